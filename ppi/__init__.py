@@ -1,0 +1,1 @@
+"""Domain interactions from protein networks, gene selection and enrichment."""

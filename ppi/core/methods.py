@@ -1,0 +1,49 @@
+"""A family's table of methods: the one place where a method is given its name."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from ppi.core.errors import unknown_name
+from ppi.core.options import Options
+
+Function = TypeVar("Function")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Method(Generic[Function]):
+    """One row. A family that needs more columns subclasses it."""
+
+    name: str
+    function: Function
+    description: str
+    options: type[Options] = Options
+    score: str = ""
+    citation: str = ""
+
+    def parse(self, values: Mapping[str, Any]) -> Any:
+        """This method's options, checked, from what a user gave."""
+        return self.options.parse(values, self.name)
+
+
+Row = TypeVar("Row", bound=Method[Any])
+
+
+class MethodTable(Generic[Row]):
+    """Iterates over rows, and looks one up by name with a helpful error."""
+
+    def __init__(self, family: str, *rows: Row) -> None:
+        self.family = family
+        self._rows = {row.name: row for row in rows}
+
+    def __getitem__(self, name: str) -> Row:
+        if name not in self._rows:
+            raise unknown_name(self.family, name, self._rows)
+        return self._rows[name]
+
+    def __iter__(self) -> Iterator[Row]:
+        return iter(self._rows.values())
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(self._rows)

@@ -1,0 +1,78 @@
+"""What long work is handed: a way to spread it, to report on it and to be stopped."""
+
+import os
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import Protocol, TypeVar
+
+from ppi.core.errors import CancelledError
+
+Item = TypeVar("Item")
+Output = TypeVar("Output")
+
+
+@dataclass(frozen=True)
+class Progress:
+    """`done` of `total` units of a stage; `total` is 0 where it is not known."""
+
+    stage: str = ""
+    done: int = 0
+    total: int = 0
+
+
+class Map(Protocol):
+    def __call__(
+        self, function: Callable[[Item], Output], items: Iterable[Item], /
+    ) -> Iterator[Output]: ...
+
+
+def core_count() -> int:
+    """The cores that this process may use, which on a cluster are fewer than the machine's."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def thread_map(function: Callable[[Item], Output], items: Iterable[Item], /) -> Iterator[Output]:
+    """An ordered map on this machine's cores, for work that releases the interpreter lock."""
+    with ThreadPoolExecutor(core_count()) as pool:
+        yield from pool.map(function, items)
+
+
+def _default_memory_limit() -> int:
+    return os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") // 2
+
+
+@dataclass(frozen=True)
+class Runtime:
+    """`Runtime()` runs on local threads and reports to nobody.
+
+    `map` is for folds and resamples and may leave the machine, so its function and items must
+    pickle; a Runtime does not. Finer work on shared arrays uses `thread_map`.
+    """
+
+    map: Map = thread_map
+    report: Callable[[Progress], None] = lambda progress: None
+    cancelled: threading.Event = field(default_factory=threading.Event)
+    # Bytes. Work that can estimate its size refuses beforehand what would need more.
+    memory_limit: int = field(default_factory=_default_memory_limit)
+
+    def step(self, stage: str, done: int = 0, total: int = 0) -> None:
+        """Report progress, and stop here if the work was cancelled."""
+        if self.cancelled.is_set():
+            raise CancelledError("The work was cancelled.")
+        self.report(Progress(stage, done, total))
+
+    def spread(
+        self, stage: str, function: Callable[[Item], Output], items: Iterable[Item]
+    ) -> list[Output]:
+        """`map` with a progress step for each item."""
+        work = list(items)
+        outputs: list[Output] = []
+        self.step(stage, 0, len(work))
+        for output in self.map(function, work):
+            outputs.append(output)
+            self.step(stage, len(outputs), len(work))
+        return outputs

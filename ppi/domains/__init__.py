@@ -1,0 +1,1 @@
+"""From a network and its domains to a model of domain interactions."""

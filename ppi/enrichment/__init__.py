@@ -1,0 +1,1 @@
+"""Gene sets, the ontology and the tests on them."""

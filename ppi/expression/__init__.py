@@ -1,0 +1,1 @@
+"""Normalisation, gene selection, classification and clustering."""

@@ -1,0 +1,25 @@
+"""What a reader can be given."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
+
+if TYPE_CHECKING:
+    import networkx as nx
+    import pandas as pd
+
+
+@dataclass(frozen=True)
+class File:
+    """A file's content and the name that messages give it, which on a server is not its path."""
+
+    name: str
+    content: Path | bytes
+
+
+Source: TypeAlias = "str | os.PathLike[str] | File | pd.DataFrame | nx.Graph"
+
+
+def as_file(source: str | os.PathLike[str] | File) -> File:
+    return source if isinstance(source, File) else File(os.fspath(source), Path(source))

@@ -1,0 +1,1 @@
+"""Running an operation in a worker, locally or on Dask."""

@@ -1,0 +1,1 @@
+"""Saved models, data sets and job records."""

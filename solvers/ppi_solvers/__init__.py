@@ -1,0 +1,1 @@
+"""A sparse LP in, a checked solution out."""
