@@ -96,9 +96,13 @@ class Options:
         return {info.name: getattr(self, info.name) for info in describe(type(self))}
 
 
-@functools.cache
 def describe(options: type) -> tuple[OptionInfo, ...]:
     """The fields of a dataclass that were declared with `option`."""
+    return _described(options)
+
+
+@functools.cache
+def _described(options: type) -> tuple[OptionInfo, ...]:
     return tuple(_declared(options))
 
 
