@@ -1,0 +1,45 @@
+"""Figures without pyplot's global state, and their bytes."""
+
+import io
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+ImageFormat = Literal["png", "svg"]
+
+# Okabe and Ito's colours, which stay apart for colour-blind readers.
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#f0e442")
+_DOTS_PER_INCH = 144
+
+
+def new_figure(width: float = 6.4, height: float = 4.2) -> "Figure":
+    """An empty figure, sized in inches, that lays its axes out by itself."""
+    from matplotlib.figure import Figure
+
+    return Figure(figsize=(width, height), layout="constrained")
+
+
+def figure_bytes(figure: "Figure", image_format: ImageFormat = "png") -> bytes:
+    """The figure as an image in which every label reads as it was typed."""
+    _keep_text_literal(figure)
+    image = io.BytesIO()
+    undated = {"Date": None} if image_format == "svg" else None
+    figure.savefig(image, format=image_format, dpi=_DOTS_PER_INCH, metadata=undated)
+    return image.getvalue()
+
+
+def _keep_text_literal(figure: "Figure") -> None:
+    """Matplotlib reads `$…$` as a formula, which only the ticks of a logarithmic axis mean."""
+    from matplotlib.axis import Axis
+    from matplotlib.text import Text
+
+    formulas = {
+        text
+        for axis in figure.findobj(Axis)
+        if axis.get_scale() != "linear"
+        for text in axis.findobj(Text)
+        if text is not axis.label
+    }
+    for text in figure.findobj(Text):
+        text.set_parse_math(text in formulas)

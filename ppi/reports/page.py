@@ -1,0 +1,68 @@
+"""The frame of every report: one HTML file that loads nothing and runs nothing."""
+
+import base64
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import jinja2
+import pandas as pd
+
+from ppi.core.version import __version__
+from ppi.reports.figures import ImageFormat, figure_bytes
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_MEDIA_TYPES = {"png": "image/png", "svg": "image/svg+xml"}
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A figure and its caption, which is also its alternative text."""
+
+    figure: "Figure"
+    caption: str
+    image_format: ImageFormat = "png"
+
+
+# A paragraph, a table (its index is not shown), a list of named facts, or a picture.
+Block: TypeAlias = str | pd.DataFrame | Mapping[str, Any] | Picture
+
+
+@dataclass(frozen=True)
+class Section:
+    heading: str
+    blocks: Sequence[Block]
+
+
+def render_page(title: str, sections: Iterable[Section]) -> bytes:
+    """The page as UTF-8. All text is escaped, so users' names may appear anywhere."""
+    templates = jinja2.Environment(loader=jinja2.PackageLoader("ppi.reports"), autoescape=True)
+    shown = [(section.heading, [_shown(block) for block in section.blocks]) for section in sections]
+    page = templates.get_template("page.html")
+    return page.render(title=title, sections=shown, version=__version__).encode()
+
+
+def _shown(block: Block) -> dict[str, Any]:
+    if isinstance(block, str):
+        return {"paragraph": block}
+    if isinstance(block, Picture):
+        image = base64.b64encode(figure_bytes(block.figure, block.image_format)).decode()
+        source = f"data:{_MEDIA_TYPES[block.image_format]};base64,{image}"
+        return {"image": source, "caption": block.caption}
+    if isinstance(block, pd.DataFrame):
+        return {
+            "columns": list(block.columns),
+            "numeric": [pd.api.types.is_numeric_dtype(dtype) for dtype in block.dtypes],
+            "rows": [[_cell(value) for value in row] for row in block.itertuples(index=False)],
+        }
+    return {"facts": [(name, _cell(value)) for name, value in block.items()]}
+
+
+def _cell(value: Any) -> str:
+    if pd.api.types.is_scalar(value) and pd.isna(value):
+        return ""
+    if pd.api.types.is_float(value):
+        return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
+    return f"{value:,}" if pd.api.types.is_integer(value) else str(value)

@@ -1,0 +1,33 @@
+import pandas as pd
+
+from ppi.reports.figures import figure_bytes, new_figure
+from ppi.reports.page import Picture, Section, render_page
+
+SCRIPT = "<script>alert(1)</script>"
+
+
+def test_users_text_stays_text_in_every_kind_of_block():
+    table = pd.DataFrame({SCRIPT: [SCRIPT]})
+    blocks = [SCRIPT, table, {SCRIPT: SCRIPT}, Picture(new_figure(1, 1), f'">{SCRIPT}')]
+    page = render_page(SCRIPT, [Section(SCRIPT, blocks)]).decode()
+    assert "<script" not in page
+    assert page.count("&lt;script&gt;") == 10
+    assert 'src="data:image/png;base64,iVBOR' in page
+
+
+def test_numbers_are_rounded_and_missing_ones_blank():
+    table = pd.DataFrame({"id": ["007", None], "n": [12345, 2], "p": [0.123456, float("nan")]})
+    page = render_page("t", [Section("s", [table])]).decode()
+    assert '<td>007</td><td class="number">12,345</td><td class="number">0.123</td>' in page
+    assert '<td></td><td class="number">2</td><td class="number"></td>' in page
+
+
+def test_dollar_signs_are_no_formula_but_logarithmic_ticks_are():
+    broken = r"$\nonsense{$"
+    figure = new_figure()
+    axes = figure.subplots()
+    axes.barh([f"{broken} {number}" for number in range(12)], range(1, 13), label=broken)
+    axes.set(title=broken, xlabel=broken, xscale="log")
+    axes.legend()
+    assert figure_bytes(figure, "svg").startswith(b"<?xml")
+    assert all(label.get_parse_math() for label in axes.get_xticklabels())
