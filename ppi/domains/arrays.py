@@ -1,0 +1,44 @@
+"""Array types, and the few array idioms that this package repeats."""
+
+from itertools import pairwise
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.float64]
+Ints: TypeAlias = NDArray[np.integer[Any]]
+Mask: TypeAlias = NDArray[np.bool_]
+Hashes: TypeAlias = NDArray[np.uint64]
+
+
+def positions(names: pd.Index, wanted: Any) -> Ints:
+    """Where each wanted name stands among `names`, or -1. Unlike pandas, it boxes no string."""
+    found = pc.index_in(pa.array(wanted, pa.large_string()), pa.array(names, pa.large_string()))
+    return found.fill_null(-1).to_numpy().astype(np.int32)
+
+
+def distinct(keys: NDArray[Any]) -> tuple[Ints, Ints]:
+    """Each key's number, counted in order of first appearance, and where each first appears."""
+    numbers = pd.factorize(keys)[0]
+    return numbers, np.flatnonzero(np.diff(np.maximum.accumulate(numbers), prepend=-1))
+
+
+def pair_keys(first: Ints, second: Ints, count: int) -> Ints:
+    """One sortable integer for each unordered pair of `count` things; `divmod` undoes it."""
+    return np.minimum(first, second).astype(np.int64) * count + np.maximum(first, second)
+
+
+def random_hashes(count: int, seed: int = 0) -> Hashes:
+    """A random word for each of `count` things. Their wrapping sum fingerprints a set."""
+    return np.random.PCG64(seed).random_raw(count)
+
+
+def batches(costs: NDArray[Any], budget: float) -> list[slice]:
+    """Consecutive slices that cover the items and cost about `budget` each; at least one."""
+    spent = np.cumsum(costs) - costs
+    cuts = np.flatnonzero(np.diff(spent // budget)) + 1
+    return [slice(start, stop) for start, stop in pairwise([0, *cuts.tolist(), len(costs)])]

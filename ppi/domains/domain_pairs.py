@@ -1,0 +1,104 @@
+"""Lists of domain pairs, and which of them a pair of proteins holds."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array, vstack
+
+from ppi.core.runtime import Runtime, thread_map
+from ppi.domains.arrays import Ints, batches
+
+# Domain combinations expanded at once: few enough to stay in the processor's cache.
+_BATCH = 250_000
+
+
+def combinations(incidence: csr_array, first: Ints, second: Ints) -> tuple[Ints, Ints, Ints]:
+    """Each domain of a pair's first protein with each of its second.
+
+    Gives the offsets at which the protein pairs start, and the two domains. Two domains that both
+    proteins have come twice, once in each order.
+    """
+    left = incidence[first]
+    right = incidence[np.repeat(second, np.diff(left.indptr))]
+    return right.indptr[left.indptr], np.repeat(left.indices, np.diff(right.indptr)), right.indices
+
+
+def combination_batches(incidence: csr_array, first: Ints, second: Ints) -> list[slice]:
+    """Slices of the protein pairs whose combinations are few enough to hold at once."""
+    counts = np.diff(incidence.indptr).astype(np.int64)
+    return batches(counts[first] * counts[second], _BATCH)
+
+
+@dataclass(frozen=True, eq=False)
+class DomainPairs:
+    """Distinct unordered pairs of domains, by id."""
+
+    first: Ints
+    second: Ints
+    domain_count: int
+
+    def __len__(self) -> int:
+        return len(self.first)
+
+    def __getitem__(self, chosen: NDArray[np.generic]) -> "DomainPairs":
+        return DomainPairs(self.first[chosen], self.second[chosen], self.domain_count)
+
+    def symmetric(self, values: NDArray[np.generic]) -> csr_array:
+        """Domains × domains, with each pair's value on both sides of the diagonal."""
+        mixed = self.first != self.second
+        rows = np.concatenate([self.second[mixed], self.first], dtype=np.int32)
+        columns = np.concatenate([self.first[mixed], self.second], dtype=np.int32)
+        entries = np.concatenate([values[mixed], values]), (rows, columns)
+        return csr_array(entries, shape=(self.domain_count, self.domain_count))
+
+    @cached_property
+    def _numbers_from_one(self) -> csr_array:
+        return self.symmetric(np.arange(1, len(self) + 1, dtype=np.int32))
+
+    def find(self, first: Ints, second: Ints) -> Ints:
+        """Where these pairs, in either order, stand in the list, or -1."""
+        if not len(first):
+            return np.zeros(0, dtype=np.int32)
+        return self._numbers_from_one[first, second] - 1
+
+    def partners_of(self, domain: int) -> tuple[Ints, Ints]:
+        """The domains that are paired with this one, and where those pairs stand in the list."""
+        numbers = self._numbers_from_one
+        start, stop = numbers.indptr[domain : domain + 2]
+        return numbers.indices[start:stop], numbers.data[start:stop] - 1
+
+    def held_by(
+        self, incidence: csr_array, first: Ints, second: Ints, runtime: Runtime | None = None
+    ) -> csr_array:
+        """Protein pairs × these domain pairs: 1.0 where the protein pair holds the domain pair."""
+        parts = list(self.held_in_batches(incidence, first, second, runtime))
+        return vstack(parts, format="csr").astype(np.float64, copy=False)
+
+    def held_in_batches(
+        self, incidence: csr_array, first: Ints, second: Ints, runtime: Runtime | None = None
+    ) -> Iterator[csr_array]:
+        """`held_by` as boolean matrices of some rows each, in order."""
+
+        def held(batch: slice) -> csr_array:
+            if runtime:
+                runtime.step("Finding domain pairs", batch.start, len(first))
+            offsets, *domains = combinations(incidence, first[batch], second[batch])
+            found = self.find(*domains)
+            matrix = csr_array(
+                (found >= 0, np.maximum(found, 0), offsets),
+                shape=(len(offsets) - 1, max(len(self), 1)),
+            )
+            matrix.eliminate_zeros()
+            matrix.sum_duplicates()
+            return matrix if len(self) else matrix[:, :0]
+
+        work = combination_batches(incidence, first, second)
+        return thread_map(held, work) if len(work) > 1 else map(held, work)
+
+    def within(self, incidence: csr_array) -> csr_array:
+        """Proteins × these domain pairs: 1.0 where the protein has both domains itself."""
+        proteins = np.arange(incidence.shape[0])
+        return self.held_by(incidence, proteins, proteins)

@@ -1,0 +1,1 @@
+"""The inference methods, a file each; `table` names them."""

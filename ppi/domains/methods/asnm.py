@@ -1,0 +1,11 @@
+"""Association for numerical data: λ_d is the mean strength of the protein pairs that hold d."""
+
+from ppi.core.options import Options
+from ppi.core.runtime import Runtime
+from ppi.domains.methods.fit import Fit
+from ppi.domains.problem import Problem
+
+
+def fit(problem: Problem, options: Options, runtime: Runtime) -> Fit:
+    probability = problem.held.T @ problem.listed.strength / problem.pairs
+    return Fit(probability=probability, score=probability)

@@ -1,0 +1,16 @@
+"""Cosine: I_d / √(t_a t_b), where t_a counts the interactions in which a protein has domain a."""
+
+import numpy as np
+
+from ppi.core.options import Options
+from ppi.core.runtime import Runtime
+from ppi.domains.methods.fit import Fit
+from ppi.domains.problem import Problem
+
+
+def fit(problem: Problem, options: Options, runtime: Runtime) -> Fit:
+    interactions, candidates = problem.listed[problem.positive], problem.candidates
+    in_either = problem.incidence[interactions.first] + problem.incidence[interactions.second]
+    totals = np.bincount(in_either.indices, minlength=candidates.domain_count)
+    score = problem.interacting / np.sqrt(totals[candidates.first] * totals[candidates.second])
+    return Fit(probability=None, score=score)

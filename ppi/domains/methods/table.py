@@ -1,0 +1,69 @@
+"""The table of inference methods."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from ppi.core.methods import Method, MethodTable
+from ppi.core.runtime import Runtime
+from ppi.domains.methods import apm, asnm, association, cosine, em
+from ppi.domains.methods.fit import Fit
+from ppi.domains.prediction import NoisyOr, Predictor
+from ppi.domains.problem import Problem
+
+if TYPE_CHECKING:
+    from ppi.domains.model import Model
+
+DEFAULT_METHOD = "em"
+
+
+@dataclass(frozen=True, kw_only=True)
+class InferenceMethod(Method[Callable[[Problem, Any, Runtime], Fit]]):
+    # Whether it fits the strengths of the listed pairs, rather than which pairs interact.
+    numerical: bool = False
+    # None for a method that only ranks domain pairs.
+    predictor: "Callable[[Model], Predictor] | None" = NoisyOr
+
+
+METHODS = MethodTable(
+    "method",
+    InferenceMethod(
+        name="association",
+        function=association.fit,
+        description="The share of the protein pairs holding a domain pair that interact.",
+        score="the probability",
+        citation="Sprinzak and Margalit 2001",
+    ),
+    InferenceMethod(
+        name="em",
+        function=em.fit,
+        options=em.EmOptions,
+        description="Maximum likelihood, allowing for missed and false interactions.",
+        score="the probability",
+        citation="Deng et al. 2002",
+    ),
+    InferenceMethod(
+        name="asnm",
+        function=asnm.fit,
+        numerical=True,
+        description="The mean strength of the protein pairs that hold a domain pair.",
+        score="the probability",
+        citation="Hayashida, Ueda and Akutsu 2003",
+    ),
+    InferenceMethod(
+        name="apm",
+        function=apm.fit,
+        numerical=True,
+        description="As asnm, with each strength first split among its pair's domain pairs.",
+        score="the probability",
+        citation="Chen et al. 2006",
+    ),
+    InferenceMethod(
+        name="cosine",
+        function=cosine.fit,
+        predictor=None,
+        description="A domain pair's interactions, relative to those of its two domains.",
+        score="the cosine of the two domains' interactions",
+        citation="Alborzi et al. 2021",
+    ),
+)
