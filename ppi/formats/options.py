@@ -1,0 +1,45 @@
+"""How a network's files are read. Light enough for the command line to import at start-up."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from ppi.core.options import Options, option
+
+InteractionFormat = Literal["table", "mitab", "biogrid", "string", "sif"]
+DomainFormat = Literal["table", "interproscan", "hmmer", "pfam", "protein2ipr", "uniprot"]
+DomainDatabase = Literal[
+    "pfam", "interpro", "cdd", "gene3d", "ncbifam", "panther", "prosite", "smart", "superfamily"
+]
+
+
+@dataclass(frozen=True)
+class ReadOptions(Options):
+    interactions_format: InteractionFormat | None = option(
+        None, "The interaction file's format. By default its content decides."
+    )
+    domains_format: DomainFormat | None = option(
+        None, "The domain file's format. By default its content decides."
+    )
+    organism: str | None = option(
+        None, "Keep interactions within this organism: a common name or an NCBI taxon id."
+    )
+    min_score: float | None = option(
+        None, "Keep interactions of at least this strength.", at_least=0, at_most=1
+    )
+    min_count: int | None = option(
+        None,
+        "Keep pairs seen at least this often: by the `observed` column, or else by their rows.",
+        at_least=1,
+    )
+    experiments: tuple[str, ...] = option(
+        (), "Keep interactions found by these methods, such as 'two hybrid' or MI:0018."
+    )
+    score_column: str | None = option(
+        None, "The column that holds the strengths, or 'none' to read no strengths."
+    )
+    domain_database: DomainDatabase | None = option(
+        None, "Whose domains to use. By default Pfam's, where a file offers several."
+    )
+    max_evalue: float = option(
+        0.01, "Keep HMMER domain hits whose independent E-value is at most this.", above=0
+    )

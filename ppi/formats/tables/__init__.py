@@ -1,0 +1,1 @@
+"""The one table reader that lies under every format. Start at `opening.open_table`."""

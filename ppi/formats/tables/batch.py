@@ -1,0 +1,109 @@
+"""Some rows of a table's chosen columns, which still know their lines."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ppi.core.errors import InputError
+from ppi.formats.tables.numbers import NumberError
+
+if TYPE_CHECKING:
+    from ppi.formats.tables.table import Table
+
+PADDING = " \t\n\0\u00a0\u200b\u3000\ufeff"
+_NO_ID = pa.array(["", "-", "#N/A", "#REF!", "#NAME?", "#VALUE!"])
+# The apostrophe that keeps a spreadsheet from running a CSV cell as a formula.
+FORMULA_START = r"'*[=+\-@\t\r]"
+
+
+@dataclass(frozen=True)
+class Batch:
+    table: "Table"
+    lines: np.ndarray
+    columns: dict[str, pa.Array]
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.columns
+
+    def text(self, key: str) -> pa.Array:
+        """A column as typed, without padding. A missing cell is the empty string."""
+        cells = pc.utf8_trim(self.columns[key].cast(pa.string()).fill_null(""), PADDING)
+        if self.table.delimiter in ",;" and pc.any(pc.starts_with(cells, "'")).as_py():
+            cells = pc.replace_substring_regex(cells, f"^'({FORMULA_START})", r"\1")
+        return cells
+
+    def numbers(self, key: str) -> np.ndarray:
+        """A column as floats, NaN where missing. A cell that is no number is an error."""
+        return self.matrix([key])[:, 0]
+
+    def matrix(self, keys: Sequence[str]) -> np.ndarray:
+        """Many columns as floats, rows by columns."""
+        columns = [self.columns[key] for key in keys]
+        if len({column.type for column in columns}) > 1:
+            return np.column_stack([self.numbers(key) for key in keys])
+        likely_mark = "," if self.table.delimiter == ";" else None
+        try:
+            values = self.table.number_parser.parse(pa.concat_arrays(columns), likely_mark)
+        except NumberError as error:
+            column, row = divmod(error.index, len(self))
+            raise self.error(row, f"In column {keys[column]}, {error.cause}.") from None
+        return values.reshape(len(keys), len(self)).T
+
+    def with_columns(self, **columns: Any) -> "Batch":
+        """With columns added or replaced, from Arrow or numpy arrays."""
+        added = {key: pa.array(column) for key, column in columns.items()}
+        return replace(self, columns=self.columns | added)
+
+    def select(self, *keys: str) -> "Batch":
+        """With only those of these columns that it has."""
+        return replace(self, columns={key: self.columns[key] for key in keys if key in self})
+
+    def take(self, rows: np.ndarray) -> "Batch":
+        columns = {key: column.take(rows) for key, column in self.columns.items()}
+        return Batch(self.table, self.lines[rows], columns)
+
+    def drop(self, unwanted: Any, reason: str) -> "Batch":
+        """Without the rows of a mask, which go into the table's account."""
+        unwanted = as_mask(unwanted)
+        rows = np.flatnonzero(unwanted)
+        if not len(rows):
+            return self
+        self.table.account.leave_out(reason, len(rows), self._examples(rows))
+        return self.take(np.flatnonzero(~unwanted))
+
+    def keep(self, wanted: Any, reason: str) -> "Batch":
+        """With only the rows of a mask. `reason` says what is wrong with the others."""
+        return self.drop(~as_mask(wanted), reason)
+
+    def with_ids(self, *keys: str, reason: str = "an id is missing") -> "Batch":
+        """With these columns as text, and without the rows in which one of them is empty."""
+        ids = {key: self.text(key) for key in keys}
+        missing = [as_mask(pc.is_in(column, _NO_ID)) for column in ids.values()]
+        return self.with_columns(**ids).drop(np.logical_or.reduce(missing), reason)
+
+    def refuse(self, wrong: Any, key: str, cause: str) -> None:
+        """Raise for the first row of a mask. `{}` in `cause` stands for its cell under `key`."""
+        for row in np.flatnonzero(as_mask(wrong))[:1]:
+            raise self.error(row, cause.replace("{}", self.text(key)[row].as_py()[:60]))
+
+    def error(self, row: int, cause: str) -> InputError:
+        return self.table.error(cause, int(self.lines[row]))
+
+    def _examples(self, rows: np.ndarray) -> Iterator[str]:
+        shown = list(self.columns.values())[:2]
+        for row in rows:
+            cells = " ".join(str(column[row].as_py() or "") for column in shown)
+            yield f"line {self.lines[row]}: {cells}".strip()
+
+
+def as_mask(flags: Any) -> np.ndarray:
+    if isinstance(flags, pa.Array):
+        return flags.fill_null(False).to_numpy(zero_copy_only=False)
+    return np.asarray(flags, dtype=bool)

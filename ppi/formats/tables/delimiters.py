@@ -1,0 +1,83 @@
+"""Which character parts a text's cells, and splitting lines at it."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from ppi.formats.tables.batch import PADDING
+from ppi.formats.tables.table import Row
+
+# How many lines one quoted cell may span.
+MAX_CELL_LINES = 200
+_QUOTED = re.compile(r'"[^"]*"')
+_DECIMAL_COMMA = re.compile(r"(?<!\S)[+-]?\d+,\d+([eE][+-]?\d+)?(?!\S)")
+
+
+def guess_delimiter(lines: Sequence[str]) -> str:
+    """The delimiter that cuts most lines into the same number of cells."""
+    filled = [line for line in lines if line.strip(PADDING + ",;")]
+    data = [line for line in filled if not line.startswith(("#", "!", "```"))] or filled
+    data = [_QUOTED.sub("q", line[:100_000]) for line in data]
+    with_tabs = sum("\t" in line.strip() for line in data)
+    if 2 * with_tabs > len(data) or (data and "\t" in data[-1].strip()):
+        return "\t"
+    candidates = ";, "
+    if all("," not in _DECIMAL_COMMA.sub("", line) for line in data):
+        candidates = "; ,"
+    best = max(candidates, key=lambda delimiter: _agreement(data, delimiter))
+    return best if _agreement(data, best)[0] else "\t"
+
+
+def _agreement(lines: Sequence[str], delimiter: str) -> tuple[bool, int]:
+    """Whether it parts most of the last lines, below any title; and how many lines agree."""
+    if delimiter == " ":
+        widths = [len(line.split()) for line in lines]
+    else:
+        widths = [line.count(delimiter) + 1 for line in lines]
+    lower = widths[len(widths) // 2 :]
+    usual = Counter(width for width in widths if width > 1).most_common(1)
+    return 2 * sum(width > 1 for width in lower) > len(lower), usual[0][1] if usual else 0
+
+
+def split_rows(lines: Sequence[str], first_line: int, delimiter: str) -> Iterator[Row]:
+    """The rows that are not empty. A quoted cell may hold delimiters and line breaks."""
+    index = 0
+    while index < len(lines):
+        line, spanned = lines[index], 1
+        cells = _split_plainly(line, delimiter)
+        if '"' in line and any(cell.lstrip().startswith('"') for cell in cells):
+            cells, spanned = _split_quoted(lines, index, delimiter) or (cells, 1)
+        if cells := trimmed(cells):
+            yield Row(first_line + index, cells)
+        index += spanned
+
+
+def trimmed(cells: Sequence[str]) -> list[str]:
+    bare = [cell.strip(PADDING) for cell in cells]
+    while bare and not bare[-1]:
+        bare.pop()
+    return bare
+
+
+def _split_plainly(line: str, delimiter: str) -> list[str]:
+    return line.split(None if delimiter == " " else delimiter)
+
+
+def _split_quoted(lines: Sequence[str], index: int, delimiter: str) -> tuple[list[str], int] | None:
+    """A record's cells and its number of lines, or None if its quotes are just characters."""
+    following = range(index, min(index + MAX_CELL_LINES, len(lines)))
+    padded = re.compile(f'" +(?={re.escape(delimiter)}|$)' if delimiter != " " else "$^")
+    text = (padded.sub('"', lines[number]).strip(" ") + "\n" for number in following)
+    reader = csv.reader(text, delimiter=delimiter, skipinitialspace=True, strict=True)
+    try:
+        cells = next(reader)
+    except csv.Error:
+        return None
+    spanned = lines[index : index + reader.line_num]
+    # Two stray quotes must not swallow the whole rows between them.
+    if len(spanned) > 1 and all(
+        len(_split_plainly(line, delimiter)) >= len(cells) for line in spanned if line
+    ):
+        return None
+    return cells, len(spanned)
