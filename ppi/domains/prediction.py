@@ -14,13 +14,13 @@ if TYPE_CHECKING:
     from ppi.domains.model import Model
 
 # 1 − exp(−40) rounds to 1, so this stands for certainty and still adds up.
-_CERTAIN_RATE = 40.0
+CERTAIN_RATE = 40.0
 
 
 def to_rate(probability: Floats) -> Floats:
     """θ = −ln(1 − λ), kept finite."""
     with np.errstate(divide="ignore"):
-        return np.minimum(-np.log1p(-probability), _CERTAIN_RATE)
+        return np.minimum(-np.log1p(-probability), CERTAIN_RATE)
 
 
 def to_probability(rate: Floats) -> Floats:

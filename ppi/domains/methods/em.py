@@ -1,15 +1,30 @@
 """Maximum likelihood with experimental errors, by expectation–maximisation."""
 
+import math
+import time
+from collections import deque
 from dataclasses import dataclass
 
 import numpy as np
 
+from ppi.core.errors import InputError
 from ppi.core.options import Options, option
 from ppi.core.runtime import Runtime
-from ppi.domains.arrays import Floats
+from ppi.domains.arrays import Floats, Mask
+from ppi.domains.likelihood import Likelihood
 from ppi.domains.methods.fit import Fit
-from ppi.domains.prediction import to_rate
+from ppi.domains.prediction import CERTAIN_RATE, to_probability, to_rate
 from ppi.domains.problem import Problem
+
+# EM cannot leave 0 or 1, so rates are kept between these while it runs.
+_LOWEST_RATE = 1e-12
+_HIGHEST_RATE = -math.log(1e-6)
+# Convergence is judged by the gain over this many iterations.
+_WINDOW = 10
+# Steps on the few observed rows for each pass over all rows.
+_INNER_STEPS = 3
+# Finished blocks are cut out of the matrices once the rest is under this share of them.
+_SHRINK_AT = 0.7
 
 
 @dataclass(frozen=True)
@@ -18,24 +33,170 @@ class ErrorRates(Options):
         0.8, "The chance that a true interaction is not observed.", at_least=0, below=1
     )
     false_positive_rate: float = option(
-        2.5e-4, "The chance that another pair is observed to interact.", at_least=0, below=1
+        2.5e-4, "The chance that any other pair is observed to interact.", at_least=0, below=1
     )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.false_negative_rate + self.false_positive_rate >= 1:
+            raise InputError(
+                "Options false_negative_rate and false_positive_rate must add up to less than 1, "
+                "or an observation is no evidence of an interaction."
+            )
 
 
 @dataclass(frozen=True)
 class EmOptions(ErrorRates):
-    max_iterations: int | None = option(None, "Stop after this many steps.", at_least=0)
-    accelerate: bool = option(True, "Extrapolate. Without it every step is a plain EM step.")
-    time_limit: float | None = option(None, "Seconds, after which the best so far.", above=0)
+    max_iterations: int | None = option(
+        None, "Stop after this many iterations, converged or not.", at_least=0
+    )
+    tolerance: float = option(
+        1e-6,
+        "A block has converged when ten iterations gain under this share of its log-likelihood.",
+        above=0,
+    )
+    accelerate: bool = option(
+        True, "Take accelerated steps. Otherwise each iteration is one plain EM step."
+    )
+    time_limit: float | None = option(
+        None, "Seconds after which the best answer so far is returned.", above=0
+    )
 
 
 def fit(problem: Problem, options: EmOptions, runtime: Runtime, start: Floats | None = None) -> Fit:
-    rows, fn, fp = problem.rows, options.false_negative_rate, options.false_positive_rate
+    """`start` is a probability for each candidate; by default, the association method's."""
+    stopping = _Stopping(options)
     if start is None:
         start = problem.interacting / problem.pairs
-    lam = np.minimum(start[problem.representatives], 1 - 1e-6)
-    for _ in range(options.max_iterations or 50):
-        q = 1 - fn - (1 - fn - fp) * np.exp(-(rows.matrix @ (to_rate(lam) * rows.multiplicity)))
-        gain = rows.positive * (1 - fn) / q + rows.negative * fn / (1 - q)
-        lam = np.minimum(lam * (rows.matrix.T @ gain) / problem.pairs[problem.representatives], 1)
-    return Fit(probability=lam[problem.groups], score=lam[problem.groups], converged=False)
+    rates = np.clip(to_rate(start[problem.representatives]), _LOWEST_RATE, _HIGHEST_RATE)
+    climb = _accelerated if options.accelerate else _plain
+    rates, values = climb(problem, options, rates, stopping, runtime)
+    # Pairs that hold no candidate are all unobserved, whatever the rates.
+    bare_pairs = problem.pair_count - problem.rows.weight.sum()
+    probability = to_probability(rates)[problem.groups]
+    return Fit(
+        probability=probability,
+        score=probability,
+        objective=values.sum() + bare_pairs * math.log1p(-options.false_positive_rate),
+        converged=stopping.reason == "converged",
+        summary={
+            "iterations": stopping.iterations,
+            "stopped": stopping.reason,
+            "blocks": problem.blocks.count,
+        },
+    )
+
+
+class _Stopping:
+    """Follows the blocks' log-likelihoods, and says when and why to stop."""
+
+    def __init__(self, options: EmOptions) -> None:
+        self._options = options
+        self._deadline = time.monotonic() + (options.time_limit or math.inf)
+        self._history: deque[Floats] = deque(maxlen=_WINDOW + 1)
+        self.iterations = -1
+        self.reason = ""
+
+    def unfinished(self, values: Floats) -> Mask:
+        """Record one more iteration, the start being the first, and give the blocks to go on."""
+        self._history.append(values)
+        self.iterations += 1
+        enough = self._options.tolerance * np.maximum(1, np.abs(values))
+        return (values - self._history[0] >= enough) | (self.iterations < _WINDOW)
+
+    def ends(self, converged: bool) -> bool:
+        if converged:
+            self.reason = "converged"
+        elif self.iterations == self._options.max_iterations:
+            self.reason = "iteration limit"
+        elif time.monotonic() > self._deadline:
+            self.reason = "time limit"
+        return bool(self.reason)
+
+
+def _likelihood(problem: Problem, options: EmOptions, blocks: Mask | None = None) -> Likelihood:
+    return Likelihood(
+        problem.rows,
+        problem.blocks,
+        np.ones(problem.blocks.count, dtype=bool) if blocks is None else blocks,
+        options.false_negative_rate,
+        options.false_positive_rate,
+    )
+
+
+def _plain(
+    problem: Problem, options: EmOptions, rates: Floats, stopping: _Stopping, runtime: Runtime
+) -> tuple[Floats, Floats]:
+    """The published steps, on all blocks alike: exactly `max_iterations` of them, if it is set."""
+    likelihood, pairs = _likelihood(problem, options), problem.pairs[problem.representatives]
+    while True:
+        totals = np.minimum(rates * problem.multiplicity, CERTAIN_RATE)
+        values, costs = likelihood.evaluate(totals)
+        settled = not stopping.unfinished(values).any()
+        if stopping.ends(settled and options.max_iterations in (None, stopping.iterations)):
+            return rates, values
+        runtime.step("EM steps", stopping.iterations, options.max_iterations or 0)
+        stepped = to_probability(rates) * (1 + (likelihood.gains(totals) - costs) / pairs)
+        rates = to_rate(np.clip(stepped, 0, 1))
+
+
+def _accelerated(
+    problem: Problem, options: EmOptions, rates: Floats, stopping: _Stopping, runtime: Runtime
+) -> tuple[Floats, Floats]:
+    """Sure steps with Nesterov's momentum. A block that overshoots goes back and starts anew."""
+    blocks = problem.blocks
+    sizes = np.bincount(blocks.of_row, np.diff(problem.rows.matrix.indptr))
+    best = np.minimum(rates * problem.multiplicity, CERTAIN_RATE)
+    trial, sure = best.copy(), best.copy()
+    best_values = np.full(blocks.count, -np.inf)
+    streak = np.zeros(blocks.count)
+    active = np.ones(blocks.count, dtype=bool)
+    likelihood, size = _likelihood(problem, options), sizes.sum()
+    while True:
+        columns, block = likelihood.columns, likelihood.block_of_column
+        stepped = trial[columns]
+        values, costs = likelihood.evaluate(stepped)
+        better = active & (values >= best_values)
+        best_values = np.where(better, values, best_values)
+        best[columns] = np.where(better[block], stepped, best[columns])
+        active &= stopping.unfinished(best_values)
+        if stopping.ends(not active.any()):
+            break
+        runtime.step("EM: blocks converged", blocks.count - int(active.sum()), blocks.count)
+
+        for _ in range(_INNER_STEPS):
+            stepped = _within_bounds(likelihood.improve(stepped, costs))
+        # A trial without momentum can fall short only by rounding or by the bounds.
+        streak = np.where(better | (streak <= 1), streak + 1, 0)
+        stepped = np.where(streak[block] > 0, stepped, sure[columns])
+        momentum = np.maximum(streak - 1, 0) / (streak + 2)
+        trial[columns] = _extrapolate(sure[columns], stepped, momentum[block])
+        sure[columns] = stepped
+        if sizes @ active < _SHRINK_AT * size:
+            likelihood, size = _likelihood(problem, options, active), sizes @ active
+    del likelihood
+    return _release_bounds(problem, options, best, best_values)
+
+
+def _within_bounds(rates: Floats) -> Floats:
+    return np.clip(rates, _LOWEST_RATE, _HIGHEST_RATE)
+
+
+def _extrapolate(before: Floats, after: Floats, momentum: Floats) -> Floats:
+    """Along the log odds, in which the approach to 0 and to 1 is a straight line."""
+    odds = np.expm1(after)
+    return _within_bounds(np.log1p(odds * (odds / np.expm1(before)) ** momentum))
+
+
+def _release_bounds(
+    problem: Problem, options: EmOptions, totals: Floats, values: Floats
+) -> tuple[Floats, Floats]:
+    """Each candidate's rate, with those at a bound set to 0 or 1 where the block loses nothing."""
+    at_bounds = [totals <= _LOWEST_RATE, totals >= _HIGHEST_RATE]
+    exact = np.select(at_bounds, [0, CERTAIN_RATE], totals)
+    with np.errstate(divide="ignore"):
+        exact_values = _likelihood(problem, options).evaluate(exact)[0]
+    released = exact_values >= values - 1e-9 * np.abs(values)
+    totals = np.where(released[problem.blocks.of_column], exact, totals)
+    rates = np.where(totals < CERTAIN_RATE, totals / problem.multiplicity, CERTAIN_RATE)
+    return rates, np.where(released, exact_values, values)
