@@ -1,0 +1,96 @@
+"""Array helpers. Inside this package a matrix is samples by genes, as in scikit-learn."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from ppi.core.errors import InputError
+
+# Cells worked on at a time, so that temporaries stay in the cache and small beside the matrix.
+_BLOCK_CELLS = 1 << 19
+# A spread this small beside the values themselves is rounding.
+_ROUNDING = 1e-12
+
+
+def sample_rows(matrix: pd.DataFrame) -> np.ndarray:
+    """The checked values of a genes-by-samples table, a sample a row. Not to be written to."""
+    if matrix.empty:
+        raise InputError("The matrix has no genes or no samples.")
+    for kind, ids in (("gene", matrix.index), ("sample", matrix.columns)):
+        if ids.has_duplicates:
+            raise InputError(f"The {kind} id {ids[ids.duplicated()][0]!r} is repeated.")
+    try:
+        values = np.ascontiguousarray(matrix.to_numpy(dtype=float, na_value=np.nan).T)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"The matrix must hold only numbers: {error}.") from None
+    if np.isinf(values).any():
+        raise InputError("The matrix holds infinite values. Make them missing, or finite.")
+    return values
+
+
+def as_matrix(values: np.ndarray, genes: pd.Index, samples: pd.Index) -> pd.DataFrame:
+    """The inverse of `sample_rows`, without a copy."""
+    return pd.DataFrame(values.T, index=genes.rename("gene"), columns=samples, copy=False)
+
+
+def blocks(count: int, cells_each: int) -> Iterator[slice]:
+    """Slices that cover `count` rows or columns, each of which takes `cells_each` cells."""
+    size = max(1, _BLOCK_CELLS // max(1, cells_each))
+    return (slice(start, start + size) for start in range(0, count, size))
+
+
+def ratio(numerator: np.ndarray | float, denominator: np.ndarray | float) -> np.ndarray:
+    """The quotient, with 0 wherever the denominator is not positive."""
+    out = np.zeros(np.broadcast_shapes(np.shape(numerator), np.shape(denominator)))
+    return np.divide(numerator, denominator, out=out, where=np.greater(denominator, 0))
+
+
+def column_moments(values: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each column's count, mean and sum of squared deviations, over the values that it has."""
+    counts, means, squares = np.empty((3, values.shape[1]))
+    for block in blocks(values.shape[1], len(values)):
+        deviations = values[:, block].astype(float)
+        missing = np.isnan(deviations)
+        deviations[missing] = 0
+        counts[block] = len(values) - missing.sum(axis=0) if missing.any() else len(values)
+        means[block] = ratio(deviations.sum(axis=0), counts[block])
+        deviations -= means[block]
+        deviations[missing] = 0
+        squares[block] = np.einsum("ij,ij->j", deviations, deviations)
+    squares[squares <= counts * (_ROUNDING * means) ** 2] = 0
+    return counts, means, squares
+
+
+def mean_and_spread(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each column's mean and standard deviation; the latter is 1 for a constant column."""
+    counts, means, squares = column_moments(values)
+    return means, np.where(squares > 0, np.sqrt(ratio(squares, counts - 1)), 1)
+
+
+def standardized(values: np.ndarray) -> np.ndarray:
+    """A copy whose columns have mean 0 and variance 1, with missing values at the mean."""
+    means, spreads = mean_and_spread(values)
+    scaled = values - means
+    scaled /= spreads
+    scaled[np.isnan(scaled)] = 0
+    return scaled
+
+
+def unit_rows(values: np.ndarray) -> np.ndarray:
+    """Rows centred and of length 1, so that their dot products are correlations."""
+    centred = values - values.mean(axis=1, keepdims=True)
+    return ratio(centred, np.linalg.norm(centred, axis=1, keepdims=True))
+
+
+def squared_distances(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """Between every row of `left` and every row of `right`."""
+    left_norms, right_norms = (np.einsum("ij,ij->i", rows, rows) for rows in (left, right))
+    return np.maximum(left_norms[:, None] + right_norms - 2 * (left @ right.T), 0)
+
+
+def median_gamma(distances: np.ndarray) -> float:
+    """The γ of exp(−γd²) that suits these squared distances: one over their median."""
+    apart = distances[np.triu_indices(len(distances), 1)]
+    apart = apart[apart > _ROUNDING * apart.max(initial=0)]
+    return float(1 / np.median(apart)) if apart.size else 1.0

@@ -1,0 +1,57 @@
+"""The diagonal linear discriminant and Fisher's."""
+
+import warnings
+from dataclasses import dataclass
+
+import numpy as np
+
+from ppi.core.errors import InputError, LimitError
+from ppi.core.options import Options, option
+from ppi.expression.arrays import ratio
+from ppi.expression.classifiers.rules import LinearRule
+from ppi.expression.moments import ClassMoments
+from ppi.expression.study import Study
+
+# Fisher's discriminant forms and solves a covariance matrix of the features.
+_MOST_FEATURES = 5000
+
+
+@dataclass(frozen=True)
+class FisherOptions(Options):
+    shrinkage: float | None = option(
+        None,
+        "How far the covariance is shrunk. By default, Ledoit and Wolf's estimate.",
+        at_least=0,
+        at_most=1,
+    )
+
+
+def diagonal_terms(study: Study) -> tuple[np.ndarray, np.ndarray]:
+    """Classes by genes: a gene adds weight × value + offset to a class's log-likelihood."""
+    moments = ClassMoments.of(study)
+    weights = ratio(moments.means, moments.pooled_variance)
+    return weights, -0.5 * weights * moments.means
+
+
+def diagonal_discriminant(study: Study, options: Options) -> LinearRule:
+    weights, offsets = diagonal_terms(study)
+    return LinearRule(weights, offsets.sum(axis=1) + np.log(study.class_sizes))
+
+
+def fisher_discriminant(study: Study, options: FisherOptions) -> LinearRule:
+    from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+
+    if study.gene_count > _MOST_FEATURES:
+        raise LimitError(f"lda takes at most {_MOST_FEATURES:,} genes. Use fewer, or dlda.")
+    if len(study.values) <= study.class_count:
+        raise InputError("lda needs more training samples than classes.")
+    shrinkage = "auto" if options.shrinkage is None else options.shrinkage
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Only one sample available")
+        fitted = LinearDiscriminantAnalysis(solver="lsqr", shrinkage=shrinkage).fit(
+            study.values, study.classes
+        )
+    weights, intercepts = fitted.coef_, fitted.intercept_
+    if study.class_count == 2:
+        weights, intercepts = np.vstack([-weights, weights]), np.hstack([-intercepts, intercepts])
+    return LinearRule(weights, intercepts)

@@ -1,0 +1,80 @@
+"""Trained classifiers, as plain numbers. Each calls rows of features by their class's index."""
+
+import itertools
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from ppi.expression.arrays import squared_distances, unit_rows
+
+Kernel = Literal["linear", "polynomial", "rbf", "sigmoid"]
+
+
+@dataclass(frozen=True)
+class LinearRule:
+    """The class of the highest score. If `correlate`, scores are correlations with `weights`."""
+
+    weights: np.ndarray
+    intercepts: np.ndarray
+    correlate: bool = False
+
+    def predict(self, features: np.ndarray) -> np.ndarray:
+        rows = unit_rows(features) if self.correlate else features
+        return (rows @ self.weights.T + self.intercepts).argmax(axis=1)
+
+
+@dataclass(frozen=True)
+class NeighbourRule:
+    """The commonest class among the nearest samples; of tied classes, that of the nearest.
+
+    `membership` is samples by classes, with a 1 in each row.
+    """
+
+    samples: np.ndarray
+    membership: np.ndarray
+    neighbours: int
+
+    def predict(self, features: np.ndarray) -> np.ndarray:
+        distances = squared_distances(features, self.samples)
+        nearest = self.membership[np.argsort(distances, kind="stable")[:, : self.neighbours]]
+        tie_breaks = 0.5 ** np.arange(1, nearest.shape[1] + 1)
+        return ((1 + tie_breaks) @ nearest).argmax(axis=1)
+
+
+@dataclass(frozen=True)
+class KernelRule:
+    """A vote of one SVM for every two classes. A row of `coefficients` is one of those SVMs."""
+
+    samples: np.ndarray
+    coefficients: np.ndarray
+    intercepts: np.ndarray
+    kernel: Kernel
+    gamma: float
+    degree: int
+    cost: float
+
+    def predict(self, features: np.ndarray) -> np.ndarray:
+        similarities = kernel_matrix(features, self.samples, self.kernel, self.gamma, self.degree)
+        first_wins = similarities @ self.coefficients.T + self.intercepts > 0
+        class_count = int(np.sqrt(2 * len(self.coefficients))) + 1
+        votes = np.zeros((class_count, len(features)))
+        pairs = itertools.combinations(range(class_count), 2)
+        for (first, second), wins in zip(pairs, first_wins.T, strict=True):
+            votes[first] += wins
+            votes[second] += ~wins
+        return votes.argmax(axis=0)
+
+
+Rule: TypeAlias = LinearRule | NeighbourRule | KernelRule
+
+
+def kernel_matrix(
+    left: np.ndarray, right: np.ndarray, kernel: Kernel, gamma: float, degree: int
+) -> np.ndarray:
+    if kernel == "rbf":
+        return np.exp(-gamma * squared_distances(left, right))
+    products = gamma * (left @ right.T)
+    if kernel == "polynomial":
+        return (products + 1) ** degree
+    return np.tanh(products) if kernel == "sigmoid" else products

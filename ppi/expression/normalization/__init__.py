@@ -1,0 +1,1 @@
+"""Making arrays comparable with one another."""

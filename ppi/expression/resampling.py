@@ -1,0 +1,83 @@
+"""Folds, bootstrap draws and shuffled labels, all of which keep a group's samples together.
+
+scikit-learn's splitters are not used: importing them takes longer than a whole cross-validation
+of a usual study, and they refuse a study whose classes are all smaller than the number of folds.
+"""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ppi.core.errors import InputError
+from ppi.expression.study import Study
+
+_INNER_FOLDS = 5
+_MOST_REDRAWS = 1000
+
+
+class Split(NamedTuple):
+    train: np.ndarray
+    test: np.ndarray
+
+
+def stratified_folds(study: Study, count: int, random: np.random.Generator) -> list[Split]:
+    """Groups are sorted by what classes they hold and dealt out; so at most a fold a group."""
+    group_count = study.groups.max() + 1
+    composition = np.zeros((study.class_count, group_count))
+    np.add.at(composition, (study.classes, study.groups), 1)
+    dealt = np.lexsort([random.permutation(group_count), *composition])
+    fold_of = (np.argsort(dealt) % count)[study.groups]
+    return [
+        Split(np.flatnonzero(fold_of != fold), np.flatnonzero(fold_of == fold))
+        for fold in range(min(count, group_count))
+    ]
+
+
+def inner_folds(study: Study) -> list[Split]:
+    """Folds for tuning within a training set. A tiny one may have none that can be trained on."""
+    folds = stratified_folds(study, _INNER_FOLDS, np.random.default_rng(study.seed))
+    return [split for split in folds if trainable(study, split)]
+
+
+def trainable(study: Study, split: Split) -> bool:
+    return len(np.unique(study.classes[split.train])) > 1
+
+
+def bootstrap_draws(study: Study, count: int, random: np.random.Generator) -> list[Split]:
+    """`count` draws of groups with replacement, and more until each was left out of one."""
+    members = _members(study)
+    everyone = np.arange(len(study.classes))
+    never_tested = np.ones(len(everyone), dtype=bool)
+    splits: list[Split] = []
+    for _ in range(count + _MOST_REDRAWS):
+        drawn = random.integers(len(members), size=len(members))
+        train = np.sort(np.concatenate([members[group] for group in drawn]))
+        split = Split(train, np.setdiff1d(everyone, train))
+        if split.test.size and trainable(study, split):
+            splits.append(split)
+            never_tested[split.test] = False
+        if len(splits) >= count and not never_tested.any():
+            return splits
+    raise InputError("There are too few samples or groups in a class for the bootstrap.")
+
+
+def with_shuffled_labels(study: Study, random: np.random.Generator) -> Study:
+    """The same study with no tie between values and labels, but with the same design.
+
+    Where each group has one class, groups swap classes. Otherwise groups of one size swap their
+    labels, which are then shuffled within the group.
+    """
+    members = _members(study)
+    firsts = study.classes[[rows[0] for rows in members]]
+    if np.array_equal(firsts[study.groups], study.classes):
+        return replace(study, classes=random.permutation(firsts)[study.groups])
+    classes = study.classes.copy()
+    for size in sorted({len(rows) for rows in members}):
+        alike = np.array([rows for rows in members if len(rows) == size])
+        classes[alike] = random.permuted(random.permutation(study.classes[alike]), axis=1)
+    return replace(study, classes=classes)
+
+
+def _members(study: Study) -> list[np.ndarray]:
+    return [np.flatnonzero(study.groups == group) for group in range(study.groups.max() + 1)]

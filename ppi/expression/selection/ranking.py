@@ -1,0 +1,63 @@
+"""What a selector returns."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from ppi.expression.study import Study
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """Column indices of genes, best first, with `scores` and further `columns` in that order.
+
+    `size` is how many of them a method that sizes its own list would keep.
+    """
+
+    genes: np.ndarray
+    scores: np.ndarray
+    columns: Mapping[str, np.ndarray] = field(default_factory=dict)
+    size: int | None = None
+
+    @classmethod
+    def by_score(
+        cls, scores: np.ndarray, columns: Mapping[str, np.ndarray] | None = None
+    ) -> "Ranking":
+        """From a score for each gene, highest first."""
+        return cls.in_order(np.argsort(-scores, kind="stable"), scores, columns)
+
+    @classmethod
+    def in_order(
+        cls,
+        order: np.ndarray,
+        scores: np.ndarray,
+        columns: Mapping[str, np.ndarray] | None = None,
+        size: int | None = None,
+    ) -> "Ranking":
+        ordered = {name: column[order] for name, column in (columns or {}).items()}
+        return cls(order, scores[order], ordered, size)
+
+    def take(self, rows: np.ndarray | slice) -> "Ranking":
+        columns = {name: column[rows] for name, column in self.columns.items()}
+        return Ranking(self.genes[rows], self.scores[rows], columns, self.size)
+
+
+# A selector ranks at least as many genes as it is asked for, if the study has them.
+Rank = Callable[[Study, int, Any], Ranking]
+
+
+def each_against_rest(rank: Rank) -> Rank:
+    """Extend a two-class selector: rank for each class against the rest, and take turns."""
+
+    def rank_in_turns(study: Study, count: int, options: Any) -> Ranking:
+        if study.class_count == 2:
+            return rank(study, count, options)
+        parts = [rank(study.against_rest(index), count, options) for index in study.contrasted]
+        genes = np.column_stack([part.genes for part in parts]).ravel()
+        scores = np.column_stack([part.scores for part in parts]).ravel()
+        merged = Ranking(genes, scores, {"class": np.resize(study.class_names, len(genes))})
+        return merged.take(np.sort(np.unique(genes, return_index=True)[1]))
+
+    return rank_in_turns

@@ -1,0 +1,94 @@
+"""Three-stage sampling: a t filter, cross-validated random subsets, and a χ² test of each gene."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ppi.core.options import Options, option
+from ppi.expression.arrays import blocks, ratio, standardized
+from ppi.expression.classifiers.discriminants import diagonal_terms
+from ppi.expression.moments import ClassMoments
+from ppi.expression.resampling import inner_folds
+from ppi.expression.selection.ranking import Ranking
+from ppi.expression.selection.t_tests import f_p_values, welch_f
+from ppi.expression.study import Study
+
+_KEPT_SHARE = 0.25
+
+
+@dataclass(frozen=True)
+class SamplingOptions(Options):
+    alpha: float = option(0.05, "The level of the method's tests.", above=0, below=1)
+    candidates: int = option(300, "The most genes that pass the t test.", at_least=2)
+    subsets: int = option(4000, "How many subsets are drawn.", at_least=10, at_most=100_000)
+    subset_size: int = option(10, "Genes in a subset, half of them up and half down.", at_least=2)
+    accuracy: float | None = option(
+        None,
+        "Subsets are kept from this inner accuracy up. By default, the best quarter.",
+        above=0,
+        at_most=1,
+    )
+
+
+def sampling(study: Study, count: int, options: SamplingOptions) -> Ranking:
+    moments = ClassMoments.of(study)
+    f, df = welch_f(moments)
+    changed = np.count_nonzero(f_p_values(f, moments.between_df, df) < options.alpha)
+    wanted = max(min(changed, options.candidates), 3 * options.subset_size)
+    by_f = np.argsort(-f, kind="stable")
+    candidates = by_f[:wanted]
+    # With more than two classes there is no up or down, and all are drawn as one group.
+    up = (moments.difference[candidates] > 0) | (study.class_count > 2)
+    members = _draw(np.sqrt(f[candidates]), up, options, np.random.default_rng(study.seed))
+    values = standardized(study.values[:, candidates])
+    kept = _good_subsets(study.with_values(values), members, options)
+    scores = np.zeros(study.gene_count)
+    scores[candidates] = _signed_chi_squared(members, kept)
+    picked = (scores > 0) & (f_p_values(np.abs(scores), 1, np.array(1e9)) < options.alpha)
+    order = np.concatenate([candidates[np.argsort(-scores[candidates])], by_f[wanted:]])
+    return Ranking.in_order(order, scores, size=int(picked.sum()))
+
+
+def _draw(
+    chances: np.ndarray, up: np.ndarray, options: SamplingOptions, random: np.random.Generator
+) -> np.ndarray:
+    """Subsets by genes. The largest Gumbel keys are a weighted draw without replacement."""
+    keys = np.log(chances + 1e-12) + random.gumbel(size=(options.subsets, len(chances)))
+    members = np.zeros(keys.shape, dtype=bool)
+    sides = [np.flatnonzero(side) for side in (up, ~up) if side.any()]
+    for side in sides:
+        size = max(1, min(options.subset_size // len(sides), len(side) // 2))
+        drawn = side[np.argpartition(-keys[:, side], size - 1, axis=1)[:, :size]]
+        np.put_along_axis(members, drawn, True, axis=1)
+    return members
+
+
+def _good_subsets(study: Study, members: np.ndarray, options: SamplingOptions) -> np.ndarray:
+    """A diagonal discriminant sums a term a gene, so one product cross-validates every subset."""
+    right, margin = np.zeros((2, len(members)))
+    for split in inner_folds(study):
+        study.checkpoint()
+        train = study.of_samples(split.train)
+        weights, offsets = diagonal_terms(train)
+        truth = (study.labels[split.test, None] == train.class_names)[:, :, None]
+        terms = study.values[split.test, None, :] * weights + offsets
+        for block in blocks(len(members), truth.size):
+            scores = terms @ members[block].T.astype(float)
+            leads = (scores * truth).sum(axis=1) - np.where(truth, -np.inf, scores).max(axis=1)
+            leads = leads[truth.any(axis=(1, 2))]
+            right[block] += (leads > 0).sum(axis=0)
+            margin[block] += np.tanh(leads / 2).sum(axis=0)
+    if options.accuracy is not None:
+        return right >= options.accuracy * len(study.values)
+    # On easy data most subsets are always right, so the margin settles ties.
+    places = np.argsort(np.lexsort([-margin, -right]))
+    return places < _KEPT_SHARE * len(members)
+
+
+def _signed_chi_squared(members: np.ndarray, kept: np.ndarray) -> np.ndarray:
+    """Of each gene's 2 × 2 table; positive where the kept subsets hold it more often."""
+    subsets, kept_share = len(kept), kept.mean()
+    drawn = members.sum(axis=0)
+    excess = members[kept].sum(axis=0) - drawn * kept_share
+    variance = drawn * (1 - drawn / subsets) * kept_share * (1 - kept_share)
+    return ratio(excess * np.abs(excess), variance)
