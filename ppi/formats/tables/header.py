@@ -81,14 +81,14 @@ def header_at(table: Table, row: Row, columns: dict[str, int]) -> Header:
         names, columns = ["", *names], {key: place + 1 for key, place in columns.items()}
     width = len(names)
     if table.delimiter not in ", ":  # There a surplus cell is no sign of a cell split in two.
-        width = max([width, *(len(data.cells) for data in below if _usual_width(below) > width)])
+        width = max([width, *(len(data.cells) for data in below if usual_width(below) > width)])
     return Header(row.line, columns, names, width)
 
 
 def missing_columns(table: Table, expected: str) -> InputError:
     """The error for a table without the columns that `expected` describes."""
     rows = table.sample or table.head
-    row = next((row for row in rows if len(row.cells) >= _usual_width(rows)), rows[0])
+    row = next((row for row in rows if len(row.cells) >= usual_width(rows)), rows[0])
     found = ", ".join(repr(cell[:40]) for cell in row.cells[:8])
     if found.startswith(("'<!DOCTYPE", "'<html", "'<?xml")) or rows[0].cells[0][:2] in ("<!", "<?"):
         return table.error("This is a web page or XML, not a table.")
@@ -101,13 +101,13 @@ def _names(table: Table, row: Row) -> list[str]:
     return row.cells[1:] if table.delimiter == " " and row.cells[0] == "#" else row.cells
 
 
-def _usual_width(rows: Sequence[Row]) -> int:
+def usual_width(rows: Sequence[Row]) -> int:
     widths = [len(row.cells) for row in rows]
     return max(sorted(set(widths), reverse=True), key=widths.count, default=0)
 
 
 def _fits_better(table: Table, row: Row, other: Row) -> bool:
-    usual = _usual_width([data for data in table.sample if data.line > row.line])
+    usual = usual_width([data for data in table.sample if data.line > row.line])
     if other.is_comment and not row.is_comment:
         return True
     return abs(len(_names(table, row)) - usual) < abs(len(_names(table, other)) - usual)

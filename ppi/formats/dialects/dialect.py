@@ -1,0 +1,34 @@
+"""What every format's file provides, and choosing among them."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Protocol
+
+from ppi.formats.options import ReadOptions
+from ppi.formats.tables.batch import Batch
+from ppi.formats.tables.table import Row, Table
+
+
+class Dialect(Protocol):
+    def recognises(self, table: Table) -> bool:
+        """Whether the table's head is in this format."""
+
+    def read(self, table: Table, options: ReadOptions) -> Iterator[Batch]:
+        """The rows under the tidy table's column names, and any that the filters can use."""
+
+
+def recognise(table: Table, dialects: Mapping[str, Dialect]) -> str:
+    return next(name for name, dialect in dialects.items() if dialect.recognises(table))
+
+
+def mostly(table: Table, fits: Callable[[Row], object]) -> bool:
+    """Whether at least half of the first rows fit, which leaves room for a title or a bad row."""
+    rows = table.sample[:50]
+    return bool(rows) and 2 * sum(bool(fits(row)) for row in rows) >= len(rows)
+
+
+def line_above_data(table: Table, fits: Callable[[Row], object], format: str) -> int:
+    """The line below which a format without a header starts."""
+    for row in table.sample:
+        if fits(row):
+            return row.line - 1
+    raise table.error(f"No row is in {format} format.") if table.sample else table.nothing_left()

@@ -1,0 +1,86 @@
+"""PSI-MITAB 2.5 to 2.8, and IntAct's extensions of it."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ppi.core.ids import ACCESSION, ISOFORM_OR_CHAIN
+from ppi.formats.dialects.dialect import line_above_data, mostly
+from ppi.formats.options import ReadOptions
+from ppi.formats.tables.batch import Batch
+from ppi.formats.tables.cells import extract, matches
+from ppi.formats.tables.table import Row, Table
+
+_COLUMNS = {"protein_a": 0, "protein_b": 1, "other_a": 2, "other_b": 3, "kind": 11, "scores": 14}
+_FILTER_COLUMNS = {"method": 6, "taxon_a": 9, "taxon_b": 10}
+_STANDARD_COLUMNS = {"type_a": 20, "type_b": 21, "negative": 35}
+_INTACT_31_COLUMNS = {"type_a": 21, "type_b": 22}
+
+_UNIPROT = (
+    r'(?:^|\|)\s*(?i:uniprot(?:kb)?|uniprot/swiss-prot|uniprot/trembl|swiss-?prot):"?'
+    rf'(?P<found>{ACCESSION}{ISOFORM_OR_CHAIN}*)"?'
+)
+# An alternative id with a remark, such as P2RY12(gene name), is no accession.
+_ALTERNATIVE_UNIPROT = _UNIPROT + r"(?:\||$)"
+_FIRST_ID = r'^(?:[^:|]*:)?"?(?P<found>[^"|(]*)'
+_NO_PROTEIN = r"(?i)(?:^|\|)(?:chebi|chembl[^:]*|pubchem[^:]*|complex[^:]*|rnacentral):|CPX-\d"
+_PROTEIN_TYPE = "MI:032[679]"  # protein, peptide, unknown
+_GENETIC = (
+    r"(?i)MI:(?:0208|079[4-9]|080[0-2]|093[0-5]|24\d\d)|genetic|synthetic|suppress|epistasis"
+    "|phenotypic"
+)
+_SCORE = r"(?i)(?:miscore|mentha-score):(?P<found>\d*\.?\d+(?:e-?\d+)?)"
+
+
+def recognises(table: Table) -> bool:
+    return mostly(table, _is_record)
+
+
+def read(table: Table, options: ReadOptions) -> Iterator[Batch]:
+    after = line_above_data(table, _is_record, "MITAB")
+    width = max(len(row.cells) for row in table.sample)
+    columns = _COLUMNS | (_INTACT_31_COLUMNS if width == 31 else _STANDARD_COLUMNS)
+    if options.organism or options.experiments:
+        columns |= _FILTER_COLUMNS
+    for batch in table.batches(columns, after):
+        batch = batch.drop(matches(batch.text("protein_a"), r"^ID.* A$"), "repeats the header")
+        batch.refuse(pc.equal(batch.text("kind"), ""), "kind", "The MITAB row is cut short.")
+        batch = _protein_interactions(batch)
+        yield batch.with_columns(
+            protein_a=_accessions(batch, "a"),
+            protein_b=_accessions(batch, "b"),
+            strength=extract(batch.text("scores"), _SCORE),
+        )
+
+
+def _is_record(row: Row) -> bool:
+    described = "MI:" in row.cell(6) + row.cell(11) or row.cell(9).startswith("taxid:")
+    return len(row.cells) >= 12 and described and bool(re.match(r"[^:]+:|DIP-|-$", row.cells[0]))
+
+
+def _protein_interactions(batch: Batch) -> Batch:
+    if "negative" in batch:
+        batch = batch.drop(matches(batch.text("negative"), "(?i)^true$"), "a negative result")
+    batch = batch.drop(matches(batch.text("kind"), _GENETIC), "a genetic interaction")
+    return batch.drop(
+        _is_no_protein(batch, "a") | _is_no_protein(batch, "b"), "an interactor is not a protein"
+    )
+
+
+def _is_no_protein(batch: Batch, side: str) -> np.ndarray:
+    types = batch.text(f"type_{side}")
+    other_type = matches(types, r'^(?:psi-mi:)?"?MI:\d') & ~matches(types, _PROTEIN_TYPE)
+    return other_type | matches(batch.text(f"protein_{side}"), _NO_PROTEIN)
+
+
+def _accessions(batch: Batch, side: str) -> pa.Array:
+    """The UniProt accession among the ids or the alternative ids, or else the first id."""
+    ids = batch.text(f"protein_{side}")
+    found = extract(ids, _UNIPROT + r"(?:[|(.]|$)")
+    if not found.null_count:
+        return found
+    others = pc.if_else(found.is_null(), batch.text(f"other_{side}"), "")
+    return pc.coalesce(found, extract(others, _ALTERNATIVE_UNIPROT), extract(ids, _FIRST_ID))

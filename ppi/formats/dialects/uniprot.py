@@ -1,0 +1,63 @@
+"""A table exported from UniProt, with the headers of before or after 2022."""
+
+from collections.abc import Iterator
+
+from ppi.formats.options import ReadOptions
+from ppi.formats.tables.batch import Batch
+from ppi.formats.tables.cells import one_item_a_row
+from ppi.formats.tables.header import Header, find_header, match_columns, missing_columns
+from ppi.formats.tables.table import Table
+
+# What an export says of a protein besides its domains, under the protein reader's names.
+PROTEIN_COLUMNS = {
+    "protein": ["entry"],
+    "name": ["genenamesprimary"],
+    "genes": ["genenames"],
+    "synonyms": ["genenamessynonyms?"],
+    "locus": ["genenamesorderedlocus"],
+    "orf": ["genenamesorf"],
+    "entry_name": ["entryname"],
+    "string": ["(crossreference)?string"],
+    "description": ["proteinnames"],
+    "length": ["length"],
+    "sequence": ["sequence"],
+}
+_DATABASE_COLUMNS = {"ncbifam": "ncbifam|tigrfams", "superfamily": "supfam"}
+
+
+def recognises(table: Table) -> bool:
+    header = find_header(table, PROTEIN_COLUMNS, ["protein"])
+    return header is not None and not match_columns(header.names, {"domain": ["domain(id)?"]})
+
+
+def read(table: Table, options: ReadOptions) -> Iterator[Batch]:
+    for batch in entries(table, options):
+        yield domains_of(batch)
+
+
+def entries(table: Table, options: ReadOptions) -> Iterator[Batch]:
+    """A row a protein, with its list of domains and whatever else `PROTEIN_COLUMNS` names."""
+    return (batch.with_ids("protein") for batch in _header(table, options).batches(table))
+
+
+def domains_of(entries: Batch) -> Batch:
+    listed = entries.select("protein", "domain").with_ids("domain", reason="no domain")
+    return one_item_a_row(listed, "domain", ";")
+
+
+def _header(table: Table, options: ReadOptions) -> Header:
+    databases = [options.domain_database] if options.domain_database else ["pfam", "interpro"]
+    names = [f"(crossreference|xref)?({_DATABASE_COLUMNS.get(name, name)})" for name in databases]
+    header = find_header(
+        table, {"protein": ["entry"], "domain": names} | PROTEIN_COLUMNS, ["protein"]
+    )
+    if header is None:
+        raise missing_columns(table, "a UniProt export, with its Entry column")
+    if "domain" not in header.columns:
+        raise table.error(
+            f"This UniProt export has no {databases[0]} column. On uniprot.org, add it under "
+            "Customize columns > External Resources > Family and domain databases; in the REST "
+            f"API, add xref_{databases[0]} to the fields.",
+            header.line,
+        )
+    return header

@@ -1,0 +1,155 @@
+"""Reading which domains each protein has."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ppi.core.runtime import Runtime
+from ppi.formats.dialects import domain_table, hmmer, interproscan, pfam, protein2ipr, uniprot
+from ppi.formats.dialects.dialect import Dialect, recognise
+from ppi.formats.options import ReadOptions
+from ppi.formats.proteins import tidy_proteins
+from ppi.formats.result import Read
+from ppi.formats.source import Source
+from ppi.formats.tables.batch import Batch
+from ppi.formats.tables.cells import extract, matches, whole_numbers
+from ppi.formats.tables.opening import open_table
+from ppi.formats.tables.table import Table
+
+# A file with more rows than this covers far more than one proteome.
+MAX_UNFILTERED_ROWS = 2_000_000
+
+_DIALECTS: dict[str, Dialect] = {
+    "hmmer": hmmer,
+    "pfam": pfam,
+    "interproscan": interproscan,
+    "protein2ipr": protein2ipr,
+    "uniprot": uniprot,
+    "table": domain_table,
+}
+_ACCESSIONS = {
+    "pfam": r"PF\d{5}",
+    "interpro": r"IPR\d{6}",
+    "cdd": r"[cs]d\d{5}",
+    "gene3d": r"(?:G3DSA:)?\d+\.\d+\.\d+\.\d+",
+    "ncbifam": r"(?:TIGR|NF)\d{5,6}",
+    "panther": r"PTHR\d{5}(?::SF\d+)?",
+    "prosite": r"PS\d{5}",
+    "smart": r"SM\d{5}",
+    "superfamily": r"SSF\d{5,6}",
+}
+_MANY_DATABASES = ("interproscan", "protein2ipr")
+_ANY_ACCESSION = f"^(?:{'|'.join(_ACCESSIONS.values())})$"
+
+
+@dataclass(frozen=True)
+class DomainFile:
+    """A UniProt export also describes its proteins, and may hold their sequences."""
+
+    domains: Read
+    proteins: pd.DataFrame | None = None
+    sequences: pd.DataFrame | None = None
+
+
+def read_domains(
+    source: Source, options: ReadOptions | None = None, *, runtime: Runtime | None = None
+) -> Read:
+    """protein, domain, and start and end where known: a row for each occurrence."""
+    return read_domain_file(source, options or ReadOptions(), runtime).domains
+
+
+def read_domain_file(
+    source: Source,
+    options: ReadOptions,
+    runtime: Runtime | None,
+    needed: Callable[[], Collection[str]] | None = None,
+) -> DomainFile:
+    """Of a file past `MAX_UNFILTERED_ROWS`, only the `needed` proteins are kept."""
+    with open_table(source, runtime, "domains") as table:
+        format = options.domains_format or recognise(table, _DIALECTS)
+        if format == "uniprot":
+            return _read_export(table, options, needed)
+        database = options.domain_database or ("pfam" if format in _MANY_DATABASES else None)
+        batches = _DIALECTS[format].read(table, options)
+        tidy = (_tidy(batch, database, from_fasta=format != "table") for batch in batches)
+        return DomainFile(_result(table.gather(_bounded(tidy, needed)), format))
+
+
+def without_version(domains: pa.Array) -> pa.Array:
+    """PF00858 for PF00858.19 and pfam00858. Other ids stay as typed."""
+    digits = extract(domains, r"^(?i:pf|pfam)(?P<found>\d{5})(?:\.\d+)?$")
+    return pc.coalesce(pc.binary_join_element_wise("PF", digits, ""), domains)
+
+
+def _read_export(
+    table: Table, options: ReadOptions, needed: Callable[[], Collection[str]] | None
+) -> DomainFile:
+    entries = table.gather(_bounded(uniprot.entries(table, options), needed))
+    domains = _result(_tidy(uniprot.domains_of(entries), None, from_fasta=False), "uniprot")
+    sequences = None
+    if "sequence" in entries:
+        columns = {key: entries.text(key) for key in ("protein", "sequence")}
+        sequences = pa.table(columns).to_pandas().query("sequence != ''").drop_duplicates("protein")
+    named = set(entries.columns) - {"protein", "domain", "sequence"}
+    proteins = tidy_proteins(entries).drop_duplicates("protein") if named else None
+    return DomainFile(domains, proteins, sequences)
+
+
+def _tidy(batch: Batch, database: str | None, from_fasta: bool) -> Batch:
+    batch = batch.select("protein", "domain", "start", "end").with_ids("protein", "domain")
+    batch = batch.with_columns(domain=without_version(batch.columns["domain"]))
+    if database:
+        batch = _of_database(batch, database)
+    if from_fasta:
+        proteins = batch.columns["protein"]
+        accessions = extract(proteins, r"^(?:sp|tr)\|(?P<found>[^|]+)")
+        batch = batch.with_columns(protein=pc.coalesce(accessions, proteins))
+    if "start" not in batch or "end" not in batch:
+        return batch.select("protein", "domain")
+    start, end = whole_numbers(batch, "start"), whole_numbers(batch, "end")
+    batch.refuse(pc.greater(start, end), "start", "The domain starts at {}, after its end.")
+    return batch.with_columns(start=start, end=end)
+
+
+def _of_database(batch: Batch, database: str) -> Batch:
+    within = matches(batch.columns["domain"], f"^{_ACCESSIONS[database]}$")
+    return batch.keep(within, f"not from {database}, the domain_database in use")
+
+
+def _bounded(
+    batches: Iterable[Batch], needed: Callable[[], Collection[str]] | None
+) -> Iterator[Batch]:
+    """Every row, or if they turn out to be too many, from the first on only the needed ones."""
+    remaining, held, count = iter(batches), [], 0
+    for batch in remaining:
+        held.append(batch)
+        count += len(batch)
+        if count > MAX_UNFILTERED_ROWS:
+            break
+    wanted = pa.array(needed(), pa.string()) if needed and count > MAX_UNFILTERED_ROWS else None
+    for source in (held, remaining):
+        for batch in source:
+            if wanted is None:
+                yield batch
+            else:
+                known = pc.is_in(batch.columns["protein"], wanted)
+                yield batch.keep(known, "outside the network, in a file too large to keep whole")
+        held.clear()
+
+
+def _result(rows: Batch, format: str) -> Read:
+    read = rows.table.result(_one_database(rows), format)
+    for column in {"start", "end"} & set(read.table.columns):
+        read.table[column] = read.table[column].astype("Int64")
+    return read
+
+
+def _one_database(rows: Batch) -> Batch:
+    """A mixture would count one region of a protein once for each database."""
+    domains = pc.unique(rows.columns["domain"])
+    domains = domains.filter(matches(domains, _ANY_ACCESSION))
+    present = [name for name, form in _ACCESSIONS.items() if matches(domains, f"^{form}$").any()]
+    return _of_database(rows, present[0]) if len(present) > 1 else rows

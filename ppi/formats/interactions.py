@@ -1,0 +1,172 @@
+"""Reading interactions, and the pairs to predict."""
+
+import re
+import sys
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from ppi.core.errors import InputError
+from ppi.core.runtime import Runtime
+from ppi.formats.dialects import biogrid, interaction_table, mitab, sif, string_links
+from ppi.formats.dialects.dialect import Dialect, recognise
+from ppi.formats.options import ReadOptions
+from ppi.formats.result import Read
+from ppi.formats.source import Source
+from ppi.formats.tables.batch import Batch
+from ppi.formats.tables.cells import matches, whole_numbers, yes_or_no
+from ppi.formats.tables.opening import open_table
+from ppi.formats.tables.pairs import find_id_columns
+from ppi.sources.organisms import find_organism
+
+_DIALECTS: dict[str, Dialect] = {
+    "mitab": mitab,
+    "biogrid": biogrid,
+    "string": string_links,
+    "sif": sif,
+    "table": interaction_table,
+}
+_ENDS = ("protein_a", "protein_b")
+
+
+def read_interactions(
+    source: Source, options: ReadOptions | None = None, *, runtime: Runtime | None = None
+) -> Read:
+    """protein_a, protein_b, and any of strength, observed, trials and label. Repeats stay."""
+    options = options or ReadOptions()
+    with open_table(_edges_if_graph(source), runtime, "interactions") as table:
+        format = options.interactions_format or recognise(table, _DIALECTS)
+        batches = _DIALECTS[format].read(table, options)
+        rows = table.gather(_tidy(batch, options) for batch in batches)
+        if options.min_count is not None:
+            if format == "string":
+                raise table.error("STRING has no hit counts for min_count. Use min_score.")
+            rows = _seen_often(rows, options.min_count)
+        return table.result(_without_empty_columns(rows), format)
+
+
+def read_pairs(source: Source, *, runtime: Runtime | None = None) -> Read:
+    """protein_a and protein_b of every row, in order."""
+    with open_table(_edges_if_graph(source), runtime, "pairs") as table:
+        format = recognise(table, _DIALECTS)
+        if format == "table":
+            header = find_id_columns(table, interaction_table.PAIR_COLUMNS, third="ignored")
+            batches = header.batches(table)
+        else:
+            batches = _DIALECTS[format].read(table, ReadOptions())
+        rows = table.gather(batch.select(*_ENDS).with_ids(*_ENDS) for batch in batches)
+        return table.result(rows, format)
+
+
+def _edges_if_graph(source: Any) -> Source:
+    networkx = sys.modules.get("networkx")  # Whoever holds a graph has imported it.
+    if networkx is None or not isinstance(source, networkx.Graph):
+        return source
+    edges = [
+        {**attributes, "protein_a": str(first), "protein_b": str(second)}
+        for first, second, attributes in source.edges(data=True)
+    ]
+    if not edges:
+        raise InputError("The graph has no edges.", "interactions")
+    return pd.DataFrame(edges)
+
+
+def _tidy(batch: Batch, options: ReadOptions) -> Batch:
+    ordered = batch.select(*_ENDS, *batch.columns)
+    batch = _of_experiments(_of_organism(ordered.with_ids(*_ENDS), options), options)
+    no_strengths = (options.score_column or "").lower() == "none"
+    evidence = ("observed", "trials", "label") if no_strengths else _EVIDENCE
+    batch = _checked(batch.select(*_ENDS, *evidence))
+    return batch if options.min_score is None else _strong(batch, options.min_score)
+
+
+_EVIDENCE = ("strength", "observed", "trials", "label")
+
+
+def _checked(batch: Batch) -> Batch:
+    if "strength" in batch:
+        strength = batch.numbers("strength")
+        batch.refuse(
+            (strength < 0) | (strength > 1),
+            "strength",
+            "The strength {} is outside 0 to 1. Rescale the column, or set score_column to none.",
+        )
+        batch = batch.with_columns(strength=strength)
+    counts = {key: whole_numbers(batch, key) for key in ("observed", "trials") if key in batch}
+    batch = batch.with_columns(**{key: count.cast(pa.float64()) for key, count in counts.items()})
+    if len(counts) == 2:
+        observed, trials = batch.numbers("observed"), batch.numbers("trials")
+        batch.refuse(observed > trials, "observed", "observed is {}, which is more than trials.")
+        batch.refuse(np.isnan(observed) != np.isnan(trials), "trials", _HALF_A_COUNT)
+        batch = batch.drop(trials == 0, "never tested: trials is 0")
+    if "label" in batch:
+        batch = batch.with_ids("label", reason="the label is missing")
+        batch = batch.with_columns(label=yes_or_no(batch, "label").astype(np.int64))
+    return batch
+
+
+_HALF_A_COUNT = "One of observed and trials is missing. Give both or neither."
+
+
+def _of_organism(batch: Batch, options: ReadOptions) -> Batch:
+    if options.organism is None:
+        return batch
+    if "taxon_a" not in batch:
+        raise batch.table.error("It names no organisms, so it cannot be filtered by organism.")
+    organism = find_organism(options.organism)
+    taxa = "|".join(map(str, organism.taxa))
+    names = "|".join(map(re.escape, (organism.name, *organism.other_names)))
+    pattern = rf"(?i)(?:^|taxid:)(?:{taxa})(?:\D|$)|^(?:{names})(?: \(|$)"
+    within = [matches(batch.text(key), pattern) for key in ("taxon_a", "taxon_b") if key in batch]
+    return batch.keep(np.logical_and.reduce(within), "of another organism")
+
+
+def _of_experiments(batch: Batch, options: ReadOptions) -> Batch:
+    if not options.experiments:
+        return batch
+    if "method" not in batch:
+        raise batch.table.error("It names no experimental methods to filter by.")
+    words = (re.findall(r"[^\W_]+", experiment) for experiment in options.experiments)
+    pattern = "(?i)" + "|".join(r"\b" + r"[\W_]*".join(each) + r"\b" for each in words)
+    return batch.keep(matches(batch.text("method"), pattern), "found by another method")
+
+
+def _strong(batch: Batch, min_score: float) -> Batch:
+    if "strength" in batch:
+        strength = batch.numbers("strength")
+    elif "observed" in batch and "trials" in batch:
+        strength = batch.numbers("observed") / batch.numbers("trials")
+    else:
+        raise batch.table.error("It has no strengths, so it cannot be filtered by min_score.")
+    strength = np.where(_is_negative(batch), 1.0, strength)
+    scored = ~np.isnan(strength)
+    batch = batch.keep(scored, "no score to compare with min_score")
+    return batch.keep(strength[scored] >= min_score, "the score is under min_score")
+
+
+def _seen_often(rows: Batch, min_count: int) -> Batch:
+    """Repeats of a pair add up, in either direction."""
+    ends = pa.concat_arrays([rows.columns[key] for key in _ENDS]).dictionary_encode()
+    first, second = np.sort(ends.indices.to_numpy().astype(np.int64).reshape(2, -1), axis=0)
+    _, pair = np.unique(first * len(ends.dictionary) + second, return_inverse=True)
+    negative = _is_negative(rows)
+    hits = np.nan_to_num(rows.numbers("observed"), nan=1) if "observed" in rows else ~negative
+    often = np.bincount(pair, weights=hits)[pair] >= min_count
+    return rows.keep(often | negative, "seen fewer than min_count times")
+
+
+def _is_negative(batch: Batch) -> np.ndarray:
+    """Listed negatives pass the filters that ask for more evidence."""
+    return batch.numbers("label") == 0 if "label" in batch else np.zeros(len(batch), bool)
+
+
+def _without_empty_columns(rows: Batch) -> Batch:
+    filled = [key for key in _EVIDENCE if key in rows and not np.isnan(rows.numbers(key)).all()]
+    if ("observed" in filled) != ("trials" in filled):
+        rows.table.notes.append("Counts give strengths only with both observed and trials.")
+        if "observed" in filled:
+            rows = rows.drop(rows.numbers("observed") == 0, "never observed")
+        filled = [key for key in filled if key not in ("observed", "trials")]
+    return rows.select(*_ENDS, *filled)

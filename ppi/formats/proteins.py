@@ -1,0 +1,106 @@
+"""Reading proteins' names, aliases and descriptions."""
+
+import re
+
+import pandas as pd
+
+from ppi.core.ids import ALIAS_SEPARATOR
+from ppi.core.runtime import Runtime
+from ppi.formats.dialects import uniprot
+from ppi.formats.result import Read
+from ppi.formats.source import Source
+from ppi.formats.tables.batch import Batch
+from ppi.formats.tables.cells import whole_numbers
+from ppi.formats.tables.header import find_header, missing_columns
+from ppi.formats.tables.opening import open_table
+
+_PLAIN_COLUMNS = {
+    "protein": [
+        "protein(id|ac|acc|accession)?|stringproteinid",
+        "uniprot(kb)?(id|ac|acc|accession)?|accession",
+        "id",
+    ],
+    "name": ["name", "(gene|preferred|standard)name|(gene)?symbol", "gene"],
+    "aliases": ["alias(es)?"],
+    "synonyms": ["(gene)?synonyms?"],
+    "locus": ["(ordered)?locus(tag)?|systematicname"],
+    "orf": ["orfs?(name)?"],
+    "description": ["description", "annotation|product|(protein|full)names?|function"],
+    "length": ["(protein|sequence)?length|proteinsize"],
+}
+_ALIAS_COLUMNS = ("genes", "aliases", "synonyms", "locus", "orf", "entry_name", "string")
+# UniProt and lists of ORFs part names by spaces. A plain table's alias may hold one.
+_WORDS = re.compile(r"[\s;|]+|,\s")
+_PHRASES = re.compile(r"\s*[;|]\s*")
+_TAXON_PREFIX = re.compile(r"^\d+\.")
+
+
+def read_proteins(source: Source, *, runtime: Runtime | None = None) -> Read:
+    """protein, name, aliases (joined by |), description, and length where known."""
+    with open_table(source, runtime, "proteins") as table:
+        format, header = "uniprot", find_header(table, uniprot.PROTEIN_COLUMNS, ["protein"])
+        if header is None or len(header.columns) == 1:
+            columns = _PLAIN_COLUMNS | {"protein": [*_PLAIN_COLUMNS["protein"], "entry"]}
+            format, header = "table", find_header(table, columns, ["protein"])
+        if header is None or len(header.columns) == 1:
+            raise missing_columns(table, "the column protein, with name, aliases or description")
+        header.columns.pop("sequence", None)
+        rows = table.gather(batch.with_ids("protein") for batch in header.batches(table))
+        return table.result(_merge_repeats(tidy_proteins(rows)), format)
+
+
+def tidy_proteins(rows: Batch) -> pd.DataFrame:
+    """From any of the columns of a plain table or of a UniProt export."""
+
+    def column(key: str) -> list[str]:
+        return rows.text(key).to_pylist() if key in rows else [""] * len(rows)
+
+    # Identical proteins of several genes have several names, of which the first leads.
+    called = [_PHRASES.split(name) if name else [] for name in column("name")]
+    for key in filter(rows.__contains__, _ALIAS_COLUMNS):
+        for names, cell in zip(called, column(key), strict=True):
+            if key == "genes" and not names:
+                names += _WORDS.split(cell)[:1]
+            if not names:
+                names.append("")
+            names += _aliases(key, cell)
+    distinct = [list(dict.fromkeys(names or [""])) for names in called]
+    frame = pd.DataFrame(
+        {
+            "protein": column("protein"),
+            "name": [names[0] for names in distinct],
+            "aliases": [ALIAS_SEPARATOR.join(filter(None, names[1:])) for names in distinct],
+            "description": column("description"),
+        }
+    )
+    if "length" in rows:
+        frame["length"] = whole_numbers(rows, "length").to_pandas().astype("Int64")
+    return frame
+
+
+def _aliases(key: str, cell: str) -> list[str]:
+    if cell in ("", "-"):
+        return []
+    if key == "string":
+        return [_TAXON_PREFIX.sub("", alias) for alias in _WORDS.split(cell)]
+    if key == "aliases":
+        return _PHRASES.split(cell.replace(", ", ";") if ALIAS_SEPARATOR not in cell else cell)
+    return _WORDS.split(cell)
+
+
+def _merge_repeats(proteins: pd.DataFrame) -> pd.DataFrame:
+    """A protein on several rows, as in a table of one alias a row, keeps all its names."""
+    repeated = proteins[proteins["protein"].duplicated(keep=False)]
+    merged = proteins.drop_duplicates("protein", ignore_index=True)
+    if repeated.empty:
+        return merged
+    called: dict[str, dict[str, None]] = {}
+    for protein, name, aliases in zip(*(repeated[key] for key in merged.columns[:3]), strict=True):
+        called.setdefault(protein, {}).update(
+            dict.fromkeys([name, *aliases.split(ALIAS_SEPARATOR)])
+        )
+    joined = {
+        protein: ALIAS_SEPARATOR.join(filter(None, list(names)[1:]))
+        for protein, names in called.items()
+    }
+    return merged.assign(aliases=merged["protein"].map(joined).fillna(merged["aliases"]))
