@@ -1,1 +1,85 @@
-"""Domain interactions from protein networks, gene selection and enrichment."""
+"""Domain interactions from protein networks, gene selection and enrichment.
+
+Every command is a function here, with its flags as keywords: `ppi.infer`, `ppi.lookup`,
+`ppi.classify`, `ppi.enrich` and so on. A `Client` has the same functions, done by a server.
+"""
+
+from __future__ import annotations
+
+import pkgutil
+from typing import TYPE_CHECKING, Any
+
+from ppi.core.version import __version__
+
+if TYPE_CHECKING:
+    from ppi.core.errors import PpiError as PpiError
+    from ppi.core.runtime import Runtime as Runtime
+    from ppi.domains.model import Model as Model
+    from ppi.formats.source import Source
+    from ppi.formats.writing import write_table as write_table
+    from ppi.operations.batch import batch as batch
+    from ppi.operations.fields import Dataset as Dataset
+    from ppi.operations.local import LocalWorkspace as LocalWorkspace
+    from ppi.operations.result import Result as Result
+    from ppi.service.client import Client as Client
+
+# Imported on first use, so that a program pays only for what it calls.
+_HOMES = {
+    "Client": "ppi.service.client",
+    "Dataset": "ppi.operations.fields",
+    "LocalWorkspace": "ppi.operations.local",
+    "Model": "ppi.domains.model",
+    "PpiError": "ppi.core.errors",
+    "Result": "ppi.operations.result",
+    "Runtime": "ppi.core.runtime",
+    "batch": "ppi.operations.batch",
+    "write_table": "ppi.formats.writing",
+}
+__all__ = ["__version__", "infer", "load_model", "save_model"]
+__all__ += list(_HOMES)
+
+
+def infer(
+    interactions: Source, domains: Source, method: str | None = None, **options: Any
+) -> Model:
+    """Fit a model to files, DataFrames or a networkx graph. Takes the flags of `ppi infer`."""
+    chosen = {} if method is None else {"method": method}
+    return _workspace().infer(interactions, domains, **chosen, **options).product.value
+
+
+def save_model(model: Model, name: str, overwrite: bool = False) -> None:
+    """Save a model under $PPI_HOME, where the commands and a server find it by name."""
+    from ppi.operations.inference import MODEL
+    from ppi.operations.result import Product
+
+    _workspace().save(Product(MODEL, model), name, overwrite)
+
+
+def load_model(name: str) -> Model:
+    """A model that was saved under $PPI_HOME."""
+    from ppi.operations.inference import MODEL
+    from ppi.store.bundle import read_bundle
+
+    return MODEL.from_bundle(read_bundle(_workspace().store.models.file(name, MODEL.name)), name)
+
+
+def _workspace() -> Any:
+    return __getattr__("LocalWorkspace")()
+
+
+def _workspace_methods() -> list[str]:
+    from ppi.operations.workspace import Workspace
+
+    return [name for name in vars(Workspace) if not name.startswith("_")]
+
+
+def __getattr__(name: str) -> Any:
+    if name in _HOMES:
+        return pkgutil.resolve_name(f"{_HOMES[name]}:{name}")
+    if name.startswith("_") or name not in _workspace_methods():
+        raise AttributeError(f"module 'ppi' has no attribute {name!r}")
+    return getattr(_workspace(), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*__all__, *_workspace_methods()})

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from ppi.core.errors import StorageError
+from ppi.core.errors import AlreadyExistsError, InputError, StorageError
 
 PARTIAL_SUFFIX = ".partial"
 
@@ -27,6 +27,30 @@ def atomic_write(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
         raise StorageError(f"Cannot write {path.name}: {error.strerror or error}.") from error
     finally:
         partial.unlink(missing_ok=True)
+
+
+@contextmanager
+def open_output(path: Path) -> Iterator[BinaryIO]:
+    """As `atomic_write`, but a pipe or device is written to and a link followed, not replaced."""
+    if not path.exists() or path.is_file() or path.is_dir():
+        with atomic_write(path.resolve()) as stream:
+            yield stream
+        return
+    try:
+        with path.open("wb") as stream:
+            yield stream
+    except OSError as error:
+        raise StorageError(f"Cannot write {path}: {error.strerror or error}.") from error
+
+
+def check_writable(path: Path, overwrite: bool) -> None:
+    """Refuse, before any work is done, a path that cannot be written or that holds something."""
+    if path.is_dir():
+        raise InputError("It is a folder, and a file's name is needed.", str(path))
+    if not path.parent.is_dir():
+        raise InputError("Its folder does not exist.", str(path))
+    if not overwrite and path.is_file() and path.stat().st_size:
+        raise AlreadyExistsError(f"{path} exists. Choose another name, or use overwrite.")
 
 
 def sync(path: Path) -> None:

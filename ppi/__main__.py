@@ -1,0 +1,3 @@
+from ppi.cli.main import main
+
+main()

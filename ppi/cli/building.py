@@ -1,0 +1,89 @@
+"""A whole command from a request type."""
+
+from __future__ import annotations
+
+import inspect
+from typing import Any
+
+import click
+
+from ppi.cli.flags import OUTPUT_PATH, Flag, SectionedCommand, flag_name, given, request_parameters
+from ppi.cli.outputs import Outputs, output_flags
+from ppi.cli.waiting import interruptibly
+from ppi.cli.workspaces import open_workspace, server_flags
+from ppi.core.errors import InputError
+from ppi.core.options import describe
+from ppi.operations.fields import fields_of
+from ppi.operations.request import Request, SavingRequest
+from ppi.operations.result import Result
+from ppi.operations.workspace import Workspace
+
+
+def build_command(request: type[Request[Any]], name: str) -> click.Command:
+    parameters = request_parameters(request)
+    for table, help in request.extra_tables.items():
+        names = [flag_name(table), table]
+        parameters.append(Flag(names, "Output", type=OUTPUT_PATH, metavar="FILE", help=help))
+    names_taken = {parameter.name for parameter in parameters}
+    parameters += [flag for flag in output_flags() if flag.name not in names_taken]
+    if not request.local_only:
+        parameters += [*server_flags(), *job_flags()]
+    return SectionedCommand(
+        name,
+        params=parameters,
+        help=_help(request),
+        callback=lambda **values: run_request(request, given(values)),
+    )
+
+
+def job_flags() -> list[click.Parameter]:
+    return [
+        Flag(["--no-wait"], "Server", is_flag=True, help="Print the job's id and return."),
+        Flag(["--request-id"], "Server", help="Makes a retry safe: the same id is the same job."),
+    ]
+
+
+def run_request(request_type: type[Request[Any]], values: dict[str, Any]) -> None:
+    """Translate a command's values to a request, and its result to output."""
+    attachments = {i.name: values.pop(i.name, None) for i in fields_of(request_type, "attachment")}
+    outputs = Outputs(
+        table=values.pop("out", None),
+        summary=values.pop("summary", None),
+        tables=given({name: values.pop(name, None) for name in request_type.extra_tables}),
+        files=given(attachments),
+    )
+    overwrite = values.get("overwrite", False)
+    if not hasattr(request_type, "overwrite"):
+        values.pop("overwrite", None)
+    server, no_wait = values.pop("server", None), values.pop("no_wait", False)
+    request_id = values.pop("request_id", "")
+    workspace = open_workspace(server, values.pop("ca_file", None))
+    formats = {name: path.suffix[1:].lower() for name, path in outputs.files.items()}
+    request = request_type.from_flat(**values, **formats)
+    outputs.check(request.inputs().values(), overwrite)
+    if (no_wait or request_id) and not server:
+        raise InputError("--no-wait and --request-id need --server: only a server runs jobs.")
+    if no_wait:
+        if outputs.paths():
+            raise InputError("With --no-wait nothing is written. Later, use: ppi jobs wait ID")
+        click.echo(workspace.submit([request], request_id)[0].id)
+        return
+    outputs.write(_result(workspace, request, request_id))
+    if isinstance(request, SavingRequest) and request.save:
+        click.echo(f"Saved as {request.save}.", err=True)
+
+
+def _result(workspace: Workspace, request: Request[Result], request_id: str) -> Result:
+    if not request_id:
+        return interruptibly(lambda runtime: workspace.run(request, runtime))
+    [job] = workspace.submit([request], request_id)
+    interruptibly(lambda runtime: workspace.wait_for_job(job.id, runtime))
+    return workspace.job_result(job.id)
+
+
+def _help(request: type[Request[Any]]) -> str:
+    helps = {info.name: info.help for info in fields_of(request, "text", "source", "stored")}
+    helps |= {info.name: info.help for info in describe(request)}
+    arguments = [i.name for i in fields_of(request, "text", "source", "stored") if i.required]
+    lines = [f"{name.upper()}: {helps[name]}" for name in (*arguments, *request.optional_arguments)]
+    return "\n\n".join([inspect.getdoc(request) or "", *lines])

@@ -1,0 +1,123 @@
+"""Command-line parameters from a request's declared fields."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ppi.core.options import OptionInfo, describe
+from ppi.operations.fields import FieldInfo, fields_of
+from ppi.operations.request import Request
+
+OUTPUT_PATH = click.Path(path_type=Path)
+
+
+class Flag(click.Option):
+    """An option that help shows under a heading, and that is None unless it was given."""
+
+    def __init__(self, declarations: list[str], section: str = "Options", **settings: Any) -> None:
+        super().__init__(declarations, **{"default": None, **settings})
+        self.section = section
+
+
+class SectionedCommand(click.Command):
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        sections: dict[str, list[tuple[str, str]]] = {}
+        for parameter in self.get_params(ctx):
+            if isinstance(parameter, click.Option) and (row := parameter.get_help_record(ctx)):
+                sections.setdefault(getattr(parameter, "section", "Options"), []).append(row)
+        for title, rows in sections.items():
+            with formatter.section(title):
+                formatter.write_dl(rows)
+
+
+def flag_name(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def request_parameters(request: type[Request[Any]]) -> list[click.Parameter]:
+    return [*_own_parameters(request), *_group_flags(request), *_method_flags(request)]
+
+
+def option_flag(info: OptionInfo, section: str = "Options", **settings: Any) -> Flag:
+    settings.setdefault("help", _help(info))
+    name = flag_name(info.name)
+    if info.kind is bool:
+        both = name if info.default is False else f"{name}/--no-{name[2:]}"
+        return Flag([both, info.name], section, is_flag=True, **settings)
+    if info.choices:
+        settings.setdefault("metavar", "|".join(info.choices))
+    if info.repeated:
+        return Flag([name, info.name], section, multiple=True, callback=_split, **settings)
+    return Flag([name, info.name], section, **{"type": info.kind, **settings})
+
+
+def given(values: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def _own_parameters(request: type[Request[Any]]) -> Iterator[click.Parameter]:
+    options = {info.name: info for info in describe(request)}
+    others = {i.name: i for i in fields_of(request, "text", "source", "stored", "attachment")}
+    tables = {i.chosen_by: i.subject for i in fields_of(request, "method_options")}
+    for field in sorted(dataclasses.fields(request), key=lambda field: field.kw_only is True):
+        name = field.name
+        if name in request.optional_arguments:
+            yield click.Argument([name], required=False)
+        elif name in tables:
+            help = f"{_help(options[name])} One of: {', '.join(tables[name].names)}."
+            yield option_flag(options[name], help=help, metavar="NAME")
+        elif name in options:
+            yield option_flag(options[name])
+        elif name in others:
+            yield _field_parameter(others[name])
+
+
+def _field_parameter(info: FieldInfo) -> click.Parameter:
+    if info.required:
+        return click.Argument([info.name])
+    names = [flag_name(info.name), info.name]
+    if info.role == "attachment":
+        metavar = "FILE." + "|".join(info.subject)
+        return Flag(names, "Output", type=OUTPUT_PATH, metavar=metavar, help=info.help)
+    return Flag(names, metavar="FILE" if info.role == "source" else "NAME", help=info.help)
+
+
+def _group_flags(request: type[Request[Any]]) -> Iterator[Flag]:
+    for group in fields_of(request, "group"):
+        for info in describe(group.subject):
+            yield option_flag(info, group.name.replace("_", " ").capitalize())
+
+
+def _method_flags(request: type[Request[Any]]) -> Iterator[Flag]:
+    """One flag for each name, however many methods declare it."""
+    declared: dict[str, dict[str, OptionInfo]] = {}
+    for table in fields_of(request, "method_options"):
+        for method in table.subject:
+            for info in describe(method.options):
+                declared.setdefault(info.name, {})[method.name] = info
+    for by_method in declared.values():
+        owners: dict[str, list[str]] = {}
+        for method_name, info in by_method.items():
+            owners.setdefault(_help(info), []).append(method_name)
+        help = " ".join(f"{', '.join(names)}: {text}" for text, names in owners.items())
+        # Where the methods disagree on the type, each converts the text for itself.
+        kinds = {info.kind for info in by_method.values()}
+        settings = {"type": str} if len(kinds) > 1 else {}
+        yield option_flag(info, "Options of single methods", help=help, **settings)
+
+
+def _help(info: OptionInfo) -> str:
+    if info.default is None or info.default is False or info.default in ("", ()):
+        return info.help
+    default = ",".join(map(str, info.default)) if info.repeated else info.default
+    return f"{info.help} [default: {default}]"
+
+
+def _split(ctx: click.Context, flag: click.Parameter, values: Any) -> tuple[str, ...] | None:
+    """A list is given by repeating its flag, or with commas."""
+    return tuple(item.strip() for value in values or () for item in value.split(",")) or None

@@ -1,0 +1,89 @@
+"""The `ppi` command. A subcommand is imported only when it is used."""
+
+from __future__ import annotations
+
+import gc
+import pkgutil
+from typing import Any
+
+import click
+
+from ppi.core.errors import PpiError
+from ppi.core.version import __version__
+from ppi.operations.table import OPERATIONS
+
+_GROUPS = {
+    "expression": "Normalise, select, classify and cluster microarray data.",
+    "join": "Combine expression, enrichment and interactions in one step.",
+}
+# Commands that are more than one operation: where each lives, and its help.
+_WRITTEN = {
+    "models": ("ppi.cli.models:models", "List, show, export, import and delete saved models."),
+    "datasets": ("ppi.cli.datasets:datasets", "Store files and gene sets, to use them by name."),
+    "jobs": ("ppi.cli.jobs:jobs", "Submit, watch and cancel a server's jobs."),
+    "methods": ("ppi.cli.listing:methods", "List the methods and their options."),
+    "solvers": ("ppi.cli.listing:solvers", "List the LP solvers."),
+    "serve": ("ppi.cli.serve:serve", "Run the gRPC service and the lookup page."),
+}
+# Exit with 2 when the user can put it right, and with 1 otherwise.
+_NOT_THE_USERS = {"INTERNAL", "COMPUTATION_FAILED", "STORAGE_FAILED", "UNAVAILABLE", "CANCELLED"}
+
+
+class _LazyGroup(click.Group):
+    def __init__(self, prefix: str = "", **settings: Any) -> None:
+        super().__init__(**settings)
+        self._operations = {
+            operation.command.removeprefix(prefix): operation
+            for operation in OPERATIONS.values()
+            if operation.command and operation.command.rpartition(" ")[0] == prefix.strip()
+        }
+        self._helps = {name: operation.help for name, operation in self._operations.items()}
+        if not prefix:
+            self._helps |= _GROUPS | {name: help for name, (_, help) in _WRITTEN.items()}
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self._helps)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name in self._operations:
+            from ppi.cli.building import build_command
+
+            return build_command(self._operations[cmd_name].request, cmd_name)
+        if cmd_name not in self._helps:
+            return None
+        if cmd_name in _GROUPS:
+            return _LazyGroup(f"{cmd_name} ", name=cmd_name, help=_GROUPS[cmd_name])
+        return pkgutil.resolve_name(_WRITTEN[cmd_name][0])
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(self._helps.items()))
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except PpiError as error:
+            click.echo(f"Error: {error}", err=True)
+            ctx.exit(1 if error.reason in _NOT_THE_USERS else 2)
+        except MemoryError:
+            click.echo("Error: The work needs more memory than there is.", err=True)
+            ctx.exit(1)
+
+
+command = click.version_option(__version__, prog_name="ppi")(
+    _LazyGroup(
+        name="ppi",
+        help="Domain interactions from protein networks, gene selection and enrichment.",
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+)
+
+
+def main() -> None:
+    # Importing pandas and scipy makes many objects and no garbage.
+    gc.set_threshold(100_000)
+    try:
+        command()
+    finally:
+        # Spares the collector a last pass over them, which lasts as long as a small job.
+        gc.freeze()

@@ -1,0 +1,113 @@
+"""Where a command's tables, files and summary go, and what it tells the user."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import click
+import msgspec
+
+from ppi.cli.flags import OUTPUT_PATH, Flag, flag_name
+from ppi.core.errors import InputError
+from ppi.core.files import check_writable, open_output
+from ppi.operations.result import Result
+
+
+def output_flags() -> list[click.Parameter]:
+    return [
+        Flag(
+            ["--out"],
+            "Output",
+            type=OUTPUT_PATH,
+            metavar="FILE",
+            help="Write the table here: .tsv, .csv, .parquet, .graphml or .sif.",
+        ),
+        Flag(
+            ["--summary"],
+            "Output",
+            type=OUTPUT_PATH,
+            metavar="FILE.json",
+            help="Write what was read, what was left out, and how the work ended.",
+        ),
+        Flag(["--overwrite"], "Output", is_flag=True, help="Replace files that exist."),
+    ]
+
+
+@dataclass(frozen=True)
+class Outputs:
+    table: Path | None = None
+    summary: Path | None = None
+    tables: Mapping[str, Path] = field(default_factory=dict)
+    files: Mapping[str, Path] = field(default_factory=dict)
+
+    def paths(self) -> list[Path]:
+        every = (self.table, self.summary, *self.tables.values(), *self.files.values())
+        return [path for path in every if path is not None]
+
+    def check(self, inputs: Iterable[object], overwrite: bool) -> None:
+        """Refuse now what would fail, or do harm, after the work."""
+        from ppi.formats.writing import output_format
+
+        for path in filter(None, (self.table, *self.tables.values())):
+            output_format(path)
+        sources = [Path(source) for source in inputs if isinstance(source, str | os.PathLike)]
+        ordinary = [path for path in self.paths() if path.is_file() or not path.exists()]
+        for path in self.paths():
+            if path.is_file() and any(s.exists() and path.samefile(s) for s in sources):
+                raise InputError("It is an input, so nothing may be written to it.", str(path))
+            check_writable(path, overwrite)
+        if len({path.resolve() for path in ordinary}) < len(ordinary):
+            raise InputError("Two outputs would go to the same file.")
+
+    def write(self, result: Result) -> None:
+        from ppi.formats.writing import write_table
+
+        for message in dict.fromkeys(_messages(result.summary)):
+            click.echo(message, err=True)
+        # Standard output comes last, since a pipe such as `| head` ends the process.
+        if self.summary:
+            write_json(result.summary, self.summary)
+        for name, path in self.files.items():
+            with open_output(path) as stream:
+                stream.write(_part(result.files, name))
+        for name, path in self.tables.items():
+            write_table(_part(result.tables, name), path)
+        write_table(result.table, self.table)
+
+
+def write_json(value: object, path: Path) -> None:
+    with open_output(path) as stream:
+        stream.write(msgspec.json.format(msgspec.json.encode(value)) + b"\n")
+
+
+def write_rows(rows: Iterable[Mapping[str, Any]], columns: Iterable[str]) -> None:
+    """A listing, on standard output."""
+    import pandas as pd
+
+    from ppi.formats.writing import write_table
+
+    write_table(pd.DataFrame(list(rows), columns=list(columns), dtype=object))
+
+
+def _part(parts: Mapping[str, Any], name: str) -> Any:
+    if name not in parts:
+        raise InputError(f"With these options there is nothing to write to {flag_name(name)}.")
+    return parts[name]
+
+
+def _messages(summary: Mapping[str, Any], subject: str = "") -> Iterator[str]:
+    """Every note and every row left out, wherever in the summary it stands."""
+    subject = summary.get("file") or subject
+    prefix = f"{subject}: " if subject else ""
+    for reason, omission in summary["left_out"].items() if "taken" in summary else ():
+        examples = f" (such as {omission['examples'][0]})" if omission["examples"] else ""
+        yield f"{prefix}left out {omission['count']:,}: {reason}{examples}"
+    for note in summary.get("notes") or ():
+        yield f"{prefix}{note}"
+    for name, value in summary.items():
+        if isinstance(value, dict) and name not in ("left_out", "provenance"):
+            yield from _messages(value, name.replace("_", " "))

@@ -1,0 +1,75 @@
+"""A batch: one operation over every combination of data sets, methods and options."""
+
+import itertools
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from string import Template
+from typing import Any
+
+from ppi.core.errors import InputError, LimitError
+from ppi.core.options import describe
+from ppi.operations.fields import DATASET_PREFIX, Dataset, fields_of
+from ppi.operations.request import Request
+from ppi.operations.table import operation_named
+
+MAX_COMBINATIONS = 10_000
+
+
+def batch(operation: str, each: Mapping[str, Sequence[Any]], **shared: Any) -> list[Request[Any]]:
+    """A request for every combination of the values in `each`, to pass to `submit`.
+
+    An option in either place goes only to the methods that have it. In `save`, `$method` and the
+    like stand for that combination's values, and `$number` for its place in the batch.
+    """
+    request = operation_named(operation).request
+    count = 1
+    for name, values in each.items():
+        if not isinstance(values, list | tuple) or not values:
+            raise InputError(f"In a batch, {name} needs a list of values.")
+        count *= len(values)
+    if count > MAX_COMBINATIONS:
+        raise LimitError(f"A batch may have {MAX_COMBINATIONS:,} combinations, not {count:,}.")
+    requests: list[Request[Any]] = []
+    seen, used = set(), set()
+    for places in itertools.product(*(range(len(values)) for values in each.values())):
+        chosen = dict(zip(each, places, strict=True))
+        values = _applicable(
+            request, shared | {name: each[name][at] for name, at in chosen.items()}
+        )
+        used |= values.keys()
+        key = tuple((name, at) for name, at in chosen.items() if name in values)
+        if key not in seen:
+            seen.add(key)
+            if "save" in values:
+                labels = {name: _label(values.get(name, "")) for name in each}
+                values["save"] = _filled(values["save"], labels | {"number": len(seen)})
+            requests.append(request.from_flat(**values))
+    if unused := (shared.keys() | each.keys()) - used:
+        raise InputError(f"No method in the batch has the option {min(unused)}.")
+    return requests
+
+
+def _applicable(request: type[Request[Any]], values: dict[str, Any]) -> dict[str, Any]:
+    """Without the options that only other methods have."""
+    offered, taken = set(), set()
+    for info in fields_of(request, "method_options"):
+        offered |= {o.name for row in info.subject for o in describe(row.options)}
+        taken |= {o.name for row in request.chosen(info, values) for o in describe(row.options)}
+    return {name: value for name, value in values.items() if name not in offered - taken}
+
+
+def _label(value: Any) -> str:
+    if isinstance(value, Dataset):
+        return value.name
+    if isinstance(value, str) and value.startswith(DATASET_PREFIX):
+        return value.removeprefix(DATASET_PREFIX)
+    is_file = isinstance(value, Path) or (isinstance(value, str) and Path(value).is_file())
+    return Path(value).name.partition(".")[0] if is_file else str(value)
+
+
+def _filled(template: str, labels: Mapping[str, object]) -> str:
+    try:
+        return Template(template).substitute(labels)
+    except (KeyError, ValueError):
+        known = ", ".join(f"${name}" for name in labels)
+        raise InputError(f"The name {template!r} can use only {known}.") from None

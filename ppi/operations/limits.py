@@ -1,0 +1,30 @@
+"""What a server accepts."""
+
+from dataclasses import dataclass
+
+from ppi.core.options import Options, option
+
+MEBIBYTE = 2**20
+
+
+@dataclass(frozen=True)
+class Limits(Options):
+    max_upload_mb: float = option(4096.0, "The largest upload, in MiB.", above=0)
+    max_storage_mb: float = option(102400.0, "The most that the store may hold, in MiB.", above=0)
+    max_queue: int = option(1000, "The most jobs that may be queued or running.", at_least=1)
+    max_job_memory_mb: float | None = option(
+        None, "The most memory that one job may use, in MiB. Default: half the machine's.", above=0
+    )
+    max_job_seconds: float = option(86400.0, "The longest that one job may run.", above=0)
+
+    @property
+    def upload_bytes(self) -> int:
+        return int(self.max_upload_mb * MEBIBYTE)
+
+    @property
+    def storage_bytes(self) -> int:
+        return int(self.max_storage_mb * MEBIBYTE)
+
+    @property
+    def job_memory_bytes(self) -> int | None:
+        return None if self.max_job_memory_mb is None else int(self.max_job_memory_mb * MEBIBYTE)

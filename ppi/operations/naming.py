@@ -1,0 +1,24 @@
+"""From the names in a request to the store's files."""
+
+from collections.abc import Callable
+from typing import Any
+
+from ppi.operations.fields import Dataset, fields_of
+from ppi.operations.request import Request
+from ppi.store.files import StoredFile
+from ppi.store.store import Store
+
+
+def find_stored(request: Request[Any], open_store: Callable[[], Store]) -> dict[str, StoredFile]:
+    """The file for each field that names a data set or a saved thing."""
+    found = {}
+    for info in fields_of(type(request), "source", "stored"):
+        value = getattr(request, info.name)
+        if isinstance(value, Dataset) and value.temporary:
+            upload = open_store().uploads.file(value.name)
+            found[info.name] = StoredFile(value.shown_as or info.name, upload.content)
+        elif isinstance(value, Dataset):
+            found[info.name] = open_store().datasets.file(value.name, "file")
+        elif info.role == "stored" and isinstance(value, str):
+            found[info.name] = info.subject.shelf_in(open_store()).file(value, info.subject.name)
+    return found

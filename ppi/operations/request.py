@@ -1,0 +1,146 @@
+"""What every request has: checks on construction, and a flat form of names and values."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
+
+from ppi.core.errors import InputError, unknown_name
+from ppi.core.methods import Method
+from ppi.core.options import Options, describe, option
+from ppi.formats.source import File
+from ppi.operations.fields import DATASET_PREFIX, Dataset, FieldInfo, fields_of
+from ppi.operations.result import Kind, Result
+
+if TYPE_CHECKING:
+    from ppi.operations.context import Context
+
+Response = TypeVar("Response")
+
+
+@dataclass(frozen=True)
+class Request(Options, Generic[Response]):
+    """One thing that a user can ask for. Its docstring is the command's help."""
+
+    # Fields with a default that commands still take by position.
+    optional_arguments: ClassVar[tuple[str, ...]] = ()
+    # Names in `Result.tables` and their help; each becomes a flag that takes a file to write.
+    extra_tables: ClassVar[Mapping[str, str]] = {}
+    # For work on the caller's own files, which no server may do.
+    local_only: ClassVar[bool] = False
+
+    def run(self, context: Context) -> Response:
+        raise NotImplementedError
+
+    def is_quick(self) -> bool:
+        """Whether a server may answer without a job, given that the inputs are small."""
+        return False
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for info in fields_of(type(self), "source"):
+            object.__setattr__(self, info.name, _as_source(getattr(self, info.name), info.name))
+        for info in fields_of(type(self), "attachment"):
+            if getattr(self, info.name) not in (None, *info.subject):
+                raise unknown_name(f"{info.name} format", getattr(self, info.name), info.subject)
+        for info in fields_of(type(self), "method_options"):
+            object.__setattr__(self, info.name, self._checked_method_options(info))
+
+    @classmethod
+    def from_flat(cls, *arguments: Any, **values: Any) -> Self:
+        """A request from keywords, among them the options of its groups and methods."""
+        names = [field.name for field in dataclasses.fields(cls) if not field.kw_only]
+        if len(arguments) > len(names) or not values.keys().isdisjoint(names[: len(arguments)]):
+            raise InputError(f"Too many arguments. In order, they are: {', '.join(names)}.")
+        values |= dict(zip(names, arguments, strict=False))
+        own = {f.name: values.pop(f.name) for f in dataclasses.fields(cls) if f.name in values}
+        for info in fields_of(cls, "text", "source", "stored"):
+            if info.required and own.get(info.name) is None:
+                raise InputError(f"The request needs {info.name}: {info.help}")
+        for info in fields_of(cls, "group"):
+            given = own.get(info.name, {})
+            given = given.as_dict() if isinstance(given, Options) else given
+            flat = {o.name: values.pop(o.name) for o in describe(info.subject) if o.name in values}
+            own[info.name] = info.subject.parse({**given, **flat})
+        unclaimed, takers = set(values), []
+        for info in fields_of(cls, "method_options"):
+            methods = cls.chosen(info, own)
+            takers += methods
+            taken = {name: values[name] for name in _option_names(methods) if name in values}
+            own[info.name] = {**own.get(info.name, {}), **taken}
+            unclaimed -= taken.keys()
+        if unclaimed:
+            raise cls._not_an_option(min(unclaimed), takers)
+        return cls(**own)
+
+    def flat_options(self) -> dict[str, Any]:
+        """Everything but the inputs, in a form that `from_flat` takes and JSON holds."""
+        values = self.as_dict()
+        for info in fields_of(type(self), "group"):
+            values |= getattr(self, info.name).as_dict()
+        for info in fields_of(type(self), "text", "attachment", "method_options"):
+            values[info.name] = getattr(self, info.name)
+        return values
+
+    def inputs(self) -> dict[str, Any]:
+        """The files, tables and saved things that were given, by field."""
+        infos = fields_of(type(self), "source", "stored")
+        values = {info.name: getattr(self, info.name) for info in infos}
+        return {name: value for name, value in values.items() if value is not None}
+
+    @classmethod
+    def chosen(cls, info: FieldInfo, values: Mapping[str, Any]) -> list[Method[Any]]:
+        """The methods that these values choose for a `method_options` field."""
+        chooser = next(o for o in describe(cls) if o.name == info.chosen_by)
+        names = chooser.checked(values.get(chooser.name, chooser.default))
+        return [info.subject[name] for name in ([names] if isinstance(names, str) else names or ())]
+
+    def _checked_method_options(self, info: FieldInfo) -> dict[str, Any]:
+        given, methods = getattr(self, info.name), self.chosen(info, vars(self))
+        if unknown := given.keys() - _option_names(methods):
+            raise self._not_an_option(min(unknown), methods)
+        checked = {}
+        for method in methods:
+            parsed = method.parse(own := options_of(method, given))
+            checked |= {name: getattr(parsed, name) for name in own}
+        return checked
+
+    @classmethod
+    def _not_an_option(cls, name: str, chosen: list[Method[Any]]) -> InputError:
+        tables = [info.subject for info in fields_of(cls, "method_options")]
+        owners = [row.name for table in tables for row in table if name in _option_names([row])]
+        if owners:
+            subject = " or ".join(method.name for method in chosen) or "the default"
+            return InputError(f"{name} is no option of {subject}, only of: {', '.join(owners)}.")
+        groups = [info.subject for info in fields_of(cls, "group")]
+        known = [o.name for options in (cls, *groups) for o in describe(options)]
+        return unknown_name("option", name, [*known, *_option_names(chosen)])
+
+
+@dataclass(frozen=True, kw_only=True)
+class SavingRequest(Request[Result]):
+    """A request whose `Result.product` can be saved under a name."""
+
+    saves: ClassVar[Kind[Any]]
+
+    save: str | None = option(None, "Save the outcome under this name.")
+    overwrite: bool = option(False, "Replace what is saved under that name.")
+
+
+def options_of(method: Method[Any], given: Mapping[str, Any]) -> dict[str, Any]:
+    """Those of the given options that one method declares."""
+    return {name: given[name] for name in _option_names([method]) if name in given}
+
+
+def _as_source(value: Any, role: str) -> Any:
+    if isinstance(value, str) and value.startswith(DATASET_PREFIX):
+        return Dataset(value.removeprefix(DATASET_PREFIX))
+    if isinstance(value, list | tuple | set) and all(isinstance(item, str) for item in value):
+        return File(role, "\n".join(sorted(value) if isinstance(value, set) else value).encode())
+    return value.to_frame() if hasattr(value, "to_frame") and value.ndim == 1 else value
+
+
+def _option_names(methods: list[Method[Any]]) -> list[str]:
+    return list(dict.fromkeys(o.name for method in methods for o in describe(method.options)))

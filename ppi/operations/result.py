@@ -1,0 +1,90 @@
+"""What a computation returns, and how its product is saved."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
+
+from ppi.core.errors import InputError, PpiError
+from ppi.formats.source import File
+from ppi.store.bundle import Bundle, read_bundle
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from ppi.store.shelf import Shelf
+    from ppi.store.store import Store
+
+Value = TypeVar("Value")
+Parts = tuple[Mapping[str, Any], Mapping[str, "pd.DataFrame"]]
+MAIN_TABLE = "table"
+
+
+@dataclass(frozen=True)
+class Kind(Generic[Value]):
+    """A kind of thing that can be saved, as JSON-able metadata and named tables."""
+
+    name: str
+    pack: Callable[[Value], Parts]
+    unpack: Callable[[Mapping[str, Any], Mapping[str, pd.DataFrame]], Value]
+    # The few facts that a listing shows.
+    describe: Callable[[Value], Mapping[str, Any]]
+    # Uses the value in every way, to find out now if a stranger's file is not whole.
+    try_out: Callable[[Value], object] = lambda value: None
+    shelf: Literal["models", "datasets"] = "models"
+
+    def shelf_in(self, store: Store) -> Shelf:
+        return store.models if self.shelf == "models" else store.datasets
+
+    def from_bundle(self, bundle: Bundle, name: str, thorough: bool = False) -> Value:
+        if bundle.kind != self.name:
+            raise InputError(f"It holds a {bundle.kind}, and a {self.name} is needed.", name)
+        try:
+            value = self.unpack(bundle.metadata, bundle.tables)
+            if thorough:
+                self.describe(value)
+                self.try_out(value)
+        except PpiError:
+            raise
+        except (LookupError, TypeError, ValueError, AttributeError) as error:
+            raise InputError(f"It is not a whole {self.name} ({error!r}).", name) from error
+        return value
+
+
+@dataclass(frozen=True)
+class Product(Generic[Value]):
+    """A model, classifier or library that a computation made."""
+
+    kind: Kind[Value]
+    value: Value
+
+    def bundle(self) -> Bundle:
+        return Bundle(self.kind.name, *self.kind.pack(self.value))
+
+    def details(self) -> dict[str, Any]:
+        return dict(self.kind.describe(self.value))
+
+
+@dataclass(frozen=True)
+class Result:
+    """The main `table`, a `summary` of what was read and done, and any further tables and files.
+
+    Tables carry nothing in their index. `product` stays with the process that computed it: from a
+    server, save it by name.
+    """
+
+    table: pd.DataFrame
+    summary: dict[str, Any] = field(default_factory=dict)
+    tables: Mapping[str, pd.DataFrame] = field(default_factory=dict)
+    files: Mapping[str, bytes] = field(default_factory=dict)
+    product: Product[Any] | None = field(default=None, repr=False)
+
+    def bundle(self) -> Bundle:
+        return Bundle("result", self.summary, {MAIN_TABLE: self.table, **self.tables}, self.files)
+
+    @classmethod
+    def read(cls, file: File) -> Result:
+        bundle = read_bundle(file)
+        tables = dict(bundle.tables)
+        return cls(tables.pop(MAIN_TABLE), dict(bundle.metadata), tables, bundle.files)

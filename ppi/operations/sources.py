@@ -1,0 +1,70 @@
+"""Turning whatever was given as a source into bytes that can be stored or sent."""
+
+from __future__ import annotations
+
+import io
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ppi.core.errors import InputError
+from ppi.core.files import check_writable, open_output
+from ppi.formats.source import File, as_file
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+# Well under gRPC's default limit of 4 MiB a message.
+CHUNK_BYTES = 2**20
+
+
+def is_file(source: Any) -> bool:
+    return isinstance(source, str | os.PathLike | File)
+
+
+def to_file(source: Any, role: str) -> File:
+    """A path as it is, and a DataFrame or graph as Parquet, called after its role."""
+    if is_file(source):
+        return as_file(source)
+    import pyarrow as pa
+    from pyarrow import parquet
+
+    from ppi.formats.tables.columnar import as_array, index_as_columns
+
+    frame = index_as_columns(_as_frame(source, role))
+    names = [str(name) for name in frame.columns]
+    if len(set(names)) < len(names):  # which Parquet cannot hold
+        return File(role, frame.to_csv(sep="\t", index=False).encode())
+    table = pa.table([as_array(column) for _, column in frame.items()], names)
+    stream = io.BytesIO()
+    parquet.write_table(table, stream, use_dictionary=False, write_statistics=False)
+    return File(role, stream.getvalue())
+
+
+def chunks_of(file: File) -> Iterator[bytes]:
+    content = file.content
+    try:
+        with content.open("rb") if isinstance(content, Path) else io.BytesIO(content) as stream:
+            while chunk := stream.read(CHUNK_BYTES):
+                yield chunk
+    except OSError as error:
+        raise InputError(f"It cannot be read: {error.strerror}.", file.name) from error
+
+
+def copy_out(chunks: Iterable[bytes], path: str | os.PathLike[str], overwrite: bool) -> None:
+    check_writable(Path(path), overwrite)
+    with open_output(Path(path)) as stream:
+        stream.writelines(chunks)
+
+
+def _as_frame(source: Any, role: str) -> pd.DataFrame:
+    import pandas as pd
+
+    if isinstance(source, pd.DataFrame):
+        return source
+    import networkx as nx
+
+    if isinstance(source, nx.Graph):
+        return nx.to_pandas_edgelist(source, source="protein_a", target="protein_b")
+    raise InputError(f"Give a path or a DataFrame, not a {type(source).__name__}.", role)

@@ -1,0 +1,109 @@
+"""Turning requests into queued jobs: all of a batch or none, and once however often it is sent."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from contextlib import ExitStack
+from typing import Any
+
+from ppi.core.errors import AlreadyExistsError, InputError, LimitError
+from ppi.operations.fields import Dataset, fields_of
+from ppi.operations.limits import Limits
+from ppi.operations.naming import find_stored
+from ppi.operations.provenance import checksum
+from ppi.operations.request import Request, SavingRequest
+from ppi.operations.result import Result
+from ppi.operations.sources import chunks_of, to_file
+from ppi.operations.table import operation_of
+from ppi.store.files import StoredFile
+from ppi.store.jobs import Job
+from ppi.store.store import Store
+
+MAX_REQUEST_ID_LENGTH = 200
+
+
+def submit(
+    store: Store, requests: Sequence[Request[Result]], request_id: str, limits: Limits
+) -> list[Job]:
+    if not requests:
+        raise InputError("A batch needs at least one job.")
+    if len(request_id) > MAX_REQUEST_ID_LENGTH:
+        raise InputError(f"A request id may have {MAX_REQUEST_ID_LENGTH} characters at most.")
+    _check_queue(len(requests), limits)
+    with ExitStack() as copies:
+        copied = _copy_in(store, requests, copies)
+        fingerprint = _fingerprint(store, requests, copied) if request_id else ""
+        # In one transaction, so that nothing is deleted between finding it and holding it.
+        with store.database.transaction():
+            if earlier := store.jobs.submitted_as(request_id, fingerprint):
+                return earlier
+            _check_queue(store.jobs.unfinished_count() + len(requests), limits)
+            store.files.check_room()
+            jobs = []
+            for request, own in zip(requests, copied, strict=True):
+                _check_name(store, request)
+                inputs = own | find_stored(request, lambda: store)
+                name, options = operation_of(request).name, request.flat_options()
+                jobs.append(store.jobs.add(name, options, inputs, request_id, fingerprint))
+    store.jobs.announce_change()
+    return jobs
+
+
+def check_sendable(request: Request[Any]) -> None:
+    for info in fields_of(type(request), "stored"):
+        if not isinstance(getattr(request, info.name), str | None):
+            raise InputError(f"A job or a server needs {info.name} by name: save it first.")
+
+
+def _check_queue(length: int, limits: Limits) -> None:
+    if length > limits.max_queue:
+        raise LimitError(f"The queue holds {limits.max_queue:,} jobs at most. Try again later.")
+
+
+def _copy_in(
+    store: Store, requests: Sequence[Request[Result]], copies: ExitStack
+) -> list[dict[str, StoredFile]]:
+    """Store the sources that are not stored yet, each once however many requests share it."""
+    known: dict[int, StoredFile] = {}
+
+    def copy(source: Any, role: str) -> StoredFile:
+        if id(source) not in known:
+            file = to_file(source, role)
+            adding = store.files.adding(lambda stream: stream.writelines(chunks_of(file)))
+            known[id(source)] = StoredFile(file.name, copies.enter_context(adding))
+        return known[id(source)]
+
+    copied = []
+    for request in requests:
+        check_sendable(request)
+        sources = {i.name: getattr(request, i.name) for i in fields_of(type(request), "source")}
+        new = {role: s for role, s in sources.items() if not isinstance(s, Dataset | None)}
+        copied.append({role: copy(source, role) for role, source in new.items()})
+    return copied
+
+
+def _fingerprint(
+    store: Store, requests: Sequence[Request[Result]], copied: list[dict[str, StoredFile]]
+) -> str:
+    def identity(value: Any) -> str:
+        if isinstance(value, Dataset) and value.temporary:
+            return store.uploads.get(value.name).details["sha256"]
+        return repr(value)
+
+    described = [
+        (
+            operation_of(request).name,
+            request.flat_options(),
+            {r: checksum(own[r]) if r in own else identity(v) for r, v in request.inputs().items()},
+        )
+        for request, own in zip(requests, copied, strict=True)
+    ]
+    return hashlib.sha256(json.dumps(described, sort_keys=True).encode()).hexdigest()
+
+
+def _check_name(store: Store, request: Request[Result]) -> None:
+    if not isinstance(request, SavingRequest) or request.save is None:
+        return
+    request.saves.shelf_in(store).check_free(request.save, request.overwrite)
+    if not request.overwrite and store.jobs.will_save(request.save):
+        raise AlreadyExistsError(f"Another job is about to save {request.save!r}.")

@@ -1,0 +1,86 @@
+"""Every operation. A row names its request without importing it, so that help is instant."""
+
+from __future__ import annotations
+
+import pkgutil
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from ppi.core.errors import unknown_name
+
+if TYPE_CHECKING:
+    from ppi.operations.request import Request
+
+
+@dataclass(frozen=True)
+class Operation:
+    """`stem` is the RPC's name, and with "Request" the class's. With a `command` it gets one."""
+
+    module: str
+    stem: str
+    command: str = ""
+    help: str = ""
+
+    @cached_property
+    def name(self) -> str:
+        return re.sub(r"(?<!^)(?=[A-Z])", "_", self.stem).lower()
+
+    @cached_property
+    def request(self) -> type[Request[Any]]:
+        return pkgutil.resolve_name(f"ppi.operations.{self.module}:{self.stem}Request")
+
+
+# fmt: off
+_ROWS = (
+    Operation("inference", "Infer", "infer", "Infer which domain pairs interact."),
+    Operation("prediction", "Predict", "predict", "Predict protein pairs with a saved model."),
+    Operation("prediction", "Screen", "screen", "Find the likeliest pairs among all proteins."),
+    Operation("evaluation", "Evaluate", "evaluate", "Compare methods on held-out data."),
+    Operation("simulation", "Simulate", "simulate", "Make a network with planted domain pairs."),
+    Operation("download", "Download", "download", "Fetch an organism's public data."),
+    Operation("lookup", "Lookup", "lookup", "Rank a protein's partners, with the evidence."),
+    Operation("lookup", "ExplainPair", "explain", "Explain one protein pair."),
+    Operation("lookup", "LookupDomain", "lookup-domain", "Rank a domain's partners."),
+    Operation("lookup", "SearchProteins", "search", "Search proteins' names and descriptions."),
+    Operation("expression", "Normalize", "expression normalize", "Make arrays comparable."),
+    Operation("expression", "SelectGenes", "expression select", "Rank genes against labels."),
+    Operation("expression", "Classify", "expression classify", "Train and test a classifier."),
+    Operation("expression", "ApplyClassifier", "expression apply", "Classify new samples."),
+    Operation("expression", "Reduce", "expression reduce", "Project samples on a few components."),
+    Operation("clustering", "Cluster", "expression cluster", "Cluster genes, samples or both."),
+    Operation("enrichment", "Enrich", "enrich", "Test gene lists against gene sets."),
+    Operation("enrichment", "AddGeneSets"),
+    Operation("joins", "EnrichClusters", "join clusters", "Cluster genes and enrich each cluster."),
+    Operation("joins", "EnrichSelection", "join selection", "Select genes and enrich them."),
+    Operation("joins", "EnrichPartners", "join partners", "Enrich a protein's partners."),
+    Operation("joins", "EnrichDomains", "join domains", "Test gene lists for enriched domains."),
+    Operation("joins", "LinkGenes", "join interactions", "List interactions among chosen genes."),
+    Operation("listing", "ListMethods"),
+    Operation("listing", "ListSolvers"),
+    Operation("models", "ListModels"),
+    Operation("models", "GetModel"),
+    Operation("domain_pairs", "ListDomainPairs"),
+    Operation("importing", "ImportModel"),
+    Operation("models", "DeleteModel"),
+    Operation("datasets", "ListDatasets"),
+    Operation("datasets", "DeleteDataset"),
+    Operation("jobs", "ListJobs"),
+    Operation("jobs", "GetJob"),
+    Operation("jobs", "CancelJob"),
+    Operation("jobs", "ClearJobs"),
+)
+# fmt: on
+OPERATIONS = {operation.name: operation for operation in _ROWS}
+_BY_CLASS = {f"{operation.stem}Request": operation for operation in _ROWS}
+
+
+def operation_named(name: str) -> Operation:
+    if name not in OPERATIONS:
+        raise unknown_name("operation", name, OPERATIONS)
+    return OPERATIONS[name]
+
+
+def operation_of(request: Request[Any]) -> Operation:
+    return _BY_CLASS[type(request).__name__]

@@ -1,0 +1,233 @@
+"""Job records. The queue is this table, so what was acknowledged survives a crash."""
+
+import json
+import sqlite3
+import threading
+import time
+import uuid
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, Literal
+
+from ppi.core.errors import (
+    AlreadyExistsError,
+    CancelledError,
+    NotFoundError,
+    PpiError,
+    StateError,
+    error_for,
+)
+from ppi.core.runtime import Progress
+from ppi.store.database import Database
+from ppi.store.files import Files, StoredFile
+
+JobState = Literal["queued", "running", "done", "failed", "cancelled"]
+_UNFINISHED = "state IN ('queued', 'running')"
+_RESULT = "(result)"
+
+
+@dataclass(frozen=True)
+class Job:
+    """`options` and `inputs` are the request: its values, and the name of each input."""
+
+    id: str
+    operation: str
+    state: JobState
+    create_time: datetime
+    start_time: datetime | None = None
+    end_time: datetime | None = None
+    progress: Progress = field(default_factory=Progress)
+    error_reason: str = ""
+    error_message: str = ""
+    crashes: int = 0
+    request_id: str = ""
+    options: dict[str, Any] = field(default_factory=dict)
+    inputs: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def finished(self) -> bool:
+        return self.state not in ("queued", "running")
+
+    def raise_unless_done(self) -> None:
+        if not self.finished:
+            raise StateError(f"Job {self.id} is still {self.state}.")
+        if self.state != "done":
+            raise error_for(self.error_reason, self.error_message)
+
+
+class Jobs:
+    def __init__(self, database: Database, files: Files) -> None:
+        self._database = database
+        self._files = files
+        self._changed = threading.Condition()
+        self.revision = 0
+
+    def wait_for_change(self, revision: int, seconds: float) -> None:
+        """Wakes at once for this process's changes; another's are seen after `seconds`."""
+        with self._changed:
+            self._changed.wait_for(lambda: self.revision != revision, seconds)
+
+    def announce_change(self) -> None:
+        with self._changed:
+            self.revision += 1
+            self._changed.notify_all()
+
+    def add(
+        self,
+        operation: str,
+        options: Mapping[str, Any],
+        inputs: Mapping[str, StoredFile],
+        request_id: str,
+        fingerprint: str,
+    ) -> Job:
+        """Queue a job, which holds on to its stored inputs until it ends."""
+        job_id = uuid.uuid4().hex[:12]
+        names = {role: file.name for role, file in inputs.items()}
+        with self._database.transaction():
+            self._database.query(
+                "INSERT INTO jobs (id, request_id, fingerprint, operation, options, inputs,"
+                " create_time) VALUES (?, ?, ?, ?, ?, ?, ?)",
+                *(job_id, request_id, fingerprint, operation),
+                *(json.dumps(options), json.dumps(names), time.time()),
+            )
+            for role, file in inputs.items():
+                self._hold(job_id, role, file.content)
+            return self.get(job_id)
+
+    def submitted_as(self, request_id: str, fingerprint: str) -> list[Job]:
+        """The jobs of an earlier try at the same request."""
+        if not request_id:
+            return []
+        rows = self._database.query(
+            "SELECT * FROM jobs WHERE request_id = ? ORDER BY position", request_id
+        )
+        if rows and rows[0]["fingerprint"] != fingerprint:
+            raise AlreadyExistsError(f"Request id {request_id!r} was used for another request.")
+        return [_job(row) for row in rows]
+
+    def get(self, job_id: str) -> Job:
+        if rows := self._database.query("SELECT * FROM jobs WHERE id = ?", job_id):
+            return _job(rows[0])
+        raise NotFoundError(f"No job has the id {job_id!r}.")
+
+    def page(self, before: int, size: int, state: JobState | None) -> list[tuple[int, Job]]:
+        """Newest first, each with the position that the next page would start before."""
+        rows = self._database.query(
+            "SELECT * FROM jobs WHERE position < ? AND state = coalesce(?, state)"
+            " ORDER BY position DESC LIMIT ?",
+            *(before, state, size),
+        )
+        return [(row["position"], _job(row)) for row in rows]
+
+    def unfinished_count(self) -> int:
+        return self._database.query(f"SELECT count(*) FROM jobs WHERE {_UNFINISHED}")[0][0]
+
+    def will_save(self, name: str) -> list[Job]:
+        rows = self._database.query(
+            f"SELECT * FROM jobs WHERE {_UNFINISHED} AND json_extract(options, '$.save') = ?", name
+        )
+        return [_job(row) for row in rows]
+
+    def inputs(self, job: Job) -> dict[str, StoredFile]:
+        held = self._held(job.id)
+        return {
+            role: StoredFile(name, held[role]) for role, name in job.inputs.items() if role in held
+        }
+
+    def result(self, job_id: str) -> StoredFile:
+        with self._database.transaction():
+            self.get(job_id).raise_unless_done()
+            return StoredFile(f"The result of job {job_id}", self._held(job_id)[_RESULT])
+
+    def claim(self) -> Job | None:
+        """The oldest queued job, now marked as running."""
+        rows = self._database.query(
+            "UPDATE jobs SET state = 'running', start_time = ? WHERE position ="
+            " (SELECT min(position) FROM jobs WHERE state = 'queued') RETURNING *",
+            time.time(),
+        )
+        if not rows:
+            return None
+        self.announce_change()
+        return _job(rows[0])
+
+    def set_progress(self, job_id: str, progress: Progress) -> None:
+        self._database.query(
+            "UPDATE jobs SET progress = ? WHERE id = ? AND state = 'running'",
+            *(json.dumps(asdict(progress)), job_id),
+        )
+        self.announce_change()
+
+    def requeue(self, job_id: str | None = None, crashed: bool = False) -> None:
+        """Put back one running job, or all of them."""
+        self._database.query(
+            "UPDATE jobs SET state = 'queued', start_time = NULL, progress = '{}',"
+            " crashes = crashes + ? WHERE state = 'running' AND id = coalesce(?, id)",
+            *(crashed, job_id),
+        )
+        self.announce_change()
+
+    def finish(self, job_id: str, result: Path) -> list[str]:
+        """Mark a job done. Returns the files that it held, to release after the commit."""
+        with self._database.transaction():
+            if self.get(job_id).finished:
+                raise CancelledError("The job was cancelled.")
+            inputs = self._end(job_id, "done")
+            self._hold(job_id, _RESULT, result)
+        return inputs
+
+    def fail(self, job_id: str, error: PpiError) -> Job:
+        """End a job with an error, unless it has ended already."""
+        state: JobState = "cancelled" if isinstance(error, CancelledError) else "failed"
+        with self._database.transaction():
+            ended = self.get(job_id).finished
+            inputs = [] if ended else self._end(job_id, state, error.reason, str(error))
+        self._files.release(inputs)
+        self.announce_change()
+        return self.get(job_id)
+
+    def cancel(self, job_id: str) -> Job:
+        return self.fail(job_id, CancelledError(f"Job {job_id} was cancelled."))
+
+    def delete_older(self, seconds: float) -> tuple[int, int]:
+        """Forget jobs that ended that long ago. Returns their number and the bytes freed."""
+        cutoff = time.time() - seconds
+        old = "SELECT id FROM jobs WHERE end_time <= ?"
+        # Results go first: on a full disk the records cannot change until there is room.
+        results = self._database.query(f"SELECT file FROM job_files WHERE job IN ({old})", cutoff)
+        freed = self._files.remove(row["file"] for row in results)
+        with self._database.transaction():
+            self._database.query(f"DELETE FROM job_files WHERE job IN ({old})", cutoff)
+            jobs = self._database.query("DELETE FROM jobs WHERE end_time <= ? RETURNING id", cutoff)
+        return len(jobs), freed
+
+    def _end(self, job_id: str, state: JobState, reason: str = "", message: str = "") -> list[str]:
+        self._database.query(
+            "UPDATE jobs SET state = ?, error_reason = ?, error_message = ?, end_time = ?,"
+            " progress = '{}' WHERE id = ?",
+            *(state, reason, message, time.time(), job_id),
+        )
+        rows = self._database.query("DELETE FROM job_files WHERE job = ? RETURNING file", job_id)
+        return [row["file"] for row in rows]
+
+    def _hold(self, job_id: str, role: str, path: Path) -> None:
+        self._database.query("INSERT INTO job_files VALUES (?, ?, ?)", job_id, role, path.name)
+
+    def _held(self, job_id: str) -> dict[str, Path]:
+        rows = self._database.query("SELECT role, file FROM job_files WHERE job = ?", job_id)
+        return {row["role"]: self._files.folder / row["file"] for row in rows}
+
+
+def _job(row: sqlite3.Row) -> Job:
+    plain = ("id", "operation", "state", "error_reason", "error_message", "crashes", "request_id")
+    values = {name: row[name] for name in plain}
+    for name in ("create_time", "start_time", "end_time"):
+        values[name] = row[name] and datetime.fromtimestamp(row[name], UTC)
+    return Job(
+        **values,
+        progress=Progress(**json.loads(row["progress"])),
+        options=json.loads(row["options"]),
+        inputs=json.loads(row["inputs"]),
+    )
