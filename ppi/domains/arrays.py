@@ -1,7 +1,8 @@
 """Array types, and the few array idioms that this package repeats."""
 
+from collections.abc import Callable, Iterator
 from itertools import pairwise
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from ppi.core.runtime import Runtime, thread_map
+
+Output = TypeVar("Output")
 Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.integer[Any]]
 Mask: TypeAlias = NDArray[np.bool_]
@@ -27,6 +31,11 @@ def distinct(keys: NDArray[Any]) -> tuple[Ints, Ints]:
     return numbers, np.flatnonzero(np.diff(np.maximum.accumulate(numbers), prepend=-1))
 
 
+def sum_by(groups: Ints, values: NDArray[Any], count: int = 0) -> Floats:
+    """The total of the values in each of at least `count` groups."""
+    return np.bincount(groups, values, count).astype(np.float64, copy=False)
+
+
 def pair_keys(first: Ints, second: Ints, count: int) -> Ints:
     """One sortable integer for each unordered pair of `count` things; `divmod` undoes it."""
     return np.minimum(first, second).astype(np.int64) * count + np.maximum(first, second)
@@ -42,3 +51,14 @@ def batches(costs: NDArray[Any], budget: float) -> list[slice]:
     spent = np.cumsum(costs) - costs
     cuts = np.flatnonzero(np.diff(spent // budget)) + 1
     return [slice(start, stop) for start, stop in pairwise([0, *cuts.tolist(), len(costs)])]
+
+
+def map_batches(
+    stage: str, function: Callable[[slice], Output], work: list[slice], runtime: Runtime | None
+) -> Iterator[Output]:
+    """In order, on this machine's cores, with a progress step for each batch."""
+    spread = thread_map if len(work) > 1 else map
+    for batch, output in zip(work, spread(function, work), strict=True):
+        if runtime:
+            runtime.step(stage, batch.stop, work[-1].stop)
+        yield output

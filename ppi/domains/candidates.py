@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from ppi.core.runtime import Runtime
-from ppi.domains.arrays import Ints, pair_keys
+from ppi.domains.arrays import Ints, map_batches, pair_keys
 from ppi.domains.domain_pairs import DomainPairs, combination_batches, combinations
 
 
@@ -17,11 +17,13 @@ def find_candidates(
 ) -> DomainPairs:
     """The domain pairs that these protein pairs hold, sorted, with `first <= second`."""
     domain_count = incidence.shape[1]
-    keys = []
-    for batch in combination_batches(incidence, first, second):
-        runtime.step("Finding candidates", batch.start, len(first))
+
+    def keys_of(batch: slice) -> Ints:
         _, left, right = combinations(incidence, first[batch], second[batch])
-        keys.append(_sorted_distinct(pair_keys(left, right, domain_count)))
+        return _sorted_distinct(pair_keys(left, right, domain_count))
+
+    work = combination_batches(incidence, first, second)
+    keys = list(map_batches("Finding candidates", keys_of, work, runtime))
     low, high = np.divmod(_sorted_distinct(np.concatenate(keys)), domain_count)
     return DomainPairs(low.astype(np.int32), high.astype(np.int32), domain_count)
 

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
-from ppi.core.runtime import Runtime, thread_map
-from ppi.domains.arrays import Ints, batches
+from ppi.core.runtime import Runtime
+from ppi.domains.arrays import Ints, Mask, batches, map_batches, pair_keys
 
 # Domain combinations expanded at once: few enough to stay in the processor's cache.
 _BATCH = 250_000
@@ -43,7 +44,7 @@ class DomainPairs:
     def __len__(self) -> int:
         return len(self.first)
 
-    def __getitem__(self, chosen: NDArray[np.generic]) -> "DomainPairs":
+    def __getitem__(self, chosen: Ints | Mask) -> "DomainPairs":
         return DomainPairs(self.first[chosen], self.second[chosen], self.domain_count)
 
     def symmetric(self, values: NDArray[np.generic]) -> csr_array:
@@ -55,14 +56,19 @@ class DomainPairs:
         return csr_array(entries, shape=(self.domain_count, self.domain_count))
 
     @cached_property
+    def _index(self) -> pd.Index:
+        index = pd.Index(pair_keys(self.first, self.second, self.domain_count))
+        # pandas fills its hash table on first use, which is not safe once threads share it.
+        index.get_indexer([-1])
+        return index
+
+    @cached_property
     def _numbers_from_one(self) -> csr_array:
         return self.symmetric(np.arange(1, len(self) + 1, dtype=np.int32))
 
     def find(self, first: Ints, second: Ints) -> Ints:
         """Where these pairs, in either order, stand in the list, or -1."""
-        if not len(first):
-            return np.zeros(0, dtype=np.int32)
-        return self._numbers_from_one[first, second] - 1
+        return self._index.get_indexer(pair_keys(first, second, self.domain_count))
 
     def partners_of(self, domain: int) -> tuple[Ints, Ints]:
         """The domains that are paired with this one, and where those pairs stand in the list."""
@@ -83,20 +89,23 @@ class DomainPairs:
         """`held_by` as boolean matrices of some rows each, in order."""
 
         def held(batch: slice) -> csr_array:
-            if runtime:
-                runtime.step("Finding domain pairs", batch.start, len(first))
             offsets, *domains = combinations(incidence, first[batch], second[batch])
-            found = self.find(*domains)
+            numbers = self.find(*domains)
+            found = np.flatnonzero(numbers >= 0)
+            columns, starts = numbers[found], np.searchsorted(found, offsets)
             matrix = csr_array(
-                (found >= 0, np.maximum(found, 0), offsets),
-                shape=(len(offsets) - 1, max(len(self), 1)),
+                (
+                    np.ones(len(found), dtype=bool),
+                    columns.astype(np.int32),
+                    starts.astype(np.int32),
+                ),
+                shape=(len(offsets) - 1, len(self)),
             )
-            matrix.eliminate_zeros()
             matrix.sum_duplicates()
-            return matrix if len(self) else matrix[:, :0]
+            return matrix
 
         work = combination_batches(incidence, first, second)
-        return thread_map(held, work) if len(work) > 1 else map(held, work)
+        return map_batches("Finding domain pairs", held, work, runtime)
 
     def within(self, incidence: csr_array) -> csr_array:
         """Proteins × these domain pairs: 1.0 where the protein has both domains itself."""

@@ -1,5 +1,6 @@
 """From a network and its proteins' domains to a model."""
 
+import copy
 from collections.abc import Mapping
 from typing import Any
 
@@ -77,7 +78,9 @@ def _ranked_domain_pairs(problem: Problem, fit: Fit) -> pd.DataFrame:
 
 
 def _summary(method: InferenceMethod, problem: Problem, fit: Fit) -> dict[str, Any]:
-    network = problem.network
+    network, account = problem.network, copy.deepcopy(problem.network.account)
+    account.leave_out("no strength is given", int(network.usable.sum()) - len(problem.listed))
+    account.taken = len(problem.listed)
     predicts = "strength, given that the proteins interact" if method.numerical else "interaction"
     return {
         "method": method.name,
@@ -90,7 +93,10 @@ def _summary(method: InferenceMethod, problem: Problem, fit: Fit) -> dict[str, A
         "candidates": len(problem.candidates),
         "groups": len(problem.representatives),
         "pairs_in_use": problem.pair_count,
-        "network": network.options.as_dict(),
-        "listed_pairs": network.account.as_dict(),
+        "network": {
+            **network.options.as_dict(),
+            "negatives": "unlisted" if problem.uses_all_pairs else "listed",
+        },
+        "listed_pairs": account.as_dict(),
         **fit.summary,
     }

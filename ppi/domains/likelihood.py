@@ -10,7 +10,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ppi.core.runtime import thread_map
-from ppi.domains.arrays import Floats, Ints, Mask, batches
+from ppi.domains.arrays import Floats, Ints, Mask, batches, sum_by
 from ppi.domains.blocks import Blocks
 from ppi.domains.prediction import to_probability
 from ppi.domains.rows import Rows
@@ -82,4 +82,4 @@ class Likelihood:
         return np.log1p(successes / np.maximum(failures, 1e-100))
 
     def _by_block(self, side: _Side, chance: Floats) -> Floats:
-        return np.bincount(side.block, side.pairs * np.log(chance), self._block_count)
+        return sum_by(side.block, side.pairs * np.log(chance), self._block_count)

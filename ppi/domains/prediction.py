@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Protocol
 import numpy as np
 
 from ppi.domains.annotation import Annotation
-from ppi.domains.arrays import Floats, Ints, Mask, distinct
+from ppi.domains.arrays import Floats, Ints, Mask, distinct, sum_by
 from ppi.domains.domain_pairs import DomainPairs
 
 if TYPE_CHECKING:
@@ -94,7 +94,7 @@ class DomainPairSums:
             holders = np.concatenate([self._annotation.proteins_with(d) for d in domains])
             overlapping = np.flatnonzero(np.bincount(holders) > 1)
             partner, _, _, numbers = self._terms(domains, overlapping)
-            sums[overlapping] = np.bincount(partner, self._values[numbers], len(overlapping))
+            sums[overlapping] = sum_by(partner, self._values[numbers], len(overlapping))
         return sums
 
     def explain(self, domains: Ints, partners: Ints, totals: Floats | None = None) -> Explanation:
@@ -103,10 +103,10 @@ class DomainPairSums:
         partner, ours, theirs, numbers = (part[self._values[terms[3]] > 0] for part in terms)
         values = self._values[numbers]
         if totals is None:
-            totals = np.bincount(partner, values, len(partners))
+            totals = sum_by(partner, values, len(partners))
         order = np.lexsort((numbers, -values, partner))
-        shares = values / totals[partner]
-        return Explanation(*(part[order] for part in (partner, ours, theirs, numbers, shares)))
+        shares = (values / totals[partner])[order]
+        return Explanation(partner[order], ours[order], theirs[order], numbers[order], shares)
 
     def _terms(self, domains: Ints, partners: Ints) -> tuple[Ints, Ints, Ints, Ints]:
         """For each listed domain pair that a partner holds with the domains, once: the partner's

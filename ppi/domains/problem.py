@@ -13,7 +13,8 @@ from ppi.domains.blocks import Blocks, find_blocks
 from ppi.domains.candidates import AllPairs, find_candidates
 from ppi.domains.domain_pairs import DomainPairs
 from ppi.domains.network import ListedPairs, Network
-from ppi.domains.rows import Rows, all_pair_rows, fingerprints, listed_rows
+from ppi.domains.rows import Rows, all_pair_rows, find_architectures, fingerprints, listed_rows
+from ppi.domains.size import check_candidates_fit, check_rows_fit
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +68,9 @@ class Problem:
     @cached_property
     def candidates(self) -> DomainPairs:
         """The domain pairs of the interacting pairs, sorted."""
-        interactions = self.listed[self.positive]
+        listed = self.listed
+        check_candidates_fit(self.network.annotation, listed.first, listed.second, self.runtime)
+        interactions = listed[self.positive]
         return find_candidates(
             self.incidence, interactions.first, interactions.second, self.runtime
         )
@@ -129,14 +132,23 @@ class Problem:
         if not self.uses_all_pairs:
             strength = self.listed.strength if self.numerical else np.full(len(self.listed), np.nan)
             return listed_rows(held, self.positive, strength, self.multiplicity)
+        architectures, sizes = find_architectures(self.incidence[self.network.universe])
+        columns = self.candidates[self.representatives]
+        check_rows_fit(self.network.annotation, architectures, columns, self.runtime)
         return all_pair_rows(
-            self.incidence[self.network.universe],
+            architectures,
+            sizes,
             self.network.self_pairs,
-            self.candidates[self.representatives],
+            columns,
             self.multiplicity,
             held[self.positive],
             self.runtime,
         )
+
+    @property
+    def bare_pairs(self) -> int:
+        """How many pairs in use hold no candidate, and so are in no row. None of them interacts."""
+        return self.pair_count - int(self.rows.weight.sum())
 
     @cached_property
     def blocks(self) -> Blocks:

@@ -1,14 +1,25 @@
 """Weighted rows: protein pairs that hold the same candidates, taken together."""
 
 import dataclasses
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from ppi.core.runtime import Runtime, thread_map
-from ppi.domains.arrays import Floats, Hashes, Ints, Mask, batches, distinct, random_hashes
+from ppi.core.runtime import Runtime
+from ppi.domains.arrays import (
+    Floats,
+    Hashes,
+    Ints,
+    Mask,
+    batches,
+    distinct,
+    map_batches,
+    random_hashes,
+    sum_by,
+)
 from ppi.domains.domain_pairs import DomainPairs
 
 # Pairs of architectures fingerprinted at once.
@@ -62,37 +73,36 @@ def listed_rows(held: csr_array, positive: Mask, strength: Floats, multiplicity:
     row_of, examples = distinct(fingerprints(held) + random_hashes(len(levels), seed=1)[levels])
     return Rows(
         held[examples],
-        np.bincount(row_of, positive),
-        np.bincount(row_of, ~positive),
+        sum_by(row_of, positive),
+        sum_by(row_of, ~positive),
         multiplicity,
         strength[examples],
     )
 
 
-def architectures(incidence: csr_array) -> tuple[csr_array, Ints]:
+def find_architectures(incidence: csr_array) -> tuple[csr_array, Ints]:
     """The distinct sets of domains, and how many proteins have each."""
     architecture_of, examples = distinct(fingerprints(incidence))
     return incidence[examples], np.bincount(architecture_of)
 
 
 def all_pair_rows(
-    incidence: csr_array,
+    architectures: csr_array,
+    sizes: Ints,
     self_pairs: bool,
     columns: DomainPairs,
     multiplicity: Ints,
     interactions: csr_array,
     runtime: Runtime,
 ) -> Rows:
-    """Rows for every pair of the proteins in `incidence`; `interactions` × columns are positive.
+    """Rows for every pair of some proteins. `interactions` × columns are the positive pairs.
 
     Pairs of architectures are fingerprinted by a sparse product, and only one pair for each
     fingerprint is ever expanded into its columns.
     """
-    incidence, sizes = architectures(incidence)
-    left, right = _fingerprint_factors(incidence, columns)
+    left, right = _fingerprint_factors(architectures, columns)
 
     def tally(batch: slice) -> _Tally:
-        runtime.step("Building rows", batch.start, len(sizes))
         product = (left[batch] @ right[batch.start :].T).tocoo()
         upper = product.col >= product.row
         first, second = product.row[upper] + batch.start, product.col[upper] + batch.start
@@ -104,11 +114,11 @@ def all_pair_rows(
 
     holders = np.bincount(right.indices, minlength=right.shape[1]).astype(np.float64)
     products = csr_array((holders[left.indices], left.indices, left.indptr)).sum(axis=1)
-    total = _Tally.joined(list(thread_map(tally, batches(products, _BATCH)))).merged()
+    total = _merge_all(map_batches("Building rows", tally, batches(products, _BATCH), runtime))
     row_of = distinct(np.concatenate([total.fingerprint, fingerprints(interactions)]))[0]
     positive = np.bincount(row_of[len(total.pairs) :], minlength=len(total.pairs)).astype(float)
     return Rows(
-        columns.held_by(incidence, total.first, total.second, runtime),
+        columns.held_by(architectures, total.first, total.second, runtime),
         positive,
         total.pairs - positive,
         multiplicity,
@@ -147,4 +157,14 @@ class _Tally:
 
     def merged(self) -> Self:
         row_of, examples = distinct(self.fingerprint)
-        return dataclasses.replace(self[examples], pairs=np.bincount(row_of, self.pairs))
+        return dataclasses.replace(self[examples], pairs=sum_by(row_of, self.pairs))
+
+
+def _merge_all(tallies: Iterable[_Tally]) -> _Tally:
+    """Merges as it goes, so that memory follows the distinct rows and not the pairs."""
+    waiting: list[_Tally] = []
+    for tally in tallies:
+        waiting.append(tally)
+        if sum(len(part.pairs) for part in waiting[1:]) > max(len(waiting[0].pairs), _BATCH):
+            waiting = [_Tally.joined(waiting).merged()]
+    return _Tally.joined(waiting).merged()

@@ -152,7 +152,7 @@ def _draw_true_pairs(
     """One independent trial for each planted pair in each protein pair that holds it."""
     holders = annotation.incidence.sum(axis=0)
     _check_size(holders[planted.first] @ holders[planted.second], runtime)
-    keys = []
+    keys: list[Ints] = []
     for first, second, chance in zip(planted.first, planted.second, probability, strict=True):
         runtime.step("Simulating", len(keys), len(planted))
         left, right = annotation.proteins_with(first), annotation.proteins_with(second)

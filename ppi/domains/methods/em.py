@@ -1,7 +1,6 @@
 """Maximum likelihood with experimental errors, by expectation–maximisation."""
 
 import math
-import time
 from collections import deque
 from dataclasses import dataclass
 
@@ -15,6 +14,7 @@ from ppi.domains.likelihood import Likelihood
 from ppi.domains.methods.fit import Fit
 from ppi.domains.prediction import CERTAIN_RATE, to_probability, to_rate
 from ppi.domains.problem import Problem
+from ppi.domains.stopping import Limits, Stopping
 
 # EM cannot leave 0 or 1, so rates are kept between these while it runs.
 _LOWEST_RATE = 1e-12
@@ -46,10 +46,7 @@ class ErrorRates(Options):
 
 
 @dataclass(frozen=True)
-class EmOptions(ErrorRates):
-    max_iterations: int | None = option(
-        None, "Stop after this many iterations, converged or not.", at_least=0
-    )
+class EmOptions(Limits, ErrorRates):
     tolerance: float = option(
         1e-6,
         "A block has converged when ten iterations gain under this share of its log-likelihood.",
@@ -58,60 +55,38 @@ class EmOptions(ErrorRates):
     accelerate: bool = option(
         True, "Take accelerated steps. Otherwise each iteration is one plain EM step."
     )
-    time_limit: float | None = option(
-        None, "Seconds after which the best answer so far is returned.", above=0
-    )
 
 
 def fit(problem: Problem, options: EmOptions, runtime: Runtime, start: Floats | None = None) -> Fit:
     """`start` is a probability for each candidate; by default, the association method's."""
-    stopping = _Stopping(options)
+    stopping = Stopping(options)
     if start is None:
         start = problem.interacting / problem.pairs
     rates = np.clip(to_rate(start[problem.representatives]), _LOWEST_RATE, _HIGHEST_RATE)
     climb = _accelerated if options.accelerate else _plain
     rates, values = climb(problem, options, rates, stopping, runtime)
-    # Pairs that hold no candidate are all unobserved, whatever the rates.
-    bare_pairs = problem.pair_count - problem.rows.weight.sum()
     probability = to_probability(rates)[problem.groups]
     return Fit(
         probability=probability,
         score=probability,
-        objective=values.sum() + bare_pairs * math.log1p(-options.false_positive_rate),
-        converged=stopping.reason == "converged",
-        summary={
-            "iterations": stopping.iterations,
-            "stopped": stopping.reason,
-            "blocks": problem.blocks.count,
-        },
+        objective=values.sum() + problem.bare_pairs * math.log1p(-options.false_positive_rate),
+        converged=stopping.converged,
+        summary={**stopping.summary, "blocks": problem.blocks.count},
     )
 
 
-class _Stopping:
-    """Follows the blocks' log-likelihoods, and says when and why to stop."""
+class _Convergence:
+    """Follows the blocks' log-likelihoods."""
 
-    def __init__(self, options: EmOptions) -> None:
-        self._options = options
-        self._deadline = time.monotonic() + (options.time_limit or math.inf)
+    def __init__(self, tolerance: float) -> None:
+        self._tolerance = tolerance
         self._history: deque[Floats] = deque(maxlen=_WINDOW + 1)
-        self.iterations = -1
-        self.reason = ""
 
     def unfinished(self, values: Floats) -> Mask:
-        """Record one more iteration, the start being the first, and give the blocks to go on."""
+        """Record one more iteration, and give the blocks that are to go on."""
         self._history.append(values)
-        self.iterations += 1
-        enough = self._options.tolerance * np.maximum(1, np.abs(values))
-        return (values - self._history[0] >= enough) | (self.iterations < _WINDOW)
-
-    def ends(self, converged: bool) -> bool:
-        if converged:
-            self.reason = "converged"
-        elif self.iterations == self._options.max_iterations:
-            self.reason = "iteration limit"
-        elif time.monotonic() > self._deadline:
-            self.reason = "time limit"
-        return bool(self.reason)
+        enough = self._tolerance * np.maximum(1, np.abs(values))
+        return (values - self._history[0] >= enough) | (len(self._history) <= _WINDOW)
 
 
 def _likelihood(problem: Problem, options: EmOptions, blocks: Mask | None = None) -> Likelihood:
@@ -125,14 +100,15 @@ def _likelihood(problem: Problem, options: EmOptions, blocks: Mask | None = None
 
 
 def _plain(
-    problem: Problem, options: EmOptions, rates: Floats, stopping: _Stopping, runtime: Runtime
+    problem: Problem, options: EmOptions, rates: Floats, stopping: Stopping, runtime: Runtime
 ) -> tuple[Floats, Floats]:
     """The published steps, on all blocks alike: exactly `max_iterations` of them, if it is set."""
     likelihood, pairs = _likelihood(problem, options), problem.pairs[problem.representatives]
+    convergence = _Convergence(options.tolerance)
     while True:
         totals = np.minimum(rates * problem.multiplicity, CERTAIN_RATE)
         values, costs = likelihood.evaluate(totals)
-        settled = not stopping.unfinished(values).any()
+        settled = not convergence.unfinished(values).any()
         if stopping.ends(settled and options.max_iterations in (None, stopping.iterations)):
             return rates, values
         runtime.step("EM steps", stopping.iterations, options.max_iterations or 0)
@@ -141,7 +117,7 @@ def _plain(
 
 
 def _accelerated(
-    problem: Problem, options: EmOptions, rates: Floats, stopping: _Stopping, runtime: Runtime
+    problem: Problem, options: EmOptions, rates: Floats, stopping: Stopping, runtime: Runtime
 ) -> tuple[Floats, Floats]:
     """Sure steps with Nesterov's momentum. A block that overshoots goes back and starts anew."""
     blocks = problem.blocks
@@ -152,6 +128,7 @@ def _accelerated(
     streak = np.zeros(blocks.count)
     active = np.ones(blocks.count, dtype=bool)
     likelihood, size = _likelihood(problem, options), sizes.sum()
+    convergence = _Convergence(options.tolerance)
     while True:
         columns, block = likelihood.columns, likelihood.block_of_column
         stepped = trial[columns]
@@ -159,7 +136,7 @@ def _accelerated(
         better = active & (values >= best_values)
         best_values = np.where(better, values, best_values)
         best[columns] = np.where(better[block], stepped, best[columns])
-        active &= stopping.unfinished(best_values)
+        active &= convergence.unfinished(best_values)
         if stopping.ends(not active.any()):
             break
         runtime.step("EM: blocks converged", blocks.count - int(active.sum()), blocks.count)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from ppi.core.methods import Method, MethodTable
 from ppi.core.runtime import Runtime
-from ppi.domains.methods import apm, asnm, association, cosine, em
+from ppi.domains.methods import apm, asnm, association, cosine, dpea, em, svm
 from ppi.domains.methods.fit import Fit
 from ppi.domains.prediction import NoisyOr, Predictor
 from ppi.domains.problem import Problem
@@ -43,6 +43,15 @@ METHODS = MethodTable(
         citation="Deng et al. 2002",
     ),
     InferenceMethod(
+        name="svm",
+        function=svm.fit,
+        options=svm.SvmOptions,
+        predictor=svm.CalibratedMargin,
+        description="A linear support vector machine with a feature for each domain pair.",
+        score="the domain pair's weight",
+        citation="Hayashida, Ueda and Akutsu 2003",
+    ),
+    InferenceMethod(
         name="asnm",
         function=asnm.fit,
         numerical=True,
@@ -57,6 +66,14 @@ METHODS = MethodTable(
         description="As asnm, with each strength first split among its pair's domain pairs.",
         score="the probability",
         citation="Chen et al. 2006",
+    ),
+    InferenceMethod(
+        name="dpea",
+        function=dpea.fit,
+        options=dpea.DpeaOptions,
+        description="How much worse the interactions are explained without a domain pair.",
+        score="the log-likelihood lost by excluding the domain pair",
+        citation="Riley et al. 2005",
     ),
     InferenceMethod(
         name="cosine",

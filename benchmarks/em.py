@@ -1,0 +1,166 @@
+"""EM beside homoppi, and the methods without an LP on whole proteomes.
+
+python -m benchmarks.em [dip] [huri] [methods] [svm] [prediction] [growth]
+"""
+
+import json
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.harness import PPI, Timing, print_table, real_data, time_call, time_process
+from ppi.domains.inference import infer
+from ppi.domains.network import Network, NetworkOptions
+from ppi.domains.simulation import SimulationOptions, simulate
+
+Row = dict[str, object]
+
+HOMOPPI = Path(PPI).with_name("homoppi")
+# homoppi rounds its probabilities to six decimals.
+AGREEMENT = 1e-5
+DIP, HURI, MENTHA = "yeast/dip", "human/huri_counts", "human/mentha"
+
+
+def files_of(network: str, domains: str = "domains") -> tuple[Path, Path]:
+    interactions = real_data() / f"{network}.tsv.gz"
+    return interactions, interactions.with_name(f"{domains}.tsv.gz")
+
+
+def tables_of(network: str) -> tuple[pd.DataFrame, pd.DataFrame]:
+    interactions, domains = (pd.read_csv(file, sep="\t") for file in files_of(network))
+    return interactions, domains
+
+
+def run_ppi(files: tuple[Path, Path], method: str, repeats: int = 1) -> tuple[Timing, Row]:
+    with tempfile.TemporaryDirectory() as folder:
+        out, summary = Path(folder, "out.tsv"), Path(folder, "summary.json")
+        command = [PPI, "infer", *files, "--method", method, "--out", out, "--summary", summary]
+        timings = []
+        for _ in range(repeats):
+            out.unlink(missing_ok=True)
+            summary.unlink(missing_ok=True)
+            timings.append(time_process(command))
+        return min(timings, key=lambda timing: timing.seconds), json.loads(summary.read_text())
+
+
+def run_homoppi(interactions: pd.DataFrame, domains: pd.DataFrame) -> tuple[Timing, pd.DataFrame]:
+    """Fifty plain steps with our error rates, and no domain left out for being common."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        inputs = {
+            "ppi/templates.tsv": interactions[["protein_a", "protein_b"]].assign(taxid=1, score=1),
+            "blastdb/protein2taxid.tsv": domains[["protein"]].drop_duplicates().assign(taxid=1),
+            "domains.tsv": domains.rename(columns={"protein": "query_id", "domain": "pfam_acc"}),
+        }
+        for file, table in inputs.items():
+            (folder / file).parent.mkdir(exist_ok=True)
+            table.to_csv(folder / file, sep="\t", index=False)
+        command = [HOMOPPI, "ddi-em", "--db", folder, "--domains", folder / "domains.tsv"]
+        command += ["--out", folder / "out.tsv", "--false-pos-rate", "2.5e-4", "--max-iter", "50"]
+        timing = time_process([*command, "--tol", "0", "--max-proteins-per-domain", "1000000"])
+        return timing, pd.read_csv(folder / "out.tsv", sep="\t")
+
+
+def beside_homoppi(name: str) -> Iterator[Row]:
+    interactions, domains = tables_of(name)
+    network = Network.from_tables(interactions, domains)
+    domains = domains[domains["protein"].isin(network.annotation.proteins[network.universe])]
+    theirs, their_pairs = run_homoppi(interactions, domains)
+    ours, summary = run_ppi(files_of(name), "em", repeats=3)
+    same_steps = infer(
+        interactions,
+        domains,
+        method="em",
+        options={"accelerate": False, "max_iterations": 50},
+        network=NetworkOptions(universe="annotated", self_pairs="exclude"),
+    )
+    both = same_steps.domain_pairs.merge(
+        their_pairs, how="outer", left_on=["domain_a", "domain_b"], right_on=["pfam_a", "pfam_b"]
+    )
+    difference = (both["probability"] - both["em_score"]).abs().max(skipna=False)
+    if not difference <= AGREEMENT or not summary["converged"]:
+        sys.exit(f"{name}: EM did not converge, or fifty plain steps differ by {difference}.")
+    yield {
+        "homoppi, 50 steps (s)": theirs.seconds,
+        "homoppi (MB)": theirs.peak_megabytes,
+        "ppi, converged (s)": ours.seconds,
+        "ppi (MB)": ours.peak_megabytes,
+        "times faster": theirs.seconds / ours.seconds,
+        "largest difference after 50 plain steps": difference,
+    }
+
+
+def whole_processes(*methods: str) -> Iterator[Row]:
+    networks = {name: files_of(name) for name in (DIP, HURI, MENTHA)}
+    networks[f"{DIP} with InterPro"] = files_of(DIP, "domains_interpro")
+    for method in methods:
+        for name, files in networks.items():
+            if method in ("asnm", "apm") and name.startswith(DIP):
+                continue  # DIP has no strengths
+            timing, summary = run_ppi(files, method)
+            yield {
+                "method": method,
+                "network": name,
+                "seconds": timing.seconds,
+                "peak MB": timing.peak_megabytes,
+                "converged": summary["converged"],
+            }
+
+
+def prediction() -> Iterator[Row]:
+    model = infer(*tables_of(MENTHA), method="association")
+    random = np.random.default_rng(0)
+    annotated = np.flatnonzero(model.annotation.annotated)
+    names = model.annotation.proteins
+    pairs = pd.DataFrame(
+        {end: names.take(random.choice(annotated, 10**6)) for end in ("protein_a", "protein_b")}
+    )
+    yield {"work": "a million pairs", "ms": 1000 * time_call(lambda: model.predict(pairs)).seconds}
+    queries = [model.query(protein) for protein in random.choice(annotated, 1000)]
+    scans = time_call(lambda: [model.predictor.against_all(query).argmax() for query in queries])
+    yield {"work": "one protein against all, mean of 1,000", "ms": scans.seconds}
+
+
+def growth() -> Iterator[Row]:
+    for proteins in 1_000, 10_000, 100_000:
+        drawn = simulate(SimulationOptions(proteins=proteins))
+        with tempfile.TemporaryDirectory() as folder:
+            files = Path(folder, "interactions.tsv"), Path(folder, "domains.tsv")
+            for file, table in zip(files, (drawn.interactions, drawn.domains), strict=True):
+                table.to_csv(file, sep="\t", index=False)
+            timing, summary = run_ppi(files, "em")
+        yield {
+            **{key: f"{summary[key]:,}" for key in ("proteins", "interactions", "pairs_in_use")},
+            "seconds": timing.seconds,
+            "peak MB": timing.peak_megabytes,
+        }
+
+
+PARTS: dict[str, tuple[str, Callable[[], Iterator[Row]]]] = {
+    "dip": (f"EM on {DIP}", lambda: beside_homoppi(DIP)),
+    "huri": (f"EM on {HURI}", lambda: beside_homoppi(HURI)),
+    "methods": (
+        "Whole processes",
+        lambda: whole_processes("association", "cosine", "asnm", "apm", "dpea", "em"),
+    ),
+    "svm": ("SVM, whole processes", lambda: whole_processes("svm")),
+    "prediction": (f"Prediction from a model of {MENTHA}", prediction),
+    "growth": ("EM on simulated networks, whole processes", growth),
+}
+
+
+def main() -> None:
+    chosen = sys.argv[1:] or list(PARTS)
+    if not PARTS.keys() >= set(chosen):
+        sys.exit(__doc__)
+    for part in chosen:
+        title, rows = PARTS[part]
+        print_table(title, rows())
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,191 @@
+"""What every row of the method table must do."""
+
+import functools
+import io
+import itertools
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+
+from ppi.core.errors import CancelledError, InputError
+from ppi.core.runtime import Runtime
+from ppi.domains.inference import infer
+from ppi.domains.methods.table import METHODS
+from ppi.domains.model import Model
+from ppi.domains.network import NetworkOptions
+from ppi.domains.prediction import Query
+from tests.domains.networks import Listing, pairs_table, shuffled, simulated, tables
+
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
+every_method = pytest.mark.parametrize("method", METHODS.names)
+predicting = pytest.mark.parametrize("method", [row.name for row in METHODS if row.predictor])
+
+COLUMNS = ["domain_a", "domain_b", "probability", "score", "interacting", "pairs"]
+SUMMARY = {"method", "proteins", "interactions", "objective", "converged", "threshold"}
+
+
+def example():
+    """Some of its interacting proteins have no domains, and some annotated ones no interaction."""
+    interactions, domains = simulated()
+    domains = domains[~domains["protein"].str.endswith("7")]
+    doubled = domains["domain"] == "DOM03"
+    twins = [domains[doubled].assign(domain=name) for name in ("twin1", "twin2")]
+    return interactions, pd.concat([domains[~doubled], *twins], ignore_index=True)
+
+
+@functools.cache
+def fitted(method):
+    return infer(*example(), method=method)
+
+
+def all_pairs(model):
+    return pairs_table(itertools.product(model.annotation.proteins, repeat=2))
+
+
+def assert_sound(model):
+    table = model.domain_pairs
+    assert list(table.columns[:6]) == COLUMNS
+    assert np.isfinite(table["score"]).all()
+    assert table["score"].is_monotonic_decreasing
+    assert model.summary.keys() >= SUMMARY
+    json.dumps([model.summary, model.options], allow_nan=False)
+    if not METHODS[model.method].predictor:
+        assert table["probability"].isna().all()
+        return
+    assert table["probability"].between(0, 1).all()
+    predicted = model.predict(all_pairs(model))
+    assert (predicted["probability"].between(0, 1) == (predicted["reason"] == "")).all()
+
+
+@every_method
+def test_every_candidate_is_listed_with_its_counts(method):
+    model, listing = fitted(method), Listing(*example(), listed=METHODS[method].numerical)
+    assert_sound(model)
+    assert len(model.domain_pairs) == len(listing.candidates)
+    assert (listing.column(model, "pairs") == listing.matrix.sum(axis=0)).all()
+    assert (listing.column(model, "interacting") == listing.matrix[listing.positive].sum(0)).all()
+    assert model.summary["converged"]
+
+
+@every_method
+def test_domains_that_always_occur_together_get_equal_values(method):
+    table = fitted(method).domain_pairs
+    twins = table[table["domain_b"].isin(["twin1", "twin2"]) & (table["domain_a"] < "twin")]
+    by_partner = twins.groupby("domain_a")
+    assert set(by_partner.size()) == {2}
+    assert (by_partner["group"].nunique() == 1).all()
+    assert_allclose(*(by_partner[["probability", "score"]].agg(end) for end in ("min", "max")))
+
+
+@every_method
+def test_shuffling_and_repeating_rows_changes_nothing(method):
+    doubled = (pd.concat([table, table[::3]]) for table in example())
+    model = infer(*shuffled(*doubled), method=method)
+    pd.testing.assert_frame_equal(model.domain_pairs, fitted(method).domain_pairs, check_exact=True)
+    assert model.summary["objective"] == fitted(method).summary["objective"]
+
+
+@predicting
+def test_a_model_is_its_four_fields(method):
+    model = fitted(method)
+    stored = {name: pd.read_parquet(io.BytesIO(t.to_parquet())) for name, t in model.tables.items()}
+    loaded = Model(model.method, *json.loads(json.dumps([model.options, model.summary])), stored)
+    pd.testing.assert_frame_equal(loaded.predict(all_pairs(model)), model.predict(all_pairs(model)))
+
+
+@predicting
+def test_predictions_are_symmetric_and_agree_with_lookups(method):
+    model = fitted(method)
+    count, predictor = len(model.annotation.proteins), model.predictor
+    square = model.predict(all_pairs(model))["probability"].to_numpy().reshape(count, count)
+    assert predictor.covers[model.annotation.annotated].all()
+    assert_allclose(square, square.T, rtol=1e-9)
+    for protein in np.flatnonzero(predictor.covers):
+        assert_allclose(predictor.against_all(model.query(protein)), square[protein], rtol=1e-6)
+    bare = predictor.against_all(Query(np.array([0, 1])))
+    assert (np.isfinite(bare) == predictor.covers).all()
+
+
+@predicting
+def test_unknown_proteins_and_no_pairs_at_all(method):
+    model = fitted(method)
+    predicted = model.predict(pairs_table([("SIM01", "nobody")]))
+    assert predicted["probability"].isna().all()
+    assert ("strength" in predicted) == METHODS[method].numerical
+    assert list(model.predict(pairs_table([]))) == list(predicted)
+
+
+@predicting
+def test_explanations_add_up_and_name_domains_that_the_proteins_have(method):
+    model = fitted(method)
+    annotation, partners = model.annotation, np.flatnonzero(model.annotation.annotated)
+    explained = 0
+    for protein in partners[:10]:
+        why = model.predictor.explain(model.query(protein), partners)
+        totals = np.bincount(why.partner, why.share, len(partners)) + sum(why.other.values())
+        assert (np.isclose(totals, 1) | (totals == 0)).all()
+        assert np.isin(why.query_domain, annotation.domains_of(protein)).all()
+        assert annotation.incidence.toarray()[partners[why.partner], why.partner_domain].all()
+        rows = model.domain_pair_ids.find(why.query_domain, why.partner_domain)
+        assert (rows == why.domain_pair).all()
+        explained += len(rows)
+    assert explained
+
+
+@pytest.mark.parametrize("method", [row.name for row in METHODS if not row.predictor])
+def test_a_ranking_refuses_to_predict(method):
+    with pytest.raises(InputError, match="only ranks"):
+        fitted(method).predict(pairs_table([("SIM01", "SIM02")]))
+
+
+DEGENERATE = {
+    "one pair": (["AB"], {"A": "x", "B": "y"}, {}),
+    "one self pair": (["AA"], {"A": "xy"}, {}),
+    "one domain": (["AB", "BC"], dict.fromkeys("ABC", "x"), {}),
+    "no negatives": (["AB", "AC", "BC"], {"A": "xy", "B": "y", "C": "z"}, {}),
+    "listed only": (["AB", "AC"], {"A": "x", "B": "y", "C": "yz"}, {"negatives": "listed"}),
+    "idle proteins": (["AB"], {"A": "x", "B": "y", "C": "yz"}, {"universe": "annotated"}),
+}
+
+
+@every_method
+@pytest.mark.parametrize("case", DEGENERATE)
+def test_degenerate_networks(method, case):
+    rows, domains, options = DEGENERATE[case]
+    network = tables([(*row, 1.0) for row in rows], domains, ["strength"])
+    assert_sound(infer(*network, method=method, network=NetworkOptions(**options)))
+
+
+@every_method
+def test_cancelling_at_any_stage_stops_the_work(method):
+    stages = []
+    infer(*example(), method=method, runtime=Runtime(report=lambda now: stages.append(now.stage)))
+    # A stage that reports once, and last, has no later step at which to stop.
+    for stage in set(stages[:-1]):
+        runtime = cancelled_at(stage)
+        with pytest.raises(CancelledError):
+            infer(*example(), method=method, runtime=runtime)
+
+
+def cancelled_at(stage):
+    runtime = Runtime(report=lambda now: now.stage == stage and runtime.cancelled.set())
+    return runtime
+
+
+def test_em_imports_nothing_that_only_other_methods_need():
+    program = """
+import sys
+from ppi.domains.inference import infer
+from ppi.domains.simulation import simulate
+drawn = simulate()
+infer(drawn.interactions, drawn.domains, method="em")
+print(*sys.modules)
+"""
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    heavy = {"numba", "sklearn", "scipy.stats", "scipy.optimize", "highspy", "pulp", "networkx"}
+    assert heavy.isdisjoint(loaded)

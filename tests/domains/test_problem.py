@@ -1,0 +1,99 @@
+"""Closed forms and weighted rows against listing every pair."""
+
+from collections import Counter
+
+import networkx as nx
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from ppi.core.errors import LimitError
+from ppi.core.runtime import Runtime
+from ppi.domains import domain_pairs, rows
+from ppi.domains.inference import infer
+from ppi.domains.network import Network, NetworkOptions
+from ppi.domains.problem import Problem
+from tests.domains.networks import Listing, simulated, small_networks, tables
+
+
+def assert_as_listed(problem, listing):
+    names, candidates = problem.network.annotation.domains, problem.candidates
+    found = zip(names[candidates.first], names[candidates.second], strict=True)
+    assert list(found) == listing.candidates
+    assert problem.pair_count == len(listing.pairs)
+    assert (problem.pairs == listing.matrix.sum(axis=0)).all()
+    assert (problem.interacting == listing.matrix[listing.positive].sum(axis=0)).all()
+
+    groups = {}
+    assert list(problem.groups) == [
+        groups.setdefault(column.tobytes(), len(groups)) for column in listing.matrix.T
+    ]
+
+    strengths = listing.strength if problem.numerical else np.zeros(len(listing.pairs))
+    expected = Counter(zip(map(bytes, listing.matrix), strengths, listing.positive, strict=True))
+    built = problem.rows
+    unmerged = built.matrix.toarray()[:, problem.groups] == 1
+    keys = list(zip(map(bytes, unmerged), np.nan_to_num(built.strength), strict=True))
+    assert len(set(keys)) == len(keys)
+    assert built.weight.all()
+    actual = Counter({(bytes(len(candidates)), 0, False): problem.bare_pairs})
+    for key, positive, negative in zip(keys, built.positive, built.negative, strict=True):
+        actual.update({(*key, True): positive, (*key, False): negative})
+    assert actual == expected
+
+
+@settings(max_examples=200)
+@given(
+    small_networks(),
+    st.sampled_from(["network", "annotated"]),
+    st.sampled_from(["auto", "include", "exclude"]),
+)
+def test_all_pairs(network, universe, self_pairs):
+    options = NetworkOptions(universe=universe, self_pairs=self_pairs)
+    problem = Problem(Network.from_tables(*network, options))
+    assert_as_listed(problem, Listing(*network, universe, self_pairs))
+
+
+@given(small_networks(), st.booleans())
+def test_listed_pairs(network, numerical):
+    options = NetworkOptions(negatives="auto" if numerical else "listed")
+    problem = Problem(Network.from_tables(*network, options), numerical)
+    assert_as_listed(problem, Listing(*network, listed=True))
+
+
+def test_many_batches_give_the_very_same_rows(monkeypatch):
+    network = simulated()
+    whole = Problem(Network.from_tables(*network)).rows
+    monkeypatch.setattr(rows, "_BATCH", 40)
+    monkeypatch.setattr(domain_pairs, "_BATCH", 40)
+    problem = Problem(Network.from_tables(*network))
+    assert_as_listed(problem, Listing(*network))
+    assert (problem.rows.matrix != whole.matrix).nnz == 0
+
+
+@given(small_networks())
+def test_blocks_are_the_connected_components(network):
+    problem = Problem(Network.from_tables(*network))
+    entries = zip(*problem.rows.matrix.nonzero(), strict=True)
+    graph = nx.Graph((("row", row), ("column", column)) for row, column in entries)
+    block = {"row": problem.blocks.of_row, "column": problem.blocks.of_column}
+    labels = [[*{block[kind][at] for kind, at in part}] for part in nx.connected_components(graph)]
+    assert sorted(labels) == [[number] for number in range(problem.blocks.count)]
+
+
+def test_rows_past_the_memory_limit_are_refused_with_their_cause():
+    domains = {f"P{number}": ["common", f"own{number}"] for number in range(2000)}
+    network = tables([(f"P{number}", f"P{number + 1}") for number in range(0, 2000, 2)], domains)
+    runtime = Runtime(memory_limit=10_000_000)
+    with pytest.raises(
+        LimitError, match=r"rows .* 0\.36 GB.* 0\.01 GB.* common \(66\.\d%, in 2,000"
+    ):
+        infer(*network, method="em", runtime=runtime)
+    assert infer(*network, method="association", runtime=runtime).summary["candidates"] == 3001
+
+
+def test_candidates_past_the_memory_limit_are_refused():
+    domains = {protein: [f"{protein}{number}" for number in range(50_000)] for protein in "AB"}
+    with pytest.raises(LimitError, match="domain pairs of this network would need about 750 GB"):
+        infer(*tables(["AB"], domains), method="association", runtime=Runtime(memory_limit=10**9))
