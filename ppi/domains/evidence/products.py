@@ -1,0 +1,94 @@
+"""Single rows and single entries of sparse products that are too large to form."""
+
+from collections.abc import Sequence
+from functools import reduce
+from operator import matmul
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ppi.domains.arrays import Floats, Ints, batches
+
+# Entries of the dense scratch rows: few enough to stay near the processor.
+_SCRATCH = 2_000_000
+# Gathering costs this many times more for each entry than a pass over the whole matrix.
+_GATHER_COST = 6
+
+
+def scaled(
+    matrix: csr_array, rows: Floats | None = None, columns: Floats | None = None
+) -> csr_array:
+    """The matrix with each row and each column multiplied by its factor."""
+    data = matrix.data
+    if rows is not None:
+        data = data * np.repeat(rows, np.diff(matrix.indptr))
+    if columns is not None:
+        data = data * columns[matrix.indices]
+    return csr_array((data, matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
+def row_sum(matrix: csr_array, rows: Ints, weights: Floats) -> Floats:
+    """A weighted sum of some rows, dense. For a few, it is far quicker than scipy's indexing."""
+    starts = matrix.indptr[rows]
+    lengths = matrix.indptr[rows + 1] - starts
+    total = lengths.sum()
+    if total * _GATHER_COST > matrix.nnz:
+        return np.bincount(rows, weights, matrix.shape[0]) @ matrix
+    entries = np.repeat(starts + lengths - lengths.cumsum(), lengths) + np.arange(total)
+    values = matrix.data[entries] * np.repeat(weights, lengths)
+    return np.bincount(matrix.indices[entries], values, matrix.shape[1])
+
+
+def paired_dots(far: Sequence[csr_array], near: csr_array, left: Ints, right: Ints) -> Floats:
+    """Row `left[k]` of the product of `far`, times row `right[k]` of `near`, for each k.
+
+    A row of the product is formed once for all its pairs, so a pair costs its row of `near`.
+    """
+    lengths = np.diff(near.indptr)[right]
+    wanted = np.flatnonzero((lengths > 0) & (np.diff(far[0].indptr) > 0)[left])
+    wanted = wanted[np.argsort(left[wanted], kind="stable")]
+    dots, width = np.zeros(len(left)), near.shape[1]
+    if not len(wanted):
+        return dots
+    costs = lengths[wanted] + width * (np.diff(left[wanted], prepend=-1) > 0)
+    scratch = np.zeros(min(costs.sum(), _SCRATCH) + 2 * width)
+    for batch in batches(costs, _SCRATCH):
+        pairs = wanted[batch]
+        is_new = np.diff(left[pairs], prepend=-1) > 0
+        formed = reduce(matmul, far[1:], far[0][left[pairs[is_new]]])
+        filled = _flat_indices(formed, np.arange(formed.shape[0]))
+        scratch[filled] = formed.data
+        rows = near[right[pairs]]
+        lookups = rows.data, _flat_indices(rows, np.cumsum(is_new) - 1), rows.indptr
+        dots[pairs] = csr_array(lookups, shape=(len(pairs), len(scratch))) @ scratch
+        scratch[filled] = 0
+    return dots
+
+
+def draw_entries(
+    start: Floats,
+    matrices: Sequence[csr_array],
+    end: Floats,
+    count: int,
+    random: np.random.Generator,
+) -> tuple[Ints, Ints, float]:
+    """Rows and columns of diag(start) · Π matrices · diag(end), drawn in proportion to its entries,
+    and the sum of those entries. Nothing is drawn if that is 0."""
+    ahead = [end]
+    for matrix in reversed(matrices):
+        ahead.insert(0, matrix @ ahead[0])
+    mass = start * ahead[0]
+    if not mass.any():
+        return np.zeros(0, dtype=int), np.zeros(0, dtype=int), 0.0
+    rows = places = random.choice(len(mass), count, p=mass / mass.sum())
+    for matrix, onward in zip(matrices, ahead[1:], strict=True):
+        passed = np.append(0, np.cumsum(matrix.data * onward[matrix.indices]))
+        low, high = passed[matrix.indptr[places]], passed[matrix.indptr[places + 1]]
+        entries = np.searchsorted(passed, random.uniform(low, high), side="right") - 1
+        places = matrix.indices[entries.clip(max=matrix.nnz - 1)]
+    return rows, places, float(mass.sum())
+
+
+def _flat_indices(matrix: csr_array, scratch_rows: Ints) -> Ints:
+    offsets = (scratch_rows * matrix.shape[1]).astype(matrix.indices.dtype)
+    return matrix.indices + np.repeat(offsets, np.diff(matrix.indptr))

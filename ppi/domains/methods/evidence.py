@@ -1,0 +1,53 @@
+"""The default method: weigh each domain pair's interactions against what degrees explain.
+
+One set of counts gives a score for domain pairs and, with the proteins' neighbourhoods, the odds
+that two proteins interact. docs/default-method.md states it.
+"""
+
+from dataclasses import asdict, dataclass
+
+from ppi.core.options import Options, option
+from ppi.core.runtime import Runtime
+from ppi.domains.evidence.graph import Graph
+from ppi.domains.evidence.hiding import weigh_for_known, weigh_for_new
+from ppi.domains.evidence.predictor import lookalike_table
+from ppi.domains.evidence.routes import Routes, affinities
+from ppi.domains.evidence.significance import q_values
+from ppi.domains.evidence.support import Support
+from ppi.domains.methods.fit import Fit
+from ppi.domains.problem import Problem
+
+
+@dataclass(frozen=True)
+class EvidenceOptions(Options):
+    use_strengths: bool = option(
+        True, "Trust an interaction more the higher its strength or confidence score, if given."
+    )
+
+
+def fit(problem: Problem, options: EvidenceOptions, runtime: Runtime) -> Fit:
+    graph = Graph(problem.network)
+    support = Support(problem, graph, options.use_strengths)
+    affinity = affinities(graph, problem.candidates, support.credited())
+    known, new = weigh_for_known(support, runtime), weigh_for_new(support, runtime)
+    lookalikes = graph.find_lookalikes(runtime)
+    routes = Routes(graph, problem.candidates, affinity, lookalikes)
+    q_value = q_values(support, runtime)
+    score_low, score_high = support.score_interval()
+    return Fit(
+        probability=new.chance(new.total(routes.of_lone_domains())),
+        score=support.score,
+        columns={
+            "score_low": score_low,
+            "score_high": score_high,
+            "q_value": q_value,
+            "expected": support.expected,
+            "support": support.total,
+            "affinity": affinity,
+        },
+        tables={"lookalikes": lookalike_table(lookalikes, problem.network.annotation.proteins)},
+        summary={
+            "weighing": {"known": asdict(known), "new": asdict(new)},
+            "found_at_5_percent": int((q_value <= 0.05).sum()),
+        },
+    )
