@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -57,8 +58,7 @@ class IdMatcher:
     ) -> None:
         """`names` and `aliases` are pairs of an id and what it is also called."""
         self._ids = dict.fromkeys(ids)
-        self._pending = [[(known, known) for known in self._ids], list(names), list(aliases)]
-        self._levels: list[dict[str, list[tuple[str, str]]]] | None = None
+        self._names, self._aliases = list(names), list(aliases)
 
     @classmethod
     def of_proteins(cls, proteins: "pd.DataFrame | None", ids: Iterable[str] = ()) -> "IdMatcher":
@@ -100,9 +100,14 @@ class IdMatcher:
                 matches.unknown.append(query)
         return matches
 
+    @cached_property
+    def _levels(self) -> list[dict[str, list[tuple[str, str]]]]:
+        """Built on the first miss, since most queries are ids already."""
+        own = [(known, known) for known in self._ids]
+        bare = [(known, inner) for known in self._ids if (inner := unwrapped(known)) != known]
+        return [_by_folded_spelling(pairs) for pairs in (own, bare, self._names, self._aliases)]
+
     def _search(self, query: str) -> Iterator[tuple[str, ...]]:
-        if self._levels is None:  # Built on the first miss, since most queries are ids already.
-            self._levels = [_by_folded_spelling(pairs) for pairs in self._pending]
         for level in self._levels:
             if entries := level.get(query.casefold()):
                 exact = {known for known, spelling in entries if spelling == query}

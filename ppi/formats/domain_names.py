@@ -57,7 +57,7 @@ def _layout(table: Table) -> tuple[str, Header]:
 
 def _is_pfam_clans_row(row: Row) -> bool:
     return len(row.cells) == 5 and bool(
-        re.fullmatch(r"PF\d{5}(CL\d{4}|\\N)?", "".join(row.cells[:2]))
+        re.fullmatch(r"(?i)PF\d{5}(CL\d{4}|\\N)?", "".join(row.cells[:2]))
     )
 
 

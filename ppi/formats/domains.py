@@ -152,4 +152,8 @@ def _one_database(rows: Batch) -> Batch:
     domains = pc.unique(rows.columns["domain"])
     domains = domains.filter(matches(domains, _ANY_ACCESSION))
     present = [name for name, form in _ACCESSIONS.items() if matches(domains, f"^{form}$").any()]
+    if present:  # Among accessions, NA is what R or pandas left for a protein without a domain.
+        rows = rows.drop(
+            matches(rows.columns["domain"], "(?i)^(?:n/?a|nan|none|null)$"), "no domain"
+        )
     return _of_database(rows, present[0]) if len(present) > 1 else rows

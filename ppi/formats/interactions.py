@@ -29,6 +29,8 @@ _DIALECTS: dict[str, Dialect] = {
     "table": interaction_table,
 }
 _ENDS = ("protein_a", "protein_b")
+_EVIDENCE = ("strength", "observed", "trials", "label")
+_HALF_A_COUNT = "One of observed and trials is missing. Give both or neither."
 
 
 def read_interactions(
@@ -36,7 +38,7 @@ def read_interactions(
 ) -> Read:
     """protein_a, protein_b, and any of strength, observed, trials and label. Repeats stay."""
     options = options or ReadOptions()
-    with open_table(_edges_if_graph(source), runtime, "interactions") as table:
+    with open_table(edges_if_graph(source), runtime, "interactions") as table:
         format = options.interactions_format or recognise(table, _DIALECTS)
         batches = _DIALECTS[format].read(table, options)
         rows = table.gather(_tidy(batch, options) for batch in batches)
@@ -49,10 +51,10 @@ def read_interactions(
 
 def read_pairs(source: Source, *, runtime: Runtime | None = None) -> Read:
     """protein_a and protein_b of every row, in order."""
-    with open_table(_edges_if_graph(source), runtime, "pairs") as table:
+    with open_table(edges_if_graph(source), runtime, "pairs") as table:
         format = recognise(table, _DIALECTS)
         if format == "table":
-            header = find_id_columns(table, interaction_table.PAIR_COLUMNS, third="ignored")
+            header = find_id_columns(table, interaction_table.PAIR_COLUMNS, unnamed=("ignored",))
             batches = header.batches(table)
         else:
             batches = _DIALECTS[format].read(table, ReadOptions())
@@ -60,7 +62,8 @@ def read_pairs(source: Source, *, runtime: Runtime | None = None) -> Read:
         return table.result(rows, format)
 
 
-def _edges_if_graph(source: Any) -> Source:
+def edges_if_graph(source: Any) -> Source:
+    """A networkx graph as a table of its edges and their attributes; any other source as it is."""
     networkx = sys.modules.get("networkx")  # Whoever holds a graph has imported it.
     if networkx is None or not isinstance(source, networkx.Graph):
         return source
@@ -80,9 +83,6 @@ def _tidy(batch: Batch, options: ReadOptions) -> Batch:
     evidence = ("observed", "trials", "label") if no_strengths else _EVIDENCE
     batch = _checked(batch.select(*_ENDS, *evidence))
     return batch if options.min_score is None else _strong(batch, options.min_score)
-
-
-_EVIDENCE = ("strength", "observed", "trials", "label")
 
 
 def _checked(batch: Batch) -> Batch:
@@ -105,9 +105,6 @@ def _checked(batch: Batch) -> Batch:
         batch = batch.with_ids("label", reason="the label is missing")
         batch = batch.with_columns(label=yes_or_no(batch, "label").astype(np.int64))
     return batch
-
-
-_HALF_A_COUNT = "One of observed and trials is missing. Give both or neither."
 
 
 def _of_organism(batch: Batch, options: ReadOptions) -> Batch:

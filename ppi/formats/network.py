@@ -79,7 +79,7 @@ def read_network(
     ids = list(dict.fromkeys(renamed.get(protein, protein) for protein in ids))
     edges = _rename(tables["interactions"], _ENDS, renamed)
     occurrences = _with_inherited_domains(file.domains, ids, set(annotated))
-    _check_overlap(reads, ids, occurrences)
+    _check_overlap(reads, ids, occurrences, linked=described is not None and bool(renamed))
 
     known_sequences = file.sequences
     if "sequences" in reads:
@@ -158,7 +158,10 @@ def _with_inherited_domains(read: Read, ids: list[str], annotated: set[str]) -> 
     return pd.concat([read.table, inherited.rename(columns={"heir": "protein"})], ignore_index=True)
 
 
-def _check_overlap(reads: dict[str, Read], ids: list[str], domains: pd.DataFrame) -> None:
+def _check_overlap(
+    reads: dict[str, Read], ids: list[str], domains: pd.DataFrame, linked: bool
+) -> None:
+    """`linked` says that a protein table has joined two kinds of id, so few matches are real."""
     annotated = dict.fromkeys(_distinct(domains["protein"]))
     unmatched = [protein for protein in ids if protein not in annotated]
     rate = 1 - len(unmatched) / len(ids)
@@ -171,7 +174,7 @@ def _check_overlap(reads: dict[str, Read], ids: list[str], domains: pd.DataFrame
         f"{domain_file.name} like {_examples(annotated)}."
     )
     other_kind = _are_accessions(unmatched) != _are_accessions(list(annotated))
-    if rate == 0 or (rate < _ACCIDENTAL_MATCH_RATE and other_kind):
+    if rate == 0 or (rate < _ACCIDENTAL_MATCH_RATE and other_kind and not linked):
         advice = "Give a protein table (proteins) whose names or aliases link the two kinds of id."
         opening = "Too few proteins in common" if rate else "No protein in common"
         raise InputError(f"{opening}: {finding} {advice}", network.name)

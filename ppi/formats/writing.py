@@ -15,7 +15,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ppi.core.errors import InputError
-from ppi.core.files import atomic_write
+from ppi.core.files import open_output
 from ppi.formats.tables.batch import FORMULA_START
 from ppi.formats.tables.columnar import as_array, index_as_columns
 
@@ -56,9 +56,7 @@ def output_format(path: str | os.PathLike[str]) -> str:
 
 @contextmanager
 def _output(path: Path) -> Iterator[IO[bytes]]:
-    # A pipe or a device is written to, and a link is followed: neither may be replaced.
-    special = path.exists() and not path.is_file() and not path.is_dir()
-    with path.open("wb") if special else atomic_write(path.resolve()) as stream:
+    with open_output(path) as stream:
         if path.suffix.lower() == ".gz":
             with gzip.GzipFile("", "wb", compresslevel=3, fileobj=stream, mtime=0) as packed:
                 yield packed  # type: ignore[misc]

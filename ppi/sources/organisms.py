@@ -7,13 +7,14 @@ from ppi.core.errors import InputError, unknown_name
 
 @dataclass(frozen=True)
 class Organism:
-    """`taxon` is UniProt's and Pfam's; STRING files a few strains under another."""
-
     name: str
+    # UniProt's and Pfam's taxon. STRING files a few strains under another.
     taxon: int
     string_taxon: int
+    # The Latin name comes first.
     other_names: tuple[str, ...] = ()
-    go_annotations: str | None = None
+    # Whether Swiss-Prot has reviewed nearly every gene, so that TrEMBL would only add isoforms.
+    reviewed: bool = False
 
     @property
     def taxa(self) -> set[int]:
@@ -21,16 +22,16 @@ class Organism:
 
 
 ORGANISMS = (
-    Organism("yeast", 559292, 4932, ("saccharomyces cerevisiae", "budding yeast"), "sgd"),
-    Organism("fission yeast", 284812, 284812, ("schizosaccharomyces pombe", "pombe"), "pombase"),
-    Organism("human", 9606, 9606, ("homo sapiens",), "goa_human"),
-    Organism("mouse", 10090, 10090, ("mus musculus",), "mgi"),
-    Organism("rat", 10116, 10116, ("rattus norvegicus",), "rgd"),
-    Organism("zebrafish", 7955, 7955, ("danio rerio",), "zfin"),
-    Organism("fly", 7227, 7227, ("drosophila melanogaster", "fruit fly", "drosophila"), "fb"),
-    Organism("worm", 6239, 6239, ("caenorhabditis elegans",), "wb"),
-    Organism("arabidopsis", 3702, 3702, ("arabidopsis thaliana",), "tair"),
-    Organism("e. coli", 83333, 511145, ("escherichia coli", "ecoli"), "ecocyc"),
+    Organism("yeast", 559292, 4932, ("saccharomyces cerevisiae", "budding yeast"), reviewed=True),
+    Organism("fission yeast", 284812, 284812, ("schizosaccharomyces pombe",), reviewed=True),
+    Organism("human", 9606, 9606, ("homo sapiens",), reviewed=True),
+    Organism("mouse", 10090, 10090, ("mus musculus",), reviewed=True),
+    Organism("rat", 10116, 10116, ("rattus norvegicus",)),
+    Organism("zebrafish", 7955, 7955, ("danio rerio",)),
+    Organism("fly", 7227, 7227, ("drosophila melanogaster", "fruit fly", "drosophila")),
+    Organism("worm", 6239, 6239, ("caenorhabditis elegans",)),
+    Organism("arabidopsis", 3702, 3702, ("arabidopsis thaliana",)),
+    Organism("ecoli", 83333, 511145, ("escherichia coli",), reviewed=True),
 )
 
 

@@ -22,6 +22,10 @@ _COLUMNS = {
     "taxon_b": ["organism(id)?interactorb"],
 }
 _REQUIRED = ("officialsymbol_a", "officialsymbol_b", "kind")
+_RNA_NOTE = (
+    "Some of BioGRID's physical rows join a protein to the other gene's RNA. "
+    "Choose experiments to leave them out."
+)
 
 
 def recognises(table: Table) -> bool:
@@ -34,10 +38,10 @@ def read(table: Table, options: ReadOptions) -> Iterator[Batch]:
         raise missing_columns(table, "BioGRID's official symbols and Experimental System Type")
     # BioGRID's own Score is on each study's own scale, so it is read only on request.
     for batch in with_score_column(table, header, options).batches(table):
-        batch = batch.keep(matches(batch.text("kind"), "(?i)^physical$"), "a genetic interaction")
-        if "method" in batch:
-            with_rna = matches(batch.text("method"), "RNA$")
-            batch = batch.drop(with_rna, "an interactor is not a protein")
+        batch = batch.drop(matches(batch.text("kind"), "(?i)^genetic$"), "a genetic interaction")
+        batch = batch.keep(matches(batch.text("kind"), "(?i)^physical$"), "not called physical")
+        if "method" in batch and matches(batch.text("method"), "RNA$").any():
+            table.note(_RNA_NOTE)
         yield batch.with_columns(protein_a=_ids(batch, "a"), protein_b=_ids(batch, "b"))
 
 

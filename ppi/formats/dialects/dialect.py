@@ -31,4 +31,6 @@ def line_above_data(table: Table, fits: Callable[[Row], object], format: str) ->
     for row in table.sample:
         if fits(row):
             return row.line - 1
+        if any(map(str.isdigit, row.cells[0])):  # A header or a title has no id to lose.
+            table.leave_out(row, f"not in {format} format")
     raise table.error(f"No row is in {format} format.") if table.sample else table.nothing_left()

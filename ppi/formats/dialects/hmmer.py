@@ -13,6 +13,7 @@ from ppi.formats.tables.table import Row, Table
 
 _TARGET, _QUERY = 0, 3  # Each a name, an accession and a length.
 _EVALUE, _MODEL_END, _START, _END, _ENVELOPE_END = 12, 16, 17, 18, 20
+_COUNT = re.compile("[0-9]{1,9}")
 _MODEL_ACCESSION = re.compile(r"(PF|TIGR|NF|PTHR|SM|PIRSF)\d{5}")
 
 
@@ -40,7 +41,7 @@ def _words(table: Table) -> list[Row]:
 
 
 def _is_hit(row: Row) -> bool:
-    counts = all(row.cell(place).isdigit() for place in (2, 5, 9, 10, *range(15, 21)))
+    counts = all(_COUNT.fullmatch(row.cell(place)) for place in (2, 5, 9, 10, *range(15, 21)))
     return counts and is_number(row.cells[_EVALUE])
 
 

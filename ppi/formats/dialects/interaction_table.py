@@ -7,7 +7,7 @@ from ppi.formats.options import ReadOptions
 from ppi.formats.tables.batch import Batch
 from ppi.formats.tables.cells import is_flag, matches
 from ppi.formats.tables.header import Header, plain_name
-from ppi.formats.tables.numbers import is_number
+from ppi.formats.tables.numbers import as_number
 from ppi.formats.tables.pairs import find_id_columns
 from ppi.formats.tables.table import Table
 
@@ -49,7 +49,7 @@ def recognises(table: Table) -> bool:
 
 
 def read(table: Table, options: ReadOptions) -> Iterator[Batch]:
-    header = find_id_columns(table, _COLUMNS, third="strength")
+    header = find_id_columns(table, _COLUMNS, unnamed=("strength",))
     header = with_score_column(table, _without_lookalikes(table, header), options)
     for batch in header.batches(table):
         if "kind" in batch:
@@ -81,14 +81,19 @@ def _without_lookalikes(table: Table, header: Header) -> Header:
         return [cell for row in rows if (cell := row.cell(columns[key]))]
 
     if "weight" in columns and "strength" not in columns:
-        numbers = [float(cell.replace(",", ".")) for cell in cells("weight") if is_number(cell)]
+        numbers = [number for number in map(as_number, cells("weight")) if number is not None]
         if numbers and all(0 <= number <= 1 for number in numbers):
             columns["strength"] = columns["weight"]
         else:
             name = header.names[columns["weight"]]
             table.notes.append(f"Column {name} holds no strengths from 0 to 1, and was not read.")
     columns.pop("weight", None)
-    if "label" in columns and not any(map(is_flag, cells("label"))):
+    # Two unknown words are likelier two classes than captions, so they get an error later.
+    if (
+        "label" in columns
+        and len(set(cells("label"))) > 2
+        and not any(map(is_flag, cells("label")))
+    ):
         table.notes.append("Column label holds no 1 or 0, and was not read.")
         del columns["label"]
     return replace(header, columns=columns)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ppi.formats.dialects.dialect import line_above_data, mostly
 from ppi.formats.options import ReadOptions
 from ppi.formats.tables.batch import Batch
+from ppi.formats.tables.numbers import is_number
 from ppi.formats.tables.table import Row, Table
 
 
@@ -20,5 +21,5 @@ def read(table: Table, options: ReadOptions) -> Iterator[Batch]:
 
 
 def _is_match(row: Row) -> bool:
-    numbers = all(row.cell(position).isdigit() for position in (2, 6, 7))
+    numbers = all(is_number(row.cell(position)) for position in (2, 6, 7))
     return numbers and len(row.cells) >= 9 and row.cells[3][:1].isalpha() and len(row.cells[1]) > 8

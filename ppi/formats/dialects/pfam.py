@@ -7,6 +7,7 @@ from ppi.formats.dialects.dialect import line_above_data, mostly
 from ppi.formats.options import ReadOptions
 from ppi.formats.tables.batch import Batch
 from ppi.formats.tables.cells import matches
+from ppi.formats.tables.numbers import is_number
 from ppi.formats.tables.table import Row, Table
 
 
@@ -22,5 +23,5 @@ def read(table: Table, options: ReadOptions) -> Iterator[Batch]:
 
 
 def _is_region(row: Row) -> bool:
-    positions = all(row.cell(position).isdigit() for position in range(1, 5))
+    positions = all(is_number(row.cell(position)) for position in range(1, 5))
     return positions and len(row.cells) >= 13 and bool(re.match(r"P[FB]\d{5}", row.cells[5]))

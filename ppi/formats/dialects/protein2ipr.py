@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from ppi.formats.dialects.dialect import line_above_data, mostly
 from ppi.formats.options import ReadOptions
 from ppi.formats.tables.batch import Batch
+from ppi.formats.tables.numbers import is_number
 from ppi.formats.tables.table import Row, Table
 
 
@@ -20,5 +21,5 @@ def read(table: Table, options: ReadOptions) -> Iterator[Batch]:
 
 
 def _is_match(row: Row) -> bool:
-    positions = len(row.cells) == 6 and row.cells[4].isdigit() and row.cells[5].isdigit()
+    positions = len(row.cells) == 6 and is_number(row.cells[4]) and is_number(row.cells[5])
     return positions and bool(re.fullmatch(r"IPR\d{6}", row.cells[1]))

@@ -11,7 +11,7 @@ from ppi.formats.options import ReadOptions
 from ppi.formats.tables.batch import Batch
 from ppi.formats.tables.cells import extract
 from ppi.formats.tables.header import Header, find_header
-from ppi.formats.tables.numbers import is_number
+from ppi.formats.tables.numbers import as_number, is_number
 from ppi.formats.tables.table import Row, Table
 
 _COLUMNS = {
@@ -41,7 +41,7 @@ def read(table: Table, options: ReadOptions) -> Iterator[Batch]:
         for side in "ab":
             ids = batch.text(f"protein_{side}")
             columns = {f"protein_{side}": pc.coalesce(extract(ids, r"^\d+\.(?P<found>.+)"), ids)}
-            if options.organism and _PREFIXED.match(ids[0].as_py() if len(ids) else "1.A"):
+            if options.organism and mostly(table, _is_link):
                 columns[f"taxon_{side}"] = extract(ids, r"^(?P<found>\d+)\.")
             batch = batch.with_columns(**columns)
         if "strength" in batch:
@@ -53,12 +53,11 @@ def read(table: Table, options: ReadOptions) -> Iterator[Batch]:
 
 def _is_link(row: Row) -> bool:
     prefixed = _PREFIXED.fullmatch(row.cell(0)) and _PREFIXED.fullmatch(row.cell(1))
-    return bool(prefixed) and not is_number(row.cells[0]) and row.cells[-1].isdigit()
+    return bool(prefixed) and not is_number(row.cells[0]) and is_number(row.cells[-1])
 
 
 def _scale(table: Table, header: Header) -> int:
     """1000, unless someone has divided the scores already."""
     place = header.columns.get("strength", 0)
-    cells = [row.cell(place) for row in table.sample if row.line > header.line]
-    scores = [float(cell.replace(",", ".")) for cell in cells if is_number(cell)]
+    scores = [as_number(row.cell(place)) or 0 for row in table.sample if row.line > header.line]
     return 1 if 0 < max(scores, default=0) <= 1 else 1000

@@ -1,13 +1,16 @@
 """Work on whole columns of text."""
 
+import re
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from ppi.formats.tables.batch import Batch, as_mask
 
-_YES = pa.array(["1", "1.0", "true", "t", "yes", "y", "positive", "pos", "+", "+1"])
-_NO = pa.array(["0", "0.0", "false", "f", "no", "n", "negative", "neg", "-1"])
+_ONE = r"1(?:[.,]0*)?(?:e[+-]?0+)?"
+_YES = rf"(?i)^(?:\+?{_ONE}|true|t|yes|y|positive|pos)$"
+_NO = rf"(?i)^(?:0(?:[.,]0*)?(?:e[+-]?0+)?|-{_ONE}|false|f|no|n|negative|neg)$"
 
 
 def matches(cells: pa.Array, pattern: str) -> np.ndarray:
@@ -33,18 +36,24 @@ def one_item_a_row(batch: Batch, key: str, separator: str) -> Batch:
 
 def yes_or_no(batch: Batch, key: str) -> np.ndarray:
     """A column of flags. A cell that is neither is an error."""
-    cells = pc.ascii_lower(batch.text(key))
-    yes, no = as_mask(pc.is_in(cells, _YES)), as_mask(pc.is_in(cells, _NO))
+    cells = batch.text(key)
+    yes, no = matches(cells, _YES), matches(cells, _NO)
     batch.refuse(~(yes | no), key, f"Column {key} holds '{{}}', but must be 1 or 0.")
     return yes
 
 
 def is_flag(cell: str) -> bool:
-    return cell.lower() in _YES.to_pylist() + _NO.to_pylist()
+    return bool(re.match(_YES, cell) or re.match(_NO, cell))
 
 
 def whole_numbers(batch: Batch, key: str) -> pa.Array:
     """A column of counts or positions, null where missing."""
+    cells = batch.columns[key]
+    if pa.types.is_string(cells.type) and pc.any(pc.match_substring(cells, ",")).as_py():
+        # As a whole number, 1,319 can only be one thing. 1,000 can still be two.
+        grouped = matches(cells, r"^[1-9]\d{0,2},\d{3}$") & ~matches(cells, ",000")
+        joined = pc.if_else(grouped, pc.replace_substring(cells, ",", ""), cells)
+        batch = batch.with_columns(**{key: joined})
     values = batch.numbers(key)
     missing = np.isnan(values)
     whole = (values >= 0) & (values < 2**53) & (values == np.floor(values))

@@ -1,11 +1,14 @@
 """Cells as numbers, with a decimal point or a decimal comma, never guessing between the two."""
 
+import re
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 _MISSING = pa.array(["", "-", ".", "?", "na", "n/a", "#n/a", "nan", "null", "none", "<na>"])
 _NUMBER = r"^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?\d+)?|(?i:inf|infinity))$"
+_ONE_NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?", re.ASCII)
 _EITHER = r"^[+-]?[1-9]\d{0,2}[.,]\d{3}$"
 _SPACED_THOUSANDS = "^[+-]?[1-9]\\d{0,2}([ '\u00a0\u202f]\\d{3})+([.,]\\d+)?$"
 
@@ -86,8 +89,9 @@ def _any(mask: pa.Array) -> bool:
 
 def is_number(cell: str) -> bool:
     """Whether one cell looks like a number, for telling a header from data."""
-    try:
-        float(cell.replace(",", "."))
-    except ValueError:
-        return False
-    return any(character.isdigit() for character in cell)
+    return as_number(cell) is not None
+
+
+def as_number(cell: str) -> float | None:
+    """A rough reading of one cell, good enough for recognising a format."""
+    return float(cell.replace(",", ".")) if _ONE_NUMBER.fullmatch(cell) else None

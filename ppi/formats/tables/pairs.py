@@ -7,7 +7,6 @@ from ppi.formats.tables.header import (
     ColumnNames,
     Header,
     find_header,
-    header_at,
     match_columns,
     missing_columns,
     plain_name,
@@ -22,56 +21,53 @@ _HEADER_WORDS = re.compile(
 )
 
 
-def find_id_columns(table: Table, wanted: ColumnNames, third: str | None = None) -> Header:
-    """The first two of `wanted` must be there. Without a header they are the first two columns,
-    and a column of numbers after them is `third`."""
-    keys = list(wanted)[:2]
-    header = find_header(table, wanted, keys)
-    if header and (table.has_column_names or not _recurs(table, header)):
+def find_id_columns(table: Table, wanted: ColumnNames, unnamed: Sequence[str] = ()) -> Header:
+    """The first two of `wanted` must be there.
+
+    Without a header they are the first two columns, and numbers after them are the `unnamed` ones.
+    """
+    ids = list(wanted)[:2]
+    header = find_header(table, wanted, ids)
+    if header and (table.has_column_names or not _names_are_ids(table, header)):
         return header
-    expected = f"the columns {keys[0]} and {keys[1]}"
-    width = usual_width(table.sample)
-    rows = [row for row in table.sample if len(row.cells) >= max(width, 2)]
-    if table.delimiter == " ":
-        rows = [row for row in rows if len(row.cells) == width]
-    if table.has_column_names:
-        rows = table.head
+    expected = f"the columns {ids[0]} and {ids[1]}"
+    rows = table.head if table.has_column_names else _rows_below_title(table)
     if not rows or len(rows[0].cells) < 2:
         raise missing_columns(table, expected)
     first, below = rows[0], rows[1:]
-    numbered = table.has_column_names and all(cell.isdigit() for cell in first.cells)
-    if table.has_column_names and len(first.cells) == 2 and not _any_named(first, wanted):
-        return header_at(table, first, dict(zip(keys, range(2), strict=True)))
-    if third and len(first.cells) == 3 and is_number(first.cells[2]):
-        keys.append(third)
-    columns = {key: position for position, key in enumerate(keys)}
-    if len(first.cells) > len(keys) or (table.has_column_names and not numbered):
+    extra = first.cells[2:]
+    if extra and not (len(extra) == len(unnamed) and all(map(is_number, extra))):
         raise missing_columns(table, f"a header with {expected}")
-    if numbered:
-        return Header(first.line, columns)
     if _any_named(first, wanted) and not _in_rows(first.cells[:2], below):
         raise missing_columns(table, expected)
+    keys = [*ids, *unnamed] if extra else ids
+    columns = {key: position for position, key in enumerate(keys)}
+    if table.has_column_names:
+        return Header(first.line, columns)
     if not _looks_like_data(first, below):
         raise table.error(
             f"Cannot tell whether {first.cells[0][:40]!r} and {first.cells[1][:40]!r} are ids or "
             f"column names. Start the table with a header that has {expected}.",
             first.line,
         )
-    return Header(_skip_title(table, first), columns, width=len(keys))
-
-
-def _skip_title(table: Table, first: Row) -> int:
     for row in table.sample:
         if row.line < first.line:
             table.leave_out(row, "stands above the table")
-    return first.line - 1
+    return Header(first.line - 1, columns, width=len(keys))
+
+
+def _rows_below_title(table: Table) -> list[Row]:
+    width = max(usual_width(table.sample), 2)
+    if table.delimiter == " ":  # A title has as many cells as words.
+        return [row for row in table.sample if len(row.cells) == width]
+    return [row for row in table.sample if len(row.cells) >= width]
 
 
 def _any_named(row: Row, wanted: ColumnNames) -> bool:
     return bool(match_columns([cell for cell in row.cells if len(cell) > 2], wanted))
 
 
-def _recurs(table: Table, header: Header) -> bool:
+def _names_are_ids(table: Table, header: Header) -> bool:
     """Whether the supposed names are ids after all, as in a network of A, B and C."""
     names = [header.names[position] for position in list(header.columns.values())[:2]]
     below = [row for row in table.sample if row.line > header.line and row.cells != header.names]

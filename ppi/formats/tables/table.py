@@ -79,6 +79,11 @@ class Table(ABC):
     def error(self, cause: str, line: int | None = None) -> InputError:
         return InputError(cause, self.name, line)
 
+    def note(self, sentence: str) -> None:
+        """Tell the user, once, of something that was decided or that may matter."""
+        if sentence not in self.notes:
+            self.notes.append(sentence)
+
     def step(self, line: int) -> None:
         self.runtime.step(f"Reading {self.name}", line)
 

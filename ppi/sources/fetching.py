@@ -1,0 +1,151 @@
+"""HTTP requests to public databases, retried as they ask."""
+
+import email.utils
+import gzip
+import time
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO, TypeVar
+
+import httpx
+import tenacity
+
+from ppi.core.errors import InputError, NotFoundError, UnavailableError
+from ppi.core.runtime import Runtime
+from ppi.core.version import __version__
+
+Value = TypeVar("Value")
+
+ATTEMPTS = 6
+FIRST_PAUSE_SECONDS = 0.5
+LONGEST_PAUSE_SECONDS = 300
+_TRY_AGAIN = {408, 429, 500, 502, 503, 504}
+_TIMEOUT = httpx.Timeout(120, connect=15)
+
+
+class _PassingError(Exception):
+    """A failure that another try may not meet."""
+
+    def __init__(self, cause: str, pause: float = 0) -> None:
+        super().__init__(cause)
+        self.pause = pause
+
+
+class Fetcher:
+    """With a `mirror`, https://HOST/PATH is asked for as MIRROR/HOST/PATH."""
+
+    def __init__(self, runtime: Runtime, mirror: str | None = None) -> None:
+        if mirror and not mirror.startswith(("http://", "https://")):
+            raise InputError(f"The mirror must start with https:// or http://, not {mirror!r}.")
+        self.runtime, self._mirror = runtime, mirror
+        self._client = httpx.Client(
+            headers={"User-Agent": f"ppi-ddi/{__version__}"},
+            timeout=_TIMEOUT,
+            follow_redirects=True,
+        )
+
+    def close(self) -> None:
+        self._client.close()
+
+    def address(self, url: str) -> str:
+        return f"{self._mirror.rstrip('/')}/{url.removeprefix('https://')}" if self._mirror else url
+
+    def get(self, url: str) -> httpx.Response:
+        """A small answer, whole."""
+
+        def attempt() -> httpx.Response:
+            with self._response(url) as response:
+                response.read()
+                return response
+
+        return self._retried(url, attempt)
+
+    def save(self, url: str, file: BinaryIO) -> None:
+        """A large answer into an open file, which then holds it whole."""
+        stage = f"Downloading {httpx.URL(url).path.rpartition('/')[2]}"
+
+        def attempt() -> None:
+            file.seek(0)
+            file.truncate()
+            with self._response(url) as response:
+                total = int(response.headers.get("content-length", 0))
+                for chunk in response.iter_bytes():
+                    file.write(chunk)
+                    self.runtime.step(stage, response.num_bytes_downloaded, total)
+            file.flush()
+            self._check_gzip(Path(file.name))
+
+        self._retried(url, attempt)
+
+    @contextmanager
+    def _response(self, url: str) -> Iterator[httpx.Response]:
+        address = self.address(url)
+        try:
+            with self._client.stream("GET", address) as response:
+                status = f"it answered {response.status_code} {response.reason_phrase}".strip()
+                if response.status_code in _TRY_AGAIN:
+                    raise _PassingError(status, _asked_pause(response.headers))
+                if response.status_code == httpx.codes.NOT_FOUND:
+                    raise NotFoundError(f"There is no {url}.")
+                if not response.is_success:
+                    raise UnavailableError(f"Cannot fetch {url}: {status}.")
+                if "text/html" in response.headers.get("content-type", ""):
+                    raise UnavailableError(f"Cannot fetch {url}: a web page came instead of data.")
+                yield response
+        except httpx.InvalidURL as error:
+            raise InputError(f"{address} is no valid address: {error}") from None
+        except httpx.HTTPError as error:
+            raise _PassingError(str(error) or type(error).__name__) from error
+
+    def _retried(self, url: str, attempt: Callable[[], Value]) -> Value:
+        retrying = tenacity.Retrying(
+            retry=tenacity.retry_if_exception(
+                lambda error: (
+                    isinstance(error, _PassingError) and error.pause <= LONGEST_PAUSE_SECONDS
+                )
+            ),
+            stop=tenacity.stop_after_attempt(ATTEMPTS),
+            wait=_pause,
+            sleep=self._sleep,
+            reraise=True,
+        )
+        try:
+            return retrying(attempt)
+        except _PassingError as error:
+            later = f"in {error.pause / 60:.0f} minutes" if error.pause >= 120 else "later"
+            raise UnavailableError(
+                f"Cannot fetch {url}: {error}. Try again {later}; finished files are kept."
+            ) from None
+
+    def _sleep(self, seconds: float) -> None:
+        stage = f"Waiting {seconds:.0f} s to try again"
+        self.runtime.step(stage)
+        self.runtime.cancelled.wait(seconds)
+        self.runtime.step(stage)
+
+    def _check_gzip(self, path: Path) -> None:
+        with path.open("rb") as file:
+            if file.peek(2)[:2] != b"\x1f\x8b":
+                return
+            try:
+                unpacked = gzip.GzipFile(fileobj=file)
+                while unpacked.read(1 << 22):
+                    self.runtime.step("Checking the download", file.tell(), path.stat().st_size)
+            except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+                raise _PassingError("the file arrived damaged") from error
+
+
+def _pause(state: tenacity.RetryCallState) -> float:
+    error = state.outcome and state.outcome.exception()
+    return max(getattr(error, "pause", 0), FIRST_PAUSE_SECONDS * 2 ** (state.attempt_number - 1))
+
+
+def _asked_pause(headers: httpx.Headers) -> float:
+    """Retry-After, which is a number of seconds or a date."""
+    asked = headers.get("retry-after", "")
+    if asked.isdecimal():
+        return float(asked)
+    date = email.utils.parsedate_tz(asked)
+    return email.utils.mktime_tz(date) - time.time() if date else 0
