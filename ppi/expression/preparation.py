@@ -56,6 +56,10 @@ class Preparation(Options):
         return self.standardize in ("genes", "both")
 
     @property
+    def standardizes_for_classifier(self) -> bool:
+        return self.standardize is None or self.standardizes_genes
+
+    @property
     def standardizes_arrays(self) -> bool:
         return self.standardize in ("arrays", "both")
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
+import msgspec
 import numpy as np
 import pandas as pd
 
@@ -34,8 +35,7 @@ class KernelPcaOptions(PcaOptions):
     )
 
 
-@dataclass(frozen=True)
-class LinearProjection:
+class LinearProjection(msgspec.Struct, frozen=True, tag=True):
     centre: np.ndarray
     loadings: np.ndarray
 
@@ -43,8 +43,7 @@ class LinearProjection:
         return values @ self.loadings - self.centre @ self.loadings
 
 
-@dataclass(frozen=True)
-class KernelProjection:
+class KernelProjection(msgspec.Struct, frozen=True, tag=True):
     samples: np.ndarray
     gamma: float
     centre: np.ndarray

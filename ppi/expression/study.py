@@ -103,7 +103,7 @@ class NamedStudy:
         if single:
             raise InputError(
                 f"Every class needs two samples or more, but {len(single)} of them have one: "
-                f"{_some(single)}. Correct those labels, or remove them."
+                f"{some(single)}. Correct those labels, or remove them."
             )
 
 
@@ -118,8 +118,8 @@ def join_labels(
     labelled = joined.notna().to_numpy()
     if not labelled.any():
         raise InputError(
-            f"No sample has a label. The matrix has {_some(matrix.columns.tolist())}, "
-            f"and the labels have {_some(labels.index.tolist())}."
+            f"No sample has a label. The matrix has {some(matrix.columns)}, "
+            f"and the labels have {some(labels.index)}."
         )
     empty = labelled & np.isnan(values).all(axis=1)
     usable = labelled & ~empty
@@ -134,7 +134,7 @@ def join_labels(
         seed,
     )
     if study.class_count < 2:
-        found = _some(study.class_names.tolist()) or "none"
+        found = some(study.class_names.tolist()) or "none"
         raise InputError(f"Two classes or more are needed, but the samples have only: {found}.")
     return NamedStudy(study, matrix.index, samples, account)
 
@@ -145,5 +145,6 @@ def _group_codes(groups: pd.Series) -> np.ndarray:
     return np.where(codes < 0, len(codes) + np.arange(len(codes)), codes)
 
 
-def _some(names: list[Any]) -> str:
-    return ", ".join(map(repr, names[:3])) + (", ..." if len(names) > 3 else "")
+def some(names: list[Any] | pd.Index) -> str:
+    """The first few, for a message."""
+    return ", ".join(map(repr, list(names[:3]))) + (", ..." if len(names) > 3 else "")

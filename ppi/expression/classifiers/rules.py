@@ -1,9 +1,9 @@
 """Trained classifiers, as plain numbers. Each calls rows of features by their class's index."""
 
 import itertools
-from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+import msgspec
 import numpy as np
 
 from ppi.expression.arrays import squared_distances, unit_rows
@@ -11,21 +11,23 @@ from ppi.expression.arrays import squared_distances, unit_rows
 Kernel = Literal["linear", "polynomial", "rbf", "sigmoid"]
 
 
-@dataclass(frozen=True)
-class LinearRule:
+class LinearRule(msgspec.Struct, frozen=True, tag=True):
     """The class of the highest score. If `correlate`, scores are correlations with `weights`."""
 
     weights: np.ndarray
     intercepts: np.ndarray
     correlate: bool = False
 
+    @property
+    def class_count(self) -> int:
+        return len(self.weights)
+
     def predict(self, features: np.ndarray) -> np.ndarray:
         rows = unit_rows(features) if self.correlate else features
         return (rows @ self.weights.T + self.intercepts).argmax(axis=1)
 
 
-@dataclass(frozen=True)
-class NeighbourRule:
+class NeighbourRule(msgspec.Struct, frozen=True, tag=True):
     """The commonest class among the nearest samples; of tied classes, that of the nearest.
 
     `membership` is samples by classes, with a 1 in each row.
@@ -35,6 +37,10 @@ class NeighbourRule:
     membership: np.ndarray
     neighbours: int
 
+    @property
+    def class_count(self) -> int:
+        return int(self.membership.shape[1])
+
     def predict(self, features: np.ndarray) -> np.ndarray:
         distances = squared_distances(features, self.samples)
         nearest = self.membership[np.argsort(distances, kind="stable")[:, : self.neighbours]]
@@ -42,8 +48,7 @@ class NeighbourRule:
         return ((1 + tie_breaks) @ nearest).argmax(axis=1)
 
 
-@dataclass(frozen=True)
-class KernelRule:
+class KernelRule(msgspec.Struct, frozen=True, tag=True):
     """A vote of one SVM for every two classes. A row of `coefficients` is one of those SVMs."""
 
     samples: np.ndarray
@@ -54,12 +59,15 @@ class KernelRule:
     degree: int
     cost: float
 
+    @property
+    def class_count(self) -> int:
+        return int(np.sqrt(2 * len(self.coefficients))) + 1
+
     def predict(self, features: np.ndarray) -> np.ndarray:
         similarities = kernel_matrix(features, self.samples, self.kernel, self.gamma, self.degree)
         first_wins = similarities @ self.coefficients.T + self.intercepts > 0
-        class_count = int(np.sqrt(2 * len(self.coefficients))) + 1
-        votes = np.zeros((class_count, len(features)))
-        pairs = itertools.combinations(range(class_count), 2)
+        votes = np.zeros((self.class_count, len(features)))
+        pairs = itertools.combinations(range(self.class_count), 2)
         for (first, second), wins in zip(pairs, first_wins.T, strict=True):
             votes[first] += wins
             votes[second] += ~wins

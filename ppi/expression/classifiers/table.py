@@ -15,7 +15,7 @@ DEFAULT_CLASSIFIER = "dlda"
 @dataclass(frozen=True, kw_only=True)
 class Classifier(LabelledMethod[Callable[[Study, Any], Rule]]):
     # A correlation over fewer than three features says next to nothing.
-    correlates: bool = False
+    fewest_genes: int = 1
 
 
 CLASSIFIERS = MethodTable(
@@ -42,7 +42,7 @@ CLASSIFIERS = MethodTable(
         name="centroid",
         function=nearest.nearest_centroid,
         description="The class whose mean is best correlated with the sample.",
-        correlates=True,
+        fewest_genes=3,
     ),
     Classifier(
         name="prognosis",
@@ -51,7 +51,7 @@ CLASSIFIERS = MethodTable(
         description="Good outcome if the correlation with that class's mean is over a cut.",
         citation="van 't Veer et al. 2002",
         classes="two",
-        correlates=True,
+        fewest_genes=3,
     ),
     Classifier(
         name="svm",

@@ -8,6 +8,8 @@ import numpy as np
 
 from ppi.expression.study import Study
 
+DEFAULT_GENES = 50
+
 
 @dataclass(frozen=True)
 class Ranking:
@@ -38,6 +40,11 @@ class Ranking:
     ) -> "Ranking":
         ordered = {name: column[order] for name, column in (columns or {}).items()}
         return cls(order, scores[order], ordered, size)
+
+    @property
+    def size_for_classifier(self) -> int:
+        """A classifier needs a gene, so it gets the best one even if none passed the tests."""
+        return DEFAULT_GENES if self.size is None else max(self.size, 1)
 
     def take(self, rows: np.ndarray | slice) -> "Ranking":
         columns = {name: column[rows] for name, column in self.columns.items()}

@@ -11,8 +11,8 @@ import pandas as pd
 from ppi.core.errors import InputError
 from ppi.core.runtime import Runtime
 from ppi.expression.preparation import Preparation, prepare, scale_genes
-from ppi.expression.selection.ranking import Ranking
-from ppi.expression.selection.table import DEFAULT_GENES, DEFAULT_SELECTOR, SELECTORS
+from ppi.expression.selection.ranking import DEFAULT_GENES, Ranking
+from ppi.expression.selection.table import DEFAULT_SELECTOR, SELECTORS
 from ppi.expression.study import join_labels
 
 

@@ -15,11 +15,10 @@ from ppi.expression.selection import (
     thresholds,
     tissues,
 )
-from ppi.expression.selection.ranking import Rank, Ranking
+from ppi.expression.selection.ranking import DEFAULT_GENES, Rank, Ranking
 from ppi.expression.study import LabelledMethod, Study
 
 DEFAULT_SELECTOR = "t"
-DEFAULT_GENES = 50
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,11 +30,6 @@ class Selector(LabelledMethod[Rank]):
 
     def rank(self, study: Study, count: int | None, options: Any) -> Ranking:
         return self.function(study, min(count or DEFAULT_GENES, study.gene_count), options)
-
-    @staticmethod
-    def size_to_classify(ranking: Ranking, count: int | None) -> int:
-        """A classifier needs a gene, so it gets the best one even if none passed."""
-        return count or (DEFAULT_GENES if ranking.size is None else max(ranking.size, 1))
 
 
 _BO = "Bø and Jonassen 2002"

@@ -1,0 +1,164 @@
+"""Training a classifier on a labelled matrix, with an error that no selection has flattered."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ppi.core.runtime import Runtime
+from ppi.expression.accuracy import accuracy_summary
+from ppi.expression.cross_validation import Outcome, Task, run_tasks, tasks_of
+from ppi.expression.estimates import DEFAULT_ESTIMATE, ESTIMATES, held_out_error
+from ppi.expression.preparation import gene_account
+from ppi.expression.resampling import Split, trainable, with_shuffled_labels
+from ppi.expression.selection.select import ranking_table
+from ppi.expression.study import NamedStudy, Study, join_labels
+from ppi.expression.trained import TrainedClassifier
+from ppi.expression.training import Caller, Recipe, Trained, train
+
+CURVE_SIZES = (1, 2, 4, 8, 16, 32, 64, 128, 256)
+
+
+@dataclass(frozen=True)
+class Assessment:
+    """How the error is estimated, and what else is measured on the same splits."""
+
+    estimate: str = DEFAULT_ESTIMATE
+    options: Mapping[str, Any] = field(default_factory=dict)
+    curve: bool = False
+    bias: bool = False
+    permutations: int = 0
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class Classification:
+    """`predictions` are held-out calls. `genes` lists the final classifier's genes by rank, then
+    those that only folds chose, each with its `frequency` over the folds.
+    """
+
+    predictions: pd.DataFrame
+    genes: pd.DataFrame
+    curve: pd.DataFrame
+    classifier: TrainedClassifier
+    summary: dict[str, Any]
+
+
+def classify_matrix(
+    matrix: pd.DataFrame,
+    labels: pd.Series,
+    recipe: Recipe | None = None,
+    assessment: Assessment | None = None,
+    groups: pd.Series | None = None,
+    runtime: Runtime | None = None,
+) -> Classification:
+    recipe, assessment = recipe or Recipe(), assessment or Assessment()
+    runtime = runtime or Runtime()
+    named = join_labels(matrix, labels, groups, assessment.seed)
+    named.require_replicates()
+    study = named.study
+    recipe.check(study)
+    estimate = ESTIMATES[assessment.estimate]
+    options = estimate.parse(assessment.options)
+    splits = estimate.function(study, options, np.random.default_rng(assessment.seed))
+    tasks = tasks_of(study, splits)
+    sizes = [s for s in CURVE_SIZES if recipe.fewest_genes <= s <= study.gene_count]
+    sizes = sizes if assessment.curve else []
+
+    trained = train(replace(study, checkpoint=partial(runtime.step, "training")), recipe, sizes)
+    final = trained[0]
+    outcomes = run_tasks("cross-validating", study, recipe, tasks, runtime, sizes)
+    refitted = np.array([each.predict(study.values) for each in trained])
+    held_out = held_out_error(outcomes)
+    errors = estimate.blend(held_out, refitted, study.labels)
+    predictions = _held_out_calls(named, outcomes)
+
+    summary = {
+        **accuracy_summary(study.labels, predictions["predicted"].to_numpy(str), float(errors[0])),
+        "estimate": estimate.name,
+        "estimate_options": options.as_dict(),
+        "splits": len(splits),
+        "groups": int(study.groups.max()) + 1,
+        **recipe.summary(),
+        "selected": len(final.ranking.genes),
+        **named.summary,
+        "genes": gene_account(final.left_out, named.genes).as_dict(),
+        "values": final.model.value_transform.summary(study.values),
+    }
+    if assessment.bias:
+        summary["biased_errors"] = {
+            "apparent": float(np.mean(refitted[0] != study.labels)),
+            "internal": _internal_error(study, recipe, final, splits, runtime),
+        }
+    if assessment.permutations:
+        summary["permutation"] = _permutation_test(study, recipe, assessment, held_out[0], runtime)
+    facts = {key: summary[key] for key in ("error", "estimate", "classes", *recipe.summary())}
+    return Classification(
+        predictions,
+        _gene_table(final, outcomes, named.genes),
+        pd.DataFrame({"genes": np.array(sizes, dtype=int), "error": errors[1:]}),
+        TrainedClassifier(final.model, named.genes[final.needed], facts),
+        summary,
+    )
+
+
+def _held_out_calls(named: NamedStudy, outcomes: Sequence[Outcome]) -> pd.DataFrame:
+    """A sample that was held out more than once gets its commonest call."""
+    study = named.study
+    votes = np.zeros((len(study.values), study.class_count))
+    for outcome in outcomes:
+        votes[outcome.test, np.searchsorted(study.class_names, outcome.calls[0])] += 1
+    called = study.class_names[votes.argmax(axis=1)]
+    return pd.DataFrame({"sample": named.samples, "predicted": called, "label": study.labels})
+
+
+def _gene_table(final: Trained, outcomes: Sequence[Outcome], genes: pd.Index) -> pd.DataFrame:
+    chosen = np.concatenate([outcome.genes for outcome in outcomes])
+    frequency = np.bincount(chosen, minlength=len(genes)) / len(outcomes)
+    others = np.setdiff1d(chosen, final.ranking.genes)
+    others = others[np.argsort(-frequency[others], kind="stable")]
+    ranked = ranking_table(final.ranking, genes).astype({"rank": "Int64"})
+    table = pd.concat([ranked, pd.DataFrame({"gene": genes[others]})], ignore_index=True)
+    table.insert(3, "frequency", frequency[np.concatenate([final.ranking.genes, others])])
+    return table
+
+
+def _internal_error(
+    study: Study, recipe: Recipe, final: Trained, splits: Sequence[Split], runtime: Runtime
+) -> float:
+    """The usual mistake, made on purpose: the genes were chosen with every sample in view."""
+    chosen = study.with_values(final.model.chosen_values(study.values[:, final.needed]))
+    outcomes = []
+    for done, split in enumerate(splits):
+        runtime.step("measuring the selection bias", done, len(splits))
+        calls = Caller.fit(chosen.of_samples(split.train), recipe).predict(
+            chosen.values[split.test]
+        )
+        truth = study.labels[split.test]
+        outcomes.append(Outcome(split.test, truth, calls[None], final.ranking.genes))
+    return float(held_out_error(outcomes)[0])
+
+
+def _permutation_test(
+    study: Study, recipe: Recipe, assessment: Assessment, observed: float, runtime: Runtime
+) -> dict[str, Any]:
+    """The held-out error of the whole procedure, selection included, under shuffled labels."""
+    estimate = ESTIMATES[assessment.estimate]
+    options = estimate.parse(assessment.options)
+    random = np.random.default_rng([assessment.seed, 1])
+    draws = []
+    for _ in range(assessment.permutations):
+        shuffled = with_shuffled_labels(study, random)
+        splits = estimate.function(shuffled, options, random)
+        draws.append([Task(s, shuffled.classes) for s in splits if trainable(shuffled, s)])
+    tasks = [task for draw in draws for task in draw]
+    outcomes = iter(run_tasks("permuting labels", study, recipe, tasks, runtime))
+    errors = np.array([held_out_error([next(outcomes) for _ in draw])[0] for draw in draws if draw])
+    return {
+        "permutations": len(errors),
+        "mean_error": float(errors.mean()),
+        "p_value": float((1 + np.sum(errors <= observed + 1e-12)) / (1 + len(errors))),
+    }

@@ -1,0 +1,76 @@
+"""Training on each split and calling the samples that it left out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from ppi.core.errors import InputError
+from ppi.core.runtime import Runtime
+from ppi.expression.resampling import Split, trainable
+from ppi.expression.study import Study
+from ppi.expression.training import Recipe, train
+
+# A fold holds about three copies of the matrix. Folds run side by side only within this many bytes.
+_COPIES = 3
+_WORKING_MEMORY = 1_500_000_000
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`calls` is gene counts by test samples; its first row is the recipe's own classifier."""
+
+    test: np.ndarray
+    truth: np.ndarray
+    calls: np.ndarray
+    genes: np.ndarray
+
+    @property
+    def wrong(self) -> np.ndarray:
+        return self.calls != self.truth
+
+
+@dataclass(frozen=True)
+class Task:
+    """A split, and the classes to use with it, which a permutation test has shuffled."""
+
+    split: Split
+    classes: np.ndarray
+
+
+def run_tasks(
+    stage: str,
+    study: Study,
+    recipe: Recipe,
+    tasks: Sequence[Task],
+    runtime: Runtime,
+    other_sizes: Sequence[int] = (),
+) -> list[Outcome]:
+    work = partial(_run, study, recipe, other_sizes)
+    at_once = max(1, _WORKING_MEMORY // (_COPIES * study.values.nbytes))
+    outcomes: list[Outcome] = []
+    for start in range(0, len(tasks), at_once):
+        wave = replace(
+            runtime,
+            report=lambda progress: runtime.step(stage, len(outcomes) + progress.done, len(tasks)),
+        )
+        outcomes += wave.spread(stage, work, tasks[start : start + at_once])
+    return outcomes
+
+
+def tasks_of(study: Study, splits: Sequence[Split]) -> list[Task]:
+    if not all(trainable(study, split) for split in splits):
+        raise InputError(
+            "A fold would be left with one class to train on. Each class needs samples from two "
+            "groups or more."
+        )
+    return [Task(split, study.classes) for split in splits]
+
+
+def _run(study: Study, recipe: Recipe, other_sizes: Sequence[int], task: Task) -> Outcome:
+    study = replace(study, classes=task.classes)
+    trained = train(study.of_samples(task.split.train), recipe, other_sizes)
+    held_out = study.values[task.split.test]
+    calls = np.array([each.predict(held_out) for each in trained])
+    return Outcome(task.split.test, study.labels[task.split.test], calls, trained[0].ranking.genes)
