@@ -1,0 +1,1 @@
+"""Expression matrices and the labels of their samples."""

@@ -1,0 +1,198 @@
+"""Reading labels, and joining them to a matrix by sample id."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from ppi.core.errors import unknown_name
+from ppi.core.runtime import Runtime
+from ppi.formats.expression.matrix import read_matrix
+from ppi.formats.expression.options import LabelColumns
+from ppi.formats.expression.sheets import (
+    LABEL_NAMES,
+    PATIENT_NAMES,
+    SAMPLE_NAMES,
+    Sheet,
+    read_sheet,
+)
+from ppi.formats.source import Source
+from ppi.formats.tables.header import match_columns, plain_name
+from ppi.formats.tables.opening import open_table
+from ppi.formats.tables.table import Table
+
+_NO_LABEL = ("", "NA", "N/A", "#N/A", "n/a", "NaN", "nan", "NULL", "null", "?")
+
+
+@dataclass(frozen=True)
+class Labelled:
+    """A matrix and its labels. `sheet` has label, group and split for every listed sample, under
+    the matrix's spelling of its id, and NaN where the file does not say.
+    """
+
+    matrix: pd.DataFrame
+    sheet: pd.DataFrame
+    summary: dict[str, Any]
+
+    @property
+    def labels(self) -> pd.Series:
+        return self.sheet["label"]
+
+    @property
+    def groups(self) -> pd.Series:
+        return self.sheet["group"]
+
+
+def read_labelled(
+    matrix: Source,
+    labels: "Source | pd.Series",
+    columns: LabelColumns | None = None,
+    *,
+    split_column: str | None = None,
+    runtime: Runtime | None = None,
+) -> Labelled:
+    columns = columns or LabelColumns()
+    if isinstance(labels, pd.Series):
+        labels = labels.rename_axis("sample").reset_index(name="label")
+    with open_table(labels, runtime, "labels") as table:
+        sheet = read_sheet(table)
+        read = read_matrix(matrix, samples=_possible_ids(sheet), runtime=runtime)
+        id_column = None if sheet.positional else _id_column(table, sheet, read.table.columns)
+        used = {"group": _group_column(table, sheet, columns.groups, id_column)}
+        used["split"] = split_column and _named_column(table, sheet, split_column)
+        used["label"] = _label_column(
+            table, sheet, columns.label_column, [id_column, *used.values()]
+        )
+        tidy = _tidy(table, sheet, id_column, used, read.table.columns)
+        listed = table.result(tidy, sheet.format).summary() | {"sample_column": id_column}
+    listed |= {f"{role}_column": name for role, name in used.items()}
+    values = read.table
+    # With samples in rows one file may be both, and the answer must not be among the genes.
+    if used["label"] in values.index:
+        values = values.drop(index=used["label"])
+        read.account.leave_out("it is the label", 1, [used["label"]])
+    return Labelled(values, tidy, {"matrix": read.summary(), "labels": listed})
+
+
+def respelt(ids: Sequence[str], samples: pd.Index) -> pd.Index:
+    """Ids as the matrix spells them, where only letter case or punctuation differs."""
+    exact = set(ids) & set(samples)
+    given, wanted = (_by_plain_name(set(side) - exact) for side in (ids, samples))
+    spelling = {name: wanted.get(plain, name) for plain, name in given.items()}
+    return pd.Index([spelling.get(name, name) for name in ids], name="sample")
+
+
+def _by_plain_name(names: set[str]) -> dict[str, str]:
+    """Without the names that could be taken for one another."""
+    counts = Counter(map(plain_name, names))
+    return {plain: name for name in names if counts[plain := plain_name(name)] == 1}
+
+
+def _possible_ids(sheet: Sheet) -> set[str]:
+    """The cells of the columns that may name samples: those in which most cells differ."""
+    columns = [] if sheet.positional else [cells for _, cells in sheet.cells.items()]
+    named = match_columns(list(sheet.cells.columns), {"sample": SAMPLE_NAMES})
+    varied = [cells for cells in columns if 2 * cells.nunique() > len(cells)]
+    likeliest = [columns[named["sample"]]] if named else varied[:3]
+    return {cell for cells in likeliest for cell in cells if cell}
+
+
+def _id_column(table: Table, sheet: Sheet, samples: pd.Index) -> str:
+    """The column that names most of the matrix's samples; of equals, one with a usual name."""
+    names = list(sheet.cells.columns)
+    usual = names[match_columns(names, {"sample": SAMPLE_NAMES}).get("sample", 0)] if names else ""
+    wanted = {plain_name(sample) for sample in samples}
+
+    def fit(name: str) -> tuple[int, bool]:
+        cells = [cell for cell in map(plain_name, sheet.cells[name]) if cell in wanted]
+        distinct = len(set(cells))
+        return distinct if 2 * distinct >= len(cells) or name == usual else 0, name == usual
+
+    best = max(names, key=fit, default=None)
+    if best is None or not fit(best)[0]:
+        found = sheet.cells[usual].head(3).tolist() if names else "none"
+        raise table.error(
+            f"It names none of the matrix's {len(samples)} samples. The matrix has "
+            f"{samples[:3].tolist()}, and this file has {found}."
+        )
+    return str(best)
+
+
+def _named_column(table: Table, sheet: Sheet, name: str) -> str:
+    by_plain_name = {plain_name(column): column for column in sheet.cells.columns}
+    if name not in sheet.cells.columns and plain_name(name) not in by_plain_name:
+        raise table.error(unknown_name("column", name, sheet.cells.columns[:40]).cause)
+    return name if name in sheet.cells.columns else by_plain_name[plain_name(name)]
+
+
+def _group_column(
+    table: Table, sheet: Sheet, name: str | None, id_column: str | None
+) -> str | None:
+    if name is not None:
+        return None if name == "none" else _named_column(table, sheet, name)
+    names = [column for column in sheet.cells.columns if column != id_column]
+    found = match_columns(names, {"group": PATIENT_NAMES})
+    return names[found["group"]] if found else None
+
+
+def _label_column(table: Table, sheet: Sheet, name: str | None, taken: Sequence[str | None]) -> str:
+    if name is not None:
+        return _named_column(table, sheet, name)
+    names = [column for column in sheet.candidates if column not in taken]
+    for pattern in LABEL_NAMES:
+        usual = [column for column in names if match_columns([column], {"label": [pattern]})]
+        if usual:
+            names = usual
+            break
+    if len(names) > 1:
+        varying = [n for n in names if 1 < sheet.cells[n].nunique() < len(sheet.cells)]
+        names = varying or names
+    if len(names) != 1:
+        choices = ", ".join(names[:20] or sheet.cells.columns[:20])
+        raise table.error(f"Say which column holds the labels, with label_column: {choices}.")
+    return names[0]
+
+
+def _tidy(
+    table: Table,
+    sheet: Sheet,
+    id_column: str | None,
+    used: dict[str, str | None],
+    samples: pd.Index,
+) -> pd.DataFrame:
+    cells = sheet.cells
+    tidy = pd.DataFrame(
+        {role: cells[name].to_numpy() if name else [""] * len(cells) for role, name in used.items()}
+    )
+    tidy = tidy.mask(tidy.isin(_NO_LABEL))
+    _refuse_mixed_case(table, tidy["label"])
+    if id_column is None:
+        if len(tidy) != len(samples):
+            raise table.error(f"It has {len(tidy)} labels for the matrix's {len(samples)} samples.")
+        return tidy.set_index(samples)
+    tidy = tidy.assign(sample=respelt(cells[id_column].tolist(), samples))
+    tidy.index = cells.index
+    nameless = tidy["sample"] == ""
+    repeated = tidy.duplicated() & ~nameless
+    table.account.leave_out("an id is missing", nameless.sum())
+    table.account.leave_out("a repeated row", repeated.sum(), tidy["sample"][repeated])
+    tidy = tidy[~(nameless | repeated)]
+    for line, sample in tidy["sample"][tidy["sample"].duplicated()].items():
+        raise table.error(f"The sample {sample!r} is listed twice, and differently.", line)
+    if elsewhere := int((~tidy["sample"].isin(samples)).sum()):
+        table.notes.append(f"{elsewhere:,} of its samples are not in the matrix.")
+    return tidy.set_index("sample")
+
+
+def _refuse_mixed_case(table: Table, labels: pd.Series) -> None:
+    spellings: dict[str, str] = {}
+    for label in labels.dropna().unique():
+        first = spellings.setdefault(label.casefold(), label)
+        # Short labels may be genotypes, such as Aa and aa.
+        if first != label and len(label) > 2:
+            raise table.error(
+                f"The labels {first!r} and {label!r} differ only in letter case. Spell them alike, "
+                "or name them apart."
+            )
