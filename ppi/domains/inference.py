@@ -15,6 +15,11 @@ from ppi.domains.model import Model
 from ppi.domains.network import Network, NetworkOptions
 from ppi.domains.problem import Problem
 
+_STRENGTH_NOTE = (
+    "This method saw the listed pairs only. It predicts a strength, given that two proteins "
+    "interact, and not the chance that they do."
+)
+
 
 def infer(
     interactions: pd.DataFrame,
@@ -99,4 +104,5 @@ def _summary(method: InferenceMethod, problem: Problem, fit: Fit) -> dict[str, A
         },
         "listed_pairs": account.as_dict(),
         **fit.summary,
+        "notes": [*fit.summary.get("notes", []), *([_STRENGTH_NOTE] if method.numerical else [])],
     }

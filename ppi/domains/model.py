@@ -1,6 +1,7 @@
 """A fitted model: named tables, and a method that predicts and explains from them."""
 
 from dataclasses import dataclass
+from enum import IntEnum
 from functools import cached_property
 from typing import Any
 
@@ -8,12 +9,29 @@ import numpy as np
 import pandas as pd
 
 from ppi.core.errors import InputError
+from ppi.core.ids import IdMatcher, parent_of, unwrapped
 from ppi.domains.annotation import Annotation
-from ppi.domains.arrays import Floats, positions
+from ppi.domains.arrays import Floats, Ints, positions
 from ppi.domains.domain_pairs import DomainPairs
 from ppi.domains.methods.table import METHODS
 from ppi.domains.network import Network, NetworkOptions
 from ppi.domains.prediction import DomainPairSums, Predictor, Query
+
+
+class _Obstacle(IntEnum):
+    NONE = 0
+    NO_DOMAINS = 1
+    UNKNOWN = 2
+    AMBIGUOUS = 3
+
+
+_WORDINGS = ("", "{} has no domains", "{} is not in the model", "{} is a name of several proteins")
+# For each obstacle of the first protein with each of the second.
+_REASONS = [
+    "; ".join(filter(None, [first.format("protein_a"), second.format("protein_b")]))
+    for first in _WORDINGS
+    for second in _WORDINGS
+]
 
 
 @dataclass(eq=False, repr=False)
@@ -74,7 +92,7 @@ class Model:
         return Query(self.annotation.domains_of(protein), protein)
 
     def predict(self, pairs: pd.DataFrame) -> pd.DataFrame:
-        """A row for each row of `protein_a` and `protein_b`, in order.
+        """A row for each row of `protein_a` and `protein_b`, in order and as typed.
 
         Where the model cannot tell, `probability` is NaN and `reason` says why. A model with a
         threshold adds `above_threshold`. A numerical one repeats its prediction as `strength`,
@@ -82,10 +100,9 @@ class Model:
         """
         predictor = self.predictor
         result = pairs[["protein_a", "protein_b"]].astype("str").reset_index(drop=True)
-        first, second = (positions(self.annotation.proteins, result[end]) for end in result)
-        # The last entry serves the id -1.
-        obstacle = np.append(np.where(predictor.covers, 0, 1), 2)
-        reason = obstacle[first] * len(_OBSTACLES) + obstacle[second]
+        first, first_obstacle = self._identify(result["protein_a"])
+        second, second_obstacle = self._identify(result["protein_b"])
+        reason = first_obstacle * len(_Obstacle) + second_obstacle
         known = reason == 0
         probability = np.full(len(result), np.nan)
         probability[known] = predictor.pairs(first[known], second[known])
@@ -94,16 +111,34 @@ class Model:
             result["strength"] = probability
         if (threshold := self.summary["threshold"]) is not None:
             result["above_threshold"] = pd.arrays.BooleanArray(probability >= threshold, ~known)
-        result["reason"] = _REASONS.take(reason)
+        result["reason"] = pd.array(_REASONS, dtype="str").take(reason)
         return result
 
+    def _identify(self, typed: pd.Series) -> tuple[Ints, Ints]:
+        """Each protein's id, and what stands in the way of predicting for it, if anything."""
+        ids = positions(self.annotation.proteins, typed)
+        obstacles = np.full(len(ids), _Obstacle.NO_DOMAINS)
+        if (missed := ids < 0).any():
+            spelling_of, spellings = pd.factorize(typed[missed].fillna(""))
+            meanings = [self._meanings(spelling) for spelling in spellings]
+            sole = [found[0] if len(found) == 1 else None for found in meanings]
+            ids[missed] = positions(self.annotation.proteins, sole)[spelling_of]
+            counts = np.array([len(found) for found in meanings])[spelling_of]
+            obstacles[missed] = np.select(
+                [counts == 0, counts > 1],
+                [_Obstacle.UNKNOWN, _Obstacle.AMBIGUOUS],
+                _Obstacle.NO_DOMAINS,
+            )
+        obstacles[(ids >= 0) & self.predictor.covers[ids]] = _Obstacle.NONE
+        return ids, obstacles
 
-_OBSTACLES = ("", "{} has no domains", "{} is not in the model")
-_REASONS = pd.array(
-    [
-        "; ".join(filter(None, [first.format("protein_a"), second.format("protein_b")]))
-        for first in _OBSTACLES
-        for second in _OBSTACLES
-    ],
-    dtype="str",
-)
+    @cached_property
+    def matcher(self) -> IdMatcher:
+        """Finds proteins by id, name or alias, those that only the protein table has included."""
+        return IdMatcher.of_proteins(self.tables.get("proteins"), self.annotation.proteins.tolist())
+
+    def _meanings(self, typed: str) -> tuple[str, ...]:
+        if found := self.matcher.candidates(typed):
+            return found
+        parent = parent_of(unwrapped(typed.strip()))
+        return self.matcher.candidates(parent) if parent else ()

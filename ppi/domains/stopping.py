@@ -44,4 +44,6 @@ class Stopping:
 
     @property
     def summary(self) -> dict[str, object]:
-        return {"iterations": self.iterations, "stopped": self.reason}
+        note = f"Not converged: stopped at the {self.reason}, after {self.iterations:,} iterations."
+        notes = [] if self.converged else [note]
+        return {"iterations": self.iterations, "stopped": self.reason, "notes": notes}

@@ -86,6 +86,7 @@ def test_the_number_of_workers_changes_nothing(monkeypatch):
 def test_a_time_limit_returns_the_best_so_far_and_says_so():
     summary = run(simulated(), time_limit=1e-9).summary
     assert (summary["converged"], summary["stopped"]) == (False, "time limit")
+    assert "Not converged" in summary["notes"][0]
     assert summary["objective"] == run(simulated(), max_iterations=0).summary["objective"]
 
 

@@ -1,12 +1,17 @@
 import itertools
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
+from hypothesis import strategies as st
 
+from ppi.core.runtime import Runtime
 from ppi.domains.inference import infer
 from ppi.domains.prediction import Query
+from ppi.domains.screen import screen
 from tests.domains.networks import (
+    Listing,
     domain_pairs_of,
     domain_sets,
     pairs_table,
@@ -42,6 +47,46 @@ def test_unknown_is_never_zero():
         "protein_a is not in the model",
         "protein_a has no domains; protein_b is not in the model",
     ]
+
+
+def test_proteins_are_found_by_what_users_call_them():
+    network = tables([("P00001", "P00002")], {"P00001": "x", "P00002": "y"})
+    proteins = pd.DataFrame(
+        {
+            "protein": ["P00001", "P00002", "P00003"],
+            "name": ["ONE", "TWO", "THREE"],
+            "aliases": ["YAL001C|both", "both", ""],
+        }
+    )
+    model = infer(*network, method="association", proteins=proteins)
+    typed = ["p00001", "one", "YAL001C", "P00001-2", "sp|P00001-2|X", "both", "THREE", "FOUR"]
+    result = model.predict(pairs_table((name, "two") for name in typed))
+    assert result["protein_a"].tolist() == typed
+    assert result["probability"].fillna(-1).tolist() == [1, 1, 1, 1, 1, -1, -1, -1]
+    assert result["reason"].tolist()[5:] == [
+        "protein_a is a name of several proteins",
+        "protein_a has no domains",
+        "protein_a is not in the model",
+    ]
+
+
+@given(small_networks(), st.integers(1, 40), st.sampled_from([0, 0.45]), st.booleans())
+def test_a_screen_is_the_top_of_all_predictions(network, top, least, new_only):
+    model, listing = infer(*network, method="association"), Listing(*network, "annotated")
+    everything = model.predict(pairs_table(listing.pairs)).drop(columns="reason")
+    everything["known"] = listing.positive
+    wanted = everything[(everything["probability"] >= least) & ~(listing.positive & new_only)]
+    found = screen(model, top, least, new_only, Runtime())
+    assert found["probability"].tolist() == pytest.approx(
+        wanted["probability"].nlargest(top).tolist()
+    )
+    assert len(found.merge(wanted, on=["protein_a", "protein_b", "known"])) == len(found)
+
+
+def test_a_screen_breaks_ties_by_name():
+    model = infer(*tables(["AB"], dict.fromkeys("DCBA", "x")), method="association")
+    found = screen(model, 2, 0, True, Runtime())
+    assert (found["protein_a"] + found["protein_b"]).tolist() == ["AC", "AD"]
 
 
 def test_a_threshold_gives_each_prediction_its_side():

@@ -16,6 +16,7 @@ from ppi.domains.methods.fit import Fit
 from ppi.domains.prediction import to_probability, to_rate
 from ppi.domains.problem import Problem
 from ppi.domains.rows import listed_rows
+from ppi.domains.stopping import Limits, Stopping
 
 # Roughly the row entries that one batch of refits visits in a sweep.
 _BATCH = 200_000
@@ -54,11 +55,10 @@ def fit(problem: Problem, options: DpeaOptions, runtime: Runtime) -> Fit:
     copies, columns = rows.multiplicity.astype(np.float64), np.arange(len(pairs))
     rates = to_rate((interacting + 1) / (pairs + 2))
     sums = by_row @ (rates * copies)
-    for sweeps in range(MOST_SWEEPS):
-        runtime.step("DPEA sweeps", sweeps)
+    stopping, moved = Stopping(Limits(max_iterations=MOST_SWEEPS)), np.inf
+    while not stopping.ends(moved <= options.tolerance):
+        runtime.step("DPEA sweeps", stopping.iterations)
         moved = sweep(evidence, columns, copies, rates, sums)
-        if moved <= options.tolerance:
-            break
 
     def score(batch: slice) -> Floats:
         return exclusion_scores(
@@ -70,5 +70,6 @@ def fit(problem: Problem, options: DpeaOptions, runtime: Runtime) -> Fit:
     return Fit(
         probability=to_probability(rates)[problem.groups],
         score=scores[problem.groups],
-        converged=moved <= options.tolerance,
+        converged=stopping.converged,
+        summary=stopping.summary,
     )

@@ -22,6 +22,7 @@ class Fit:
     # The probability above which a protein pair is called interacting, if the method sets one.
     threshold: float | None = None
     # Further columns of the model's domain pairs, tables of the model, and keys of its summary.
+    # The summary's "notes" are sentences that the user must see.
     columns: Mapping[str, NDArray[Any]] = field(default_factory=dict)
     tables: Mapping[str, pd.DataFrame] = field(default_factory=dict)
     summary: Mapping[str, Any] = field(default_factory=dict)

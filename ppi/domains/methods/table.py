@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 from ppi.core.methods import Method, MethodTable
 from ppi.core.runtime import Runtime
-from ppi.domains.methods import apm, asnm, association, cosine, dpea, em, svm
+from ppi.domains.evidence.predictor import EvidencePredictor
+from ppi.domains.methods import apm, asnm, association, cosine, dpea, em, evidence, svm
 from ppi.domains.methods.fit import Fit
 from ppi.domains.prediction import NoisyOr, Predictor
 from ppi.domains.problem import Problem
@@ -14,7 +15,7 @@ from ppi.domains.problem import Problem
 if TYPE_CHECKING:
     from ppi.domains.model import Model
 
-DEFAULT_METHOD = "em"
+DEFAULT_METHOD = "evidence"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,6 +28,17 @@ class InferenceMethod(Method[Callable[[Problem, Any, Runtime], Fit]]):
 
 METHODS = MethodTable(
     "method",
+    InferenceMethod(
+        name="evidence",
+        function=evidence.fit,
+        options=evidence.EvidenceOptions,
+        predictor=EvidencePredictor,
+        description="Weighs a domain pair's interactions against what degrees explain; predicts "
+        "from domains, neighbours and degrees.",
+        score="support from independent interactions and fusions, discounted by what chance "
+        "would give",
+        citation="This project",
+    ),
     InferenceMethod(
         name="association",
         function=association.fit,
