@@ -1,0 +1,109 @@
+"""Translating ids, such as probes, through a table whose columns hold a gene's different ids."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import pandas as pd
+
+from ppi.core.errors import InputError
+from ppi.core.ids import ALIAS_SEPARATOR, IdMatcher, Matches
+
+# How array annotations list the genes of a probe that binds several.
+_SEVERAL_GENES = re.compile(r"\s*(?:///|;)\s*")
+# A column that matches far fewer ids than the best one does so by accident.
+_USEFUL_SHARE = 0.1
+
+
+@dataclass(frozen=True)
+class Translation:
+    """`matches.found` leads to an id that the target knows or, failing that, to the gene's name."""
+
+    matches: Matches
+    source_column: str
+    target_columns: list[str]
+
+    def summary(self) -> dict[str, object]:
+        return {"from": self.source_column, "to": self.target_columns}
+
+
+def translate(ids: Collection[str], table: pd.DataFrame, target: IdMatcher, of: str) -> Translation:
+    """Look `ids` up in the column that holds them, and read off the columns that `target` knows.
+
+    An id that the table lacks stands for itself if the target knows it. `of` names the target.
+    """
+    columns: dict[str, list[str]] = {str(name): table[name].tolist() for name in table}
+    spellings = {given.casefold() for given in ids}
+    held = {
+        name: len(spellings.intersection(ALIAS_SEPARATOR.join(cells).casefold().split("|")))
+        for name, cells in columns.items()
+    }
+    source = max(held, key=held.__getitem__)
+    targets = _target_columns(columns, source, target, of)
+    rows = IdMatcher(
+        (),
+        _row_spellings(columns[source]),
+        [
+            pair
+            for name in columns
+            if name != source and held[name]
+            for pair in _row_spellings(columns[name])
+        ],
+    )
+    matches = Matches()
+    for given in ids:
+        genes: dict[str, str] = {}
+        for row in rows.candidates(given):
+            for gene in _genes_of([columns[name][int(row)] for name in targets], target):
+                genes.setdefault(target.match(gene) or gene, gene)
+        if len(genes) > 1:
+            matches.ambiguous[given] = tuple(genes.values())
+        elif genes or (not rows.candidates(given) and target.match(given)):
+            matches.found[given] = next(iter(genes.values()), given)
+        else:
+            matches.unknown.append(given)
+    return Translation(matches, source, targets)
+
+
+def _target_columns(
+    columns: dict[str, list[str]], source: str, target: IdMatcher, of: str
+) -> list[str]:
+    """The columns that the target knows, best first."""
+    hits = {
+        name: len({_known_id(cell, target) for cell in set(cells)} - {None})
+        for name, cells in columns.items()
+    }
+    ranked = sorted(hits, key=lambda name: -hits[name])
+    if not hits[ranked[0]]:
+        examples = ", ".join(
+            f"{name} ({next(filter(None, cells), '')[:30]})" for name, cells in columns.items()
+        )
+        raise InputError(f"No column of the id map holds ids of {of}. It has: {examples}.")
+    others = [name for name in ranked[1:] if name != source]
+    return [ranked[0], *(name for name in others if hits[name] >= _USEFUL_SHARE * hits[ranked[0]])]
+
+
+def _genes_of(cells: list[str], target: IdMatcher) -> list[str]:
+    """The gene or genes of one row, from the first of its cells that settles the matter."""
+    for cell in cells:
+        if len(several := list(filter(None, _SEVERAL_GENES.split(cell)))) > 1:
+            return several
+        if known := _known_id(cell, target):
+            return [known]
+    return [cell.split(ALIAS_SEPARATOR)[0] for cell in cells if cell][:1]
+
+
+def _known_id(cell: str, target: IdMatcher) -> str | None:
+    """The first of a cell's synonyms that the target knows, if they all mean the same to it."""
+    synonyms = cell.rstrip(";").split(ALIAS_SEPARATOR)
+    meanings = {target.match(synonym): synonym for synonym in reversed(synonyms) if synonym}
+    meanings.pop(None, None)
+    return next(iter(meanings.values())) if len(meanings) == 1 else None
+
+
+def _row_spellings(cells: list[str]) -> list[tuple[str, str]]:
+    return [
+        (str(row), spelling)
+        for row, cell in enumerate(cells)
+        for spelling in cell.split(ALIAS_SEPARATOR)
+    ]

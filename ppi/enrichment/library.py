@@ -1,0 +1,188 @@
+"""A library of gene sets: built once, then asked about any number of lists."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from scipy import sparse
+
+from ppi.core.account import Account
+from ppi.core.errors import InputError, unknown_name
+from ppi.core.ids import IdMatcher
+from ppi.enrichment.ontology import Ontology, links
+
+_GO_NAMESPACES = {
+    "BP": "biological_process",
+    "MF": "molecular_function",
+    "CC": "cellular_component",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Library:
+    """`members` is genes × sets and `parents` sets × sets, in the order of the two tables.
+
+    `genes` has the columns gene, name and aliases (joined by "|"); `sets` has term, name and
+    namespace. Every gene is in a set, and every set has a gene.
+    """
+
+    genes: pd.DataFrame
+    sets: pd.DataFrame
+    members: sparse.csr_array
+    parents: sparse.csr_array
+    summary: dict[str, Any]
+
+    @classmethod
+    def from_sets(cls, memberships: pd.DataFrame, genes: pd.DataFrame | None = None) -> Self:
+        """From a row for each gene of each set: term, gene and, if there are any, name."""
+        if memberships.empty:
+            raise InputError("There are no gene sets.")
+        set_rows, terms = pd.factorize(memberships["term"])
+        gene_rows, gene_ids = pd.factorize(memberships["gene"], sort=True)
+        names = _first_of_each(memberships, "name", set_rows)
+        sets = pd.DataFrame({"term": terms, "name": names, "namespace": ""})
+        members = links(gene_rows, set_rows, (len(gene_ids), len(terms)))
+        account = Account(taken=members.nnz)
+        account.leave_out("repeated", len(memberships) - members.nnz)
+        no_parents = sparse.csr_array((len(terms), len(terms)), dtype=bool)
+        summary = {"memberships": account.as_dict()}
+        return cls(_described(gene_ids, genes), sets, members, no_parents, summary)
+
+    @classmethod
+    def from_ontology(
+        cls, ontology: Ontology, annotations: pd.DataFrame, genes: pd.DataFrame | None = None
+    ) -> Self:
+        """From annotations (gene, term). A gene belongs to its terms and all their ancestors."""
+        id_rows, ids = pd.factorize(annotations["term"])
+        gene_rows, gene_ids = pd.factorize(annotations["gene"], sort=True)
+        current = ontology.current_terms(ids)
+        uses = np.bincount(id_rows, minlength=len(ids))
+        followed = np.diff(current.indptr) > 0
+        former = ids.isin(ontology.former_ids["former"]) & (ontology.ids.get_indexer(ids) < 0)
+        if not followed.any():
+            raise InputError(
+                f"No annotation names a term of the ontology: they have ids such as "
+                f"{', '.join(ids[:3])}, and it has {', '.join(ontology.ids[:3])}."
+            )
+        account = Account(taken=int(uses[followed].sum()))
+        for reason, lost in [
+            ("obsolete term without a replacement", former & ~followed),
+            ("term not in the ontology", ~former & ~followed),
+        ]:
+            account.leave_out(reason, uses[lost].sum(), ids[lost])
+        direct = links(gene_rows, id_rows, (len(gene_ids), len(ids)))
+        members = direct @ ontology.with_ancestors(current)
+        annotated = np.flatnonzero(np.diff(members.indptr))
+        used = np.flatnonzero(np.bincount(members.indices))
+        summary = {
+            "ontology_version": ontology.version,
+            "memberships": account.as_dict(),
+            "followed_to_a_current_term": int(uses[former & followed].sum()),
+        }
+        return cls(
+            _described(gene_ids[annotated], genes),
+            ontology.terms.iloc[used].reset_index(drop=True),
+            members[annotated][:, used],
+            ontology.parent_matrix[used][:, used],
+            summary,
+        )
+
+    @classmethod
+    def from_tables(cls, tables: Mapping[str, pd.DataFrame], summary: dict[str, Any]) -> Self:
+        """The inverse of `tables`."""
+        genes, sets = tables["genes"], tables["sets"]
+        members = _from_pairs(tables["members"], (len(genes), len(sets)))
+        parents = _from_pairs(tables["parents"], (len(sets), len(sets)))
+        return cls(genes, sets, members, parents, summary)
+
+    @property
+    def tables(self) -> dict[str, pd.DataFrame]:
+        """With `summary`, all that is needed to save the library."""
+        pairs = {"members": _as_pairs(self.members), "parents": _as_pairs(self.parents)}
+        return {"genes": self.genes, "sets": self.sets, **pairs}
+
+    @property
+    def examples(self) -> list[str]:
+        """A few of the genes, for messages."""
+        shown = self.genes.iloc[:: max(1, len(self.genes) // 3)].head(3)
+        return [f"{row.gene} ({row.name})" if row.name else row.gene for row in shown.itertuples()]
+
+    @cached_property
+    def matcher(self) -> IdMatcher:
+        return IdMatcher.of_proteins(self.genes.rename(columns={"gene": "protein"}))
+
+    @cached_property
+    def gene_rows(self) -> dict[str, int]:
+        return {gene: row for row, gene in enumerate(self.genes["gene"].tolist())}
+
+    @cached_property
+    def set_sizes(self) -> np.ndarray:
+        return np.bincount(self.members.indices, minlength=len(self.sets))
+
+    @cached_property
+    def set_columns(self) -> dict[str, pa.Array]:
+        """`sets` as Arrow holds it, without the namespace where there is none."""
+        names = ["term", "name", "namespace"][: 3 if (self.sets["namespace"] != "").any() else 2]
+        return {name: pa.array(self.sets[name].tolist(), pa.large_string()) for name in names}
+
+    @cached_property
+    def namespace_codes(self) -> np.ndarray:
+        return pd.factorize(self.sets["namespace"])[0]
+
+    def in_namespaces(self, names: Collection[str]) -> np.ndarray:
+        """A mask of the sets in any of these namespaces, or of all sets if none is named."""
+        if not names:
+            return np.ones(len(self.sets), dtype=bool)
+        known = [name for name in self.sets["namespace"].unique() if name]
+        meant = [_GO_NAMESPACES.get(name.upper(), name.lower().replace(" ", "_")) for name in names]
+        for name, namespace in zip(names, meant, strict=True):
+            if namespace not in map(str.lower, known):
+                raise unknown_name("namespace", name, known)
+        return self.sets["namespace"].str.lower().isin(meant).to_numpy()
+
+    def counting(self, ids: Collection[str]) -> Self:
+        """The library that counts what most of these ids name: gene products, or else genes."""
+        if self.by_name is self:
+            return self
+        spellings = {*ids, *map(str.upper, ids)}
+        products, genes = (len(view.gene_rows.keys() & spellings) for view in (self, self.by_name))
+        return self if products > genes else self.by_name
+
+    @cached_property
+    def by_name(self) -> Self:
+        """The library with one row for each name: a gene's several products become the gene."""
+        names = self.genes["name"].where(self.genes["name"] != "", self.genes["gene"])
+        rows, distinct = pd.factorize(names, sort=True)
+        if len(distinct) == len(names):
+            return self
+        other_names = (self.genes["gene"] + "|" + self.genes["aliases"]).str.strip("|")
+        aliases = (other_names + "|").groupby(rows).sum().str.strip("|")
+        genes = pd.DataFrame({"gene": distinct, "name": "", "aliases": aliases})
+        merge = links(rows, np.arange(len(rows)), (len(distinct), len(rows)))
+        return replace(self, genes=genes, members=merge @ self.members)
+
+
+def _first_of_each(table: pd.DataFrame, column: str, groups: np.ndarray) -> Any:
+    if column not in table:
+        return ""
+    return table[column].fillna("").array[np.unique(groups, return_index=True)[1]]
+
+
+def _described(ids: pd.Index, genes: pd.DataFrame | None) -> pd.DataFrame:
+    if genes is None:
+        return pd.DataFrame({"gene": ids, "name": "", "aliases": ""})
+    known = genes.drop_duplicates("gene").set_index("gene")[["name", "aliases"]]
+    return known.reindex(ids.rename("gene")).fillna("").reset_index()
+
+
+def _as_pairs(matrix: sparse.csr_array) -> pd.DataFrame:
+    rows, columns = matrix.tocoo().coords
+    return pd.DataFrame({"row": rows, "column": columns})
+
+
+def _from_pairs(pairs: pd.DataFrame, shape: tuple[int, int]) -> sparse.csr_array:
+    return links(pairs["row"].to_numpy(), pairs["column"].to_numpy(), shape)

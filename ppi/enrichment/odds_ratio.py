@@ -1,0 +1,85 @@
+"""The conditional odds ratio of many 2 × 2 tables and its exact interval, as R's `fisher.test`.
+
+With the margins fixed and an odds ratio ψ, an overlap x has a chance proportional to
+P(X = x)·ψˣ. The estimate makes the observed overlap that law's mean; the limits make it a tail.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ppi.enrichment.hypergeometric import Floats, Tables, log_probability
+
+_TOLERANCE = 1e-6  # on Newton's last step, which leaves an error of about its square
+_MAX_STEPS = 60
+
+
+def odds_ratio(tables: Tables) -> Floats:
+    """0 or infinity for an overlap at the end of its range; NaN where it has no range."""
+    rising, falling = tables.overlap < tables.most, tables.overlap > tables.least
+    ratio = np.select([rising, falling], [0.0, np.inf], np.nan)
+    law = _TiltedLaw(tables.take(rising & falling), reach=7)
+
+    def newton_step(weights: Floats) -> Floats:
+        total, moment = law.sum(weights), weights * law.offset
+        mean = law.sum(moment) / total
+        return -mean / (law.sum(moment * law.offset) / total - mean**2)
+
+    ratio[rising & falling] = law.solve(newton_step)
+    return ratio
+
+
+def odds_ratio_interval(tables: Tables, confidence: float) -> tuple[Floats, Floats]:
+    tail = (1 - confidence) / 2
+    with np.errstate(divide="ignore"):
+        return _lower_limit(tables, tail), 1 / _lower_limit(tables.complement(), tail)
+
+
+def _lower_limit(tables: Tables, tail: float) -> Floats:
+    """The ratio under which an overlap at least this large has the chance `tail`."""
+    positive = tables.overlap > tables.least
+    law = _TiltedLaw(tables.take(positive), reach=12)
+    in_tail = law.offset >= 0
+
+    def newton_step(weights: Floats) -> Floats:
+        upper = weights * in_tail
+        total, upper_total = law.sum(weights), law.sum(upper)
+        slope = law.sum(upper * law.offset) / upper_total - law.sum(weights * law.offset) / total
+        return np.log(tail * total / upper_total) / slope
+
+    limit = np.zeros(len(positive))
+    limit[positive] = law.solve(newton_step)
+    return limit
+
+
+class _TiltedLaw:
+    """Each table's overlaps within `reach` standard deviations of its own, laid end to end."""
+
+    def __init__(self, tables: Tables, reach: int) -> None:
+        both, set_only, query_only, neither = (cell + 0.5 for cell in tables.cells)
+        self._start = np.log(both * neither / (set_only * query_only))
+        deviation = (1 / both + 1 / set_only + 1 / query_only + 1 / neither) ** -0.5
+        radius = (reach * (deviation + 1)).astype(np.int64)
+        first = np.maximum(tables.overlap - radius, tables.least)
+        self._lengths = np.minimum(tables.overlap + radius, tables.most) - first + 1
+        self._starts = np.cumsum(self._lengths) - self._lengths
+        overlaps = np.arange(self._lengths.sum()) + self._spread(first - self._starts)
+        self.offset = (overlaps - self._spread(tables.overlap)).astype(np.float64)
+        self._log_weight = log_probability(tables.holding(overlaps, self._spread(tables.set_size)))
+        self._log_weight -= self._spread(log_probability(tables))
+
+    def sum(self, values: Floats) -> Floats:
+        return np.add.reduceat(values, self._starts)
+
+    def solve(self, newton_step: Callable[[Floats], Floats]) -> Floats:
+        """ψ, from steps in ln ψ that are each worked out from the law's present weights."""
+        log_ratio = self._start
+        for _ in range(_MAX_STEPS if len(log_ratio) else 0):
+            step = newton_step(np.exp(self._log_weight + self._spread(log_ratio) * self.offset))
+            log_ratio = log_ratio + np.clip(step, -1, 1)
+            if np.abs(step).max() < _TOLERANCE:
+                break
+        return np.exp(log_ratio)
+
+    def _spread(self, values: np.ndarray) -> np.ndarray:
+        return np.repeat(values, self._lengths)

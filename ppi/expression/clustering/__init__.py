@@ -1,0 +1,1 @@
+"""Distances between expression profiles, and the clusters that they lead to."""

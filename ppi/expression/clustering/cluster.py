@@ -1,0 +1,108 @@
+"""From a matrix to clusters of its genes, of its samples or of both."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ppi.core.account import Account
+from ppi.core.errors import InputError
+from ppi.core.runtime import Runtime
+from ppi.enrichment.library import Library
+from ppi.enrichment.ontology import links
+from ppi.enrichment.universe import Universe
+from ppi.expression.clustering.agreement import agreement
+from ppi.expression.clustering.distances.table import DEFAULT_DISTANCE
+from ppi.expression.clustering.partition import Annotation, Partition
+from ppi.expression.clustering.profiles import Axis, Profiles
+from ppi.expression.clustering.table import CLUSTERING_METHODS, DEFAULT_CLUSTERING
+
+
+@dataclass(frozen=True)
+class Clusters:
+    """The clusters along one axis of a matrix."""
+
+    profiles: Profiles
+    partition: Partition
+    summary: dict[str, Any]
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """In the matrix's order: the id, its cluster, and its place in the tree or heat map."""
+        partition = self.partition
+        places = np.argsort(partition.rows, kind="stable")
+        clusters = partition.clusters[places]
+        names = self.profiles.names[partition.rows[places]]
+        table = pd.DataFrame(
+            {self.profiles.axis: names, "cluster": clusters + 1, "order": places + 1}
+        )
+        if partition.labels is None:
+            return table
+        return table.join(partition.labels.iloc[clusters].reset_index(drop=True))
+
+    @property
+    def merges(self) -> pd.DataFrame | None:
+        """The tree as R's `hclust` gives it: −i is row i of `table`, and j what step j made."""
+        if (tree := self.partition.tree) is None:
+            return None
+        nodes, leaves = tree[:, :2].astype(np.int64), len(tree) + 1
+        left, right = np.where(nodes < leaves, -nodes - 1, nodes - leaves + 1).T
+        steps = {"step": np.arange(1, leaves), "left": left, "right": right}
+        return pd.DataFrame(steps | {"height": tree[:, 2], "size": tree[:, 3].astype(np.int64)})
+
+
+def cluster(
+    matrix: pd.DataFrame,
+    axis: Axis = "gene",
+    method: str = DEFAULT_CLUSTERING,
+    options: Mapping[str, Any] | None = None,
+    *,
+    distance: str = DEFAULT_DISTANCE,
+    distance_options: Mapping[str, Any] | None = None,
+    library: Library | None = None,
+    id_map: pd.DataFrame | None = None,
+    runtime: Runtime | None = None,
+) -> Clusters:
+    """With a library, the summary also says how well the genes' clusters agree with it."""
+    row = CLUSTERING_METHODS[method]
+    chosen = row.parse(options or {})
+    if row.follows_annotation and axis == "sample":
+        raise InputError(f"The method {method} clusters genes, not samples.")
+    profiles = Profiles.of(matrix, axis, distance, distance_options)
+    annotation = None
+    if library is not None and axis == "gene":
+        annotation = annotate(profiles.names.tolist(), library, id_map)
+    partition = row.function(profiles, chosen, annotation, runtime or Runtime())
+    summary = {
+        "method": method,
+        "options": chosen.as_dict(),
+        "distance": distance,
+        "distance_options": profiles.options.as_dict(),
+        "clusters": len(np.unique(partition.clusters)),
+        **profiles.summary(),
+        **partition.summary,
+    }
+    if annotation is not None:
+        summary["annotated"] = int(np.count_nonzero(np.diff(annotation.members.indptr)))
+        summary["agreement"] = agreement(partition, annotation)
+    return Clusters(profiles, partition, summary)
+
+
+def annotate(genes: list[str], library: Library, id_map: pd.DataFrame | None) -> Annotation:
+    """The sets of each row. Several probes of one gene each have its sets."""
+    universe = Universe(library, genes, id_map=id_map)
+    located = universe.locate(genes, Account())
+    if not len(located.genes):
+        raise universe.no_match(genes, "the matrix")
+    rows = np.append(located.genes, -1)[located.of_entry]
+    library = universe.library
+    of_gene = links(np.arange(len(genes)), rows, (len(genes), len(library.genes)))
+    return Annotation(library.sets, of_gene @ library.members, library.parents)
+
+
+def most_variable(matrix: pd.DataFrame, count: int) -> pd.DataFrame:
+    """The `count` genes of greatest variance, in their own order."""
+    variances = matrix.var(axis=1).fillna(0).to_numpy()
+    return matrix.iloc[np.sort(np.argsort(-variances, kind="stable")[:count])]

@@ -1,0 +1,162 @@
+"""CLARITY: the best local, possibly time-shifted rank correlation of two series.
+
+For each window length, the best Spearman correlation over all placements of the two windows becomes
+a p value through a simulated null. The length with the smallest p wins, and that p is in turn set
+against the null's own best, which pays for the choice of length.
+"""
+
+import functools
+import math
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ppi.core.errors import InputError, LimitError
+from ppi.core.options import Options, option
+from ppi.expression.clustering.distances.spearman import rank_rows
+
+SHORTEST_WINDOW = 4
+MOST_TIMES = 120
+_LEVELS = 8192  # correlations from 0 to 1 are looked up on a grid of this many steps
+_TRUSTED_COUNT = 50  # a tail with fewer simulated pairs than this is extrapolated
+_CACHED_PRODUCTS = 2**17  # float32 products that fit in a core's cache
+
+
+@dataclass(frozen=True)
+class ClarityOptions(Options):
+    min_window: int | None = option(
+        None,
+        "Shortest window, in time points; by default half the series.",
+        at_least=SHORTEST_WINDOW,
+    )
+    max_shift: int | None = option(
+        None, "Largest shift, in time points; by default any that the window allows.", at_least=0
+    )
+    null_series: int = option(
+        600, "The null sets this many random series against as many.", at_least=100, at_most=3000
+    )
+    null_seed: int = option(0, "Seed of the simulated null.", at_least=0)
+
+
+def clarity_distance(left: np.ndarray, right: np.ndarray, options: ClarityOptions) -> np.ndarray:
+    """1 − the correlation of whole, unshifted series that would be as significant."""
+    null = _null(left.shape[1], options)
+    best = np.zeros((len(left), len(right)), dtype=np.float32)
+    for length, evidence in null.evidence.items():
+        correlation = _best_correlation(_windows(left, length), _windows(right, length), options)
+        np.maximum(best, evidence[_level(correlation)], out=best)
+    return np.interp(best, null.best_evidence, null.distance)
+
+
+def clarity_details(left: np.ndarray, right: np.ndarray, options: ClarityOptions) -> pd.DataFrame:
+    """Where row i of `left` best matches row i of `right`. A positive shift means `right` lags."""
+    null = _null(left.shape[1], options)
+    best = np.full((5, len(left)), -1.0)
+    for length, evidence in reversed(null.evidence.items()):
+        ours, theirs = _windows(left, length), _windows(right, length)
+        for start in range(len(ours)):
+            reach = _within_reach(start, len(theirs), options)
+            products = np.einsum("pt,spt->sp", ours[start], theirs[reach])
+            rho, shift = products.max(axis=0), products.argmax(axis=0) + reach.start - start
+            found = np.broadcast_arrays(evidence[_level(rho)], rho, shift, start + 1, length)
+            best = np.where(found[0] > best[0], found, best)
+    p_value = np.exp(-np.interp(best[0], null.best_evidence, null.final_evidence))
+    shift, first, window = best[2:].astype(np.int64)
+    return pd.DataFrame(
+        {
+            "correlation": best[1],
+            "shift": shift,
+            "start": first,
+            "window": window,
+            "p_value": p_value,
+        }
+    )
+
+
+@dataclass(frozen=True)
+class _Null:
+    """Evidence is −ln p. `evidence` holds it by length and level; the rest are one curve."""
+
+    evidence: dict[int, np.ndarray]
+    best_evidence: np.ndarray
+    final_evidence: np.ndarray
+    distance: np.ndarray
+
+
+@functools.lru_cache(maxsize=4)
+def _null(times: int, options: ClarityOptions) -> _Null:
+    ours, theirs = np.random.default_rng(options.null_seed).random((2, options.null_series, times))
+    evidence, best = {}, np.zeros(options.null_series**2, dtype=np.float32)
+    for length in _lengths(times, options):
+        simulated = _best_correlation(_windows(ours, length), _windows(theirs, length), options)
+        levels = _level(simulated).ravel()
+        at_least = np.cumsum(np.bincount(levels, minlength=_LEVELS + 1)[::-1])[::-1]
+        evidence[length] = _extended(at_least, _single_window_evidence(length)).astype(np.float32)
+        np.maximum(best, evidence[length][levels], out=best)
+    grid = np.unique(np.concatenate(list(evidence.values())))
+    final = _extended(len(best) - np.searchsorted(np.sort(best), grid), grid.astype(float))
+    equivalent = np.interp(final, _single_window_evidence(times), np.linspace(0, 1, _LEVELS + 1))
+    return _Null(evidence, grid, final, 1 - equivalent)
+
+
+def _lengths(times: int, options: ClarityOptions) -> range:
+    shortest = options.min_window or max(SHORTEST_WINDOW, math.ceil(times / 2))
+    if times < shortest:
+        raise InputError(f"CLARITY's shortest window is {shortest}, but there are {times} times.")
+    if times > MOST_TIMES:
+        raise LimitError(f"CLARITY takes series of at most {MOST_TIMES} times, not {times}.")
+    return range(shortest, times + 1)
+
+
+def _extended(at_least: np.ndarray, shape: np.ndarray) -> np.ndarray:
+    """−ln of a simulated tail, which goes on parallel to `shape` where the simulation runs out."""
+    last = np.count_nonzero(at_least >= _TRUSTED_COUNT) - 1
+    trusted = np.log(at_least[0] / at_least[: last + 1])
+    return np.concatenate([trusted, trusted[-1] + shape[last + 1 :] - shape[last]])
+
+
+def _single_window_evidence(length: int) -> np.ndarray:
+    """−ln P(ρ ≥ level) for one placement: Student's approximation, never below 1/length!."""
+    from scipy.special import betainc
+
+    shape = length / 2 - 1
+    tail = betainc(shape, shape, np.linspace(0.5, 0, _LEVELS + 1))
+    return -np.log(tail + math.exp(-math.lgamma(length + 1)))
+
+
+def _windows(values: np.ndarray, length: int) -> np.ndarray:
+    """Starts × rows × times, such that the product of two windows is their ρ.
+
+    Tied and missing values shorten a window's vector, so they can only weaken a match.
+    """
+    views = np.lib.stride_tricks.sliding_window_view(values, length, axis=1).swapaxes(0, 1)
+    ranks = rank_rows(views.reshape(-1, length))
+    present = np.isfinite(ranks).sum(axis=1, keepdims=True)
+    centred = np.nan_to_num(ranks / (present + 1) - 0.5) * (length + 1)
+    return (centred / math.sqrt((length**3 - length) / 12)).astype(np.float32).reshape(views.shape)
+
+
+def _best_correlation(ours: np.ndarray, theirs: np.ndarray, options: ClarityOptions) -> np.ndarray:
+    starts, rows, _ = ours.shape
+    best = np.zeros((rows, theirs.shape[1]), dtype=np.float32)
+    columns = np.ascontiguousarray(theirs.swapaxes(1, 2))
+    strip = max(1, _CACHED_PRODUCTS // best.shape[1])
+    for top in range(0, rows, strip):
+        part = best[top : top + strip]
+        product = np.empty_like(part)
+        for start in range(starts):
+            for other in columns[_within_reach(start, starts, options)]:
+                np.maximum(
+                    part, np.matmul(ours[start, top : top + strip], other, product), out=part
+                )
+    return best
+
+
+def _within_reach(start: int, starts: int, options: ClarityOptions) -> slice:
+    shift = starts if options.max_shift is None else options.max_shift
+    return slice(max(0, start - shift), start + shift + 1)
+
+
+def _level(correlation: np.ndarray) -> np.ndarray:
+    return (np.maximum(correlation, 0) * _LEVELS + 0.5).astype(np.intp)

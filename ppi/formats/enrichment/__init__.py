@@ -1,0 +1,1 @@
+"""Readers of gene lists, gene sets, the Gene Ontology and its annotations."""

@@ -1,0 +1,133 @@
+"""Annotations to an ontology: GAF, NCBI's gene2go, pfam2go and its kin, or two columns."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ppi.core.runtime import Runtime
+from ppi.formats.enrichment.gene_sets import membership_header, memberships
+from ppi.formats.enrichment.options import AnnotationOptions
+from ppi.formats.result import Read
+from ppi.formats.source import Source
+from ppi.formats.tables.batch import Batch
+from ppi.formats.tables.header import missing_columns
+from ppi.formats.tables.opening import open_table
+from ppi.formats.tables.table import Row, Table
+
+_LAYOUTS = {
+    "gaf": {
+        "gene": 1,
+        "term": 4,
+        "name": 2,
+        "qualifier": 3,
+        "evidence": 6,
+        "aliases": 10,
+        "taxon": 12,
+    },
+    "gene2go": {"gene": 1, "term": 2, "evidence": 3, "qualifier": 4, "taxon": 0},
+}
+_TERM = re.compile(r"[A-Za-z]+:\d+")
+_MAPPING = re.compile(r"\w+:(?P<gene>\S+)\s+(?P<name>.*?)\s*>\s+GO:.*[\s;](?P<term>GO:\d+)")
+# A species' file often holds a few rows of its strains and viruses.
+_MAIN_TAXON_SHARE = 0.9
+_TAXA_THAT_SETTLE_IT = 50
+
+
+def read_annotations(
+    source: Source, options: AnnotationOptions | None = None, *, runtime: Runtime | None = None
+) -> Read:
+    """The columns gene and term and, where the format has them, the gene's name and aliases."""
+    options = options or AnnotationOptions()
+    with open_table(source, runtime, "annotations") as table:
+        rows = [row for row in table.sample if not row.cells[0].startswith("!")]
+        for row in rows:
+            if layout := _layout_of(row):
+                return table.result(_associations(table, row, layout, options), layout)
+        if options.exclude_evidence or options.taxon:
+            raise table.error("Only GAF and gene2go files have evidence codes and taxa to choose.")
+        if any(_MAPPING.match(" ".join(row.cells)) for row in rows):
+            return table.result(_mappings(table), "pfam2go")
+        if (header := membership_header(table) if rows else None) is None:
+            raise missing_columns(table, "a GAF, gene2go or pfam2go file, or columns gene and term")
+        return table.result(memberships(table, header).select("gene", "term"), "table")
+
+
+def _layout_of(row: Row) -> str | None:
+    if len(row.cells) >= 9 and _TERM.fullmatch(row.cells[4]):
+        return "gaf"
+    if len(row.cells) >= 4 and _TERM.fullmatch(row.cells[2]) and "".join(row.cells[:2]).isdigit():
+        return "gene2go"
+    return None
+
+
+def _associations(table: Table, first: Row, layout: str, options: AnnotationOptions) -> Batch:
+    taxa: Counter[str] = Counter()
+    excluded = pa.array([code.upper() for code in options.exclude_evidence], pa.string())
+
+    def usable() -> Iterator[Batch]:
+        for batch in table.batches({"start": 0, **_LAYOUTS[layout]}, first.line - 1):
+            batch = _without_remarks(batch)
+            batch = batch.with_columns(taxon=_taxa(batch))
+            counts = pc.value_counts(batch.columns["taxon"]).to_pylist()
+            taxa.update({found["values"]: found["counts"] for found in counts if found["values"]})
+            if options.taxon:
+                batch = _of_taxon(batch, str(options.taxon))
+            elif len(taxa) > _TAXA_THAT_SETTLE_IT:
+                _main_taxon(table, taxa)
+            negated = pc.match_substring_regex(batch.text("qualifier"), r"(?i)\bNOT\b")
+            batch = batch.drop(negated, "negated by NOT")
+            batch = batch.drop(pc.is_in(batch.text("evidence"), excluded), "excluded evidence code")
+            yield batch.with_ids("gene", "term").select("gene", "term", "name", "aliases", "taxon")
+        if options.taxon and str(options.taxon) not in taxa:
+            raise table.error(f"No row has taxon {options.taxon}. It has {_listing(taxa)}.")
+
+    rows = table.gather(usable())
+    if len(taxa) > 1 and not options.taxon:
+        rows = _of_taxon(rows, _main_taxon(table, taxa))
+    described = {key: rows.text(key) for key in ("name", "aliases") if key in rows}
+    return rows.select("gene", "term").with_columns(**described)
+
+
+def _without_remarks(batch: Batch) -> Batch:
+    """Joined GAF files have lines that start with ! in their middle."""
+    remarks = pc.starts_with(batch.columns["start"].cast(pa.string()), "!")
+    if pc.any(remarks).as_py():
+        batch = batch.take(pc.indices_nonzero(pc.invert(remarks)).to_numpy())
+    return batch.select(*list(batch.columns)[1:])
+
+
+def _taxa(batch: Batch) -> pa.Array:
+    """9606 for taxon:9606|taxon:10090, where the second is the organism that it acts on."""
+    encoded = batch.text("taxon").dictionary_encode()
+    numbers = pc.replace_substring_regex(encoded.dictionary, r"^\D*(\d*).*", r"\1")
+    return numbers.take(encoded.indices)
+
+
+def _of_taxon(batch: Batch, taxon: str) -> Batch:
+    return batch.keep(pc.equal(batch.columns["taxon"], taxon), f"not of taxon {taxon}")
+
+
+def _main_taxon(table: Table, taxa: Counter[str]) -> str:
+    taxon, count = taxa.most_common(1)[0]
+    if count < _MAIN_TAXON_SHARE * taxa.total():
+        raise table.error(f"It covers several species: {_listing(taxa)}. Choose one with taxon.")
+    return taxon
+
+
+def _listing(taxa: Counter[str]) -> str:
+    return ", ".join(taxon for taxon, _ in taxa.most_common(5)) + ", ..." * (len(taxa) > 5)
+
+
+def _mappings(table: Table) -> pd.DataFrame:
+    """Lines such as `Pfam:PF00001 7tm_1 > GO:signaling ; GO:0007186`."""
+    found = []
+    for number, line in table.lines():
+        if mapping := _MAPPING.search(line):
+            found.append(mapping.groupdict())
+        elif line.strip() and not line.lstrip().startswith(("!", "#")):
+            table.leave_out(Row(number, [line]), "not a mapping to GO")
+    return pd.DataFrame(found, columns=["gene", "term", "name"], dtype="str").assign(aliases="")

@@ -1,0 +1,129 @@
+"""Gene lists: an id a line, ids typed in a row, or a column of a larger table."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from ppi.core.runtime import Runtime
+from ppi.formats.result import Read
+from ppi.formats.source import Source
+from ppi.formats.tables.batch import Batch
+from ppi.formats.tables.header import Header, find_header, match_columns
+from ppi.formats.tables.numbers import is_number
+from ppi.formats.tables.opening import open_table
+from ppi.formats.tables.table import Row, Table
+
+GENE_COLUMN = [
+    "gene",
+    "(hgnc|official|approved|entrez|ensembl|ncbi|query)?(gene)?symbols?",
+    "(entrez|ensembl|ncbi|query)?gene(s|ids?|names?|list|identifiers?)?",
+    "(protein|uniprot(kb)?|entrez|ensembl|orf|systematic|locus|domain|pfam)(s|ids?|names?|tag)?",
+    "(probe(set)?|feature)(s|ids?)?|idref",
+    "ids?|identifiers?|accessions?|entry",
+]
+_COLUMNS = {
+    "gene": GENE_COLUMN,
+    "list": ["list(id|name)?", "(cluster|module)(id|name|number)?", "group"],
+    "score": [
+        "scores?",
+        "stat(istic)?|[tz](score|stat|value)?",
+        "log2?(fc|foldchange|ratio)",
+        "value",
+    ],
+}
+_BETWEEN_IDS = re.compile(r"[\s;]+|,(?!\d\b)")  # ADE5,7 is one yeast gene
+
+
+def read_gene_lists(
+    source: Source, *, scores: bool = False, role: str = "genes", runtime: Runtime | None = None
+) -> Read:
+    """The column gene, with `list` if the file names several, and with `score` if asked for."""
+    with open_table(source, runtime, role) as table:
+        header = find_header(table, _COLUMNS, required=["gene"]) or _unnamed_columns(table)
+        if scores:
+            header = _with_scores(table, header)
+        elif header is None:
+            return table.result(_every_cell(table).with_ids("gene"), "list")
+        columns = {key: at for key, at in header.columns.items() if scores or key != "score"}
+        header = Header(header.line, columns, header.names)
+        genes = table.gather(header.batches(table)).with_ids("gene")
+        if "list" in genes:
+            genes = genes.with_ids("list", reason="in no list")
+        if scores:
+            values = genes.numbers("score")
+            genes = genes.with_columns(score=values).drop(np.isnan(values), "no score")
+        return table.result(genes, "table")
+
+
+def _unnamed_columns(table: Table) -> Header | None:
+    """The first column, if this is a table at all and not just ids one after another."""
+    rows = _below_title(table)
+    if not rows or not (table.has_column_names or _is_table(table, rows)):
+        return None
+    first, last = rows[0], rows[-1]
+    has_header = table.has_column_names or any(
+        is_number(below) and not is_number(above) and above.upper() not in ("", "NA", "NAN")
+        for above, below in zip(first.cells[1:], last.cells[1:], strict=False)
+    )
+    if len(last.cells) > 1:
+        table.notes.append("No column is called gene, so the first was taken for the genes.")
+    if not has_header:
+        return Header(first.line - 1, {"gene": 0})
+    # R writes no name above its row names.
+    names = [""] * (len(last.cells) == len(first.cells) + 1) + first.cells
+    return Header(first.line, match_columns(names, _COLUMNS) | {"gene": 0}, names)
+
+
+def _below_title(table: Table) -> list[Row]:
+    """The sample without the lines of prose at its top."""
+    rows = table.sample
+    if table.has_column_names or len(rows) < 2 or " " in rows[-1].cells[0]:
+        return rows
+    one_a_line = len(rows[-1].cells) == 1 and len(rows[len(rows) // 2].cells) == 1
+    for index, row in enumerate(rows[:10]):
+        if " " not in row.cells[0] and not (one_a_line and len(row.cells) > 1 and index < 3):
+            return rows[index:]
+    return rows
+
+
+def _is_table(table: Table, rows: list[Row]) -> bool:
+    """Whether the cells beside the first say something about it, as numbers and prose do."""
+    if len(rows) < 2 or 2 * sum(len(row.cells) > 1 for row in rows) <= len(rows):
+        return False
+    return table.delimiter == "\t" or any(
+        " " in cell or (is_number(cell) and not (cell.isdigit() and row.cells[0].isdigit()))
+        for row in rows[-5:]
+        for cell in row.cells[1:]
+    )
+
+
+def _with_scores(table: Table, header: Header | None) -> Header:
+    """With the column called score, or else the only one that holds numbers."""
+    if header is not None and "score" in header.columns:
+        return header
+    if header is not None:
+        rows = [row for row in table.sample if row.line > header.line]
+        numeric = {at for row in rows for at, cell in enumerate(row.cells) if is_number(cell)}
+        if len(numeric := numeric - set(header.columns.values())) == 1:
+            return Header(header.line, header.columns | {"score": numeric.pop()}, header.names)
+    raise table.error("A z test needs a score for each gene. Call that column score.")
+
+
+def _every_cell(table: Table) -> Batch:
+    rows = _below_title(table)
+    start = rows[0].line if rows else 0
+    if len(rows) > 1 and len(rows[0].cells) > 1:
+        table.notes.append("There is no header, so every cell was taken for a gene of one list.")
+    return table.batch_of(_single_ids(table, start), {"gene": 0})
+
+
+def _single_ids(table: Table, start: int) -> Iterator[Row]:
+    for row in table.rows():
+        if row.is_comment:
+            table.skip_comment(row)
+        elif row.line < start:
+            table.leave_out(row, "a title")
+        else:
+            ids = (part for cell in row.cells for part in _BETWEEN_IDS.split(cell) if part)
+            yield from (Row(row.line, [given]) for given in ids)

@@ -1,0 +1,131 @@
+"""Gene sets: GMT files, and tables with a row for each gene of each set."""
+
+import re
+from collections import Counter
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ppi.core.runtime import Runtime
+from ppi.formats.enrichment.gene_lists import GENE_COLUMN
+from ppi.formats.result import Read
+from ppi.formats.source import Source
+from ppi.formats.tables.batch import Batch
+from ppi.formats.tables.header import Header, find_header, missing_columns
+from ppi.formats.tables.opening import open_table
+from ppi.formats.tables.table import Row, Table
+
+_SET = (
+    "(go|gs|term|goterm|set|geneset|pathway|category|complex|module|cluster|group|list|signature)"
+)
+_COLUMNS = {
+    "term": [f"{_SET}(id|accession)", f"{_SET}s?", f"{_SET}names?"],
+    "gene": [*GENE_COLUMN, "members?"],
+    "name": [f"{_SET}(name|description)?", "name|description"],
+}
+_SET_ID = re.compile(r"GO:\d{7}|R-[A-Z]{3}-\d+|WP\d+$|(path:)?(hsa|mmu|sce|map|ko)\d{5}$")
+_NO_DESCRIPTION = {"na", "n/a", "nan", "none", "null", "-"}
+_BETWEEN_IDS = r"\s*[,;|]\s*"
+
+
+def read_gene_sets(source: Source, *, runtime: Runtime | None = None) -> Read:
+    """The columns term, gene and, if the file has one, name."""
+    with open_table(source, runtime, "sets") as table:
+        _refuse_other_formats(table)
+        header = membership_header(table)
+        if header is None:
+            return table.result(_gmt(table, after=0), "gmt")
+        widest = max(len(row.cells) for row in table.sample)
+        if header.columns["gene"] == 2 and widest > len(header.names):  # a GMT given a header
+            return table.result(_gmt(table, after=header.line), "gmt")
+        return table.result(memberships(table, header), "table")
+
+
+def membership_header(table: Table) -> Header | None:
+    """Where the sets and the genes are, in a table that names them or has only two columns."""
+    if header := find_header(table, _COLUMNS, required=["term", "gene"]):
+        return header
+    rows = [row for row in table.sample if len(row.cells) > 1]
+    if not rows:
+        raise missing_columns(table, "a GMT file, or two columns: set and gene")
+    if any(len(row.cells) > 2 for row in rows[len(rows) // 10 :]):
+        return None
+    first = next(row for row in rows if len(row.cells) == 2)
+    term = max((0, 1), key=lambda side: _likeness_to_sets([row.cell(side) for row in rows]))
+    table.notes.append(f"No header names the columns; column {term + 1} was taken for the sets.")
+    return Header(
+        max(first.line - 1, table.has_column_names), {"term": term, "gene": 1 - term}, width=2
+    )
+
+
+def memberships(table: Table, header: Header) -> Batch:
+    rows = table.gather(header.batches(table)).with_ids("term", "gene")
+    if "name" in rows:
+        rows = rows.with_columns(name=rows.text("name"))
+    for key, single in (("gene", "term"), ("term", "gene")):
+        # A row for each set with its genes in one cell, or the other way round.
+        if len(pc.unique(rows.columns[single])) == len(rows):
+            rows = _spread_out(rows, key)
+    return rows
+
+
+def _spread_out(rows: Batch, key: str) -> Batch:
+    cells = rows.columns[key]
+    lists = pc.match_substring_regex(cells, rf"^\S+({_BETWEEN_IDS}[^\s,;|]{{2,}})+[,;|]?$")
+    if not pc.any(lists).as_py():
+        return rows
+    parts = pc.split_pattern_regex(pc.utf8_rtrim(cells, ",;|"), _BETWEEN_IDS)
+    spread = rows.take(pc.list_parent_indices(parts).to_numpy())
+    return spread.with_columns(**{key: parts.flatten()})
+
+
+def _likeness_to_sets(cells: list[str]) -> tuple[bool, bool, int]:
+    """Sets have ids of a known database or names with spaces, and are fewer than the genes."""
+    known = sum(bool(_SET_ID.match(cell)) for cell in cells)
+    prose = sum(bool(re.search(r"\w \w", cell)) for cell in cells)
+    return 2 * known > len(cells), 2 * prose > len(cells), -len(set(cells))
+
+
+def _gmt(table: Table, after: int) -> pd.DataFrame:
+    sets: list[Row] = []
+    cells = 0
+    for row in table.rows(after):
+        if row.is_comment:
+            table.skip_comment(row)
+        elif len(row.cells) < 3:
+            table.leave_out(row, "a set without genes")
+        elif not row.cells[0]:
+            cause = "A set has no name. A GMT has a set on each row: name, description, genes."
+            raise table.error(cause, row.line)
+        else:
+            sets.append(row)
+            table.check_memory(64 * (cells := cells + len(row.cells)))
+    # Two sets of one name are told apart by their descriptions, and else are one set.
+    uses = Counter(term for term, _ in {tuple(row.cells[:2]) for row in sets})
+    terms = [
+        f"{term} ({about})" if uses[term] > 1 else term
+        for term, about, *_ in (row.cells for row in sets)
+    ]
+    names = ["" if row.cells[1].lower() in _NO_DESCRIPTION else row.cells[1] for row in sets]
+    genes = pa.array([row.cells[2:] for row in sets], pa.list_(pa.string()))
+    owners = pc.list_parent_indices(genes)
+    found = pa.table(
+        {
+            "term": pa.array(terms, pa.string()).take(owners),
+            # Enrichr puts a weight after each gene: TP53,1.0.
+            "gene": pc.replace_substring_regex(genes.flatten(), r",\d+\.\d+$", ""),
+            "name": pa.array(names, pa.string()).take(owners),
+        }
+    )
+    return found.filter(pc.field("gene") != "").to_pandas()
+
+
+def _refuse_other_formats(table: Table) -> None:
+    start = " ".join(table.head[0].cells)
+    if start.startswith(("format-version:", "[Term]")):
+        raise table.error("This is an ontology. Give it as the ontology, with annotations.")
+    if start.startswith(("!gaf-version", "!version date", "#tax_id")):
+        raise table.error("These are GO annotations. Give them as annotations, with an ontology.")
+    if ".gmx" in table.name.lower():
+        raise table.error("A GMX file has a set in each column. Transpose it, which makes a GMT.")

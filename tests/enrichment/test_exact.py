@@ -1,0 +1,107 @@
+import math
+from fractions import Fraction
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy import stats
+
+from ppi.enrichment import hypergeometric
+from ppi.enrichment.hypergeometric import Tables
+from ppi.enrichment.odds_ratio import odds_ratio, odds_ratio_interval
+
+
+def one_table(overlap, query_size, set_size, universe_size):
+    return Tables(np.array([overlap]), np.array([set_size]), query_size, universe_size)
+
+
+def exact_law(query_size, set_size, universe_size):
+    """Every overlap's probability as a fraction of whole numbers."""
+    outside, draws = universe_size - set_size, math.comb(universe_size, query_size)
+    overlaps = range(max(0, query_size - outside), min(query_size, set_size) + 1)
+    ways = {k: math.comb(set_size, k) * math.comb(outside, query_size - k) for k in overlaps}
+    return {overlap: Fraction(count, draws) for overlap, count in ways.items()}
+
+
+@st.composite
+def margins(draw, largest):
+    universe_size = draw(st.integers(1, largest))
+    return draw(st.integers(0, universe_size)), draw(st.integers(1, universe_size)), universe_size
+
+
+@settings(max_examples=60)
+@given(margins(largest=120))
+def test_every_tail_equals_whole_number_arithmetic(sizes):
+    query_size, set_size, universe_size = sizes
+    law = exact_law(*sizes)
+    tables = Tables(np.array(list(law)), np.full(len(law), set_size), query_size, universe_size)
+    for function, counted in [
+        (hypergeometric.log_upper_tail, lambda other, seen: other >= seen),
+        (hypergeometric.log_lower_tail, lambda other, seen: other <= seen),
+        (hypergeometric.log_two_sided, lambda other, seen: law[other] <= law[seen]),
+    ]:
+        expected = [float(sum(law[other] for other in law if counted(other, k))) for k in law]
+        np.testing.assert_allclose(np.exp(function(tables)), expected, rtol=1e-10)
+
+
+@pytest.mark.parametrize("overlap", [2, 12, 60, 200, 240, 400])
+def test_tiny_p_values_keep_their_accuracy(overlap):
+    tail = sum(p for k, p in exact_law(500, 450, 20_000).items() if k >= overlap)
+    expected = math.log(tail.numerator) - math.log(tail.denominator)
+    assert overlap < 240 or expected < math.log(1e-250)
+    assert overlap < 400 or expected < math.log(1e-300)
+    found = hypergeometric.log_upper_tail(one_table(overlap, 500, 450, 20_000))
+    assert found[0] == pytest.approx(expected, abs=1e-9)
+
+
+def test_worked_examples():
+    urn = one_table(5, 8, 10, 60)
+    assert np.exp(hypergeometric.log_probability(urn)) == pytest.approx(0.001930415, rel=1e-6)
+    assert np.exp(hypergeometric.log_upper_tail(urn)) == pytest.approx(0.00203332, rel=1e-6)
+    assert odds_ratio(urn) == pytest.approx(14.4214, rel=1e-4)
+    term = one_table(113, 528, 2545, 18374)
+    assert np.exp(hypergeometric.log_upper_tail(term)) == pytest.approx(1.034e-6, rel=1e-3)
+
+
+@pytest.mark.parametrize(
+    "counts",
+    [
+        (5, 8, 10, 60),
+        (0, 8, 10, 60),
+        (8, 8, 10, 60),
+        (1, 500, 2, 20_000),
+        (1, 500, 9000, 20_000),
+        (449, 500, 450, 20_000),
+        (1100, 2000, 10_000, 20_000),
+        (7, 9, 10, 12),
+    ],
+)
+def test_odds_ratio_and_interval_equal_scipy(counts):
+    table = one_table(*counts)
+    expected = stats.contingency.odds_ratio(np.reshape(table.cells, (2, 2)))
+    assert odds_ratio(table)[0] == pytest.approx(expected.statistic, rel=1e-7)
+    for confidence in (0.95, 0.999):
+        interval = np.ravel(odds_ratio_interval(table, confidence))
+        np.testing.assert_allclose(interval, expected.confidence_interval(confidence), rtol=1e-6)
+
+
+def test_a_set_that_is_the_whole_universe_has_no_odds_ratio():
+    assert np.isnan(odds_ratio(one_table(4, 4, 30, 30))).all()
+
+
+def test_matches_r(real_data):
+    for row in pd.read_csv(real_data / "r-reference/hypergeometric.tsv", sep="\t").itertuples():
+        table = one_table(row.k, row.n, row.K, row.N)
+        for function, expected in [
+            (hypergeometric.log_probability, row.dhyper),
+            (hypergeometric.log_upper_tail, row.p_upper),
+            (hypergeometric.log_lower_tail, row.p_lower),
+            (hypergeometric.log_two_sided, row.fisher_two_sided),
+        ]:
+            assert np.exp(function(table)) == pytest.approx(expected, rel=1e-9)
+        # R stops its searches early.
+        assert odds_ratio(table) == pytest.approx(row.or_cmle, rel=1e-4)
+        interval = np.ravel(odds_ratio_interval(table, 0.95))
+        np.testing.assert_allclose(interval, [row.ci95_low, row.ci95_high], rtol=2e-3)

@@ -1,0 +1,93 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import spearmanr
+
+from ppi.core.errors import InputError, LimitError
+from ppi.core.runtime import Runtime
+from ppi.expression.clustering.cluster import cluster
+from ppi.expression.clustering.distances.clarity import ClarityOptions, clarity_details
+from ppi.expression.clustering.pairs import closest_pairs
+from ppi.expression.clustering.profiles import Profiles
+
+TIMES = 17
+
+
+def shifted_pairs(background, shifts, seed=0, noise=0.1):
+    """Row 2i + 1 repeats row 2i, `shifts[i]` times later."""
+    generator = np.random.default_rng(seed)
+    values = np.array(background, dtype=float)
+    for pair, shift in enumerate(shifts):
+        signal = generator.normal(size=TIMES + shift)
+        values[2 * pair] = signal[shift:] + generator.normal(0, noise, TIMES)
+        values[2 * pair + 1] = signal[:TIMES] + generator.normal(0, noise, TIMES)
+    return pd.DataFrame(values)
+
+
+def test_finds_planted_shifts_that_pearson_misses():
+    shifts = [1, 2, 3, 4] * 5
+    matrix = shifted_pairs(np.random.default_rng(1).normal(size=(300, TIMES)), shifts)
+    planted = {(2 * pair, 2 * pair + 1): shift for pair, shift in enumerate(shifts)}
+
+    def best(distance):
+        table = closest_pairs(Profiles.of(matrix, distance=distance), 20, Runtime())
+        return table.set_index(["gene_a", "gene_b"])
+
+    found = best("clarity")["shift"].to_dict()
+    assert len(found.items() & planted.items()) >= 18
+    assert not planted.keys() & set(best("pearson").index)
+
+
+def test_shifted_copies_cluster_together():
+    generator = np.random.default_rng(2)
+    signals = generator.normal(size=(3, TIMES + 4))
+    rows = [signal[shift : shift + TIMES] for signal in signals for shift in range(5)]
+    matrix = pd.DataFrame(rows + generator.normal(0, 0.1, (15, TIMES)))
+    expected = [1] * 5 + [2] * 5 + [3] * 5
+    assert (
+        cluster(matrix, options={"clusters": 3}, distance="clarity").table["cluster"].tolist()
+        == expected
+    )
+    assert cluster(matrix, options={"clusters": 3}).table["cluster"].tolist() != expected
+
+
+def test_the_reported_window_is_the_best_of_its_length():
+    left, right = np.random.default_rng(3).normal(size=(2, 8, 10))
+    details = clarity_details(left, right, ClarityOptions(min_window=6, max_shift=2))
+    for ours, theirs, row in zip(left, right, details.itertuples(), strict=True):
+        starts = range(10 - row.window + 1)
+        placed = {
+            (a + 1, b - a): spearmanr(
+                ours[a : a + row.window], theirs[b : b + row.window]
+            ).statistic
+            for a in starts
+            for b in starts
+            if abs(a - b) <= 2
+        }
+        assert row.correlation == pytest.approx(max(placed.values()), abs=1e-6)
+        assert row.correlation == pytest.approx(placed[row.start, row.shift], abs=1e-6)
+
+
+@pytest.mark.parametrize("spoil", ["nothing", "gaps", "ties"])
+def test_p_values_of_unrelated_series_are_not_too_small(spoil):
+    generator = np.random.default_rng(4)
+    values = generator.normal(size=(2, 20_000, TIMES))
+    if spoil == "gaps":
+        values[generator.random(values.shape) < 0.2] = np.nan
+    if spoil == "ties":
+        values = np.maximum(values, 0.5)
+    p_values = clarity_details(*values, ClarityOptions())["p_value"]
+    for level in (0.002, 0.01, 0.1):
+        share = (p_values <= level).mean()
+        assert share < 1.4 * level
+        assert spoil != "nothing" or share > 0.6 * level
+
+
+def test_refusals():
+    matrix = pd.DataFrame(np.random.default_rng(5).normal(size=(4, 130)))
+    with pytest.raises(LimitError, match="at most 120 times"):
+        cluster(matrix, distance="clarity")
+    with pytest.raises(InputError, match="shortest window is 9, but there are 8 times"):
+        cluster(matrix.iloc[:, :8], distance="clarity", distance_options={"min_window": 9})
+    with pytest.raises(InputError, match="not samples"):
+        cluster(matrix, "sample", distance="clarity")
