@@ -1,0 +1,73 @@
+"""HiGHS, through highspy."""
+
+from typing import Any
+
+import highspy
+import numpy as np
+
+from ppi_solvers.errors import SolverError
+from ppi_solvers.limits import Limits
+from ppi_solvers.solution import Status
+from ppi_solvers.standard_form import Answer, StandardForm
+
+_STATUSES = {
+    highspy.HighsModelStatus.kOptimal: Status.OPTIMAL,
+    highspy.HighsModelStatus.kTimeLimit: Status.STOPPED,
+    highspy.HighsModelStatus.kInterrupt: Status.STOPPED,
+    highspy.HighsModelStatus.kInfeasible: Status.INFEASIBLE,
+    highspy.HighsModelStatus.kUnbounded: Status.UNBOUNDED,
+}
+_OPTIONS = {
+    "output_flag": False,
+    "solver": "simplex",
+    "threads": 1,
+    "primal_feasibility_tolerance": 1e-9,
+    "dual_feasibility_tolerance": 1e-9,
+}
+
+
+def solve(form: StandardForm, limits: Limits) -> Answer:
+    highs: Any = highspy.Highs()
+    for name, value in {**_OPTIONS, "time_limit": max(limits.seconds_left(), 0.0)}.items():
+        _require(highs.setOptionValue(name, value), f"the option {name}")
+    row_count, column_count = form.matrix.shape
+    passed = highs.passModel(
+        column_count,
+        row_count,
+        form.matrix.nnz,
+        highspy.MatrixFormat.kRowwise,
+        highspy.ObjSense.kMinimize,
+        0.0,
+        form.cost,
+        form.lower,
+        form.upper,
+        form.target,
+        np.where(form.equal, form.target, np.inf),
+        form.matrix.indptr,
+        form.matrix.indices,
+        form.matrix.data,
+        np.zeros(column_count, np.int32),  # no column is an integer
+    )
+    _require(passed, "the program")
+
+    def poll(_kind: Any, _message: Any, _progress: Any, request: Any, _data: Any) -> None:
+        if limits.cancelled():
+            request.user_interrupt = True
+
+    highs.setCallback(poll, None)
+    highs.startCallback(highspy.cb.HighsCallbackType.kCallbackSimplexInterrupt)
+    highs.run()
+
+    status, point = highs.getModelStatus(), highs.getSolution()
+    return Answer(
+        _STATUSES.get(status),
+        np.array(point.col_value) if point.value_valid else None,
+        np.array(point.row_dual) if point.dual_valid else None,
+        highs.modelStatusToString(status),
+    )
+
+
+def _require(outcome: highspy.HighsStatus, subject: str) -> None:
+    """HiGHS returns its errors instead of raising them."""
+    if outcome == highspy.HighsStatus.kError:
+        raise SolverError(f"HiGHS refused {subject}.")

@@ -1,0 +1,72 @@
+"""The feasible point of least norm, by PIQP's interior point method."""
+
+from typing import Any
+
+import numpy as np
+import piqp
+from scipy import sparse
+
+from ppi_solvers.program import Floats, LinearProgram
+
+_TOLERANCE = 1e-9
+_ACCEPTED = 1e-7
+# An interior point ends about this far from a constraint that holds it without force.
+_TOUCHING = (2e-5, 1e-6)
+
+
+def solve(constraints: LinearProgram, weights: Floats) -> Floats | None:
+    """Minimise `weights @ x**2`. Costs and finite charges are ignored. None if that fails."""
+    at_least, at_most = np.isinf(constraints.dual_upper), np.isinf(constraints.dual_lower)
+    equal, one_sided = at_least & at_most, at_least ^ at_most
+    solver = _solver(eps_abs=_TOLERANCE, eps_duality_gap_abs=_TOLERANCE, eps_duality_gap_rel=1e-13)
+    solver.setup(
+        *_objective(weights),
+        sparse.csc_matrix(constraints.matrix[equal]),
+        constraints.target[equal],
+        sparse.csc_matrix(constraints.matrix[one_sided]),
+        np.where(at_least, constraints.target, -np.inf)[one_sided],
+        np.where(at_most, constraints.target, np.inf)[one_sided],
+        constraints.lower,
+        constraints.upper,
+    )
+    solved = solver.solve() == piqp.PIQP_SOLVED
+    values = np.clip(solver.result.x, constraints.lower, constraints.upper)
+    if not (solved or max(solver.result.info.dual_res, solver.result.info.duality_gap) < _ACCEPTED):
+        return None
+    for distance in _TOUCHING:
+        polished = _polished(constraints, weights, values, distance)
+        if np.isfinite(constraints.objective(polished, _TOLERANCE / 10)):
+            return polished
+    return values if np.isfinite(constraints.objective(values, _ACCEPTED)) else None
+
+
+def _polished(
+    constraints: LinearProgram, weights: Floats, values: Floats, distance: float
+) -> Floats:
+    """The least norm if whatever nearly holds with equality does so exactly. Zeros become 0."""
+    low, high = values - constraints.lower < distance, constraints.upper - values < distance
+    polished = np.select([low, high], [constraints.lower, constraints.upper], values)
+    free = ~(low | high)
+    if free.any():
+        tight = np.abs(constraints.shortfalls(values)) < distance
+        tight &= abs(constraints.matrix) @ free > 0
+        equations = constraints.restricted(tight, free, polished, np.zeros(len(tight)))
+        solver = _solver(eps_abs=1e-12, check_duality_gap=False, max_iter=15)
+        solver.setup(
+            *_objective(weights[free]), sparse.csc_matrix(equations.matrix), equations.target
+        )
+        solver.solve()
+        polished[free] = solver.result.x
+    polished = np.clip(polished, constraints.lower, constraints.upper)
+    return polished if np.abs(polished - values).max() < 5 * distance else values
+
+
+def _objective(weights: Floats) -> tuple[sparse.csc_matrix, Floats]:
+    return sparse.diags(weights, format="csc"), np.zeros(len(weights))
+
+
+def _solver(**settings: Any) -> Any:
+    solver = piqp.SparseSolver()
+    for name, value in {"eps_rel": 0.0, "num_threads": 1, **settings}.items():
+        setattr(solver.settings, name, value)
+    return solver

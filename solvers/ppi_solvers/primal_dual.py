@@ -1,0 +1,164 @@
+"""A restarted primal–dual method, for programs on which simplex would not finish.
+
+It is the reflected Halpern form of the primal–dual hybrid gradient, with diagonal step sizes.
+Each round iterates only on the rows and columns that have lately been in play, which near an
+optimum are a small share of a large program. HiGHS's own method of this kind takes as many
+iterations, but on the whole matrix, and loses its progress when restarted on a part.
+"""
+
+from collections.abc import Iterator
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+from ppi_solvers.limits import Limits
+from ppi_solvers.program import Floats, LinearProgram
+from ppi_solvers.solution import Solution, Status
+
+# The first round's iterations, their growth from round to round, and their most.
+_FIRST_ROUND, _GROWTH, _LONGEST_ROUND = 80, 1.2, 4000
+# A row or column leaves the working set after this many rounds at rest on a bound.
+_PATIENCE = 3
+_ITERATIONS_PER_CHECK = 40
+# Restart when the residual has fallen to the first share, or to the second and risen again,
+# or when the third share of the round's iterations has passed without a restart.
+_SUFFICIENT, _NECESSARY, _OVERDUE = 0.2, 0.8, 0.36
+_STEP_SIZE = 0.998
+
+
+def approach(program: LinearProgram, limits: Limits) -> Iterator[Solution]:
+    """Points that tend to an optimum, until time is up. All bounds and charges must be finite."""
+    values = program.lower.copy()
+    duals = np.clip(0.0, program.dual_lower, program.dual_upper)
+    row_credit, column_credit = np.ones(len(duals), np.int8), np.full(len(values), 2, np.int8)
+    weight, iterations = 1.0, float(_FIRST_ROUND)
+    while not limits.expired():
+        rows, columns = np.flatnonzero(row_credit), np.flatnonzero(column_credit)
+        part = program.restricted(rows, columns, values, duals)
+        values[columns], duals[rows], weight = _round(
+            part, values[columns], duals[rows], weight, int(iterations), limits
+        )
+        yield Solution(
+            Status.STOPPED,
+            values.copy(),
+            duals.copy(),
+            program.objective(values),
+            program.bound(duals),
+        )
+        pull = program.shortfalls(values)
+        row_credit = _renewed(row_credit, duals, pull, program.dual_lower, program.dual_upper)
+        pull = -program.reduced_costs(duals)
+        column_credit = _renewed(column_credit, values, pull, program.lower, program.upper)
+        iterations = min(iterations * _GROWTH, _LONGEST_ROUND)
+
+
+def _renewed(
+    credit: NDArray[np.int8], point: Floats, pull: Floats, lower: Floats, upper: Floats
+) -> NDArray[np.int8]:
+    at_rest = ((point == lower) & (pull <= 0)) | ((point == upper) & (pull >= 0))
+    return np.where(at_rest, np.maximum(credit - 1, 0), np.int8(_PATIENCE))
+
+
+class _Side:
+    """The duals of a program as they iterate. Its values are the duals of its dual."""
+
+    def __init__(self, program: LinearProgram, start: Floats) -> None:
+        self.program = program
+        self.scale = np.maximum(abs(program.matrix).sum(axis=1), 1e-9) / _STEP_SIZE
+        self.point, self.anchor, self.projected, self.reflected = np.tile(start, (4, 1))
+        matrix = program.matrix
+        # Unsigned indices spare the kernel a test for negative ones.
+        self._arrays = (
+            matrix.indptr.astype(np.uint32),
+            matrix.indices.astype(np.uint32),
+            matrix.data,
+            program.target,
+            program.dual_lower,
+            program.dual_upper,
+            1 / self.scale,
+        )
+
+    def step(self, other: Floats, weight: float, age: int) -> None:
+        state = self.point, self.anchor, self.projected, self.reflected
+        _step(*self._arrays, *state, other, weight, 1 / (age + 2))
+
+    def restart(self) -> float:
+        """Start again from the latest projection, and give the distance from the last start."""
+        distance = np.sqrt(self.scale @ (self.projected - self.anchor) ** 2)
+        self.point[:] = self.anchor[:] = self.projected
+        return float(distance)
+
+
+@numba.njit(cache=True, nogil=True, fastmath=True)
+def _step(
+    starts: NDArray[np.uint32],
+    indices: NDArray[np.uint32],
+    entries: Floats,
+    target: Floats,
+    lower: Floats,
+    upper: Floats,
+    step_size: Floats,
+    point: Floats,
+    anchor: Floats,
+    projected: Floats,
+    reflected: Floats,
+    other: Floats,
+    weight: float,
+    anchor_share: float,
+) -> None:
+    for row in range(len(point)):
+        pull = target[row]
+        for entry in range(starts[row], starts[row + 1]):
+            pull -= entries[entry] * other[indices[entry]]
+        moved = min(max(point[row] + weight * step_size[row] * pull, lower[row]), upper[row])
+        mirrored = 2 * moved - point[row]
+        projected[row], reflected[row] = moved, mirrored
+        point[row] = mirrored + anchor_share * (anchor[row] - mirrored)
+
+
+def _round(
+    program: LinearProgram,
+    values: Floats,
+    duals: Floats,
+    weight: float,
+    iterations: int,
+    limits: Limits,
+) -> tuple[Floats, Floats, float]:
+    """`weight` balances the steps of the duals against those of the values."""
+    # With rows and columns in order of length the kernel's branches become predictable.
+    rows = np.argsort(np.diff(program.matrix.indptr), kind="stable")
+    columns = np.argsort(np.bincount(program.matrix.indices, minlength=len(values)), kind="stable")
+    program = program.restricted(rows, columns, values, duals)
+    primal, dual = _Side(program.dual(), values[columns]), _Side(program, duals[rows])
+    age, first_residual, last_residual = 0, np.inf, np.inf
+    for done in range(1, iterations + 1):
+        primal.step(dual.point, 1 / weight, age)
+        dual.step(primal.reflected, weight, age)
+        age += 1
+        if age % _ITERATIONS_PER_CHECK != 1:
+            continue
+        if limits.expired():
+            break
+        residual = _residual(primal, dual, weight)
+        if age == 1:
+            first_residual, last_residual = residual, np.inf
+        elif (
+            residual < _SUFFICIENT * first_residual
+            or last_residual < residual < _NECESSARY * first_residual
+            or age > _OVERDUE * done
+        ):
+            age, primal_distance, dual_distance = 0, primal.restart(), dual.restart()
+            if min(primal_distance, dual_distance) > 1e-12:
+                weight = np.sqrt(weight * dual_distance / primal_distance)
+        else:
+            last_residual = residual
+    values[columns], duals[rows] = primal.projected, dual.projected
+    return values, duals, weight
+
+
+def _residual(primal: _Side, dual: _Side, weight: float) -> float:
+    """The length of the last step, in the norm in which the method contracts."""
+    moved, dual_moved = primal.reflected - primal.projected, dual.reflected - dual.projected
+    squares = weight * primal.scale @ moved**2 + dual.scale @ dual_moved**2 / weight
+    return float(np.sqrt(max(squares + 2 * dual_moved @ (dual.program.matrix @ moved), 0)))

@@ -1,0 +1,89 @@
+"""The one type of linear program."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+Floats = NDArray[np.float64]
+Selection = NDArray[np.bool_] | NDArray[np.intp]
+
+
+@dataclass(frozen=True, kw_only=True)
+class LinearProgram:
+    """Minimise `offset + cost @ x`, plus what the rows charge, for `lower <= x <= upper`.
+
+    A row whose `matrix @ x` falls short of its `target` charges `dual_upper` for each unit, and
+    one that exceeds it charges `-dual_lower`: the two are the range of the row's dual value. An
+    infinite charge makes an ordinary constraint: (0, inf) is ≥, (-inf, 0) is ≤, (-inf, inf) is =.
+
+    Written so, a program needs no slack columns and has the same shape as its dual.
+    """
+
+    cost: Floats
+    lower: Floats
+    upper: Floats
+    matrix: sparse.csr_array
+    target: Floats
+    dual_lower: Floats
+    dual_upper: Floats
+    offset: float = 0.0
+
+    def dual(self) -> "LinearProgram":
+        """The program whose values are this one's duals, and whose optimum is minus this one's."""
+        return LinearProgram(
+            cost=-self.target,
+            lower=self.dual_lower,
+            upper=self.dual_upper,
+            matrix=-self.matrix.T.tocsr(),
+            target=-self.cost,
+            dual_lower=self.lower,
+            dual_upper=self.upper,
+            offset=-self.offset,
+        )
+
+    def shortfalls(self, values: Floats) -> Floats:
+        return self.target - self.matrix @ values
+
+    def reduced_costs(self, duals: Floats) -> Floats:
+        return self.cost - duals @ self.matrix
+
+    def objective(self, values: Floats, tolerance: float = 0.0) -> float:
+        """The cost of values within their bounds; inf if they break a constraint."""
+        rows = _charge(self.shortfalls(values), self.dual_lower, self.dual_upper, tolerance)
+        return self.offset + float(self.cost @ values) + rows
+
+    def bound(self, duals: Floats, tolerance: float = 0.0) -> float:
+        """What duals within their ranges prove: no objective is lower."""
+        columns = _charge(-self.reduced_costs(duals), self.lower, self.upper, tolerance)
+        return self.offset + float(self.target @ duals) - columns
+
+    def restricted(
+        self, rows: Selection, columns: Selection, values: Floats, duals: Floats
+    ) -> "LinearProgram":
+        """These rows and columns, with the other columns held at `values` and rows at `duals`."""
+        held_values, held_duals = values.copy(), duals.copy()
+        held_values[columns] = held_duals[rows] = 0
+        cost = self.reduced_costs(held_duals) if held_duals.any() else self.cost
+        matrix = self.matrix[rows]
+        return LinearProgram(
+            cost=cost[columns],
+            lower=self.lower[columns],
+            upper=self.upper[columns],
+            matrix=matrix[:, columns],
+            target=self.target[rows] - matrix @ held_values,
+            dual_lower=self.dual_lower[rows],
+            dual_upper=self.dual_upper[rows],
+            offset=self.offset + float(self.target @ held_duals + cost @ held_values),
+        )
+
+
+def _charge(amounts: Floats, low: Floats, high: Floats, tolerance: float) -> float:
+    """The largest `prices @ amounts` for prices in a range, forgiving amounts within tolerance."""
+    prices = np.where(amounts > 0, high, low)
+    unlimited = np.isinf(prices)
+    if (np.abs(amounts[unlimited]) > tolerance).any():
+        return np.inf
+    prices[unlimited] = 0
+    return float(prices @ amounts)

@@ -1,0 +1,107 @@
+"""The adapter: a program in, a checked solution out, by the solver that was asked for."""
+
+import importlib
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, Self
+
+from ppi_solvers.backends.table import installed_backend
+from ppi_solvers.child import Child
+from ppi_solvers.errors import SolverError
+from ppi_solvers.limits import Limits
+from ppi_solvers.program import Floats, LinearProgram
+from ppi_solvers.solution import Solution, Status, checked, proves_optimality
+from ppi_solvers.standard_form import Answer, StandardForm
+
+# PIQP cannot be interrupted, and past this many entries it may take over a second.
+_QUICK_LEAST_NORM = 25_000
+
+
+class Solver:
+    """One back end under one set of limits. Threads may share it; closing it ends its children.
+
+    `used` names everything that has run.
+    """
+
+    def __init__(self, name: str, limits: Limits | None = None) -> None:
+        self.backend = installed_backend(name)
+        self.limits = limits or Limits()
+        self.used: set[str] = set()
+        self._idle_children: list[Child] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        while self._idle_children:
+            self._idle_children.pop().close()
+
+    def solve(self, program: LinearProgram) -> Solution:
+        """Optimal only if the solver says so and its values and duals prove it."""
+        answer = self._answer(program)
+        if answer.status is Status.OPTIMAL and answer.duals is None:
+            of_dual = self._answer(program.dual())
+            status = Status.STOPPED if of_dual.status is Status.STOPPED else Status.OPTIMAL
+            answer = replace(answer, status=status, duals=of_dual.values)
+        if answer.status is None:
+            raise SolverError(f"Solver {self.backend.name} gave no answer ({answer.message}).")
+        if answer.status in (Status.INFEASIBLE, Status.UNBOUNDED):
+            return Solution(answer.status)
+        solution = checked(program, answer.status, answer.values, answer.duals)
+        if answer.status is Status.OPTIMAL and not proves_optimality(program, solution):
+            raise SolverError(
+                f"Solver {self.backend.name} called an answer optimal that is not: its objective"
+                f" is {solution.objective:.9g} and its duals prove {solution.bound:.9g}."
+            )
+        return solution
+
+    def approach(self, program: LinearProgram) -> Iterator[Solution]:
+        """Points that tend to an optimum, until time is up. Bounds and charges must be finite."""
+        from ppi_solvers import primal_dual
+
+        for solution in primal_dual.approach(program, self.limits):
+            self.used.add("primal-dual")
+            yield solution
+
+    def least_norm(self, constraints: LinearProgram, weights: Floats) -> Floats | None:
+        """The feasible point of least `weights @ x**2`, or None if time ran out."""
+        if self.limits.expired():
+            return None
+        self.used.add("piqp")
+        in_child = constraints.matrix.nnz > _QUICK_LEAST_NORM
+        try:
+            values = self._call("ppi_solvers.least_norm", (constraints, weights), in_child)
+        except TimeoutError:
+            return None
+        if values is None:
+            raise SolverError("PIQP could not find the point of least norm.")
+        return values
+
+    def _answer(self, program: LinearProgram) -> Answer:
+        if self.limits.expired():
+            return Answer(Status.STOPPED)
+        backend, form = self.backend, StandardForm(program)
+        self.used.add(backend.name)
+        limits = self.limits if backend.interruptible else Limits(self.limits.deadline)
+        arguments = (form, limits, *backend.arguments)
+        try:
+            answer = self._call(backend.module, arguments, in_child=not backend.interruptible)
+        except TimeoutError:
+            answer = Answer(Status.STOPPED)
+        self.limits.expired()  # raises if the solve ended because it was cancelled
+        return form.translated_back(answer)
+
+    def _call(self, module: str, arguments: tuple[Any, ...], in_child: bool) -> Any:
+        if not in_child:
+            return importlib.import_module(module).solve(*arguments)
+        try:
+            child = self._idle_children.pop()
+        except IndexError:
+            child = Child()
+        try:
+            answer = child.call(module, arguments, self.limits)
+        except BaseException:
+            child.close()
+            raise
+        self._idle_children.append(child)
+        return answer

@@ -1,0 +1,56 @@
+"""A program as solvers take it, and what they hand back."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from ppi_solvers.program import Floats, LinearProgram
+from ppi_solvers.solution import Status
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What a back end claims, unchecked. A status of None is a failure that `message` explains."""
+
+    status: Status | None
+    values: Floats | None = None
+    duals: Floats | None = None
+    message: str = ""
+
+
+class StandardForm:
+    """Minimise `cost @ x` for `lower <= x <= upper` and `matrix @ x >= target`.
+
+    The `equal` rows hold with equality. A row with finite charges gets a slack column.
+    """
+
+    def __init__(self, program: LinearProgram) -> None:
+        no_excess, no_shortfall = np.isinf(program.dual_lower), np.isinf(program.dual_upper)
+        at_most = no_excess & ~no_shortfall
+        self.equal = no_excess & no_shortfall
+        self._sign = np.where(at_most, -1.0, 1.0)
+        self._dual_at_rest = np.select(
+            [self.equal, at_most], [0.0, program.dual_upper], program.dual_lower
+        )
+        self._column_count = len(program.cost)
+
+        soft = np.flatnonzero(~no_excess & ~no_shortfall)
+        slacks = sparse.eye_array(len(program.target), format="csc")[:, soft]
+        signed = sparse.diags_array(self._sign) @ program.matrix
+        self.matrix = sparse.hstack([signed, slacks.tocsr()], format="csr")
+        self.target = self._sign * program.target
+        slack_cost = program.dual_upper[soft] - program.dual_lower[soft]
+        self.cost = np.concatenate([program.reduced_costs(self._dual_at_rest), slack_cost])
+        self.lower = np.concatenate([program.lower, np.zeros(len(soft))])
+        self.upper = np.concatenate([program.upper, np.full(len(soft), np.inf)])
+
+    def translated_back(self, answer: Answer) -> Answer:
+        """The answer in terms of the program that this form was made from."""
+        values, duals = answer.values, answer.duals
+        return Answer(
+            answer.status,
+            None if values is None else values[: self._column_count],
+            None if duals is None else self._dual_at_rest + self._sign * duals,
+            answer.message,
+        )
