@@ -1,0 +1,137 @@
+"""LPBN at a fixed level, and the search for its best level.
+
+Only the level ties the blocks together, and the optimum is convex in it. The duals at any one
+level give a line that lies under the optimum at every level, so two lines prove a minimum.
+"""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ppi.domains.lp.margins import Margins
+from ppi.domains.lp.optimum import Optimum
+from ppi.domains.lp.outcome import Outcome
+from ppi.domains.lp.session import Session
+
+# In margins. Real networks have their best level at 1 or 3, and a level just beside proves it.
+_GUESSES = (1, 1.004, 3, 3.012, 2.988)
+_SAME_LEVEL = 1e-6
+_FLAT = 1e-4
+
+
+@dataclass(frozen=True)
+class _Line:
+    """Under the optimum at every level, and touching it at `level` if the solve was exact."""
+
+    level: float
+    height: float
+    slope: float
+
+    def at(self, level: float) -> float:
+        return self.height + self.slope * (level - self.level)
+
+    def crossing(self, other: "_Line") -> float:
+        return self.level + (other.at(self.level) - self.height) / (self.slope - other.slope)
+
+
+class Probe:
+    """The optimum at one level."""
+
+    def __init__(self, margins: Margins, level: float, session: Session) -> None:
+        self.level, self._margins = level, margins
+        # No rate needs to pass this unit. Bounds beyond it never bind, so the duals hold without.
+        self._unit = level + margins.margin
+        zeros = np.zeros(len(margins.multiplicity))
+        program = margins.program(level, zeros, zeros + 2 * self._unit, self._unit)
+        stage = f"Threshold {-math.expm1(-level):.4g}"
+        self.optimum = Optimum(program, session, stage)
+        self.objective = self.optimum.objective * self._unit
+        duals = self.optimum.duals
+        unmet = np.minimum(program.reduced_costs(duals), 0).sum()
+        height = (program.target @ duals + unmet) * self._unit
+        self.line = _Line(level, float(height), float(duals.sum() + unmet))
+
+    def outcome(self) -> Outcome:
+        found = self.optimum.of_least_norm(1 / self._margins.multiplicity)
+        return replace(found.scaled(self._unit), bound=self.line.height)
+
+
+def solve_free(margins: Margins, session: Session) -> tuple[Outcome, float]:
+    """The least-norm optimum over all levels, and its level."""
+    gap, session = session.gap, replace(session, gap=session.gap / 2)
+    best = probe = Probe(margins, margins.margin, session)
+    bracket, exact = _Bracket(margins.margin), True
+    while True:
+        exact &= probe.optimum.exact
+        if exact and abs(probe.line.slope) <= _FLAT:
+            return _solve_on_flat(margins, probe, bracket, session)
+        bracket.add(probe.line)
+        best = min(best, probe, key=lambda probe: probe.objective)
+        near_enough = not exact and best.objective - bracket.bound <= gap * best.objective
+        if bracket.closed or near_enough or session.expired():
+            optimal = exact and bracket.closed
+            return replace(best.outcome(), bound=bracket.bound, optimal=optimal), best.level
+        probe = Probe(margins, bracket.next_level(), session)
+
+
+class _Bracket:
+    """The nearest falling line to the left of the best level, and rising line to its right."""
+
+    def __init__(self, margin: float) -> None:
+        self._margin = margin
+        self.falling: _Line | None = None
+        self.rising: _Line | None = None
+
+    def add(self, line: _Line) -> None:
+        if line.slope < 0:
+            self.falling = line
+        else:
+            self.rising = line
+
+    @property
+    def ends(self) -> tuple[float, float]:
+        lowest = self.falling.level if self.falling else self._margin
+        return lowest, self.rising.level if self.rising else math.inf
+
+    @property
+    def _lowest_point(self) -> float:
+        if self.falling and self.rising:
+            return max(self.falling.crossing(self.rising), self._margin)
+        return self._margin if self.rising else math.inf
+
+    @property
+    def bound(self) -> float:
+        return self.rising.at(self._lowest_point) if self.rising else 0.0
+
+    @property
+    def closed(self) -> bool:
+        """Whether the lines meet at a level that has been tried."""
+        lowest, highest = self.ends
+        inside = lowest * (1 + _SAME_LEVEL) < self._lowest_point < highest * (1 - _SAME_LEVEL)
+        return self.rising is not None and not inside
+
+    def next_level(self) -> float:
+        lowest, highest = self.ends
+        guesses = (guess * self._margin for guess in _GUESSES)
+        otherwise = self._lowest_point if self.rising else 2 * lowest
+        return next((level for level in guesses if lowest < level < highest), otherwise)
+
+
+def _solve_on_flat(
+    margins: Margins, probe: Probe, bracket: _Bracket, session: Session
+) -> tuple[Outcome, float]:
+    """Many levels may be best, and the least norm has to be sought over all of them at once."""
+    known = probe.outcome()
+    # The least norm is no more than the known one, which limits every row's sum, and so its level.
+    norm = np.sqrt(known.values**2 @ (1 / margins.multiplicity))
+    reach = norm * np.sqrt((margins.matrix @ margins.multiplicity).max()) + margins.margin
+    lowest, highest = bracket.ends
+    highest = min(highest, max(reach, probe.level))
+    zeros = np.zeros(len(known.values))
+    unit = probe.level + margins.margin
+    upper = zeros + highest + margins.margin
+    outcome, level = margins.solve_within((lowest, highest), zeros, upper, unit, session)
+    if outcome.optimal:
+        return outcome, level
+    return replace(known, least_norm=False), probe.level

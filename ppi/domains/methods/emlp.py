@@ -1,0 +1,53 @@
+"""LPBN, with each rate kept near the one that EM finds."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ppi.core.options import option
+from ppi.core.runtime import Runtime
+from ppi.domains.lp.options import MarginOptions
+from ppi.domains.methods import em
+from ppi.domains.methods.fit import Fit
+from ppi.domains.prediction import to_rate
+from ppi.domains.problem import Problem
+
+
+@dataclass(frozen=True)
+class EmlpOptions(MarginOptions, em.ErrorRates):
+    max_iterations: int = option(50, "How many plain EM steps give the rates.", at_least=0)
+    leeway: float = option(
+        0.05, "How far a rate may move from EM's, as a share of it.", at_least=0, at_most=1
+    )
+    probability_cap: float = option(
+        0.999, "Probabilities are cut to this, so that rates are finite.", above=0, below=1
+    )
+
+
+def fit(problem: Problem, options: EmlpOptions, runtime: Runtime) -> Fit:
+    from ppi.domains.lp.margins import Margins
+    from ppi.domains.lp.session import open_session
+
+    steps = em.EmOptions(
+        false_negative_rate=options.false_negative_rate,
+        false_positive_rate=options.false_positive_rate,
+        max_iterations=options.max_iterations,
+        time_limit=options.time_limit,
+        accelerate=False,
+    )
+    with open_session(options, runtime) as session:
+        first = em.fit(problem, steps, runtime)
+        capped = np.minimum(first.score[problem.representatives], options.probability_cap)
+        rates = to_rate(capped) * problem.multiplicity
+        lower, upper = rates * (1 - options.leeway), rates * (1 + options.leeway)
+        margins = Margins(problem.rows, options)
+        if options.level is None:
+            # The best level rises with the rates, so the bounds on those bound it too.
+            levels = margins.best_level(lower), margins.best_level(upper)
+        else:
+            levels = options.level, options.level
+        outcome, level = margins.solve_within(levels, lower, upper, 1, session)
+        if first.summary["iterations"] != options.max_iterations:
+            outcome = replace(outcome, least_norm=False)  # time ran out before the bounds were set
+        return outcome.as_fit(problem, session, options.threshold or -math.expm1(-level))

@@ -1,0 +1,22 @@
+"""Rates that put interacting pairs above a threshold and others below, as far as can be done."""
+
+import math
+
+from ppi.core.runtime import Runtime
+from ppi.domains.lp.options import MarginOptions
+from ppi.domains.methods.fit import Fit
+from ppi.domains.problem import Problem
+
+
+def fit(problem: Problem, options: MarginOptions, runtime: Runtime) -> Fit:
+    from ppi.domains.lp.level import Probe, solve_free
+    from ppi.domains.lp.margins import Margins
+    from ppi.domains.lp.session import open_session
+
+    with open_session(options, runtime) as session:
+        margins = Margins(problem.rows, options)
+        if options.level is None:
+            outcome, level = solve_free(margins, session)
+            return outcome.as_fit(problem, session, -math.expm1(-level))
+        outcome = Probe(margins, options.level, session).outcome()
+        return outcome.as_fit(problem, session, options.threshold)

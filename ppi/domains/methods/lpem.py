@@ -1,0 +1,43 @@
+"""EM, started from LPBN's result."""
+
+import time
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ppi.core.options import option
+from ppi.core.runtime import Runtime
+from ppi.domains.lp.options import MarginOptions
+from ppi.domains.methods import em, lpbn
+from ppi.domains.methods.fit import Fit
+from ppi.domains.problem import Problem
+
+# EM grows a difference in the last digits, so solvers must give it the very same start.
+_START_DECIMALS = 6
+_AN_INSTANT = 1e-9
+
+
+@dataclass(frozen=True)
+class LpemOptions(MarginOptions, em.EmOptions):
+    start_floor: float = option(
+        1e-4,
+        "The least probability that EM starts from, since it cannot leave 0.",
+        above=0,
+        below=1,
+    )
+
+
+def fit(problem: Problem, options: LpemOptions, runtime: Runtime) -> Fit:
+    started = time.monotonic()
+    first = lpbn.fit(problem, options, runtime)
+    if options.time_limit is not None:
+        left = options.time_limit - (time.monotonic() - started)
+        options = replace(options, time_limit=max(left, _AN_INSTANT))
+    start = np.maximum(first.score.round(_START_DECIMALS), options.start_floor)
+    second = em.fit(problem, options, runtime, start)
+    of_lpbn = {"objective": first.objective, "threshold": first.threshold, **first.summary}
+    return replace(
+        second,
+        converged=second.converged and of_lpbn["stopped"] != "time limit",
+        summary={**second.summary, "lpbn": of_lpbn},
+    )

@@ -1,0 +1,41 @@
+"""Rates whose sums are nearest, in total distance, to the listed pairs' strengths."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ppi.core.options import option
+from ppi.core.runtime import Runtime
+from ppi.domains.lp.options import SolverOptions
+from ppi.domains.methods.fit import Fit
+from ppi.domains.prediction import to_rate
+from ppi.domains.problem import Problem
+
+
+@dataclass(frozen=True)
+class LpnmOptions(SolverOptions):
+    probability_cap: float = option(
+        0.999, "Probabilities are cut to this, so that rates are finite.", above=0, below=1
+    )
+
+
+def fit(problem: Problem, options: LpnmOptions, runtime: Runtime) -> Fit:
+    from ppi.domains.lp.optimum import Optimum
+    from ppi.domains.lp.session import open_session
+    from ppi_solvers.program import LinearProgram
+
+    with open_session(options, runtime) as session:
+        rows = problem.rows
+        target = to_rate(np.minimum(rows.strength, options.probability_cap))
+        zeros = np.zeros(len(rows.multiplicity))
+        program = LinearProgram(
+            cost=zeros,
+            lower=zeros,
+            upper=zeros + target.max(),
+            matrix=rows.matrix,
+            target=target,
+            dual_lower=-rows.weight,
+            dual_upper=rows.weight,
+        )
+        outcome = Optimum(program, session).of_least_norm(1 / rows.multiplicity)
+        return outcome.as_fit(problem, session)

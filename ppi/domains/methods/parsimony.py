@@ -1,0 +1,40 @@
+"""The fewest domain pairs that explain the interactions, averaged over samples of them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ppi.core.options import option
+from ppi.core.runtime import Runtime
+from ppi.domains.lp.options import SolverOptions
+from ppi.domains.methods.fit import Fit
+from ppi.domains.problem import Problem
+
+
+@dataclass(frozen=True)
+class ParsimonyOptions(SolverOptions):
+    reliability: float = option(
+        0.5, "The chance that an interaction is real, and so kept in a sample.", above=0, at_most=1
+    )
+    samples: int = option(100, "How many samples are solved.", at_least=1, at_most=10_000)
+    seed: int = option(0, "The seed of the samples.", at_least=0)
+
+
+def fit(problem: Problem, options: ParsimonyOptions, runtime: Runtime) -> Fit:
+    from ppi.domains.lp.cover import mean_cover
+    from ppi.domains.lp.session import open_session
+
+    with open_session(options, runtime) as session:
+        held = problem.held[problem.positive]
+        generator = np.random.default_rng(options.seed)
+        samples = (
+            generator.random(held.shape[0]) < options.reliability for _ in range(options.samples)
+        )
+        outcome, solved = mean_cover(held, samples, options.samples, session)
+        return Fit(
+            probability=None,
+            score=outcome.values,
+            objective=outcome.objective,
+            converged=outcome.converged,
+            summary={**outcome.summary(session), "samples_solved": solved},
+        )
