@@ -1,0 +1,87 @@
+"""What proteins are called, and which one a user means."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from ppi.core.errors import InputError, NotFoundError
+from ppi.core.ids import IdMatcher, parent_of, unwrapped
+from ppi.domains.arrays import Ints, positions
+from ppi.domains.lookup.frames import Texts, aligned_texts
+from ppi.domains.lookup.search import TextSearch
+from ppi.domains.lookup.wording import quoted, some_of
+from ppi.domains.model import Model
+
+_CANDIDATES_SHOWN = 20
+
+
+class ProteinNames:
+    """The annotation's proteins under their ids, and after them those that have only a name or a
+    sequence, of which a lookup can say that nothing more is known."""
+
+    def __init__(self, model: Model, partner_counts: Ints) -> None:
+        self._table = model.tables.get("proteins")
+        ids = model.annotation.proteins
+        for table in (self._table, model.tables.get("sequences")):
+            if table is not None:
+                ids = ids.append(pd.Index(table["protein"][positions(ids, table["protein"]) < 0]))
+        self._index = ids
+        self.ids = ids.to_numpy(object)
+        self.names, self.descriptions = self._texts("name"), self._texts("description")
+        # What to call each protein in a sentence.
+        self.labels = np.where(self.names == "", self.ids, self.names)
+        self.partner_counts = np.pad(partner_counts, (0, len(ids) - len(partner_counts)))
+        self._numbers = {identifier: number for number, identifier in enumerate(self.ids.tolist())}
+
+    def candidates(self, query: str) -> list[int]:
+        """The proteins that a query may mean. An isoform that is not listed means its parent."""
+        if query in self._numbers:
+            return [self._numbers[query]]
+        found = self._matcher.candidates(query)
+        if not found and (parent := parent_of(unwrapped(query))):
+            found = self._matcher.candidates(parent)
+        return self.best_connected_first(found)
+
+    def best_connected_first(self, ids: Iterable[str]) -> list[int]:
+        return sorted(map(self._numbers.__getitem__, ids), key=lambda p: -self.partner_counts[p])
+
+    def ambiguous(self, query: str, candidates: list[int]) -> InputError:
+        listing = [
+            f"{self.titled(protein)} with {self.partner_counts[protein]:,} known partners"
+            for protein in candidates
+        ]
+        return InputError(
+            f"{quoted(query)} names {len(candidates)} proteins: "
+            f"{some_of(listing, _CANDIDATES_SHOWN)}. Ask for one by its id."
+        )
+
+    def unknown(self, query: str) -> NotFoundError:
+        message = f"No protein of this model is called {quoted(query)}."
+        if len(close := self.search.find_or_suggest(query)[:5]):
+            message += f" Did you mean {', '.join(map(self.titled, close))}?"
+        if self._table is None:
+            message += " It knows only ids: for names, infer it with a table of proteins."
+        return NotFoundError(message)
+
+    def titled(self, protein: int) -> str:
+        name, identifier = self.labels[protein], self.ids[protein]
+        return identifier if name == identifier else f"{name} ({identifier})"
+
+    @cached_property
+    def aliases(self) -> Texts:
+        return self._texts("aliases")
+
+    @cached_property
+    def search(self) -> TextSearch:
+        return TextSearch(
+            self.ids, self.names, self.aliases, self.descriptions, self.partner_counts
+        )
+
+    @cached_property
+    def _matcher(self) -> IdMatcher:
+        return IdMatcher.of_proteins(self._table, self._numbers)
+
+    def _texts(self, column: str) -> Texts:
+        return aligned_texts(self._table, "protein", column, self._index)

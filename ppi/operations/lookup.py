@@ -1,0 +1,240 @@
+"""Questions to a saved model about one protein, one pair or one domain."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import pandas as pd
+
+from ppi.core.errors import InputError, LimitError
+from ppi.core.options import option
+from ppi.domains.lookup.evidence import Evidence
+from ppi.domains.lookup.index import LookupIndex
+from ppi.domains.lookup.listings import (
+    domain_listing,
+    domain_partners,
+    find_domain,
+    protein_listing,
+)
+from ppi.domains.lookup.pair import explain_pair
+from ppi.domains.lookup.partners import MAX_PARTNERS, PartnerOptions, Ranking, rank_partners
+from ppi.domains.lookup.subjects import (
+    Subject,
+    subject_of_domains,
+    subject_of_protein,
+    subject_of_sequence,
+    subject_of_text,
+)
+from ppi.domains.lookup.wording import quoted
+from ppi.domains.methods.table import METHODS
+from ppi.domains.model import Model
+from ppi.formats.source import Source
+from ppi.operations.context import Context
+from ppi.operations.fields import group, source, stored, text
+from ppi.operations.inference import MODEL
+from ppi.operations.request import Request
+from ppi.operations.result import Result
+from ppi.operations.scanner import DEFAULT_HMMS, scanner_for
+
+MAX_SEQUENCES = 1000
+_MODEL_HELP = "A saved model's name."
+_HMMS_HELP = (
+    "Profile HMMs, or a folder of them, that find a new sequence's domains. "
+    f"Default: the data set {DEFAULT_HMMS}."
+)
+
+
+@dataclass(frozen=True)
+class LookupRequest(Request[Result]):
+    """Rank the partners of a protein, given by name, by its domains or by its sequence.
+
+    Known partners come first. Each has the domain pair that explains most of its probability
+    (`domain_a` is the query's), that pair's `share`, and the number of observed interactions that
+    `support` it. A probability that the model cannot tell is empty.
+    """
+
+    optional_arguments = ("query",)
+    extra_tables: ClassVar[Mapping[str, str]] = {
+        "causes": "With --details: write every share of every partner's probability.",
+        "links": "With --details: write the known interactions among the partners.",
+    }
+
+    model: str | Model = stored(MODEL, _MODEL_HELP)
+    query: str | None = option(None, "A protein's id, name, ORF or alias; domains; or a sequence.")
+    domains: tuple[str, ...] = option((), "A new protein's domains, Pfam or InterPro.")
+    sequence: str | None = option(None, "A protein's sequence.")
+    fasta: Source | None = source("Sequences, each looked up in turn.", optional=True)
+    hmms: Source | None = source(_HMMS_HELP, optional=True)
+    details: bool = option(False, "Also give the tables causes and links.")
+    partners: PartnerOptions = group(PartnerOptions)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        typed = (self.query or "").strip(), self.domains, self.sequence
+        if sum(map(bool, typed)) + (self.fasta is not None) != 1:
+            raise InputError("Give exactly one of: a query, domains, a sequence, or a FASTA file.")
+
+    def run(self, context: Context) -> Result:
+        index = LookupIndex.of(context.load(MODEL, self.model))
+        summary = _about(index.model)
+        if self.fasta is not None:
+            return self._run_on_file(index, context, summary)
+        return self._answer(index, self._subject(index, context), summary)
+
+    def _subject(self, index: LookupIndex, context: Context) -> Subject:
+        if self.domains:
+            return subject_of_domains(index, self.domains)
+        scanner = scanner_for(self.hmms, context)
+        if self.sequence:
+            return subject_of_sequence(index, self.sequence, scanner)
+        return subject_of_text(index, self.query or "", scanner)
+
+    def _answer(self, index: LookupIndex, subject: Subject, summary: dict[str, Any]) -> Result:
+        ranking = rank_partners(index, subject, self.partners)
+        evidence = Evidence(index, subject, ranking)
+        known = (
+            0 if subject.protein is None else int(index.proteins.partner_counts[subject.protein])
+        )
+        facts = subject.describe(index) | {"known_partners": known}
+        notes = [*summary["notes"], *subject.notes, *_on_ranking(index, subject, ranking, known)]
+        tables = {"causes": evidence.causes(), "links": evidence.links()} if self.details else {}
+        return Result(evidence.partners(), summary | {"queries": [facts], "notes": notes}, tables)
+
+    def _run_on_file(self, index: LookupIndex, context: Context, summary: dict[str, Any]) -> Result:
+        from ppi.formats.sequences import read_sequences
+
+        read = read_sequences(self.fasta, runtime=context.runtime)
+        if len(read.table) > MAX_SEQUENCES:
+            raise LimitError(
+                f"{read.name} has {len(read.table):,} sequences, and a lookup takes "
+                f"{MAX_SEQUENCES:,}. For a proteome, infer a model with its domains and screen it."
+            )
+        scanner, answers = scanner_for(self.hmms, context), {}
+        for title, sequence in read.table.itertuples(index=False):
+            context.runtime.step("Looking up sequences", len(answers), len(read.table))
+            subject = subject_of_sequence(index, sequence, scanner, title)
+            answers[title] = self._answer(index, subject, summary)
+        return _joined(answers, summary | {"read": {"fasta": read.summary()}})
+
+
+@dataclass(frozen=True)
+class ExplainPairRequest(Request[Result]):
+    """Explain one protein pair: a row for each share of its probability, domain pairs first."""
+
+    extra_tables: ClassVar[Mapping[str, str]] = {
+        "interactions": "Write the observed interactions that support the domain pairs.",
+        "regions": "Write both proteins' domains, with their positions where known.",
+    }
+
+    model: str | Model = stored(MODEL, _MODEL_HELP)
+    protein_a: str = text("A protein's id, name, ORF or alias; domains; or a sequence.")
+    protein_b: str = text("Its partner's id, name, ORF or alias.")
+    hmms: Source | None = source(_HMMS_HELP, optional=True)
+    max_interactions: int = option(
+        100, "How many supporting interactions to give for each domain pair.", at_least=0
+    )
+
+    def run(self, context: Context) -> Result:
+        index = LookupIndex.of(context.load(MODEL, self.model))
+        first = subject_of_text(index, self.protein_a, scanner_for(self.hmms, context))
+        second = subject_of_protein(index, self.protein_b)
+        pair = explain_pair(index, first, second, self.max_interactions)
+        summary = _about(index.model)
+        summary |= pair.facts | {"notes": [*summary["notes"], *pair.notes]}
+        tables = {"interactions": pair.interactions, "regions": pair.regions}
+        return Result(pair.causes, summary, tables)
+
+
+@dataclass(frozen=True)
+class LookupDomainRequest(Request[Result]):
+    """Rank the domains that one domain may bind, best score first."""
+
+    extra_tables: ClassVar[Mapping[str, str]] = {
+        "holders": "Write the proteins that have the domain."
+    }
+
+    model: str | Model = stored(MODEL, _MODEL_HELP)
+    domain: str = text("A Pfam or InterPro accession, or a domain's name.")
+    top: int = option(50, "How many partners to give.", at_least=1, at_most=MAX_PARTNERS)
+
+    def run(self, context: Context) -> Result:
+        index = LookupIndex.of(context.load(MODEL, self.model))
+        names, domain = index.domains, find_domain(index, self.domain)
+        table, total = domain_partners(index, domain, self.top)
+        holders = protein_listing(index, index.holders_of(domain))
+        summary = _about(index.model) | {
+            "score": METHODS[index.model.method].score,
+            "domain": names.ids[domain],
+            "name": names.names[domain],
+            "description": names.descriptions[domain],
+            "proteins": len(holders),
+            "partners": total,
+        }
+        if not total:
+            summary["notes"].append(f"No usable interaction involves {names.titled(domain)}.")
+        return Result(table, summary, {"holders": holders})
+
+
+@dataclass(frozen=True)
+class SearchProteinsRequest(Request[Result]):
+    """Search the ids, names, aliases and descriptions of a model's proteins and domains.
+
+    Whole names come first, then their beginnings, then words anywhere. If nothing matches, the
+    closest spellings are given.
+    """
+
+    extra_tables: ClassVar[Mapping[str, str]] = {"domains": "Write the domains that match."}
+
+    model: str | Model = stored(MODEL, _MODEL_HELP)
+    text: str = text("Words, or the beginning of a name.")
+    top: int = option(20, "How many matches to give.", at_least=1, at_most=MAX_PARTNERS)
+
+    def run(self, context: Context) -> Result:
+        if not self.text.strip():
+            raise InputError("Give some text to search for.")
+        index = LookupIndex.of(context.load(MODEL, self.model))
+        searches = index.proteins.search, index.domains.search
+        proteins, domains = (search.find(self.text) for search in searches)
+        summary: dict[str, Any] = {"proteins": len(proteins), "domains": len(domains), "notes": []}
+        if not len(proteins):
+            proteins = index.proteins.search.suggest(self.text)
+            offer = " These are the closest." if len(proteins) else ""
+            summary["notes"].append(f"No protein matches {quoted(self.text)}.{offer}")
+        if not (summary["proteins"] or len(domains)):
+            domains = index.domains.search.suggest(self.text)
+        tables = {"domains": domain_listing(index, domains[: self.top])}
+        return Result(protein_listing(index, proteins[: self.top]), summary, tables)
+
+
+def _about(model: Model) -> dict[str, Any]:
+    notes = []
+    if METHODS[model.method].numerical:
+        notes.append("This model's probability is a strength, given that the proteins interact.")
+    return {"method": model.method, "predicts": model.summary["predicts"], "notes": notes}
+
+
+def _on_ranking(index: LookupIndex, subject: Subject, ranking: Ranking, known: int) -> list[str]:
+    if known > len(ranking) > 0 and ranking.known.all():
+        return [
+            f"These are {len(ranking):,} of the {known:,} known partners of "
+            f"{subject.label(index)}. Ask for more, or for new ones only."
+        ]
+    if len(subject.query.domains) and not len(ranking):
+        return [f"The model finds no such partner for {subject.label(index)}."]
+    return []
+
+
+def _joined(answers: Mapping[str, Result], summary: dict[str, Any]) -> Result:
+    """One result for a file of sequences, whose tables gain a last column `query`."""
+
+    def stacked(tables: list[pd.DataFrame]) -> pd.DataFrame:
+        titled = (table.assign(query=title) for title, table in zip(answers, tables, strict=True))
+        return pd.concat(titled, ignore_index=True)
+
+    results = list(answers.values())
+    summary["queries"] = [facts for result in results for facts in result.summary["queries"]]
+    summary["notes"] = list(dict.fromkeys(n for result in results for n in result.summary["notes"]))
+    tables = {name: stacked([r.tables[name] for r in results]) for name in results[0].tables}
+    return Result(stacked([result.table for result in results]), summary, tables)
