@@ -1,5 +1,6 @@
 """What calls and true labels say of a classifier."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -36,3 +37,13 @@ def wilson_interval(share: float, count: int) -> list[float]:
     pull = _Z_95**2 / count
     half = np.sqrt(pull * share * (1 - share) + pull**2 / 4)
     return [float(np.clip((share + pull / 2 + side * half) / (1 + pull), 0, 1)) for side in (-1, 1)]
+
+
+def describe_error(summary: Mapping[str, Any]) -> str:
+    """One sentence, from an `accuracy_summary`."""
+    low, high = summary["error_interval"]
+    return (
+        f"Error on {summary['tested']:,} samples ({summary.get('estimate', 'test')}): "
+        f"{summary['error']:.1%}, with a 95% interval of about {low:.0%} to {high:.0%}. "
+        f"Always calling the largest class would give {summary['chance_error']:.1%}."
+    )

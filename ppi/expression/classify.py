@@ -16,19 +16,19 @@ from ppi.expression.preparation import gene_account
 from ppi.expression.resampling import Split, trainable, with_shuffled_labels
 from ppi.expression.selection.select import ranking_table
 from ppi.expression.study import NamedStudy, Study, join_labels
-from ppi.expression.trained import TrainedClassifier
+from ppi.expression.trained import Fingerprints, TrainedClassifier
 from ppi.expression.training import Caller, Recipe, Trained, train
-
-CURVE_SIZES = (1, 2, 4, 8, 16, 32, 64, 128, 256)
 
 
 @dataclass(frozen=True)
 class Assessment:
-    """How the error is estimated, and what else is measured on the same splits."""
+    """How the error is estimated, and what else is measured: the error with `sizes` genes, the
+    biased estimates, and the error under shuffled labels.
+    """
 
     estimate: str = DEFAULT_ESTIMATE
     options: Mapping[str, Any] = field(default_factory=dict)
-    curve: bool = False
+    sizes: Sequence[int] = ()
     bias: bool = False
     permutations: int = 0
     seed: int = 0
@@ -42,7 +42,6 @@ class Classification:
 
     predictions: pd.DataFrame
     genes: pd.DataFrame
-    curve: pd.DataFrame
     classifier: TrainedClassifier
     summary: dict[str, Any]
 
@@ -65,8 +64,7 @@ def classify_matrix(
     options = estimate.parse(assessment.options)
     splits = estimate.function(study, options, np.random.default_rng(assessment.seed))
     tasks = tasks_of(study, splits)
-    sizes = [s for s in CURVE_SIZES if recipe.fewest_genes <= s <= study.gene_count]
-    sizes = sizes if assessment.curve else []
+    sizes = sorted({min(max(s, recipe.fewest_genes), study.gene_count) for s in assessment.sizes})
 
     trained = train(replace(study, checkpoint=partial(runtime.step, "training")), recipe, sizes)
     final = trained[0]
@@ -80,13 +78,14 @@ def classify_matrix(
         **accuracy_summary(study.labels, predictions["predicted"].to_numpy(str), float(errors[0])),
         "estimate": estimate.name,
         "estimate_options": options.as_dict(),
+        "curve": {"genes": sizes, "error": errors[1:].tolist()},
         "splits": len(splits),
         "groups": int(study.groups.max()) + 1,
         **recipe.summary(),
         "selected": len(final.ranking.genes),
         **named.summary,
         "genes": gene_account(final.left_out, named.genes).as_dict(),
-        "values": final.model.value_transform.summary(study.values),
+        **final.model.value_transform.summary(study.values),
     }
     if assessment.bias:
         summary["biased_errors"] = {
@@ -95,12 +94,11 @@ def classify_matrix(
         }
     if assessment.permutations:
         summary["permutation"] = _permutation_test(study, recipe, assessment, held_out[0], runtime)
-    facts = {key: summary[key] for key in ("error", "estimate", "classes", *recipe.summary())}
+    fingerprints = Fingerprints.of(matrix, named.samples)
     return Classification(
         predictions,
         _gene_table(final, outcomes, named.genes),
-        pd.DataFrame({"genes": np.array(sizes, dtype=int), "error": errors[1:]}),
-        TrainedClassifier(final.model, named.genes[final.needed], facts),
+        TrainedClassifier(final.model, named.genes[final.needed], fingerprints, summary),
         summary,
     )
 

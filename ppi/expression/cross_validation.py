@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from ppi.core.errors import InputError
-from ppi.core.runtime import Runtime
+from ppi.core.runtime import Progress, Runtime
 from ppi.expression.resampling import Split, trainable
 from ppi.expression.study import Study
 from ppi.expression.training import Recipe, train
@@ -50,12 +50,13 @@ def run_tasks(
     work = partial(_run, study, recipe, other_sizes)
     at_once = max(1, _WORKING_MEMORY // (_COPIES * study.values.nbytes))
     outcomes: list[Outcome] = []
+
+    def report(progress: Progress) -> None:
+        runtime.step(stage, len(outcomes) + progress.done, len(tasks))
+
     for start in range(0, len(tasks), at_once):
-        wave = replace(
-            runtime,
-            report=lambda progress: runtime.step(stage, len(outcomes) + progress.done, len(tasks)),
-        )
-        outcomes += wave.spread(stage, work, tasks[start : start + at_once])
+        wave = tasks[start : start + at_once]
+        outcomes.extend(replace(runtime, report=report).spread(stage, work, wave))
     return outcomes
 
 

@@ -103,7 +103,11 @@ class ValueTransform:
     def summary(self, values: np.ndarray) -> dict[str, Any]:
         raised = 0 if self.floor is None else np.count_nonzero(values < self.floor)
         lowered = 0 if self.ceiling is None else np.count_nonzero(values > self.ceiling)
-        return {**vars(self), "raised_to_floor": int(raised), "lowered_to_ceiling": int(lowered)}
+        counts = {"raised_to_floor": int(raised), "lowered_to_ceiling": int(lowered)}
+        notes = ["The work was done on log2 of the values."] if self.log else []
+        if raised:
+            notes.append(f"{raised:,} values were raised to a floor of {self.floor:g}.")
+        return {"values": vars(self) | counts, "notes": notes}
 
 
 def _noise_floor(values: np.ndarray) -> float:
@@ -183,7 +187,7 @@ class Prepared:
     def summary(self, original: np.ndarray, genes: pd.Index) -> dict[str, Any]:
         return {
             "genes": gene_account(self.left_out, genes).as_dict(),
-            "values": self.value_transform.summary(original),
+            **self.value_transform.summary(original),
         }
 
 

@@ -125,10 +125,10 @@ REDUCTIONS: MethodTable[Method[Callable[[np.ndarray, Any], Components]]] = Metho
 
 @dataclass(frozen=True)
 class Reduced:
-    """`scores` has a row a sample, and `loadings`, which only PCA has, a row a gene."""
+    """`scores` has a row a sample, and `loadings` a row a gene."""
 
     scores: pd.DataFrame
-    loadings: pd.DataFrame | None
+    loadings: pd.DataFrame
     summary: dict[str, Any]
 
 
@@ -150,12 +150,9 @@ def reduce_matrix(
     (runtime or Runtime()).step("finding components")
     components = row.function(values, chosen)
     names = [f"PC{number + 1}" for number in range(len(components.variances))]
-    scores = pd.DataFrame(components.projection.apply(values), columns=names)
-    scores.insert(0, "sample", matrix.columns)
-    loadings = None
-    if isinstance(components.projection, LinearProjection):
-        loadings = pd.DataFrame(components.projection.loadings, columns=names)
-        loadings.insert(0, "gene", matrix.index[prepared.kept])
+    scores = components.projection.apply(values)
+    # Each gene's slope on each component, which for PCA is its weight in it.
+    loadings = values.T @ (scores - scores.mean(axis=0)) / (scores**2).sum(axis=0)
     summary = {
         "method": method,
         "options": chosen.as_dict(),
@@ -165,4 +162,8 @@ def reduce_matrix(
         "imputed": imputed,
         **prepared.summary(original, matrix.index),
     }
-    return Reduced(scores, loadings, summary)
+    return Reduced(
+        pd.DataFrame(scores, matrix.columns, names).reset_index(names="sample"),
+        pd.DataFrame(loadings, matrix.index[prepared.kept], names).reset_index(names="gene"),
+        summary,
+    )

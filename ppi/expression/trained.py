@@ -1,5 +1,6 @@
 """A trained classifier: applying it to new samples, and its form as tables and JSON."""
 
+import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -14,18 +15,39 @@ from ppi.expression.preparation import apparent_scale
 from ppi.expression.study import some
 from ppi.expression.training import Model
 
+_FINGERPRINT_GENES = 200
+
+
+@dataclass(frozen=True)
+class Fingerprints:
+    """A hash of each training sample's values in some genes, to know it again under any name."""
+
+    genes: pd.Index
+    hashes: np.ndarray
+
+    @classmethod
+    def of(cls, matrix: pd.DataFrame, samples: pd.Index) -> "Fingerprints":
+        genes = matrix.index[:: max(1, len(matrix) // _FINGERPRINT_GENES)]
+        return cls(genes, _hashes(matrix.loc[genes, samples]))
+
+    def recognise(self, matrix: pd.DataFrame) -> np.ndarray:
+        return np.isin(_hashes(matrix.reindex(self.genes)), self.hashes)
+
+
+def _hashes(matrix: pd.DataFrame) -> np.ndarray:
+    # Single precision, so that a spreadsheet's 15 digits make no difference.
+    rows = np.nan_to_num(sample_rows(matrix).astype(np.float32)) + 0
+    return np.array([hashlib.blake2b(row.tobytes(), digest_size=8).hexdigest() for row in rows])
+
 
 @dataclass(frozen=True)
 class TrainedClassifier:
-    """`genes` are those that the model reads, and `facts` say how it was made and how it did."""
+    """`genes` are those that the model reads, and `summary` says how it was made and how it did."""
 
     model: Model
     genes: pd.Index
-    facts: Mapping[str, Any]
-
-    @property
-    def chosen_genes(self) -> pd.Index:
-        return self.genes[self.model.chosen]
+    fingerprints: Fingerprints
+    summary: Mapping[str, Any]
 
     def predict(
         self, matrix: pd.DataFrame, max_absent: float = 0
@@ -62,7 +84,11 @@ class TrainedClassifier:
 
     def to_parts(self) -> tuple[dict[str, Any], dict[str, pd.DataFrame]]:
         """Each array becomes a table of one column; the JSON holds its name and shape."""
-        tables = {"genes": pd.DataFrame({"gene": self.genes})}
+        tables = {
+            "genes": pd.DataFrame({"gene": self.genes}),
+            "fingerprint_genes": pd.DataFrame({"gene": self.fingerprints.genes}),
+            "fingerprints": pd.DataFrame({"hash": self.fingerprints.hashes}),
+        }
 
         def set_aside(array: np.ndarray) -> dict[str, Any]:
             name = f"array{len(tables)}"
@@ -70,13 +96,13 @@ class TrainedClassifier:
             return {"table": name, "shape": list(array.shape)}
 
         model = msgspec.to_builtins(self.model, enc_hook=set_aside)
-        return {"model": model, "facts": dict(self.facts)}, tables
+        return {"model": model, "summary": dict(self.summary)}, tables
 
     @classmethod
     def from_parts(
         cls, metadata: Mapping[str, Any], tables: Mapping[str, pd.DataFrame]
     ) -> "TrainedClassifier":
-        """The parts are not trusted: they can only fill the fields of `Model`, and are tried out."""
+        """The parts are not trusted: they only fill the fields of `Model`, which is then tried."""
 
         def fetch(kind: type, place: Mapping[str, Any]) -> np.ndarray:
             array = tables[place["table"]]["value"].to_numpy().reshape(place["shape"])
@@ -93,6 +119,10 @@ class TrainedClassifier:
                 raise ValueError("its arrays do not fit together")
             if model.caller.rule.class_count != len(model.caller.class_names):
                 raise ValueError("its rule and its class names disagree")
-            return cls(model, genes, dict(metadata["facts"]))
+            fingerprints = Fingerprints(
+                pd.Index(tables["fingerprint_genes"]["gene"].astype(str)).unique(),
+                tables["fingerprints"]["hash"].to_numpy(str),
+            )
+            return cls(model, genes, fingerprints, dict(metadata["summary"]))
         except (LookupError, TypeError, ValueError, OverflowError, msgspec.MsgspecError) as error:
             raise InputError(f"This is not a whole classifier: {error}.") from error

@@ -59,7 +59,7 @@ def normalize_matrix(
         "method": method,
         "options": chosen.as_dict(),
         "genes": gene_account(left_out, matrix.index).as_dict(),
-        "values": transform.summary(original),
+        **transform.summary(original),
         "output_logged": preparation.log == "yes",
     }
     table = as_matrix(scale_genes(values, preparation), matrix.index[kept], matrix.columns)

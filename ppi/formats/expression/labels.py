@@ -1,13 +1,15 @@
 """Reading labels, and joining them to a matrix by sample id."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import pandas as pd
 
-from ppi.core.errors import unknown_name
+from ppi.core.account import Account
+from ppi.core.errors import InputError, unknown_name
 from ppi.core.runtime import Runtime
 from ppi.formats.expression.matrix import read_matrix
 from ppi.formats.expression.options import LabelColumns
@@ -23,6 +25,7 @@ from ppi.formats.tables.header import match_columns, plain_name
 from ppi.formats.tables.opening import open_table
 from ppi.formats.tables.table import Table
 
+_ROLES = ["label", "group", "split"]
 _NO_LABEL = ("", "NA", "N/A", "#N/A", "n/a", "NaN", "nan", "NULL", "null", "?")
 
 
@@ -44,39 +47,65 @@ class Labelled:
     def groups(self) -> pd.Series:
         return self.sheet["group"]
 
+    def labelled_by(self, other: "Labelled") -> "Labelled":
+        """This matrix, with what another's labels file says of its samples."""
+        ids = _respelt(other.sheet.index.tolist(), self.matrix.columns)
+        return replace(self, sheet=other.sheet.set_axis(ids))
+
+    def train_and_test(self) -> tuple["Labelled", "Labelled"]:
+        parts = self.sheet["split"].reindex(self.matrix.columns).fillna("").str.lower()
+        train, test = (parts.str.startswith(word).to_numpy() for word in ("train", "test"))
+        if not (train.any() and test.any()):
+            found = parts.unique()[:5].tolist()
+            raise InputError(f"The split column must say train or test, but it has {found}.")
+        neither = parts.index[~(train | test)]
+        account = Account(taken=len(parts) - len(neither))
+        account.leave_out("neither train nor test", len(neither), neither)
+        summary = self.summary | {"split": account.as_dict()}
+        return (
+            Labelled(self.matrix.loc[:, train], self.sheet, summary),
+            Labelled(self.matrix.loc[:, test], self.sheet, summary),
+        )
+
 
 def read_labelled(
     matrix: Source,
-    labels: "Source | pd.Series",
+    labels: "Source | None",
     columns: LabelColumns | None = None,
     *,
     split_column: str | None = None,
+    genes: Collection[str] = (),
+    samples_in_rows: bool = False,
     runtime: Runtime | None = None,
 ) -> Labelled:
-    columns = columns or LabelColumns()
-    if isinstance(labels, pd.Series):
-        labels = labels.rename_axis("sample").reset_index(name="label")
+    """With no `labels`, no sample has one. `genes` and `samples_in_rows` are `read_matrix`'s."""
+    read_values = partial(
+        read_matrix, matrix, genes=genes, samples_in_rows=samples_in_rows, runtime=runtime
+    )
+    if labels is None:
+        read = read_values()
+        return Labelled(read.table, pd.DataFrame(columns=_ROLES), {"matrix": read.summary()})
     with open_table(labels, runtime, "labels") as table:
         sheet = read_sheet(table)
-        read = read_matrix(matrix, samples=_possible_ids(sheet), runtime=runtime)
-        id_column = None if sheet.positional else _id_column(table, sheet, read.table.columns)
-        used = {"group": _group_column(table, sheet, columns.groups, id_column)}
-        used["split"] = split_column and _named_column(table, sheet, split_column)
-        used["label"] = _label_column(
-            table, sheet, columns.label_column, [id_column, *used.values()]
-        )
-        tidy = _tidy(table, sheet, id_column, used, read.table.columns)
-        listed = table.result(tidy, sheet.format).summary() | {"sample_column": id_column}
-    listed |= {f"{role}_column": name for role, name in used.items()}
+    read = read_values(samples=_possible_ids(sheet))
+    samples = read.table.columns
+    id_column = None if sheet.positional else _id_column(table, sheet, samples)
+    columns = columns or LabelColumns()
+    group = _group_column(table, sheet, columns.groups, id_column)
+    split = split_column and _named_column(table, sheet, split_column)
+    label = _label_column(table, sheet, columns.label_column, [id_column, group, split])
+    used = dict(zip(_ROLES, (label, group, split), strict=True))
+    tidy = _tidy(table, sheet, id_column, used, samples)
+    listed = table.result(tidy, sheet.format).summary() | {"columns": {"sample": id_column, **used}}
     values = read.table
     # With samples in rows one file may be both, and the answer must not be among the genes.
-    if used["label"] in values.index:
-        values = values.drop(index=used["label"])
-        read.account.leave_out("it is the label", 1, [used["label"]])
+    if label in values.index:
+        values = values.drop(index=label)
+        read.account.leave_out("it is the label", 1, [label])
     return Labelled(values, tidy, {"matrix": read.summary(), "labels": listed})
 
 
-def respelt(ids: Sequence[str], samples: pd.Index) -> pd.Index:
+def _respelt(ids: Sequence[str], samples: pd.Index) -> pd.Index:
     """Ids as the matrix spells them, where only letter case or punctuation differs."""
     exact = set(ids) & set(samples)
     given, wanted = (_by_plain_name(set(side) - exact) for side in (ids, samples))
@@ -172,7 +201,7 @@ def _tidy(
         if len(tidy) != len(samples):
             raise table.error(f"It has {len(tidy)} labels for the matrix's {len(samples)} samples.")
         return tidy.set_index(samples)
-    tidy = tidy.assign(sample=respelt(cells[id_column].tolist(), samples))
+    tidy = tidy.assign(sample=_respelt(cells[id_column].tolist(), samples))
     tidy.index = cells.index
     nameless = tidy["sample"] == ""
     repeated = tidy.duplicated() & ~nameless
@@ -182,7 +211,7 @@ def _tidy(
     for line, sample in tidy["sample"][tidy["sample"].duplicated()].items():
         raise table.error(f"The sample {sample!r} is listed twice, and differently.", line)
     if elsewhere := int((~tidy["sample"].isin(samples)).sum()):
-        table.notes.append(f"{elsewhere:,} of its samples are not in the matrix.")
+        table.notes.append(f"{elsewhere:,} of the labelled samples are not in the matrix.")
     return tidy.set_index("sample")
 
 

@@ -1,0 +1,294 @@
+"""Normalising and reducing a matrix, selecting its genes, and classifying its samples."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from typing import Any, ClassVar
+
+import pandas as pd
+
+from ppi.core.errors import InputError
+from ppi.core.options import option
+from ppi.core.runtime import Runtime
+from ppi.expression.accuracy import describe_error
+from ppi.expression.classifiers.table import CLASSIFIERS, DEFAULT_CLASSIFIER
+from ppi.expression.classify import Assessment, classify_matrix
+from ppi.expression.estimates import DEFAULT_ESTIMATE, ESTIMATES
+from ppi.expression.holdout import assess_on_test_set, call_and_score
+from ppi.expression.normalization.normalize import normalize_matrix
+from ppi.expression.normalization.table import NORMALIZATIONS
+from ppi.expression.preparation import Preparation
+from ppi.expression.reduction import REDUCTIONS, reduce_matrix
+from ppi.expression.selection.select import select_genes
+from ppi.expression.selection.table import DEFAULT_SELECTOR, SELECTORS
+from ppi.expression.trained import TrainedClassifier
+from ppi.expression.training import Recipe
+from ppi.formats.expression.labels import Labelled, read_labelled
+from ppi.formats.expression.matrix import read_matrix
+from ppi.formats.expression.options import LabelColumns
+from ppi.formats.source import Source
+from ppi.operations.context import Context
+from ppi.operations.fields import attachment, group, method_options, source, stored
+from ppi.operations.provenance import provenance
+from ppi.operations.request import Request, SavingRequest
+from ppi.operations.result import Kind, Product, Result
+
+MATRIX_HELP = "Genes by samples: a table, a GEO series matrix, GCT, RES, PCL or CDT."
+LABELS_HELP = "Each sample's class: a table, a CLS file or a GEO series matrix."
+REPORT_HELP = "An HTML report."
+TURNED_HELP = "The matrix has a row for each sample."
+_REPORT_SIZES = (1, 2, 4, 8, 16, 32, 64, 128, 256)
+
+
+@dataclass(frozen=True)
+class NormalizeRequest(Request[Result]):
+    """Make arrays comparable. The table is the matrix, on its own scale unless log is yes."""
+
+    matrix: Source = source(MATRIX_HELP)
+    method: str = option("quantile", "How to normalise.")
+    samples_in_rows: bool = option(False, TURNED_HELP)
+    report: str | None = attachment(REPORT_HELP, "html")
+    options: Mapping[str, Any] = method_options(NORMALIZATIONS, chosen_by="method")
+    preparation: Preparation = group(Preparation)
+
+    def run(self, context: Context) -> Result:
+        runtime = context.runtime
+        read = read_matrix(self.matrix, samples_in_rows=self.samples_in_rows, runtime=runtime)
+        done = normalize_matrix(read.table, self.method, self.options, self.preparation, runtime)
+        files = {}
+        if self.report:
+            from ppi.reports.expression import normalization_report
+
+            files["report"] = normalization_report(read.table, done.matrix, self.method)
+        summary = done.summary | {"read": {"matrix": read.summary()}}
+        return Result(done.matrix.reset_index(allow_duplicates=True), summary, files=files)
+
+
+@dataclass(frozen=True)
+class SelectGenesRequest(Request[Result]):
+    """Rank genes by how well they tell the classes apart.
+
+    To learn how well a list classifies, use classify: cross-validating genes that were chosen
+    here, from all samples, gives an error that is far too low.
+    """
+
+    matrix: Source = source(MATRIX_HELP)
+    labels: Source = source(LABELS_HELP)
+    method: str = option(DEFAULT_SELECTOR, "How to select.")
+    genes: int | None = option(
+        None, "How many genes. By default all, or 50, or the method's own number.", at_least=1
+    )
+    seed: int = option(0, "The seed of random draws.", at_least=0)
+    report: str | None = attachment(REPORT_HELP, "html")
+    options: Mapping[str, Any] = method_options(SELECTORS, chosen_by="method")
+    columns: LabelColumns = group(LabelColumns)
+    preparation: Preparation = group(Preparation)
+
+    def run(self, context: Context) -> Result:
+        read = read_labelled(self.matrix, self.labels, self.columns, runtime=context.runtime)
+        selection = select_genes(
+            read.matrix,
+            read.labels,
+            method=self.method,
+            genes=self.genes,
+            options=self.options,
+            preparation=self.preparation,
+            groups=read.groups,
+            seed=self.seed,
+            runtime=context.runtime,
+        )
+        files = {}
+        if self.report:
+            from ppi.reports.expression import selection_report
+
+            files["report"] = selection_report(
+                read.matrix, read.labels, self.preparation, selection
+            )
+        return Result(selection.table, selection.summary | {"read": read.summary}, files=files)
+
+
+@dataclass(frozen=True)
+class ReduceRequest(Request[Result]):
+    """Project the samples on their leading components. The table has a row for each sample."""
+
+    extra_tables: ClassVar[Mapping[str, str]] = {"loadings": "Each gene's loadings."}
+
+    matrix: Source = source(MATRIX_HELP)
+    method: str = option("pca", "How to reduce.")
+    labels: Source | None = source("Classes, to colour the report by.", optional=True)
+    samples_in_rows: bool = option(False, TURNED_HELP)
+    report: str | None = attachment(REPORT_HELP, "html")
+    options: Mapping[str, Any] = method_options(REDUCTIONS, chosen_by="method")
+    columns: LabelColumns = group(LabelColumns)
+    preparation: Preparation = group(Preparation)
+
+    def run(self, context: Context) -> Result:
+        runtime = context.runtime
+        read = read_labelled(
+            self.matrix,
+            self.labels,
+            self.columns,
+            samples_in_rows=self.samples_in_rows,
+            runtime=runtime,
+        )
+        reduced = reduce_matrix(read.matrix, self.method, self.options, self.preparation, runtime)
+        files = {}
+        if self.report:
+            from ppi.reports.expression import reduction_report
+
+            files["report"] = reduction_report(reduced, read.labels)
+        summary = reduced.summary | {"read": read.summary}
+        return Result(reduced.scores, summary, {"loadings": reduced.loadings}, files)
+
+
+def _describe(classifier: TrainedClassifier) -> dict[str, Any]:
+    summary = classifier.summary
+    return {
+        "method": f"{summary['select']} + {summary['classifier']}",
+        "genes": len(classifier.model.chosen),
+        "error": float(summary["error"]),
+    }
+
+
+CLASSIFIER = Kind("classifier", TrainedClassifier.to_parts, TrainedClassifier.from_parts, _describe)
+
+
+@dataclass(frozen=True)
+class ClassifyRequest(SavingRequest):
+    """Train a classifier, and estimate its error on samples that it has not seen.
+
+    Preparation, gene selection, reduction and tuning are done again inside every fold. The table
+    holds each sample's call from when it was held out, or with a test set, the calls for that.
+    """
+
+    saves = CLASSIFIER
+    extra_tables: ClassVar[Mapping[str, str]] = {
+        "chosen": "The classifier's genes, and how often the folds chose each gene.",
+    }
+
+    matrix: Source = source(MATRIX_HELP)
+    labels: Source = source(LABELS_HELP)
+    select: str = option(DEFAULT_SELECTOR, "How to select genes.")
+    genes: int | None = option(
+        None, "How many genes. By default 50, or the selector's own number.", at_least=1
+    )
+    reduce: str | None = option(None, "Reduce the chosen genes first.")
+    classifier: str = option(DEFAULT_CLASSIFIER, "How to classify.")
+    estimate: str = option(DEFAULT_ESTIMATE, "How to estimate the error from the training samples.")
+    test: Source | None = source("A matrix of samples to call, and to score.", optional=True)
+    test_labels: Source | None = source("Their classes, if not in the labels.", optional=True)
+    split: str | None = option(None, "A column of the labels that says train or test.")
+    sizes: tuple[int, ...] = option(
+        (), "Also give the error with these numbers of genes. A report has 1 to 256.", at_least=1
+    )
+    bias: bool = option(False, "Also give the apparent and internal errors, to show their bias.")
+    permutations: int = option(
+        0, "Test the error against this many shuffles of the labels.", at_least=0, at_most=10_000
+    )
+    seed: int = option(0, "The seed of folds and shuffles.", at_least=0)
+    report: str | None = attachment(REPORT_HELP, "html")
+    select_options: Mapping[str, Any] = method_options(SELECTORS, chosen_by="select")
+    reduce_options: Mapping[str, Any] = method_options(REDUCTIONS, chosen_by="reduce")
+    classifier_options: Mapping[str, Any] = method_options(CLASSIFIERS, chosen_by="classifier")
+    estimate_options: Mapping[str, Any] = method_options(ESTIMATES, chosen_by="estimate")
+    columns: LabelColumns = group(LabelColumns)
+    preparation: Preparation = group(Preparation)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.test is not None and self.split:
+            raise InputError("Give a test matrix or a split column, not both.")
+        if self.test is None and self.test_labels is not None:
+            raise InputError("test_labels needs a test matrix.")
+
+    def run(self, context: Context) -> Result:
+        runtime = context.runtime
+        training, test = self._read(runtime)
+        result = classify_matrix(
+            training.matrix,
+            training.labels,
+            self._recipe,
+            self._assessment,
+            training.groups,
+            runtime,
+        )
+        read = training.summary
+        if test:
+            related = self._related(training, test).to_numpy()
+            result = assess_on_test_set(result, test.matrix, test.labels, related)
+            read = read | {"test": test.summary} if self.test is not None else read
+        files = {}
+        if self.report:
+            from ppi.reports.expression import classification_report
+
+            files["report"] = classification_report(
+                training.matrix, training.labels, self.preparation, result
+            )
+        summary = result.summary | {"read": read}
+        summary["notes"] = [*summary["notes"], describe_error(summary)]
+        if self.save:
+            summary["provenance"] = provenance(self)
+        product = Product(CLASSIFIER, replace(result.classifier, summary=summary))
+        return Result(result.predictions, summary, {"chosen": result.genes}, files, product)
+
+    @property
+    def _recipe(self) -> Recipe:
+        return Recipe(**{field.name: getattr(self, field.name) for field in fields(Recipe)})
+
+    @property
+    def _assessment(self) -> Assessment:
+        sizes = self.sizes or (_REPORT_SIZES if self.report else ())
+        return Assessment(
+            self.estimate, self.estimate_options, sizes, self.bias, self.permutations, self.seed
+        )
+
+    def _read(self, runtime: Runtime) -> tuple[Labelled, Labelled | None]:
+        read = read_labelled(
+            self.matrix, self.labels, self.columns, split_column=self.split, runtime=runtime
+        )
+        if self.split:
+            return read.train_and_test()
+        if self.test is None:
+            return read, None
+        genes = read.matrix.index
+        test = read_labelled(
+            self.test, self.test_labels, self.columns, genes=genes, runtime=runtime
+        )
+        return read, test if self.test_labels is not None else test.labelled_by(read)
+
+    def _related(self, training: Labelled, test: Labelled) -> pd.Series:
+        """The test samples that are training samples by their id, or share a patient with one."""
+        trained_on = training.sheet.reindex(training.matrix.columns).dropna(subset="label")
+        samples = test.matrix.columns
+        related = test.groups.reindex(samples).isin(trained_on["group"].dropna())
+        return related | (samples.isin(trained_on.index) & (self.test_labels is None))
+
+
+@dataclass(frozen=True)
+class ApplyClassifierRequest(Request[Result]):
+    """Call new samples with a saved classifier. Their values must be on the training scale."""
+
+    classifier: str | TrainedClassifier = stored(CLASSIFIER, "A saved classifier's name.")
+    matrix: Source = source(MATRIX_HELP)
+    labels: Source | None = source("The samples' classes, to count errors by.", optional=True)
+    max_absent: float = option(
+        0.0, "The share of the classifier's genes that the matrix may lack.", at_least=0, below=1
+    )
+    columns: LabelColumns = group(LabelColumns)
+
+    def is_quick(self) -> bool:
+        return True
+
+    def run(self, context: Context) -> Result:
+        classifier = context.load(CLASSIFIER, self.classifier)
+        read = read_labelled(
+            self.matrix, self.labels, self.columns, genes=classifier.genes, runtime=context.runtime
+        )
+        table, summary = call_and_score(
+            classifier, read.matrix, read.labels, max_absent=self.max_absent
+        )
+        summary["read"] = read.summary
+        if "error" in summary:
+            summary["notes"] = [describe_error(summary)]
+        return Result(table, summary)

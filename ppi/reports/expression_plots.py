@@ -1,0 +1,125 @@
+"""The pictures of the expression reports. A matrix is genes by samples."""
+
+from collections.abc import Iterator, Mapping
+from itertools import cycle, product
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from ppi.expression.arrays import sample_rows, standardized
+from ppi.expression.preparation import Preparation, ValueTransform
+from ppi.reports.figures import COLOURS, new_figure
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+_WIDTH = 9.0
+_MOST_NAMED = 80
+_LABEL_LENGTH = 24
+
+
+def distributions(matrices: Mapping[str, pd.DataFrame]) -> "Figure":
+    """A panel for each matrix, with a bar for each sample."""
+    figure = new_figure(_WIDTH, 2.2 * len(matrices) + 0.6)
+    panels = figure.subplots(len(matrices), sharex=True)
+    for axes, (title, matrix) in zip(panels, matrices.items(), strict=True):
+        values = sample_rows(matrix)
+        transform = ValueTransform.fit(values, Preparation())
+        quantiles = np.array([_percentiles(array) for array in values]).T
+        low, lower, median, upper, high = transform.apply(quantiles)
+        places, thickness = np.arange(len(values)), min(8, 400 / len(values))
+        axes.vlines(places, low, high, color=COLOURS[5], linewidth=thickness / 4)
+        axes.vlines(places, lower, upper, color=COLOURS[0], linewidth=thickness)
+        axes.plot(places, median, "_", color="black", markersize=thickness + 1)
+        axes.set(title=title, ylabel="log2 of the value" if transform.log else "value")
+    _name_ticks(panels[-1], "x", matrix.columns)
+    return figure
+
+
+def _percentiles(array: np.ndarray) -> np.ndarray:
+    present = array[~np.isnan(array)]
+    return np.percentile(present, [5, 25, 50, 75, 95]) if present.size else np.full(5, np.nan)
+
+
+def components(scores: pd.DataFrame, shares: list[float], labels: pd.Series) -> "Figure":
+    """The samples on their first two components."""
+    figure = new_figure(7.0, 4.6)
+    axes = figure.subplots()
+    points = scores.set_index("sample").reindex(columns=["PC1", "PC2"], fill_value=0)
+    classes = labels.reindex(points.index)
+    handles, names = [], []
+    for (name, group), (marker, colour) in zip(
+        points.groupby(classes.fillna("no label")), _styles(), strict=False
+    ):
+        handles.append(axes.scatter(group["PC1"], group["PC2"], s=24, c=colour, marker=marker))
+        names.append(_shortened(name))
+    first, second, *_ = [*shares, 0]
+    axes.set(xlabel=f"PC1 ({first:.0%} of the variance)", ylabel=f"PC2 ({second:.0%})")
+    if classes.notna().any():
+        figure.legend(handles, names, loc="outside right upper", frameon=False)
+    return figure
+
+
+def _styles() -> Iterator[tuple[str, str]]:
+    return cycle(product("o^sD", COLOURS))
+
+
+def heat_map(matrix: pd.DataFrame, labels: pd.Series) -> "Figure":
+    """Samples by class, and genes by the class in which they are highest."""
+    classes = labels.reindex(matrix.columns).dropna().sort_values(kind="stable")
+    scaled = pd.DataFrame(standardized(sample_rows(matrix[classes.index])), index=classes.index)
+    order = np.argsort(scaled.groupby(classes).mean().to_numpy().argmax(axis=0), kind="stable")
+    shown = np.where(matrix[classes.index].isna(), np.nan, scaled.T)[order]
+    figure = new_figure(_WIDTH, 1.8 + 0.13 * len(matrix))
+    axes = figure.subplots()
+    image = axes.imshow(
+        shown, aspect="auto", cmap="RdBu_r", vmin=-3, vmax=3, interpolation="nearest"
+    )
+    axes.set_facecolor("0.6")
+    _name_ticks(axes, "x", classes.index)
+    _name_ticks(axes, "y", matrix.index[order])
+    sizes = classes.groupby(classes).size()
+    ends = sizes.cumsum().to_numpy() - 0.5
+    axes.vlines(ends[:-1], -0.5, len(matrix) - 0.5, color="black", linewidth=1)
+    axes.secondary_xaxis("top").set_xticks(
+        ends - sizes.to_numpy() / 2,
+        [_shortened(name) for name in sizes.index],
+        rotation=90 if len(sizes) > 5 else 0,
+    )
+    figure.colorbar(image, label="standard deviations from the gene's mean", shrink=0.6)
+    return figure
+
+
+def error_curve(curve: Mapping[str, list[float]], chance: float) -> "Figure":
+    figure = new_figure(7.0, 3.4)
+    axes = figure.subplots()
+    axes.plot(
+        curve["genes"],
+        np.multiply(curve["error"], 100),
+        "o-",
+        color=COLOURS[0],
+        label="external error",
+    )
+    axes.axhline(100 * chance, color="0.4", linestyle="--", label="always the largest class")
+    axes.set_xscale("log", base=2)
+    axes.set_xticks(curve["genes"], [str(size) for size in curve["genes"]])
+    axes.set(xlabel="genes", ylabel="error (%)", ylim=(0, None))
+    figure.legend(loc="outside upper center", ncols=2, frameon=False)
+    return figure
+
+
+def _name_ticks(axes: "Axes", side: str, names: pd.Index) -> None:
+    axis = axes.xaxis if side == "x" else axes.yaxis
+    if len(names) > _MOST_NAMED:
+        axis.set_ticks([])
+        axis.set_label_text(f"{len(names):,} samples")
+    else:
+        labels = [_shortened(name) for name in names]
+        axis.set_ticks(range(len(names)), labels, fontsize=7, rotation=90 if side == "x" else 0)
+
+
+def _shortened(name: object) -> str:
+    text = str(name)
+    return text if len(text) <= _LABEL_LENGTH else text[: _LABEL_LENGTH - 1] + "…"
