@@ -15,7 +15,6 @@ import pandas as pd
 from benchmarks.harness import PPI, Timing, print_table, real_data, time_call, time_process
 from ppi.domains.inference import infer
 from ppi.domains.network import Network, NetworkOptions
-from ppi.domains.simulation import SimulationOptions, simulate
 
 Row = dict[str, object]
 
@@ -126,11 +125,14 @@ def prediction() -> Iterator[Row]:
 
 
 def growth() -> Iterator[Row]:
-    for proteins in 1_000, 10_000, 100_000:
-        drawn = simulate(SimulationOptions(proteins=proteins))
+    interactions, domains = tables_of(MENTHA)
+    proteins = domains["protein"].drop_duplicates()
+    for share in 0.125, 0.25, 0.5, 1:
+        kept = set(proteins.sample(frac=share, random_state=0))
+        part = interactions[interactions[["protein_a", "protein_b"]].isin(kept).all(axis=1)]
         with tempfile.TemporaryDirectory() as folder:
             files = Path(folder, "interactions.tsv"), Path(folder, "domains.tsv")
-            for file, table in zip(files, (drawn.interactions, drawn.domains), strict=True):
+            for file, table in zip(files, (part, domains), strict=True):
                 table.to_csv(file, sep="\t", index=False)
             timing, summary = run_ppi(files, "em")
         yield {
@@ -149,7 +151,7 @@ PARTS: dict[str, tuple[str, Callable[[], Iterator[Row]]]] = {
     ),
     "svm": ("SVM, whole processes", lambda: whole_processes("svm")),
     "prediction": (f"Prediction from a model of {MENTHA}", prediction),
-    "growth": ("EM on simulated networks, whole processes", growth),
+    "growth": (f"EM on random shares of the proteins of {MENTHA}, whole processes", growth),
 }
 
 

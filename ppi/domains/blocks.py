@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from ppi.domains.arrays import Ints
+from ppi.domains.arrays import Ints, distinct
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,11 +18,20 @@ class Blocks:
 
 
 def find_blocks(matrix: csr_array) -> Blocks:
-    """The blocks of a matrix that has no empty row. An empty column is a block of its own."""
-    from scipy.sparse.csgraph import connected_components
+    """The blocks of a matrix that has no empty row. An empty column is a block of its own.
 
+    scipy's connected_components takes longer to import than a yeast network takes to fit.
+    """
     leaders = matrix.indices[matrix.indptr[:-1]]
-    links = np.repeat(leaders, np.diff(matrix.indptr)), matrix.indices
-    graph = csr_array((np.ones(matrix.nnz, dtype=bool), links), shape=(matrix.shape[1],) * 2)
-    count, of_column = connected_components(graph, directed=False)
-    return Blocks(of_column[leaders], of_column, count)
+    left, right = np.repeat(leaders, np.diff(matrix.indptr)), matrix.indices
+    root = np.arange(matrix.shape[1], dtype=right.dtype)
+    # Each round hangs every root under the lowest root that it is linked to.
+    while (apart := left != right).any():
+        left, right = left[apart], right[apart]
+        np.minimum.at(root, np.maximum(left, right), np.minimum(left, right))
+        while not np.array_equal(higher := root[root], root):
+            root = higher
+        left, right = root[left], root[right]
+    of_column, firsts = distinct(root)
+    of_column = of_column.astype(np.int32)
+    return Blocks(of_column[leaders], of_column, len(firsts))

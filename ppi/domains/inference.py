@@ -52,6 +52,7 @@ def fit_model(
     settings = row.parse(options or {})
     problem = Problem(network, row.numerical, runtime)
     fit = row.function(problem, settings, runtime)
+    runtime.step("Ranking domain pairs")
     tables = {
         "domain_pairs": _ranked_domain_pairs(problem, fit),
         "domains": network.annotation.occurrences,

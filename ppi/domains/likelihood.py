@@ -5,9 +5,10 @@ B = 1 − fn − fp. A column's rate is the total θ of the candidates that it s
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 
 from ppi.core.runtime import thread_map
 from ppi.domains.arrays import Floats, Ints, Mask, batches, sum_by
@@ -27,6 +28,10 @@ class _Side:
     pairs: Floats
     block: Ints
 
+    @cached_property
+    def transposed(self) -> csc_array:
+        return self.matrix.T
+
 
 class Likelihood:
     """Of some blocks only. Rates are given for `columns`; results by block cover all blocks."""
@@ -42,12 +47,12 @@ class Likelihood:
         def side(pairs: Floats, taken: Ints) -> _Side:
             return _Side(rows.matrix[taken][:, self.columns], pairs[taken], blocks.of_row[taken])
 
-        live = chosen[blocks.of_row]
-        self._observed = side(rows.positive, np.flatnonzero(live & (rows.positive > 0)))
-        unobserved = np.flatnonzero(live & (rows.negative > 0))
+        live = rows.shortest_first[chosen[blocks.of_row[rows.shortest_first]]]
+        self._observed = side(rows.positive, live[rows.positive[live] > 0])
+        unobserved = live[rows.negative[live] > 0]
         parts = batches(np.diff(rows.matrix.indptr)[unobserved], _BATCH)
         self._unobserved = [side(rows.negative, unobserved[part]) for part in parts]
-        self._interacting = self._observed.matrix.T @ self._observed.pairs
+        self._interacting = self._observed.transposed @ self._observed.pairs
 
     def evaluate(self, rates: Floats) -> tuple[Floats, Floats]:
         """Each block's log-likelihood, and each column's cost: the slope at which the unobserved
@@ -56,7 +61,7 @@ class Likelihood:
         def unobserved(side: _Side) -> tuple[Floats, Floats]:
             absent = self._signal * np.exp(side.matrix @ -rates)
             chance = self._missed + absent
-            return self._by_block(side, chance), side.matrix.T @ (side.pairs * absent / chance)
+            return self._by_block(side, chance), side.transposed @ (side.pairs * absent / chance)
 
         spread = thread_map if len(self._unobserved) > 1 else map
         values, costs = zip(*spread(unobserved, self._unobserved), strict=True)
@@ -68,7 +73,7 @@ class Likelihood:
         side = self._observed
         present = to_probability(side.matrix @ rates)
         slopes = self._signal * (1 - present) / (self._spurious + self._signal * present)
-        return side.matrix.T @ (side.pairs * slopes)
+        return side.transposed @ (side.pairs * slopes)
 
     def improve(self, rates: Floats, costs: Floats) -> Floats:
         """An EM step on the observed pairs alone, the others being stood in for by `costs`.

@@ -3,6 +3,7 @@
 import dataclasses
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -43,6 +44,11 @@ class Rows:
     @property
     def weight(self) -> Floats:
         return self.positive + self.negative
+
+    @cached_property
+    def shortest_first(self) -> Ints:
+        """The order in which sparse products are quickest, their loops being predictable."""
+        return np.argsort(np.diff(self.matrix.indptr), kind="stable")
 
     def take(self, rows: Ints | Mask, columns: Ints | Mask | None = None) -> Self:
         """Some rows, and optionally only some columns, in the order given."""

@@ -10,7 +10,7 @@ from ppi.domains.arrays import Floats, Ints
 from ppi.domains.candidates import AllPairs
 from ppi.domains.domain_pairs import DomainPairs
 
-# Peak bytes, as measured on whole proteomes, for each combination of two proteins' domains and for
+# Rough peak bytes, taken from human networks, for each combination of two proteins' domains and for
 # each entry of the rows before those that are alike are merged.
 _BYTES_PER_COMBINATION = 100
 _BYTES_PER_ENTRY = 60

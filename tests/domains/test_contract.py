@@ -165,7 +165,7 @@ def test_degenerate_networks(method, case):
 def test_cancelling_at_any_stage_stops_the_work(method):
     stages = []
     infer(*example(), method=method, runtime=Runtime(report=lambda now: stages.append(now.stage)))
-    # A stage that reports once, and last, has no later step at which to stop.
+    # After the last stage there is nothing left to stop.
     for stage in set(stages[:-1]):
         runtime = cancelled_at(stage)
         with pytest.raises(CancelledError):

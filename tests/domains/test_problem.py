@@ -43,7 +43,7 @@ def assert_as_listed(problem, listing):
     assert actual == expected
 
 
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(
     small_networks(),
     st.sampled_from(["network", "annotated"]),

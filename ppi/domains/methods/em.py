@@ -149,8 +149,8 @@ def _accelerated(
         momentum = np.maximum(streak - 1, 0) / (streak + 2)
         trial[columns] = _extrapolate(sure[columns], stepped, momentum[block])
         sure[columns] = stepped
-        if sizes @ active < _SHRINK_AT * size:
-            likelihood, size = _likelihood(problem, options, active), sizes @ active
+        if (remaining := sizes[active].sum()) < _SHRINK_AT * size:
+            likelihood, size = _likelihood(problem, options, active), remaining
     del likelihood
     return _release_bounds(problem, options, best, best_values)
 

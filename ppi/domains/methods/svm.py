@@ -1,7 +1,7 @@
 """A linear SVM with a 0/1 feature for each candidate, calibrated on held-out folds."""
 
 import dataclasses
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -37,7 +37,7 @@ class SvmOptions(Limits):
         1e-4, "Stop when the objective is proved this near the optimum, relatively.", above=0
     )
     max_iterations: int | None = option(
-        100, "Stop after this many iterations, converged or not.", at_least=0
+        300, "Stop after this many iterations, converged or not.", at_least=0
     )
 
 
@@ -50,15 +50,18 @@ def fit(problem: Problem, options: SvmOptions, runtime: Runtime) -> Fit:
     fold_stoppings = [Stopping(fold_limits) for _ in range(options.calibration_folds)]
     examples = _Examples.of(problem)
 
-    aside = Runtime(report=lambda progress: runtime.step("SVM steps", stopping.iterations))
+    aside = Runtime()
     # A threaded dot product would make the result depend on the number of cores.
     with threadpool_limits(1, "blas"), ThreadPoolExecutor(1) as pool:
         calibration = pool.submit(_calibrate, examples, options, fold_stoppings, aside)
         try:
-            solution = examples.margin(options.cost).solve(options.tolerance, stopping, aside)
-            slope, offset = calibration.result()
+            solution = examples.margin(options.cost).solve(options.tolerance, stopping, runtime)
+            runtime.step("Calibrating")
+            while not wait([calibration], timeout=0.1).done:
+                runtime.step("Calibrating")
         finally:
-            aside.cancelled.set()  # or Ctrl-C would wait for the folds
+            aside.cancelled.set()  # or stopping would wait for the folds
+    slope, offset = calibration.result()
     weight, intercept = problem.share_out(solution.weights[:-1]), float(solution.weights[-1])
     return Fit(
         probability=_sigmoid(slope * (weight + intercept) + offset),
@@ -85,7 +88,7 @@ class _Examples:
 
     @classmethod
     def of(cls, problem: Problem) -> "_Examples":
-        rows = problem.rows
+        rows = problem.rows.take(problem.rows.shortest_first)
         matrix = vstack([rows.matrix, csr_array((1, rows.matrix.shape[1]))], format="csr")
         matrix = hstack([matrix, csr_array(np.ones((matrix.shape[0], 1)))], format="csr")
         counts = [np.append(rows.positive, 0), np.append(rows.negative, problem.bare_pairs)]

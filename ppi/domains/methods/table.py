@@ -7,7 +7,22 @@ from typing import TYPE_CHECKING, Any
 from ppi.core.methods import Method, MethodTable
 from ppi.core.runtime import Runtime
 from ppi.domains.evidence.predictor import EvidencePredictor
-from ppi.domains.methods import apm, asnm, association, cosine, dpea, em, evidence, svm
+from ppi.domains.lp.options import MarginOptions
+from ppi.domains.methods import (
+    apm,
+    asnm,
+    association,
+    cosine,
+    dpea,
+    em,
+    emlp,
+    evidence,
+    lpbn,
+    lpem,
+    lpnm,
+    parsimony,
+    svm,
+)
 from ppi.domains.methods.fit import Fit
 from ppi.domains.prediction import NoisyOr, Predictor
 from ppi.domains.problem import Problem
@@ -55,6 +70,30 @@ METHODS = MethodTable(
         citation="Deng et al. 2002",
     ),
     InferenceMethod(
+        name="lpbn",
+        function=lpbn.fit,
+        options=MarginOptions,
+        description="A linear program that puts only the interacting pairs above a threshold.",
+        score="the probability, which means something only against the threshold",
+        citation="Hayashida, Ueda and Akutsu 2003",
+    ),
+    InferenceMethod(
+        name="lpem",
+        function=lpem.fit,
+        options=lpem.LpemOptions,
+        description="EM, started from the result of lpbn.",
+        score="the probability",
+        citation="Hayashida, Ueda and Akutsu 2003",
+    ),
+    InferenceMethod(
+        name="emlp",
+        function=emlp.fit,
+        options=emlp.EmlpOptions,
+        description="As lpbn, with each rate kept near the one that EM finds.",
+        score="the probability",
+        citation="Hayashida, Ueda and Akutsu 2003",
+    ),
+    InferenceMethod(
         name="svm",
         function=svm.fit,
         options=svm.SvmOptions,
@@ -68,6 +107,15 @@ METHODS = MethodTable(
         function=asnm.fit,
         numerical=True,
         description="The mean strength of the protein pairs that hold a domain pair.",
+        score="the probability",
+        citation="Hayashida, Ueda and Akutsu 2003",
+    ),
+    InferenceMethod(
+        name="lpnm",
+        function=lpnm.fit,
+        options=lpnm.LpnmOptions,
+        numerical=True,
+        description="A linear program that fits the strengths with the least total error.",
         score="the probability",
         citation="Hayashida, Ueda and Akutsu 2003",
     ),
@@ -86,6 +134,15 @@ METHODS = MethodTable(
         description="How much worse the interactions are explained without a domain pair.",
         score="the log-likelihood lost by excluding the domain pair",
         citation="Riley et al. 2005",
+    ),
+    InferenceMethod(
+        name="parsimony",
+        function=parsimony.fit,
+        options=parsimony.ParsimonyOptions,
+        predictor=None,
+        description="The fewest domain pairs that explain random samples of the interactions.",
+        score="the domain pair's mean share in those explanations",
+        citation="Guimarães et al. 2006",
     ),
     InferenceMethod(
         name="cosine",
