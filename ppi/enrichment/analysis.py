@@ -146,10 +146,11 @@ class _Analysis:
 
     def notes(self, given: int, unmatched: list[str], listed: int) -> list[str]:
         notes = self._universe.notes()
-        if unmatched:
+        if 2 * len(unmatched) > given:
             notes.append(
-                f"{len(unmatched):,} of {given:,} ids were left out, such as "
-                f"{', '.join(unmatched[:3])}: the summary lists them and says why."
+                f"Only {given - len(unmatched):,} of {given:,} ids could be used. The others look "
+                f"like {', '.join(unmatched[:3])}, and those of the gene sets like "
+                f"{', '.join(self._library.examples)}."
             )
         if self._empty_lists:
             notes.append(f"Lists with no gene in the universe: {self._empty_lists:,}.")

@@ -33,7 +33,7 @@ def translate(ids: Collection[str], table: pd.DataFrame, target: IdMatcher, of: 
     An id that the table lacks stands for itself if the target knows it. `of` names the target.
     """
     columns: dict[str, list[str]] = {str(name): table[name].tolist() for name in table}
-    spellings = {given.casefold() for given in ids}
+    spellings = {without_repeat_mark(given).casefold() for given in ids}
     held = {
         name: len(spellings.intersection(ALIAS_SEPARATOR.join(cells).casefold().split("|")))
         for name, cells in columns.items()
@@ -53,16 +53,21 @@ def translate(ids: Collection[str], table: pd.DataFrame, target: IdMatcher, of: 
     matches = Matches()
     for given in ids:
         genes: dict[str, str] = {}
-        for row in rows.candidates(given):
+        for row in (found := rows.candidates(bare := without_repeat_mark(given))):
             for gene in _genes_of([columns[name][int(row)] for name in targets], target):
                 genes.setdefault(target.match(gene) or gene, gene)
         if len(genes) > 1:
             matches.ambiguous[given] = tuple(genes.values())
-        elif genes or (not rows.candidates(given) and target.match(given)):
-            matches.found[given] = next(iter(genes.values()), given)
+        elif genes or (not found and target.match(bare)):
+            matches.found[given] = next(iter(genes.values()), bare)
         else:
             matches.unknown.append(given)
     return Translation(matches, source, targets)
+
+
+def without_repeat_mark(given: str) -> str:
+    """TP53 for TP53#2, which is how a matrix keeps a repeated id apart."""
+    return re.sub(r"#\d+$", "", given) if "#" in given else given
 
 
 def _target_columns(

@@ -10,7 +10,7 @@ import pandas as pd
 
 from ppi.core.account import Account
 from ppi.core.errors import InputError
-from ppi.enrichment.id_map import translate
+from ppi.enrichment.id_map import translate, without_repeat_mark
 from ppi.enrichment.library import Library
 
 # Under this share of matches, ids of different kinds may agree only by accident.
@@ -46,7 +46,7 @@ class Universe:
         annotated_only: bool = False,
     ) -> None:
         """`ids` are all that will be located, so that a list and its background are read alike."""
-        self._labels = {given: given for given in (*(background or ()), *ids)}
+        self._labels = {given: without_repeat_mark(given) for given in (*(background or ()), *ids)}
         self._faults: dict[str, str] = {}
         self._summary: dict[str, Any] = {}
         if id_map is not None:
@@ -99,12 +99,18 @@ class Universe:
         } | self._summary
 
     def notes(self) -> list[str]:
-        if self.annotated >= _ACCIDENTAL_SHARE * min(self.size, len(self.library.genes)):
-            return []
-        return [
-            f"Only {self.annotated:,} of the background's {self.size:,} genes are in a set. If its "
-            f"ids are of another kind than {', '.join(self.library.examples)}, give an id map."
-        ]
+        notes = []
+        if ambiguous := self._summary.get("ambiguous_kept_as_unannotated"):
+            notes.append(
+                f"Ids that may mean several genes stay in the universe, in no set: "
+                f"{len(ambiguous):,} (such as {ambiguous[0]})."
+            )
+        if self.annotated < _ACCIDENTAL_SHARE * min(self.size, len(self.library.genes)):
+            notes.append(
+                f"Only {self.annotated:,} of the universe's {self.size:,} genes are in a set. If "
+                f"its ids are unlike {', '.join(self.library.examples)}, give an id map."
+            )
+        return notes
 
     def _translate(self, id_map: pd.DataFrame, library: Library) -> None:
         translation = translate(self._labels, id_map, library.by_name.matcher, "the gene sets")
@@ -124,6 +130,8 @@ class Universe:
             if len(meanings) == 1:
                 self._genes[given] = rows[meanings[0]]
             elif given in may_be_unannotated or label.casefold() in unannotated:
+                if meanings:
+                    self._summary.setdefault("ambiguous_kept_as_unannotated", []).append(given)
                 self._genes[given] = unannotated.setdefault(
                     label.casefold(), len(rows) + len(unannotated)
                 )

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
-from ppi.enrichment.analysis import enrich
+import pandas as pd
+
+from ppi.core.errors import InputError
+from ppi.core.runtime import Runtime
+from ppi.enrichment.analysis import Enrichment, enrich
 from ppi.enrichment.library import Library
 from ppi.enrichment.options import EnrichmentOptions
 from ppi.formats.enrichment.gene_lists import read_gene_lists
@@ -16,6 +20,7 @@ from ppi.operations.gene_sets import GENE_SETS, GeneSetChoice, GeneSetFiles, IdM
 from ppi.operations.provenance import provenance
 from ppi.operations.request import SavingRequest
 from ppi.operations.result import Product, Result
+from ppi.reports.figures import ImageFormat, figure_bytes
 
 GENES_HELP = "Genes: an id a line, or a table's column gene, with a column list for several lists."
 BACKGROUND_HELP = "The genes that could have been listed. By default, every gene that is in a set."
@@ -26,51 +31,62 @@ class Enriching(IdMapping):
     """What every request that ends in an enrichment table has."""
 
     enrichment: EnrichmentOptions = group(EnrichmentOptions)
-    plot: str | None = attachment("A dot plot of the best sets.", "png", "svg")
+    plot: ImageFormat | None = attachment("A dot plot of the best sets.", "png", "svg")
     report: str | None = attachment("A page with the plot and the best sets.", "html")
 
-    def enrich_files(
+    def require_lists(self) -> None:
+        if self.enrichment.test == "z":
+            raise InputError(
+                "This makes lists without scores. For a z test, give enrich the scores."
+            )
+
+    def enriched_files(
         self,
         genes: Source,
         background: Source | None,
         library: Library,
         about: dict[str, Any],
-        context: Context,
+        runtime: Runtime,
     ) -> Result:
         """`about` is what the summary says of the library."""
-        runtime = context.runtime
         lists = read_gene_lists(genes, scores=self.enrichment.test == "z", runtime=runtime)
         reads, universe = {"genes": lists.summary()}, None
         if background is not None:
             read = read_gene_lists(background, role="background", runtime=runtime)
             reads["background"], universe = read.summary(), read.table["gene"].tolist()
+        id_map, summary = self.read_map(reads, runtime), {"library": about, "read": reads}
+        return self.enriched(lists.table, universe, library, id_map, summary, runtime)
+
+    def enriched(
+        self,
+        lists: pd.DataFrame,
+        background: list[str] | None,
+        library: Library,
+        id_map: pd.DataFrame | None,
+        summary: dict[str, Any],
+        runtime: Runtime,
+    ) -> Result:
+        """The table and the pictures that were asked for. `summary` says what came before."""
+        options = self.enrichment
         found = enrich(
-            lists.table,
-            library,
-            background=universe,
-            id_map=self.read_map(reads, runtime),
-            options=self.enrichment,
-            runtime=runtime,
+            lists, library, background=background, id_map=id_map, options=options, runtime=runtime
         )
-        return self.illustrated(
-            Result(found.table, found.summary | {"library": about, "read": reads})
+        summary = found.summary | {"options": options.as_dict()} | summary
+        return Result(
+            found.table, summary, files=self._pictures(found) if self.plot or self.report else {}
         )
 
-    def illustrated(self, result: Result) -> Result:
-        """The result with the pictures that were asked for."""
-        if not (self.plot or self.report):
-            return result
+    def _pictures(self, found: Enrichment) -> dict[str, bytes]:
         from ppi.reports.enrichment import dot_plot, enrichment_sections
-        from ppi.reports.figures import figure_bytes
         from ppi.reports.page import render_page
 
-        files = dict(result.files)
+        files = {}
         if self.plot:
-            files["plot"] = figure_bytes(dot_plot(result.table), self.plot)
+            files["plot"] = figure_bytes(dot_plot(found.table), self.plot)
         if self.report:
-            sections = enrichment_sections(result.table, result.summary)
+            sections = enrichment_sections(found.table, found.summary)
             files["report"] = render_page("Gene set enrichment", sections)
-        return replace(result, files=files)
+        return files
 
 
 @dataclass(frozen=True)
@@ -88,7 +104,8 @@ class EnrichRequest(Enriching, GeneSetChoice):
         return self.library is not None and not (self.plot or self.report)
 
     def run(self, context: Context) -> Result:
-        return self.enrich_files(self.genes, self.background, *self.load_library(context), context)
+        library, about = self.load_library(context)
+        return self.enriched_files(self.genes, self.background, library, about, context.runtime)
 
 
 @dataclass(frozen=True, kw_only=True)

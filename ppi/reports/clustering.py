@@ -130,8 +130,8 @@ def _draw_clusters(axes: "Axes", clusters: np.ndarray, upright: bool) -> None:
     axes.imshow(pixels, aspect="auto", interpolation="nearest", extent=extent)
     for start, size in zip(starts, sizes, strict=True):
         if size >= _LABELLED_SHARE * len(clusters):
-            place = (0.5, start + size / 2) if upright else (start + size / 2, 0.5)
-            axes.text(*place, str(clusters[start] + 1), ha="center", va="center", size=6, color="w")
+            x, y = (0.5, start + size / 2) if upright else (start + size / 2, 0.5)
+            axes.text(x, y, str(clusters[start] + 1), ha="center", va="center", size=6, color="w")
 
 
 def _draw_tree(axes: "Axes", tree: np.ndarray, order: np.ndarray, upright: bool) -> None:

@@ -17,7 +17,7 @@ _MOST_SETS = 20
 _MOST_LISTS = 16
 _SETS_A_LIST = 3
 _SIGNIFICANT = 0.05
-_LARGEST_DOT = 200  # square points
+_SMALLEST_DOT, _LARGEST_DOT = 12, 200  # square points
 _ROWS_LISTED = 200
 _CAPTION = (
     "The sets of smallest p. A dot's area shows its genes, and its colour q; "
@@ -100,8 +100,8 @@ def _draw_dots(axes: "Axes", across: np.ndarray, rows: np.ndarray, shown: pd.Dat
     from matplotlib.ticker import MaxNLocator
 
     genes = shown["overlap"].to_numpy()
-    smallest, scale = 12, _LARGEST_DOT / max(genes.max(), 1)
-    sizes = smallest + scale * genes
+    most = max(genes.max(), 1)
+    sizes = _SMALLEST_DOT + _LARGEST_DOT * genes / most
     q_values = shown["q_value"].to_numpy()
     filled = q_values <= _SIGNIFICANT
     axes.scatter(across[~filled], rows[~filled], sizes[~filled], "none", edgecolors="0.4")
@@ -116,12 +116,12 @@ def _draw_dots(axes: "Axes", across: np.ndarray, rows: np.ndarray, shown: pd.Dat
             edgecolors="0.2",
             linewidths=0.4,
         )
-        axes.figure.colorbar(
-            dots, shrink=min(1, 3 / axes.figure.bbox_inches.height), label="−log₁₀ q"
+        axes.figure.colorbar(dots, shrink=0.6, label="−log₁₀ q")
+    steps = np.array(MaxNLocator(4, integer=True).tick_values(0, most))
+    for count in steps[(steps > 0) & (steps <= most)]:
+        axes.scatter(
+            [], [], _SMALLEST_DOT + _LARGEST_DOT * count / most, "0.6", label=f"{count:,.0f}"
         )
-    steps = MaxNLocator(4, integer=True).tick_values(0, max(genes.max(), 1))
-    for count in steps[(steps > 0) & (steps <= max(genes.max(), 1))]:
-        axes.scatter([], [], smallest + scale * count, "0.6", label=f"{count:,.0f}")
     axes.figure.legend(title="genes", loc="outside upper right", ncols=5, frameon=False)
 
 

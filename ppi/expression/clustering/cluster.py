@@ -78,8 +78,6 @@ def cluster(
     summary = {
         "method": method,
         "options": chosen.as_dict(),
-        "distance": distance,
-        "distance_options": profiles.options.as_dict(),
         "clusters": len(np.unique(partition.clusters)),
         **profiles.summary(),
         **partition.summary,

@@ -44,7 +44,7 @@ def hierarchical(
     runtime.step("joining clusters")
     tree = fastcluster.linkage(distances, options.linkage, preserve_input=False)
     if options.height is not None:
-        merges = np.count_nonzero(tree[:, 2] <= options.height)
+        merges = int(np.count_nonzero(tree[:, 2] <= options.height))
     order, roots = _walk(tree, merges)
     return Partition(order, numbered_by_first_row(roots)[order], tree)
 

@@ -48,7 +48,7 @@ def kmeans(
     # Centred, so that the 0 in a missing value's place is its column's mean.
     points = np.nan_to_num(points - np.nanmean(points, axis=0))
     count = options.count(len(points))
-    fits = []
+    fits: list[_Fit] = []
     for seed in np.random.SeedSequence(options.seed).generate_state(options.starts):
         runtime.step("k-means starts", len(fits), options.starts)
         centres = _centres_of_filled_points(points, count, options.max_iterations, seed)

@@ -76,7 +76,17 @@ class Profiles:
         return len(self.names)
 
     def summary(self) -> dict[str, Any]:
-        return self.account.as_dict() | {"pairs_without_distance": self.pairs_without_distance}
+        summary: dict[str, Any] = {
+            "distance": self.distance.name,
+            "distance_options": self.options.as_dict(),
+        }
+        summary |= self.account.as_dict() | {"pairs_without_distance": self.pairs_without_distance}
+        if self.pairs_without_distance:
+            summary["notes"] = [
+                f"{self.pairs_without_distance:,} pairs share too few values to be compared, and "
+                "were taken to be unrelated."
+            ]
+        return summary
 
     def map_tiles(self, use: Callable[[Tile], Output], runtime: Runtime) -> Iterator[Output]:
         """`use` of each tile, on several threads, with no more than a few tiles in memory."""

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ppi.core.runtime import Runtime
+from ppi.formats.enrichment.columns import count_rows_above
 from ppi.formats.enrichment.gene_sets import membership_header, memberships
 from ppi.formats.enrichment.options import AnnotationOptions
 from ppi.formats.result import Read
@@ -46,6 +47,7 @@ def read_annotations(
         rows = [row for row in table.sample if not row.cells[0].startswith("!")]
         for row in rows:
             if layout := _layout_of(row):
+                count_rows_above(table, row.line)
                 return table.result(_associations(table, row, layout, options), layout)
         if options.exclude_evidence or options.taxon:
             raise table.error("Only GAF and gene2go files have evidence codes and taxa to choose.")

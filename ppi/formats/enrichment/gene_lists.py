@@ -6,22 +6,21 @@ from collections.abc import Iterator
 import numpy as np
 
 from ppi.core.runtime import Runtime
+from ppi.formats.enrichment.columns import GENE_COLUMN, count_rows_above
 from ppi.formats.result import Read
 from ppi.formats.source import Source
 from ppi.formats.tables.batch import Batch
-from ppi.formats.tables.header import Header, find_header, match_columns
+from ppi.formats.tables.header import (
+    Header,
+    find_header,
+    match_columns,
+    missing_columns,
+    usual_width,
+)
 from ppi.formats.tables.numbers import is_number
 from ppi.formats.tables.opening import open_table
 from ppi.formats.tables.table import Row, Table
 
-GENE_COLUMN = [
-    "gene",
-    "(hgnc|official|approved|entrez|ensembl|ncbi|query)?(gene)?symbols?",
-    "(entrez|ensembl|ncbi|query)?gene(s|ids?|names?|list|identifiers?)?",
-    "(protein|uniprot(kb)?|entrez|ensembl|orf|systematic|locus|domain|pfam)(s|ids?|names?|tag)?",
-    "(probe(set)?|feature)(s|ids?)?|idref",
-    "ids?|identifiers?|accessions?|entry",
-]
 _COLUMNS = {
     "gene": GENE_COLUMN,
     "list": ["list(id|name)?", "(cluster|module)(id|name|number)?", "group"],
@@ -32,6 +31,7 @@ _COLUMNS = {
         "value",
     ],
 }
+_NO_VALUE = re.compile(r"|n/?a|nan|null|none|[+-]?inf(inity)?|#.*[!?A]|[-.]", re.IGNORECASE)
 _BETWEEN_IDS = re.compile(r"[\s;]+|,(?!\d\b)")  # ADE5,7 is one yeast gene
 
 
@@ -40,7 +40,7 @@ def read_gene_lists(
 ) -> Read:
     """The column gene, with `list` if the file names several, and with `score` if asked for."""
     with open_table(source, runtime, role) as table:
-        header = find_header(table, _COLUMNS, required=["gene"]) or _unnamed_columns(table)
+        header = _named_columns(table) or _unnamed_columns(table)
         if scores:
             header = _with_scores(table, header)
         elif header is None:
@@ -56,6 +56,13 @@ def read_gene_lists(
         return table.result(genes, "table")
 
 
+def _named_columns(table: Table) -> Header | None:
+    """Below several bare words, a word such as ID is one more gene and not a header."""
+    header = find_header(table, _COLUMNS, required=["gene"])
+    above = [row for row in table.sample if header and row.line < header.line]
+    return header if sum(" " not in " ".join(row.cells) for row in above) <= 1 else None
+
+
 def _unnamed_columns(table: Table) -> Header | None:
     """The first column, if this is a table at all and not just ids one after another."""
     rows = _below_title(table)
@@ -63,16 +70,18 @@ def _unnamed_columns(table: Table) -> Header | None:
         return None
     first, last = rows[0], rows[-1]
     has_header = table.has_column_names or any(
-        is_number(below) and not is_number(above) and above.upper() not in ("", "NA", "NAN")
+        is_number(below) and not is_number(above) and not _NO_VALUE.fullmatch(above)
         for above, below in zip(first.cells[1:], last.cells[1:], strict=False)
     )
-    if len(last.cells) > 1:
-        table.notes.append("No column is called gene, so the first was taken for the genes.")
-    if not has_header:
-        return Header(first.line - 1, {"gene": 0})
     # R writes no name above its row names.
-    names = [""] * (len(last.cells) == len(first.cells) + 1) + first.cells
-    return Header(first.line, match_columns(names, _COLUMNS) | {"gene": 0}, names)
+    names = [""] * (len(last.cells) == len(first.cells) + 1) + first.cells if has_header else []
+    columns = match_columns(names, _COLUMNS)
+    if 0 in columns.values():
+        raise missing_columns(table, "a column called gene")
+    start = first.line + has_header
+    count_rows_above(table, first.line)
+    table.notes.append(f"No column is called gene, so the first was taken, from line {start}.")
+    return Header(start - 1, columns | {"gene": 0}, names)
 
 
 def _below_title(table: Table) -> list[Row]:
@@ -80,9 +89,10 @@ def _below_title(table: Table) -> list[Row]:
     rows = table.sample
     if table.has_column_names or len(rows) < 2 or " " in rows[-1].cells[0]:
         return rows
-    one_a_line = len(rows[-1].cells) == 1 and len(rows[len(rows) // 2].cells) == 1
+    width = usual_width(rows)
     for index, row in enumerate(rows[:10]):
-        if " " not in row.cells[0] and not (one_a_line and len(row.cells) > 1 and index < 3):
+        is_prose = " " in " ".join(row.cells) and (width == 1 or len(row.cells) == 1)
+        if not is_prose:
             return rows[index:]
     return rows
 
@@ -112,18 +122,17 @@ def _with_scores(table: Table, header: Header | None) -> Header:
 
 def _every_cell(table: Table) -> Batch:
     rows = _below_title(table)
-    start = rows[0].line if rows else 0
+    start = rows[0].line if rows else 1
+    count_rows_above(table, start)
     if len(rows) > 1 and len(rows[0].cells) > 1:
         table.notes.append("There is no header, so every cell was taken for a gene of one list.")
     return table.batch_of(_single_ids(table, start), {"gene": 0})
 
 
 def _single_ids(table: Table, start: int) -> Iterator[Row]:
-    for row in table.rows():
+    for row in table.rows(after=start - 1):
         if row.is_comment:
             table.skip_comment(row)
-        elif row.line < start:
-            table.leave_out(row, "a title")
         else:
             ids = (part for cell in row.cells for part in _BETWEEN_IDS.split(cell) if part)
             yield from (Row(row.line, [given]) for given in ids)

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ppi.core.runtime import Runtime
-from ppi.formats.enrichment.gene_lists import GENE_COLUMN
+from ppi.formats.enrichment.columns import GENE_COLUMN, count_rows_above
 from ppi.formats.result import Read
 from ppi.formats.source import Source
 from ppi.formats.tables.batch import Batch
@@ -54,6 +54,7 @@ def membership_header(table: Table) -> Header | None:
     first = next(row for row in rows if len(row.cells) == 2)
     term = max((0, 1), key=lambda side: _likeness_to_sets([row.cell(side) for row in rows]))
     table.notes.append(f"No header names the columns; column {term + 1} was taken for the sets.")
+    count_rows_above(table, first.line)
     return Header(
         max(first.line - 1, table.has_column_names), {"term": term, "gene": 1 - term}, width=2
     )
@@ -103,6 +104,10 @@ def _gmt(table: Table, after: int) -> pd.DataFrame:
             table.check_memory(64 * (cells := cells + len(row.cells)))
     # Two sets of one name are told apart by their descriptions, and else are one set.
     uses = Counter(term for term, _ in {tuple(row.cells[:2]) for row in sets})
+    if sum(count - 1 for count in uses.values()) > len(sets) / 4:
+        raise table.error(
+            "Many rows start alike, so this is no GMT. Add a header that says set and gene."
+        )
     terms = [
         f"{term} ({about})" if uses[term] > 1 else term
         for term, about, *_ in (row.cells for row in sets)

@@ -1,7 +1,7 @@
 """Id maps: any table whose columns hold different ids of the same gene."""
 
 from ppi.core.runtime import Runtime
-from ppi.formats.enrichment.gene_lists import GENE_COLUMN
+from ppi.formats.enrichment.columns import GENE_COLUMN
 from ppi.formats.result import Read
 from ppi.formats.source import Source
 from ppi.formats.tables.header import Header, find_header, missing_columns

@@ -1,0 +1,153 @@
+"""Where genes meet a model: their proteins, the interactions among them, and co-expression."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ppi.core.account import Account
+from ppi.core.errors import InputError, LimitError
+from ppi.core.ids import IdMatcher
+from ppi.core.runtime import Runtime
+from ppi.domains.model import Model
+from ppi.enrichment.id_map import translate, without_repeat_mark
+from ppi.enrichment.library import Library
+from ppi.expression.clustering.distances.pearson import correlation
+from ppi.formats.result import Read
+
+MOST_PROTEINS = 3000  # 4.5 million pairs
+
+
+def measured(listed: Read, matrix: pd.DataFrame) -> list[str]:
+    """The matrix's rows that a list names. The others go into the list's account."""
+    ids = listed.table["gene"].tolist()
+    matches = IdMatcher(matrix.index.tolist()).match_all(ids)
+    if not matches.found:
+        raise InputError(
+            f"0 of its {len(ids):,} ids, such as {', '.join(ids[:3])}, match those of the matrix, "
+            f"such as {', '.join(matrix.index[:3])}.",
+            listed.name,
+        )
+    absent = [given for given in ids if given not in matches.found]
+    listed.account.leave_out("not in the matrix", len(absent), absent)
+    listed.account.taken -= len(absent)
+    return list(matches.found.values())
+
+
+def proteins_of(
+    genes: list[str], model: Model, id_map: pd.DataFrame | None
+) -> tuple[pd.DataFrame, dict[str, Any]]:
+    """The columns gene and protein (a position in the model), and the account of the rest.
+
+    Of several genes or probes with one protein, the first stands for it.
+    """
+    names = model.annotation.proteins
+    matcher = IdMatcher.of_proteins(model.tables.get("proteins"), names.tolist())
+    labels = {gene: without_repeat_mark(gene) for gene in genes}
+    if id_map is not None:
+        labels = translate(genes, id_map, matcher, "the model").matches.found
+    matched = [matcher.match(labels[gene]) if gene in labels else None for gene in genes]
+    table = pd.DataFrame({"gene": genes, "protein": names.get_indexer(matched)})
+    if (table["protein"] < 0).all():
+        raise InputError(
+            f"0 of the {len(genes):,} genes, such as {', '.join(genes[:3])}, match the model's "
+            f"proteins, such as {', '.join(names[:3])}. If the two kinds differ, give an id map."
+        )
+    account = Account()
+    for reason, unusable in (
+        ("matches no single protein of the model", lambda protein: protein < 0),
+        ("names a protein that is already listed", pd.Series.duplicated),
+    ):
+        lost = unusable(table["protein"])
+        account.leave_out(reason, lost.sum(), table["gene"][lost])
+        table = table[~lost]
+    account.taken = len(table)
+    return table, account.as_dict()
+
+
+def links_among(
+    proteins: pd.DataFrame, model: Model, min_probability: float, top: int, runtime: Runtime
+) -> tuple[pd.DataFrame, dict[str, int]]:
+    """The known and the likeliest pairs among `proteins_of`'s rows, and how many there were."""
+    if len(proteins) > MOST_PROTEINS:
+        raise LimitError(f"At most {MOST_PROTEINS:,} genes can be linked, not {len(proteins):,}.")
+    ids = proteins["protein"].to_numpy()
+    first, second = np.triu_indices(len(ids), 1)
+    probability = np.full((len(ids), len(ids)), np.nan)
+    for row in np.flatnonzero(model.predictor.covers[ids]):
+        runtime.step("predicting pairs", int(row), len(ids))
+        probability[row] = model.predictor.against_all(model.query(ids[row]))[ids]
+    probability, known = probability[first, second], _known(model, ids)[first, second]
+    passing = np.flatnonzero(known | ((probability > 0) & (probability >= min_probability)))
+    rows = passing[np.lexsort((-probability[passing], ~known[passing]))][:top]
+    genes, names = proteins["gene"].array, model.annotation.proteins[ids]
+    table = pd.DataFrame(
+        {
+            "gene_a": genes[first[rows]],
+            "gene_b": genes[second[rows]],
+            "protein_a": names[first[rows]],
+            "protein_b": names[second[rows]],
+            "probability": probability[rows],
+            "known": known[rows],
+        }
+    )
+    counts = {"all": len(first), "unknown": int(np.isnan(probability).sum())}
+    return table, counts | {"passing": len(passing), "listed": len(rows)}
+
+
+def with_coexpression(
+    links: pd.DataFrame, matrix: pd.DataFrame, labels: pd.Series | None
+) -> pd.DataFrame:
+    """Genes chosen for a class difference correlate through it, so it is also taken out."""
+    ends, genes = pd.factorize(pd.concat([links["gene_a"], links["gene_b"]]))
+    values = matrix.reindex(genes)
+    views = {"correlation": values}
+    if labels is not None:
+        by_sample = values.T.reindex(labels.index)
+        views["correlation_within_classes"] = (
+            by_sample - by_sample.groupby(labels).transform("mean")
+        ).T
+    first, second = ends.reshape(2, -1)
+    return links.assign(
+        **{
+            name: correlation(view.to_numpy(), view.to_numpy())[first, second]
+            for name, view in views.items()
+        }
+    )
+
+
+def possible_partners(model: Model, protein: int | None, new_only: bool) -> np.ndarray:
+    """A mask of the proteins that a ranking of this one's partners could have held."""
+    listed = model.network.listed
+    first, second = listed.first[listed.positive], listed.second[listed.positive]
+    possible = model.predictor.covers.copy()
+    if new_only:
+        possible[second[first == protein]] = possible[first[second == protein]] = False
+    else:
+        possible[first] = possible[second] = True
+    if protein is not None and not model.network.self_pairs:
+        possible[protein] = False
+    return possible
+
+
+def names_as_id_map(model: Model, library: Library) -> pd.DataFrame | None:
+    """The model's names and aliases, if the library knows its proteins better by those."""
+    if (proteins := model.tables.get("proteins")) is None:
+        return None
+    by_id, by_name = (
+        len(library.matcher.match_all(proteins[column].tolist()).found)
+        for column in ("protein", "name")
+    )
+    return proteins[["protein", "name", "aliases"]] if not by_id or 2 * by_id < by_name else None
+
+
+def _known(model: Model, ids: np.ndarray) -> np.ndarray:
+    """Which two of these proteins were seen to interact."""
+    listed = model.network.listed
+    place = np.full(len(model.annotation.proteins), -1)
+    place[ids] = np.arange(len(ids))
+    first, second = place[listed.first], place[listed.second]
+    inside = listed.positive & (first >= 0) & (second >= 0)
+    known = np.zeros((len(ids), len(ids)), dtype=bool)
+    known[first[inside], second[inside]] = True
+    return known | known.T

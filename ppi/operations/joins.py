@@ -1,0 +1,282 @@
+"""Requests that cross from expression or interactions to enrichment, and between the two."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar
+
+import pandas as pd
+
+from ppi.core.errors import InputError
+from ppi.core.options import option
+from ppi.core.runtime import Runtime
+from ppi.domains.lookup.index import LookupIndex
+from ppi.domains.lookup.partners import MAX_PARTNERS, PartnerOptions, rank_partners
+from ppi.domains.lookup.subjects import subject_of_protein
+from ppi.domains.model import Model
+from ppi.expression.preparation import Preparation, prepare_matrix
+from ppi.expression.selection.select import Selection, select_genes
+from ppi.expression.selection.table import DEFAULT_SELECTOR, SELECTORS
+from ppi.formats.enrichment.gene_lists import read_gene_lists
+from ppi.formats.enrichment.library import read_domain_library
+from ppi.formats.enrichment.options import AnnotationOptions
+from ppi.formats.expression.labels import Labelled, read_labelled
+from ppi.formats.expression.matrix import read_matrix
+from ppi.formats.expression.options import LabelColumns
+from ppi.formats.options import DomainDatabase
+from ppi.formats.source import Source
+from ppi.operations.clustering import MATRIX_HELP, Clustering
+from ppi.operations.context import Context
+from ppi.operations.enrichment import BACKGROUND_HELP, GENES_HELP, Enriching
+from ppi.operations.fields import group, method_options, source, stored, text
+from ppi.operations.gene_links import (
+    links_among,
+    measured,
+    names_as_id_map,
+    possible_partners,
+    proteins_of,
+    with_coexpression,
+)
+from ppi.operations.gene_sets import GeneSetChoice, IdMapping, summarize
+from ppi.operations.inference import MODEL
+from ppi.operations.request import Request
+from ppi.operations.result import Result
+
+_UNTESTED_GENES = 100
+
+
+@dataclass(frozen=True)
+class EnrichClustersRequest(Enriching, Clustering):
+    """Cluster a matrix's genes, and test every cluster against the genes that were clustered.
+
+    The table is that of `enrich`, with each cluster's number in the column list.
+    """
+
+    extra_tables: ClassVar[Mapping[str, str]] = {"members": "Each gene's cluster."}
+
+    matrix: Source = source(MATRIX_HELP)
+
+    def run(self, context: Context) -> Result:
+        runtime = context.runtime
+        self.require_lists()
+        library, about = self.load_library(context)
+        matrix, summary = self.prepared(self.matrix, runtime)
+        id_map = self.read_map(summary["read"], runtime)
+        genes = self.clusters(matrix, "gene", runtime, None, library, id_map)
+        members = genes.table
+        if members.empty:
+            raise InputError("No cluster was found, so there is nothing to test.")
+        lists = members[["gene", "cluster"]].sort_values("cluster", kind="stable")
+        found = self.enriched(
+            lists.rename(columns={"cluster": "list"}),
+            genes.profiles.names.tolist(),
+            library,
+            id_map,
+            summary | {"clustering": genes.summary, "library": about},
+            runtime,
+        )
+        if genes.partition.labels is not None:
+            found.summary["notes"].append(
+                "These clusters were made from the gene sets, so their p values prove nothing."
+            )
+        files = {**found.files, **self.heat_map_file(matrix, genes, None)}
+        return replace(found, tables={"members": members}, files=files)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Selecting(Request[Result]):
+    """What every request that starts by selecting genes has."""
+
+    method: str = option(DEFAULT_SELECTOR, "How to select genes.")
+    options: Mapping[str, Any] = method_options(SELECTORS, chosen_by="method")
+    genes: int | None = option(
+        None,
+        "How many genes to select. By default those within gene_q or, for a method without q "
+        f"values, its own choice, up to {_UNTESTED_GENES}.",
+        at_least=1,
+    )
+    gene_q: float = option(0.05, "Select genes with a q value up to this.", above=0, at_most=1)
+    seed: int = option(0, "Seed of the methods that draw at random.", at_least=0)
+    columns: LabelColumns = group(LabelColumns)
+    preparation: Preparation = group(Preparation)
+
+    def selected(self, study: Labelled, runtime: Runtime) -> Selection:
+        found = select_genes(
+            study.matrix,
+            study.labels,
+            self.method,
+            self.genes,
+            self.options,
+            self.preparation,
+            study.groups,
+            self.seed,
+            runtime,
+        )
+        table = found.table
+        if self.genes is None:
+            tested = "q_value" in table
+            table = (
+                table[table["q_value"] <= self.gene_q] if tested else table.head(_UNTESTED_GENES)
+            )
+        if table.empty:
+            raise InputError(
+                f"No gene has a q value up to {self.gene_q:g}; the smallest is "
+                f"{found.table['q_value'].min():.2g}. Raise gene_q, or ask for a number of genes."
+            )
+        return replace(
+            found,
+            table=table.reset_index(drop=True),
+            summary=found.summary | {"selected": len(table)},
+        )
+
+
+@dataclass(frozen=True)
+class EnrichSelectionRequest(Enriching, Selecting, GeneSetChoice):
+    """Select the genes that tell classes apart, and test them against the genes that were measured.
+
+    The table is that of `enrich`.
+    """
+
+    extra_tables: ClassVar[Mapping[str, str]] = {"selected": "The genes that were selected."}
+
+    matrix: Source = source(MATRIX_HELP)
+    labels: Source = source("Each sample's class.")
+
+    def run(self, context: Context) -> Result:
+        runtime = context.runtime
+        self.require_lists()
+        library, about = self.load_library(context)
+        study = read_labelled(self.matrix, self.labels, self.columns, runtime=runtime)
+        selection, reads = self.selected(study, runtime), dict(study.summary)
+        found = self.enriched(
+            selection.table[["gene"]],
+            selection.measured.tolist(),
+            library,
+            self.read_map(reads, runtime),
+            {"selection": selection.summary, "library": about, "read": reads},
+            runtime,
+        )
+        return replace(found, tables={"selected": selection.table})
+
+
+@dataclass(frozen=True)
+class EnrichPartnersRequest(Enriching, GeneSetChoice):
+    """Test a protein's known and predicted partners against all that it could have been given.
+
+    The table is that of `enrich`.
+    """
+
+    extra_tables: ClassVar[Mapping[str, str]] = {"ranking": "The partners that were tested."}
+
+    model: str | Model = stored(MODEL, "A saved model's name.")
+    protein: str = text("An accession, gene name or alias.")
+    partners: int = option(
+        50, "How many partners to take, known ones first.", at_least=1, at_most=MAX_PARTNERS
+    )
+    new_only: bool = option(False, "Leave known partners out of the list and of the universe.")
+    min_probability: float = option(
+        0.0, "Take no predicted partner under this.", at_least=0, at_most=1
+    )
+
+    def run(self, context: Context) -> Result:
+        runtime, model = context.runtime, context.load(MODEL, self.model)
+        self.require_lists()
+        index = LookupIndex.of(model)
+        subject = subject_of_protein(index, self.protein)
+        wanted = PartnerOptions(self.partners, self.new_only, self.min_probability)
+        ranking = rank_partners(index, subject, wanted)
+        if not len(ranking):
+            raise InputError(" ".join([f"{self.protein} has no partners to test.", *subject.notes]))
+        proteins = model.annotation.proteins
+        partners = pd.DataFrame(
+            {
+                "protein": proteins[ranking.partners],
+                "probability": ranking.probability,
+                "known": ranking.known,
+            }
+        )
+        background = proteins[
+            possible_partners(model, subject.query.protein, self.new_only)
+        ].tolist()
+        library, about = self.load_library(context)
+        summary: dict[str, Any] = {
+            "subject": subject.describe(index),
+            "partners": len(partners),
+            "library": about,
+            "read": {},
+        }
+        id_map = self.read_map(summary["read"], runtime)
+        if id_map is None:
+            id_map = names_as_id_map(model, library)
+        lists = pd.DataFrame({"gene": partners["protein"]})
+        found = self.enriched(lists, background, library, id_map, summary, runtime)
+        return replace(found, tables={"ranking": partners})
+
+
+@dataclass(frozen=True)
+class EnrichDomainsRequest(Enriching):
+    """Find the domains that a list's proteins have more often than chance would give them.
+
+    The table is that of `enrich`, with a domain for each term.
+    """
+
+    genes: Source = source(GENES_HELP)
+    domains: Source = source("Each protein's domains: a table, InterProScan, HMMER or UniProt.")
+    background: Source | None = source(BACKGROUND_HELP, optional=True)
+    domain_names: Source | None = source("Domains' names.", optional=True)
+    domain_database: DomainDatabase | None = option(
+        None, "Whose domains to use. By default Pfam's, where a file offers several."
+    )
+
+    def run(self, context: Context) -> Result:
+        options = AnnotationOptions(domain_database=self.domain_database)
+        library = read_domain_library(
+            self.domains, self.domain_names, options, runtime=context.runtime
+        )
+        return self.enriched_files(
+            self.genes, self.background, library, summarize(library), context.runtime
+        )
+
+
+@dataclass(frozen=True)
+class LinkGenesRequest(Selecting, IdMapping):
+    """List the known and predicted interactions among selected genes, with their co-expression.
+
+    Give labels, to select the genes here, or a gene list. Known pairs come first.
+    """
+
+    optional_arguments: ClassVar[tuple[str, ...]] = ("labels",)
+
+    model: str | Model = stored(MODEL, "A saved model's name.")
+    matrix: Source = source(MATRIX_HELP)
+    labels: Source | None = source("Each sample's class.", optional=True)
+    gene_list: Source | None = source("The genes to link, under the matrix's ids.", optional=True)
+    top: int = option(1000, "How many pairs to list.", at_least=1)
+    min_probability: float = option(
+        0.0, "List no predicted pair under this.", at_least=0, at_most=1
+    )
+
+    def run(self, context: Context) -> Result:
+        runtime, model = context.runtime, context.load(MODEL, self.model)
+        summary: dict[str, Any] = {"method": model.method, "predicts": model.summary["predicts"]}
+        if self.labels is None and self.gene_list is None:
+            raise InputError("Give labels, by which to select genes, or a gene_list.")
+        if self.labels is None:
+            read = read_matrix(self.matrix, runtime=runtime)
+            matrix, labels, reads = read.table, None, {"matrix": read.summary()}
+        else:
+            study = read_labelled(self.matrix, self.labels, self.columns, runtime=runtime)
+            matrix, labels, reads = study.matrix, study.labels, dict(study.summary)
+        if self.gene_list is None:
+            selection = self.selected(study, runtime)
+            genes, summary["selection"] = selection.table["gene"].tolist(), selection.summary
+        else:
+            read = read_gene_lists(self.gene_list, runtime=runtime)
+            genes, reads["gene_list"] = measured(read, matrix), read.summary()
+        proteins, summary["genes"] = proteins_of(genes, model, self.read_map(reads, runtime))
+        links, summary["pairs"] = links_among(
+            proteins, model, self.min_probability, self.top, runtime
+        )
+        prepared, _ = prepare_matrix(matrix, self.preparation)
+        return Result(with_coexpression(links, prepared, labels), summary | {"read": reads})
