@@ -23,3 +23,30 @@ def home(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("PPI_HOME", str(folder))
     return folder
+
+
+@pytest.fixture(scope="session")
+def client(tmp_path_factory):
+    """A client of one real server that all tests share, so they must choose distinct names."""
+    from ppi.service.client import Client
+    from ppi.service.server import Server
+    from ppi.service.settings import Settings
+
+    with (
+        Server(Settings(address="127.0.0.1:0"), tmp_path_factory.mktemp("server")) as server,
+        Client(str(server.address), token=server.token) as connected,
+    ):
+        yield connected
+
+
+@pytest.fixture
+def run_ppi():
+    """Runs the command in this process; the result has exit_code, stdout and stderr."""
+    from click.testing import CliRunner
+
+    from ppi.cli.main import command
+
+    def run(*arguments):
+        return CliRunner().invoke(command, list(map(str, arguments)), catch_exceptions=False)
+
+    return run

@@ -45,22 +45,20 @@ def job_flags() -> list[click.Parameter]:
 
 def run_request(request_type: type[Request[Any]], values: dict[str, Any]) -> None:
     """Translate a command's values to a request, and its result to output."""
-    attachments = {i.name: values.pop(i.name, None) for i in fields_of(request_type, "attachment")}
-    outputs = Outputs(
-        table=values.pop("out", None),
-        summary=values.pop("summary", None),
-        tables=given({name: values.pop(name, None) for name in request_type.extra_tables}),
-        files=given(attachments),
+    attachments = given(
+        {i.name: values.pop(i.name, None) for i in fields_of(request_type, "attachment")}
     )
+    tables = given({name: values.pop(name, None) for name in request_type.extra_tables})
+    outputs = Outputs(values.pop("out", None), values.pop("summary", None), tables | attachments)
     overwrite = values.get("overwrite", False)
     if not hasattr(request_type, "overwrite"):
         values.pop("overwrite", None)
     server, no_wait = values.pop("server", None), values.pop("no_wait", False)
     request_id = values.pop("request_id", "")
     workspace = open_workspace(server, values.pop("ca_file", None))
-    formats = {name: path.suffix[1:].lower() for name, path in outputs.files.items()}
+    formats = {name: path.suffix[1:].lower() for name, path in attachments.items()}
     request = request_type.from_flat(**values, **formats)
-    outputs.check(request.inputs().values(), overwrite)
+    outputs.check(request.inputs().values(), overwrite, tables)
     if (no_wait or request_id) and not server:
         raise InputError("--no-wait and --request-id need --server: only a server runs jobs.")
     if no_wait:

@@ -20,7 +20,7 @@ class Flag(click.Option):
     """An option that help shows under a heading, and that is None unless it was given."""
 
     def __init__(self, declarations: list[str], section: str = "Options", **settings: Any) -> None:
-        super().__init__(declarations, **{"default": None, **settings})
+        super().__init__(declarations, default=None, **settings)
         self.section = section
 
 
@@ -40,7 +40,9 @@ def flag_name(name: str) -> str:
 
 
 def request_parameters(request: type[Request[Any]]) -> list[click.Parameter]:
-    return [*_own_parameters(request), *_group_flags(request), *_method_flags(request)]
+    shared = [*_own_parameters(request), *_group_flags(request)]
+    taken = {parameter.name for parameter in shared}
+    return shared + [flag for flag in _method_flags(request) if flag.name not in taken]
 
 
 def option_flag(info: OptionInfo, section: str = "Options", **settings: Any) -> Flag:

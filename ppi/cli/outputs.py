@@ -11,7 +11,7 @@ from typing import Any
 import click
 import msgspec
 
-from ppi.cli.flags import OUTPUT_PATH, Flag, flag_name
+from ppi.cli.flags import OUTPUT_PATH, Flag
 from ppi.core.errors import InputError
 from ppi.core.files import check_writable, open_output
 from ppi.operations.result import Result
@@ -41,18 +41,18 @@ def output_flags() -> list[click.Parameter]:
 class Outputs:
     table: Path | None = None
     summary: Path | None = None
-    tables: Mapping[str, Path] = field(default_factory=dict)
-    files: Mapping[str, Path] = field(default_factory=dict)
+    # The result's further tables and files, by name.
+    parts: Mapping[str, Path] = field(default_factory=dict)
 
     def paths(self) -> list[Path]:
-        every = (self.table, self.summary, *self.tables.values(), *self.files.values())
+        every = (self.table, self.summary, *self.parts.values())
         return [path for path in every if path is not None]
 
-    def check(self, inputs: Iterable[object], overwrite: bool) -> None:
+    def check(self, inputs: Iterable[object], overwrite: bool, tables: Iterable[str] = ()) -> None:
         """Refuse now what would fail, or do harm, after the work."""
         from ppi.formats.writing import output_format
 
-        for path in filter(None, (self.table, *self.tables.values())):
+        for path in filter(None, (self.table, *map(self.parts.get, tables))):
             output_format(path)
         sources = [Path(source) for source in inputs if isinstance(source, str | os.PathLike)]
         ordinary = [path for path in self.paths() if path.is_file() or not path.exists()]
@@ -66,16 +66,18 @@ class Outputs:
     def write(self, result: Result) -> None:
         from ppi.formats.writing import write_table
 
-        for message in dict.fromkeys(_messages(result.summary)):
-            click.echo(message, err=True)
+        show_messages(result.summary)
         # Standard output comes last, since a pipe such as `| head` ends the process.
         if self.summary:
             write_json(result.summary, self.summary)
-        for name, path in self.files.items():
-            with open_output(path) as stream:
-                stream.write(_part(result.files, name))
-        for name, path in self.tables.items():
-            write_table(_part(result.tables, name), path)
+        for name, path in self.parts.items():
+            if name in result.files:
+                with open_output(path) as stream:
+                    stream.write(result.files[name])
+            elif name in result.tables:
+                write_table(result.tables[name], path)
+            else:
+                click.echo(f"With these options there is no {name} to write to {path}.", err=True)
         write_table(result.table, self.table)
 
 
@@ -93,10 +95,9 @@ def write_rows(rows: Iterable[Mapping[str, Any]], columns: Iterable[str]) -> Non
     write_table(pd.DataFrame(list(rows), columns=list(columns), dtype=object))
 
 
-def _part(parts: Mapping[str, Any], name: str) -> Any:
-    if name not in parts:
-        raise InputError(f"With these options there is nothing to write to {flag_name(name)}.")
-    return parts[name]
+def show_messages(summary: Mapping[str, Any]) -> None:
+    for message in dict.fromkeys(_messages(summary)):
+        click.echo(message, err=True)
 
 
 def _messages(summary: Mapping[str, Any], subject: str = "") -> Iterator[str]:

@@ -1,5 +1,6 @@
 """Writing a file so that it is whole or absent, whatever happens meanwhile."""
 
+import functools
 import os
 import uuid
 from collections.abc import Iterator
@@ -9,38 +10,40 @@ from typing import BinaryIO
 
 from ppi.core.errors import AlreadyExistsError, InputError, StorageError
 
-PARTIAL_SUFFIX = ".partial"
-
 
 @contextmanager
 def atomic_write(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
     """A stream whose bytes appear at `path` only if the block ends without an error."""
-    partial = path.with_name(f".{uuid.uuid4().hex}{PARTIAL_SUFFIX}")
-    try:
-        with open(partial, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as stream:
-            yield stream
-            stream.flush()
-            os.fsync(stream.fileno())
-        partial.replace(path)
-        sync(path.parent)
-    except OSError as error:
-        raise StorageError(f"Cannot write {path.name}: {error.strerror or error}.") from error
-    finally:
-        partial.unlink(missing_ok=True)
+    partial = path.with_name(f".{uuid.uuid4().hex}.partial")
+    opener = functools.partial(os.open, mode=mode)
+    with _storage_errors(path):
+        try:
+            with open(partial, "xb", opener=opener) as stream:
+                yield stream
+                stream.flush()
+                os.fsync(stream.fileno())
+            move(partial, path)
+        finally:
+            partial.unlink(missing_ok=True)
+
+
+def move(source: Path, target: Path) -> None:
+    """Rename a file so that its new name survives a power cut."""
+    with _storage_errors(target):
+        source.replace(target)
+        folder = os.open(target.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
 
 
 @contextmanager
 def open_output(path: Path) -> Iterator[BinaryIO]:
     """As `atomic_write`, but a pipe or device is written to and a link followed, not replaced."""
-    if not path.exists() or path.is_file() or path.is_dir():
-        with atomic_write(path.resolve()) as stream:
-            yield stream
-        return
-    try:
-        with path.open("wb") as stream:
-            yield stream
-    except OSError as error:
-        raise StorageError(f"Cannot write {path}: {error.strerror or error}.") from error
+    special = path.exists() and not path.is_file() and not path.is_dir()
+    with _storage_errors(path), path.open("wb") if special else atomic_write(path.resolve()) as out:
+        yield out
 
 
 def check_writable(path: Path, overwrite: bool) -> None:
@@ -53,10 +56,11 @@ def check_writable(path: Path, overwrite: bool) -> None:
         raise AlreadyExistsError(f"{path} exists. Choose another name, or use overwrite.")
 
 
-def sync(path: Path) -> None:
-    """Make a file's bytes, or a folder's entries, survive a power cut."""
-    descriptor = os.open(path, os.O_RDONLY)
+@contextmanager
+def _storage_errors(path: Path) -> Iterator[None]:
     try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise StorageError(f"Cannot write {path.name}: {error.strerror or error}.") from error

@@ -23,10 +23,10 @@ def batch(operation: str, each: Mapping[str, Sequence[Any]], **shared: Any) -> l
     """
     request = operation_named(operation).request
     count = 1
-    for name, values in each.items():
-        if not isinstance(values, list | tuple) or not values:
+    for name, listed in each.items():
+        if not isinstance(listed, list | tuple) or not listed:
             raise InputError(f"In a batch, {name} needs a list of values.")
-        count *= len(values)
+        count *= len(listed)
     if count > MAX_COMBINATIONS:
         raise LimitError(f"A batch may have {MAX_COMBINATIONS:,} combinations, not {count:,}.")
     requests: list[Request[Any]] = []

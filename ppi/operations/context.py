@@ -4,10 +4,10 @@ import functools
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, TypeVar
 
 from ppi.core.runtime import Runtime
+from ppi.formats.source import File
 from ppi.operations.result import Kind
 from ppi.store.bundle import read_bundle
 from ppi.store.files import StoredFile
@@ -31,16 +31,17 @@ class Context:
         """A `stored` field's value. The last few stay loaded, so callers must not change them."""
         if isinstance(given, StoredFile):
             return _slot(kind, given).get()
+        if isinstance(given, File):
+            return kind.from_bundle(read_bundle(given), given.name)
         return given  # type: ignore[return-value]  # names became files before the request ran
 
 
 class _Slot:
     """Loads once, however many threads ask meanwhile, and holds up no other slot."""
 
-    def __init__(self, kind: Kind[Any], name: str, path: Path) -> None:
+    def __init__(self, kind: Kind[Any], file: StoredFile) -> None:
         self._lock = threading.Lock()
-        file = StoredFile(name, path)
-        self._load = functools.cache(lambda: kind.from_bundle(read_bundle(file), name))
+        self._load = functools.cache(lambda: kind.from_bundle(read_bundle(file), file.name))
 
     def get(self) -> Any:
         with self._lock:
@@ -49,4 +50,4 @@ class _Slot:
 
 @functools.lru_cache(KEPT_LOADED)
 def _slot(kind: Kind[Any], file: StoredFile) -> _Slot:
-    return _Slot(kind, file.name, file.content)
+    return _Slot(kind, file)

@@ -1,6 +1,6 @@
 """Paging through a saved model's domain pairs."""
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 
 import pandas as pd
 
@@ -12,6 +12,8 @@ from ppi.operations.fields import stored
 from ppi.operations.inference import MODEL
 from ppi.operations.paging import PageRequest, position_in
 from ppi.store.files import StoredFile
+
+MAX_PAGE_SIZE = 10_000
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,8 @@ class ListDomainPairsRequest(PageRequest[DomainPairPage]):
     """A page of a model's domain pairs, best score first."""
 
     model: str | Model = stored(MODEL, "A saved model's name.")
-    page_size: int = option(1000, "How many to return.", at_least=1, at_most=10_000)
+    _: KW_ONLY
+    page_size: int = option(1000, "How many to return.", at_least=1, at_most=MAX_PAGE_SIZE)
 
     def run(self, context: Context) -> DomainPairPage:
         pairs = context.load(MODEL, self.model).domain_pairs

@@ -81,7 +81,7 @@ class ListSolversRequest(Request[SolverList]):
     def run(self, context: Context) -> SolverList:
         from ppi.domains.lp.solvers import list_solvers
 
-        return SolverList([SolverListing(**solver) for solver in list_solvers()])
+        return SolverList([SolverListing(**vars(solver)) for solver in list_solvers()])
 
 
 def _families() -> dict[str, MethodTable[Any]]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import dataclasses
 import hashlib
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, BinaryIO
 
@@ -41,7 +41,7 @@ class LocalWorkspace(Workspace):
 
     @cached_property
     def store(self) -> Store:
-        return Store(home_folder(self._home), self.limits and self.limits.storage_bytes)
+        return Store(home_folder(self._home), self.limits.storage_bytes if self.limits else None)
 
     def run(self, request: Request[Response], runtime: Runtime | None = None) -> Response:
         context = Context(runtime or Runtime(), lambda: self.store)
@@ -65,21 +65,17 @@ class LocalWorkspace(Workspace):
     def submit(self, requests: Sequence[Request[Result]], request_id: str = "") -> list[Job]:
         return submit(self.store, requests, request_id, self.limits or Limits())
 
-    def watch_job(self, job_id: str) -> Iterator[Job]:
-        previous = None
-        for job in self.poll_job(job_id):
-            if job != previous:
-                yield job
-            previous = job
-
-    def poll_job(self, job_id: str) -> Iterator[Job]:
-        """As `watch_job`, but also several times a second, so that the caller can give up."""
-        jobs = self.store.jobs
+    def watch_job(self, job_id: str, check: Callable[[], None] = lambda: None) -> Iterator[Job]:
+        """`check` is called several times a second, and gives up the watch by raising."""
+        jobs, previous = self.store.jobs, None
         while True:
             revision, job = jobs.revision, jobs.get(job_id)
-            yield job
+            if job != previous:
+                yield job
             if job.finished:
                 return
+            previous = job
+            check()
             jobs.wait_for_change(revision, _POLL_SECONDS)
 
     def job_result(self, job_id: str) -> Result:

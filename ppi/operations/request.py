@@ -5,7 +5,7 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, get_args
 
 from ppi.core.errors import InputError, unknown_name
 from ppi.core.methods import Method
@@ -37,6 +37,11 @@ class Request(Options, Generic[Response]):
     def is_quick(self) -> bool:
         """Whether a server may answer without a job, given that the inputs are small."""
         return False
+
+    @classmethod
+    def response_type(cls) -> type:
+        bases = (base for parent in cls.__mro__ for base in getattr(parent, "__orig_bases__", ()))
+        return next(kind for base in bases for kind in get_args(base) if isinstance(kind, type))
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -101,7 +106,7 @@ class Request(Options, Generic[Response]):
         given, methods = getattr(self, info.name), self.chosen(info, vars(self))
         if unknown := given.keys() - _option_names(methods):
             raise self._not_an_option(min(unknown), methods)
-        checked = {}
+        checked: dict[str, Any] = {}
         for method in methods:
             parsed = method.parse(own := options_of(method, given))
             checked |= {name: getattr(parsed, name) for name in own}

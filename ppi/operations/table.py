@@ -50,6 +50,7 @@ _ROWS = (
     Operation("expression", "ApplyClassifier", "expression apply", "Classify new samples."),
     Operation("expression", "Reduce", "expression reduce", "Project samples on a few components."),
     Operation("clustering", "Cluster", "expression cluster", "Cluster genes, samples or both."),
+    Operation("clustering", "Distances", "expression distances", "Compare genes or samples."),
     Operation("enrichment", "Enrich", "enrich", "Test gene lists against gene sets."),
     Operation("enrichment", "AddGeneSets"),
     Operation("joins", "EnrichClusters", "join clusters", "Cluster genes and enrich each cluster."),

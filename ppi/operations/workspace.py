@@ -60,6 +60,7 @@ class Workspace(ABC):
     apply_classifier = _Call["Result"]()
     reduce = _Call["Result"]()
     cluster = _Call["Result"]()
+    distances = _Call["Result"]()
     enrich = _Call["Result"]()
     add_gene_sets = _Call["Result"]()
     enrich_clusters = _Call["Result"]()
@@ -111,5 +112,5 @@ class Workspace(ABC):
         """The job once it has ended, well or not."""
         for job in self.watch_job(job_id):
             if runtime:
-                runtime.step(job.progress.stage or job.state, job.progress.done, job.progress.total)
+                runtime.step(**vars(job.status))
         return job

@@ -48,6 +48,8 @@ class Database:
                 path, timeout=30, isolation_level=None, check_same_thread=False
             )
         self._connection.row_factory = sqlite3.Row
+        # A journal that keeps its blocks lets jobs be failed and cleared on a full disk.
+        self.query("PRAGMA journal_mode = PERSIST")
         if not self._version():
             self._create()
         if self._version() != SCHEMA_VERSION:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from ppi.core.errors import LimitError
-from ppi.core.files import atomic_write
+from ppi.core.files import atomic_write, move
 from ppi.formats.source import File
 from ppi.store.database import Database
 
@@ -38,9 +38,13 @@ class Files:
         self._max_bytes = max_bytes
 
     @contextmanager
-    def adding(self, write: Callable[[BinaryIO], object]) -> Iterator[Path]:
-        """A new file, which stays only if the block records it."""
-        path = write_new_file(self.folder, write)
+    def adding(self, content: Callable[[BinaryIO], object] | Path) -> Iterator[Path]:
+        """A new file, written or moved in, which stays only if the block records it."""
+        if isinstance(content, Path):
+            path = self.folder / content.name
+            move(content, path)
+        else:
+            path = write_new_file(self.folder, content)
         try:
             self.check_room()
             yield path
@@ -49,15 +53,12 @@ class Files:
 
     def release(self, ids: Iterable[str]) -> int:
         """Remove those of the files that no record names, and return the bytes freed."""
-        named = "SELECT 1 FROM files_in_use WHERE file = ? LIMIT 1"
-        return self.remove(file for file in ids if not self._database.query(named, file))
-
-    def remove(self, ids: Iterable[str]) -> int:
         freed = 0
         for file in ids:
-            with suppress(FileNotFoundError):
-                freed += (self.folder / file).stat().st_size
-                (self.folder / file).unlink()
+            if not self._database.query("SELECT 1 FROM files_in_use WHERE file = ? LIMIT 1", file):
+                with suppress(FileNotFoundError):
+                    freed += (self.folder / file).stat().st_size
+                    (self.folder / file).unlink()
         return freed
 
     def sweep(self) -> int:

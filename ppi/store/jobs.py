@@ -50,6 +50,18 @@ class Job:
     def finished(self) -> bool:
         return self.state not in ("queued", "running")
 
+    @property
+    def seconds(self) -> float | None:
+        """How long it ran, or has run so far."""
+        if self.start_time is None:
+            return None
+        return round(((self.end_time or datetime.now(UTC)) - self.start_time).total_seconds(), 2)
+
+    @property
+    def status(self) -> Progress:
+        """The progress, or failing that the state, for a progress bar."""
+        return self.progress if self.progress.stage else Progress(self.state.capitalize())
+
     def raise_unless_done(self) -> None:
         if not self.finished:
             raise StateError(f"Job {self.id} is still {self.state}.")
@@ -160,14 +172,18 @@ class Jobs:
         )
         self.announce_change()
 
-    def requeue(self, job_id: str | None = None, crashed: bool = False) -> None:
+    def requeue(self, job_id: str | None = None) -> None:
         """Put back one running job, or all of them."""
         self._database.query(
-            "UPDATE jobs SET state = 'queued', start_time = NULL, progress = '{}',"
-            " crashes = crashes + ? WHERE state = 'running' AND id = coalesce(?, id)",
-            *(crashed, job_id),
+            "UPDATE jobs SET state = 'queued', start_time = NULL, progress = '{}'"
+            " WHERE state = 'running' AND id = coalesce(?, id)",
+            job_id,
         )
         self.announce_change()
+
+    def count_crash(self, job_id: str) -> int:
+        self._database.query("UPDATE jobs SET crashes = crashes + 1 WHERE id = ?", job_id)
+        return self.get(job_id).crashes
 
     def finish(self, job_id: str, result: Path) -> list[str]:
         """Mark a job done. Returns the files that it held, to release after the commit."""
@@ -193,15 +209,15 @@ class Jobs:
 
     def delete_older(self, seconds: float) -> tuple[int, int]:
         """Forget jobs that ended that long ago. Returns their number and the bytes freed."""
-        cutoff = time.time() - seconds
-        old = "SELECT id FROM jobs WHERE end_time <= ?"
-        # Results go first: on a full disk the records cannot change until there is room.
-        results = self._database.query(f"SELECT file FROM job_files WHERE job IN ({old})", cutoff)
-        freed = self._files.remove(row["file"] for row in results)
-        with self._database.transaction():
-            self._database.query(f"DELETE FROM job_files WHERE job IN ({old})", cutoff)
-            jobs = self._database.query("DELETE FROM jobs WHERE end_time <= ? RETURNING id", cutoff)
-        return len(jobs), freed
+        old = self._database.query("SELECT id FROM jobs WHERE end_time <= ?", time.time() - seconds)
+        freed = 0
+        # One at a time: on a full disk a long transaction would find no room for its journal.
+        for (job_id,) in old:
+            with self._database.transaction():
+                self._database.query("DELETE FROM jobs WHERE id = ?", job_id)
+                held = self._let_go(job_id)
+            freed += self._files.release(held)
+        return len(old), freed
 
     def _end(self, job_id: str, state: JobState, reason: str = "", message: str = "") -> list[str]:
         self._database.query(
@@ -209,6 +225,9 @@ class Jobs:
             " progress = '{}' WHERE id = ?",
             *(state, reason, message, time.time(), job_id),
         )
+        return self._let_go(job_id)
+
+    def _let_go(self, job_id: str) -> list[str]:
         rows = self._database.query("DELETE FROM job_files WHERE job = ? RETURNING file", job_id)
         return [row["file"] for row in rows]
 

@@ -1,4 +1,5 @@
 from ppi.v1 import common_pb2 as _common_pb2
+from ppi.v1 import expression_pb2 as _expression_pb2
 from ppi.v1 import inference_pb2 as _inference_pb2
 from ppi.v1 import models_pb2 as _models_pb2
 from google.protobuf.internal import containers as _containers
@@ -10,18 +11,28 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class JobSpec(_message.Message):
-    __slots__ = ("infer", "predict", "screen", "simulate", "import_model")
+    __slots__ = ("infer", "predict", "screen", "simulate", "import_model", "normalize", "select_genes", "classify", "apply_classifier", "reduce")
     INFER_FIELD_NUMBER: _ClassVar[int]
     PREDICT_FIELD_NUMBER: _ClassVar[int]
     SCREEN_FIELD_NUMBER: _ClassVar[int]
     SIMULATE_FIELD_NUMBER: _ClassVar[int]
     IMPORT_MODEL_FIELD_NUMBER: _ClassVar[int]
+    NORMALIZE_FIELD_NUMBER: _ClassVar[int]
+    SELECT_GENES_FIELD_NUMBER: _ClassVar[int]
+    CLASSIFY_FIELD_NUMBER: _ClassVar[int]
+    APPLY_CLASSIFIER_FIELD_NUMBER: _ClassVar[int]
+    REDUCE_FIELD_NUMBER: _ClassVar[int]
     infer: _inference_pb2.InferRequest
     predict: _inference_pb2.PredictRequest
     screen: _inference_pb2.ScreenRequest
     simulate: _inference_pb2.SimulateRequest
     import_model: _models_pb2.ImportModelRequest
-    def __init__(self, infer: _Optional[_Union[_inference_pb2.InferRequest, _Mapping]] = ..., predict: _Optional[_Union[_inference_pb2.PredictRequest, _Mapping]] = ..., screen: _Optional[_Union[_inference_pb2.ScreenRequest, _Mapping]] = ..., simulate: _Optional[_Union[_inference_pb2.SimulateRequest, _Mapping]] = ..., import_model: _Optional[_Union[_models_pb2.ImportModelRequest, _Mapping]] = ...) -> None: ...
+    normalize: _expression_pb2.NormalizeRequest
+    select_genes: _expression_pb2.SelectGenesRequest
+    classify: _expression_pb2.ClassifyRequest
+    apply_classifier: _expression_pb2.ApplyClassifierRequest
+    reduce: _expression_pb2.ReduceRequest
+    def __init__(self, infer: _Optional[_Union[_inference_pb2.InferRequest, _Mapping]] = ..., predict: _Optional[_Union[_inference_pb2.PredictRequest, _Mapping]] = ..., screen: _Optional[_Union[_inference_pb2.ScreenRequest, _Mapping]] = ..., simulate: _Optional[_Union[_inference_pb2.SimulateRequest, _Mapping]] = ..., import_model: _Optional[_Union[_models_pb2.ImportModelRequest, _Mapping]] = ..., normalize: _Optional[_Union[_expression_pb2.NormalizeRequest, _Mapping]] = ..., select_genes: _Optional[_Union[_expression_pb2.SelectGenesRequest, _Mapping]] = ..., classify: _Optional[_Union[_expression_pb2.ClassifyRequest, _Mapping]] = ..., apply_classifier: _Optional[_Union[_expression_pb2.ApplyClassifierRequest, _Mapping]] = ..., reduce: _Optional[_Union[_expression_pb2.ReduceRequest, _Mapping]] = ...) -> None: ...
 
 class SubmitJobsRequest(_message.Message):
     __slots__ = ("jobs", "request_id")

@@ -1,0 +1,63 @@
+"""`ppi datasets`."""
+
+from typing import Any
+
+import click
+
+from ppi.cli.flags import SectionedCommand, given, request_parameters
+from ppi.cli.models import write_items
+from ppi.cli.outputs import show_messages
+from ppi.cli.waiting import interruptibly
+from ppi.cli.workspaces import with_workspace
+from ppi.core.errors import InputError
+from ppi.operations.datasets import ListDatasetsRequest
+from ppi.operations.table import OPERATIONS
+from ppi.operations.workspace import Workspace
+
+_AddGeneSets = OPERATIONS["add_gene_sets"].request
+
+
+@click.group()
+def datasets() -> None:
+    """Files and gene-set libraries that are stored once and used by name."""
+
+
+@with_workspace
+@datasets.command(
+    cls=SectionedCommand, params=[p for p in request_parameters(_AddGeneSets) if p.name != "save"]
+)
+@click.argument("name")
+@click.argument("file", required=False)
+def add(workspace: Workspace, name: str, file: str | None, **values: Any) -> None:
+    """Store FILE as it is, to give as dataset:NAME wherever a file is taken.
+
+    Or, with --sets or --ontology in place of FILE, read a gene-set library once, to give as
+    --library NAME.
+    """
+    overwrite = bool(values.pop("overwrite"))
+    library = given(values)
+    if bool(file) == bool(library):
+        raise InputError("Give either a FILE, or the options of a gene-set library.")
+    if file:
+        interruptibly(lambda runtime: workspace.add_dataset(name, file, overwrite))
+    else:
+        request = _AddGeneSets.from_flat(**library, save=name, overwrite=overwrite)
+        show_messages(interruptibly(lambda runtime: workspace.run(request, runtime)).summary)
+    click.echo(f"Saved as {name}.", err=True)
+
+
+@with_workspace
+@datasets.command("list")
+def list_datasets(workspace: Workspace) -> None:
+    """List the data sets and gene-set libraries."""
+    pages = ListDatasetsRequest().pages(workspace.run)
+    write_items(item for page in pages for item in page.datasets)
+
+
+@with_workspace
+@datasets.command()
+@click.argument("names", nargs=-1, required=True)
+def delete(workspace: Workspace, names: tuple[str, ...]) -> None:
+    """Delete data sets or gene-set libraries."""
+    for name in names:
+        workspace.delete_dataset(name)

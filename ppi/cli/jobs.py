@@ -1,0 +1,136 @@
+"""`ppi jobs`."""
+
+import itertools
+import tomllib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ppi.cli.flags import OUTPUT_PATH, SectionedCommand, given, request_parameters
+from ppi.cli.outputs import Outputs, output_flags, write_rows
+from ppi.cli.waiting import interruptibly
+from ppi.cli.workspaces import with_workspace
+from ppi.core.errors import InputError
+from ppi.operations.batch import batch
+from ppi.operations.jobs import ClearJobsRequest, ListJobsRequest
+from ppi.operations.local import LocalWorkspace
+from ppi.operations.workspace import Workspace
+from ppi.store.jobs import Job
+
+_COLUMNS = ("id", "state", "operation", "method", "inputs", "save", "created", "seconds", "message")
+
+
+@click.group()
+def jobs() -> None:
+    """A server's jobs. Without --server, those in this PPI_HOME."""
+
+
+@with_workspace
+@jobs.command()
+@click.argument("file", type=click.File("rb"))
+@click.option("--request-id", default="", help="Makes a retry safe: the same id is the same jobs.")
+def submit(workspace: Workspace, file: Any, request_id: str) -> None:
+    """Queue the batch that a TOML FILE describes, and list its jobs.
+
+    The file gives `operation` and its options. Under [each], options have lists, and there is a
+    job for every combination.
+    """
+    try:
+        plan = tomllib.loads(file.read().decode("utf-8-sig"))
+    except ValueError as error:
+        raise InputError(f"It is not TOML: {error}.", file.name) from error
+    operation, each = plan.pop("operation", "infer"), plan.pop("each", {})
+    if not isinstance(each, dict) or not isinstance(operation, str):
+        raise InputError("`operation` must be a name, and `each` a table of lists.", file.name)
+    _write_jobs(workspace.submit(batch(operation, each, **plan), request_id))
+    if isinstance(workspace, LocalWorkspace):
+        click.echo("They run when `ppi serve` runs on this PPI_HOME.", err=True)
+
+
+@with_workspace
+@jobs.command("list", params=[p for p in request_parameters(ListJobsRequest) if p.name == "state"])
+@click.option("--top", type=click.IntRange(1), help="Only this many of the newest.")
+def list_jobs(workspace: Workspace, state: Any, top: int | None) -> None:
+    """List jobs, newest first."""
+    _write_jobs(itertools.islice(_every_job(workspace, state), top))
+
+
+@with_workspace
+@jobs.command(cls=SectionedCommand, params=output_flags())
+@click.argument("ids", nargs=-1)
+@click.option(
+    "--part",
+    "parts",
+    type=(str, OUTPUT_PATH),
+    multiple=True,
+    metavar="NAME FILE",
+    help="Write a further table or report of the result, named as the command's flag for it is.",
+)
+def wait(
+    workspace: Workspace,
+    ids: tuple[str, ...],
+    parts: tuple[tuple[str, Path], ...],
+    out: Path | None,
+    summary: Path | None,
+    overwrite: bool | None,
+) -> None:
+    """Wait for one job and give its result, as its command would have.
+
+    Given several ids, or none for all that have not ended, wait for them and list how each ended;
+    the exit code is then 1 unless all are done.
+    """
+    outputs = Outputs(out, summary, {name.replace("-", "_"): path for name, path in parts})
+    if len(ids) != 1 and outputs.paths():
+        raise InputError("Results are written for one job at a time: give one id.")
+    outputs.check([], bool(overwrite))
+    unfinished = (job.id for state in ("queued", "running") for job in _every_job(workspace, state))
+    awaited = list(dict.fromkeys(ids or unfinished))
+    ended = interruptibly(lambda runtime: [workspace.wait_for_job(id, runtime) for id in awaited])
+    if len(ids) == 1:
+        outputs.write(workspace.job_result(ids[0]))
+        return
+    _write_jobs(ended)
+    if any(job.state != "done" for job in ended):
+        raise click.exceptions.Exit(1)
+
+
+@with_workspace
+@jobs.command()
+@click.argument("ids", nargs=-1, required=True)
+def cancel(workspace: Workspace, ids: tuple[str, ...]) -> None:
+    """Stop queued or running jobs."""
+    _write_jobs([workspace.cancel_job(id) for id in ids])
+
+
+@with_workspace
+@jobs.command(params=request_parameters(ClearJobsRequest), help=ClearJobsRequest.__doc__)
+def clear(workspace: Workspace, **values: Any) -> None:
+    cleared = workspace.clear_jobs(**given(values))
+    click.echo(
+        f"Cleared {cleared.jobs:,} jobs and {cleared.freed_bytes / 2**20:,.1f} MiB.", err=True
+    )
+
+
+def _every_job(workspace: Workspace, state: Any) -> Iterable[Job]:
+    return (job for page in ListJobsRequest(state=state).pages(workspace.run) for job in page.jobs)
+
+
+def _write_jobs(listed: Iterable[Job]) -> None:
+    write_rows(map(_row, listed), _COLUMNS)
+
+
+def _row(job: Job) -> dict[str, Any]:
+    method = job.options.get("method")
+    return {
+        "id": job.id,
+        "state": job.state,
+        "operation": job.operation,
+        "method": ",".join(method) if isinstance(method, list) else method,
+        "inputs": " ".join(f"{role}={name}" for role, name in sorted(job.inputs.items())),
+        "save": job.options.get("save"),
+        "created": job.create_time.isoformat(timespec="seconds"),
+        "seconds": job.seconds,
+        "message": job.error_message or job.progress.stage,
+    }

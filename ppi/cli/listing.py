@@ -1,0 +1,27 @@
+"""`ppi methods` and `ppi solvers`."""
+
+import click
+
+from ppi.cli.flags import flag_name
+from ppi.cli.outputs import write_rows
+from ppi.cli.workspaces import with_workspace
+from ppi.operations.workspace import Workspace
+
+
+@with_workspace
+@click.command()
+@click.argument("family", required=False)
+def methods(workspace: Workspace, family: str | None) -> None:
+    """List the methods of one FAMILY or of all, with their own options."""
+    rows = [
+        vars(method) | {"options": " ".join(flag_name(option.name) for option in method.options)}
+        for method in workspace.list_methods(family).methods
+    ]
+    write_rows(rows, ("family", "name", "description", "score", "citation", "options"))
+
+
+@with_workspace
+@click.command()
+def solvers(workspace: Workspace) -> None:
+    """List the LP solvers, and whether each is installed."""
+    write_rows(map(vars, workspace.list_solvers().solvers), ("name", "installed", "description"))

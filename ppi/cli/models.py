@@ -1,0 +1,110 @@
+"""`ppi models`."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+
+import click
+
+from ppi.cli.outputs import Outputs, output_flags, write_rows
+from ppi.cli.waiting import interruptibly
+from ppi.cli.workspaces import with_workspace
+from ppi.operations.models import ListModelsRequest
+from ppi.operations.result import Result
+from ppi.operations.workspace import Workspace
+from ppi.store.shelf import Item
+
+
+@click.group()
+def models() -> None:
+    """Saved models and classifiers."""
+
+
+@with_workspace
+@models.command("list")
+def list_models(workspace: Workspace) -> None:
+    """List the saved models and classifiers."""
+    pages = ListModelsRequest().pages(workspace.run)
+    write_items([item for page in pages for item in page.models], first=["method"])
+
+
+@with_workspace
+@models.command(params=output_flags())
+@click.argument("name")
+@click.option("--top", type=click.IntRange(1), help="Only this many of the best domain pairs.")
+def show(
+    workspace: Workspace,
+    name: str,
+    top: int | None,
+    out: Path | None,
+    summary: Path | None,
+    overwrite: bool | None,
+) -> None:
+    """Show a model's domain pairs, or a classifier's facts.
+
+    --summary gives the options, input checksums and versions that made it.
+    """
+    import pandas as pd
+
+    from ppi.operations.domain_pairs import MAX_PAGE_SIZE, ListDomainPairsRequest
+
+    outputs = Outputs(out, summary)
+    outputs.check([], bool(overwrite))
+    details = workspace.get_model(name)
+    if details.item.kind != "model":
+        outputs.write(Result(pd.DataFrame([_row(details.item)]), details.summary))
+        return
+    tables: list[pd.DataFrame] = []
+    first = ListDomainPairsRequest(model=name, page_size=min(top or MAX_PAGE_SIZE, MAX_PAGE_SIZE))
+    for page in first.pages(workspace.run):
+        tables.append(page.table)
+        if top and sum(map(len, tables)) >= top:
+            break
+    outputs.write(Result(pd.concat(tables, ignore_index=True).iloc[:top], details.summary))
+
+
+@with_workspace
+@models.command()
+@click.argument("name")
+@click.argument("file")
+@click.option("--overwrite", is_flag=True, help="Replace the file if it exists.")
+def export(workspace: Workspace, name: str, file: str, overwrite: bool) -> None:
+    """Write a model or classifier to one file."""
+    workspace.export_model(name, file, overwrite)
+
+
+@with_workspace
+@models.command("import")
+@click.argument("file")
+@click.argument("name", required=False)
+@click.option("--overwrite", is_flag=True, help="Replace a model of that name.")
+def import_model(workspace: Workspace, file: str, name: str | None, overwrite: bool) -> None:
+    """Check an exported FILE and save it as NAME, by default the file's own."""
+    save = name or Path(file).stem
+    interruptibly(lambda r: workspace.import_model(file, save=save, overwrite=overwrite, runtime=r))
+    click.echo(f"Saved as {save}.", err=True)
+
+
+@with_workspace
+@models.command()
+@click.argument("names", nargs=-1, required=True)
+def delete(workspace: Workspace, names: tuple[str, ...]) -> None:
+    """Delete models or classifiers."""
+    for name in names:
+        workspace.delete_model(name)
+
+
+def write_items(items: Iterable[Item], first: Iterable[str] = ()) -> None:
+    rows = [_row(item) for item in items]
+    columns = ["name", "kind", *first, "created", "bytes", *(key for row in rows for key in row)]
+    write_rows(rows, dict.fromkeys(columns))
+
+
+def _row(item: Item) -> dict[str, object]:
+    details = {
+        name: json.dumps(value) if isinstance(value, list | dict) else value
+        for name, value in sorted(item.details.items())
+    }
+    created = item.create_time.isoformat(timespec="seconds")
+    own = {"name": item.name, "kind": item.kind, "created": created, "bytes": item.size_bytes}
+    return own | {name: value for name, value in details.items() if name not in own}

@@ -1,0 +1,112 @@
+"""`ppi serve`."""
+
+from __future__ import annotations
+
+import gc
+import logging
+import os
+import signal
+import sys
+import threading
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ppi.cli.flags import SectionedCommand, given, option_flag
+from ppi.core.addresses import Address
+from ppi.core.errors import StateError
+from ppi.core.options import describe
+from ppi.service.settings import Settings
+
+if TYPE_CHECKING:
+    from ppi.service.server import Server
+    from ppi.web.server import Page
+
+_USUAL_PAGE_PORT = 8050
+_FLAGS = [
+    option_flag(
+        info,
+        "Limits" if info.name.startswith("max_") else "Options",
+        envvar=f"PPI_{info.name.upper()}",
+    )
+    for info in describe(Settings)
+]
+
+
+@click.command(cls=SectionedCommand, params=sorted(_FLAGS, key=lambda f: f.section == "Limits"))
+def serve(**values: Any) -> None:
+    """Run the gRPC service, its job queue and the lookup page, until SIGTERM or Ctrl-C.
+
+    Each option can also be set in the environment: --max-queue as PPI_MAX_QUEUE, and so on.
+    """
+    settings = Settings(**given(values))
+    stop = threading.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: stop.set())
+    os.environ.setdefault("GRPC_VERBOSITY", "NONE")  # its lines are not JSON
+    log = _json_logger(settings.log_level)
+
+    from ppi.service.access import token_path
+    from ppi.service.server import Server
+
+    with ExitStack() as running:
+        server = running.enter_context(Server(settings))
+        page = _start_page(server, settings) if settings.web else None
+        click.echo(f"gRPC:  {server.address}\nToken: in {token_path(server.workspace.store.home)}")
+        if page:
+            running.callback(page.stop)
+            click.echo(f"Page:  {page.link}")
+        log.info("serving", address=str(server.address), tls=bool(settings.certificate))
+        # A long-lived process collects as usual, but need not look at the libraries again.
+        gc.freeze()
+        gc.set_threshold(2000)
+        while not stop.wait(0.5):  # a signal that another thread took is seen on waking
+            pass
+        log.info("stopping")
+    log.info("stopped")
+
+
+def _start_page(server: Server, settings: Settings) -> Page:
+    from ppi.web.server import Page
+
+    def start(address: Address) -> Page:
+        certificate, key = (Path(p) if p else None for p in (settings.certificate, settings.key))
+        page = Page(
+            *(server.workspace, server.token, address.host, address.port),
+            *(certificate, key, settings.allowed_hosts),
+        )
+        page.start()
+        return page
+
+    if settings.web_address:
+        return start(Address.parse(settings.web_address))
+    try:
+        return start(Address("127.0.0.1", _USUAL_PAGE_PORT))
+    except StateError:
+        return start(Address("127.0.0.1", 0))
+
+
+def _json_logger(level: str) -> Any:
+    """One JSON object a line on standard error, from our code and from the libraries'."""
+    import structlog
+
+    stamped: list[Any] = [
+        structlog.processors.add_log_level,
+        structlog.processors.TimeStamper(fmt="iso"),
+        structlog.processors.format_exc_info,
+    ]
+    as_json = structlog.processors.JSONRenderer()
+    structlog.configure(
+        processors=[*stamped, as_json],
+        wrapper_class=structlog.make_filtering_bound_logger(level),
+        logger_factory=structlog.WriteLoggerFactory(sys.stderr),
+        cache_logger_on_first_use=True,
+    )
+    formatter = structlog.stdlib.ProcessorFormatter(processor=as_json, foreign_pre_chain=stamped)
+    handler = logging.StreamHandler()
+    handler.setFormatter(formatter)
+    logging.basicConfig(level=logging.WARNING, handlers=[handler])
+    logging.captureWarnings(True)
+    return structlog.get_logger()

@@ -1,0 +1,167 @@
+"""Tasks on a Dask cluster whose workers share no disk with the server.
+
+Dask cannot stop a running task, so each of ours only supervises a process that can be killed.
+"""
+
+import dataclasses
+import functools
+import time
+import uuid
+import warnings
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError as DroppedError
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from ppi.core.addresses import Address
+from ppi.core.errors import CancelledError, InputError, StateError, UnavailableError
+from ppi.core.runtime import Progress
+from ppi.formats.source import File
+from ppi.jobs.child import apply_packed
+from ppi.jobs.task import Outcome, Task, perform
+from ppi.jobs.worker import POLL_SECONDS, Supervision, WorkerDiedError, WorkerPool
+
+try:
+    import distributed
+except ImportError as error:
+    raise StateError("A scheduler needs Dask: install ppi with the extra [cluster].") from error
+
+_CONNECT_SECONDS = 10
+
+
+class ClusterExecutor:
+    def __init__(self, address: str, workers: int | None) -> None:
+        scheme, _, place = address.rpartition("://")
+        if scheme != "tls" and not (scheme in ("", "tcp") and Address.parse(place).is_loopback):
+            raise InputError(
+                "A scheduler runs whatever it is sent, so one beyond loopback must be tls://."
+            )
+        # Inputs travel in the graph on purpose: scattered data would be lost with its worker.
+        warnings.filterwarnings("ignore", "Sending large graph")
+        self._address, self._workers = address, workers
+        self._topic = f"ppi-progress-{uuid.uuid4().hex}"
+        self._progress: dict[str, Progress | None] = {}
+        self._threads, self._counted_at = 0, 0.0
+        self._client = self._connect()
+
+    def capacity(self) -> int:
+        if time.monotonic() > self._counted_at + 1:
+            self._threads = 0
+            with suppress(OSError, UnavailableError):
+                if self._client.status == "closed":
+                    self._client = self._connect()
+                if self._client.status == "running":
+                    self._threads = sum(self._client.nthreads().values())
+            self._counted_at = time.monotonic()
+        return min(self._threads, self._workers or self._threads)
+
+    @contextmanager
+    def run(self, task: Task, supervision: Supervision) -> Iterator[Outcome]:
+        inputs = {role: File(file.name, _bytes(file.content)) for role, file in task.inputs.items()}
+        key = f"ppi-{task.operation}-{uuid.uuid4().hex}"
+
+        def check() -> None:
+            supervision.check()
+            if progress := self._progress[key]:
+                self._progress[key] = None
+                supervision.report(progress)
+
+        if self._client.status != "running":
+            raise UnavailableError("The scheduler cannot be reached.")
+        self._progress[key] = None
+        # Bound beforehand, so that Dask does not take the task apart in search of futures.
+        shipped = dataclasses.replace(task, inputs=inputs)
+        call = functools.partial(_run_job, shipped, supervision.memory_limit, self._topic)
+        future = self._client.submit(call, key=key)
+        try:
+            yield _await(future, check)
+        finally:
+            del self._progress[key]
+            future.release()
+
+    def close(self) -> None:
+        self._client.close(timeout=2)
+
+    def _connect(self) -> distributed.Client:
+        try:
+            client = distributed.Client(
+                self._address, timeout=_CONNECT_SECONDS, set_as_default=False
+            )
+        except (OSError, TypeError, ValueError, RuntimeError) as error:
+            raise UnavailableError(f"Cannot use the scheduler {self._address}: {error}") from error
+        client.subscribe_topic(self._topic, self._hear)
+        return client
+
+    def _hear(self, event: tuple[float, dict[str, Any]]) -> None:
+        _, message = event
+        if message["key"] in self._progress:
+            self._progress[message["key"]] = Progress(**message["progress"])
+
+
+def _await(future: distributed.Future, check: Callable[[], None]) -> Any:
+    while not future.done():
+        check()
+        with suppress(TimeoutError, DroppedError):
+            future.exception(timeout=POLL_SECONDS)
+    try:
+        return future.result()
+    except distributed.KilledWorker as error:
+        raise WorkerDiedError("the loss of its Dask worker") from error
+    except (DroppedError, OSError) as error:
+        raise UnavailableError("The scheduler dropped the task.") from error
+
+
+def _bytes(content: Path | bytes) -> bytes:
+    return content.read_bytes() if isinstance(content, Path) else content
+
+
+# What follows runs on the cluster's workers.
+_pool = WorkerPool()
+
+
+def _run_job(task: Task, memory_limit: int | None, topic: str) -> Outcome:
+    node, check = distributed.get_worker(), _cancellation_check()
+    key = node.get_current_task()
+
+    def report(progress: Progress) -> None:
+        node.log_event(topic, {"key": key, "progress": dataclasses.asdict(progress)})
+
+    def spread(function: bytes, items: list[bytes]) -> Iterator[bytes]:
+        # The job gives up its thread meanwhile, or jobs could fill the cluster and starve folds.
+        with distributed.worker_client() as client:
+            shared = client.submit(bytes, function, pure=False)
+            futures = [
+                client.submit(_run_item, shared, item, memory_limit, pure=False) for item in items
+            ]
+            outputs = []
+            try:
+                for future in futures:
+                    outputs.append(_await(future, check))
+                    report(Progress("Working on the cluster", len(outputs), len(futures)))
+            finally:
+                client.cancel([shared, *futures])
+        return iter(outputs)
+
+    with _pool.borrow() as worker:
+        outcome = worker.call(perform, task, Supervision(check, report, memory_limit, spread))
+        product = outcome.product and _bytes(outcome.product)
+        return dataclasses.replace(outcome, result=_bytes(outcome.result), product=product)
+
+
+def _run_item(function: bytes, item: bytes, memory_limit: int | None) -> bytes:
+    supervision = Supervision(_cancellation_check(), memory_limit=memory_limit)
+    with _pool.borrow() as worker:
+        return worker.call(apply_packed, (function, item), supervision)
+
+
+def _cancellation_check() -> Callable[[], None]:
+    """Raises once nobody wants the current task: it was cancelled, or the server is gone."""
+    node = distributed.get_worker()
+    task = node.state.tasks[node.get_current_task()]
+
+    def check() -> None:
+        if task.state in ("cancelled", "released", "forgotten") or node.status.name == "closed":
+            raise CancelledError("The task was cancelled.")
+
+    return check

@@ -1,0 +1,155 @@
+"""Takes jobs from the queue, has them run, and records how each ended."""
+
+import functools
+import threading
+import time
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+import structlog
+
+from ppi.core.errors import (
+    CancelledError,
+    ComputationError,
+    DeadlineError,
+    NotFoundError,
+    PpiError,
+    StorageError,
+    UnavailableError,
+)
+from ppi.core.runtime import Progress
+from ppi.jobs.executor import Executor
+from ppi.jobs.task import Outcome, Task
+from ppi.jobs.worker import Supervision, WorkerDiedError
+from ppi.operations.limits import Limits
+from ppi.operations.table import operation_named
+from ppi.store.jobs import Job
+from ppi.store.store import Store
+
+MAX_CRASHES = 3
+_POLL_SECONDS = 0.25
+_log = structlog.get_logger()
+
+
+class Dispatcher:
+    """Only one may use a store at a time, since it takes every running job for its own."""
+
+    def __init__(self, store: Store, executor: Executor, limits: Limits) -> None:
+        self._store, self._jobs = store, store.jobs
+        self._executor, self._limits = executor, limits
+        self._stopping = threading.Event()
+        self._running: set[threading.Thread] = set()
+        self._thread = threading.Thread(target=self._dispatch, name="dispatcher", daemon=True)
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def stop(self) -> None:
+        """Running jobs go back to the queue."""
+        self._stopping.set()
+        self._jobs.announce_change()
+        self._thread.join()
+        for thread in list(self._running):
+            thread.join()
+
+    def _dispatch(self) -> None:
+        self._persistently(self._jobs.requeue)
+        while not self._stopping.is_set():
+            revision = self._jobs.revision
+            try:
+                while len(self._running) < self._executor.capacity() and (
+                    job := self._jobs.claim()
+                ):
+                    thread = threading.Thread(target=self._see_through, args=[job], daemon=True)
+                    self._running.add(thread)
+                    thread.start()
+            except Exception:
+                _log.exception("cannot start jobs")
+                self._stopping.wait(5)
+            self._jobs.wait_for_change(revision, _POLL_SECONDS)
+
+    def _see_through(self, job: Job) -> None:
+        log = _log.bind(job=job.id, operation=job.operation)
+        log.info("job started")
+        try:
+            self._run(job)
+            log.info("job done")
+        except Exception as error:
+            notes = getattr(error, "__notes__", [])
+            expected = isinstance(error, PpiError | WorkerDiedError)
+            log.warning("job stopped", error=str(error), details=notes, exc_info=not expected)
+            self._persistently(functools.partial(self._record, job, error))
+        finally:
+            self._running.discard(threading.current_thread())
+            self._jobs.announce_change()
+
+    def _run(self, job: Job) -> None:
+        deadline = time.monotonic() + self._limits.max_job_seconds
+
+        def check() -> None:
+            if self._stopping.is_set():
+                raise UnavailableError("The server is stopping.")
+            if self._jobs.get(job.id).finished:
+                raise CancelledError("The job was cancelled.")
+            if time.monotonic() > deadline:
+                limit = self._limits.max_job_seconds
+                raise DeadlineError(f"The job ran past the server's limit of {limit:,g} s.")
+
+        def report(progress: Progress) -> None:
+            with suppress(StorageError):
+                self._jobs.set_progress(job.id, progress)
+
+        task = Task(job.operation, job.options, self._jobs.inputs(job))
+        supervision = Supervision(check, report, self._limits.job_memory_bytes)
+        with self._executor.run(task, supervision) as outcome:
+            self._commit(job, outcome)
+
+    def _commit(self, job: Job, outcome: Outcome) -> None:
+        """The result and the saved model appear together, or neither does."""
+        with ExitStack() as files:
+
+            def keep(content: Path | bytes) -> Path:
+                adding = self._store.files.adding(
+                    content if isinstance(content, Path) else lambda stream: stream.write(content)
+                )
+                return files.enter_context(adding)
+
+            result, product = keep(outcome.result), outcome.product and keep(outcome.product)
+            with self._store.database.transaction():
+                unused = self._jobs.finish(job.id, result)
+                if isinstance(product, Path):
+                    saves = operation_named(job.operation).request.saves  # type: ignore[attr-defined]
+                    name, overwrite = job.options["save"], job.options["overwrite"]
+                    shelf = saves.shelf_in(self._store)
+                    unused += shelf.put(name, outcome.kind, product, outcome.details, overwrite)
+        self._jobs.announce_change()
+        self._store.files.release(unused)
+
+    def _record(self, job: Job, error: Exception) -> None:
+        died = isinstance(error, WorkerDiedError)
+        # A service manager's SIGTERM may reach the workers too, and that is no crash.
+        if isinstance(error, UnavailableError) or (died and self._stopping.wait(0.2)):
+            self._jobs.requeue(job.id)
+        elif died:
+            if self._jobs.count_crash(job.id) < MAX_CRASHES:
+                self._jobs.requeue(job.id)
+            else:
+                message = f"The job killed its worker {MAX_CRASHES} times, last with {error}."
+                self._jobs.fail(job.id, ComputationError(message))
+        elif isinstance(error, PpiError):
+            self._jobs.fail(job.id, error)
+        else:
+            self._jobs.fail(job.id, PpiError("A fault in ppi; see the server's log."))
+
+    def _persistently(self, change: Callable[[], object]) -> None:
+        """Try until the disk has room again, or the server stops and leaves it to the next."""
+        while True:
+            try:
+                with suppress(NotFoundError):  # cancelled and cleared meanwhile
+                    change()
+                return
+            except StorageError as error:
+                _log.error("cannot record a job", error=str(error))
+                if self._stopping.wait(1):
+                    return

@@ -1,0 +1,193 @@
+"""The Python client."""
+
+from __future__ import annotations
+
+import io
+import itertools
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING, Any, Self
+
+from ppi.core.addresses import DEFAULT_ADDRESS
+from ppi.core.errors import InputError, PpiError, error_for
+from ppi.core.runtime import Runtime
+from ppi.formats.source import File
+from ppi.operations.fields import Dataset
+from ppi.operations.request import Request, Response
+from ppi.operations.result import Result
+from ppi.operations.sources import chunks_of, copy_out, is_file, to_file
+from ppi.operations.table import operation_of
+from ppi.operations.workspace import Workspace
+from ppi.service.connection import Connection
+from ppi.service.contract import RPCS, STREAM_PREFIX
+from ppi.service.messages import fill, read, read_as
+from ppi.service.requests import fill_request
+from ppi.store.jobs import Job
+from ppi.store.shelf import Item
+
+if TYPE_CHECKING:
+    from ppi.formats.source import Source
+
+# Text up to this size goes in the request, which spares an upload and perhaps a job.
+_INLINE_BYTES = 128 * 1024
+_INLINE_CELLS = 5000
+
+
+class Client(Workspace):
+    """Has a server do the work. Paths are this machine's: their files are sent.
+
+    The token is `token`, else $PPI_TOKEN, else the one that a server keeps in $PPI_HOME. TLS is
+    used beyond loopback, and wherever `ca_file` or $PPI_CA_FILE names an authority to trust.
+    `timeout` is a deadline, in seconds, for each call.
+    """
+
+    def __init__(
+        self,
+        address: str = DEFAULT_ADDRESS,
+        *,
+        token: str | None = None,
+        ca_file: str | os.PathLike[str] | None = None,
+        timeout: float | None = None,
+    ) -> None:
+        self._connection = Connection(str(address), token, ca_file, timeout)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def run(self, request: Request[Response], runtime: Runtime | None = None) -> Response:
+        name = operation_of(request).stem
+        if name not in RPCS:
+            raise InputError(f"{name} works on this machine's files, so no server offers it.")
+        with self._inputs(inline=True) as to_input:
+            message = fill_request(RPCS[name].request(), request, to_input)
+            if not RPCS[name].method.server_streaming:
+                return _response(request, self._connection.call(name, message))
+            parts = self._connection.stream(name, message, runtime.cancelled if runtime else None)
+            result: Any = _gather(parts, runtime)
+            return result
+
+    def run_each(self, requests: Sequence[Request[Response]]) -> Iterator[Response | PpiError]:
+        """Lookups on one stream: for each, in order, its answer or its error."""
+        if not requests:
+            return
+        name = STREAM_PREFIX + operation_of(requests[0]).stem
+        if name not in RPCS or len({type(request) for request in requests}) > 1:
+            raise InputError("Only lookups can share a stream.")
+        with self._inputs(inline=True) as to_input:
+            messages = [RPCS[name].request() for _ in requests]
+            for message, request in zip(messages, requests, strict=True):
+                fill_request(message.request, request, to_input)
+            for answer in self._connection.stream(name, iter(messages)):
+                if answer.error_reason:
+                    yield error_for(answer.error_reason, answer.error_message)
+                else:
+                    yield _response(requests[0], answer.response)
+
+    def submit(self, requests: Sequence[Request[Result]], request_id: str = "") -> list[Job]:
+        message = RPCS["SubmitJobs"].request(request_id=request_id)
+        with self._inputs(inline=False) as to_input:
+            for request in requests:
+                spec, name = message.jobs.add(), operation_of(request).name
+                if name not in spec.DESCRIPTOR.fields_by_name:
+                    raise InputError(f"{name} does not run as a job.")
+                fill_request(getattr(spec, name), request, to_input)
+            return [read_as(job, Job) for job in self._connection.call("SubmitJobs", message).jobs]
+
+    def watch_job(self, job_id: str) -> Iterator[Job]:
+        return (read_as(update, Job) for update in self._stream("WatchJob", id=job_id))
+
+    def job_result(self, job_id: str) -> Result:
+        return _gather(self._stream("GetJobResult", id=job_id))
+
+    def add_dataset(self, name: str, source: Source, overwrite: bool = False) -> Item:
+        if not name:
+            raise InputError("A data set needs a name.")
+        return self._upload(to_file(source, name), name, overwrite)
+
+    def export_model(
+        self, name: str, path: str | os.PathLike[str], overwrite: bool = False
+    ) -> None:
+        copy_out((part.data for part in self._stream("ExportModel", name=name)), path, overwrite)
+
+    def _stream(self, rpc: str, **values: str) -> Iterator[Any]:
+        return self._connection.stream(rpc, fill(RPCS[rpc].request(), values))
+
+    @contextmanager
+    def _inputs(self, inline: bool) -> Iterator[Callable[[Any, str], dict[str, Any]]]:
+        """Turns sources into Input fields. What it uploads is sent once, and lasts the block."""
+        uploads: dict[int, dict[str, Any]] = {}
+
+        def to_input(source: Any, role: str) -> dict[str, Any]:
+            if isinstance(source, Dataset):
+                return {"upload" if source.temporary else "dataset": source.name}
+            if id(source) not in uploads:
+                if inline and (small := _inline(source, role)):
+                    return small
+                file = to_file(source, role)
+                uploads[id(source)] = {"upload": self._upload(file).name, "name": file.name}
+            return uploads[id(source)]
+
+        try:
+            yield to_input
+        finally:
+            for sent in uploads.values():
+                with suppress(PpiError):  # the server clears them in a day anyway
+                    self.delete_dataset(sent["upload"], temporary=True)
+
+    def _upload(self, file: File, name: str = "", overwrite: bool = False) -> Item:
+        request = RPCS["UploadDataset"].request
+        header = {"name": name, "overwrite": overwrite, "size_bytes": _size(file)}
+        first = fill(request(), {"header": header})
+        chunks = chunks_of(file)
+        # Read here first: gRPC would turn a missing file into a bare UNKNOWN.
+        data = itertools.chain([next(chunks, b"")], chunks)
+        messages = itertools.chain([first], (request(data=chunk) for chunk in data))
+        return read_as(self._connection.call("UploadDataset", messages), Item)
+
+
+def _size(file: File) -> int | None:
+    if isinstance(file.content, bytes):
+        return len(file.content)
+    return file.content.stat().st_size if file.content.is_file() else None
+
+
+def _inline(source: Any, role: str) -> dict[str, Any] | None:
+    """The Input for a source that is small enough to go in the request."""
+    if getattr(source, "ndim", None) == 2:
+        from ppi.formats.tables.columnar import index_as_columns
+
+        small = (
+            source.size <= _INLINE_CELLS and source.memory_usage(deep=True).sum() < _INLINE_BYTES
+        )
+        return {"table": index_as_columns(source)} if small else None
+    if not is_file(source):
+        return None
+    file = to_file(source, role)
+    if (size := _size(file)) is None or size > _INLINE_BYTES:
+        return None
+    try:
+        return {"text": b"".join(chunks_of(file)).decode(), "name": file.name}
+    except UnicodeDecodeError:
+        return None
+
+
+def _response(request: Request[Response], message: Any) -> Response:
+    kind = request.response_type()
+    response: Any = Result(**read(message)) if kind is Result else read_as(message, kind)
+    return response
+
+
+def _gather(responses: Iterable[Any], runtime: Runtime | None = None) -> Result:
+    bundle = io.BytesIO()
+    for response in responses:
+        bundle.write(response.part.bundle)
+        if runtime and response.part.HasField("job"):
+            runtime.report(read_as(response.part.job, Job).status)
+    return Result.read(File("The server's answer", bundle.getvalue()))

@@ -1,0 +1,87 @@
+"""A channel to a server: TLS, the token, deadlines, cancellation and errors."""
+
+import os
+import threading
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import grpc
+
+from ppi.core.addresses import Address
+from ppi.core.errors import InputError
+from ppi.service.access import find_token
+from ppi.service.contract import BUNDLE_METADATA, RPCS
+from ppi.service.statuses import error_of
+from ppi.store.store import home_folder
+
+
+class Connection:
+    def __init__(
+        self,
+        address: str,
+        token: str | None,
+        ca_file: str | os.PathLike[str] | None,
+        timeout: float | None,
+    ) -> None:
+        self._address = Address.parse(address)
+        self._token, self._timeout = token, timeout
+        self._home = home_folder()
+        self._channel = _open_channel(self._address, ca_file or os.environ.get("PPI_CA_FILE"))
+        self._stubs: dict[str, Any] = {}
+
+    def call(self, name: str, request: Any) -> Any:
+        try:
+            return self._start(name, request)
+        except grpc.RpcError as failure:
+            raise error_of(failure, str(self._address)) from None
+
+    def stream(
+        self, name: str, request: Any, cancelled: threading.Event | None = None
+    ) -> Iterator[Any]:
+        """The responses. Leaving them early, or setting `cancelled`, cancels the call."""
+        responses = self._start(name, request)
+        if cancelled:
+            threading.Thread(target=_cancel_when, args=[cancelled, responses], daemon=True).start()
+        try:
+            yield from responses
+        except grpc.RpcError as failure:
+            raise error_of(failure, str(self._address)) from None
+        finally:
+            responses.cancel()
+
+    def close(self) -> None:
+        self._channel.close()
+
+    def _start(self, name: str, request: Any) -> Any:
+        if name not in self._stubs:
+            rpc = RPCS[name]
+            self._stubs[name] = getattr(self._channel, rpc.shape)(
+                rpc.path, rpc.request.SerializeToString, rpc.response.FromString
+            )
+        metadata = [BUNDLE_METADATA]
+        # Looked for at each call, since the server may have stopped and a stranger taken its port.
+        if token := self._token or find_token(self._home, self._address):
+            if not (token.isascii() and token.isprintable()):
+                raise InputError("A token has only printable ASCII characters.")
+            metadata.append(("authorization", f"Bearer {token}"))
+        return self._stubs[name](request, metadata=metadata, timeout=self._timeout)
+
+
+def _open_channel(address: Address, ca_file: str | os.PathLike[str] | None) -> grpc.Channel:
+    options = [("grpc.use_local_subchannel_pool", 1), ("grpc.max_reconnect_backoff_ms", 1000)]
+    if address.is_loopback and not ca_file:
+        # In the clear, so never through a proxy, nor to whoever holds the port on [::1].
+        direct = Address("127.0.0.1", address.port) if address.host == "localhost" else address
+        return grpc.insecure_channel(str(direct), [*options, ("grpc.enable_http_proxy", 0)])
+    try:
+        roots = Path(ca_file).read_bytes() if ca_file else None
+    except OSError as error:
+        raise InputError(f"It cannot be read: {error.strerror}.", str(ca_file)) from error
+    return grpc.secure_channel(f"dns:///{address}", grpc.ssl_channel_credentials(roots), options)
+
+
+def _cancel_when(cancelled: threading.Event, call: Any) -> None:
+    while not call.done():
+        if cancelled.wait(0.1):
+            call.cancel()
