@@ -80,7 +80,8 @@ def beside_homoppi(name: str) -> Iterator[Row]:
     both = same_steps.domain_pairs.merge(
         their_pairs, how="outer", left_on=["domain_a", "domain_b"], right_on=["pfam_a", "pfam_b"]
     )
-    difference = (both["probability"] - both["em_score"]).abs().max(skipna=False)
+    # homoppi drops self pairs but keeps their domain pairs, to which we give 0 by not listing them.
+    difference = (both["probability"].fillna(0) - both["em_score"]).abs().max(skipna=False)
     if not difference <= AGREEMENT or not summary["converged"]:
         sys.exit(f"{name}: EM did not converge, or fifty plain steps differ by {difference}.")
     yield {

@@ -1,6 +1,6 @@
 """Array types, and the few array idioms that this package repeats."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any, TypeAlias, TypeVar
 
@@ -12,11 +12,15 @@ from numpy.typing import NDArray
 
 from ppi.core.runtime import Runtime, thread_map
 
+Item = TypeVar("Item")
 Output = TypeVar("Output")
 Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.integer[Any]]
 Mask: TypeAlias = NDArray[np.bool_]
 Hashes: TypeAlias = NDArray[np.uint64]
+
+# Non-zeros that a thread multiplies at a time. Fixed, so that no sum depends on the workers.
+PRODUCT_BATCH = 1_200_000
 
 
 def positions(names: pd.Index, wanted: Any) -> Ints:
@@ -53,12 +57,16 @@ def batches(costs: NDArray[Any], budget: float) -> list[slice]:
     return [slice(start, stop) for start, stop in pairwise([0, *cuts.tolist(), len(costs)])]
 
 
+def map_on_cores(function: Callable[[Item], Output], items: Sequence[Item]) -> Iterator[Output]:
+    """`thread_map`, without the cost of starting threads for a single item."""
+    return thread_map(function, items) if len(items) > 1 else map(function, items)
+
+
 def map_batches(
     stage: str, function: Callable[[slice], Output], work: list[slice], runtime: Runtime | None
 ) -> Iterator[Output]:
     """In order, on this machine's cores, with a progress step for each batch."""
-    spread = thread_map if len(work) > 1 else map
-    for batch, output in zip(work, spread(function, work), strict=True):
+    for batch, output in zip(work, map_on_cores(function, work), strict=True):
         if runtime:
             runtime.step(stage, batch.stop, work[-1].stop)
         yield output

@@ -10,14 +10,10 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csc_array, csr_array
 
-from ppi.core.runtime import thread_map
-from ppi.domains.arrays import Floats, Ints, Mask, batches, sum_by
+from ppi.domains.arrays import PRODUCT_BATCH, Floats, Ints, Mask, batches, map_on_cores, sum_by
 from ppi.domains.blocks import Blocks
 from ppi.domains.prediction import to_probability
 from ppi.domains.rows import Rows
-
-# Non-zeros that one thread takes at a time. Fixed, so that sums do not depend on the workers.
-_BATCH = 1_500_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +46,7 @@ class Likelihood:
         live = rows.shortest_first[chosen[blocks.of_row[rows.shortest_first]]]
         self._observed = side(rows.positive, live[rows.positive[live] > 0])
         unobserved = live[rows.negative[live] > 0]
-        parts = batches(np.diff(rows.matrix.indptr)[unobserved], _BATCH)
+        parts = batches(np.diff(rows.matrix.indptr)[unobserved], PRODUCT_BATCH)
         self._unobserved = [side(rows.negative, unobserved[part]) for part in parts]
         self._interacting = self._observed.transposed @ self._observed.pairs
 
@@ -63,8 +59,7 @@ class Likelihood:
             chance = self._missed + absent
             return self._by_block(side, chance), side.transposed @ (side.pairs * absent / chance)
 
-        spread = thread_map if len(self._unobserved) > 1 else map
-        values, costs = zip(*spread(unobserved, self._unobserved), strict=True)
+        values, costs = zip(*map_on_cores(unobserved, self._unobserved), strict=True)
         chance = self._spurious + self._signal * to_probability(self._observed.matrix @ rates)
         return sum(values, self._by_block(self._observed, chance)), np.sum(costs, axis=0)
 

@@ -5,15 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
-from ppi.core.runtime import Runtime, thread_map
-from ppi.domains.arrays import Floats, batches
+from ppi.core.runtime import Runtime
+from ppi.domains.arrays import PRODUCT_BATCH, Floats, batches, map_on_cores
 from ppi.domains.stopping import Stopping
 
 # Early Newton steps only find out which rows matter, so they are solved the most roughly.
 _FIRST_INNER_STEPS, _MORE_INNER_STEPS, _MOST_INNER_STEPS = 10, 3, 150
 _INNER_TOLERANCE = 0.1
-# Non-zeros that one thread takes at a time. Fixed, so that sums do not depend on the workers.
-_BATCH = 1_200_000
 _LINE_STEPS = 30
 _LINE_TOLERANCE = 0.05
 
@@ -66,13 +64,12 @@ class Margin:
         from scipy.sparse.linalg import LinearOperator, cg
 
         live = np.flatnonzero(curvatures)
-        work = batches(np.diff(self.matrix.indptr)[live], _BATCH)
+        work = batches(np.diff(self.matrix.indptr)[live], PRODUCT_BATCH)
         parts = [(self.matrix[live[batch]], curvatures[live[batch]]) for batch in work]
-        spread = thread_map if len(parts) > 1 else map
 
         def curve(vector: Floats) -> Floats:
             runtime.step("Newton steps", iteration)
-            terms = spread(lambda part: (part[1] * (part[0] @ vector)) @ part[0], parts)
+            terms = map_on_cores(lambda part: (part[1] * (part[0] @ vector)) @ part[0], parts)
             return sum(terms, vector / self.multiplicity)
 
         hessian = LinearOperator((len(gradient),) * 2, curve, dtype=np.float64)

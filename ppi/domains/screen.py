@@ -18,7 +18,8 @@ def screen(
     known = network.listed[network.listed.positive]
     known_starts = np.searchsorted(known.first, np.arange(len(names) + 1))
     leaders = _Leaders(top, min_probability)
-    for done, protein in enumerate(proteins := np.flatnonzero(predictor.covers)):
+    proteins = np.flatnonzero(predictor.covers).tolist()
+    for done, protein in enumerate(proteins):
         if not done % _PROTEINS_A_STEP:
             runtime.step("Scoring proteins", done, len(proteins))
         probability = predictor.against_all(model.query(protein))

@@ -43,6 +43,10 @@ class Stopping:
         return self.reason == "converged"
 
     @property
+    def timed_out(self) -> bool:
+        return self.reason == "time limit"
+
+    @property
     def summary(self) -> dict[str, object]:
         note = f"Not converged: stopped at the {self.reason}, after {self.iterations:,} iterations."
         notes = [] if self.converged else [note]

@@ -75,7 +75,7 @@ def test_a_lone_domain_pair_has_a_closed_form(interactions, expected):
 
 
 def test_the_number_of_workers_changes_nothing(monkeypatch):
-    monkeypatch.setattr(likelihood, "_BATCH", 200)
+    monkeypatch.setattr(likelihood, "PRODUCT_BATCH", 200)
     results = []
     for workers in 1, 3:
         monkeypatch.setattr(runtime, "core_count", lambda workers=workers: workers)

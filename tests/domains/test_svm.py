@@ -31,6 +31,11 @@ def test_the_gap_of_a_stopped_fit_bounds_the_optimum():
     assert best["objective"] < stopped["objective"]
 
 
+def test_a_time_limit_is_reported():
+    summary = infer(*simulated(), method="svm", options={"time_limit": 1e-9}).summary
+    assert (summary["converged"], summary["stopped"]) == (False, "time limit")
+
+
 def test_probabilities_are_calibrated_on_pairs_never_seen():
     interactions, domains = simulated(proteins=200, strengths=False)
     listing = Listing(interactions, domains)

@@ -62,6 +62,8 @@ def fit(problem: Problem, options: SvmOptions, runtime: Runtime) -> Fit:
         finally:
             aside.cancelled.set()  # or stopping would wait for the folds
     slope, offset = calibration.result()
+    # A calibration that ran out of time leaves the fit unfinished too.
+    stopping = next((run for run in [stopping, *fold_stoppings] if run.timed_out), stopping)
     weight, intercept = problem.share_out(solution.weights[:-1]), float(solution.weights[-1])
     return Fit(
         probability=_sigmoid(slope * (weight + intercept) + offset),
