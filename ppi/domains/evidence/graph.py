@@ -1,24 +1,19 @@
-"""A network's interactions as a graph: degrees, stickiness, and proteins with like partners."""
+"""A network's interactions as a graph, and how sticky each protein is."""
 
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csr_array
 
-from ppi.core.runtime import Runtime
-from ppi.domains.arrays import Floats, Ints, batches, map_batches
-from ppi.domains.evidence.products import paired_dots, scaled
+from ppi.domains.arrays import Floats, Ints
+from ppi.domains.evidence.products import paired_dots
 from ppi.domains.network import ListedPairs, Network
 
 # A domain's mean degree is shrunk as if this many average proteins held it too.
 _AVERAGE_HOLDERS = 4
 # Bounds on how many interactions the prior of a protein's own degree is worth.
 _PRIOR_INTERACTIONS = (0.1, 100.0)
-_LOOKALIKES = 30
-# Sharing a partner of a greater degree says next to nothing, and costs its degree squared.
-_LARGEST_SHARED_HUB = 1000
-_PATHS_AT_ONCE = 1_000_000
 
 
 def symmetric(first: Ints, second: Ints, values: Floats, size: int) -> csr_array:
@@ -90,6 +85,11 @@ class Graph:
         prior = worth / self.mean_degree
         return (self.degree + prior * typical) / (self.tested + prior)
 
+    @cached_property
+    def membership(self) -> Floats:
+        """How much a protein counts towards each of its domains."""
+        return np.sqrt(self.stickiness / self.network.annotation.domain_counts.clip(1))
+
     def hub_first(self, first: Ints, second: Ints) -> tuple[Ints, Ints]:
         """The pairs with the protein of the greater degree first, and of equals the later."""
         rank = self.degree * self.size + np.arange(self.size)
@@ -98,40 +98,3 @@ class Graph:
 
     def common_partners(self, first: Ints, second: Ints) -> Floats:
         return paired_dots([self.adjacency], self.adjacency, *self.hub_first(first, second))
-
-    def find_lookalikes(self, runtime: Runtime) -> csr_array:
-        """For each protein i, the few others u of greatest (Σ 1/√(d_v d_u))², over the partners v
-        that they share."""
-        degree = self.degree.clip(1)
-        inverse_root = degree**-0.5
-        onward = scaled(
-            self.adjacency, inverse_root * (degree <= _LARGEST_SHARED_HUB), inverse_root
-        )
-        onward = onward.copy()
-        onward.eliminate_zeros()
-
-        def closest(batch: slice) -> csr_array:
-            return _largest_in_rows(self.adjacency[batch] @ onward, batch.start)
-
-        work = batches(self.adjacency @ np.diff(onward.indptr), _PATHS_AT_ONCE)
-        parts = map_batches("Comparing proteins' partners", closest, work, runtime)
-        return vstack(list(parts), format="csr").power(2)
-
-
-def _largest_in_rows(block: csr_array, first_row: int) -> csr_array:
-    """Each row's largest entries off the diagonal; of equals, those of the first columns."""
-    lengths = np.diff(block.indptr)
-    filled = np.flatnonzero(lengths)
-    # The least of the maxima of k parts of a row is at most its k-th largest entry, which spares
-    # sorting nearly all of them. One part more allows for the diagonal.
-    parts = np.arange(_LOOKALIKES + 1)
-    starts = block.indptr[filled, None] + lengths[filled, None] * parts // len(parts)
-    floor = np.maximum.reduceat(block.data, starts.ravel()).reshape(starts.shape).min(axis=1)
-    entries = np.flatnonzero(block.data >= np.repeat(floor, lengths[filled]))
-    rows = np.searchsorted(block.indptr, entries, side="right").astype(np.int32) - 1
-    columns, values = block.indices[entries], block.data[entries]
-    others = np.flatnonzero(columns != rows + first_row)
-    order = others[np.lexsort((columns[others], -values[others], rows[others]))]
-    rank = np.arange(len(order)) - np.searchsorted(rows[order], rows[order])
-    kept = order[rank < _LOOKALIKES]
-    return csr_array((values[kept], (rows[kept], columns[kept])), shape=block.shape)

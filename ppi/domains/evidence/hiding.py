@@ -7,7 +7,8 @@ import numpy as np
 from ppi.core.runtime import Runtime
 from ppi.domains.arrays import Mask, random_hashes
 from ppi.domains.evidence.graph import Graph
-from ppi.domains.evidence.routes import Routes, affinities
+from ppi.domains.evidence.lookalikes import find_lookalikes
+from ppi.domains.evidence.routes import Routes
 from ppi.domains.evidence.support import Support
 from ppi.domains.evidence.weighing import Examples, Weighing
 from ppi.domains.problem import Problem
@@ -32,8 +33,7 @@ def weigh_for_known(support: Support, runtime: Runtime) -> Weighing:
         if routes := _routes_without(hidden, support, runtime):
             rest = routes.graph.network.universe
             examples.append(_examples(support, routes, hidden, rest, rest, 1 / _PARTS, turn))
-    # The routes grow in step with the interactions, of which the whole network has more.
-    return Weighing.fitted(examples, shrinkage=1 - 1 / _PARTS)
+    return Weighing.fitted(examples, fraction=1 - 1 / _PARTS)
 
 
 def weigh_for_new(support: Support, runtime: Runtime) -> Weighing:
@@ -62,9 +62,8 @@ def _routes_without(hidden: Mask, support: Support, runtime: Runtime) -> Routes 
     if not rest.listed.positive[rest.usable].any():
         return None
     graph, problem = Graph(rest), Problem(rest, runtime=runtime)
-    credited = Support(problem, graph, support.use_strengths).credited()
-    affinity = affinities(graph, problem.candidates, credited)
-    return Routes(graph, problem.candidates, affinity, graph.find_lookalikes(runtime))
+    affinity = Support(problem, graph, support.use_strengths).affinity
+    return Routes(graph, problem.candidates, affinity, find_lookalikes(graph, runtime))
 
 
 def _examples(

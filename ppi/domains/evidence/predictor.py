@@ -5,12 +5,11 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
-from scipy.sparse import csr_array
 
-from ppi.domains.arrays import Floats, Ints, Mask, positions
+from ppi.domains.arrays import Floats, Ints, Mask
 from ppi.domains.evidence.graph import Graph
-from ppi.domains.evidence.routes import CAUSES, ROUTES, Routes
+from ppi.domains.evidence.lookalikes import from_table
+from ppi.domains.evidence.routes import ROUTES, Routes
 from ppi.domains.evidence.weighing import Weighing
 from ppi.domains.prediction import Explanation, Query
 
@@ -18,28 +17,17 @@ if TYPE_CHECKING:
     from ppi.domains.model import Model
 
 _CAUSE_NAMES = ("degrees", "domains", "neighbours")
-_OF_CAUSE = np.array([[CAUSES[route] == cause for route in ROUTES] for cause in _CAUSE_NAMES])
+_OF_CAUSE = np.array([[route.cause == cause for route in ROUTES] for cause in _CAUSE_NAMES])
 _PAIRS_AT_ONCE = 2_000_000
 # A domain's homodimers are shrunk as if it had this many more, and as many more were expected.
 _PRIOR_HOMODIMERS = 1.0
-
-
-def lookalike_table(lookalikes: csr_array, proteins: pd.Index) -> pd.DataFrame:
-    entries = lookalikes.tocoo()
-    names = {"protein": proteins.take(entries.row), "lookalike": proteins.take(entries.col)}
-    return pd.DataFrame({**names, "likeness": entries.data})
-
-
-def _lookalike_matrix(table: pd.DataFrame, proteins: pd.Index) -> csr_array:
-    places = positions(proteins, table["protein"]), positions(proteins, table["lookalike"])
-    return csr_array((table["likeness"].to_numpy(), places), shape=(len(proteins),) * 2)
 
 
 class EvidencePredictor:
     def __init__(self, model: "Model") -> None:
         self.covers = model.annotation.annotated
         graph, affinity = Graph(model.network), model.domain_pairs["affinity"].to_numpy()
-        lookalikes = _lookalike_matrix(model.tables["lookalikes"], model.annotation.proteins)
+        lookalikes = from_table(model.tables["lookalikes"], model.annotation.proteins)
         self._routes = Routes(graph, model.domain_pair_ids, affinity, lookalikes)
         self._affinities = model.sums(affinity)
         self._known = model.network.universe

@@ -1,4 +1,4 @@
-"""Single rows and single entries of sparse products that are too large to form."""
+"""Chosen or random entries of sparse products that are too large to form."""
 
 from collections.abc import Sequence
 from functools import reduce
@@ -7,36 +7,23 @@ from operator import matmul
 import numpy as np
 from scipy.sparse import csr_array
 
-from ppi.domains.arrays import Floats, Ints, batches
+from ppi.domains.arrays import Floats, Ints, Mask, batches
 
 # Entries of the dense scratch rows: few enough to stay near the processor.
 _SCRATCH = 2_000_000
-# Gathering costs this many times more for each entry than a pass over the whole matrix.
-_GATHER_COST = 6
 
 
 def scaled(
-    matrix: csr_array, rows: Floats | None = None, columns: Floats | None = None
+    matrix: csr_array, rows: Floats | Mask | None = None, columns: Floats | None = None
 ) -> csr_array:
-    """The matrix with each row and each column multiplied by its factor."""
-    data = matrix.data
+    """A copy with each row and each column multiplied by its factor, and no stored zeros."""
+    result = matrix.copy()
     if rows is not None:
-        data = data * np.repeat(rows, np.diff(matrix.indptr))
+        result.data *= np.repeat(rows, np.diff(matrix.indptr))
     if columns is not None:
-        data = data * columns[matrix.indices]
-    return csr_array((data, matrix.indices, matrix.indptr), shape=matrix.shape)
-
-
-def row_sum(matrix: csr_array, rows: Ints, weights: Floats) -> Floats:
-    """A weighted sum of some rows, dense. For a few, it is far quicker than scipy's indexing."""
-    starts = matrix.indptr[rows]
-    lengths = matrix.indptr[rows + 1] - starts
-    total = lengths.sum()
-    if total * _GATHER_COST > matrix.nnz:
-        return np.bincount(rows, weights, matrix.shape[0]) @ matrix
-    entries = np.repeat(starts + lengths - lengths.cumsum(), lengths) + np.arange(total)
-    values = matrix.data[entries] * np.repeat(weights, lengths)
-    return np.bincount(matrix.indices[entries], values, matrix.shape[1])
+        result.data *= columns[matrix.indices]
+    result.eliminate_zeros()
+    return result
 
 
 def paired_dots(far: Sequence[csr_array], near: csr_array, left: Ints, right: Ints) -> Floats:
@@ -66,15 +53,15 @@ def paired_dots(far: Sequence[csr_array], near: csr_array, left: Ints, right: In
 
 
 def draw_entries(
-    start: Floats,
+    start: Mask,
     matrices: Sequence[csr_array],
-    end: Floats,
+    end: Mask,
     count: int,
     random: np.random.Generator,
 ) -> tuple[Ints, Ints, float]:
     """Rows and columns of diag(start) · Π matrices · diag(end), drawn in proportion to its entries,
     and the sum of those entries. Nothing is drawn if that is 0."""
-    ahead = [end]
+    ahead = [end.astype(float)]
     for matrix in reversed(matrices):
         ahead.insert(0, matrix @ ahead[0])
     mass = start * ahead[0]

@@ -26,6 +26,10 @@ _PRIOR_EXPECTED = 0.7
 _EXPECTED_POWER = 1 / 3
 _HOLDER_POWER = 0.06
 
+# These were set on held-out yeast interactions and on simulated networks.
+_PRIOR_EXPOSURE = 0.2
+_SPLITTING_ROUNDS = 4
+
 _INTERVAL = (0.025, 0.975)
 _QUANTILE_GRID = 1000
 
@@ -53,8 +57,7 @@ class Support:
         candidates, clans = self.problem.candidates, self.problem.network.annotation.clans
         first, second = clans[candidates.first], clans[candidates.second]
         kin = (candidates.first == candidates.second) | ((first == second) & (first >= 0))
-        counted = self._trust() @ self._independent_parts()
-        return counted + _FUSION_SUPPORT * self._fusions() + _KIN_SUPPORT * kin
+        return self._counted() + _FUSION_SUPPORT * self._fusions() + _KIN_SUPPORT * kin
 
     @cached_property
     def expected(self) -> Floats:
@@ -81,10 +84,22 @@ class Support:
         low, high = (np.interp(shape, grid, gammaincinv(grid, level)) for level in _INTERVAL)
         return low / self._discount, high / self._discount
 
-    def credited(self) -> Floats:
-        """The interactions between different proteins, each split among its domain pairs by score."""
-        different = self.interactions.first != self.interactions.second
-        return (different / (self.held @ self.score)) @ self.held * self.score
+    @cached_property
+    def affinity(self) -> Floats:
+        """The interactions between different proteins for a unit of both domains' memberships.
+
+        Each is split among its domain pairs, at first by score and then by affinity itself.
+        """
+        graph, candidates = self.graph, self.problem.candidates
+        totals = (graph.tested * graph.membership) @ self.problem.incidence
+        exposure = totals[candidates.first] * totals[candidates.second]
+        exposure[candidates.first == candidates.second] /= 2
+        exposure += _PRIOR_EXPOSURE * graph.network.universe.sum()
+        held = self.held[self.interactions.first != self.interactions.second]
+        affinity = self.score
+        for _ in range(_SPLITTING_ROUNDS):
+            affinity = (1 / (held @ affinity)) @ held * affinity / exposure
+        return affinity
 
     @cached_property
     def _discount(self) -> Floats:
@@ -92,6 +107,14 @@ class Support:
         holders = self.problem.network.universe @ self.problem.incidence
         commonness = holders[candidates.first] * holders[candidates.second]
         return (self.expected + _PRIOR_EXPECTED) ** _EXPECTED_POWER * commonness**_HOLDER_POWER
+
+    def _counted(self) -> Floats:
+        """An interaction counts in full for the best of its domain pairs, and for each of the
+        others in proportion to its score, so that a binding domain's companions gain less."""
+        trust, parts = self._trust(), self._independent_parts()
+        first_score = (trust @ parts + _PRIOR_SUPPORT) / self._discount
+        best = np.maximum.reduceat(first_score[parts.indices], parts.indptr[:-1])
+        return (trust / best) @ parts * first_score
 
     def _trust(self) -> Floats:
         """How likely each interaction is to be a direct contact, relative to the average."""

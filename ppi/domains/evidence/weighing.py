@@ -11,7 +11,7 @@ from ppi.domains.arrays import Floats
 from ppi.domains.evidence.routes import ROUTES
 
 # A gamma prior, worth one interaction, that matters only where a route has next to no data.
-_PRIOR = np.array([0.5 if route == "degrees" else 0.05 for route in ROUTES])
+_PRIOR = np.array([0.25 if route.cause == "degrees" else 0.05 for route in ROUTES])
 _ITERATIONS = 60
 _INTERACTIONS_PER_KNOT = 150
 _MOST_KNOTS = 16
@@ -42,20 +42,23 @@ class Weighing:
     odds: list[float]
 
     @classmethod
-    def fitted(cls, examples: Sequence[Examples], shrinkage: float = 1.0) -> Self:
-        """The routes to be weighed are 1 / `shrinkage` times those of the examples."""
+    def fitted(cls, examples: Sequence[Examples], fraction: float = 1.0) -> Self:
+        """The examples' routes knew this `fraction` of the interactions that will be known."""
         none = np.empty((len(ROUTES), 0))
         interacting = np.hstack([none, *(part.interacting for part in examples)])
         others = np.hstack([none, *(part.others for part in examples)])
         stands_for = np.hstack([none[0], *(part.stands_for for part in examples)])
         weights = _weights(interacting, others @ stands_for)
         sums, odds = _curve(weights @ interacting, weights @ others, stands_for)
-        named = dict(zip(ROUTES, (weights * shrinkage).tolist(), strict=True))
+        named = {
+            route.name: weight * fraction**route.growth
+            for route, weight in zip(ROUTES, weights.tolist(), strict=True)
+        }
         return cls(named, sums.tolist(), odds.tolist())
 
     @cached_property
     def vector(self) -> Floats:
-        return np.array([self.weights[route] for route in ROUTES])
+        return np.array([self.weights[route.name] for route in ROUTES])
 
     def total(self, values: Floats) -> Floats:
         # Not a matrix product, whose threads would compete with those of a server.

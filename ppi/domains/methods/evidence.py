@@ -10,8 +10,8 @@ from ppi.core.options import Options, option
 from ppi.core.runtime import Runtime
 from ppi.domains.evidence.graph import Graph
 from ppi.domains.evidence.hiding import weigh_for_known, weigh_for_new
-from ppi.domains.evidence.predictor import lookalike_table
-from ppi.domains.evidence.routes import Routes, affinities
+from ppi.domains.evidence.lookalikes import find_lookalikes, to_table
+from ppi.domains.evidence.routes import Routes
 from ppi.domains.evidence.significance import q_values
 from ppi.domains.evidence.support import Support
 from ppi.domains.methods.fit import Fit
@@ -28,10 +28,9 @@ class EvidenceOptions(Options):
 def fit(problem: Problem, options: EvidenceOptions, runtime: Runtime) -> Fit:
     graph = Graph(problem.network)
     support = Support(problem, graph, options.use_strengths)
-    affinity = affinities(graph, problem.candidates, support.credited())
     known, new = weigh_for_known(support, runtime), weigh_for_new(support, runtime)
-    lookalikes = graph.find_lookalikes(runtime)
-    routes = Routes(graph, problem.candidates, affinity, lookalikes)
+    lookalikes = find_lookalikes(graph, runtime)
+    routes = Routes(graph, problem.candidates, support.affinity, lookalikes)
     q_value = q_values(support, runtime)
     score_low, score_high = support.score_interval()
     return Fit(
@@ -43,9 +42,9 @@ def fit(problem: Problem, options: EvidenceOptions, runtime: Runtime) -> Fit:
             "q_value": q_value,
             "expected": support.expected,
             "support": support.total,
-            "affinity": affinity,
+            "affinity": support.affinity,
         },
-        tables={"lookalikes": lookalike_table(lookalikes, problem.network.annotation.proteins)},
+        tables={"lookalikes": to_table(lookalikes, problem.network.annotation.proteins)},
         summary={
             "weighing": {"known": asdict(known), "new": asdict(new)},
             "found_at_5_percent": int((q_value <= 0.05).sum()),
