@@ -1,8 +1,9 @@
 """Which gene each id means, and which genes a list could have held."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress, repeat
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from ppi.enrichment.library import Library
 
 # Under this share of matches, ids of different kinds may agree only by accident.
 _ACCIDENTAL_SHARE = 0.1
+_REPEATED = "names a gene that is already listed"
 _OUTSIDE = "not in the background"
 _DATE = re.compile(
     r"\d{1,2}[-. ]+(feb|mar|mär|apr|sep|oct|okt|nov|dec|dez)\w*|\d{4}-\d\d-\d\d.*", re.I
@@ -40,44 +42,44 @@ class Universe:
     def __init__(
         self,
         library: Library,
-        ids: Iterable[str],
+        ids: Sequence[str],
         background: Sequence[str] | None = None,
         id_map: pd.DataFrame | None = None,
         annotated_only: bool = False,
     ) -> None:
         """`ids` are all that will be located, so that a list and its background are read alike."""
-        self._labels = {given: without_repeat_mark(given) for given in (*(background or ()), *ids)}
+        every = list(dict.fromkeys([*(background or ()), *ids]))
         self._faults: dict[str, str] = {}
         self._summary: dict[str, Any] = {}
+        # What an id was turned into before it was matched, where that is not the id itself.
+        self._labels: dict[str, str] = {}
         if id_map is not None:
-            self._translate(id_map, library)
-        self.library = library.counting(self._labels.values())
-        self._genes: dict[str, int] = {}
-        self._match(background, annotated_only)
+            every = self._translate(every, id_map, library)
+        self.library = library.counting(self._labels.values() or every)
+        self._genes = self._match(every, set() if annotated_only else set(background or ()))
         self.size = self.annotated = len(self.library.genes)
         self.set_sizes = self.library.set_sizes
         if background is not None:
-            self._cut_to(background, "the list" if background is ids else "the background")
+            self._cut_to(background, ids)
 
     def locate(self, ids: Sequence[str], account: Account) -> Located:
-        places: dict[int, int] = {}
-        labels, of_entry = [], []
-        for given in ids:
-            gene = self._genes.get(given)
-            if gene is None:
-                account.leave_out(self._faults[given], 1, [given])
-            elif gene in places:
-                account.leave_out("names a gene that is already listed", 1, [given])
-            else:
-                places[gene] = len(places)
-                labels.append(self._labels[given])
-            of_entry.append(-1 if gene is None else places[gene])
-        account.taken += len(places)
-        return Located(
-            np.array(list(places), dtype=np.int64), labels, np.array(of_entry, dtype=np.int64)
-        )
+        genes = self._genes_of(ids)
+        for entry in np.flatnonzero(genes < 0).tolist():
+            account.leave_out(self._faults[ids[entry]], 1, [ids[entry]])
+        usable = np.flatnonzero(genes >= 0)
+        of_entry = np.full(len(ids), -1)
+        of_entry[usable], distinct = pd.factorize(genes[usable])
+        # Places are handed out in order, so an entry is new where it tops all before it.
+        new = np.diff(np.maximum.accumulate(of_entry), prepend=-1) > 0
+        repeats = usable[~new[usable]]
+        account.leave_out(_REPEATED, len(repeats), (ids[entry] for entry in repeats))
+        account.taken += len(distinct)
+        labels = list(compress(ids, new.tolist()))
+        if self._labels:
+            labels = [self._labels.get(given, given) for given in labels]
+        return Located(distinct, labels, of_entry)
 
-    def unmatched(self, ids: Iterable[str]) -> list[str]:
+    def unmatched(self, ids: Sequence[str]) -> list[str]:
         return [given for given in dict.fromkeys(ids) if given not in self._genes]
 
     def no_match(self, ids: Sequence[str], what: str) -> InputError:
@@ -112,47 +114,60 @@ class Universe:
             )
         return notes
 
-    def _translate(self, id_map: pd.DataFrame, library: Library) -> None:
-        translation = translate(self._labels, id_map, library.by_name.matcher, "the gene sets")
+    def _genes_of(self, ids: Sequence[str]) -> np.ndarray:
+        return np.fromiter(map(self._genes.get, ids, repeat(-1)), np.int64, len(ids))
+
+    def _translate(self, ids: list[str], id_map: pd.DataFrame, library: Library) -> list[str]:
+        """The ids that the map leads to one gene."""
+        translation = translate(ids, id_map, library.by_name.matcher, "the gene sets")
         self._labels = translation.matches.found
         self._faults |= dict.fromkeys(translation.matches.unknown, "no gene in the id map")
         self._faults |= dict.fromkeys(translation.matches.ambiguous, "several genes in the id map")
         self._summary["id_map"] = translation.summary()
+        return list(self._labels)
 
-    def _match(self, background: Sequence[str] | None, annotated_only: bool) -> None:
-        """Give each id its gene, or the reason why it has none."""
+    def _match(self, ids: list[str], may_be_unannotated: set[str]) -> dict[str, int]:
+        """Each id's gene. For an id that has none, the reason is kept."""
         rows, candidates = self.library.gene_rows, self.library.matcher.candidates
+        genes = dict(zip(ids, map(rows.get, self._labels.values() or ids, repeat(-1)), strict=True))
         unannotated: dict[str, int] = {}
-        may_be_unannotated = set() if annotated_only else set(background or ())
         # The background comes first, so its unannotated genes are known when a list names them.
-        for given, label in self._labels.items():
-            meanings = candidates(label)
+        for given in [given for given, gene in genes.items() if gene < 0]:
+            label = without_repeat_mark(self._labels.get(given, given))
+            if label != given:
+                self._labels[given] = label
+            meanings, key = candidates(label), label.casefold()
             if len(meanings) == 1:
-                self._genes[given] = rows[meanings[0]]
-            elif given in may_be_unannotated or label.casefold() in unannotated:
+                genes[given] = rows[meanings[0]]
+            elif given in may_be_unannotated or key in unannotated:
+                genes[given] = unannotated.setdefault(key, len(rows) + len(unannotated))
                 if meanings:
                     self._summary.setdefault("ambiguous_kept_as_unannotated", []).append(given)
-                self._genes[given] = unannotated.setdefault(
-                    label.casefold(), len(rows) + len(unannotated)
-                )
-            elif meanings:
-                self._faults[given] = "may mean several genes"
-            elif _DATE.fullmatch(label):
-                self._faults[given] = "turned into a date by a spreadsheet"
             else:
-                self._faults[given] = "in no gene set" if not may_be_unannotated else _OUTSIDE
+                del genes[given]
+                self._faults[given] = _fault(label, bool(meanings), bool(may_be_unannotated))
+        return genes
 
-    def _cut_to(self, background: Sequence[str], what: str) -> None:
+    def _cut_to(self, background: Sequence[str], ids: Sequence[str]) -> None:
         account = Account()
         genes = self.locate(background, account).genes
         annotated = genes[genes < len(self.library.genes)]
         if not len(annotated):
-            raise self.no_match(background, what)
+            raise self.no_match(background, "the list" if background is ids else "the background")
         self.size, self.annotated = len(genes), len(annotated)
-        members = self.library.members[annotated]
-        self.set_sizes = np.bincount(members.indices, minlength=members.shape[1])
-        inside = set(genes.tolist())
-        for given in [given for given, gene in self._genes.items() if gene not in inside]:
+        inside = np.zeros(len(self.library.genes), dtype=np.int32)
+        inside[annotated] = 1
+        self.set_sizes = (inside @ self.library.members).astype(np.int64)
+        listed = self._genes_of(ids)
+        for given in set(compress(ids, (listed >= 0) & ~np.isin(listed, genes))):
             del self._genes[given]
             self._faults[given] = _OUTSIDE
         self._summary["background"] = account.as_dict()
+
+
+def _fault(label: str, ambiguous: bool, has_background: bool) -> str:
+    if ambiguous:
+        return "may mean several genes"
+    if _DATE.fullmatch(label):
+        return "turned into a date by a spreadsheet"
+    return _OUTSIDE if has_background else "in no gene set"

@@ -97,6 +97,7 @@ def _best_of_lists(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _draw_dots(axes: "Axes", across: np.ndarray, rows: np.ndarray, shown: pd.DataFrame) -> None:
+    from matplotlib.colors import PowerNorm
     from matplotlib.ticker import MaxNLocator
 
     genes = shown["overlap"].to_numpy()
@@ -112,7 +113,7 @@ def _draw_dots(axes: "Axes", across: np.ndarray, rows: np.ndarray, shown: pd.Dat
             rows[filled],
             sizes[filled],
             evidence,
-            vmin=0,
+            norm=PowerNorm(0.5, vmin=0),  # so that one tiny q leaves colours for the rest
             edgecolors="0.2",
             linewidths=0.4,
         )

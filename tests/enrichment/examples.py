@@ -24,3 +24,13 @@ def ontology_of(parents, former=(), namespaces=None):
         pd.DataFrame(edges, columns=["term", "parent"], dtype="str"),
         pd.DataFrame(list(former), columns=["former", "term"], dtype="str"),
     )
+
+
+def sets_of(library):
+    genes, sets = library.members.nonzero()
+    found = {}
+    for gene, term in zip(
+        library.genes["gene"].array[genes], library.sets["term"].array[sets], strict=True
+    ):
+        found.setdefault(term, set()).add(gene)
+    return found

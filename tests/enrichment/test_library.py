@@ -6,14 +6,11 @@ from hypothesis import strategies as st
 
 from ppi.core.errors import InputError
 from ppi.enrichment.library import Library
-from tests.enrichment.examples import library_of, ontology_of
+from tests.enrichment.examples import library_of, ontology_of, sets_of
 
 
 def members(library):
-    genes, sets = library.members.nonzero()
-    return set(
-        zip(library.genes["gene"].array[genes], library.sets["term"].array[sets], strict=True)
-    )
+    return {(gene, term) for term, genes in sets_of(library).items() for gene in genes}
 
 
 def annotated(ontology, pairs):

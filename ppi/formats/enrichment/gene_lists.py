@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Iterator
+from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
+from ppi.core.account import Account
 from ppi.core.runtime import Runtime
 from ppi.formats.enrichment.columns import GENE_COLUMN, count_rows_above
 from ppi.formats.result import Read
-from ppi.formats.source import Source
+from ppi.formats.source import File, Source
 from ppi.formats.tables.batch import Batch
 from ppi.formats.tables.header import (
     Header,
@@ -32,13 +35,16 @@ _COLUMNS = {
     ],
 }
 _NO_VALUE = re.compile(r"|n/?a|nan|null|none|[+-]?inf(inity)?|#.*[!?A]|[-.]", re.IGNORECASE)
-_BETWEEN_IDS = re.compile(r"[\s;]+|,(?!\d\b)")  # ADE5,7 is one yeast gene
+_PLAIN_LINES = re.compile(rb'(?:\w[^\0- ;"\x7f-\xff]*+(?<!,)\n?)++')
+_BETWEEN_IDS = re.compile(r",?[\s;]+|,$")  # A comma alone may be part of an id, as in ADE5,7.
 
 
 def read_gene_lists(
     source: Source, *, scores: bool = False, role: str = "genes", runtime: Runtime | None = None
 ) -> Read:
     """The column gene, with `list` if the file names several, and with `score` if asked for."""
+    if not scores and isinstance(source, File) and (ids := _plain_ids(source.content)):
+        return Read(pd.DataFrame({"gene": ids}), Account(taken=len(ids)), "list", source.name)
     with open_table(source, runtime, role) as table:
         header = _named_columns(table) or _unnamed_columns(table)
         if scores:
@@ -54,6 +60,16 @@ def read_gene_lists(
             values = genes.numbers("score")
             genes = genes.with_columns(score=values).drop(np.isnan(values), "no score")
         return table.result(genes, "table")
+
+
+def _plain_ids(content: Path | bytes) -> list[str] | None:
+    """A bare id on each line, as programs send them: looking for a table would take longer than
+    the test that follows."""
+    if not isinstance(content, bytes) or not _PLAIN_LINES.fullmatch(content):
+        return None
+    ids = content.decode().split()
+    may_be_csv = 10 * content.count(b",") > len(ids)
+    return None if may_be_csv or match_columns(ids[:2], {"gene": GENE_COLUMN}) else ids
 
 
 def _named_columns(table: Table) -> Header | None:

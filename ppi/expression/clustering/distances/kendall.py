@@ -27,10 +27,13 @@ def _by_signs(left: np.ndarray, right: np.ndarray) -> np.ndarray:
     agreement = np.zeros((len(left), len(right)))
     left_untied: np.ndarray | int = 0
     right_untied: np.ndarray | int = 0
-    for ours, theirs in zip(_signs(left), _signs(right), strict=True):
+    blocks: Iterator[tuple[np.ndarray, np.ndarray]] = zip(_signs(left), _signs(right), strict=True)
+    if complete and left is right:  # numpy multiplies an array by itself in half the time
+        blocks = ((signs, signs) for signs in _signs(left))
+    for ours, theirs in blocks:
         if complete:
-            left_untied = left_untied + np.abs(ours).sum(axis=0, dtype=float)[:, None]
-            right_untied = right_untied + np.abs(theirs).sum(axis=0, dtype=float)
+            left_untied = left_untied + np.einsum("pr,pr->r", ours, ours).astype(float)[:, None]
+            right_untied = right_untied + np.einsum("pr,pr->r", theirs, theirs).astype(float)
         else:
             ours_present, theirs_present = _zero_missing(ours), _zero_missing(theirs)
             left_untied = left_untied + (np.abs(ours).T @ theirs_present).astype(float)

@@ -1,0 +1,121 @@
+import gzip
+
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ppi.core.errors import InputError
+from ppi.formats.enrichment.gene_lists import read_gene_lists
+from ppi.formats.enrichment.id_maps import read_id_map
+from ppi.formats.source import File
+
+GENES = ["TP53", "NA", "007", "1e5", "SET"]
+
+
+def typed(text):
+    return File("genes.txt", text.encode())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "TP53\nNA\n007\n1e5\nSET",
+        "\ufeffTP53\r\nNA\r\n\r\n 007 \r\n1e5\r\nSET\r\n",
+        "Genes up in the tumour, 2024\n\nTP53\nNA\n007\n1e5\nSET\n",
+        "# from the paper\nGene Symbol\nTP53\nNA\n007\n1e5\nSET\n",
+        "gene\nTP53\nNA\n007\n1e5\nSET\n",
+        "TP53, NA, 007, 1e5, SET",
+        "TP53 NA 007 1e5 SET\n",
+        "TP53\tNA\t007\t1e5\tSET\n",
+        "TP53,\nNA,\n007,\n1e5,\nSET\n",
+        'TP53;;\n"NA";;\n007;;\n1e5;;\nSET;;\n',
+        "rank,ID,Symbol\n1,a,TP53\n2,b,NA\n3,c,007\n4,d,1e5\n5,e,SET\n",
+        '"","baseMean"\n"TP53",1.5\n"NA",2\n"007",3\n"1e5",4\n"SET",5.5\n',
+        "logFC\tP\nTP53\t1\t0.1\nNA\t1\t0.1\n007\t1\t0.1\n1e5\t1\t0.1\nSET\t1\t0.1\n",
+        "TP53\ttumor protein\nNA\ta b\n007\tc d\n1e5\te f\nSET\tnuclear oncogene\n",
+    ],
+)
+def test_a_list_reads_the_same_however_it_is_saved(text):
+    assert read_gene_lists(typed(text)).table.to_dict("list") == {"gene": GENES}
+
+
+@pytest.mark.parametrize("ending", ["xlsx", "parquet", "csv.gz"])
+def test_spreadsheets_and_frames(ending, tmp_path):
+    frame, path = pd.DataFrame({"my hits": GENES}), tmp_path / f"genes.{ending}"
+    if ending == "xlsx":
+        frame.to_excel(path, index=False)
+    else:
+        frame.to_parquet(path) if ending == "parquet" else frame.to_csv(path, index=False)
+    for source in (path, frame):
+        assert read_gene_lists(source).table["gene"].tolist() == GENES
+
+
+words = st.sampled_from(["ID", "gene", "ADE5,7", "MF(ALPHA)1", "7157", "a-b", "x#2", "NA", "A|B"])
+
+
+@given(st.lists(words, min_size=1, max_size=3), st.integers(0, 3))
+def test_the_short_cut_for_plain_lists_changes_nothing(unusual, before):
+    ids = [f"G{number}" for number in range(40)]
+    content = "\n".join(ids[:before] + unusual + ids[before:]).encode()
+    plain, packed = (
+        read_gene_lists(File("genes", data)) for data in (content, gzip.compress(content))
+    )
+    pd.testing.assert_frame_equal(plain.table, packed.table)
+
+
+def test_a_late_word_like_a_header_is_a_gene_and_commas_can_be_in_ids():
+    ids = ["A1", "B2", "ID", "ADE5,7", "C3"]
+    assert read_gene_lists(typed("\r\n".join(ids))).table["gene"].tolist() == ids
+
+
+def test_what_is_skipped_is_counted():
+    read = read_gene_lists(typed("my best genes\nTP53\n#N/A\nMYC\n"))
+    assert {reason: omission.count for reason, omission in read.account.left_out.items()} == {
+        "above the first row of data": 1,
+        "an id is missing": 1,
+    }
+
+
+def test_lists_and_scores():
+    text = "Cluster;Gene;log2FoldChange;padj\n1;TP53;-1,5;0,1\n2;MYC;NA;0,2\n2;EGFR;2;0,3\n"
+    assert read_gene_lists(typed(text)).table.to_dict("list") == {
+        "gene": ["TP53", "MYC", "EGFR"],
+        "list": ["1", "2", "2"],
+    }
+    scored = read_gene_lists(typed(text), scores=True)
+    assert (
+        scored.table["score"].tolist() == [-1.5, 2]
+        and scored.account.left_out["no score"].count == 1
+    )
+    ranked = read_gene_lists(typed("TP53\tNA\nMYC\t2.5\nEGFR\t-1\n"), scores=True)
+    assert ranked.table.to_dict("list") == {"gene": ["MYC", "EGFR"], "score": [2.5, -1]}
+
+
+@pytest.mark.parametrize(
+    ("text", "scores", "message"),
+    [
+        ("", False, "genes.txt: The file is empty"),
+        ("gene\n", False, "no rows"),
+        ("# nothing\n", False, "no rows"),
+        ("list\tscore\nup\t1.5\nup\t2.5\n", False, "Expected a column called gene"),
+        ("TP53\nMYC\n", True, "needs a score"),
+        ("gene\ta\tb\nTP53\t1\t2\n", True, "Call that column score"),
+        ("gene\tscore\nTP53\thigh\n", True, "line 2: In column score, 'high' is not a number"),
+    ],
+)
+def test_refusals(text, scores, message):
+    with pytest.raises(InputError, match=message):
+        read_gene_lists(typed(text), scores=scores)
+
+
+def test_an_id_map_keeps_the_columns_that_may_hold_ids():
+    about = "a long description of what this gene is thought to do"
+    text = f"#ID = probe\nID,Title,Gene Symbol\n1_at,{about},TP53\n2_at,{about},---\n"
+    assert read_id_map(typed(text)).table.to_dict("list") == {
+        "ID": ["1_at", "2_at"],
+        "Gene Symbol": ["TP53", ""],
+    }
+    assert read_id_map(typed("1_at\tTP53\n2_at\tMYC\n")).table.shape == (2, 2)
+    with pytest.raises(InputError, match="at least two columns"):
+        read_id_map(typed("1_at\n2_at\n"))
