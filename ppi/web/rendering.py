@@ -1,16 +1,57 @@
 """From a template and its values to a response. Every value is escaped."""
 
+import re
 from typing import Any
 
 import jinja2
 from starlette.responses import HTMLResponse
 
+from ppi.core.ids import ACCESSION, ISOFORM_OR_CHAIN
+
+_ENTRIES = {
+    f"({ACCESSION}){ISOFORM_OR_CHAIN}*": "https://www.uniprot.org/uniprotkb/{}/entry",
+    r"(PF\d{5})": "https://www.ebi.ac.uk/interpro/entry/pfam/{}/",
+    r"(IPR\d{6})": "https://www.ebi.ac.uk/interpro/entry/InterPro/{}/",
+}
+
+
+def _entry_url(identifier: str) -> str:
+    """The UniProt or InterPro page of an accession, or "" for another id."""
+    for pattern, url in _ENTRIES.items():
+        if found := re.fullmatch(pattern, identifier):
+            return url.format(found[1])
+    return ""
+
+
+def _chance(value: float | None) -> str:
+    """Rounded, but never to 0 or 1."""
+    if value is None:
+        return "unknown"
+    if 0 < value < 0.001:
+        return "<0.001"
+    if 0.99 < value < 1:
+        return ">0.99"
+    return f"{value:.3f}" if 0 < value < 0.1 else f"{value:.2f}"
+
+
+def _percent(share: float) -> str:
+    return "<1%" if share < 0.005 else f"{share:.0%}"
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 _TEMPLATES = jinja2.Environment(
-    loader=jinja2.PackageLoader("ppi.web"),
-    autoescape=True,
-    trim_blocks=True,
-    lstrip_blocks=True,
+    loader=jinja2.PackageLoader("ppi.web"), autoescape=True, trim_blocks=True, lstrip_blocks=True
 )
+_TEMPLATES.filters |= {
+    "entry_url": _entry_url,
+    "chance": _chance,
+    "percent": _percent,
+    "counted": _counted,
+    "thousands": "{:,}".format,
+}
 
 
 def render(template: str, status: int = 200, **values: Any) -> HTMLResponse:

@@ -63,6 +63,7 @@ class Evidence:
             "name_a": index.domains.names[terms.query_domain],
             "name_b": index.domains.names[terms.partner_domain],
             "support": name_support(index, terms.query_domain, terms.partner_domain)[0],
+            "score": index.model.domain_pairs["score"].to_numpy()[terms.domain_pair],
         }
         other = np.array(list(terms.other.values())).reshape(len(terms.other), len(self._ranking))
         cause, partner = np.nonzero(other > 0)

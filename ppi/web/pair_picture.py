@@ -1,0 +1,118 @@
+"""Where to draw two proteins' domains, and the lines that join the interacting ones.
+
+Horizontal places are percentages of the width, so the picture fits any screen at one type size.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import product
+from typing import Any
+
+_COLOURS = 8
+_MOST_JOINS = 12
+_NARROWEST_BOX = 0.8
+_WIDEST_SCHEMATIC_SLOT = 26
+_THINNEST_JOIN, _THICKEST_JOIN = 1.5, 7
+
+
+@dataclass(frozen=True)
+class Box:
+    domain: str
+    label: str
+    # The residues that it spans, or "".
+    span: str
+    left: float
+    width: float
+    colour: int
+
+    @property
+    def middle(self) -> float:
+        return self.left + self.width / 2
+
+
+@dataclass(frozen=True)
+class Track:
+    """One protein. It is to scale if all its domains have positions."""
+
+    boxes: list[Box]
+    width: float
+    to_scale: bool
+
+
+@dataclass(frozen=True)
+class Join:
+    upper: Box
+    lower: Box
+    thickness: float
+    share: float
+
+
+@dataclass(frozen=True)
+class PairPicture:
+    tracks: dict[str, Track]
+    joins: list[Join]
+
+
+def draw_pair(
+    regions: list[dict[str, Any]],
+    lengths: Mapping[str, int | None],
+    domain_pairs: list[dict[str, Any]],
+) -> PairPicture:
+    """From ExplainPair's rows. The sides are "a" and "b", and they share one scale."""
+    domains = dict.fromkeys(region["domain"] for region in regions)
+    colours = {domain: number % _COLOURS for number, domain in enumerate(domains)}
+    sides = {side: [region for region in regions if region["side"] == side] for side in lengths}
+    extents = {side: _extent(own, lengths[side]) for side, own in sides.items()}
+    longest = max(extents.values())
+    tracks = {
+        side: _to_scale(own, extents[side], longest, colours)
+        if extents[side]
+        else _schematic(own, colours)
+        for side, own in sides.items()
+    }
+    joins = [_join(tracks, pair, domain_pairs[0]["share"]) for pair in domain_pairs[:_MOST_JOINS]]
+    return PairPicture(tracks, joins)
+
+
+def _extent(regions: list[dict[str, Any]], length: int | None) -> int:
+    """In residues, or 0 if the protein cannot be drawn to scale."""
+    if any(region["start"] is None or region["end"] is None for region in regions):
+        return 0
+    return max([length or 0, *(region["end"] for region in regions)])
+
+
+def _to_scale(
+    regions: list[dict[str, Any]], extent: int, longest: int, colours: Mapping[str, int]
+) -> Track:
+    unit, boxes = 100 / longest, []
+    for region in regions:
+        start, end = region["start"], region["end"]
+        width = max((end - start + 1) * unit, _NARROWEST_BOX)
+        boxes.append(_box(region, f"{start}–{end}", (start - 1) * unit, width, colours))
+    return Track(boxes, extent * unit, to_scale=True)
+
+
+def _schematic(regions: list[dict[str, Any]], colours: Mapping[str, int]) -> Track:
+    slot = min(100 / max(len(regions), 1), _WIDEST_SCHEMATIC_SLOT)
+    boxes = [
+        _box(region, "", (number + 0.08) * slot, 0.84 * slot, colours)
+        for number, region in enumerate(regions)
+    ]
+    return Track(boxes, slot * max(len(regions), 1), to_scale=False)
+
+
+def _box(
+    region: dict[str, Any], span: str, left: float, width: float, colours: Mapping[str, int]
+) -> Box:
+    domain = region["domain"]
+    return Box(domain, region["name"] or domain, span, left, width, colours[domain])
+
+
+def _join(tracks: Mapping[str, Track], pair: dict[str, Any], largest_share: float) -> Join:
+    """A model cannot tell a domain's repeats apart, so the line joins the closest two."""
+    ends = (
+        [box for box in tracks[side].boxes if box.domain == pair[f"domain_{side}"]] for side in "ab"
+    )
+    upper, lower = min(product(*ends), key=lambda boxes: abs(boxes[0].middle - boxes[1].middle))
+    relative = pair["share"] / largest_share if largest_share else 0
+    return Join(upper, lower, max(_THICKEST_JOIN * relative, _THINNEST_JOIN), pair["share"])

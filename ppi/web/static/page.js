@@ -1,0 +1,22 @@
+// Conveniences only: every view is whole without them.
+import { offerCompletions } from "./completion.js";
+import { followPartners } from "./partners.js";
+import { sortOnClick } from "./sorting.js";
+
+// The cookie is sent only under the page's own path. This origin's storage, which other ports
+// cannot read, remembers that path for a user who comes back by the bare address.
+function returnHome() {
+  const home = localStorage.getItem("home");
+  if (home && location.pathname === "/" && !document.querySelector("[role=alert]")) {
+    location.replace(home + location.search);
+  }
+}
+
+if (document.getElementById("sign-in")) {
+  returnHome();
+} else {
+  offerCompletions(document.getElementById("ask"));
+  document.querySelectorAll("table").forEach(sortOnClick);
+  if (document.getElementById("pair")) followPartners();
+  localStorage.setItem("home", document.getElementById("home").pathname);
+}
