@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from ppi.core.errors import InputError
-from ppi.core.ids import ALIAS_SEPARATOR, IdMatcher, Matches
+from ppi.core.ids import ALIAS_SEPARATOR, IdMatcher, Matches, without_repeat_mark
 
 # How array annotations list the genes of a probe that binds several.
 _SEVERAL_GENES = re.compile(r"\s*(?:///|;)\s*")
@@ -63,11 +63,6 @@ def translate(ids: Collection[str], table: pd.DataFrame, target: IdMatcher, of: 
         else:
             matches.unknown.append(given)
     return Translation(matches, source, targets)
-
-
-def without_repeat_mark(given: str) -> str:
-    """TP53 for TP53#2, which is how a matrix keeps a repeated id apart."""
-    return re.sub(r"#\d+$", "", given) if "#" in given else given
 
 
 def _target_columns(

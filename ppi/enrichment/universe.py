@@ -11,7 +11,8 @@ import pandas as pd
 
 from ppi.core.account import Account
 from ppi.core.errors import InputError
-from ppi.enrichment.id_map import translate, without_repeat_mark
+from ppi.core.ids import without_repeat_mark
+from ppi.enrichment.id_map import translate
 from ppi.enrichment.library import Library
 
 # Under this share of matches, ids of different kinds may agree only by accident.

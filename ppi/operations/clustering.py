@@ -118,12 +118,15 @@ class ClusterRequest(Clustering):
         runtime = context.runtime
         if self.sample_clusters is not None and self.axis != "both":
             raise InputError("sample_clusters goes with the axis both. For one axis, use clusters.")
+        has_sets = self.library is not None or self.names_files
+        if has_sets and self.axis == "samples":
+            raise InputError("Gene sets are of no use in clustering samples.")
         matrix, summary = self.prepared(self.matrix, runtime)
         genes = samples = library = None
         if self.axis != "genes":  # first, since it is quick, and some methods refuse it
             samples = self.clusters(matrix, "sample", runtime, self._sample_options())
         if self.axis != "samples":
-            if self.library is not None or self.names_files:
+            if has_sets:
                 library, summary["library"] = self.load_library(context)
             id_map = self.read_map(summary["read"], runtime)
             genes = self.clusters(matrix, "gene", runtime, None, library, id_map)

@@ -1,0 +1,84 @@
+import io
+import json
+
+import pandas as pd
+import pytest
+from scipy.stats import hypergeom
+
+import ppi
+from ppi.core.errors import InputError, NotFoundError
+from tests.examples import DATA
+
+GENES, SETS = DATA / "genes.txt", DATA / "gene_sets.gmt"
+GO = {"ontology": DATA / "ontology.obo", "annotations": DATA / "annotations.gaf"}
+
+
+def test_the_command_gives_the_stated_columns_and_files(run_ppi, tmp_path):
+    outputs = {"--summary": "summary.json", "--plot": "dots.svg", "--report": "report.html"}
+    flags = [part for flag, name in outputs.items() for part in (flag, tmp_path / name)]
+    done = run_ppi("enrich", GENES, "--sets", SETS, "--background", DATA / "expression.tsv", *flags)
+    best = pd.read_csv(io.StringIO(done.stdout), sep="\t").iloc[0]
+    assert (
+        " ".join(best.index[:8])
+        == "term name overlap query_size set_size universe_size p_value q_value"
+    )
+    overlap = len(set(GENES.read_text().split()) & set(SETS.read_text().splitlines()[0].split()))
+    assert best.tolist()[:6] == ["SET01", "cell division", overlap, 28, 22, 500]
+    assert best["p_value"] == pytest.approx(hypergeom.sf(overlap - 1, 500, 22, 28), rel=1e-10)
+    assert json.loads((tmp_path / "summary.json").read_text())["annotated_universe_size"] == 388
+    assert all(
+        "cell division" in (tmp_path / name).read_text() for name in ("dots.svg", "report.html")
+    )
+
+
+def test_a_saved_library_answers_as_its_files_do(run_ppi):
+    flags = [part for name, path in GO.items() for part in (f"--{name}", path)]
+    assert run_ppi("datasets", "add", "go", *flags, "--exclude-evidence", "IEA").exit_code == 0
+    assert "gene-set library" in run_ppi("datasets", "list").stdout
+    from_files = ppi.enrich(GENES, **GO, exclude_evidence="IEA", fold_redundant=True).table
+    pd.testing.assert_frame_equal(
+        ppi.enrich(GENES, library="go", fold_redundant=True).table, from_files
+    )
+    assert not from_files.equals(ppi.enrich(GENES, **GO, fold_redundant=True).table)
+    run_ppi("datasets", "delete", "go")
+    with pytest.raises(NotFoundError):
+        ppi.enrich(GENES, library="go")
+
+
+@pytest.mark.parametrize("options", [{}, {"test": "two-sided"}, {"test": "z"}, {"max_q": 1e-99}])
+def test_a_server_answers_as_the_library_does(client, options):
+    if "example-go" not in [item.name for item in client.list_datasets().datasets]:
+        client.add_gene_sets(**GO, save="example-go")
+    genes = [f"G{number:04}" for number in range(1, 161)]
+    lists = pd.DataFrame({"gene": genes, "list": ["a"] * 30 + ["b"] * 130, "score": range(160)})
+    remote, local = (
+        client.enrich(lists, library="example-go", **options),
+        ppi.enrich(lists, **GO, **options),
+    )
+    pd.testing.assert_frame_equal(remote.table, local.table)
+    assert remote.summary["sets"] == local.summary["sets"]
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ({}, "Give gene sets"),
+        ({"ontology": GO["ontology"]}, "an ontology with annotations, or domains, not ontology"),
+        ({"sets": SETS, **GO}, "not annotations and ontology and sets"),
+        ({"sets": SETS, "taxon": 9606}, "choose among annotations"),
+    ],
+)
+def test_the_choice_of_sets_is_checked(given, message):
+    with pytest.raises(InputError, match=message):
+        ppi.enrich(GENES, **given)
+
+
+def test_filters_are_not_ignored_beside_a_saved_library():
+    ppi.add_gene_sets(**GO, save="go")
+    with pytest.raises(InputError, match="used as it is"):
+        ppi.enrich(GENES, library="go", exclude_evidence="IEA")
+
+
+def test_a_mismatch_of_ids_ends_with_a_message(run_ppi):
+    done = run_ppi("enrich", GENES, "--domains", DATA / "domains.tsv")
+    assert done.exit_code == 2 and "G0001" in done.stderr and "SIM001" in done.stderr
