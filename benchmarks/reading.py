@@ -21,7 +21,7 @@ GIGABYTE = 10**9
 def mitab(folder: Path) -> Iterator[dict[str, object]]:
     path = folder / "intact.txt"
     random = np.random.default_rng(0)
-    with path.open("w") as file:
+    with path.open("w", encoding="utf-8") as file:
         while file.tell() < GIGABYTE:
             file.writelines(_mitab_line(*pair) for pair in random.integers(20_000, size=(5000, 2)))
     reader = "from ppi.formats.interactions import read_interactions as read"
@@ -89,7 +89,7 @@ def _mitab_line(first: int, second: int) -> str:
         *both("intact:EBI-{0}|uniprotkb:Q{0:05d}|ensembl:ENSP{0:011d}"),
         *both("psi-mi:gene{0}_human(display_long)|" + "uniprotkb:GENE{0}(gene name synonym)|" * 4),
         'psi-mi:"MI:0018"(two hybrid)',
-        "Author et al. (2020)",
+        "Müller et al. (2020)" if first % 100 == 0 else "Miller et al. (2020)",
         f"pubmed:{first}{second}",
         *["taxid:9606(human)|taxid:9606(Homo sapiens)"] * 2,
         'psi-mi:"MI:0915"(physical association)',

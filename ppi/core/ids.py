@@ -12,12 +12,16 @@ if TYPE_CHECKING:
 ACCESSION = r"(?:[OPQ][0-9][A-Z0-9]{3}[0-9]|[A-NR-Z][0-9](?:[A-Z][A-Z0-9]{2}[0-9]){1,2})"
 ISOFORM_OR_CHAIN = r"(?:-\d+|-PRO_\d+)"
 ALIAS_SEPARATOR = "|"
+# Keeps a repeated id apart from its first use: TP53, TP53#2.
+REPEAT_MARK = "#"
 
+_REPEAT = re.compile(rf"{REPEAT_MARK}\d+$")
 _CHILD = re.compile(f"({ACCESSION}){ISOFORM_OR_CHAIN}+", re.IGNORECASE)
-# sp|P12345|NAME, uniprotkb:P12345, STRING's 4932.YAL001C, and versions such as P12345.2.
+# sp|P12345|NAME, uniprotkb:P12345, STRING's 4932.YAL001C, the version in P12345.2, and the 7157.0
+# that pandas makes of a numeric id.
 _WRAPPINGS = re.compile(
     rf"(?:sp|tr)\|([^|]+)(?:\|.*)?|uniprot(?:kb)?:(.+)|\d+\.(.*[A-Z].*)"
-    rf"|({ACCESSION}|ENS[A-Z]+\d+|[NXYW][MP]_\d+)\.\d+",
+    rf"|({ACCESSION}|ENS[A-Z]+\d+|[NXYW][MP]_\d+)\.\d+|(\d+)\.0",
     re.IGNORECASE,
 )
 
@@ -26,6 +30,10 @@ def parent_of(identifier: str) -> str | None:
     """P12345 for the UniProt isoform P12345-2 or the chain P12345-PRO_1; None for other ids."""
     child = _CHILD.fullmatch(identifier)
     return child[1] if child else None
+
+
+def without_repeat_mark(identifier: str) -> str:
+    return _REPEAT.sub("", identifier)
 
 
 def unwrapped(identifier: str) -> str:
@@ -65,16 +73,14 @@ class IdMatcher:
         """From a tidy protein table, if there is one, and any further ids."""
         if proteins is None:
             return cls(ids)
-        known, names, aliases = (
-            proteins[column].fillna("").tolist() if column in proteins else []
-            for column in ("protein", "name", "aliases")
-        )
+        columns = proteins.reindex(columns=["protein", "name", "aliases"], fill_value="").fillna("")
+        known, names, aliases = (column.tolist() for _, column in columns.items())
         pairs = (
             (protein, alias)
-            for protein, joined in zip(known, aliases, strict=False)
+            for protein, joined in zip(known, aliases, strict=True)
             for alias in joined.split(ALIAS_SEPARATOR)
         )
-        return cls([*ids, *known], zip(known, names, strict=False), pairs)
+        return cls([*ids, *known], zip(known, names, strict=True), pairs)
 
     def candidates(self, query: str) -> tuple[str, ...]:
         """The ids that a query may mean: none, one, or several if it is ambiguous."""

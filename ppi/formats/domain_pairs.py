@@ -17,10 +17,10 @@ from ppi.formats.tables.pairs import find_id_columns
 from ppi.formats.tables.table import Row, Table
 
 _ENDS = ("domain_a", "domain_b")
-_DOMAIN = "(domain|dom|pfam|interpro|d)(id|ac|acc|accession)?"
+_DOMAIN = "(domain|dom|pfam|interpro)(id|ac|acc|accession)?"
 _COLUMNS = {
-    "domain_a": [f"{_DOMAIN}[a1]", "source|from|a"],
-    "domain_b": [f"{_DOMAIN}[b2]", "target|to|b"],
+    "domain_a": [f"{_DOMAIN}[a1]", "source|from"],
+    "domain_b": [f"{_DOMAIN}[b2]", "target|to"],
     "interchain": ["interchain"],
     "label": ["label"],
     "ipfam": ["ipfam"],

@@ -17,6 +17,7 @@ from ppi.core.files import atomic_write
 from ppi.core.options import option
 from ppi.core.runtime import Runtime
 from ppi.formats.domain_names import read_domain_names
+from ppi.formats.interpro import read_interpro_names
 from ppi.formats.proteome import Proteome
 from ppi.formats.source import File
 from ppi.formats.writing import write_stream, write_table
@@ -60,6 +61,7 @@ class DownloadRequest(Request[Result]):
     )
     string_version: str = option("12.0", "The release of STRING.")
     domain_database: Literal["pfam", "interpro"] = option("pfam", "Whose domains to fetch.")
+    interpro_names: bool = option(False, "Also name InterPro's entries, for lookups by them.")
     go: bool = option(False, "Also fetch the Gene Ontology and the organism's annotations.")
     hmms: bool = option(False, "Also fetch Pfam's HMMs, to find domains in new sequences.")
     refresh: bool = option(False, "Fetch again what is in the cache.")
@@ -96,15 +98,12 @@ class DownloadRequest(Request[Result]):
         entries = databases.uniprot_entries(organism)
         proteome = Proteome(_file(entries), self.domain_database, runtime)
         summary["proteins"] = len(proteome.proteins)
-        pfam = self.domain_database == "pfam"
-        names = databases.pfam_names() if pfam else databases.interpro_names()
-        name_table = read_domain_names(_file(names), runtime=runtime).table
         outputs = [
             self._interactions(organism, databases, proteome, entries, summary),
             self._domains(organism, databases, proteome, entries, summary),
             _table("proteins.tsv", proteome.proteins, entries),
             _Output("sequences.fasta", _fasta(proteome.sequences), [entries.origin]),
-            _table("domain_names.tsv", name_table, names),
+            self._domain_names(databases, runtime),
         ]
         if self.go:
             try:
@@ -116,6 +115,14 @@ class DownloadRequest(Request[Result]):
         if self.hmms:
             outputs.append(_copy("Pfam-A.hmm.gz", databases.pfam_hmms()))
         return outputs
+
+    def _domain_names(self, databases: Databases, runtime: Runtime) -> _Output:
+        downloads = [databases.pfam_names()]
+        names = read_domain_names(_file(downloads[0]), runtime=runtime).table
+        if self.interpro_names or self.domain_database == "interpro":
+            downloads.append(databases.interpro_entries())
+            names = pd.concat([names, read_interpro_names(_file(downloads[1]), runtime)])
+        return _table("domain_names.tsv", names, *downloads)
 
     def _interactions(
         self,

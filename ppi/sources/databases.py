@@ -54,12 +54,9 @@ class Databases:
     def pfam_hmms(self) -> Download:
         return self._pfam("Pfam-A.hmm.gz")
 
-    def interpro_names(self) -> Download:
-        def release(path: Path) -> str:
-            notes = self._fetcher.get(f"{_INTERPRO}/release_notes.txt").content
-            return _release(rb"Release (\d+\.\d+)", notes)
-
-        return self._file(f"{_INTERPRO}/entry.list", "InterPro", _CC0, release)
+    def interpro_entries(self) -> Download:
+        release = _release_in_file(rb'<dbinfo(?=[^>]*dbname="INTERPRO")[^>]*version="([^"]+)"')
+        return self._file(f"{_INTERPRO}/interpro.xml.gz", "InterPro", _CC0, release)
 
     def go_ontology(self) -> Download:
         return self._go("ontology/go-basic.obo", rb"data-version: (?:releases/)?(\S+)")
@@ -77,11 +74,7 @@ class Databases:
         return self._file(f"{_PFAM}/{name}", "Pfam", _CC0, release)
 
     def _go(self, name: str, pattern: bytes) -> Download:
-        def release(path: Path) -> str:
-            with path.open("rb") as file:
-                return _release(pattern, file.read(1 << 16))
-
-        return self._file(f"{_GO}/{name}", "Gene Ontology", _CC_BY, release)
+        return self._file(f"{_GO}/{name}", "Gene Ontology", _CC_BY, _release_in_file(pattern))
 
     def _file(
         self, url: str, database: str, licence: str, release: Callable[[Path], str]
@@ -123,6 +116,14 @@ class Databases:
                 f"{' and '.join(sorted(releases))}. Try again."
             )
         return releases.pop()
+
+
+def _release_in_file(pattern: bytes) -> Callable[[Path], str]:
+    def release(path: Path) -> str:
+        with path.open("rb") as file:
+            return _release(pattern, file.read(1 << 16))
+
+    return release
 
 
 def _release(pattern: bytes, start: bytes) -> str:

@@ -23,7 +23,6 @@ def _protein_names(side: str, role: str, end: str) -> list[str]:
         f"{role}{tail}",
         f"(gene|symbol|name|ensembl|entrez|locus|item|preferredname){tail}{side}{tail}",
         f"({end})(node)?{tail}",
-        f"[pv]?{side}",
     ]
 
 

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from ppi.core.ids import ACCESSION, ISOFORM_OR_CHAIN
 from ppi.formats.dialects.dialect import line_above_data, mostly
 from ppi.formats.options import ReadOptions
-from ppi.formats.tables.batch import Batch
+from ppi.formats.tables.batch import Batch, as_mask
 from ppi.formats.tables.cells import extract, matches
 from ppi.formats.tables.table import Row, Table
 
@@ -79,8 +79,13 @@ def _is_no_protein(batch: Batch, side: str) -> np.ndarray:
 def _accessions(batch: Batch, side: str) -> pa.Array:
     """The UniProt accession among the ids or the alternative ids, or else the first id."""
     ids = batch.text(f"protein_{side}")
-    found = extract(ids, _UNIPROT + r"(?:[|(.]|$)")
-    if not found.null_count:
-        return found
-    others = pc.if_else(found.is_null(), batch.text(f"other_{side}"), "")
-    return pc.coalesce(found, extract(others, _ALTERNATIVE_UNIPROT), extract(ids, _FIRST_ID))
+    # Nearly all are this plain, and matching is several times as quick as extracting.
+    involved = pc.invert(pc.match_substring_regex(ids, f"^uniprotkb:{ACCESSION}$"))
+    listed = ids.filter(involved)
+    others = batch.take(np.flatnonzero(as_mask(involved))).text(f"other_{side}")
+    found = pc.coalesce(
+        extract(listed, _UNIPROT + r"(?:[|(.]|$)"),
+        extract(others, _ALTERNATIVE_UNIPROT),
+        extract(listed, _FIRST_ID),
+    )
+    return pc.replace_with_mask(pc.utf8_slice_codeunits(ids, len("uniprotkb:")), involved, found)

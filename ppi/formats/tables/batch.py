@@ -32,9 +32,15 @@ class Batch:
     def __contains__(self, key: str) -> bool:
         return key in self.columns
 
+    @property
+    def size(self) -> int:
+        """In bytes."""
+        return self.lines.nbytes + sum(column.nbytes for column in self.columns.values())
+
     def text(self, key: str) -> pa.Array:
         """A column as typed, without padding. A missing cell is the empty string."""
-        cells = pc.utf8_trim(self.columns[key].cast(pa.string()).fill_null(""), PADDING)
+        cells = self.columns[key].cast(pa.string())
+        cells = pc.utf8_trim(cells.fill_null("") if cells.null_count else cells, PADDING)
         if self.table.delimiter in ",;" and pc.any(pc.starts_with(cells, "'")).as_py():
             cells = pc.replace_substring_regex(cells, f"^'({FORMULA_START})", r"\1")
         return cells
@@ -101,6 +107,16 @@ class Batch:
         for row in rows:
             cells = " ".join(str(column[row].as_py() or "") for column in shown)
             yield f"line {self.lines[row]}: {cells}".strip()
+
+
+def joined(batches: Sequence[Batch]) -> Batch:
+    first = batches[0]
+    if len(batches) == 1:
+        return first
+    columns = {
+        key: pa.concat_arrays([batch.columns[key] for batch in batches]) for key in first.columns
+    }
+    return Batch(first.table, np.concatenate([batch.lines for batch in batches]), columns)
 
 
 def as_mask(flags: Any) -> np.ndarray:

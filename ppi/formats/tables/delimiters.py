@@ -4,12 +4,13 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from ppi.formats.tables.batch import PADDING
 from ppi.formats.tables.table import Row
 
 # How many lines one quoted cell may span.
-MAX_CELL_LINES = 200
+_MAX_CELL_LINES = 200
 _QUOTED = re.compile(r'"[^"]*"')
 _DECIMAL_COMMA = re.compile(r"(?<!\S)[+-]?\d+,\d+([eE][+-]?\d+)?(?!\S)")
 
@@ -42,11 +43,12 @@ def _agreement(lines: Sequence[str], delimiter: str) -> tuple[bool, int]:
 
 def split_rows(lines: Sequence[str], first_line: int, delimiter: str) -> Iterator[Row]:
     """The rows that are not empty. A quoted cell may hold delimiters and line breaks."""
+    opening_quote = re.compile(f'{re.escape(delimiter)} *"')
     index = 0
     while index < len(lines):
         line, spanned = lines[index], 1
         cells = _split_plainly(line, delimiter)
-        if '"' in line and any(cell.lstrip().startswith('"') for cell in cells):
+        if '"' in line and opening_quote.search(delimiter + line):
             cells, spanned = _split_quoted(lines, index, delimiter) or (cells, 1)
         if cells := trimmed(cells):
             yield Row(first_line + index, cells)
@@ -66,13 +68,15 @@ def _split_plainly(line: str, delimiter: str) -> list[str]:
 
 def _split_quoted(lines: Sequence[str], index: int, delimiter: str) -> tuple[list[str], int] | None:
     """A record's cells and its number of lines, or None if its quotes are just characters."""
-    following = range(index, min(index + MAX_CELL_LINES, len(lines)))
-    padded = re.compile(f'" +(?={re.escape(delimiter)}|$)' if delimiter != " " else "$^")
-    text = (padded.sub('"', lines[number]).strip(" ") + "\n" for number in following)
-    reader = csv.reader(text, delimiter=delimiter, skipinitialspace=True, strict=True)
-    try:
-        cells = next(reader)
-    except csv.Error:
+    following = range(index, min(index + _MAX_CELL_LINES, len(lines)))
+    padding = re.compile(f'(?<=") +(?={re.escape(delimiter)}|$)')
+    for unpad in (str, lambda line: padding.sub("", line)):
+        text = (unpad(lines[number]) + "\n" for number in following)
+        reader = csv.reader(text, delimiter=delimiter, skipinitialspace=True, strict=True)
+        with suppress(csv.Error):
+            cells = next(reader)
+            break
+    else:
         return None
     spanned = lines[index : index + reader.line_num]
     # Two stray quotes must not swallow the whole rows between them.

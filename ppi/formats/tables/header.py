@@ -25,6 +25,9 @@ class Header:
 
     def batches(self, table: Table) -> Iterator[Batch]:
         """The data, without the header's repeats that joining files leaves in it."""
+        for row in table.sample if self.names else ():
+            if row.line < self.line and len(row.cells) == len(self.names):
+                table.leave_out(row, "stands above the header")
         for batch in table.batches(self.columns, self.line, self.width):
             yield self._without_repeats(batch) if self.names else batch
 

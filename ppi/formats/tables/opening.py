@@ -29,8 +29,8 @@ def open_table(
     file = as_file(source)
     with unpacked(file) as (kind, stream):
         if kind == "excel":
-            from ppi.formats.tables.excel import ExcelTable
+            from ppi.formats.tables.excel import excel_table
 
-            yield ExcelTable(stream, file.name, runtime)
+            yield excel_table(stream, file.name, runtime)
         else:
             yield (TextTable if kind == "text" else ParquetTable)(stream, file.name, runtime)

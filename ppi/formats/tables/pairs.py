@@ -7,6 +7,7 @@ from ppi.formats.tables.header import (
     ColumnNames,
     Header,
     find_header,
+    header_at,
     match_columns,
     missing_columns,
     plain_name,
@@ -15,6 +16,7 @@ from ppi.formats.tables.header import (
 from ppi.formats.tables.numbers import is_number
 from ppi.formats.tables.table import Row, Table
 
+_TERSE_PAIR = re.compile(r"a b|([pvd])1 \1[2]", re.IGNORECASE)
 _HEADER_WORDS = re.compile(
     "protein|gene|domain|interact|partner|node|name|symbol|accession|entry|identifier|uniprot"
     "|pfam|score|first|second|left|right|column|source|target|^id|id$"
@@ -27,7 +29,7 @@ def find_id_columns(table: Table, wanted: ColumnNames, unnamed: Sequence[str] = 
     Without a header they are the first two columns, and numbers after them are the `unnamed` ones.
     """
     ids = list(wanted)[:2]
-    header = find_header(table, wanted, ids)
+    header = find_header(table, wanted, ids) or _terse_header(table, wanted)
     if header and (table.has_column_names or not _names_are_ids(table, header)):
         return header
     expected = f"the columns {ids[0]} and {ids[1]}"
@@ -54,6 +56,17 @@ def find_id_columns(table: Table, wanted: ColumnNames, unnamed: Sequence[str] = 
         if row.line < first.line:
             table.leave_out(row, "stands above the table")
     return Header(first.line - 1, columns, width=len(keys))
+
+
+def _terse_header(table: Table, wanted: ColumnNames) -> Header | None:
+    """Names such as a and b, or V1 and V2, could be ids, so they count only at the very top."""
+    for row in table.sample[:1]:
+        if _TERSE_PAIR.fullmatch(" ".join(row.cells[:2])):
+            ids = dict(zip(list(wanted)[:2], range(2), strict=True))
+            return header_at(
+                table, row, ids | match_columns(row.cells, dict(list(wanted.items())[2:]))
+            )
+    return None
 
 
 def _rows_below_title(table: Table) -> list[Row]:

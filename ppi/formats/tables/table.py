@@ -13,7 +13,7 @@ from ppi.core.account import Account
 from ppi.core.errors import InputError, LimitError
 from ppi.core.runtime import Runtime
 from ppi.formats.result import Read
-from ppi.formats.tables.batch import Batch
+from ppi.formats.tables.batch import Batch, joined
 from ppi.formats.tables.numbers import NumberParser
 
 HEAD_ROWS = 300
@@ -120,16 +120,13 @@ class Table(ABC):
         """All batches as one, if they fit in memory and hold a row at all."""
         kept, size = [], 0
         for batch in batches:
-            size += sum(column.nbytes for column in batch.columns.values()) + batch.lines.nbytes
+            size += batch.size
             self.check_memory(size)
             if len(batch):
                 kept.append(batch)
         if not kept:
             raise self.nothing_left()
-        columns = {
-            key: pa.concat_arrays([batch.columns[key] for batch in kept]) for key in kept[0].columns
-        }
-        return Batch(self, np.concatenate([batch.lines for batch in kept]), columns)
+        return joined(kept)
 
     def check_memory(self, size: int) -> None:
         """Refuse to hold `size` bytes of rows, if work on them would not fit beside them."""

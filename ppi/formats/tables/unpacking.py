@@ -4,8 +4,9 @@ import gzip
 import io
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 from typing import IO, Any, Literal
 
 from ppi.core.errors import InputError, LimitError
@@ -29,11 +30,15 @@ _OTHER_PACKINGS = {
     b"Rar!\x1a": "RAR",
 }
 # zipfile also raises RuntimeError for a password, and ValueError for a damaged directory.
-DAMAGE = (OSError, EOFError, zlib.error, zipfile.BadZipFile, RuntimeError, ValueError)
+_DAMAGE = (OSError, EOFError, zlib.error, zipfile.BadZipFile, RuntimeError, ValueError)
+
+
+def unpacked_limit(packed: int) -> int:
+    return FREE_UNPACKED_BYTES + MAX_UNPACK_RATIO * packed
 
 
 def check_unpacked_size(name: str, unpacked: int, packed: int) -> None:
-    if unpacked > FREE_UNPACKED_BYTES + MAX_UNPACK_RATIO * packed:
+    if unpacked > unpacked_limit(packed):
         raise LimitError(
             f"{name}: It unpacks to more than {FREE_UNPACKED_BYTES // MIB} MiB plus "
             f"{MAX_UNPACK_RATIO} times its own size, which is the limit. "
@@ -41,16 +46,21 @@ def check_unpacked_size(name: str, unpacked: int, packed: int) -> None:
         )
 
 
-def damaged(name: str, error: BaseException) -> InputError:
-    return InputError(f"The file is damaged or cut short ({str(error)[:200]}).", name)
+def damaged(name: str, cause: object) -> InputError:
+    return InputError(f"The file is damaged or cut short ({str(cause)[:200]}).", name)
+
+
+@dataclass
+class _Size:
+    bytes: int = 0
 
 
 class _Metered(io.RawIOBase):
     """Counts a stream's bytes, and turns its failures into errors for users."""
 
-    def __init__(self, stream: Any, name: str, packed: Callable[[], int] | None = None) -> None:
+    def __init__(self, stream: Any, name: str, packed: _Size | None = None) -> None:
         self._stream, self._name, self._packed = stream, name, packed
-        self.count = 0
+        self.size = _Size()
 
     def readable(self) -> bool:
         return True
@@ -60,11 +70,11 @@ class _Metered(io.RawIOBase):
             size = self._stream.readinto(buffer)
         except InputError:
             raise
-        except DAMAGE as error:
+        except _DAMAGE as error:
             raise damaged(self._name, error) from None
-        self.count += size
+        self.size.bytes += size
         if self._packed:
-            check_unpacked_size(self._name, self.count, self._packed())
+            check_unpacked_size(self._name, self.size.bytes, self._packed.bytes)
         return size
 
 
@@ -76,7 +86,7 @@ def unpacked(file: File) -> Iterator[tuple[Kind, IO[bytes]]]:
             content = _unwrap(stack.enter_context(_open(file)), file.name, stack)
         except InputError:
             raise
-        except DAMAGE as error:
+        except _DAMAGE as error:
             raise damaged(file.name, error) from None
         yield content
 
@@ -93,32 +103,52 @@ def _open(file: File) -> Any:
 
 def _unwrap(stream: Any, name: str, stack: ExitStack) -> tuple[Kind, IO[bytes]]:
     # Every layer is held to the outermost size, or packing twice would square the limit.
-    packed: Callable[[], int] | None = None
+    packed: _Size | None = None
     for _ in range(_MAX_LAYERS):
         start = stream.peek(8)
         if start.startswith(_GZIP):
+            if stream.seekable():
+                _check_stated_gzip_size(stream, name)
             outer = _Metered(stream, name)
-            packed = packed or (lambda outer=outer: outer.count)  # type: ignore[misc]
+            packed = packed or outer.size
             inner: Any = gzip.GzipFile(fileobj=io.BufferedReader(outer))
         elif start.startswith(_ZIP):
             stream = _seekable(stream, name)
+            packed = packed or _Size(stream.seek(0, io.SEEK_END))
             archive = stack.enter_context(zipfile.ZipFile(stream))
+            stated = sum(member.file_size for member in archive.infolist())
+            check_unpacked_size(name, stated, packed.bytes)
             if "xl/workbook.xml" in archive.namelist():
                 return "excel", stream
-            member = _only_member(archive, name)
-            size = stream.seek(0, io.SEEK_END)
-            packed = packed or (lambda size=size: size)  # type: ignore[misc]
-            check_unpacked_size(name, member.file_size, packed())
-            inner = archive.open(member)
-        elif start.startswith((_OLD_EXCEL, _PARQUET)):
-            return "excel" if start.startswith(_OLD_EXCEL) else "parquet", _seekable(stream, name)
+            inner = archive.open(_only_member(archive, name))
         else:
-            for magic, packing in _OTHER_PACKINGS.items():
-                if start.startswith(magic):
-                    raise InputError(f"It is packed with {packing}. Unpack it, or use gzip.", name)
-            return "text", stream
+            kind = _kind(start, name)
+            return kind, stream if kind == "text" else _seekable(stream, name)
         stream = io.BufferedReader(_Metered(stack.enter_context(inner), name, packed), MIB)
     raise InputError("It is packed over and over. Unpack it first.", name)
+
+
+def _check_stated_gzip_size(stream: Any, name: str) -> None:
+    """Refuse before any row is parsed. A file that was cut short states nonsense, so try it out."""
+    packed = stream.seek(0, io.SEEK_END)
+    stream.seek(max(packed - 4, 0))
+    stated = int.from_bytes(stream.read(4), "little")
+    stream.seek(0)
+    if stated > unpacked_limit(packed):
+        outer = _Metered(stream, name)
+        trial = _Metered(gzip.GzipFile(fileobj=io.BufferedReader(outer)), name, outer.size)
+        while trial.read(MIB):
+            pass
+        stream.seek(0)
+
+
+def _kind(start: bytes, name: str) -> Kind:
+    for magic, packing in _OTHER_PACKINGS.items():
+        if start.startswith(magic):
+            raise InputError(f"It is packed with {packing}. Unpack it, or use gzip.", name)
+    if start.startswith(_OLD_EXCEL):
+        return "excel"
+    return "parquet" if start.startswith(_PARQUET) else "text"
 
 
 def _seekable(stream: Any, name: str) -> Any:
@@ -126,7 +156,8 @@ def _seekable(stream: Any, name: str) -> Any:
         return stream
     held = io.BytesIO()
     while block := stream.read(MIB):
-        if held.tell() + held.write(block) > MAX_HELD_BYTES:
+        held.write(block)
+        if held.tell() > MAX_HELD_BYTES:
             limit = MAX_HELD_BYTES // MIB
             raise LimitError(f"{name}: Past {limit} MiB, it cannot be read packed or from a pipe.")
     held.seek(0)

@@ -1,0 +1,31 @@
+"""InterPro's own list of entries, interpro.xml, which alone says which Pfam families each has."""
+
+from xml.etree import ElementTree
+
+import pandas as pd
+
+from ppi.core.runtime import Runtime
+from ppi.formats.source import File
+from ppi.formats.tables.unpacking import damaged, unpacked
+
+
+def read_interpro_names(file: File, runtime: Runtime) -> pd.DataFrame:
+    """A tidy table of domain names, with pfam_members."""
+    entries = []
+    with unpacked(file) as (_kind, stream):
+        try:
+            for _, element in ElementTree.iterparse(stream):
+                if element.tag == "interpro":
+                    entries.append(_entry(element))
+                    element.clear()
+                    runtime.step("Reading InterPro's entries", len(entries))
+        except ElementTree.ParseError as error:
+            raise damaged(file.name, error) from None
+    return pd.DataFrame(entries, columns=["domain", "name", "description", "clan", "pfam_members"])
+
+
+def _entry(element: ElementTree.Element) -> tuple[str, ...]:
+    members = element.iterfind("member_list/db_xref[@db='PFAM']")
+    families = "|".join(member.get("dbkey", "") for member in members)
+    description = element.findtext("name", "").strip()
+    return element.get("id", ""), element.get("short_name", description), description, "", families
