@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from ppi_solvers.limits import Limits
 from ppi_solvers.program import Floats, LinearProgram
-from ppi_solvers.solution import Solution, Status
+from ppi_solvers.solution import Iterate, Status
 
 # The first round's iterations, their growth from round to round, and their most.
 _FIRST_ROUND, _GROWTH, _LONGEST_ROUND = 80, 1.2, 4000
@@ -27,30 +27,46 @@ _SUFFICIENT, _NECESSARY, _OVERDUE = 0.2, 0.8, 0.36
 _STEP_SIZE = 0.998
 
 
-def approach(program: LinearProgram, limits: Limits) -> Iterator[Solution]:
+def approach(program: LinearProgram, limits: Limits) -> Iterator[Iterate]:
     """Points that tend to an optimum, until time is up. All bounds and charges must be finite."""
     values = program.lower.copy()
     duals = np.clip(0.0, program.dual_lower, program.dual_upper)
     row_credit, column_credit = np.ones(len(duals), np.int8), np.full(len(values), 2, np.int8)
     weight, iterations = 1.0, float(_FIRST_ROUND)
     while not limits.expired():
-        rows, columns = np.flatnonzero(row_credit), np.flatnonzero(column_credit)
-        part = program.restricted(rows, columns, values, duals)
+        part, rows, columns = _working_part(program, row_credit, column_credit, values, duals)
         values[columns], duals[rows], weight = _round(
             part, values[columns], duals[rows], weight, int(iterations), limits
         )
-        yield Solution(
+        del part
+        yield Iterate(
             Status.STOPPED,
-            values.copy(),
-            duals.copy(),
-            program.objective(values),
-            program.bound(duals),
+            values=values.copy(),
+            duals=duals.copy(),
+            objective=program.objective(values),
+            bound=program.bound(duals),
         )
         pull = program.shortfalls(values)
         row_credit = _renewed(row_credit, duals, pull, program.dual_lower, program.dual_upper)
         pull = -program.reduced_costs(duals)
         column_credit = _renewed(column_credit, values, pull, program.lower, program.upper)
         iterations = min(iterations * _GROWTH, _LONGEST_ROUND)
+
+
+def _working_part(
+    program: LinearProgram,
+    row_credit: NDArray[np.int8],
+    column_credit: NDArray[np.int8],
+    values: Floats,
+    duals: Floats,
+) -> tuple[LinearProgram, NDArray[np.intp], NDArray[np.intp]]:
+    """The rows and columns in play, in order of length, so the kernel's branches are foreseen."""
+    rows, columns = np.flatnonzero(row_credit), np.flatnonzero(column_credit)
+    pattern = program.matrix[rows][:, columns]
+    rows = rows[np.argsort(np.diff(pattern.indptr), kind="stable")]
+    columns = columns[np.argsort(pattern.count_nonzero(axis=0), kind="stable")]
+    del pattern
+    return program.restricted(rows, columns, values, duals), rows, columns
 
 
 def _renewed(
@@ -70,8 +86,8 @@ class _Side:
         matrix = program.matrix
         # Unsigned indices spare the kernel a test for negative ones.
         self._arrays = (
-            matrix.indptr.astype(np.uint32),
-            matrix.indices.astype(np.uint32),
+            matrix.indptr.astype(np.int32, copy=False).view(np.uint32),
+            matrix.indices.astype(np.int32, copy=False).view(np.uint32),
             matrix.data,
             program.target,
             program.dual_lower,
@@ -126,11 +142,7 @@ def _round(
     limits: Limits,
 ) -> tuple[Floats, Floats, float]:
     """`weight` balances the steps of the duals against those of the values."""
-    # With rows and columns in order of length the kernel's branches become predictable.
-    rows = np.argsort(np.diff(program.matrix.indptr), kind="stable")
-    columns = np.argsort(np.bincount(program.matrix.indices, minlength=len(values)), kind="stable")
-    program = program.restricted(rows, columns, values, duals)
-    primal, dual = _Side(program.dual(), values[columns]), _Side(program, duals[rows])
+    primal, dual = _Side(program.dual(), values), _Side(program, duals)
     age, first_residual, last_residual = 0, np.inf, np.inf
     for done in range(1, iterations + 1):
         primal.step(dual.point, 1 / weight, age)
@@ -153,8 +165,7 @@ def _round(
                 weight = np.sqrt(weight * dual_distance / primal_distance)
         else:
             last_residual = residual
-    values[columns], duals[rows] = primal.projected, dual.projected
-    return values, duals, weight
+    return primal.projected, dual.projected, weight
 
 
 def _residual(primal: _Side, dual: _Side, weight: float) -> float:

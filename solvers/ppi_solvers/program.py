@@ -32,11 +32,13 @@ class LinearProgram:
 
     def dual(self) -> "LinearProgram":
         """The program whose values are this one's duals, and whose optimum is minus this one's."""
+        transposed = self.matrix.T.tocsr()
+        transposed.data *= -1
         return LinearProgram(
             cost=-self.target,
             lower=self.dual_lower,
             upper=self.dual_upper,
-            matrix=-self.matrix.T.tocsr(),
+            matrix=transposed,
             target=-self.cost,
             dual_lower=self.lower,
             dual_upper=self.upper,

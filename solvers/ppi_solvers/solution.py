@@ -1,6 +1,6 @@
 """The one type of solution, and the check that every answer passes on its way to becoming one."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 import numpy as np
@@ -14,8 +14,7 @@ TOLERANCE = 1e-6
 class Status(StrEnum):
     OPTIMAL = "optimal"
     STOPPED = "stopped"  # by the time limit, or at a gap that the caller allowed
-    INFEASIBLE = "infeasible"
-    UNBOUNDED = "unbounded"
+    NO_OPTIMUM = "infeasible or unbounded"  # not every solver says which
 
 
 @dataclass(frozen=True)
@@ -29,6 +28,14 @@ class Solution:
     bound: float = -np.inf
 
 
+@dataclass(frozen=True, kw_only=True)
+class Iterate(Solution):
+    """A solution on the way to an optimum, which always has both values and duals."""
+
+    values: Floats = field()
+    duals: Floats = field()
+
+
 def checked(
     program: LinearProgram, status: Status, values: Floats | None, duals: Floats | None
 ) -> Solution:
@@ -40,6 +47,19 @@ def checked(
         bound = program.bound(duals, _tolerance(program.cost, duals))
     values = values if np.isfinite(objective) else None
     return Solution(status, values, duals if np.isfinite(bound) else None, objective, bound)
+
+
+def solved_without_entries(program: LinearProgram) -> Solution:
+    """Solvers differ on an empty matrix, where each row and column just goes to its better end."""
+    values = _better_end(-program.cost, program.lower, program.upper)
+    duals = _better_end(program.target, program.dual_lower, program.dual_upper)
+    if not (np.isfinite(values).all() and np.isfinite(duals).all()):
+        return Solution(Status.NO_OPTIMUM)
+    return checked(program, Status.OPTIMAL, values, duals)
+
+
+def _better_end(pull: Floats, lower: Floats, upper: Floats) -> Floats:
+    return np.select([pull > 0, pull < 0], [upper, lower], np.clip(0.0, lower, upper))
 
 
 def proves_optimality(program: LinearProgram, solution: Solution) -> bool:

@@ -10,7 +10,14 @@ from ppi_solvers.child import Child
 from ppi_solvers.errors import SolverError
 from ppi_solvers.limits import Limits
 from ppi_solvers.program import Floats, LinearProgram
-from ppi_solvers.solution import Solution, Status, checked, proves_optimality
+from ppi_solvers.solution import (
+    Iterate,
+    Solution,
+    Status,
+    checked,
+    proves_optimality,
+    solved_without_entries,
+)
 from ppi_solvers.standard_form import Answer, StandardForm
 
 # PIQP cannot be interrupted, and past this many entries it may take over a second.
@@ -38,6 +45,8 @@ class Solver:
 
     def solve(self, program: LinearProgram) -> Solution:
         """Optimal only if the solver says so and its values and duals prove it."""
+        if not program.matrix.nnz:
+            return solved_without_entries(program)
         answer = self._answer(program)
         if answer.status is Status.OPTIMAL and answer.duals is None:
             of_dual = self._answer(program.dual())
@@ -45,7 +54,7 @@ class Solver:
             answer = replace(answer, status=status, duals=of_dual.values)
         if answer.status is None:
             raise SolverError(f"Solver {self.backend.name} gave no answer ({answer.message}).")
-        if answer.status in (Status.INFEASIBLE, Status.UNBOUNDED):
+        if answer.status is Status.NO_OPTIMUM:
             return Solution(answer.status)
         solution = checked(program, answer.status, answer.values, answer.duals)
         if answer.status is Status.OPTIMAL and not proves_optimality(program, solution):
@@ -55,7 +64,7 @@ class Solver:
             )
         return solution
 
-    def approach(self, program: LinearProgram) -> Iterator[Solution]:
+    def approach(self, program: LinearProgram) -> Iterator[Iterate]:
         """Points that tend to an optimum, until time is up. Bounds and charges must be finite."""
         from ppi_solvers import primal_dual
 

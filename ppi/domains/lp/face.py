@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from ppi.domains.arrays import Floats, Ints
-from ppi.domains.lp.parts import LARGE_BLOCK, Point
+from ppi.domains.lp.parts import Point
 from ppi_solvers.program import LinearProgram
 from ppi_solvers.solver import Solver
 
@@ -17,6 +17,8 @@ from ppi_solvers.solver import Solver
 _DUAL_TOLERANCE = 1e-6
 _ROUNDING = 1e-10
 _WORTH_ANOTHER_PASS = 0.97
+# In entries of the matrix.
+_LARGE_FACE = 50_000
 # A row comes into a large quadratic program with this much room left, as a share of its target.
 _NEARLY_BINDING = 2e-3
 
@@ -29,7 +31,7 @@ def least_norm(
     if not len(columns):
         return values
     # Few of a large face's upper limits ever bind, so they are added only as they are met.
-    included = (face.dual_upper > 0) | (face.matrix.nnz <= LARGE_BLOCK)
+    included = (face.dual_upper > 0) | (face.matrix.nnz <= _LARGE_FACE)
     included |= face.shortfalls(optimum.values[columns]) < _DUAL_TOLERANCE
     every_column = np.arange(len(columns))
     while True:

@@ -7,58 +7,64 @@ grows where it was in the way.
 """
 
 from collections import deque
-from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
-from ppi.domains.arrays import Floats
+from ppi.domains.arrays import Floats, Mask
 from ppi.domains.lp.parts import Point, better, solve_directly, starting_point
 from ppi.domains.lp.session import Session
 from ppi_solvers.program import LinearProgram
-from ppi_solvers.solution import Solution
+from ppi_solvers.solution import Iterate
 
-# Simplex takes over once the gap has shrunk to this share of what it was after the first round,
-# or after this many rounds.
+# Simplex takes over a few rounds after the gap has shrunk to this share of its first size.
 _NEAR, _MOST_ROUNDS = 2e-4, 30
-# In entries of the matrix: a box that leaves more is not tried, unless no gap is allowed.
-_LARGEST_BOX = 400_000
+# It is not tried if more rows than this rest on their kinks, unless no gap is allowed.
+_MOST_BINDING_ROWS = 60_000
 # The box is as wide as the points have moved in this many rounds, but no narrower than these.
 _ROUNDS_COMPARED, _LEAST_VALUE_RADIUS, _LEAST_DUAL_RADIUS = 3, 1e-5, 0.02
-_SLACK = 1e-7
+# A pull this weak is rounding.
+_NO_PULL = 1e-7
 
 
 def solve_large(program: LinearProgram, session: Session) -> Point:
-    """Exact if simplex can take what is left; else within the session's gap, or the time limit."""
-    progress = _Approach(program, session)
-    first_gap = progress.gap if progress.advance() else 0
-    while (
-        progress.gap > _NEAR * first_gap and progress.rounds < _MOST_ROUNDS and progress.advance()
-    ):
-        pass
-    if not session.expired():
-        for point in _solve_in_boxes(program, progress.recent, session):
-            if point.exact:
-                return point
-            progress.best = better(program, progress.best, point)
-    while progress.gap > session.gap * abs(progress.objective) and progress.advance():
-        pass
-    return progress.best
+    """Exact if simplex can take it; otherwise within the session's gap, or as time allows."""
+    approach = _Approach(program, session)
+    near_rounds = 0
+    while approach.advance():
+        if session.gap and approach.binding_rows > _MOST_BINDING_ROWS:
+            if approach.gap <= session.gap * abs(approach.objective):
+                break
+            continue
+        near_rounds += approach.near
+        if near_rounds == _ROUNDS_COMPARED:
+            return _solve_in_boxes(program, approach, session)
+    return approach.best
 
 
 class _Approach:
     """The primal–dual method's rounds, and the best of them."""
 
     def __init__(self, program: LinearProgram, session: Session) -> None:
-        self._session, self._points = session, session.solver.approach(program)
-        self.recent: deque[Solution] = deque(maxlen=_ROUNDS_COMPARED + 1)
+        self._program, self._points = program, session.solver.approach(program)
+        self.recent: deque[Iterate] = deque(maxlen=_ROUNDS_COMPARED + 1)
         self.best, self.rounds = starting_point(program), 0
         self.objective = program.objective(self.best.values)
         self._bound = program.bound(self.best.duals)
+        self._first_gap = 0.0
 
     @property
     def gap(self) -> float:
         return self.objective - self._bound
+
+    @property
+    def near(self) -> bool:
+        return self.gap <= _NEAR * self._first_gap or self.rounds >= _MOST_ROUNDS
+
+    @property
+    def binding_rows(self) -> int:
+        duals, program = self.recent[-1].duals, self._program
+        return np.count_nonzero((program.dual_lower < duals) & (duals < program.dual_upper))
 
     def advance(self) -> bool:
         """One more round, unless time is up."""
@@ -71,41 +77,49 @@ class _Approach:
             self.objective, self.best = latest.objective, replace(self.best, values=latest.values)
         if latest.bound > self._bound:
             self._bound, self.best = latest.bound, replace(self.best, duals=latest.duals)
+        if self.rounds == 1:
+            self._first_gap = self.gap
         return True
 
 
-def _solve_in_boxes(
-    program: LinearProgram, recent: deque[Solution], session: Session
-) -> Iterator[Point]:
-    values, duals = recent[-1].values, recent[-1].duals
-    value_radii = _radii(values - recent[0].values, _LEAST_VALUE_RADIUS)
-    dual_radii = _radii(duals - recent[0].duals, _LEAST_DUAL_RADIUS)
+def _solve_in_boxes(program: LinearProgram, approach: _Approach, session: Session) -> Point:
+    earlier, centre, best = approach.recent[0], approach.recent[-1], approach.best
+    value_radii = _radii(centre.values - earlier.values, _LEAST_VALUE_RADIUS)
+    dual_radii = _radii(centre.duals - earlier.duals, _LEAST_DUAL_RADIUS)
     while not session.expired():
-        box = _decided(
-            replace(
-                program,
-                lower=np.maximum(program.lower, values - value_radii),
-                upper=np.minimum(program.upper, values + value_radii),
-                dual_lower=np.maximum(program.dual_lower, duals - dual_radii),
-                dual_upper=np.minimum(program.dual_upper, duals + dual_radii),
-            )
+        box = replace(
+            program,
+            lower=np.maximum(program.lower, centre.values - value_radii),
+            upper=np.minimum(program.upper, centre.values + value_radii),
+            dual_lower=np.maximum(program.dual_lower, centre.duals - dual_radii),
+            dual_upper=np.minimum(program.dual_upper, centre.duals + dual_radii),
         )
-        rows, columns = box.dual_lower < box.dual_upper, box.lower < box.upper
-        inside = box.restricted(rows, columns, box.lower, box.dual_lower)
-        if session.gap and inside.matrix.nnz > _LARGEST_BOX:
-            return
-        found = solve_directly(inside, session.solver)
-        point = Point(box.lower.copy(), box.dual_lower.copy(), exact=False)
-        point.values[columns], point.duals[rows] = found.values, found.duals
-        pull = program.shortfalls(point.values)
+        point = _solve_box(box, session)
         held_rows = _held_back(
-            pull, program.dual_lower, program.dual_upper, box.dual_lower, box.dual_upper
+            program.shortfalls(point.values),
+            below=box.dual_lower > program.dual_lower,
+            above=box.dual_upper < program.dual_upper,
         )
-        pull = -program.reduced_costs(point.duals)
-        held_columns = _held_back(pull, program.lower, program.upper, box.lower, box.upper)
-        yield replace(point, exact=found.exact and not (held_rows.any() or held_columns.any()))
-        value_radii *= np.where(held_columns, 16, 2 if held_columns.any() else 1)
-        dual_radii *= np.where(held_rows, 16, 2 if held_rows.any() else 1)
+        held_columns = _held_back(
+            -program.reduced_costs(point.duals),
+            below=box.lower > program.lower,
+            above=box.upper < program.upper,
+        )
+        if point.exact and not (held_rows.any() or held_columns.any()):
+            return point
+        best = better(program, best, point)
+        for radii, held in (value_radii, held_columns), (dual_radii, held_rows):
+            radii *= np.where(held, 16, 2 if held.any() else 1)
+    return best
+
+
+def _solve_box(box: LinearProgram, session: Session) -> Point:
+    box = _decided(box)
+    rows, columns = box.dual_lower < box.dual_upper, box.lower < box.upper
+    values, duals = box.lower.copy(), box.dual_lower.copy()
+    found = solve_directly(box.restricted(rows, columns, values, duals), session.solver)
+    values[columns], duals[rows] = found.values, found.duals
+    return Point(values, duals, found.exact)
 
 
 def _radii(moves: Floats, least: float) -> Floats:
@@ -134,8 +148,6 @@ def _decided(box: LinearProgram) -> LinearProgram:
     return box
 
 
-def _held_back(
-    pull: Floats, lower: Floats, upper: Floats, box_lower: Floats, box_upper: Floats
-) -> Floats:
-    """Where the box, and not a true bound, is what resists the pull."""
-    return ((pull > _SLACK) & (box_upper < upper)) | ((pull < -_SLACK) & (box_lower > lower))
+def _held_back(pull: Floats, below: Mask, above: Mask) -> Mask:
+    """Where a wall of the box, and not a true bound, is what resists the pull."""
+    return ((pull > _NO_PULL) & above) | ((pull < -_NO_PULL) & below)

@@ -18,6 +18,7 @@ from ppi.domains.lp.session import Session
 _GUESSES = (1, 1.004, 3, 3.012, 2.988)
 _SAME_LEVEL = 1e-6
 _FLAT = 1e-4
+_NO_GAP = 1e-8
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,6 @@ class Probe:
 
 def solve_free(margins: Margins, session: Session) -> tuple[Outcome, float]:
     """The least-norm optimum over all levels, and its level."""
-    gap, session = session.gap, replace(session, gap=session.gap / 2)
     best = probe = Probe(margins, margins.margin, session)
     bracket, exact = _Bracket(margins.margin), True
     while True:
@@ -68,11 +68,15 @@ def solve_free(margins: Margins, session: Session) -> tuple[Outcome, float]:
             return _solve_on_flat(margins, probe, bracket, session)
         bracket.add(probe.line)
         best = min(best, probe, key=lambda probe: probe.objective)
-        near_enough = not exact and best.objective - bracket.bound <= gap * best.objective
-        if bracket.closed or near_enough or session.expired():
-            optimal = exact and bracket.closed
+        left = (best.objective - bracket.bound) / max(best.objective, margins.margin)
+        if bracket.closed or (not exact and left <= session.gap) or session.expired():
+            # A line from an inexact solve is as sure as any, and may come near enough to prove it.
+            optimal = bracket.closed and (exact or (best.optimum.exact and left <= _NO_GAP))
             return replace(best.outcome(), bound=bracket.bound, optimal=optimal), best.level
-        probe = Probe(margins, bracket.next_level(), session)
+        level = bracket.next_level()
+        # Just above the lowest level, as small a share of the objective is still at stake.
+        share = min(level / margins.margin - 1, 0.5)
+        probe = Probe(margins, level, replace(session, gap=session.gap * share))
 
 
 class _Bracket:

@@ -25,7 +25,9 @@ class Optimum:
         self._program, self._session = program, session
         session.runtime.step(f"{stage}: reducing")
         self._reduction = Reduction(program, session.solver.limits)
+        offset = self._reduction.program.offset
         self._parts, large = split(self._reduction.program)
+        del self._reduction.program  # as large as its parts together
         self._points = session.map(
             f"{stage}: small blocks",
             lambda part: solve_directly(part.program, session.solver),
@@ -33,7 +35,7 @@ class Optimum:
         )
         if large:
             # With the rest as its offset, a relative gap in this part is one in the whole.
-            rest = self._reduction.program.offset + sum(
+            rest = offset + sum(
                 part.program.objective(point.values)
                 for part, point in zip(self._parts, self._points, strict=True)
             )

@@ -45,17 +45,20 @@ class Outcome:
                 f"The answer of solver {session.solver.backend.name} failed its proof: its "
                 f"objective is {self.objective:.9g} and the bound is {bound:.9g}."
             )
-        if self.converged:
-            stopped = "optimal"
-        else:
-            stopped = "time limit" if session.expired() else "gap"
+        limit = "time limit" if session.expired() else "gap"
+        share = gap / self.objective if gap > 1e-9 else 0.0
+        note = (
+            f"Stopped at the {limit}: the objective is proved within {100 * share:.2g}% of the "
+            "optimum. This is not the least-norm optimum, and other values may be as good."
+        )
         return {
-            "stopped": stopped,
+            "stopped": "optimal" if self.converged else limit,
             "optimal": self.optimal,
             "least_norm": self.converged,
             "bound": bound,
-            "gap": gap / self.objective if gap > 1e-9 else 0.0,
+            "gap": share,
             "solvers_used": sorted(session.solver.used),
+            "notes": [] if self.converged else [note],
         }
 
     def as_fit(self, problem: Problem, session: Session, threshold: float | None = None) -> Fit:

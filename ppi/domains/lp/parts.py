@@ -6,13 +6,14 @@ import numpy as np
 
 from ppi.domains.arrays import Floats, Ints
 from ppi.domains.blocks import find_blocks
+from ppi_solvers.errors import SolverError
 from ppi_solvers.program import LinearProgram
 from ppi_solvers.solution import Status
 from ppi_solvers.solver import Solver
 
 # In entries of the matrix. Small blocks share a call, since each costs a solver time to start.
 _BATCH_SIZE = 6_000
-LARGE_BLOCK = 50_000
+_LARGE_BLOCK = 50_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +40,7 @@ def split(program: LinearProgram) -> tuple[list[Part], Part | None]:
         return [], None
     blocks = find_blocks(program.matrix)
     sizes = np.bincount(blocks.of_row, np.diff(program.matrix.indptr))
-    large = sizes > LARGE_BLOCK
+    large = sizes > _LARGE_BLOCK
     batch = np.where(large, np.inf, np.cumsum(sizes * ~large) // _BATCH_SIZE)
     batch = np.unique(batch, return_inverse=True)[1]
     rows, columns = _members(batch[blocks.of_row]), _members(batch[blocks.of_column])
@@ -82,6 +83,8 @@ def better(program: LinearProgram, first: Point, second: Point) -> Point:
 def solve_directly(program: LinearProgram, solver: Solver) -> Point:
     """In the dual form, where a row's two slopes are one bounded variable that simplex can flip."""
     dual = solver.solve(program.dual())
+    if dual.status is Status.NO_OPTIMUM:
+        raise SolverError(f"Solver {solver.backend.name} found no optimum where there is one.")
     start = starting_point(program)
     found = Point(
         start.values if dual.duals is None else dual.duals,

@@ -14,8 +14,9 @@ _STATUSES = {
     highspy.HighsModelStatus.kOptimal: Status.OPTIMAL,
     highspy.HighsModelStatus.kTimeLimit: Status.STOPPED,
     highspy.HighsModelStatus.kInterrupt: Status.STOPPED,
-    highspy.HighsModelStatus.kInfeasible: Status.INFEASIBLE,
-    highspy.HighsModelStatus.kUnbounded: Status.UNBOUNDED,
+    highspy.HighsModelStatus.kInfeasible: Status.NO_OPTIMUM,
+    highspy.HighsModelStatus.kUnbounded: Status.NO_OPTIMUM,
+    highspy.HighsModelStatus.kUnboundedOrInfeasible: Status.NO_OPTIMUM,
 }
 _OPTIONS = {
     "output_flag": False,

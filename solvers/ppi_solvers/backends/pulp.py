@@ -10,12 +10,8 @@ from ppi_solvers.limits import Limits
 from ppi_solvers.solution import Status
 from ppi_solvers.standard_form import Answer, StandardForm
 
-_STATUSES = {1: Status.OPTIMAL, -1: Status.INFEASIBLE, -2: Status.UNBOUNDED}
-_OPTIONS = {
-    "COIN_CMD": ["primalTolerance 1e-9", "dualTolerance 1e-9"],
-    # With its presolver GLPK does not say why a program has no optimum.
-    "GLPK_CMD": ["--nopresol"],
-}
+_STATUSES = {1: Status.OPTIMAL, **dict.fromkeys([-1, -2, -3], Status.NO_OPTIMUM)}
+_OPTIONS = {"COIN_CMD": ["primalTolerance 1e-9", "dualTolerance 1e-9"]}
 
 
 def solve(form: StandardForm, limits: Limits, pulp_name: str) -> Answer:

@@ -7,7 +7,7 @@ from ppi_solvers.limits import Limits
 from ppi_solvers.solution import Status
 from ppi_solvers.standard_form import Answer, StandardForm
 
-_STATUSES = {0: Status.OPTIMAL, 1: Status.STOPPED, 2: Status.INFEASIBLE, 3: Status.UNBOUNDED}
+_STATUSES = {0: Status.OPTIMAL, 1: Status.STOPPED, 2: Status.NO_OPTIMUM, 3: Status.NO_OPTIMUM}
 
 
 def solve(form: StandardForm, limits: Limits) -> Answer:

@@ -1,0 +1,116 @@
+"""Options, time limits, cancelling and errors, as a user meets them."""
+
+import tempfile
+import threading
+
+import numpy as np
+import pytest
+
+from benchmarks import textbook
+from ppi.core.errors import CancelledError, ComputationError, InputError, StateError
+from ppi.core.runtime import Runtime
+from ppi.domains.inference import infer
+from ppi.domains.lp.options import SolverOptions
+from ppi.domains.lp.session import open_session
+from ppi.domains.lp.solvers import list_solvers
+from ppi_solvers.limits import Limits
+from tests.domains.lp.reference import column, minimum, rates_of
+from tests.domains.networks import simulated
+from tests.solvers.programs import SOLVERS, descendants, random_fit
+
+NETWORK = simulated(families=20, planted=12)
+PAIRS = textbook.list_pairs(*NETWORK)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"solver": "glpk5"}, "Unknown solver 'glpk5'. Did you mean 'glpk'"),
+        ({"solver": "pulp-nothing"}, "Unknown solver"),
+        ({"threshold": 1}, "below 1"),
+        ({"threshold": 0.005}, "threshold must be at least 0.00995"),
+    ],
+)
+def test_bad_options(options, message):
+    with pytest.raises(InputError, match=message):
+        infer(*NETWORK, method="lpbn", options=options)
+
+
+def test_a_fitted_threshold_can_be_given_back():
+    free = infer(*NETWORK, method="lpbn", options={"negative_weight": 1000}).summary
+    options = {"negative_weight": 1000, "threshold": free["threshold"]}
+    fixed = infer(*NETWORK, method="lpbn", options=options).summary
+    assert fixed["objective"] == pytest.approx(free["objective"])
+
+
+def test_a_solver_that_is_not_installed(monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert not {solver.name: solver.installed for solver in list_solvers()}["glpk"]
+    with pytest.raises(StateError, match="'glpk' is not installed"):
+        infer(*NETWORK, method="lpbn", options={"solver": "glpk"})
+
+
+def test_a_solver_that_fails(monkeypatch, tmp_path):
+    (tmp_path / "glpsol").write_text("#!/bin/sh\nexit 1\n")
+    (tmp_path / "glpsol").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(ComputationError, match="glpsol"):
+        infer(*NETWORK, method="lpbn", options={"solver": "glpk"})
+
+
+@pytest.mark.parametrize("looks", [0, 2, 5, 8, 12, 20])
+@pytest.mark.parametrize(
+    ("method", "options"), [("lpbn", {}), ("lpbn", {"threshold": 0.5}), ("lpnm", {})]
+)
+def test_whenever_time_runs_out_the_answer_is_marked_and_its_gap_true(
+    monkeypatch, looks, method, options
+):
+    clock = iter([100.0] * looks)
+    monkeypatch.setattr(Limits, "seconds_left", lambda limits: next(clock, 0.0))
+    model = infer(*NETWORK, method=method, options=options)
+    book = textbook.lpnm(PAIRS) if method == "lpnm" else textbook.lpbn(PAIRS, **options)
+    summary, optimum = model.summary, minimum(book)
+    assert summary["bound"] - 1e-9 <= optimum <= summary["objective"] + 1e-9
+    assert minimum(book, rates=rates_of(model, PAIRS)) <= summary["objective"] + 1e-7
+    if summary["converged"]:
+        assert looks and summary["objective"] == pytest.approx(optimum)
+    else:
+        assert summary["stopped"] == "time limit" and "time limit" in summary["notes"][0]
+
+
+@pytest.mark.parametrize("method", ["lpem", "emlp", "parsimony"])
+def test_no_time_at_all(method):
+    summary = infer(*NETWORK, method=method, options={"time_limit": 1e-9}).summary
+    assert not summary["converged"] and summary["stopped"] == "time limit"
+
+
+def test_parsimony_out_of_time_still_explains_every_interaction():
+    model = infer(*NETWORK, method="parsimony", options={"time_limit": 1e-9, "reliability": 1})
+    assert (PAIRS.matrix[PAIRS.listed] @ column(model, PAIRS, "score") > 1 - 1e-9).all()
+
+
+def test_lpem_starts_from_lpbn():
+    start = column(infer(*NETWORK, method="lpbn"), PAIRS)
+    unmoved = infer(*NETWORK, method="lpem", options={"max_iterations": 0})
+    np.testing.assert_allclose(column(unmoved, PAIRS), np.maximum(start, 1e-4), atol=1e-6)
+    assert infer(*NETWORK, method="lpem").summary["objective"] > unmoved.summary["objective"]
+
+
+@pytest.mark.parametrize("solver", SOLVERS)
+@pytest.mark.parametrize("error", [KeyboardInterrupt, CancelledError])
+def test_stopping_in_the_middle_of_a_solve(solver, error, monkeypatch, tmp_path):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    before, cancelled, reports = descendants(), threading.Event(), []
+
+    def report(progress):
+        reports.append(progress)
+        if len(reports) == 2 and error is KeyboardInterrupt:
+            raise KeyboardInterrupt
+        if len(reports) == 2:
+            cancelled.set()
+
+    runtime = Runtime(report=report, cancelled=cancelled)
+    with pytest.raises(error), open_session(SolverOptions(solver=solver), runtime) as session:
+        session.map("Solving", session.solver.solve, [random_fit(6000, 3000, 10)] * 3)
+    assert descendants() <= before
+    assert not list(tmp_path.iterdir())

@@ -1,0 +1,111 @@
+"""Each method gives the least-norm optimum of the program with a row for every protein pair."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from benchmarks import textbook
+from ppi.domains.inference import infer
+from ppi.domains.lp import large, parts
+from tests.domains.lp.reference import (
+    assert_least_norm_optimum,
+    column,
+    lowest_best_threshold,
+    rates_of,
+)
+from tests.domains.networks import simulated, small_networks, tables
+
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
+networks = small_networks() | st.builds(
+    simulated,
+    proteins=st.just(30),
+    families=st.just(14),
+    planted=st.just(6),
+    seed=st.integers(0, 999),
+)
+margin_options = st.fixed_dictionaries(
+    {
+        "threshold": st.sampled_from([None, None, 0.5, 0.2]),
+        "margin": st.sampled_from([0.01, 0.1]),
+        "negative_weight": st.sampled_from([1, 0.3, 2]),
+    }
+)
+
+
+def check_margins(network, method, options, **bounds):
+    model, pairs = infer(*network, method=method, options=options), textbook.list_pairs(*network)
+    book, rates = textbook.lpbn(pairs, **options, **bounds), rates_of(model, pairs)
+    assert_least_norm_optimum(model, book, rates)
+    assert model.summary["threshold"] == pytest.approx(lowest_best_threshold(book, rates), abs=1e-6)
+    return model
+
+
+def check_lpnm(network):
+    model, pairs = infer(*network, method="lpnm"), textbook.list_pairs(*network)
+    assert_least_norm_optimum(model, textbook.lpnm(pairs), rates_of(model, pairs))
+    return model
+
+
+@given(networks, margin_options)
+def test_lpbn(network, options):
+    check_margins(network, "lpbn", options)
+
+
+@given(networks, margin_options)
+def test_emlp(network, options):
+    em = infer(*network, method="em", options={"accelerate": False, "max_iterations": 50})
+    rates = -np.log1p(-np.minimum(column(em, textbook.list_pairs(*network)), 0.999))
+    check_margins(network, "emlp", options, lower=0.95 * rates, upper=1.05 * rates)
+
+
+@given(networks)
+def test_lpnm(network):
+    check_lpnm(network)
+
+
+@given(networks)
+def test_parsimony_with_every_interaction_kept(network):
+    model = infer(*network, method="parsimony", options={"reliability": 1, "samples": 2})
+    pairs = textbook.list_pairs(*network)
+    assert_least_norm_optimum(model, textbook.parsimony(pairs), column(model, pairs, "score"))
+
+
+def test_parsimony_averages_over_samples():
+    # x–y explains both. An interaction that is kept alone is shared by its two domain pairs.
+    network = tables(["AB", "AC"], {"A": "x", "B": "yv", "C": "yw"})
+    model = infer(*network, method="parsimony", options={"samples": 4000})
+    scores = model.domain_pairs.set_index(["domain_a", "domain_b"])["score"].to_dict()
+    expected = {("x", "y"): 1 / 4 + 2 / 8, ("v", "x"): 1 / 8, ("w", "x"): 1 / 8}
+    assert scores == pytest.approx(expected, abs=0.02)
+    assert model.summary["objective"] == pytest.approx(3 / 4, abs=0.02)
+
+
+@pytest.fixture
+def every_block_large(monkeypatch):
+    monkeypatch.setattr(parts, "_LARGE_BLOCK", 20)
+    monkeypatch.setattr("ppi.domains.lp.face._LARGE_FACE", 0)
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_the_way_of_large_blocks_gives_the_same(every_block_large, seed):
+    network = simulated(families=20, planted=12, seed=seed)
+    models = [check_margins(network, "lpbn", {"threshold": t}) for t in (None, 0.5)]
+    for model in [*models, check_lpnm(network)]:
+        assert "primal-dual" in model.summary["solvers_used"]
+
+
+@pytest.mark.parametrize("threshold", [None, 0.5])
+def test_a_block_too_large_for_simplex_is_left_at_a_true_gap(
+    every_block_large, monkeypatch, threshold
+):
+    network = simulated(proteins=200, families=40, planted=40)
+    monkeypatch.setattr(large, "_MOST_BINDING_ROWS", 0)
+    exact, rough = (
+        infer(*network, method="lpbn", options={"threshold": threshold, "gap": gap}).summary
+        for gap in (0, 0.05)
+    )
+    assert exact["converged"] and not rough["converged"]
+    assert rough["stopped"] == "gap" and "gap" in rough["notes"][0]
+    assert 0 < rough["gap"] <= 0.05
+    assert rough["bound"] - 1e-9 <= exact["objective"] <= rough["objective"] + 1e-9

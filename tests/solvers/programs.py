@@ -1,0 +1,37 @@
+"""Programs written the usual way, and a look at what a solve leaves behind."""
+
+import numpy as np
+import psutil
+from scipy import sparse
+
+from ppi_solvers.program import LinearProgram
+
+INF = np.inf
+SOLVERS = ["highs", "scipy", "cbc", "glpk"]
+_DUAL_RANGES = {">": (0, INF), "<": (-INF, 0), "=": (-INF, INF)}
+
+
+def program(cost, rows, senses, target, lower=0, upper=INF):
+    """A sense is one of > < =, or the pair of a row's dual limits."""
+    ranges = np.array([_DUAL_RANGES.get(sense, sense) for sense in senses], float).reshape(-1, 2)
+    ones = np.ones(len(cost))
+    return LinearProgram(
+        cost=cost * ones,
+        lower=lower * ones,
+        upper=upper * ones,
+        matrix=sparse.csr_array(rows, dtype=float),
+        target=np.array(target, float),
+        dual_lower=ranges[:, 0],
+        dual_upper=ranges[:, 1],
+    )
+
+
+def random_fit(rows, columns, per_row, seed=0):
+    """Least absolute deviations on a random matrix, which fills in and makes simplex slow."""
+    generator = np.random.default_rng(seed)
+    matrix = sparse.random_array((rows, columns), density=per_row / columns, rng=generator)
+    return program(np.zeros(columns), matrix, [(-1, 1)] * rows, generator.random(rows), -5, 5)
+
+
+def descendants():
+    return set(psutil.Process().children(recursive=True))

@@ -1,0 +1,110 @@
+"""What the adapter does whatever the back end."""
+
+import itertools
+import os
+import subprocess
+import sys
+import time
+
+import numpy as np
+import psutil
+import pytest
+from numpy.testing import assert_allclose
+
+from ppi_solvers.backends import highs
+from ppi_solvers.backends.table import all_backends
+from ppi_solvers.errors import SolverError, SolverUnavailableError
+from ppi_solvers.solution import Status
+from ppi_solvers.solver import Solver
+from ppi_solvers.standard_form import Answer
+from tests.solvers.programs import INF, SOLVERS, descendants, program, random_fit
+
+DIET = program([2, 3], [[1, 1], [1, 3]], ">>", [4, 6])
+
+
+def claim(monkeypatch, status, values, duals):
+    answer = Answer(status, np.array(values, float), np.array(duals, float), "as told")
+    monkeypatch.setattr(highs, "solve", lambda form, limits: answer)
+
+
+@pytest.mark.parametrize(
+    ("values", "duals"),
+    [([0, 0], [1.5, 0.5]), ([6, 0], [1.5, 0.5]), ([3, 1], [3, 0]), ([np.nan, 1], [1.5, 0.5])],
+    ids=["infeasible", "not the best", "infeasible duals", "not a number"],
+)
+def test_a_false_claim_of_optimality_is_refused(monkeypatch, values, duals):
+    claim(monkeypatch, Status.OPTIMAL, values, duals)
+    with pytest.raises(SolverError, match="optimal that is not"):
+        Solver("highs").solve(DIET)
+
+
+def test_a_stopped_solve_keeps_only_what_is_feasible(monkeypatch):
+    claim(monkeypatch, Status.STOPPED, [0, 0], [1, 0])
+    solution = Solver("highs").solve(DIET)
+    assert (solution.values, solution.objective, solution.bound) == (None, INF, 4)
+
+
+def test_a_failure_names_the_solver(monkeypatch):
+    claim(monkeypatch, None, [3, 1], [1.5, 0.5])
+    with pytest.raises(SolverError, match=r"highs gave no answer \(as told\)"):
+        Solver("highs").solve(DIET)
+
+
+def test_a_missing_solver_is_not_replaced(monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    installed = {backend.name: backend.installed() for backend in all_backends()}
+    assert list(installed)[:4] == SOLVERS
+    assert installed["highs"] and installed["pulp-highs"] and not installed["glpk"]
+    with pytest.raises(SolverUnavailableError, match="glpk-utils"):
+        Solver("glpk")
+    with pytest.raises(SolverUnavailableError, match="no solver 'pulp-/bin/sh'"):
+        Solver("pulp-/bin/sh")
+
+
+def test_a_crash_costs_one_solve():
+    before = descendants()
+    with Solver("glpk") as solver:
+        solver.solve(DIET)
+        (child,) = descendants() - before
+        assert os.getpgid(child.pid) == os.getpgrp()
+        child.kill()
+        with pytest.raises(SolverError, match="died"):
+            solver.solve(DIET)
+        assert solver.solve(DIET).objective == pytest.approx(9)
+
+
+def test_a_solver_does_not_outlive_a_killed_caller(tmp_path):
+    script = (
+        "from tests.solvers.programs import random_fit; from ppi_solvers.solver import Solver;"
+        "Solver('cbc').solve(random_fit(6000, 3000, 10))"
+    )
+    environment = os.environ | {"TMPDIR": str(tmp_path), "PYTHONPATH": os.pathsep.join(sys.path)}
+    with subprocess.Popen([sys.executable, "-c", script], env=environment) as caller:
+        while len(family := psutil.Process(caller.pid).children(recursive=True)) < 2:
+            assert caller.poll() is None
+            time.sleep(0.05)
+        caller.kill()
+    alive = psutil.wait_procs(family[1:], timeout=10)[1]
+    assert not alive
+    assert not list(tmp_path.iterdir())
+
+
+def test_the_primal_dual_method_closes_in_on_the_optimum():
+    given, solver = random_fit(300, 100, 4), Solver("highs")
+    optimum = solver.solve(given).objective
+    points = list(itertools.islice(solver.approach(given), 22))
+    assert all(point.bound - 1e-9 <= optimum <= point.objective + 1e-9 for point in points)
+    assert points[-1].objective - points[-1].bound < 1e-4 * optimum
+    assert solver.used == {"highs", "primal-dual"}
+
+
+def test_least_norm():
+    # x0 + x1 = 3 is shared in inverse proportion to the weights; x2 is held at 0 without force.
+    face = program([0, 0, 0, 0], [[1, 1, 0, 0], [0, 1, 1, 0], [0, 0, 1, 1]], "=><", [3, 1, 7])
+    values = Solver("highs").least_norm(face, np.array([1.0, 2, 1, 1]))
+    assert_allclose(values, [2, 1, 0, 0], atol=1e-10)
+
+
+def test_least_norm_of_nothing_is_an_error():
+    with pytest.raises(SolverError, match="least norm"):
+        Solver("highs").least_norm(program([0, 0], [[1, 1]] * 2, "><", [3, 2]), np.ones(2))
