@@ -86,7 +86,6 @@ class GeneSelector(SelectorMixin, BaseEstimator):
         selector = SELECTORS[self.method]
         values, y = validate_data(self, X, y, **_WITH_MISSING)
         study = _study(values, y, groups, self.seed)
-        selector.check_classes(study.class_count)
         ranking = selector.rank(study, self.genes, selector.parse(self.options or {}))
         top = ranking.take(slice(self.genes or ranking.size_for_classifier))
         self.selected_, self.scores_ = top.genes, top.scores
@@ -137,7 +136,7 @@ class SampleClassifier(ClassifierMixin, BaseEstimator):
         classifier = CLASSIFIERS[self.method]
         values, y = validate_data(self, X, y, dtype=float, copy=True)
         study = _study(values, y, groups, self.seed)
-        if classifier.classes == "two" and study.class_count > 2:
+        if classifier.two_classes_only and study.class_count > 2:
             raise InputError(f"Only binary classification is supported by {self.method}.")
         self.rule_ = classifier.function(study, classifier.parse(self.options or {}))
         self.classes_ = study.class_names
@@ -150,7 +149,7 @@ class SampleClassifier(ClassifierMixin, BaseEstimator):
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         classifier = CLASSIFIERS[self.method]
-        tags.classifier_tags.multi_class = classifier.classes != "two"
+        tags.classifier_tags.multi_class = not classifier.two_classes_only
         # The checks' data has two features.
         tags.classifier_tags.poor_score = classifier.fewest_genes > 2
         return tags

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ppi.core.account import Account
 from ppi.core.errors import InputError
-from ppi.core.methods import Function, Method
 from ppi.expression.arrays import sample_rows
 
 
@@ -71,17 +70,6 @@ class Study:
     def contrasted(self) -> range:
         """The classes to set against the rest; of two classes, one is enough."""
         return range(1, 2) if self.class_count == 2 else range(self.class_count)
-
-
-@dataclass(frozen=True, kw_only=True)
-class LabelledMethod(Method[Function]):
-    """A selector or a classifier, and the numbers of classes that it can work with."""
-
-    classes: Literal["any", "two", "three or more"] = "any"
-
-    def check_classes(self, count: int) -> None:
-        if self.classes != "any" and (count == 2) != (self.classes == "two"):
-            raise InputError(f"The method {self.name} needs {self.classes} classes, not {count}.")
 
 
 @dataclass(frozen=True)

@@ -39,8 +39,8 @@ class Recipe:
     preparation: Preparation = field(default_factory=Preparation)
 
     def check(self, study: Study) -> None:
-        SELECTORS[self.select].check_classes(study.class_count)
-        CLASSIFIERS[self.classifier].check_classes(study.class_count)
+        if CLASSIFIERS[self.classifier].two_classes_only and study.class_count > 2:
+            raise InputError(f"{self.classifier} needs two classes, not {study.class_count}.")
         if self.genes is not None and self.genes < self.fewest_genes:
             raise InputError(f"{self.classifier} needs at least {self.fewest_genes} genes.")
 

@@ -1,6 +1,5 @@
 """The diagonal linear discriminant and Fisher's."""
 
-import warnings
 from dataclasses import dataclass
 
 import numpy as np
@@ -46,11 +45,11 @@ def fisher_discriminant(study: Study, options: FisherOptions) -> LinearRule:
     if len(study.values) <= study.class_count:
         raise InputError("lda needs more training samples than classes.")
     shrinkage = "auto" if options.shrinkage is None else options.shrinkage
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Only one sample available")
-        fitted = LinearDiscriminantAnalysis(solver="lsqr", shrinkage=shrinkage).fit(
-            study.values, study.classes
-        )
+    # scikit-learn warns of a class with one sample. A twin adds nothing to its scatter.
+    rows = np.repeat(np.arange(len(study.values)), 1 + (study.class_sizes[study.classes] == 1))
+    priors = study.class_sizes / len(study.values)
+    fitted = LinearDiscriminantAnalysis(solver="lsqr", shrinkage=shrinkage, priors=priors)
+    fitted.fit(study.values[rows], study.classes[rows])
     weights, intercepts = fitted.coef_, fitted.intercept_
     if study.class_count == 2:
         weights, intercepts = np.vstack([-weights, weights]), np.hstack([-intercepts, intercepts])

@@ -4,16 +4,17 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from ppi.core.methods import MethodTable
+from ppi.core.methods import Method, MethodTable
 from ppi.expression.classifiers import discriminants, nearest, svm
 from ppi.expression.classifiers.rules import Rule
-from ppi.expression.study import LabelledMethod, Study
+from ppi.expression.study import Study
 
 DEFAULT_CLASSIFIER = "dlda"
 
 
 @dataclass(frozen=True, kw_only=True)
-class Classifier(LabelledMethod[Callable[[Study, Any], Rule]]):
+class Classifier(Method[Callable[[Study, Any], Rule]]):
+    two_classes_only: bool = False
     # A correlation over fewer than three features says next to nothing.
     fewest_genes: int = 1
 
@@ -50,7 +51,7 @@ CLASSIFIERS = MethodTable(
         options=nearest.PrognosisOptions,
         description="Good outcome if the correlation with that class's mean is over a cut.",
         citation="van 't Veer et al. 2002",
-        classes="two",
+        two_classes_only=True,
         fewest_genes=3,
     ),
     Classifier(

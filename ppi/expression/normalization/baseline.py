@@ -7,7 +7,7 @@ import numpy as np
 from ppi.core.errors import InputError
 from ppi.core.options import Options, option
 from ppi.core.runtime import Runtime
-from ppi.expression.normalization.smoothing import Lowess
+from ppi.expression.normalization.smoothing import lowess
 from ppi.expression.preparation import apparent_scale
 
 # The tolerance on ranks starts ten times as wide as it ends, and narrows by this each round.
@@ -60,7 +60,7 @@ def invariant_set(values: np.ndarray, options: InvariantSetOptions, runtime: Run
             raise InputError("An array shares no measured gene with the baseline array.")
         genes = genes[np.argsort(array[genes])]
         x = array[genes]
-        shifts = Lowess(x, options.span).fit((baseline[genes] - x)[None])[0]
+        shifts = lowess(x, baseline[genes] - x, options.span)
         array += np.interp(array, x, shifts)
 
 

@@ -62,7 +62,10 @@ def _robust_trends(mean: np.ndarray, differences: np.ndarray, span: float) -> np
             for block in blocks(len(anchors), 8 * len(mean))
         ])  # fmt: skip
         trends = np.array([np.interp(mean, anchors, level) for level in levels])
-        robustness = bisquare_weights(np.linalg.norm(differences - trends, axis=0))
+        weights = bisquare_weights(np.linalg.norm(differences - trends, axis=0))
+        if weights is None:
+            break
+        robustness = weights
     return trends
 
 

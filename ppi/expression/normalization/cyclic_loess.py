@@ -9,11 +9,11 @@ import numpy as np
 from ppi.core.errors import LimitError
 from ppi.core.options import Options, option
 from ppi.core.runtime import Runtime, thread_map
-from ppi.expression.arrays import blocks, column_moments
-from ppi.expression.normalization.smoothing import Lowess
+from ppi.expression.arrays import column_moments
+from ppi.expression.normalization.smoothing import lowess
 
 # Pairs of arrays, times genes, times cycles: about an hour's work.
-_MOST_PAIRED_VALUES = 5e9
+_MOST_PAIRED_VALUES = 1e10
 
 
 @dataclass(frozen=True)
@@ -24,35 +24,25 @@ class LoessOptions(Options):
 
 def loess_to_mean(values: np.ndarray, options: LoessOptions, runtime: Runtime) -> None:
     """Each array against the mean of all."""
+    total = options.cycles * len(values)
     for cycle in range(options.cycles):
-        counts, mean, _ = column_moments(values)
-        complete = ~np.isnan(values)[:, counts > 0].any(axis=1)
-        genes = np.flatnonzero(counts)
-        shared = Lowess(mean[genes], options.span)
-        rows = np.flatnonzero(complete)
-        tasks = [partial(_detrend, values, mean, rows[block], genes, shared)
-                 for block in blocks(len(rows), 8 * len(genes))]  # fmt: skip
-        tasks += [
-            partial(_detrend_alone, values, mean, row, options.span)
-            for row in np.flatnonzero(~complete)
-        ]
-        for _ in thread_map(lambda task: task(), tasks):
-            runtime.step("normalising", cycle, options.cycles)
+        _, mean, _ = column_moments(values)
+        detrended = thread_map(partial(_detrend, mean, options.span), values)
+        for done, _ in enumerate(detrended, cycle * len(values)):
+            runtime.step("normalising", done, total)
 
 
-def _detrend(
-    values: np.ndarray, mean: np.ndarray, rows: np.ndarray, genes: np.ndarray, smoother: Lowess
-) -> None:
-    arrays = values[rows]
-    arrays[:, genes] -= smoother.fit(arrays[:, genes] - mean[genes])
-    values[rows] = arrays
+def _detrend(mean: np.ndarray, span: float, array: np.ndarray) -> None:
+    array -= _trend(mean, array - mean, span)
 
 
-def _detrend_alone(values: np.ndarray, mean: np.ndarray, row: int, span: float) -> None:
-    """An array with missing values has neighbourhoods of its own."""
-    genes = np.flatnonzero(~np.isnan(values[row]))
-    if genes.size:
-        _detrend(values, mean, np.array([row]), genes, Lowess(mean[genes], span))
+def _trend(level: np.ndarray, difference: np.ndarray, span: float) -> np.ndarray:
+    """0 where the difference is missing."""
+    present = ~np.isnan(difference)
+    trend = np.zeros(len(level))
+    if present.any():
+        trend[present] = lowess(level[present], difference[present], span)
+    return trend
 
 
 def loess_by_pairs(values: np.ndarray, options: LoessOptions, runtime: Runtime) -> None:
@@ -63,10 +53,6 @@ def loess_by_pairs(values: np.ndarray, options: LoessOptions, runtime: Runtime) 
     pairs = list(itertools.combinations(values, 2)) * options.cycles
     for done, (first, second) in enumerate(pairs):
         runtime.step("normalising", done, total)
-        difference = second - first
-        genes = np.flatnonzero(~np.isnan(difference))
-        if genes.size:
-            smoother = Lowess(0.5 * (second[genes] + first[genes]), options.span)
-            shift = smoother.fit(difference[None, genes])[0] / 2
-            first[genes] += shift
-            second[genes] -= shift
+        shift = _trend(0.5 * (second + first), second - first, options.span) / 2
+        first += shift
+        second -= shift

@@ -41,7 +41,6 @@ def select_genes(
     chosen = selector.parse(options or {})
     preparation = preparation or Preparation()
     named = join_labels(matrix, labels, groups, seed)
-    selector.check_classes(named.study.class_count)
     if selector.needs_replicates:
         named.require_replicates()
     checkpoint = partial((runtime or Runtime()).step, "selecting genes")

@@ -31,14 +31,14 @@ def between_to_within(study: Study, count: int, options: SignificanceOptions) ->
 
 def correlation(study: Study, count: int, options: SignificanceOptions) -> Ranking:
     if study.class_count > 2:
-        return _best_contrast(study, lambda two: np.abs(outcome_correlation(two)))
+        return _best_contrast(study, lambda two: np.abs(_outcome_correlation(two)))
     moments = ClassMoments.of(study)
-    signed = outcome_correlation(moments)
+    signed = _outcome_correlation(moments)
     columns = significance(moments, moments.f_statistic, moments.within_df, options)
     return Ranking.by_score(np.abs(signed), {**columns, "r": signed})
 
 
-def outcome_correlation(two: ClassMoments) -> np.ndarray:
+def _outcome_correlation(two: ClassMoments) -> np.ndarray:
     """Pearson's r with being in the second of two classes."""
     explained = ratio(two.between_squares, two.between_squares + two.squares.sum(axis=0))
     return np.sign(two.difference) * np.sqrt(explained)

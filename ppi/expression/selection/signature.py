@@ -1,14 +1,14 @@
 """van 't Veer's prognosis signature: genes by correlation, as many as leave-one-out favours."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ppi.core.options import Options, option
 from ppi.expression.arrays import standardized, unit_rows
-from ppi.expression.moments import ClassMoments
 from ppi.expression.selection.ranking import Ranking
-from ppi.expression.selection.separation import outcome_correlation
+from ppi.expression.selection.separation import correlation
+from ppi.expression.selection.t_tests import SignificanceOptions
 from ppi.expression.study import Study
 
 
@@ -19,18 +19,16 @@ class SignatureOptions(Options):
 
 
 def signature(study: Study, count: int, options: SignatureOptions) -> Ranking:
-    correlations = outcome_correlation(ClassMoments.of(study))
-    order = np.argsort(-np.abs(correlations), kind="stable")
-    values = standardized(study.values[:, order[: options.longest]])
-    templates = [_means_without_own_group(study, values, index) for index in range(2)]
+    ranking = correlation(study, count, SignificanceOptions())
+    values = standardized(study.values[:, ranking.genes[: options.longest]])
+    templates = [_means_without_own_group(study, values, c) for c in range(study.class_count)]
     sizes = [*range(options.increment, values.shape[1], options.increment), values.shape[1]]
     errors = []
     for size in sizes:
         samples = unit_rows(values[:, :size])
-        first, second = ((samples * unit_rows(mean[:, :size])).sum(axis=1) for mean in templates)
-        errors.append(np.count_nonzero((second > first) != study.classes))
-    size = sizes[int(np.argmin(errors))]
-    return Ranking.in_order(order, np.abs(correlations), {"r": correlations}, size)
+        likeness = [(samples * unit_rows(means[:, :size])).sum(axis=1) for means in templates]
+        errors.append(np.count_nonzero(np.argmax(likeness, axis=0) != study.classes))
+    return replace(ranking, size=sizes[int(np.argmin(errors))])
 
 
 def _means_without_own_group(study: Study, values: np.ndarray, chosen: int) -> np.ndarray:

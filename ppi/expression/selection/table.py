@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from ppi.core.methods import MethodTable
+from ppi.core.methods import Method, MethodTable
 from ppi.expression.selection import (
     elimination,
     iterative_lda,
@@ -16,13 +16,13 @@ from ppi.expression.selection import (
     tissues,
 )
 from ppi.expression.selection.ranking import DEFAULT_GENES, Rank, Ranking
-from ppi.expression.study import LabelledMethod, Study
+from ppi.expression.study import Study
 
 DEFAULT_SELECTOR = "t"
 
 
 @dataclass(frozen=True, kw_only=True)
-class Selector(LabelledMethod[Rank]):
+class Selector(Method[Rank]):
     """With no count given, a selector ranks "all" genes, the "top" few, or a list of its "own"."""
 
     extent: Literal["all", "top", "own"] = "all"
@@ -173,7 +173,6 @@ SELECTORS = MethodTable(
         score="|r|",
         citation="van 't Veer et al. 2002",
         extent="own",
-        classes="two",
     ),
     Selector(
         name="tissue-specific",
@@ -193,7 +192,6 @@ SELECTORS = MethodTable(
         score="|x − median| / MAD",
         citation="Ge et al. 2005",
         extent="own",
-        classes="three or more",
         needs_replicates=False,
     ),
 )

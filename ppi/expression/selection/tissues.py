@@ -44,8 +44,11 @@ def tissue_specific(study: Study, count: int, options: SpecificOptions) -> Ranki
 def tissue_selective(study: Study, count: int, options: SelectiveOptions) -> Ranking:
     moments = ClassMoments.of(study)
     means = np.ma.masked_where(moments.counts == 0, moments.means)
-    deviations = means - np.ma.median(means, axis=0)
-    mad = np.ma.median(np.abs(deviations), axis=0).filled(0)
+    # Of two tissues neither is an outlier, so there the arrays give the median and the MAD.
+    population = means if study.class_count > 2 else np.ma.masked_invalid(study.values)
+    median = np.ma.median(population, axis=0)
+    deviations = means - median
+    mad = np.ma.median(np.abs(population - median), axis=0).filled(0)
     # Where most tissues agree exactly, on a floor say, the MAD is 0 and a typical one stands in.
     spread = mad > 1e-12 * np.abs(moments.means).max(axis=0)
     mad[~spread] = np.median(mad[spread]) if spread.any() else 1

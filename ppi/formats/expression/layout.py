@@ -92,6 +92,8 @@ def _header_row(table: Table, known_ids: Collection[str]) -> Row:
             break
         if not any(name in known_ids for name in header.cells):
             header = row
+    if len(wide) > 1 and not any(is_number(cell) for row in wide for cell in row.cells[1:]):
+        raise table.error("It has no column of numbers.")
     if _could_name_samples(header, known_ids):
         return header
     above = [row for row in table.head if row.line < header.line]

@@ -13,6 +13,7 @@ from ppi.formats.expression import geo
 from ppi.formats.expression.layout import Layout, find_layout
 from ppi.formats.result import Read
 from ppi.formats.source import Source
+from ppi.formats.tables.header import plain_name
 from ppi.formats.tables.opening import open_table
 from ppi.formats.tables.table import Table
 
@@ -36,18 +37,18 @@ def read_matrix(
         layout = find_layout(table, {*samples, *genes})
         read = table.result(_values(table, layout), layout.format)
     rows, columns = read.table.index, read.table.columns
-    as_written = matched_share(columns, samples) + matched_share(rows, genes)
-    turned = matched_share(rows, samples) + matched_share(columns, genes)
+    as_written = _matched_share(columns, samples) + _matched_share(rows, genes)
+    turned = _matched_share(rows, samples) + _matched_share(columns, genes)
     if not samples_in_rows and turned <= as_written:
         return read
     read.notes.append("Its rows are samples, and its columns genes.")
     return replace(read, table=read.table.T.rename_axis(index="gene", columns=None))
 
 
-def matched_share(ids: pd.Index, known: Collection[str]) -> float:
-    """The share of `ids` that are known, in any letter case."""
-    folded = {name.casefold() for name in known}
-    return sum(name.casefold() in folded for name in ids.tolist()) / len(ids) if folded else 0
+def _matched_share(ids: pd.Index, known: Collection[str]) -> float:
+    """The share of `ids` that are known, whatever their letter case and punctuation."""
+    folded = {plain_name(name) for name in known}
+    return sum(plain_name(name) in folded for name in ids.tolist()) / len(ids) if folded else 0
 
 
 def _values(table: Table, layout: Layout) -> pd.DataFrame:

@@ -1,0 +1,77 @@
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+
+from ppi.core.errors import InputError
+from ppi.expression.preparation import Preparation, prepare_matrix
+from tests.expression.data import simulate
+
+
+def test_intensities_are_logged_and_logarithms_are_left_alone():
+    logs, _ = simulate()
+    for given in (logs, 2**logs):
+        assert_allclose(prepare_matrix(given)[0], logs)
+    assert_allclose(prepare_matrix(logs - 8)[0], logs - 8)
+    assert_allclose(prepare_matrix(2**logs, Preparation(log="no"))[0], 2**logs)
+
+
+def test_negative_intensities_set_a_stated_floor_at_the_noise_level():
+    raw = 2 ** simulate(genes=400)[0]
+    raw.iloc[100:] = np.random.default_rng(0).normal(0, 30, (300, 30))
+    prepared, summary = prepare_matrix(raw)
+    assert summary["values"]["floor"] == pytest.approx(0.6745 * 30, rel=0.1)
+    assert np.isfinite(prepared.to_numpy()).all()
+    assert "floor" in summary["notes"][-1]
+
+
+def test_one_stray_negative_does_not_flatten_the_matrix():
+    raw = 2 ** simulate()[0]
+    raw.iloc[0, 0] = -9999
+    assert prepare_matrix(raw)[1]["values"]["raised_to_floor"] <= 3
+
+
+def test_useless_genes_are_set_aside_and_counted_once():
+    rows = {
+        "empty": [np.nan] * 4,
+        "sparse": [1, np.nan, np.nan, np.nan],
+        "flat": [50, 60, 70, 80],
+        "small fold": [1000, 2000, 3000, 4000],
+        "small range": [100, 200, 300, 590],
+        "kept": [100, 900, np.nan, 300],
+    }
+    options = Preparation(floor=100, min_fold=5, min_range=500)
+    prepared, summary = prepare_matrix(pd.DataFrame.from_dict(rows, orient="index"), options)
+    assert prepared.index.tolist() == ["kept"]
+    assert {why: each["examples"] for why, each in summary["genes"]["left_out"].items()} == {
+        "no values": ["empty"],
+        "too many missing values": ["sparse"],
+        "constant": ["flat"],
+        "under min_fold": ["small fold"],
+        "under min_range": ["small range"],
+    }
+
+
+def test_standardising_and_imputing():
+    matrix, _ = simulate(missing=0.1)
+    by_gene = prepare_matrix(matrix, Preparation(standardize="genes"))[0]
+    assert_allclose(by_gene.T, (matrix.T - matrix.T.mean()) / matrix.T.std())
+    by_array = prepare_matrix(matrix, Preparation(standardize="arrays"))[0]
+    assert_allclose(by_array, (matrix - matrix.mean()) / matrix.std())
+    filled = prepare_matrix(matrix, Preparation(impute="median"))[0]
+    assert_allclose(filled.T, matrix.T.fillna(matrix.T.median()))
+
+
+@pytest.mark.parametrize(
+    ("values", "options", "message"),
+    [
+        ([[1, 1], [2, 2]], {}, "No gene is left"),
+        ([[1, np.inf]], {}, "infinite"),
+        ([[1, "x"]], {}, "only numbers"),
+        ([[1, 2]], {"log": "yes", "floor": 0}, "above 0"),
+        ([[1, 2]], {"floor": 3, "ceiling": 2}, "under the ceiling"),
+    ],
+)
+def test_what_cannot_be_prepared_gets_a_message(values, options, message):
+    with pytest.raises(InputError, match=message):
+        prepare_matrix(pd.DataFrame(values), Preparation(**options))

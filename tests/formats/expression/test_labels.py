@@ -1,0 +1,90 @@
+import pandas as pd
+import pytest
+
+from ppi.core.errors import InputError
+from ppi.formats.expression.labels import read_labelled
+from ppi.formats.expression.options import LabelColumns
+from ppi.formats.source import File
+
+MATRIX = pd.DataFrame([[1.0, 2, 3, 4], [5, 7, 6, 8]], ["x", "y"], ["S-1", "S-2", "S-3", "S-4"])
+LABELS = {"S-1": "ALL", "S-2": "AML", "S-3": "AML", "S-4": "ALL"}
+ROWS = "S-4\tALL\nS-2\tAML\nS-3\tAML\nS-1\tALL\n"
+SERIES = (
+    "!Series_title\tA study\n!Sample_geo_accession\tS-1\tS-2\tS-3\tS-4\n"
+    "!Sample_characteristics_ch1\tsex: male\tsex: male\tsex: male\tdisease: ALL\n"
+    "!Sample_characteristics_ch1\tdisease: ALL\tdisease: AML\tdisease: AML\tsex: male\n"
+)
+SPELLINGS = {
+    "clean": "sample\tlabel\n" + ROWS,
+    "no header": ROWS,
+    "unusual names": "Chip\tLeukemia\n" + ROWS,
+    "a title": "Labels, by me\n\nSample ID,Class,\n" + ROWS.replace("\t", " , "),
+    "a commented header": "#sample\tlabel\n" + ROWS,
+    "from R": "label\n" + ROWS.replace("-", "."),
+    "other columns": "age;Diagnosis;id\n1;ALL;s-1\n1;AML;s-2\n2;AML;s-3\n3;ALL;s-4\n",
+    "repeats and strangers": "sample\tlabel\nS-9\tCML\n" + ROWS + ROWS,
+    "cls with numbers": "4 2 1\n# ALL AML\n0 1 1 0\n",
+    "cls with numbers, out of order": "4 2 1\n#AML ALL\n1 0 0 1\n",
+    "cls with names": "4\t2\t1\n#\tAML\tALL\nALL\tAML\tAML\tALL\n",
+    "cls with other codes": "4 2 1\n# ALL AML\nb a a b\n",
+    "geo": SERIES,
+}
+
+
+def read(text, matrix=MATRIX, **columns):
+    return read_labelled(matrix, File("labels.txt", text.encode()), LabelColumns(**columns))
+
+
+@pytest.mark.parametrize("spelling", SPELLINGS)
+def test_every_spelling_reads_the_same(spelling):
+    # A CLS file has no ids to recognise samples in rows by.
+    for matrix in [MATRIX] if spelling.startswith("cls") else [MATRIX, MATRIX.T]:
+        labelled = read(SPELLINGS[spelling], matrix)
+        assert labelled.labels[labelled.matrix.columns].to_dict() == LABELS
+
+
+def test_patients_are_groups_unless_told_otherwise():
+    text = "sample,label,patient,site\nS-1,a,1,x\nS-2,b,1,y\nS-3,NA,2,y\nS-4,None,,y\n"
+    assert read(text).groups.fillna("").tolist() == ["1", "1", "2", ""]
+    assert read(text).labels.fillna("").tolist() == ["a", "b", "", "None"]
+    assert read(text, groups="Site").groups.tolist() == ["x", "y", "y", "y"]
+    assert read(text, groups="none").groups.isna().all()
+
+
+def test_labels_kept_in_the_matrix_do_not_become_a_gene():
+    both = MATRIX.T.assign(relapse=[0, 1, 1, 0])
+    labelled = read_labelled(both, both, LabelColumns("relapse"))
+    assert labelled.matrix.index.tolist() == ["x", "y"]
+    assert labelled.labels.tolist() == ["0", "1", "1", "0"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("sample\tlabel\n" + ROWS + "S-2\tALL\n", "line 6: The sample 'S-2' is listed twice"),
+        (ROWS.replace("S-", "P"), "names none of the matrix's 4 samples"),
+        (ROWS.replace("3\tAML", "3\taml"), "differ only in letter case"),
+        ("ALL\nAML\nAML\nALL\n", "a column of sample ids"),
+        ("id,a,b\nS-1,x,u\nS-2,x,v\nS-3,y,v\n", "label_column: a, b"),
+        ("3 2 1\n# ALL AML\n0 1 1\n", "3 labels for the matrix's 4 samples"),
+        ("4 2 1\n# ALL AML\n0 1 1\n", "declares 4 samples"),
+        ("#numeric\n#age\n1 2 3 4\n", "continuous"),
+    ],
+)
+def test_unusable_labels_get_a_message(text, message):
+    with pytest.raises(InputError, match=message):
+        read(text)
+
+
+@pytest.mark.parametrize(
+    ("matrix", "labels", "column", "sizes"),
+    [
+        ("all_aml_train.head300.gct", "all_aml_train.cls", None, {"ALL": 27, "AML": 11}),
+        ("data_set_ALL_AML_independent.head300.csv", "actual.csv", None, {"ALL": 20, "AML": 14}),
+        (*["GSE285754_series_matrix.txt.gz"] * 2, "ev treatment", {"Yes": 10, "No": 8}),
+    ],
+)
+def test_real_files(real_data, matrix, labels, column, sizes):
+    folder = real_data / "formats"
+    labelled = read_labelled(folder / matrix, folder / labels, LabelColumns(column))
+    assert labelled.labels[labelled.matrix.columns].value_counts().to_dict() == sizes

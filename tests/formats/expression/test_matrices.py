@@ -1,0 +1,126 @@
+import gzip
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_array_equal
+
+from ppi.core.errors import InputError
+from ppi.formats.expression.matrix import read_matrix
+from ppi.formats.source import File
+
+GENES, SAMPLES = ["NA", "007", "1e5"], ["S1", "S2", "S3"]
+VALUES = [[1.5, -2, 30], [4, np.nan, 6.25], [7, 8, np.nan]]
+ROWS = "NA\t1.5\t-2\t30\n007\t4\tNA\t6.25\n1e5\t7\t8\t\n"
+CLEAN = "gene\tS1\tS2\tS3\n" + ROWS
+SERIES = '!Series_title\t"A study"\n\n!Sample_geo_accession\t"S1"\t"S2"\t"S3"\n'
+BEGIN, END = (
+    '!series_matrix_table_begin\n"ID_REF"\t"S1"\t"S2"\t"S3"\n',
+    "!series_matrix_table_end\n",
+)
+
+
+def with_cells(cells, before=""):
+    """The rows, with further cells after each id."""
+    return "".join(before + row.replace("\t", f"\t{cells}\t", 1) for row in ROWS.splitlines(True))
+
+
+SPELLINGS = {
+    "clean": CLEAN,
+    "csv with a mark and CRLF": "\ufeff" + CLEAN.replace("\t", ",").replace("\n", "\r\n"),
+    "decimal commas": CLEAN.replace("\t", ";").replace(".", ","),
+    "spaces": CLEAN.replace("8\t", "8\tNaN").replace("\t", "  "),
+    "a title and empty rows": "My study\n\n# by me\n" + CLEAN.replace("\n", "\t\t\n\n"),
+    "a commented header": "#" + CLEAN,
+    "from R": CLEAN.removeprefix("gene\t").replace("8\t", "8\tNA"),
+    "from pandas": CLEAN.removeprefix("gene"),
+    "row numbers": "\t"
+    + "".join(f"{n or ''}\t{r}".lstrip("\t") for n, r in enumerate(CLEAN.splitlines(True))),
+    "annotations": "probe\tTitle\tEntrez ID\tS1\tS2\tS3\n" + with_cells("a kinase\t7157"),
+    "a row of classes": "gene\tS1\tS2\tS3\nclass\tALL\tALL\tAML\n" + ROWS,
+    "joined files": CLEAN.replace("007", "gene\tS1\tS2\tS3\n007"),
+    "an infinite value": CLEAN.replace("\tNA", "\t-Inf"),
+    "calls": "Gene Description,Gene Accession Number,S1,call,S2,call,S3,call\n"
+    "a b,NA,1.5,A,-2,P,30,A\nc,007,4,A,,A,6.25,P\nd,1e5,7,M,8,P,,A\n",
+    "geo": SERIES + BEGIN + ROWS.replace("\tNA", "\tnull") + END,
+    "gct": "#1.2\n3\t3\nName\tDescription\tS1\tS2\tS3\n" + with_cells("na"),
+    "gct 1.3": "#1.3\n3\t3\t2\t1\nid\tx\ty\tS1\tS2\tS3\nage\tna\tna\t5\t6\t7\n"
+    + with_cells("1\t2"),
+    "res": "Description\tAccession\tS1\t\tS2\t\tS3\t\n\tfirst\t\tsecond\t\tthird\n3\n"
+    "a\tNA\t1.5\tA\t-2\tP\t30\tA\nb\t007\t4\tA\t\tA\t6.25\tP\nc\t1e5\t7\tM\t8\tP\t\tA\n",
+    "pcl": "YORF\tNAME\tGWEIGHT\tS1\tS2\tS3\nEWEIGHT\t\t\t1\t1\t1\n" + with_cells("\t1"),
+    "cdt": "GID\tYORF\tNAME\tGWEIGHT\tS1\tS2\tS3\nAID\t\t\t\tARRY0X\tARRY2X\tARRY1X\n"
+    + with_cells("a name\t1", before="GENE1X\t"),
+}
+
+
+def read(text, **options):
+    return read_matrix(File("m.txt", text.encode()), **options)
+
+
+def assert_is_the_matrix(table):
+    assert (table.index.tolist(), table.columns.tolist()) == (GENES, SAMPLES)
+    assert_array_equal(table, VALUES)
+
+
+@pytest.mark.parametrize("spelling", SPELLINGS)
+def test_every_spelling_reads_the_same(spelling):
+    assert_is_the_matrix(read(SPELLINGS[spelling]).table)
+
+
+def test_frames_workbooks_parquet_and_gzip(tmp_path):
+    frame = pd.DataFrame(VALUES, GENES, SAMPLES)
+    frame.to_excel(tmp_path / "m.xlsx")
+    frame.to_parquet(tmp_path / "m.parquet")
+    zipped = File("m.gz", gzip.compress(CLEAN.encode()))
+    for source in (frame, tmp_path / "m.xlsx", tmp_path / "m.parquet", zipped):
+        assert_is_the_matrix(read_matrix(source).table)
+
+
+@pytest.mark.parametrize(
+    "hint", [{"samples": SAMPLES}, {"genes": GENES}, {"samples_in_rows": True}]
+)
+def test_samples_in_rows(hint):
+    text = pd.DataFrame(VALUES, GENES, SAMPLES).T.to_csv()
+    assert_is_the_matrix(read(text, **hint).table)
+
+
+def test_repeated_ids_and_names_are_kept_apart_and_counted():
+    result = read("gene\ta\tb\ta\nx\t1\t2\t3\nx\t4\t5\t6\nx#2\t7\t8\t9\n\t0\t0\t0\n")
+    assert result.table.index.tolist() == ["x", "x#3", "x#2"]
+    assert result.table.columns.tolist() == ["a", "b", "a#2"]
+    assert len(result.notes) == 2 and result.account.left_out["an id is missing"].count == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (ROWS, "line 1: The first row holds values"),
+        ("S1\tS2\tS3\n1.5\t2\t3\n4.5\t5\t6\n", "must hold gene ids"),
+        (CLEAN.replace("6.25", "high"), "line 3: In column S3, 'high' is not a number"),
+        (CLEAN.replace("6.25", "6\t25"), "line 3: The row has 5 cells"),
+        (CLEAN.replace("S2", ""), "Column 3 has values but no name"),
+        ("gene\tS1\tS2\n", "no rows"),
+        ("TP53\nBRCA1\n", "a column for each sample"),
+        ("sample\tlabel\nS1\ta\nS2\tb\nS3\ta\n", "no column of numbers"),
+        (SERIES + BEGIN + END, "no table of values"),
+        (SERIES + BEGIN + ROWS, "cut short"),
+        ("#1.2\nName\tDescription\tS1\n", "second line"),
+    ],
+)
+def test_what_is_no_matrix_gets_a_message(text, message):
+    with pytest.raises(InputError, match=message):
+        read(text)
+
+
+def test_real_formats_agree(real_data):
+    def table(name):
+        return read_matrix(real_data / "formats" / name).table
+
+    assert table("all_aml_train.head300.gct").equals(table("all_aml_train.head300.res"))
+    assert table("spellman.cdt").equals(table("spellman.derived.pcl"))
+    assert table("spellman.cdt").shape == (97, 60)
+    assert table("GSE285754_series_matrix.txt.gz").shape == (757, 18)
+    tidy = pd.read_csv(real_data / "expression/golub.tsv.gz", sep="\t", index_col=0, nrows=300)
+    with_calls = table("data_set_ALL_AML_train.head300.csv")
+    assert_array_equal(with_calls, tidy[[f"P{int(name):02}" for name in with_calls]])
