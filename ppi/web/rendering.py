@@ -34,6 +34,10 @@ def _chance(value: float | None) -> str:
     return f"{value:.3f}" if 0 < value < 0.1 else f"{value:.2f}"
 
 
+def _score(value: float) -> str:
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:#.3g}"
+
+
 def _percent(share: float) -> str:
     return "<1%" if share < 0.005 else f"{share:.0%}"
 
@@ -48,6 +52,7 @@ _TEMPLATES = jinja2.Environment(
 _TEMPLATES.filters |= {
     "entry_url": _entry_url,
     "chance": _chance,
+    "score": _score,
     "percent": _percent,
     "counted": _counted,
     "thousands": "{:,}".format,

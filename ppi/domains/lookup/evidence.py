@@ -1,6 +1,6 @@
 """A ranking with its evidence: what explains each partner, and which interactions support it."""
 
-from functools import cached_property
+import functools
 from typing import Any
 
 import numpy as np
@@ -16,8 +16,8 @@ from ppi.domains.prediction import Explanation
 DOMAIN_PAIR = "domain pair"
 # What a partner's row spells out. `causes` and `interactions` have it all.
 _PAIRS_NAMED, _EXAMPLES_NAMED = 3, 3
-_SMALLEST_SHARE_NAMED = 0.005
-_PERCENTS = np.array([" <1%", *(f" {percent}%" for percent in range(1, 101))], dtype=object)
+_EXAMPLES = np.arange(_EXAMPLES_NAMED)
+_PERCENTS = np.array([" <1%; ", *(f" {percent}%; " for percent in range(1, 101))], dtype=object)
 
 
 class Evidence:
@@ -26,6 +26,9 @@ class Evidence:
     def __init__(self, index: LookupIndex, subject: Subject, ranking: Ranking) -> None:
         self._index, self._subject, self._ranking = index, subject, ranking
         self._terms = _explain(index, subject, ranking)
+        # Each term's place among those of its partner.
+        partner = self._terms.partner
+        self._term_ranks = np.arange(len(partner)) - partner.searchsorted(partner)
 
     def partners(self) -> pd.DataFrame:
         """A row for each partner, with the domain pair that explains most."""
@@ -84,7 +87,7 @@ class Evidence:
         for term, domain in enumerate(terms.query_domain.tolist()):
             support = index.observed.support_of(domain)
             (start,), (stop,) = support.with_domains(terms.partner_domain[term : term + 1])
-            other, holder, partner, listed = (column[start:stop] for column in support)
+            other, (holder, partner), listed = (part[..., start:stop] for part in support)
             own = [self._subject.query.protein, self._ranking.partners[terms.partner[term]]]
             closeness = np.isin(holder, own).astype(int) + np.isin(partner, own)
             rows = np.array([holder, partner, np.full(len(other), domain), other, listed])
@@ -101,50 +104,35 @@ class Evidence:
         ends = observed.listed.first[among], observed.listed.second[among]
         return frame_of(_pair_columns(self._index, *ends, among))
 
-    @cached_property
-    def _term_ranks(self) -> Ints:
-        """Each term's place among those of its partner."""
-        partner = self._terms.partner
-        return np.arange(len(partner)) - partner.searchsorted(partner)
-
     def _sentences(self) -> list[str]:
         """For each partner, its largest shares in words, or why there are none."""
         terms, ranking, labels = self._terms, self._ranking, self._index.domains.labels
-        clauses: list[list[str]] = [[] for _ in range(len(ranking))]
-
-        def add(partners: Ints, texts: Texts) -> None:
-            for partner, text in zip(partners.tolist(), texts.tolist(), strict=True):
-                clauses[partner].append(text)
-
         named = self._term_ranks < _PAIRS_NAMED
+        unnamed = np.bincount(terms.partner[~named], terms.share[~named], len(ranking))
+        # Each clause ends in a separator.
+        sentences = np.full(len(ranking), "", dtype=object)
         pairs = labels[terms.query_domain[named]] + "–" + labels[terms.partner_domain[named]]
-        add(terms.partner[named], pairs + _percent(terms.share[named]))
-        rest = np.bincount(terms.partner[~named], terms.share[~named], len(ranking))
-        for cause, shares in {"other domain pairs": rest, **terms.other}.items():
-            partners = np.flatnonzero(shares >= _SMALLEST_SHARE_NAMED)
-            add(partners, cause + _percent(shares[partners]))
-        for partner in np.flatnonzero(np.isnan(ranking.probability)).tolist():
-            lacking = "the partner" if len(self._subject.query.domains) else "the query"
-            clauses[partner].append(f"no prediction: {lacking} has no domains")
-        for partner in np.flatnonzero(ranking.refuted).tolist():
-            clauses[partner].append("listed as not interacting")
-        return ["; ".join(parts) or "no domain pair explains it" for parts in clauses]
+        np.add.at(sentences, terms.partner[named], pairs + _PERCENTS[_rounded(terms.share[named])])
+        for cause, shares in {"other domain pairs": unnamed, **terms.other}.items():
+            sentences += _clauses_of(cause)[_rounded(shares)]
+        lacking = "the partner" if len(self._subject.query.domains) else "the query"
+        sentences[np.isnan(ranking.probability)] = f"no prediction: {lacking} has no domains; "
+        sentences[ranking.refuted] += "listed as not interacting; "
+        return [sentence[:-2] or "no domain pair explains it" for sentence in sentences.tolist()]
 
 
 def name_support(index: LookupIndex, ours: Ints, theirs: Ints) -> tuple[Ints, Texts]:
     """How many observed interactions hold each of these domain pairs, and a few by name."""
-    labels = index.proteins.labels
-    counts, examples = np.zeros(len(ours), dtype=int), np.full(len(ours), "", dtype=object)
+    counts = np.zeros(len(ours), dtype=int)
+    ends = np.zeros((2, len(ours), _EXAMPLES_NAMED), dtype=int)
     for domain in set(ours.tolist()):
-        support, rows = index.observed.support_of(domain), np.flatnonzero(ours == domain)
+        support, rows = index.observed.support_of(domain), (ours == domain).nonzero()[0]
         starts, stops = support.with_domains(theirs[rows])
         counts[rows] = stops - starts
-        for number in range(_EXAMPLES_NAMED):
-            more = starts + number < stops
-            entries = starts[more] + number
-            named = labels[support.holder[entries]] + "–" + labels[support.partner[entries]]
-            examples[rows[more]] += "; " + named if number else named
-    return counts, examples
+        ends[:, rows] = support.ends.take(starts[:, None] + _EXAMPLES, axis=1, mode="clip")
+    holders, partners = index.proteins.labels[ends]
+    named = zip((holders + "–" + partners).tolist(), counts.tolist(), strict=True)
+    return counts, np.array(["; ".join(pairs[:count]) for pairs, count in named], dtype=object)
 
 
 def _pair_columns(index: LookupIndex, first: Ints, second: Ints, listed: Ints) -> dict[str, Any]:
@@ -163,10 +151,12 @@ def _pair_columns(index: LookupIndex, first: Ints, second: Ints, listed: Ints) -
 
 def _explain(index: LookupIndex, subject: Subject, ranking: Ranking) -> Explanation:
     """The predictor's explanation, widened to the partners that it cannot predict."""
-    covered = np.flatnonzero(~np.isnan(ranking.probability))
+    covered = (ranking.probability >= 0).nonzero()[0]
     if not len(covered):
         return Explanation(covered, covered, covered, covered, np.zeros(0))
     found = index.model.predictor.explain(subject.query, ranking.partners[covered])
+    if len(covered) == len(ranking):
+        return found
     other = {cause: np.bincount(covered, part, len(ranking)) for cause, part in found.other.items()}
     domains = found.query_domain, found.partner_domain, found.domain_pair
     return Explanation(covered[found.partner], *domains, found.share, other)
@@ -179,5 +169,11 @@ def _spread(values: Any, places: Ints, count: int) -> Any:
     return column
 
 
-def _percent(shares: Floats) -> Texts:
-    return _PERCENTS.take((shares * 100 + 0.5).astype(int), mode="clip")
+def _rounded(shares: Floats) -> Ints:
+    return (shares * 100 + 0.5).astype(int)
+
+
+@functools.cache
+def _clauses_of(cause: str) -> Texts:
+    """By percent. A cause with under half a percent goes unsaid."""
+    return np.append("", cause + _PERCENTS[1:])

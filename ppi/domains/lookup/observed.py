@@ -16,8 +16,8 @@ class Support(NamedTuple):
     sorted by that domain. An interaction stands once under each, whichever way it fits."""
 
     other_domain: Ints
-    holder: Ints
-    partner: Ints
+    # Two rows: the holder, and its partner.
+    ends: Ints
     # A place in the network's listed pairs.
     listed: Ints
 
@@ -68,7 +68,8 @@ class Observed:
         keys = others.astype(np.int64) * len(self.listed) + numbers[interaction]
         once = np.unique(keys, return_index=True)[1]
         kept = interaction[once]
-        return Support(others[once], holders[holder[kept]], partners[kept], numbers[kept])
+        ends = np.array([holders[holder[kept]], partners[kept]])
+        return Support(others[once], ends, numbers[kept])
 
 
 def _entries_of(matrix: csr_array, rows: Ints) -> tuple[Ints, Ints]:

@@ -34,58 +34,63 @@ class Ranking:
     def __len__(self) -> int:
         return len(self.partners)
 
+    def __getitem__(self, chosen: Ints) -> "Ranking":
+        return Ranking(*(column[chosen] for column in vars(self).values()))
+
 
 def rank_partners(index: LookupIndex, subject: Subject, options: PartnerOptions) -> Ranking:
     """Known partners, then new ones over 0, each by falling probability and then by id."""
-    probability, protein = _against_all(index, subject), subject.query.protein
+    protein = subject.query.protein
     listed, interacts = _listed_with(index, protein)
     known = listed[interacts]
-    open_to_guess = np.fmax(probability, 0)
-    open_to_guess[known] = 0
-    if protein is not None and not index.model.network.self_pairs:
-        open_to_guess[protein] = 0
-    shown = known[:0] if options.new_only else _by_probability(known, probability)[: options.top]
-    new = _best(open_to_guess, options.top - len(shown), options.min_probability)
-    partners = np.concatenate([shown, new])
-    return _ranking(partners, probability, listed, interacts)
+    new_wanted = options.top - (0 if options.new_only else len(known))
+    # The known partners and the protein itself may be among the likeliest.
+    count = new_wanted + len(known) + 1 if new_wanted > 0 else 0
+    found = _ranking(*_shortlist(index, subject, count, known), listed, interacts)
+    new = ~found.known & (found.probability > 0) & (found.probability >= options.min_probability)
+    if not index.model.network.self_pairs:
+        new &= found.partners != protein
+    kept = (new if options.new_only else new | found.known).nonzero()[0]
+    # The sort is stable, and puts NaN last.
+    order = np.lexsort((-found.probability[kept], new[kept]))
+    return found[kept[order[: options.top]]]
 
 
 def rank_one(index: LookupIndex, subject: Subject, partner: int | None) -> Ranking:
     """The entry that a partner would have, however unlikely; none for one outside the model."""
-    partners = np.array([] if partner is None else [partner], dtype=int)
+    wanted = np.array([] if partner is None else [partner], dtype=int)
     listed = _listed_with(index, subject.query.protein)
-    return _ranking(partners, _against_all(index, subject), *listed)
+    return _ranking(*_shortlist(index, subject, 0, wanted), *listed)
+
+
+def _shortlist(
+    index: LookupIndex, subject: Subject, count: int, wanted: Ints
+) -> tuple[Ints, Floats]:
+    """The `wanted` proteins and at least the `count` likeliest, sorted, with their probabilities.
+
+    A predictor that has a quicker way to them than `against_all` offers it under this name.
+    """
+    predictor = index.model.predictor
+    if not len(subject.query.domains):
+        return wanted, np.full(len(wanted), np.nan)
+    if hasattr(predictor, "shortlist"):
+        return predictor.shortlist(subject.query, count, wanted)
+    probability = predictor.against_all(subject.query)
+    chosen = probability > 0 if count else np.zeros(len(probability), dtype=bool)
+    if len(positive := probability[chosen]) > count:
+        chosen = probability >= np.partition(positive, -count)[-count]
+    chosen[wanted] = True
+    return chosen.nonzero()[0], probability[chosen]
 
 
 def _ranking(partners: Ints, probability: Floats, listed: Ints, interacts: Mask) -> Ranking:
-    outcome = np.zeros(len(probability), dtype=np.int8)
+    outcome = np.zeros(max(partners.max(initial=0), listed.max(initial=0)) + 1, dtype=np.int8)
     outcome[listed] = np.where(interacts, 1, -1)
     outcome = outcome[partners]
-    return Ranking(partners, probability[partners], outcome > 0, outcome < 0)
-
-
-def _against_all(index: LookupIndex, subject: Subject) -> Floats:
-    predictor = index.model.predictor
-    if len(subject.query.domains):
-        return predictor.against_all(subject.query)
-    return np.full(len(predictor.covers), np.nan)
+    return Ranking(partners, probability, outcome > 0, outcome < 0)
 
 
 def _listed_with(index: LookupIndex, protein: int | None) -> tuple[Ints, Mask]:
     if protein is None:
         return np.zeros(0, dtype=np.int32), np.zeros(0, dtype=bool)
     return index.observed.listed_with(protein)
-
-
-def _best(values: Floats, count: int, floor: float) -> Ints:
-    """Where the `count` largest values over 0 are, without sorting the rest."""
-    if not count:
-        return np.zeros(0, dtype=np.int32)
-    if count < len(values):
-        floor = max(floor, np.partition(values, -count)[-count])
-    return _by_probability(np.flatnonzero(values >= floor if floor else values > 0), values)[:count]
-
-
-def _by_probability(proteins: Ints, probability: Floats) -> Ints:
-    """Ties stay in order of id, and NaN goes last."""
-    return proteins[np.argsort(-probability[proteins], kind="stable")]

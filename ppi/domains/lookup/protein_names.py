@@ -1,5 +1,6 @@
 """What proteins are called, and which one a user means."""
 
+import itertools
 from collections.abc import Iterable
 from functools import cached_property
 
@@ -8,13 +9,14 @@ import pandas as pd
 
 from ppi.core.errors import InputError, NotFoundError
 from ppi.core.ids import IdMatcher, parent_of, unwrapped
-from ppi.domains.arrays import Ints, positions
+from ppi.domains.arrays import Ints, Mask, positions
 from ppi.domains.lookup.frames import Texts, aligned_texts
 from ppi.domains.lookup.search import TextSearch
 from ppi.domains.lookup.wording import quoted, some_of
 from ppi.domains.model import Model
 
 _CANDIDATES_SHOWN = 20
+_ASKED_BEFORE_INDEXING = 4
 
 
 class ProteinNames:
@@ -27,7 +29,7 @@ class ProteinNames:
         for table in (self._table, model.tables.get("sequences")):
             if table is not None:
                 ids = ids.append(pd.Index(table["protein"][positions(ids, table["protein"]) < 0]))
-        self._index = ids
+        self._index, self._asked = ids, itertools.count()
         self.ids = ids.to_numpy(object)
         self.names, self.descriptions = self._texts("name"), self._texts("description")
         # What to call each protein in a sentence.
@@ -39,9 +41,9 @@ class ProteinNames:
         """The proteins that a query may mean. An isoform that is not listed means its parent."""
         if query in self._numbers:
             return [self._numbers[query]]
-        found = self._matcher.candidates(query)
+        found = self._match(query)
         if not found and (parent := parent_of(unwrapped(query))):
-            found = self._matcher.candidates(parent)
+            found = self._match(parent)
         return self.best_connected_first(found)
 
     def best_connected_first(self, ids: Iterable[str]) -> list[int]:
@@ -79,9 +81,23 @@ class ProteinNames:
             self.ids, self.names, self.aliases, self.descriptions, self.partner_counts
         )
 
+    def _match(self, query: str) -> tuple[str, ...]:
+        """A command asks for a name or two, and indexing all names would take longer than it."""
+        if next(self._asked) >= _ASKED_BEFORE_INDEXING:
+            return self._matcher.candidates(query)
+        part, table = unwrapped(query.strip()).lower(), self._table
+        if table is not None:
+            columns = table.columns.intersection(["protein", "name", "aliases"])
+            table = table[np.logical_or.reduce([_holds(table[name], part) for name in columns])]
+        return IdMatcher.of_proteins(table, self.ids[_holds(self._index, part)]).candidates(query)
+
     @cached_property
     def _matcher(self) -> IdMatcher:
         return IdMatcher.of_proteins(self._table, self._numbers)
 
     def _texts(self, column: str) -> Texts:
         return aligned_texts(self._table, "protein", column, self._index)
+
+
+def _holds(texts: pd.Series | pd.Index, part: str) -> Mask:
+    return np.asarray(texts.str.lower().str.contains(part, regex=False, na=False))

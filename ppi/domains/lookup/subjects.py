@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 
 from ppi.core.errors import InputError
-from ppi.core.ids import unwrapped
+from ppi.core.ids import parent_of, unwrapped
 from ppi.domains.lookup.index import LookupIndex, Region
 from ppi.domains.lookup.wording import quoted, shortened, some_of
 from ppi.domains.prediction import Query
@@ -57,8 +57,8 @@ def subject_of_text(index: LookupIndex, text: str, scanner: Scanner) -> Subject:
     text = text.strip()
     if text.startswith(">"):
         return subject_of_sequence(index, text, scanner)
-    if index.proteins.candidates(text):
-        return subject_of_protein(index, text)
+    if candidates := index.proteins.candidates(text):
+        return _only_candidate(index, text, candidates)
     pieces = re.split("[,\n]", text)
     if len(pieces) <= MAX_DOMAINS and any(map(index.domains.knows, index.domains.terms_in(pieces))):
         return subject_of_domains(index, pieces)
@@ -69,12 +69,9 @@ def subject_of_text(index: LookupIndex, text: str, scanner: Scanner) -> Subject:
 
 def subject_of_protein(index: LookupIndex, name: str) -> Subject:
     """By id, name or alias, in any letter case."""
-    candidates = index.proteins.candidates(name)
-    if not candidates:
-        raise index.proteins.unknown(name)
-    if len(candidates) > 1:
-        raise index.proteins.ambiguous(name, candidates)
-    return _known_protein(index, name, candidates[0])
+    if candidates := index.proteins.candidates(name):
+        return _only_candidate(index, name, candidates)
+    raise index.proteins.unknown(name)
 
 
 def subject_of_domains(index: LookupIndex, pieces: Sequence[str]) -> Subject:
@@ -121,6 +118,12 @@ def subject_of_sequence(
     return _scanned(index, title, scanner(sequence), len(sequence))
 
 
+def _only_candidate(index: LookupIndex, name: str, candidates: list[int]) -> Subject:
+    if len(candidates) > 1:
+        raise index.proteins.ambiguous(name, candidates)
+    return _known_protein(index, name, candidates[0])
+
+
 def _known_protein(index: LookupIndex, asked: str, protein: int) -> Subject:
     in_network = protein < len(index.model.annotation.proteins)
     query = index.model.query(protein) if in_network else _bare([])
@@ -128,6 +131,8 @@ def _known_protein(index: LookupIndex, asked: str, protein: int) -> Subject:
     if not len(query.domains):
         title = index.proteins.titled(protein)
         notes.append(f"{title} has no domains in this model, so nothing can be predicted for it.")
+    if (parent := parent_of(unwrapped(asked))) and parent.upper() == index.proteins.ids[protein]:
+        notes.append(f"The model does not list {asked}, so this answers for {parent.upper()}.")
     return Subject(asked, "name", query, protein, notes=notes)
 
 
