@@ -18,10 +18,10 @@ _PLAIN_COLUMNS = {
     "protein": [
         "protein(id|ac|acc|accession)?|stringproteinid",
         "uniprot(kb)?(id|ac|acc|accession)?|accession",
-        "id",
+        "id|to",
     ],
     "name": ["name", "(gene|preferred|standard)name|(gene)?symbol", "gene"],
-    "aliases": ["alias(es)?"],
+    "aliases": ["alias(es)?|from"],
     "synonyms": ["(gene)?synonyms?"],
     "locus": ["(ordered)?locus(tag)?|systematicname"],
     "orf": ["orfs?(name)?"],
@@ -84,7 +84,7 @@ def _aliases(key: str, cell: str) -> list[str]:
     if key == "string":
         return [_TAXON_PREFIX.sub("", alias) for alias in _WORDS.split(cell)]
     if key == "aliases":
-        return _PHRASES.split(cell.replace(", ", ";") if ALIAS_SEPARATOR not in cell else cell)
+        return _PHRASES.split(cell.replace(",", ";") if ALIAS_SEPARATOR not in cell else cell)
     return _WORDS.split(cell)
 
 

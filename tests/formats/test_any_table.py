@@ -62,6 +62,7 @@ SAVED = {
     "comments": lambda records: "# protein_a\tprotein_b\n# made today\n" + tsv(records),
     "empty rows": lambda records: tsv(records, ",").replace("\n", "\n\n,,\n  \n"),
     "trailing separators": lambda records: tsv(records).replace("\n", "\t\t\n"),
+    "a remark beside a row": lambda records: workbook([*records[:-1], (*records[-1], "check")]),
     "padded": lambda records: tsv(records, " , "),
     "quoted": lambda records: tsv([[f'"{cell}"' for cell in row] for row in records], ","),
     "quoted and padded": lambda records: tsv([[f'"{c}"' for c in row] for row in records], ", "),
@@ -134,7 +135,9 @@ def test_without_a_header_the_first_row_is_data(records):
     assert rows(read_interactions(file(tsv(records)))) == records
 
 
-@pytest.mark.parametrize("first", ["foo\tbar", "Left partner\tRight partner", "x1\tx2"])
+@pytest.mark.parametrize(
+    "first", ["foo\tbar", "Left partner\tRight partner", "x1\tx2", "Table S1\tPairs"]
+)
 def test_a_first_row_that_may_be_either_gets_a_message(first):
     with pytest.raises(InputError, match=r"input, line 1: Cannot tell whether .* ids or column"):
         read_interactions(file(f"{first}\nP04637\tQ00987\n"))
@@ -169,6 +172,7 @@ def test_what_is_left_out_is_counted_with_examples():
         ("", "input: The file is empty"),
         ("protein_a\tprotein_b\n", "input: It has no rows"),
         ("protein_b\tscore\nA\t0.5\n", "line 1: Expected .* protein_a and protein_b.*'score'"),
+        ("protein_a\tprotein_b\nrow\tA\tB\n", "line 2: The row has 3 cells"),
         ("protein_a,protein_b,score\n\nA,B,0,5\n", "line 3: The row has 4 cells"),
         ("protein_a,protein_b,score\nA,B,0.5\n\nC,D,high\n", "line 4: .*'high' is not a number"),
         (workbook([[], [], ["bait", "prey", "score"], ["A", "B", "x"]]), "line 4: .*'x' is not"),

@@ -86,6 +86,8 @@ def test_an_export_without_domains_says_how_to_add_them():
         "protein\tdomains\nP1\tPF00001;PF00002;\n",
         "protein\tpfam\nP1\tPF00001, PF00002\nP2\t\n",
         "protein,domain\nP1,PF00001\nP1,IPR000001\nP1,PF00002\nP2,NA\n",
+        'Entry\tPfam\nP1\t"PF00001; 7tm_1; 1.";"PF00002; 7tm_2; 2.";\n',
+        "Gene stable ID,Pfam ID\nP1,PF00001\nP1,PF00002\n",
         "PF00001\tP1\nPF00002\tP1\n",
     ],
 )
@@ -101,6 +103,12 @@ def test_domains_may_have_any_names():
 def test_a_domain_cannot_end_before_it_starts():
     with pytest.raises(InputError, match="line 2: The domain starts at 90, after its end"):
         read("protein,domain,start,end\nP1,PF00001,90,10\n")
+
+
+@pytest.mark.parametrize("header", ["From\tTo", "From\tEntry"])
+def test_uniprots_id_mapping_is_a_protein_table(header):
+    found = read_proteins(file(f"{header}\nYAL001C\tP34111\n"))
+    assert rows(found) == [("P34111", "", "YAL001C", "")]
 
 
 def test_a_protein_on_several_rows_keeps_all_its_names():

@@ -53,6 +53,12 @@ def test_mitab_rows_that_are_no_protein_interactions_are_left_out():
     }
 
 
+def test_mitab_with_columns_deleted_or_moved_goes_by_its_header():
+    header = "Negative\tID(s) interactor B\tID(s) interactor A\n"
+    found = read(f"{header}false\t{B}|intact:EBI-1\t{A}\ntrue\t{A}\t{A}\n")
+    assert (rows(found), left_out(found)) == ([("P00001", "P00002")], {"a negative result": 1})
+
+
 def test_mitab_scores_become_strengths():
     found = read(mitab(A, B, c15="author score:35|intact-miscore:0.56") + mitab(A, A))
     np.testing.assert_array_equal(found.table["strength"], [0.56, np.nan])
@@ -118,6 +124,10 @@ def test_a_weight_is_a_strength_only_between_0_and_1():
     assert rows(read("source,target,weight\nP1,P2,0.5\n")) == [("P1", "P2", 0.5)]
     found = read("source,target,weight\nP1,P2,12\n")
     assert rows(found) == [("P1", "P2")] and "weight" in found.notes[0]
+
+
+def test_a_class_of_ones_and_zeros_is_a_label():
+    assert rows(read("a,b,class\nP1,P2,1\nP1,P3,0\n")) == [("P1", "P2", 1), ("P1", "P3", 0)]
 
 
 def test_labels_and_counts():

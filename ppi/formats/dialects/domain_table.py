@@ -14,7 +14,7 @@ PROTEIN_NAMES = [
     "protein(id|ac|acc|accession)?",
     "uniprot(kb)?(id|ac|acc|accession)?|entry|accession",
     "(seq|sequence|query)(id|name)|query|orf|id",
-    "(gene|protein)(id|name|symbol)?",
+    "(gene|protein)(stableid|id|name|symbol)?",
 ]
 _ACCESSION = re.compile(r"PF\d{5}(\.\d+)?|IPR\d{6}")
 _DOMAIN = "(id|ids|ac|acc|accession|accessions|s)?"
@@ -32,8 +32,8 @@ def read(table: Table, options: ReadOptions) -> Iterator[Batch]:
     columns = {
         "protein": PROTEIN_NAMES,
         "domain": [*names, f"(hmm|family|signature){_DOMAIN}", "(domain|pfam|hmm)name"],
-        "start": ["(domain|seq)?(start|from|begin)", *_positions("start|from")],
-        "end": ["(domain|seq)?(end|to|stop)", *_positions("end|to")],
+        "start": ["(domain|seq|pfam|interpro)?(start|from|begin)", *_positions("start|from")],
+        "end": ["(domain|seq|pfam|interpro)?(end|to|stop)", *_positions("end|to")],
     }
     header = find_id_columns(table, columns, unnamed=("start", "end"))
     if not header.names and mostly(table, lambda row: _ACCESSION.fullmatch(row.cells[0])):

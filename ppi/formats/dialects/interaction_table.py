@@ -18,7 +18,7 @@ def _protein_names(side: str, role: str, end: str) -> list[str]:
     return [
         f"protein{side}",
         f"uniprot(kb|id|ac|acc|accession)?{side}",
-        f"(protein|prot|interactor|node|partner|id|accession|entry|orf){tail}{side}{tail}",
+        f"(ids?)?(protein|prot|interactor|node|partner|id|accession|entry|orf){tail}{side}{tail}",
         f"{role}(id|ac|acc|accession|uniprot|protein)",
         f"{role}{tail}",
         f"(gene|symbol|name|ensembl|entrez|locus|item|preferredname){tail}{side}{tail}",
@@ -37,7 +37,7 @@ _COLUMNS = PAIR_COLUMNS | {
     "trials": ["trials"],
     "label": ["label", "interacts|interacting"],
     "method": ["(interaction)?(detection)?methods?", "experiments?|experimentalsystem|assay"],
-    "kind": ["interaction(type)?|experimentalsystemtype|edgetype|type"],
+    "kind": ["interaction(type)?|experimentalsystemtype|edgetype|type|class"],
     "taxon_a": ["(taxid|taxon|taxonid|organism|species)[a1]?"],
     "taxon_b": ["(taxid|taxon|taxonid|organism|species)[b2]"],
 }
@@ -87,6 +87,8 @@ def _without_lookalikes(table: Table, header: Header) -> Header:
             name = header.names[columns["weight"]]
             table.notes.append(f"Column {name} holds no strengths from 0 to 1, and was not read.")
     columns.pop("weight", None)
+    if "kind" in columns and "label" not in columns and {*cells("kind")} == {"0", "1"}:
+        columns["label"] = columns.pop("kind")
     # Two unknown words are likelier two classes than captions, so they get an error later.
     if (
         "label" in columns

@@ -12,12 +12,23 @@ from ppi.formats.dialects.dialect import line_above_data, mostly
 from ppi.formats.options import ReadOptions
 from ppi.formats.tables.batch import Batch, as_mask
 from ppi.formats.tables.cells import extract, matches
+from ppi.formats.tables.header import Header, find_header
 from ppi.formats.tables.table import Row, Table
 
 _COLUMNS = {"protein_a": 0, "protein_b": 1, "other_a": 2, "other_b": 3, "kind": 11, "scores": 14}
 _FILTER_COLUMNS = {"method": 6, "taxon_a": 9, "taxon_b": 10}
 _STANDARD_COLUMNS = {"type_a": 20, "type_b": 21, "negative": 35}
 _INTACT_31_COLUMNS = {"type_a": 21, "type_b": 22}
+_NAMES = {
+    **{f"protein_{side}": [f"ids?interactor{side}"] for side in "ab"},
+    **{f"other_{side}": [f"altids?interactor{side}"] for side in "ab"},
+    **{f"type_{side}": [f"types?interactor{side}"] for side in "ab"},
+    **{f"taxon_{side}": [f"taxidinteractor{side}"] for side in "ab"},
+    "kind": ["interactiontypes?"],
+    "scores": ["confidencevalues?"],
+    "method": ["interactiondetectionmethods?"],
+    "negative": ["negative"],
+}
 
 _UNIPROT = (
     r'(?:^|\|)\s*(?i:uniprot(?:kb)?|uniprot/swiss-prot|uniprot/trembl|swiss-?prot):"?'
@@ -36,18 +47,20 @@ _SCORE = r"(?i)(?:miscore|mentha-score):(?P<found>\d*\.?\d+(?:e-?\d+)?)"
 
 
 def recognises(table: Table) -> bool:
-    return mostly(table, _is_record)
+    return mostly(table, _is_record) or _rearranged(table) is not None
 
 
 def read(table: Table, options: ReadOptions) -> Iterator[Batch]:
-    after = line_above_data(table, _is_record, "MITAB")
-    width = max(len(row.cells) for row in table.sample)
-    columns = _COLUMNS | (_INTACT_31_COLUMNS if width == 31 else _STANDARD_COLUMNS)
-    if options.organism or options.experiments:
-        columns |= _FILTER_COLUMNS
-    for batch in table.batches(columns, after):
+    header = _rearranged(table) or _standard(table)
+    if not (options.organism or options.experiments):
+        for key in _FILTER_COLUMNS:
+            header.columns.pop(key, None)
+    for batch in table.batches(header.columns, header.line):
         batch = batch.drop(matches(batch.text("protein_a"), r"^ID.* A$"), "repeats the header")
-        batch.refuse(pc.equal(batch.text("kind"), ""), "kind", "The MITAB row is cut short.")
+        if "kind" in batch:
+            batch.refuse(pc.equal(batch.text("kind"), ""), "kind", "The MITAB row is cut short.")
+        absent = (_COLUMNS | _STANDARD_COLUMNS).keys() - batch.columns.keys()
+        batch = batch.with_columns(**dict.fromkeys(absent, pa.repeat("", len(batch))))
         batch = _protein_interactions(batch)
         yield batch.with_columns(
             protein_a=_accessions(batch, "a"),
@@ -56,14 +69,32 @@ def read(table: Table, options: ReadOptions) -> Iterator[Batch]:
         )
 
 
+def _standard(table: Table) -> Header:
+    after = line_above_data(table, _is_record, "MITAB")
+    width = max(len(row.cells) for row in table.sample)
+    extra = _INTACT_31_COLUMNS if width == 31 else _STANDARD_COLUMNS
+    return Header(after, _COLUMNS | _FILTER_COLUMNS | extra)
+
+
+def _rearranged(table: Table) -> Header | None:
+    """MITAB of which columns were deleted or moved, which only its header can show."""
+    header = find_header(table, _NAMES, ["protein_a", "protein_b"])
+    if header is None or not mostly(
+        table, lambda row: ":" in row.cell(header.columns["protein_a"])
+    ):
+        return None
+    standard = _COLUMNS | _STANDARD_COLUMNS
+    moved = any(standard.get(key, place) != place for key, place in header.columns.items())
+    return header if moved or not mostly(table, _is_record) else None
+
+
 def _is_record(row: Row) -> bool:
     described = "MI:" in row.cell(6) + row.cell(11) or row.cell(9).startswith("taxid:")
     return len(row.cells) >= 12 and described and bool(re.match(r"[^:]+:|DIP-|-$", row.cells[0]))
 
 
 def _protein_interactions(batch: Batch) -> Batch:
-    if "negative" in batch:
-        batch = batch.drop(matches(batch.text("negative"), "(?i)^true$"), "a negative result")
+    batch = batch.drop(matches(batch.text("negative"), "(?i)^true$"), "a negative result")
     batch = batch.drop(matches(batch.text("kind"), _GENETIC), "a genetic interaction")
     return batch.drop(
         _is_no_protein(batch, "a") | _is_no_protein(batch, "b"), "an interactor is not a protein"

@@ -14,6 +14,7 @@ PROTEIN_COLUMNS = {
     "name": ["genenamesprimary"],
     "genes": ["genenames"],
     "synonyms": ["genenamessynonyms?"],
+    "aliases": ["from"],  # What the user gave to UniProt's ID mapping.
     "locus": ["genenamesorderedlocus"],
     "orf": ["genenamesorf"],
     "entry_name": ["entryname"],
@@ -22,6 +23,8 @@ PROTEIN_COLUMNS = {
     "length": ["length"],
     "sequence": ["sequence"],
 }
+# A list is `PF1;PF2;`, or with full cross-references `"PF1; name; 1.";"PF2; name; 2.";`.
+_BETWEEN_ACCESSIONS = r'; [^"]*?\.(?:"|;|$)|[;"]'
 _DATABASE_COLUMNS = {"ncbifam": "ncbifam|tigrfams", "superfamily": "supfam"}
 
 
@@ -42,7 +45,7 @@ def entries(table: Table, options: ReadOptions) -> Iterator[Batch]:
 
 def domains_of(entries: Batch) -> Batch:
     listed = entries.select("protein", "domain").with_ids("domain", reason="no domain")
-    return one_item_a_row(listed, "domain", ";")
+    return one_item_a_row(listed, "domain", _BETWEEN_ACCESSIONS)
 
 
 def _header(table: Table, options: ReadOptions) -> Header:

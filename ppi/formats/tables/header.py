@@ -82,10 +82,7 @@ def header_at(table: Table, row: Row, columns: dict[str, int]) -> Header:
     numbered = all(len(data.cells) == len(names) + 1 and data.cells[0].isdigit() for data in below)
     if below and numbered and table.delimiter in "\t ":
         names, columns = ["", *names], {key: place + 1 for key, place in columns.items()}
-    width = len(names)
-    if table.delimiter not in ", ":  # There a surplus cell is no sign of a cell split in two.
-        width = max([width, *(len(data.cells) for data in below if usual_width(below) > width)])
-    return Header(row.line, columns, names, width)
+    return Header(row.line, columns, names, len(names) + table.unnamed_columns(row))
 
 
 def missing_columns(table: Table, expected: str) -> InputError:
@@ -93,7 +90,7 @@ def missing_columns(table: Table, expected: str) -> InputError:
     rows = table.sample or table.head
     row = next((row for row in rows if len(row.cells) >= usual_width(rows)), rows[0])
     found = ", ".join(repr(cell[:40]) for cell in row.cells[:8])
-    if found.startswith(("'<!DOCTYPE", "'<html", "'<?xml")) or rows[0].cells[0][:2] in ("<!", "<?"):
+    if rows[0].cells[0].lower().startswith(("<!doctype", "<html", "<?xml")):
         return table.error("This is a web page or XML, not a table.")
     return table.error(
         " ".join([f"Expected {expected}, but found {found}.", *table.notes]), row.line

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from ppi.formats.tables.header import (
     ColumnNames,
@@ -59,7 +60,7 @@ def find_id_columns(table: Table, wanted: ColumnNames, unnamed: Sequence[str] = 
 
 
 def _terse_header(table: Table, wanted: ColumnNames) -> Header | None:
-    """Names such as a and b, or V1 and V2, could be ids, so they count only at the very top."""
+    """Names such as a and b, say, could be ids, so they count only at the very top."""
     for row in table.sample[:1]:
         if _TERSE_PAIR.fullmatch(" ".join(row.cells[:2])):
             ids = dict(zip(list(wanted)[:2], range(2), strict=True))
@@ -103,14 +104,22 @@ def _looks_like_data(first: Row, below: Sequence[Row]) -> bool:
     if all(_HEADER_WORDS.search(plain_name(cell)) for cell in cells):
         return False
     shapes = {_shape(cell) for row in below for cell in row.cells[:2]}
+    if below and any(" " in cell for cell in cells) and not any(shape.spaced for shape in shapes):
+        return False
     worded = [cell for cell in cells if not cell.isupper() and not any(map(str.isdigit, cell))]
     if len(worded) == 2:
         return not below or any(_shape(cell) in shapes for cell in cells)
-    # col1 and col2, or V1 and V2, above ids that look nothing like them.
+    # col1 and col2, say, above ids that look nothing like them.
     numbered = cells[0].endswith(("0", "1")) and cells[0][:-1] == cells[1][:-1]
     alike = any(abs(len(row.cells[0]) - len(cells[0])) < 2 for row in below)
     return not (numbered and below and not alike)
 
 
-def _shape(cell: str) -> tuple[bool, ...]:
-    return any(map(str.isdigit, cell)), any(map(str.islower, cell)), " " in cell
+class _Shape(NamedTuple):
+    has_digit: bool
+    has_lower_case: bool
+    spaced: bool
+
+
+def _shape(cell: str) -> _Shape:
+    return _Shape(any(map(str.isdigit, cell)), any(map(str.islower, cell)), " " in cell)

@@ -76,6 +76,10 @@ class Table(ABC):
         """`head` without its comments."""
         return [row for row in self.head if not row.is_comment]
 
+    def unnamed_columns(self, header: Row) -> int:
+        """How many empty cells end a row of `head`, as above a spreadsheet's column of remarks."""
+        return 0
+
     def error(self, cause: str, line: int | None = None) -> InputError:
         return InputError(cause, self.name, line)
 

@@ -60,6 +60,12 @@ class TextTable(Table):
             raise self.error("The file is empty.")
         return self._heads[self.delimiter]
 
+    def unnamed_columns(self, header: Row) -> int:
+        if self.delimiter == " ":
+            return 0
+        line = self._head_lines[header.line - self._first.first_line]
+        return line[len(line.rstrip(f' "{self.delimiter}')) :].count(self.delimiter)
+
     def lines(self) -> Iterator[tuple[int, str]]:
         for block in self._blocks(0):
             yield from enumerate(block.lines(), block.first_line)
