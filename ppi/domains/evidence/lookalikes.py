@@ -19,18 +19,23 @@ _PATHS_AT_ONCE = 1_000_000
 def find_lookalikes(graph: Graph, runtime: Runtime) -> csr_array:
     """Proteins × lookalikes. The likeness of u is (Σ 1/√(d_v d_u))², over shared partners v."""
     inverse_root = graph.degree.clip(1) ** -0.5
-    shareable = graph.degree <= _LARGEST_SHARED_HUB
-    onward = scaled(graph.adjacency, inverse_root * shareable, inverse_root)
     wanted = (graph.degree * _FOR_EACH_PARTNER).clip(max=_MOST).astype(int)
+    onward = scaled(graph.adjacency, inverse_root, inverse_root)
+    return closest(graph.adjacency, onward, wanted, runtime).power(2).astype(float)
 
-    def closest(batch: slice) -> csr_array:
+
+def closest(outward: csr_array, onward: csr_array, wanted: Ints, runtime: Runtime) -> csr_array:
+    """For each protein, its `wanted` largest sums over the paths of two steps to another."""
+    onward = scaled(onward, np.diff(onward.indptr) <= _LARGEST_SHARED_HUB)
+
+    def of_batch(batch: slice) -> csr_array:
         # In single precision, sums that differ only by their order are equal.
-        sums = (graph.adjacency[batch] @ onward).astype(np.float32)
+        sums = (outward[batch] @ onward).astype(np.float32)
         return _largest_in_rows(sums, batch.start, wanted[batch])
 
-    work = batches(graph.adjacency @ np.diff(onward.indptr), _PATHS_AT_ONCE)
-    parts = map_batches("Comparing proteins' partners", closest, work, runtime)
-    return vstack(list(parts), format="csr").power(2).astype(float)
+    work = batches(outward.sign() @ np.diff(onward.indptr), _PATHS_AT_ONCE)
+    parts = map_batches("Comparing proteins' partners", of_batch, work, runtime)
+    return vstack(list(parts), format="csr")
 
 
 def _largest_in_rows(block: csr_array, first_row: int, wanted: Ints) -> csr_array:

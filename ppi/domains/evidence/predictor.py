@@ -1,6 +1,5 @@
 """Predictions from the weighted routes, and what explains them."""
 
-import dataclasses
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -10,14 +9,14 @@ from ppi.domains.arrays import Floats, Ints, Mask
 from ppi.domains.evidence.graph import Graph
 from ppi.domains.evidence.lookalikes import from_table
 from ppi.domains.evidence.routes import ROUTES, Routes
+from ppi.domains.evidence.shares import explained, of_cause
 from ppi.domains.evidence.weighing import Weighing
 from ppi.domains.prediction import Explanation, Query
 
 if TYPE_CHECKING:
     from ppi.domains.model import Model
 
-_CAUSE_NAMES = ("degrees", "domains", "neighbours")
-_OF_CAUSE = np.array([[route.cause == cause for route in ROUTES] for cause in _CAUSE_NAMES])
+_OF_CAUSE = of_cause(route.cause for route in ROUTES)
 _PAIRS_AT_ONCE = 2_000_000
 # A domain's homodimers are shrunk as if it had this many more, and as many more were expected.
 _PRIOR_HOMODIMERS = 1.0
@@ -56,17 +55,11 @@ class EvidencePredictor:
         return np.where(self.covers, chances, np.nan)
 
     def explain(self, query: Query, partners: Ints) -> Explanation:
-        """The domains' share is split among the candidates that the two proteins hold, by
-        affinity. It stays whole, as `other["domains"]`, where they hold none."""
         known = self._known[partners] & self._is_known(query)
         weights = np.where(known, self._as_known.vector[:, None], self._as_new.vector[:, None])
         odds = _OF_CAUSE @ (weights * self._routes_of(query)[:, partners])
         odds += self._homodimers[:, partners] * (partners == query.protein)
-        other = dict(zip(_CAUSE_NAMES, odds / odds.sum(axis=0).clip(1e-300), strict=True))
-        by_pair = self._affinities.explain(query.domains, partners)
-        share = by_pair.share * other["domains"][by_pair.partner]
-        other["domains"][by_pair.partner] = 0
-        return dataclasses.replace(by_pair, share=share, other=other)
+        return explained(odds, self._affinities.explain(query.domains, partners))
 
     def _is_known(self, query: Query) -> bool:
         return query.protein is not None and bool(self._known[query.protein])

@@ -9,11 +9,11 @@ from dataclasses import asdict, dataclass
 from ppi.core.options import Options, option
 from ppi.core.runtime import Runtime
 from ppi.domains.evidence.graph import Graph
-from ppi.domains.evidence.hiding import weigh_for_known, weigh_for_new
 from ppi.domains.evidence.lookalikes import find_lookalikes, to_table
 from ppi.domains.evidence.routes import Routes
 from ppi.domains.evidence.significance import q_values
 from ppi.domains.evidence.support import Support
+from ppi.domains.evidence.training import weigh_for_known, weigh_for_new
 from ppi.domains.methods.fit import Fit
 from ppi.domains.problem import Problem
 
