@@ -5,11 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array
+from scipy.sparse._sparsetools import csc_matvec
 
 from ppi.domains.arrays import Floats, Ints
-
-# Gathering costs this many times more for each entry than a pass over the whole matrix.
-_GATHER_COST = 6
 
 
 class Step:
@@ -42,28 +40,34 @@ class Path:
 
 
 def row_of(matrix: csr_array, row: int) -> tuple[Ints, Floats]:
-    start, stop = matrix.indptr[row : row + 2]
+    start, stop = matrix.indptr[row], matrix.indptr[row + 1]
     return matrix.indices[start:stop], matrix.data[start:stop]
 
 
-def walk(places: Ints, weights: Floats, steps: Sequence[Step]) -> Floats | float:
-    """A sparse vector times the steps, dense."""
+def walk(places: Ints, weights: Floats, steps: Sequence[Step], total: Floats) -> None:
+    """Add a sparse vector times the steps to `total`."""
     if not len(places):
-        return 0.0
-    for step in steps[:-1]:
-        reached = _row_sum(step.forward, places, weights)
+        return
+    if not steps:
+        total[places] += weights
+    elif len(steps) == 1:
+        _add_rows(steps[0].forward, places, weights, total)
+    else:
+        reached = np.zeros(steps[0].forward.shape[1])
+        _add_rows(steps[0].forward, places, weights, reached)
         places = np.flatnonzero(reached > 0)
-        weights = reached[places]
-    return _row_sum(steps[-1].forward, places, weights)
+        walk(places, reached[places], steps[1:], total)
 
 
-def _row_sum(matrix: csr_array, rows: Ints, weights: Floats) -> Floats:
-    """A weighted sum of some rows, dense. For a few, it is far quicker than scipy's indexing."""
-    starts = matrix.indptr[rows]
-    lengths = matrix.indptr[rows + 1] - starts
-    total = lengths.sum()
-    if total * _GATHER_COST > matrix.nnz:
-        return np.bincount(rows, weights, matrix.shape[0]) @ matrix
-    entries = np.repeat(starts + lengths - lengths.cumsum(), lengths) + np.arange(total)
-    values = matrix.data[entries] * np.repeat(weights, lengths)
-    return np.bincount(matrix.indices[entries], values, matrix.shape[1])
+def _add_rows(matrix: csr_array, rows: Ints, weights: Floats, total: Floats) -> None:
+    """Add a weighted sum of some rows to `total`, without copying them as indexing would.
+
+    scipy's kernel adds the entries between each offset and the next. Given the rows' starts and
+    stops from the last row to the first, it finds nothing between a stop and the next start.
+    """
+    order = rows.argsort()[::-1]
+    rows = rows[order]
+    offsets, factors = np.empty(2 * len(rows), matrix.indptr.dtype), np.zeros(2 * len(rows) - 1)
+    offsets[::2], offsets[1::2] = matrix.indptr.take(rows), matrix.indptr[1:].take(rows)
+    factors[::2] = weights[order]
+    csc_matvec(len(total), len(factors), offsets, matrix.indices, matrix.data, factors, total)

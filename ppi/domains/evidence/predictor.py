@@ -1,6 +1,7 @@
 """Predictions from the weighted routes, and what explains them."""
 
-from functools import lru_cache
+import threading
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -8,15 +9,14 @@ import numpy as np
 from ppi.domains.arrays import Floats, Ints, Mask
 from ppi.domains.evidence.graph import Graph
 from ppi.domains.evidence.lookalikes import from_table
-from ppi.domains.evidence.routes import ROUTES, Routes
-from ppi.domains.evidence.shares import explained, of_cause
+from ppi.domains.evidence.routes import Routes
+from ppi.domains.evidence.shares import explained
 from ppi.domains.evidence.weighing import Weighing
 from ppi.domains.prediction import Explanation, Query
 
 if TYPE_CHECKING:
     from ppi.domains.model import Model
 
-_OF_CAUSE = of_cause(route.cause for route in ROUTES)
 _PAIRS_AT_ONCE = 2_000_000
 # A domain's homodimers are shrunk as if it had this many more, and as many more were expected.
 _PRIOR_HOMODIMERS = 1.0
@@ -34,8 +34,7 @@ class EvidencePredictor:
             Weighing(**model.summary["weighing"][kind]) for kind in ("known", "new")
         )
         self._homodimers = _homodimer_odds(graph)
-        # A lookup scores a query and then explains it.
-        self._routes_of = lru_cache(maxsize=4)(self._routes.against_all)
+        self._latest = threading.local()
 
     def pairs(self, first: Ints, second: Ints) -> Floats:
         chances = np.empty(len(first))
@@ -44,31 +43,58 @@ class EvidencePredictor:
             left, right = first[batch], second[batch]
             itself = self._homodimers.sum(axis=0)[left] * (left == right)
             known = self._known[left] & self._known[right]
-            chances[batch] = self._chances(self._routes.pairs(left, right), itself, known)
+            values = self._routes.pairs(left, right)
+            totals = np.where(known, self._as_known.total(values), self._as_new.total(values))
+            chances[batch] = self._chances(totals + itself, known)
         return chances
 
     def against_all(self, query: Query) -> Floats:
-        itself = np.zeros(len(self.covers))
-        if query.protein is not None:
-            itself[query.protein] = self._homodimers[:, query.protein].sum()
-        chances = self._chances(self._routes_of(query), itself, self._known & self._is_known(query))
-        return np.where(self.covers, chances, np.nan)
+        totals = self._sums_of(query).sum(axis=0)
+        return np.where(self.covers, self._chances(totals, self._known_with(query)), np.nan)
+
+    def shortlist(self, query: Query, count: int, wanted: Ints) -> tuple[Ints, Floats]:
+        """The `wanted` proteins and at least the `count` likeliest, sorted, with their chances.
+
+        A curve never changes the order of its sums, so only the largest go through it.
+        """
+        totals, chosen = self._sums_of(query).sum(axis=0), np.zeros(len(self.covers), dtype=bool)
+        chosen[wanted] = True
+        for proteins in self._covered_by_kind if count else ():
+            if len(sums := totals[proteins]) > count:
+                proteins = proteins[sums >= np.partition(sums, -count)[-count]]
+            chosen[proteins] = True
+        proteins = chosen.nonzero()[0]
+        chances = self._chances(totals[proteins], self._known_with(query)[proteins])
+        return proteins, np.where(self.covers[proteins], chances, np.nan)
 
     def explain(self, query: Query, partners: Ints) -> Explanation:
-        known = self._known[partners] & self._is_known(query)
-        weights = np.where(known, self._as_known.vector[:, None], self._as_new.vector[:, None])
-        odds = _OF_CAUSE @ (weights * self._routes_of(query)[:, partners])
-        odds += self._homodimers[:, partners] * (partners == query.protein)
-        return explained(odds, self._affinities.explain(query.domains, partners))
+        sums = self._sums_of(query)[:, partners]
+        return explained(sums, self._affinities.explain(query.domains, partners))
+
+    def _sums_of(self, query: Query) -> Floats:
+        """Causes × proteins. A thread keeps its last, since a lookup scores and then explains."""
+        if getattr(self._latest, "query", None) is not query:
+            for_known = self._as_known if self._is_known(query) else self._as_new
+            sums = self._routes.against_all(query, for_known.vector, self._as_new.vector)
+            if query.protein is not None:
+                sums[:, query.protein] += self._homodimers[:, query.protein]
+            self._latest.query, self._latest.sums = query, sums
+        return self._latest.sums
+
+    @cached_property
+    def _covered_by_kind(self) -> list[Ints]:
+        return [np.flatnonzero(self.covers & kind) for kind in (self._known, ~self._known)]
 
     def _is_known(self, query: Query) -> bool:
         return query.protein is not None and bool(self._known[query.protein])
 
-    def _chances(self, values: Floats, itself: Floats, known: Mask) -> Floats:
+    def _known_with(self, query: Query) -> Mask:
+        return self._known if self._is_known(query) else np.zeros_like(self._known)
+
+    def _chances(self, totals: Floats, known: Mask) -> Floats:
         chances = np.empty(len(known))
         for weighing, chosen in [(self._as_known, known), (self._as_new, ~known)]:
-            if chosen.any():
-                chances[chosen] = weighing.chance((weighing.total(values) + itself)[chosen])
+            chances[chosen] = weighing.chance(totals[chosen])
         return chances
 
 

@@ -4,10 +4,11 @@ Each gives every pair a value of at least 0, and a weighted sum of them gives th
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
-from scipy.sparse import csr_array, diags_array, eye_array, hstack
+from scipy.sparse import coo_array, csr_array, diags_array, eye_array, hstack
 
 from ppi.core.runtime import thread_map
 from ppi.domains.arrays import Floats, Ints, Mask
@@ -15,6 +16,7 @@ from ppi.domains.domain_pairs import DomainPairs
 from ppi.domains.evidence.graph import Graph
 from ppi.domains.evidence.paths import Path, Step, row_of, walk
 from ppi.domains.evidence.products import draw_entries, paired_dots, scaled
+from ppi.domains.evidence.shares import CAUSES
 from ppi.domains.prediction import Query
 
 
@@ -36,6 +38,7 @@ ROUTES = (
     Route("common_partners", "neighbours"),
     Route("lookalikes_bind", "neighbours", growth=2),
 )
+_CAUSE_OF = [CAUSES.index(route.cause) for route in ROUTES]
 _THROUGH_NEIGHBOURS = np.array([route.cause == "neighbours" for route in ROUTES])
 
 
@@ -86,7 +89,9 @@ class Routes:
         values[np.ix_(_THROUGH_NEIGHBOURS, first == second)] = 0
         return values
 
-    def against_all(self, query: Query) -> Floats:
+    def against_all(self, query: Query, for_known: Floats, for_new: Floats) -> Floats:
+        """`CAUSES` × proteins: the routes' weighted sums, with one weight for each route to the
+        proteins of the universe, and another to the rest. It is the heart of a lookup."""
         graph, protein = self.graph, query.protein
         if protein is None:
             stickiness = graph.domain_degree[query.domains].mean()
@@ -94,17 +99,46 @@ class Routes:
             bare = families, np.full(len(families), np.sqrt(stickiness / len(query.domains)))
         else:
             stickiness = graph.stickiness[protein]
-        values = np.zeros((len(ROUTES), graph.size))
-        values[:2] = self._by_degrees(stickiness, graph.stickiness)
-        for total, path in zip(values[2:], self._paths, strict=True):
-            for start, *onward in path.directions():
-                if protein is not None:
-                    total += walk(*row_of(start.forward, protein), onward)
-                elif start in self._from_domains:
-                    total += walk(*bare, onward)
+        sums = np.zeros((len(CAUSES), graph.size))
+        # What reaches a protein through its own domains takes that last step once for all routes.
+        by_family = np.zeros((2, len(self._rarity)))
+        member, new_member = self._from_domains
+        for route, (start, *onward) in self._directions:
+            if protein is None and start not in self._from_domains:
+                continue
+            places, weights = bare if protein is None else row_of(start.forward, protein)
+            if onward[-1] in (member.reversed(), new_member.reversed()):
+                reached = np.zeros(len(self._rarity))
+                walk(places, weights, onward[:-1], reached)
+                by_family[1] += for_new[route] * reached
+                if onward[-1] is member.reversed():
+                    by_family[0] += for_known[route] * reached
+            else:  # Only the universe has partners and lookalikes.
+                walk(places, for_known[route] * weights, onward, sums[_CAUSE_OF[route]])
+        degrees, domains, neighbours = sums
+        domains += self._members_by_kind @ by_family.ravel()
+        for weights, chosen in [(for_known, slice(None)), (for_new, self._outside)]:
+            slope = weights[0] * stickiness * self._per_end + weights[1] * self._for_either
+            level = weights[1] * stickiness * self._for_either
+            degrees[chosen] = slope * graph.stickiness[chosen] + level
         if protein is not None:
-            values[_THROUGH_NEIGHBOURS, protein] = 0
-        return values
+            neighbours[protein] = 0
+        return sums
+
+    @cached_property
+    def _directions(self) -> list[tuple[int, list[Step]]]:
+        paths = enumerate(self._paths, len(ROUTES) - len(self._paths))
+        return [(route, steps) for route, path in paths for steps in path.directions()]
+
+    @cached_property
+    def _outside(self) -> Ints:
+        return np.flatnonzero(~self.graph.network.universe)
+
+    @cached_property
+    def _members_by_kind(self) -> coo_array:
+        """Proteins × (families for the universe, then for the rest). Short rows suit COO."""
+        member, new_member = (step.forward for step in self._from_domains)
+        return hstack([member - new_member, new_member], format="coo")
 
     def of_lone_domains(self) -> Floats:
         """For each domain pair, two new proteins that hold one of its domains each and no other."""
