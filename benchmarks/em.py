@@ -1,6 +1,6 @@
 """EM beside homoppi, and the methods without an LP on whole proteomes.
 
-python -m benchmarks.em [dip] [huri] [methods] [svm] [prediction] [growth]
+python -m benchmarks.em [dip] [huri] [methods] [svm] [linearsvc] [prediction] [growth]
 """
 
 import json
@@ -15,13 +15,14 @@ import pandas as pd
 from benchmarks.harness import PPI, Timing, print_table, real_data, time_call, time_process
 from ppi.domains.inference import infer
 from ppi.domains.network import Network, NetworkOptions
+from ppi.domains.problem import Problem
 
 Row = dict[str, object]
 
 HOMOPPI = Path(PPI).with_name("homoppi")
 # homoppi rounds its probabilities to six decimals.
 AGREEMENT = 1e-5
-DIP, HURI, MENTHA = "yeast/dip", "human/huri_counts", "human/mentha"
+ITO, DIP, HURI, MENTHA = "yeast/ito", "yeast/dip", "human/huri_counts", "human/mentha"
 
 
 def files_of(network: str, domains: str = "domains") -> tuple[Path, Path]:
@@ -111,6 +112,36 @@ def whole_processes(*methods: str) -> Iterator[Row]:
             }
 
 
+def beside_linear_svc() -> Iterator[Row]:
+    """scikit-learn calibrates nothing, and is handed its rows ready made: one for each protein
+    pair that holds a candidate, and one weighted row for all the rest."""
+    from sklearn.svm import LinearSVC
+
+    tables = tables_of(ITO)
+    problem = Problem(Network.from_tables(*tables))
+    universe, size = np.flatnonzero(problem.network.universe), problem.incidence.shape[0]
+    first, second = (universe[end] for end in np.triu_indices(len(universe)))
+    features = problem.candidates.held_by(problem.incidence, first, second)
+    interacts = np.isin(first * size + second, problem.listed.first * size + problem.listed.second)
+    costs = (len(interacts) / 2 / np.bincount(interacts))[interacts.astype(int)]
+    kept = np.diff(features.indptr) > 0
+    first_bare = kept.argmin()
+    costs[first_bare], kept[first_bare] = costs[~kept].sum(), True
+    features, interacts, costs = features[kept], interacts[kept], costs[kept]
+    peer = LinearSVC(tol=1e-6)
+    theirs = time_call(lambda: peer.fit(features, interacts, sample_weight=costs))
+    ours = time_call(lambda: infer(*tables, method="svm"), repeats=2)
+    margins = np.where(interacts, 1, -1) * peer.decision_function(features)
+    size_of_weights = (peer.coef_**2).sum() + peer.intercept_[0] ** 2
+    yield {
+        "LinearSVC (s)": theirs.seconds,
+        "its objective": size_of_weights / 2 + costs @ np.maximum(1 - margins, 0) ** 2,
+        "ppi (s)": ours.seconds,
+        "our objective": ours.value.summary["objective"],
+        "times faster": theirs.seconds / ours.seconds,
+    }
+
+
 def prediction() -> Iterator[Row]:
     model = infer(*tables_of(MENTHA), method="association")
     random = np.random.default_rng(0)
@@ -151,6 +182,7 @@ PARTS: dict[str, tuple[str, Callable[[], Iterator[Row]]]] = {
         lambda: whole_processes("association", "cosine", "asnm", "apm", "dpea", "em"),
     ),
     "svm": ("SVM, whole processes", lambda: whole_processes("svm")),
+    "linearsvc": (f"SVM on {ITO}, in process", beside_linear_svc),
     "prediction": (f"Prediction from a model of {MENTHA}", prediction),
     "growth": (f"EM on random shares of the proteins of {MENTHA}, whole processes", growth),
 }

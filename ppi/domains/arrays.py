@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
-from typing import Any, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -11,6 +11,9 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from ppi.core.runtime import Runtime, thread_map
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 Item = TypeVar("Item")
 Output = TypeVar("Output")
@@ -33,6 +36,14 @@ def distinct(keys: NDArray[Any]) -> tuple[Ints, Ints]:
     """Each key's number, counted in order of first appearance, and where each first appears."""
     numbers = pd.factorize(keys)[0]
     return numbers, np.flatnonzero(np.diff(np.maximum.accumulate(numbers), prepend=-1))
+
+
+def entries_of(matrix: "csr_array", rows: Ints) -> tuple[Ints, Ints]:
+    """For each entry of these rows: its row's place among them, and its place in the matrix."""
+    starts = matrix.indptr[rows]
+    counts = matrix.indptr[rows + 1] - starts
+    row = np.arange(len(rows)).repeat(counts)
+    return row, np.arange(len(row)) + (starts + counts - counts.cumsum())[row]
 
 
 def sum_by(groups: Ints, values: NDArray[Any], count: int = 0) -> Floats:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Protocol
 import numpy as np
 
 from ppi.domains.annotation import Annotation
-from ppi.domains.arrays import Floats, Ints, Mask, distinct, sum_by
+from ppi.domains.arrays import Floats, Ints, Mask, distinct, entries_of, sum_by
 from ppi.domains.domain_pairs import DomainPairs
 
 if TYPE_CHECKING:
@@ -100,7 +100,8 @@ class DomainPairSums:
     def explain(self, domains: Ints, partners: Ints, totals: Floats | None = None) -> Explanation:
         """The positive values as shares of each partner's total, by default their own sum."""
         terms = self._terms(domains, partners)
-        partner, ours, theirs, numbers = (part[self._values[terms[3]] > 0] for part in terms)
+        positive = self._values[terms[3]] > 0
+        partner, ours, theirs, numbers = (part[positive] for part in terms)
         values = self._values[numbers]
         if totals is None:
             totals = sum_by(partner, values, len(partners))
@@ -111,13 +112,20 @@ class DomainPairSums:
     def _terms(self, domains: Ints, partners: Ints) -> tuple[Ints, Ints, Ints, Ints]:
         """For each listed domain pair that a partner holds with the domains, once: the partner's
         place, the two domains and the pair's number."""
-        held = self._annotation.incidence[partners]
-        partner = np.tile(np.repeat(np.arange(len(partners)), np.diff(held.indptr)), len(domains))
-        ours, theirs = np.repeat(domains, held.nnz), np.tile(held.indices, len(domains))
-        numbers = self._domain_pairs.find(ours, theirs)
-        found = np.flatnonzero(numbers >= 0)
-        once = found[distinct(partner[found] * len(self._values) + numbers[found])[1]]
-        return partner[once], ours[once], theirs[once], numbers[once]
+        incidence = self._annotation.incidence
+        partner, entries = entries_of(incidence, partners)
+        theirs = incidence.indices[entries]
+        number_of = np.full((len(domains), self._domain_pairs.domain_count), -1, dtype=np.int32)
+        for row, domain in zip(number_of, domains.tolist(), strict=True):
+            others, numbers = self._domain_pairs.partners_of(domain)
+            row[others] = numbers
+        numbers = number_of.take(theirs, axis=1)
+        ours, entry = (numbers >= 0).nonzero()
+        terms = partner[entry], domains[ours], theirs[entry], numbers[ours, entry]
+        if len(domains) == 1:
+            return terms
+        once = distinct(terms[0] * len(self._values) + terms[3])[1]
+        return terms[0][once], terms[1][once], terms[2][once], terms[3][once]
 
 
 class NoisyOr:
