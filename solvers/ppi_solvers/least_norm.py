@@ -58,7 +58,7 @@ def _polished(
         solver.solve()
         polished[free] = solver.result.x
     polished = np.clip(polished, constraints.lower, constraints.upper)
-    return polished if np.abs(polished - values).max() < 5 * distance else values
+    return polished if np.abs(polished - values).max() < 3 * distance else values
 
 
 def _objective(weights: Floats) -> tuple[sparse.csc_matrix, Floats]:

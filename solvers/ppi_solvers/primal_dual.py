@@ -148,10 +148,10 @@ def _round(
         primal.step(dual.point, 1 / weight, age)
         dual.step(primal.reflected, weight, age)
         age += 1
-        if age % _ITERATIONS_PER_CHECK != 1:
-            continue
         if limits.expired():
             break
+        if age % _ITERATIONS_PER_CHECK != 1:
+            continue
         residual = _residual(primal, dual, weight)
         if age == 1:
             first_residual, last_residual = residual, np.inf

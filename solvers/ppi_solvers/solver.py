@@ -73,18 +73,15 @@ class Solver:
             yield solution
 
     def least_norm(self, constraints: LinearProgram, weights: Floats) -> Floats | None:
-        """The feasible point of least `weights @ x**2`, or None if time ran out."""
+        """The feasible point of least `weights @ x**2`, or None if time ran out or PIQP failed."""
         if self.limits.expired():
             return None
         self.used.add("piqp")
         in_child = constraints.matrix.nnz > _QUICK_LEAST_NORM
         try:
-            values = self._call("ppi_solvers.least_norm", (constraints, weights), in_child)
+            return self._call("ppi_solvers.least_norm", (constraints, weights), in_child)
         except TimeoutError:
             return None
-        if values is None:
-            raise SolverError("PIQP could not find the point of least norm.")
-        return values
 
     def _answer(self, program: LinearProgram) -> Answer:
         if self.limits.expired():

@@ -105,6 +105,6 @@ def test_least_norm():
     assert_allclose(values, [2, 1, 0, 0], atol=1e-10)
 
 
-def test_least_norm_of_nothing_is_an_error():
-    with pytest.raises(SolverError, match="least norm"):
-        Solver("highs").least_norm(program([0, 0], [[1, 1]] * 2, "><", [3, 2]), np.ones(2))
+def test_least_norm_of_nothing():
+    nothing = program([0, 0], [[1, 1]] * 2, "><", [3, 2])
+    assert Solver("highs").least_norm(nothing, np.ones(2)) is None

@@ -26,7 +26,7 @@ _NEARLY_BINDING = 2e-3
 def least_norm(
     program: LinearProgram, optimum: Point, weights: Floats, solver: Solver
 ) -> Floats | None:
-    """The optimum of least `weights @ x**2`, or None if time ran out."""
+    """The optimum of least `weights @ x**2`, or None if it was not found."""
     face, columns, values = _narrowed(_optimal_face(program, optimum.duals))
     if not len(columns):
         return values

@@ -64,7 +64,7 @@ class _Approach:
     @property
     def binding_rows(self) -> int:
         duals, program = self.recent[-1].duals, self._program
-        return np.count_nonzero((program.dual_lower < duals) & (duals < program.dual_upper))
+        return int(((program.dual_lower < duals) & (duals < program.dual_upper)).sum())
 
     def advance(self) -> bool:
         """One more round, unless time is up."""
@@ -123,7 +123,7 @@ def _solve_box(box: LinearProgram, session: Session) -> Point:
 
 
 def _radii(moves: Floats, least: float) -> Floats:
-    typical = np.sqrt(moves @ moves / max(np.count_nonzero(moves), 1))
+    typical = np.sqrt(moves @ moves / max(int(np.count_nonzero(moves)), 1))
     return 4 * np.abs(moves) + max(typical, least)
 
 

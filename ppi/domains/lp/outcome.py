@@ -16,6 +16,11 @@ from ppi.domains.problem import Problem
 _ROUNDING = 1e-6
 # Rates that differ by rounding alone become equal, so that no solver decides their ranks.
 DECIMALS = 11
+_CAUSES = {
+    "time limit": "The time limit was reached.",
+    "gap": "The program is too large for simplex, and was left at a gap.",
+    "rounding": "Rounding errors stopped the least-norm step.",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,14 +50,14 @@ class Outcome:
                 f"The answer of solver {session.solver.backend.name} failed its proof: its "
                 f"objective is {self.objective:.9g} and the bound is {bound:.9g}."
             )
-        limit = "time limit" if session.expired() else "gap"
         share = gap / self.objective if gap > 1e-9 else 0.0
+        stopped = self._reason(session)
         note = (
-            f"Stopped at the {limit}: the objective is proved within {100 * share:.2g}% of the "
-            "optimum. This is not the least-norm optimum, and other values may be as good."
+            f"{_CAUSES.get(stopped)} The objective is proved within {100 * share:.2g}% of the "
+            "optimum, but this is not the least-norm optimum, and other values may be as good."
         )
         return {
-            "stopped": "optimal" if self.converged else limit,
+            "stopped": stopped,
             "optimal": self.optimal,
             "least_norm": self.converged,
             "bound": bound,
@@ -60,6 +65,13 @@ class Outcome:
             "solvers_used": sorted(session.solver.used),
             "notes": [] if self.converged else [note],
         }
+
+    def _reason(self, session: Session) -> str:
+        if self.converged:
+            return "optimal"
+        if session.expired():
+            return "time limit"
+        return "rounding" if self.optimal else "gap"
 
     def as_fit(self, problem: Problem, session: Session, threshold: float | None = None) -> Fit:
         """Given that the values are the total rates of the problem's columns."""

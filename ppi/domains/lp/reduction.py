@@ -40,10 +40,11 @@ class Reduction:
         self._values, self._duals = original.lower.copy(), original.dual_lower.copy()
         self._cuts: list[_Cut] = []
         size = np.inf
-        while 0 < self.program.matrix.nnz < _WORTH_ANOTHER_PASS * size and not limits.expired():
+        while 0 < self.program.matrix.nnz < _WORTH_ANOTHER_PASS * size:
             size = self.program.matrix.nnz
-            self._cut(side=1)
-            self._cut(side=-1)
+            for side in 1, -1:
+                if not limits.expired():
+                    self._cut(side)
             self._drop_decided()
 
     def restored(self, values: Floats, duals: Floats) -> tuple[Floats, Floats]:

@@ -89,6 +89,17 @@ def test_parsimony_out_of_time_still_explains_every_interaction():
     assert (PAIRS.matrix[PAIRS.listed] @ column(model, PAIRS, "score") > 1 - 1e-9).all()
 
 
+def test_an_optimum_outlives_a_failed_least_norm_step(monkeypatch):
+    monkeypatch.setattr("ppi_solvers.least_norm.solve", lambda *arguments: None)
+    summary = infer(*NETWORK, method="lpbn", options={"threshold": 0.5}).summary
+    assert summary["objective"] == pytest.approx(minimum(textbook.lpbn(PAIRS, 0.5)))
+    assert (summary["optimal"], summary["converged"], summary["stopped"]) == (
+        True,
+        False,
+        "rounding",
+    )
+
+
 def test_lpem_starts_from_lpbn():
     start = column(infer(*NETWORK, method="lpbn"), PAIRS)
     unmoved = infer(*NETWORK, method="lpem", options={"max_iterations": 0})

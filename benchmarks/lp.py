@@ -1,0 +1,145 @@
+"""LPBN beside the textbook program, and the LP methods on whole proteomes.
+
+python -m benchmarks.lp [highs] [cbc] [solvers] [huri] [interpro] [mentha] [parsimony] [growth]
+"""
+
+import math
+import sys
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import highspy
+import numpy as np
+import pulp
+
+from benchmarks import textbook
+from benchmarks.em import DIP, HURI, MENTHA, Row, files_of, run_ppi, tables_of
+from benchmarks.harness import print_table, time_call
+from ppi.domains.inference import infer
+
+THRESHOLDS = {"fixed at 0.5": 0.5, "free": None}
+RUNS = (["lpbn"], ["lpbn", "--threshold", "0.5"], ["lpem"], ["emlp"], ["lpnm"])
+
+
+def through_highs(book: textbook.Textbook) -> float:
+    highs, matrix = highspy.Highs(), book.matrix
+    highs.silent()
+    highs.addCols(len(book.cost), book.cost, book.lower, book.upper, 0, [], [], [])
+    no_limit = np.full(len(book.target), np.inf)
+    entries = matrix.nnz, matrix.indptr, matrix.indices, matrix.data
+    highs.addRows(len(book.target), book.target, no_limit, *entries)
+    highs.run()
+    return highs.getObjectiveValue()
+
+
+def through_cbc(book: textbook.Textbook) -> float:
+    problem = pulp.LpProblem("textbook")
+    x = [
+        problem.add_variable(f"x{index}", lower, upper if math.isfinite(upper) else None)
+        for index, (lower, upper) in enumerate(np.c_[book.lower, book.upper].tolist())
+    ]
+    problem += pulp.LpAffineExpression(zip(x, book.cost.tolist(), strict=True))
+    rows = book.matrix.tolil()
+    for columns, entries, target in zip(rows.rows, rows.data, book.target.tolist(), strict=True):
+        terms = zip((x[column] for column in columns), entries, strict=True)
+        problem += pulp.LpAffineExpression(terms) >= target
+    problem.solve(pulp.COIN_CMD(msg=False))
+    return problem.objective.value()
+
+
+def beside_textbook(solve: Callable[[textbook.Textbook], float]) -> Iterator[Row]:
+    """The textbook's matrix is ready made, and it finds just any optimum. We start from tables."""
+    tables = tables_of(DIP)
+    pairs = textbook.list_pairs(*tables)
+    for name, threshold in THRESHOLDS.items():
+        ours = time_call(
+            partial(infer, *tables, method="lpbn", options={"threshold": threshold}), 3
+        )
+        theirs = time_call(partial(solve, textbook.lpbn(pairs, threshold)))
+        summary = ours.value.summary
+        if not (
+            summary["converged"] and math.isclose(summary["objective"], theirs.value, rel_tol=1e-6)
+        ):
+            sys.exit(f"The optima differ: ours is {summary['objective']}, theirs {theirs.value}.")
+        yield {
+            "threshold": name,
+            "objective": f"{theirs.value:.6f}",
+            "textbook (s)": theirs.seconds,
+            "ppi (s)": ours.seconds,
+            "times faster": theirs.seconds / ours.seconds,
+        }
+
+
+def by_solver() -> Iterator[Row]:
+    tables, first = tables_of(DIP), None
+    for solver in "highs", "scipy", "cbc", "glpk":
+        timing = time_call(partial(infer, *tables, method="lpbn", options={"solver": solver}), 2)
+        scores = timing.value.domain_pairs.set_index(["domain_a", "domain_b"])["score"]
+        first = scores if first is None else first
+        difference = (scores - first).abs().max()
+        yield {"solver": solver, "seconds": timing.seconds, "largest difference": difference}
+
+
+def whole_process(network: str, run: list[str], domains: str = "domains") -> Row:
+    method, *flags = run
+    timing, summary = run_ppi((*files_of(network, domains), *flags), method)
+    proof = summary.get("lpbn", summary)
+    return {
+        "network": network,
+        "method": " ".join(run),
+        "seconds": timing.seconds,
+        "peak MB": timing.peak_megabytes,
+        "objective": f"{summary['objective']:.6f}",
+        "LP stopped": proof["stopped"],
+        "proved gap": proof["gap"],
+    }
+
+
+def with_interpro() -> Iterator[Row]:
+    for run in RUNS:
+        network = "yeast/krogan_scores" if run == ["lpnm"] else DIP  # DIP has no strengths
+        yield whole_process(network, run, "domains_interpro")
+
+
+def growth() -> Iterator[Row]:
+    interactions, domains = tables_of(MENTHA)
+    proteins = domains["protein"].drop_duplicates()
+    for share in 0.125, 0.25, 0.5, 1:
+        kept = domains[domains["protein"].isin(proteins.sample(frac=share, random_state=0))]
+        timing = time_call(
+            partial(infer, interactions, kept, method="lpbn", options={"threshold": 0.5})
+        )
+        summary = timing.value.summary
+        yield {
+            "protein pairs": f"{summary['pairs_in_use']:,}",
+            "seconds": timing.seconds,
+            "stopped": summary["stopped"],
+        }
+
+
+PARTS: dict[str, tuple[str, Callable[[], Iterator[Row]]]] = {
+    "highs": (f"LPBN on {DIP}, beside HiGHS", lambda: beside_textbook(through_highs)),
+    "cbc": (f"LPBN on {DIP}, beside PuLP with CBC", lambda: beside_textbook(through_cbc)),
+    "solvers": (f"LPBN on {DIP} by each solver, in process", by_solver),
+    "huri": ("Whole processes", lambda: (whole_process(HURI, run) for run in RUNS)),
+    "interpro": ("Whole processes, with InterPro's domains", with_interpro),
+    "mentha": ("Whole processes", lambda: (whole_process(MENTHA, run) for run in RUNS)),
+    "parsimony": (
+        "Whole processes",
+        lambda: (whole_process(network, ["parsimony"]) for network in (DIP, HURI, MENTHA)),
+    ),
+    "growth": (f"LPBN at 0.5 on random shares of the proteins of {MENTHA}, in process", growth),
+}
+
+
+def main() -> None:
+    chosen = sys.argv[1:] or list(PARTS)
+    if not PARTS.keys() >= set(chosen):
+        sys.exit(__doc__)
+    for part in chosen:
+        title, rows = PARTS[part]
+        print_table(title, rows())
+
+
+if __name__ == "__main__":
+    main()
