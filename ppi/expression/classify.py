@@ -56,7 +56,7 @@ def classify_matrix(
 ) -> Classification:
     recipe, assessment = recipe or Recipe(), assessment or Assessment()
     runtime = runtime or Runtime()
-    named = join_labels(matrix, labels, groups, assessment.seed)
+    named = join_labels(matrix, labels, _with_copies_grouped(matrix, groups), assessment.seed)
     named.require_replicates()
     study = named.study
     recipe.check(study)
@@ -100,6 +100,14 @@ def classify_matrix(
         _gene_table(final, outcomes, named.genes),
         TrainedClassifier(final.model, named.genes[final.needed], fingerprints, summary),
         summary,
+    )
+
+
+def _with_copies_grouped(matrix: pd.DataFrame, groups: pd.Series | None) -> pd.Series:
+    """An array that is there twice, under two names, must not vouch for itself."""
+    copies = pd.Series(Fingerprints.of(matrix, matrix.columns).hashes, matrix.columns, object)
+    return (
+        copies if groups is None else groups.astype(object).reindex(matrix.columns).fillna(copies)
     )
 
 

@@ -11,7 +11,7 @@ import msgspec
 import numpy as np
 import pandas as pd
 
-from ppi.core.errors import InputError
+from ppi.core.errors import InputError, LimitError
 from ppi.core.methods import Method, MethodTable
 from ppi.core.options import Options, option
 from ppi.core.runtime import Runtime
@@ -20,6 +20,7 @@ from ppi.expression.preparation import GeneScaling, Preparation, prepare
 
 # An eigenvalue this small beside the first is rounding.
 _NULL = 1e-12
+_MOST_KERNEL_SAMPLES = 10_000
 
 
 @dataclass(frozen=True)
@@ -85,6 +86,8 @@ def pca(values: np.ndarray, options: PcaOptions) -> Components:
 
 
 def kernel_pca(values: np.ndarray, options: KernelPcaOptions) -> Components:
+    if len(values) > _MOST_KERNEL_SAMPLES:
+        raise LimitError(f"kernel-pca takes at most {_MOST_KERNEL_SAMPLES:,} samples.")
     distances = squared_distances(values, values)
     gamma = options.width**-2 if options.width else median_gamma(distances)
     kernel = np.exp(-gamma * distances)

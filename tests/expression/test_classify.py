@@ -87,6 +87,13 @@ def test_groups_keep_a_patients_replicates_from_vouching_for_each_other(estimate
     assert leaky < 0.2 < 0.3 < sound
 
 
+def test_copies_of_a_sample_stay_in_one_fold_unasked():
+    matrix, labels = simulate(300, 20, planted=0, seed=2)
+    twice = pd.concat([matrix, matrix.add_suffix("b")], axis=1)
+    summary = classify_matrix(twice, pd.concat([labels, labels.add_suffix("b")])).summary
+    assert summary["groups"] == 20 and summary["error"] > 0.3
+
+
 @given(
     classes=st.lists(st.integers(0, 2), min_size=4, max_size=40),
     group_size=st.integers(1, 3),

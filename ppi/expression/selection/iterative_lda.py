@@ -4,11 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ppi.core.errors import LimitError
 from ppi.core.options import Options, option
 from ppi.expression.arrays import standardized
 from ppi.expression.moments import ClassMoments
 from ppi.expression.selection.ranking import Ranking
 from ppi.expression.study import Study
+
+# Each chosen gene keeps two rows as long as the list of all genes.
+_MOST_CELLS = 100_000_000
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,9 @@ class _Scatter:
 
 
 def iterative_lda(study: Study, count: int, options: IterativeLdaOptions) -> Ranking:
+    if count * study.gene_count > _MOST_CELLS:
+        most = _MOST_CELLS // study.gene_count
+        raise LimitError(f"iterative-lda can rank at most {most:,} of this many genes.")
     values = standardized(study.values)
     deviations = ClassMoments.of(study.with_values(values)).means[study.classes]
     deviations -= values

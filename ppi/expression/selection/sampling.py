@@ -1,6 +1,7 @@
 """Three-stage sampling: a t filter, cross-validated random subsets, and a χ² test of each gene."""
 
 from dataclasses import dataclass
+from statistics import NormalDist
 
 import numpy as np
 
@@ -19,9 +20,11 @@ _KEPT_SHARE = 0.25
 @dataclass(frozen=True)
 class SamplingOptions(Options):
     alpha: float = option(0.05, "The level of the method's tests.", above=0, below=1)
-    candidates: int = option(300, "The most genes that pass the t test.", at_least=2)
-    subsets: int = option(4000, "How many subsets are drawn.", at_least=10, at_most=100_000)
-    subset_size: int = option(10, "Genes in a subset, half of them up and half down.", at_least=2)
+    candidates: int = option(300, "The most genes that pass the t test.", at_least=2, at_most=2000)
+    subsets: int = option(4000, "How many subsets are drawn.", at_least=10, at_most=50_000)
+    subset_size: int = option(
+        10, "Genes in a subset, half of them up and half down.", at_least=2, at_most=500
+    )
     accuracy: float | None = option(
         None,
         "Subsets are kept from this inner accuracy up. By default, the best quarter.",
@@ -44,7 +47,7 @@ def sampling(study: Study, count: int, options: SamplingOptions) -> Ranking:
     kept = _good_subsets(study.with_values(values), members, options)
     scores = np.zeros(study.gene_count)
     scores[candidates] = _signed_chi_squared(members, kept)
-    picked = (scores > 0) & (f_p_values(np.abs(scores), 1, np.array(1e9)) < options.alpha)
+    picked = scores > NormalDist().inv_cdf(options.alpha / 2) ** 2
     order = np.concatenate([candidates[np.argsort(-scores[candidates])], by_f[wanted:]])
     return Ranking.in_order(order, scores, size=int(picked.sum()))
 

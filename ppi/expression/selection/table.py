@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from ppi.core.errors import InputError
 from ppi.core.methods import Method, MethodTable
 from ppi.expression.selection import (
     elimination,
@@ -29,6 +30,8 @@ class Selector(Method[Rank]):
     needs_replicates: bool = True
 
     def rank(self, study: Study, count: int | None, options: Any) -> Ranking:
+        if count is not None and count < 1:
+            raise InputError(f"The number of genes must be at least 1, not {count}.")
         return self.function(study, min(count or DEFAULT_GENES, study.gene_count), options)
 
 

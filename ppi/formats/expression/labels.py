@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
+from unicodedata import normalize
 
 import pandas as pd
 
@@ -196,7 +197,7 @@ def _tidy(
         {role: cells[name].to_numpy() if name else [""] * len(cells) for role, name in used.items()}
     )
     tidy = tidy.mask(tidy.isin(_NO_LABEL))
-    _refuse_mixed_case(table, tidy["label"])
+    _refuse_near_twins(table, tidy["label"])
     if id_column is None:
         if len(tidy) != len(samples):
             raise table.error(f"It has {len(tidy)} labels for the matrix's {len(samples)} samples.")
@@ -215,13 +216,13 @@ def _tidy(
     return tidy.set_index("sample")
 
 
-def _refuse_mixed_case(table: Table, labels: pd.Series) -> None:
+def _refuse_near_twins(table: Table, labels: pd.Series) -> None:
     spellings: dict[str, str] = {}
     for label in labels.dropna().unique():
-        first = spellings.setdefault(label.casefold(), label)
+        first = spellings.setdefault(normalize("NFKC", label).casefold().rstrip("."), label)
         # Short labels may be genotypes, such as Aa and aa.
         if first != label and len(label) > 2:
             raise table.error(
-                f"The labels {first!r} and {label!r} differ only in letter case. Spell them alike, "
+                f"The labels {first!r} and {label!r} look like one. Spell them alike, "
                 "or name them apart."
             )

@@ -20,6 +20,7 @@ _DESCRIPTION = re.compile(r"gid|(gene)?(description|title)")
 # Columns that are no sample, though they may hold numbers. The last few occur with samples in rows.
 _ANNOTATION = re.compile(
     r"gweight|gorder|call\d*|.*detection(pval(ue)?|call)?|(gene)?length|chr(omosome)?|start|end"
+    r"|(grand)?total|sum|mean|average"
     r"|label|class|target|outcome|group"
 )
 # The rows that Cluster writes under the header of a PCL or CDT file.
@@ -107,7 +108,7 @@ def _header_row(table: Table, known_ids: Collection[str]) -> Row:
 
 def _could_name_samples(row: Row, known_ids: Collection[str]) -> bool:
     corner, *names = row.cells
-    if _ID_NAME.fullmatch(plain_name(corner)) or all(name in known_ids for name in names):
+    if _is_id_name(corner) or all(name in known_ids for name in names):
         return True
     numbers = [float(name.replace(",", ".")) for name in names if is_number(name)]
     rising = len(numbers) > 5 and numbers == sorted(set(numbers))
@@ -121,37 +122,52 @@ def _plain_layout(
     annotations = list(takewhile(lambda row: _describes_samples(row, width), below[:-1]))
     data = below[len(annotations) :]
     names = list(header.cells)
-    plain = [plain_name(name) for name in names]
     # R writes no name above its row names.
     one_more = bool(data) and mode(len(row.cells) for row in data) == width + 1
-    if one_more and (not _ID_NAME.fullmatch(plain[0]) or _is_text_column(data, 1)):
-        names, plain = ["", *names], ["", *plain]
-    text = [_is_text_column(data, position) for position in range(len(names))]
-    has_second = len(names) > 2 and (text[1] or _ID_NAME.fullmatch(plain[1]))
-    numbered = plain[0] in ("", "unnamed0", "index") and all(r.cells[0].isdigit() for r in data)
-    id_column = int(bool(has_second and (numbered or _DESCRIPTION.fullmatch(plain[0]))))
-    if not id_column and not text[0] and _is_sample_like(names, data, known_ids):
-        raise table.error("The first column holds values, but must hold gene ids.", header.line)
+    if one_more and (not _is_id_name(names[0]) or _is_text_column(data, 1)):
+        names.insert(0, "")
+    id_column = _id_column(names, data)
+    first_value = id_column + 1
+    if not id_column and _starts_with_values(names, data, known_ids):
+        named = (at for at, name in enumerate(names) if name and _is_id_name(name))
+        id_column, first_value = next(named, 0), 0
+        if not id_column:
+            raise table.error("The first column holds values, but must hold gene ids.", header.line)
 
-    columns = []
-    for position in range(id_column + 1, len(names)):
-        if not names[position]:
+    columns: list[int] = []
+    for position, name in enumerate(names):
+        if position < first_value or position == id_column:
+            continue
+        if not name:
             if any(is_number(row.cell(position)) for row in data):
                 raise table.error(f"Column {position + 1} has values but no name.", header.line)
-        elif text[position] or (
-            names[position] not in known_ids and _is_annotation(plain[position], bool(columns))
+        elif _is_text_column(data, position) or (
+            name not in known_ids and _is_annotation(name, after_a_sample=bool(columns))
         ):
-            table.account.leave_out("a column that is no sample", 1, [names[position]])
+            table.account.leave_out("a column that is no sample", 1, [name])
         else:
             columns.append(position)
-    kind = "cdt" if plain[0] == "gid" else "pcl" if "gweight" in plain else "table"
-    after = [header, *annotations][-1].line
-    return Layout(kind, names, after, id_column, columns, annotations)
+    leading = [plain_name(name) for name in names[:5]]
+    kind = "cdt" if leading[0] == "gid" else "pcl" if "gweight" in leading else "table"
+    return Layout(kind, names, [header, *annotations][-1].line, id_column, columns, annotations)
+
+
+def _id_column(names: Sequence[str], data: Sequence[Row]) -> int:
+    """The first, unless it holds row numbers or descriptions and the second holds ids."""
+    first = plain_name(names[0])
+    numbered = first in ("", "unnamed0", "index") and all(row.cells[0].isdigit() for row in data)
+    has_second = len(names) > 2 and (_is_text_column(data, 1) or _is_id_name(names[1]))
+    return int(has_second and (numbered or bool(_DESCRIPTION.fullmatch(first))))
+
+
+def _is_id_name(name: str) -> bool:
+    return bool(_ID_NAME.fullmatch(plain_name(name)))
 
 
 def _is_annotation(name: str, after_a_sample: bool) -> bool:
-    is_id = name and not after_a_sample and _ID_NAME.fullmatch(name)
-    return bool(is_id or _ANNOTATION.fullmatch(name))
+    """Further ids, such as Entrez numbers, come before the samples."""
+    is_id = not after_a_sample and _is_id_name(name)
+    return is_id or bool(_ANNOTATION.fullmatch(plain_name(name)))
 
 
 def _describes_samples(row: Row, width: int) -> bool:
@@ -159,9 +175,11 @@ def _describes_samples(row: Row, width: int) -> bool:
     return named or (len(row.cells) >= width and _is_text_row(row))
 
 
-def _is_sample_like(names: Sequence[str], data: Sequence[Row], known_ids: Collection[str]) -> bool:
+def _starts_with_values(
+    names: Sequence[str], data: Sequence[Row], known_ids: Collection[str]
+) -> bool:
     """Whether a first column of numbers is one more sample, where ids were left out."""
-    if _ID_NAME.fullmatch(plain_name(names[0])):
+    if _is_id_name(names[0]) or _is_text_column(data, 0):
         return False
     stems = {name.rstrip("0123456789") for name in names}
     return names[0] in known_ids or len(stems) == 1 or not all(r.cells[0].isalnum() for r in data)

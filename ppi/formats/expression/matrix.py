@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
+from ppi.core.ids import REPEAT_MARK
 from ppi.core.runtime import Runtime
 from ppi.formats.expression import geo
 from ppi.formats.expression.layout import Layout, find_layout
@@ -17,8 +18,7 @@ from ppi.formats.tables.header import plain_name
 from ppi.formats.tables.opening import open_table
 from ppi.formats.tables.table import Table
 
-# Between a repeated id and its number: TP53, TP53#2, TP53#3.
-REPEAT_MARK = "#"
+_SUMMARY_ROWS = ("total", "totals", "grandtotal", "sum", "mean", "average")
 
 
 def read_matrix(
@@ -76,6 +76,9 @@ def _values(table: Table, layout: Layout) -> pd.DataFrame:
         table.check_memory(8 * len(ids) * len(names))
         if len(batch):
             blocks.append(batch.matrix(names).T)
+    if ids and plain_name(ids[-1]) in _SUMMARY_ROWS:
+        table.account.leave_out("a row of totals", 1, [ids.pop()])
+        blocks[-1] = blocks[-1][:, :-1]
     if not ids:
         raise table.nothing_left()
     if layout.format == "geo" and not ended:

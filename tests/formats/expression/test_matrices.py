@@ -38,6 +38,8 @@ SPELLINGS = {
     + "".join(f"{n or ''}\t{r}".lstrip("\t") for n, r in enumerate(CLEAN.splitlines(True))),
     "annotations": "probe\tTitle\tEntrez ID\tS1\tS2\tS3\n" + with_cells("a kinase\t7157"),
     "a row of classes": "gene\tS1\tS2\tS3\nclass\tALL\tALL\tAML\n" + ROWS,
+    "a row of totals": CLEAN + "Total\t12.5\t6\t36.25\n",
+    "ids last": "S1,S2,S3,gene\n1.5,-2,30,NA\n4,,6.25,007\n7,8,,1e5\n",
     "joined files": CLEAN.replace("007", "gene\tS1\tS2\tS3\n007"),
     "an infinite value": CLEAN.replace("\tNA", "\t-Inf"),
     "calls": "Gene Description,Gene Accession Number,S1,call,S2,call,S3,call\n"

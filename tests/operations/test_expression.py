@@ -1,0 +1,129 @@
+"""The expression commands, Python functions and RPCs, on the example files."""
+
+import io
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import ppi
+from ppi.core.errors import InputError
+from tests.examples import DATA
+
+MATRIX, LABELS = DATA / "expression.tsv", DATA / "labels.tsv"
+PLANTED = {f"G{number:04}" for number in range(1, 33)}
+
+
+@pytest.fixture
+def study():
+    matrix, labels = (pd.read_csv(path, sep="\t", index_col=0) for path in (MATRIX, LABELS))
+    return matrix, labels
+
+
+def table_of(result):
+    assert result.exit_code == 0, result.stderr
+    return pd.read_csv(io.StringIO(result.stdout), sep="\t")
+
+
+def test_normalize_feeds_select(run_ppi, tmp_path):
+    normalized = tmp_path / "normalized.csv"
+    run_ppi("expression", "normalize", MATRIX, "--method", "scaling", "--out", normalized)
+    genes = table_of(run_ppi("expression", "select", normalized, LABELS, "--genes", 10))
+    assert genes.columns[:3].tolist() == ["gene", "rank", "score"]
+    assert len(genes) == 10 and set(genes["gene"]) <= PLANTED
+
+
+def test_a_classifier_is_saved_exported_imported_and_applied(run_ppi, study, tmp_path):
+    matrix, labels = study
+    matrix.iloc[:, :28].to_csv(train := tmp_path / "train.csv")
+    matrix.iloc[:, 28:].T.to_csv(new := tmp_path / "samples-in-rows.csv")
+    summary = tmp_path / "summary.json"
+    flags = ["--genes", 10, "--test", new, "--save", "tumor", "--summary", summary]
+    tested = table_of(run_ppi("expression", "classify", train, LABELS, *flags))
+    assert tested["predicted"].tolist() == labels["label"][28:].tolist()
+    facts = json.loads(summary.read_text())
+    assert (facts["estimate"], facts["error"], facts["tested"]) == ("test", 0, 12)
+    run_ppi("models", "export", "tumor", tmp_path / "tumor.ppi")
+    ppi.import_model(tmp_path / "tumor.ppi", save="again")
+    applied = table_of(run_ppi("expression", "apply", "again", new))
+    assert applied.equals(tested[["sample", "predicted"]])
+    assert ppi.apply_classifier("again", MATRIX, labels=LABELS).summary["tested"] == 12
+
+
+def test_training_samples_and_their_patients_never_count_as_a_test(study):
+    matrix, labels = study
+    again = ppi.classify(matrix, labels, test=matrix + 0.01, folds=3).summary
+    assert again["estimate"] == "cv" and again["scored"]["taken"] == 0
+    labels["part"] = ["train"] * 30 + ["Test"] * 10
+    labels["patient"] = np.arange(40) % 36
+    summary = ppi.classify(matrix, labels, split="part", folds=3).summary
+    assert (summary["tested"], summary["resampled"]["tested"]) == (6, 30)
+
+
+def test_a_test_set_with_labels_of_its_own_or_none(study):
+    matrix, labels = study
+    train, test = matrix.iloc[:, :20], matrix.iloc[:, 20:].set_axis(matrix.columns[:20], axis=1)
+    swapped = (
+        labels["label"][20:].map({"normal": "tumor", "tumor": "normal"}).set_axis(test.columns)
+    )
+    assert ppi.classify(train, labels, test=test, test_labels=swapped).summary["error"] > 0.8
+    unlabelled = ppi.classify(train, labels, test=test.add_prefix("new"))
+    assert unlabelled.table.columns.tolist() == ["sample", "predicted"]
+    assert unlabelled.summary["estimate"] == "cv"
+    with pytest.raises(InputError, match="none of the classifier's classes"):
+        ppi.classify(train, labels, test=test, test_labels=swapped.str[0])
+
+
+@pytest.mark.parametrize(
+    ("operation", "pictures"),
+    [("normalize", 2), ("reduce", 1), ("select_genes", 3), ("classify", 4)],
+)
+def test_reports_show_users_text_as_text(study, operation, pictures):
+    matrix, labels = study
+    matrix = matrix.add_prefix("<script>$_{", axis=0)
+    matrix.iloc[0, 0] = np.nan
+    given = {} if operation == "normalize" else {"labels": "_<b>" + labels["label"]}
+    page = getattr(ppi, operation)(matrix, report="html", **given).files["report"].decode()
+    assert page.count("<img") == pictures
+    assert "<script>" not in page and "<b>" not in page
+
+
+def test_the_server_gives_the_same_answers(client):
+    for operation, arguments, options in [
+        ("normalize", [MATRIX], {"log": "yes", "floor": 5}),
+        ("select_genes", [MATRIX, LABELS], {"method": "all-pairs", "genes": 4}),
+        ("reduce", [MATRIX], {"method": "kernel-pca", "components": 2}),
+        ("classify", [MATRIX, LABELS], {"folds": 4, "sizes": [2, 4], "save": "expression-test"}),
+        ("apply_classifier", ["expression-test", MATRIX], {}),
+    ]:
+        here, there = (getattr(each, operation)(*arguments, **options) for each in (ppi, client))
+        pd.testing.assert_frame_equal(here.table, there.table, check_dtype=False)
+        assert here.summary.get("curve") == there.summary.get("curve")
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (["--select", "svm_rfe"], "Did you mean 'svm-rfe'"),
+        (["--kernel", "rbf"], "only of: svm"),
+        (["--split", "sample"], "must say train or test"),
+        (["--groups", "patent"], "Unknown column"),
+        (["--classifier", "centroid", "--genes", "2"], "at least 3 genes"),
+        (["--test-labels", LABELS], "needs a test matrix"),
+    ],
+)
+def test_mistakes_get_a_message(run_ppi, flags, message):
+    result = run_ppi("expression", "classify", MATRIX, LABELS, *flags)
+    assert result.exit_code == 2 and message in result.stderr
+
+
+def test_the_usual_commands_import_no_heavy_library():
+    script = (
+        "import sys, ppi; m, l = sys.argv[1:]; "
+        "ppi.normalize(m); ppi.reduce(m); ppi.select_genes(m, l); ppi.classify(m, l); "
+        "print(*{'sklearn', 'numba', 'matplotlib', 'scipy.stats'} & set(sys.modules))"
+    )
+    assert not subprocess.check_output([sys.executable, "-c", script, MATRIX, LABELS]).strip()
