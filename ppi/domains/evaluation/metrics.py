@@ -1,0 +1,121 @@
+"""Measures of a ranking and of calibration, for weighted examples, and their intervals."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ppi.domains.arrays import Floats, Ints, Mask, random_hashes, sum_by
+
+CALIBRATION_BINS = 10
+_GROUPS = 20
+# Student's 97.5% point for `_GROUPS` − 1 degrees of freedom.
+_SPREAD = 2.093
+_CURVE_POINTS = 200
+
+
+@dataclass
+class Scores:
+    """What one test found: some columns of each method's row, and tables of details."""
+
+    rows: dict[str, dict[str, Any]] = field(default_factory=dict)
+    tables: dict[str, pd.DataFrame] = field(default_factory=dict)
+    summary: dict[str, Any] = field(default_factory=dict)
+
+
+class Ranking:
+    """Examples by falling score. Equal scores are one step, as in scikit-learn."""
+
+    def __init__(self, scores: Floats, positive: Mask) -> None:
+        # Measures change only at positives, so the negatives between two of them are one step too.
+        levels = np.unique(-scores[positive])
+        step = np.searchsorted(levels, -scores) + np.searchsorted(levels, -scores, side="right")
+        self._cell, self._steps = 2 * step + positive, 2 * len(levels) + 1
+
+    def reached(self, weights: Floats) -> tuple[Floats, Floats]:
+        """The weight of the positives and of the negatives down to each step, from 0."""
+        cells = sum_by(self._cell + 2, weights, 2 * self._steps + 2).reshape(-1, 2).cumsum(axis=0)
+        return cells[:, 1], cells[:, 0]
+
+    def measures(self, weights: Floats) -> dict[str, float]:
+        """NaN where there are no positives, or for the area no negatives."""
+        true, false = self.reached(weights)
+        precision = true / (true + false).clip(1e-300)
+        with np.errstate(invalid="ignore"):
+            return {
+                "average_precision": (np.diff(true) * precision[1:]).sum() / true[-1],
+                "roc_auc": np.trapezoid(true, false) / (true[-1] * false[-1]),
+            }
+
+    def curve(self, weights: Floats) -> pd.DataFrame:
+        """Points of the ROC and precision–recall curves, evenly spread over recall."""
+        true, false = self.reached(weights)
+        marks = np.searchsorted(true, np.linspace(0, true[-1], _CURVE_POINTS + 1)[1:])
+        # Each with the step before it, so that a block of ties shows as the straight line it is.
+        points = np.unique([*(marks - 1), *marks, len(true) - 1])
+        true, false = true[points], false[points]
+        with np.errstate(invalid="ignore"):
+            rates = {"recall": true / true[-1], "false_positive_rate": false / false[-1]}
+            return pd.DataFrame({**rates, "precision": true / (true + false)})
+
+
+def precision_at(scores: Floats, positive: Mask, rank: int) -> float:
+    """The share of positives among the best, with ties at the cut taken at their own share."""
+    if rank > len(scores):
+        return np.nan
+    cut = np.partition(scores, -rank)[-rank]
+    above = scores > cut
+    return (
+        float(positive[above].sum() + (rank - above.sum()) * positive[scores == cut].mean()) / rank
+    )
+
+
+class Jackknife:
+    """95% intervals for measures of pairs, which are dependent where they share a member.
+
+    The members (proteins or domains) are dealt into groups, and each group is left out in turn with
+    all its pairs.
+    """
+
+    def __init__(self, first: Ints, second: Ints) -> None:
+        members = max(first.max(initial=0), second.max(initial=0)) + 1
+        group = (np.argsort(random_hashes(members, seed=3)) % _GROUPS).astype(np.int8)
+        self._groups = group[first], group[second]
+
+    def estimate(self, measure: Callable[[Mask], dict[str, float]]) -> dict[str, float]:
+        """Each of the measures, which lie in [0, 1], with its `_low` and `_high`."""
+        first, second = self._groups
+        whole = measure(np.ones(len(first), dtype=bool))
+        parts = pd.DataFrame(measure((first != out) & (second != out)) for out in range(_GROUPS))
+        columns = {}
+        for name, value in whole.items():
+            margin = _SPREAD * parts[name].std(ddof=0, skipna=False) * np.sqrt(_GROUPS - 1)
+            low, high = np.clip([value - margin, value + margin], 0, 1)
+            columns |= {name: value, f"{name}_low": low, f"{name}_high": high}
+        return columns
+
+
+def calibration(chances: Floats, positive: Mask, weights: Floats) -> pd.DataFrame:
+    """Expected and observed interactions in bins of equal predicted mass, lowest first.
+
+    Equal predictions share a bin, so there can be fewer.
+    """
+    levels, level = np.unique(chances, return_inverse=True)
+    mass = sum_by(level, chances * weights)
+    middle = (np.cumsum(mass) - mass / 2) / max(mass.sum(), 1e-300)
+    bins = np.minimum(middle * CALIBRATION_BINS, CALIBRATION_BINS - 1).astype(int)
+    by_level = {
+        "pairs": sum_by(level, weights),
+        "expected": mass,
+        "observed": sum_by(level, positive * weights),
+    }
+    grouped = pd.DataFrame({"bin": bins + 1, "chance": levels, **by_level}).groupby("bin")
+    limits = grouped["chance"].agg(lowest="min", highest="max")
+    return limits.join(grouped[list(by_level)].sum()).reset_index()
+
+
+def stacked(by_method: dict[str, pd.DataFrame]) -> pd.DataFrame:
+    """One table, with the method as its first column."""
+    return pd.concat(by_method, names=["method"]).reset_index(level=0).reset_index(drop=True)

@@ -1,0 +1,89 @@
+"""Dividing a network into what a method trains on and the pairs that it is asked about."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ppi.core.errors import InputError
+from ppi.domains.arrays import Floats, Ints, Mask, pair_keys
+from ppi.domains.evaluation.options import EvaluationOptions
+from ppi.domains.network import ListedPairs, Network
+
+# Unlisted pairs asked about, over all turns. Likely ones are rare, so calibration needs many.
+_UNLISTED_SAMPLE = 1_000_000
+_UNLISTED_PER_LISTED = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    # Made of the other pairs alone: it does not even know which proteins the held-out ones join.
+    training: Network
+    # The held-out usable pairs.
+    listed: ListedPairs
+    # A sample of the pairs of two different proteins that do not interact, if none are listed.
+    unlisted: tuple[Ints, Ints]
+    # How many pairs each of those stands for.
+    stands_for: float
+
+    @property
+    def asked(self) -> tuple[Ints, Ints]:
+        """The listed pairs, then the unlisted."""
+        first, second = self.unlisted
+        return np.append(self.listed.first, first), np.append(self.listed.second, second)
+
+
+def split(network: Network, options: EvaluationOptions, with_unlisted: bool) -> list[Split]:
+    random = np.random.default_rng(options.seed)
+    listed, by_protein = network.listed, options.hold_out == "proteins"
+    part = _deal(network.universe if by_protein else network.usable, options, random)
+    unlisted, stands_for = (np.zeros(0, dtype=int), np.zeros(0, dtype=int)), 1.0
+    if with_unlisted and network.options.negatives == "unlisted":
+        unlisted, stands_for = _sample_unlisted(network, options, random)
+    unlisted_part = _deal(np.ones(len(unlisted[0]), dtype=bool), options, random)
+    splits = []
+    for turn in range(options.turns):
+        if by_protein:
+            out = part == turn
+            held, asked = (
+                out[listed.first] | out[listed.second],
+                out[unlisted[0]] | out[unlisted[1]],
+            )
+        else:
+            held, asked = part == turn, unlisted_part == turn
+        training, test = network.subset(~held), listed[held & network.usable]
+        if not (len(test) and training.listed.positive[training.usable].any()):
+            raise InputError(
+                f"The network, of {network.usable.sum():,} usable pairs, is too small to hold out "
+                f"{options.share:.0%} of its {options.hold_out}: nothing would be left to "
+                f"{'train on' if len(test) else 'test'}."
+            )
+        splits.append(Split(training, test, (unlisted[0][asked], unlisted[1][asked]), stands_for))
+    return splits
+
+
+def _deal(members: Mask, options: EvaluationOptions, random: np.random.Generator) -> Ints:
+    """The turn in which each member is held out, if there is such a turn; -1 for the others."""
+    count = int(members.sum())
+    place: Floats = (random.permutation(count) + 0.5) / max(count, 1)
+    part = np.full(len(members), -1)
+    part[members] = place // options.share
+    return part
+
+
+def _sample_unlisted(
+    network: Network, options: EvaluationOptions, random: np.random.Generator
+) -> tuple[tuple[Ints, Ints], float]:
+    proteins, size = np.flatnonzero(network.universe), len(network.universe)
+    population = len(proteins) * (len(proteins) - 1) // 2
+    wanted = max(_UNLISTED_SAMPLE, _UNLISTED_PER_LISTED * len(network.listed))
+    tested = max(options.share * options.turns, 0.2) * (2 if options.hold_out == "proteins" else 1)
+    count = min(population, round(wanted / tested))
+    # Pairs are numbered along the rows of a lower triangle.
+    numbers = np.sort(random.choice(population, count, replace=False, shuffle=False))
+    row_starts = np.cumsum(np.arange(len(proteins)))
+    row = np.searchsorted(row_starts, numbers, side="right") - 1
+    first, second = proteins[numbers - row_starts[row]], proteins[row + 1]
+    interacting = network.listed[network.listed.positive]
+    known = pair_keys(interacting.first, interacting.second, size)
+    unlisted = ~np.isin(pair_keys(first, second, size), known, assume_unique=True, kind="sort")
+    return (first[unlisted], second[unlisted]), population / max(count, 1)

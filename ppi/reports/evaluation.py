@@ -1,0 +1,168 @@
+"""The report of an evaluation: each test's table beside its curves."""
+
+from collections.abc import Iterator, Mapping
+from itertools import cycle
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from ppi.domains.evaluation.evaluate import BASELINES, Evaluation
+from ppi.reports.figures import COLOURS, new_figure
+from ppi.reports.page import Picture, Section, render_page
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+_BASELINE_LINES = dict(zip(BASELINES, ("--", "-.", ":"), strict=True))
+
+
+def evaluation_report(evaluation: Evaluation) -> bytes:
+    tests = {"curves": _interactions, "errors": _strengths, "reference_curves": _reference}
+    sections = [
+        section(evaluation) for table, section in tests.items() if table in evaluation.tables
+    ]
+    return render_page("Evaluation of domain inference methods", [_overview(evaluation), *sections])
+
+
+def _overview(evaluation: Evaluation) -> Section:
+    summary = evaluation.summary
+    inputs = summary.get("provenance", {}).get("inputs", {})
+    facts = {f"File of {role.replace('_', ' ')}": file["name"] for role, file in inputs.items()}
+    facts |= {"Proteins": summary["proteins"], "Usable interactions": summary["interactions"]}
+    if summary["hold_out"] != "none":
+        turns = "once" if summary["folds"] == 1 else f"in each of {summary['folds']} folds, pooled"
+        facts["Held out"] = f"{summary['test_share']:.0%} of the {summary['hold_out']}, {turns}"
+    advice = (
+        "A method is of use only where it beats the baselines. The ranges in brackets are 95% "
+        "intervals, which allow for pairs that share a protein or a domain."
+    )
+    return Section("What was tested", [facts, advice, *summary["notes"]])
+
+
+def _interactions(evaluation: Evaluation) -> Section:
+    summary = evaluation.summary
+    columns = {
+        "average_precision": "Average precision",
+        "roc_auc": "ROC area",
+        "calibrated_bins": "Bins within 25%, of 10",
+        "expected_over_observed": "Expected ÷ observed",
+    }
+    negatives = (
+        f"unlisted pairs, weighted to {summary['negatives_per_positive']:.3g} for each"
+        if summary["network"]["negatives"] == "unlisted"
+        else "listed negatives"
+    )
+    figure = new_figure(12, 3.6)
+    precision, roc, calibration = figure.subplots(1, 3)
+    _draw_precision(precision, evaluation, "curves")
+    for curve, style in _by_method(evaluation, "curves"):
+        roc.plot([0, *curve["false_positive_rate"]], [0, *curve["recall"]], **style)
+    roc.set(xlabel="False positive rate", ylabel="Recall", xlim=(0, 1), ylim=(0, 1.02))
+    for bins, style in _by_method(evaluation, "calibration"):
+        shown = bins[(bins["expected"] > 0) & (bins["observed"] > 0)]
+        rates = shown["expected"] / shown["pairs"], shown["observed"] / shown["pairs"]
+        calibration.plot(*rates, marker="o", markersize=4, **style)
+    least = min(0.1, calibration.dataLim.x0, calibration.dataLim.y0) / 2
+    calibration.plot([least, 1], [least, 1], color="#c5cbd3", zorder=0)
+    calibration.set(xlabel="Predicted chance", ylabel="Observed share", xscale="log", yscale="log")
+    caption = (
+        "Precision and recall, ROC curves, and calibration in bins of equal predicted mass. A "
+        "calibrated method lies on the diagonal."
+    )
+    return Section(
+        "Which proteins interact",
+        [
+            f"{summary['held_out_interactions']:,} held-out interactions against "
+            f"{summary['held_out_negatives']:,} {negatives}. The baseline “degrees” multiplies "
+            "the two proteins' numbers of partners in training.",
+            _table(evaluation, columns),
+            Picture(_with_legend(figure), caption),
+        ],
+    )
+
+
+def _strengths(evaluation: Evaluation) -> Section:
+    figure = new_figure(11, 3.8)
+    axes = figure.subplots()
+    for errors, style in _by_method(evaluation, "errors"):
+        middles = (errors["error_from"] + errors["error_to"]) / 2
+        axes.plot(middles, errors["share"], marker="o", markersize=4, **style)
+    axes.set(xlabel="Absolute error", ylabel="Share of the pairs", xlim=(0, 1), ylim=(0, None))
+    return Section(
+        "How strongly",
+        [
+            f"The errors in {evaluation.summary['held_out_strengths']:,} held-out strengths. The "
+            "baseline “constant” is the mean strength in training.",
+            _table(evaluation, {"rmse": "Root mean square error", "mae": "Mean absolute error"}),
+            Picture(_with_legend(figure), "The distribution of the errors, in steps of 0.1."),
+        ],
+    )
+
+
+def _reference(evaluation: Evaluation) -> Section:
+    summary = evaluation.summary
+    ranks = evaluation.table.filter(like="precision_at_").columns
+    columns = {
+        "reference_average_precision": "Average precision",
+        **{name: f"Precision at {name.rpartition('_')[2]}" for name in ranks},
+        "reference_self_average_precision": "Average precision, a domain with itself",
+    }
+    figure = new_figure(11, 3.8)
+    _draw_precision(figure.subplots(), evaluation, "reference_curves")
+    return Section(
+        "Which domain pairs are known",
+        [
+            f"The reference lists {summary['candidates_in_reference']:,} of the "
+            f"{summary['candidates']:,} candidates of two different domains, and "
+            f"{summary['self_candidates_in_reference']:,} of the {summary['self_candidates']:,} of "
+            "a domain with itself, which are judged apart. The baseline “constant” is chance. A "
+            "reference is incomplete, so true precision is higher.",
+            _table(evaluation, columns),
+            Picture(_with_legend(figure), "Precision and recall, for two different domains."),
+        ],
+    )
+
+
+def _table(evaluation: Evaluation, headings: Mapping[str, str]) -> pd.DataFrame:
+    """The rows that have any of these columns, each value with its interval."""
+    rows = evaluation.table.dropna(subset=list(headings), how="all")
+    shown = {"Method": rows["method"].where(~rows["baseline"], rows["method"] + " (baseline)")}
+    for name, heading in headings.items():
+        if f"{name}_low" in rows:
+            values = rows[[name, f"{name}_low", f"{name}_high"]].to_numpy()
+            shown[heading] = [_with_interval(*row) for row in values]
+        else:
+            shown[heading] = rows[name]
+    return pd.DataFrame(shown)
+
+
+def _with_interval(value: float, low: float, high: float) -> str:
+    if pd.isna(low):
+        return "" if pd.isna(value) else f"{value:.3f}"
+    # Joined so that a narrow column does not break it.
+    return f"{value:.3f}\N{NO-BREAK SPACE}({low:.3f}–\N{WORD JOINER}{high:.3f})"
+
+
+def _by_method(evaluation: Evaluation, table: str) -> Iterator[tuple[pd.DataFrame, dict[str, Any]]]:
+    """Each method's rows of a table, and the style that it has in every figure."""
+    colours = dict(zip(evaluation.summary["methods"], cycle(COLOURS)))
+    for method, rows in evaluation.tables[table].groupby("method", sort=False):
+        line = _BASELINE_LINES.get(method, "-")
+        yield rows, {"label": method, "color": colours.get(method, "#6b7480"), "linestyle": line}
+
+
+def _draw_precision(axes: "Axes", evaluation: Evaluation, table: str) -> None:
+    for curve, style in _by_method(evaluation, table):
+        # Steps, whose area is the average precision.
+        reached = curve[curve["recall"] > 0]
+        precision = [*reached["precision"][:1], *reached["precision"]]
+        axes.step([0, *reached["recall"]][: len(precision)], precision, where="pre", **style)
+    axes.set(xlabel="Recall", ylabel="Precision", xlim=(0, 1), ylim=(0, 1.02))
+
+
+def _with_legend(figure: "Figure") -> "Figure":
+    handles, labels = figure.axes[0].get_legend_handles_labels()
+    if handles:
+        figure.legend(handles, labels, loc="outside right upper", frameon=False)
+    return figure
