@@ -1,6 +1,5 @@
 """Reading labels, and joining them to a matrix by sample id."""
 
-from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -14,6 +13,7 @@ from ppi.core.errors import InputError, unknown_name
 from ppi.core.runtime import Runtime
 from ppi.formats.expression.matrix import read_matrix
 from ppi.formats.expression.options import LabelColumns
+from ppi.formats.expression.sample_ids import id_key, respelt
 from ppi.formats.expression.sheets import (
     LABEL_NAMES,
     PATIENT_NAMES,
@@ -50,7 +50,7 @@ class Labelled:
 
     def labelled_by(self, other: "Labelled") -> "Labelled":
         """This matrix, with what another's labels file says of its samples."""
-        ids = _respelt(other.sheet.index.tolist(), self.matrix.columns)
+        ids = respelt(other.sheet.index.tolist(), self.matrix.columns)
         return replace(self, sheet=other.sheet.set_axis(ids))
 
     def train_and_test(self) -> tuple["Labelled", "Labelled"]:
@@ -106,20 +106,6 @@ def read_labelled(
     return Labelled(values, tidy, {"matrix": read.summary(), "labels": listed})
 
 
-def _respelt(ids: Sequence[str], samples: pd.Index) -> pd.Index:
-    """Ids as the matrix spells them, where only letter case or punctuation differs."""
-    exact = set(ids) & set(samples)
-    given, wanted = (_by_plain_name(set(side) - exact) for side in (ids, samples))
-    spelling = {name: wanted.get(plain, name) for plain, name in given.items()}
-    return pd.Index([spelling.get(name, name) for name in ids], name="sample")
-
-
-def _by_plain_name(names: set[str]) -> dict[str, str]:
-    """Without the names that could be taken for one another."""
-    counts = Counter(map(plain_name, names))
-    return {plain: name for name in names if counts[plain := plain_name(name)] == 1}
-
-
 def _possible_ids(sheet: Sheet) -> set[str]:
     """The cells of the columns that may name samples: those in which most cells differ."""
     columns = [] if sheet.positional else [cells for _, cells in sheet.cells.items()]
@@ -133,10 +119,10 @@ def _id_column(table: Table, sheet: Sheet, samples: pd.Index) -> str:
     """The column that names most of the matrix's samples; of equals, one with a usual name."""
     names = list(sheet.cells.columns)
     usual = names[match_columns(names, {"sample": SAMPLE_NAMES}).get("sample", 0)] if names else ""
-    wanted = {plain_name(sample) for sample in samples}
+    wanted = set(map(id_key, samples))
 
     def fit(name: str) -> tuple[int, bool]:
-        cells = [cell for cell in map(plain_name, sheet.cells[name]) if cell in wanted]
+        cells = [cell for cell in map(id_key, sheet.cells[name]) if cell in wanted]
         distinct = len(set(cells))
         return distinct if 2 * distinct >= len(cells) or name == usual else 0, name == usual
 
@@ -202,7 +188,7 @@ def _tidy(
         if len(tidy) != len(samples):
             raise table.error(f"It has {len(tidy)} labels for the matrix's {len(samples)} samples.")
         return tidy.set_index(samples)
-    tidy = tidy.assign(sample=_respelt(cells[id_column].tolist(), samples))
+    tidy = tidy.assign(sample=respelt(cells[id_column].tolist(), samples))
     tidy.index = cells.index
     nameless = tidy["sample"] == ""
     repeated = tidy.duplicated() & ~nameless

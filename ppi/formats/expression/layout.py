@@ -19,7 +19,7 @@ _ID_NAME = re.compile(
 _DESCRIPTION = re.compile(r"gid|(gene)?(description|title)")
 # Columns that are no sample, though they may hold numbers. The last few occur with samples in rows.
 _ANNOTATION = re.compile(
-    r"gweight|gorder|call\d*|.*detection(pval(ue)?|call)?|(gene)?length|chr(omosome)?|start|end"
+    r"description|gweight|gorder|call\d*|.*detection(pval(ue)?|call)?|(gene)?length|chr(omosome)?|start|end"
     r"|(grand)?total|sum|mean|average"
     r"|label|class|target|outcome|group"
 )
@@ -93,7 +93,7 @@ def _header_row(table: Table, known_ids: Collection[str]) -> Row:
             break
         if not any(name in known_ids for name in header.cells):
             header = row
-    if len(wide) > 1 and not any(is_number(cell) for row in wide for cell in row.cells[1:]):
+    if len(wide) > 1 and not any(_is_value(cell) for row in wide for cell in row.cells[1:]):
         raise table.error("It has no column of numbers.")
     if _could_name_samples(header, known_ids):
         return header
@@ -139,7 +139,7 @@ def _plain_layout(
         if position < first_value or position == id_column:
             continue
         if not name:
-            if any(is_number(row.cell(position)) for row in data):
+            if any(_is_value(row.cell(position)) for row in data):
                 raise table.error(f"Column {position + 1} has values but no name.", header.line)
         elif _is_text_column(data, position) or (
             name not in known_ids and _is_annotation(name, after_a_sample=bool(columns))
@@ -188,14 +188,19 @@ def _starts_with_values(
 def _is_text_row(row: Row) -> bool:
     """Words for most samples and a number for none, unlike a described gene with no values."""
     cells = row.cells[1:]
-    return not any(map(is_number, cells)) and 2 * sum(map(_is_word, cells)) > len(cells)
+    return not any(map(_is_value, cells)) and 2 * sum(map(_is_word, cells)) > len(cells)
 
 
 def _is_text_column(data: Sequence[Row], position: int) -> bool:
     if all(is_number(row.cell(position)) for row in data[:3]):
         return False
     cells = [row.cell(position) for row in data]
-    return sum(map(_is_word, cells)) > sum(map(is_number, cells))
+    return sum(map(_is_word, cells)) > sum(map(_is_value, cells))
+
+
+def _is_value(cell: str) -> bool:
+    """A number, however it is written: whether it can be read is for the table to say."""
+    return any(character.isdigit() for character in cell) and not _is_word(cell)
 
 
 def _is_word(cell: str) -> bool:

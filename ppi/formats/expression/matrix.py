@@ -12,6 +12,7 @@ from ppi.core.ids import REPEAT_MARK
 from ppi.core.runtime import Runtime
 from ppi.formats.expression import geo
 from ppi.formats.expression.layout import Layout, find_layout
+from ppi.formats.expression.sample_ids import known_share
 from ppi.formats.result import Read
 from ppi.formats.source import Source
 from ppi.formats.tables.header import plain_name
@@ -37,18 +38,12 @@ def read_matrix(
         layout = find_layout(table, {*samples, *genes})
         read = table.result(_values(table, layout), layout.format)
     rows, columns = read.table.index, read.table.columns
-    as_written = _matched_share(columns, samples) + _matched_share(rows, genes)
-    turned = _matched_share(rows, samples) + _matched_share(columns, genes)
+    as_written = known_share(columns, samples) + known_share(rows, genes)
+    turned = known_share(rows, samples) + known_share(columns, genes)
     if not samples_in_rows and turned <= as_written:
         return read
     read.notes.append("Its rows are samples, and its columns genes.")
     return replace(read, table=read.table.T.rename_axis(index="gene", columns=None))
-
-
-def _matched_share(ids: pd.Index, known: Collection[str]) -> float:
-    """The share of `ids` that are known, whatever their letter case and punctuation."""
-    folded = {plain_name(name) for name in known}
-    return sum(plain_name(name) in folded for name in ids.tolist()) / len(ids) if folded else 0
 
 
 def _values(table: Table, layout: Layout) -> pd.DataFrame:

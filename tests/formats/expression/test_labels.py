@@ -43,6 +43,12 @@ def test_every_spelling_reads_the_same(spelling):
         assert labelled.labels[labelled.matrix.columns].to_dict() == LABELS
 
 
+def test_numbers_as_ids_match_by_value_and_never_by_their_digits_alone():
+    matrix = MATRIX.set_axis(["1", "10", "S11", "2"], axis=1)
+    labelled = read("sample,label\n1.0,a\nS1.1,b\n2.0,a\n", matrix)
+    assert labelled.labels.reindex(matrix.columns).fillna("").tolist() == ["a", "", "", "a"]
+
+
 def test_patients_are_groups_unless_told_otherwise():
     text = "sample,label,patient,site\nS-1,a,1,x\nS-2,b,1,y\nS-3,NA,2,y\nS-4,None,,y\n"
     assert read(text).groups.fillna("").tolist() == ["1", "1", "2", ""]
