@@ -22,21 +22,34 @@ def home(tmp_path_factory, monkeypatch):
     """Every test saves into a folder of its own, never the user's."""
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("PPI_HOME", str(folder))
+    for name in ("PPI_SERVER", "PPI_TOKEN", "PPI_CA_FILE"):
+        monkeypatch.delenv(name, raising=False)
     return folder
 
 
 @pytest.fixture(scope="session")
-def client(tmp_path_factory):
-    """A client of one real server that all tests share, so they must choose distinct names."""
-    from ppi.service.client import Client
+def server(tmp_path_factory):
+    """One real server that all tests share, so they must choose distinct names."""
     from ppi.service.server import Server
     from ppi.service.settings import Settings
 
-    with (
-        Server(Settings(address="127.0.0.1:0"), tmp_path_factory.mktemp("server")) as server,
-        Client(str(server.address), token=server.token) as connected,
-    ):
+    with Server(Settings(address="127.0.0.1:0"), tmp_path_factory.mktemp("server")) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def client(server):
+    from ppi.service.client import Client
+
+    with Client(str(server.address), token=server.token) as connected:
         yield connected
+
+
+@pytest.fixture
+def remote(server, monkeypatch):
+    """The flags that send a command to the shared server."""
+    monkeypatch.setenv("PPI_TOKEN", server.token)
+    return ["--server", str(server.address)]
 
 
 @pytest.fixture

@@ -6,7 +6,6 @@ import gc
 import logging
 import os
 import signal
-import sys
 import threading
 from contextlib import ExitStack
 from pathlib import Path
@@ -25,6 +24,7 @@ if TYPE_CHECKING:
     from ppi.web.server import Page
 
 _USUAL_PAGE_PORT = 8050
+_log = logging.getLogger(__name__)
 _FLAGS = [
     option_flag(
         info,
@@ -46,7 +46,7 @@ def serve(**values: Any) -> None:
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: stop.set())
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")  # its lines are not JSON
-    log = _json_logger(settings.log_level)
+    _log_as_json(settings.log_level)
 
     from ppi.service.access import token_path
     from ppi.service.server import Server
@@ -58,14 +58,14 @@ def serve(**values: Any) -> None:
         if page:
             running.callback(page.stop)
             click.echo(f"Page:  {page.link}")
-        log.info("serving", address=str(server.address), tls=bool(settings.certificate))
+        _log.info("serving", extra={"address": str(server.address)})
         # A long-lived process collects as usual, but need not look at the libraries again.
         gc.freeze()
         gc.set_threshold(2000)
         while not stop.wait(0.5):  # a signal that another thread took is seen on waking
             pass
-        log.info("stopping")
-    log.info("stopped")
+        _log.info("stopping")
+    _log.info("stopped")
 
 
 def _start_page(server: Server, settings: Settings) -> Page:
@@ -88,25 +88,20 @@ def _start_page(server: Server, settings: Settings) -> Page:
         return start(Address("127.0.0.1", 0))
 
 
-def _json_logger(level: str) -> Any:
+def _log_as_json(level: str) -> None:
     """One JSON object a line on standard error, from our code and from the libraries'."""
-    import structlog
+    from structlog import processors, stdlib
 
-    stamped: list[Any] = [
-        structlog.processors.add_log_level,
-        structlog.processors.TimeStamper(fmt="iso"),
-        structlog.processors.format_exc_info,
+    facts: list[Any] = [
+        processors.add_log_level,
+        processors.TimeStamper(fmt="iso"),
+        stdlib.ExtraAdder(),
+        processors.format_exc_info,
     ]
-    as_json = structlog.processors.JSONRenderer()
-    structlog.configure(
-        processors=[*stamped, as_json],
-        wrapper_class=structlog.make_filtering_bound_logger(level),
-        logger_factory=structlog.WriteLoggerFactory(sys.stderr),
-        cache_logger_on_first_use=True,
-    )
-    formatter = structlog.stdlib.ProcessorFormatter(processor=as_json, foreign_pre_chain=stamped)
     handler = logging.StreamHandler()
-    handler.setFormatter(formatter)
+    handler.setFormatter(
+        stdlib.ProcessorFormatter(processor=processors.JSONRenderer(), foreign_pre_chain=facts)
+    )
     logging.basicConfig(level=logging.WARNING, handlers=[handler])
+    logging.getLogger("ppi").setLevel(level.upper())
     logging.captureWarnings(True)
-    return structlog.get_logger()

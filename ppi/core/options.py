@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import math
 import operator
 import types
 import typing
@@ -29,6 +30,9 @@ _COMPARISONS = {
     "at_most": operator.le,
     "below": operator.lt,
 }
+
+
+_LARGEST = {bool: 2, int: 2**53, float: math.inf}
 
 
 def option(default: T, help: str, **limits: Unpack[Range]) -> T:
@@ -67,6 +71,9 @@ class OptionInfo:
         except msgspec.ValidationError as error:
             raise InputError(f"Option {self.name} cannot be {value!r}. {error}.") from None
         for item in value if isinstance(value, tuple) else (value,):
+            # Which also keeps NaN and infinity out of job records and messages.
+            if isinstance(item, int | float) and not abs(item) < _LARGEST[type(item)]:
+                raise InputError(f"Option {self.name} cannot be {item}.")
             within = (_COMPARISONS[k](item, bound) for k, bound in self.limits.items())
             if item is not None and not all(within):
                 raise InputError(f"Option {self.name} must be {self.range}, not {item}.")

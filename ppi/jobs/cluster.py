@@ -14,8 +14,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from ppi.core.addresses import Address
-from ppi.core.errors import CancelledError, InputError, StateError, UnavailableError
+from ppi.core.errors import CancelledError, StateError, UnavailableError
 from ppi.core.runtime import Progress
 from ppi.formats.source import File
 from ppi.jobs.child import apply_packed
@@ -32,11 +31,6 @@ _CONNECT_SECONDS = 10
 
 class ClusterExecutor:
     def __init__(self, address: str, workers: int | None) -> None:
-        scheme, _, place = address.rpartition("://")
-        if scheme != "tls" and not (scheme in ("", "tcp") and Address.parse(place).is_loopback):
-            raise InputError(
-                "A scheduler runs whatever it is sent, so one beyond loopback must be tls://."
-            )
         # Inputs travel in the graph on purpose: scattered data would be lost with its worker.
         warnings.filterwarnings("ignore", "Sending large graph")
         self._address, self._workers = address, workers

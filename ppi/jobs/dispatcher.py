@@ -1,13 +1,12 @@
 """Takes jobs from the queue, has them run, and records how each ended."""
 
 import functools
+import logging
 import threading
 import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from pathlib import Path
-
-import structlog
 
 from ppi.core.errors import (
     CancelledError,
@@ -29,7 +28,7 @@ from ppi.store.store import Store
 
 MAX_CRASHES = 3
 _POLL_SECONDS = 0.25
-_log = structlog.get_logger()
+_log = logging.getLogger(__name__)
 
 
 class Dispatcher:
@@ -70,15 +69,15 @@ class Dispatcher:
             self._jobs.wait_for_change(revision, _POLL_SECONDS)
 
     def _see_through(self, job: Job) -> None:
-        log = _log.bind(job=job.id, operation=job.operation)
-        log.info("job started")
+        facts: dict[str, object] = {"job": job.id, "operation": job.operation}
+        _log.info("job started", extra=facts)
         try:
             self._run(job)
-            log.info("job done")
+            _log.info("job done", extra=facts)
         except Exception as error:
-            notes = getattr(error, "__notes__", [])
+            facts |= {"error": str(error), "details": getattr(error, "__notes__", [])}
             expected = isinstance(error, PpiError | WorkerDiedError)
-            log.warning("job stopped", error=str(error), details=notes, exc_info=not expected)
+            _log.warning("job stopped", extra=facts, exc_info=not expected)
             self._persistently(functools.partial(self._record, job, error))
         finally:
             self._running.discard(threading.current_thread())
@@ -150,6 +149,6 @@ class Dispatcher:
                     change()
                 return
             except StorageError as error:
-                _log.error("cannot record a job", error=str(error))
+                _log.error("cannot record a job", extra={"error": str(error)})
                 if self._stopping.wait(1):
                     return

@@ -144,7 +144,14 @@ def _as_source(value: Any, role: str) -> Any:
         return Dataset(value.removeprefix(DATASET_PREFIX))
     if isinstance(value, list | tuple | set) and all(isinstance(item, str) for item in value):
         return File(role, "\n".join(sorted(value) if isinstance(value, set) else value).encode())
-    return value.to_frame() if hasattr(value, "to_frame") and value.ndim == 1 else value
+    if getattr(value, "ndim", None) != 1:
+        return value
+    # A Series whose index says something holds samples' labels or genes' scores.
+    if role.endswith("labels") and hasattr(value, "rename_axis"):
+        return value.rename_axis("sample").reset_index(name="label")
+    if hasattr(value, "index") and value.index.dtype.kind not in "iu":
+        return value.to_frame()
+    return _as_source([str(item) for item in value], role)
 
 
 def _option_names(methods: list[Method[Any]]) -> list[str]:

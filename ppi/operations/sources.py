@@ -61,10 +61,8 @@ def copy_out(chunks: Iterable[bytes], path: str | os.PathLike[str], overwrite: b
 def _as_frame(source: Any, role: str) -> pd.DataFrame:
     import pandas as pd
 
-    if isinstance(source, pd.DataFrame):
-        return source
-    import networkx as nx
+    from ppi.formats.interactions import edges_if_graph
 
-    if isinstance(source, nx.Graph):
-        return nx.to_pandas_edgelist(source, source="protein_a", target="protein_b")
+    if isinstance(frame := edges_if_graph(source), pd.DataFrame):
+        return frame
     raise InputError(f"Give a path or a DataFrame, not a {type(source).__name__}.", role)

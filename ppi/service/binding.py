@@ -1,13 +1,13 @@
 """Joins handlers to gRPC: the token check, messages, statuses and a log line for each call."""
 
 import hmac
+import logging
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from typing import Any
 
 import grpc
-import structlog
 
 from ppi.core.errors import AuthenticationError, LimitError, PpiError
 from ppi.service.contract import RPCS, Rpc
@@ -16,7 +16,7 @@ from ppi.service.messages import fill
 from ppi.service.statuses import abort
 
 _OPEN_TO_ALL = ("/grpc.health.v1.Health/", "/grpc.reflection.")
-_log = structlog.get_logger()
+_log = logging.getLogger(__name__)
 
 
 class TokenCheck(grpc.ServerInterceptor):
@@ -74,15 +74,16 @@ def _reported(path: str, context: grpc.ServicerContext) -> Iterator[None]:
     start = time.perf_counter()
     try:
         yield
-        _log.debug("call", rpc=path, seconds=round(time.perf_counter() - start, 4))
+        _log.debug("call", extra={"rpc": path, "seconds": round(time.perf_counter() - start, 4)})
     except PpiError as error:
-        _log.info("call refused", rpc=path[:200], reason=error.reason, peer=context.peer())
+        facts = {"rpc": path[:200], "reason": error.reason, "peer": context.peer()}
+        _log.info("call refused", extra=facts)
         abort(context, error)
     except grpc.RpcError:
-        _log.info("caller gone", rpc=path)
+        _log.info("caller gone", extra={"rpc": path})
         raise
     except MemoryError:
         abort(context, LimitError("The request needs more memory than there is."))
     except Exception:
-        _log.exception("call failed", rpc=path)
+        _log.exception("call failed", extra={"rpc": path})
         abort(context, PpiError("A fault in ppi; see the server's log."))

@@ -40,3 +40,9 @@ class Settings(Limits):
                     f"{address} is beyond loopback, where the token and the data need TLS. "
                     "Give --certificate and --key."
                 )
+        if self.scheduler:
+            scheme, _, place = self.scheduler.rpartition("://")
+            if scheme != "tls" and not (scheme in ("", "tcp") and Address.parse(place).is_loopback):
+                raise InputError(
+                    "A scheduler runs whatever it is sent, so one beyond loopback must be tls://."
+                )

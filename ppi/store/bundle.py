@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 import msgspec
 
-from ppi.core.errors import InputError, LimitError
+from ppi.core.errors import InputError, LimitError, PpiError
+from ppi.core.runtime import thread_map
 from ppi.formats.source import File
 
 if TYPE_CHECKING:
@@ -46,21 +47,20 @@ def write_bundle(bundle: Bundle, stream: BinaryIO) -> None:
     )
     with zipfile.ZipFile(stream, "w") as archive:
         archive.writestr(_MANIFEST, msgspec.json.encode(manifest))
-        for name, table in bundle.tables.items():
-            archive.writestr(f"{name}.parquet", parquet_bytes(table))
+        encoded = thread_map(_parquet_bytes, bundle.tables.values())
+        for name, content in zip(bundle.tables, encoded, strict=True):
+            archive.writestr(f"{name}.parquet", content)
         for name, content in bundle.files.items():
             archive.writestr(f"files/{name}", content)
 
 
-def parquet_bytes(table: pd.DataFrame) -> bytes:
+def _parquet_bytes(table: pd.DataFrame) -> bytes:
     # Dictionaries pay for text, and only slow the writing of measurements.
     repeating = [str(name) for name, dtype in table.dtypes.items() if dtype.kind != "f"]
     return table.to_parquet(use_dictionary=repeating, write_statistics=False)
 
 
 def read_bundle(file: File, with_tables: bool = True) -> Bundle:
-    import pyarrow as pa
-
     content = file.content if isinstance(file.content, Path) else io.BytesIO(file.content)
     try:
         with zipfile.ZipFile(content) as archive:
@@ -73,11 +73,14 @@ def read_bundle(file: File, with_tables: bool = True) -> Bundle:
                     file.name,
                 )
             wanted = manifest.tables if with_tables else []
-            tables = {name: _read_table(file, archive.read(f"{name}.parquet")) for name in wanted}
+            read = thread_map(lambda n: _read_table(file, archive.read(f"{n}.parquet")), wanted)
+            tables = dict(zip(wanted, read, strict=True))
             files = {name: archive.read(f"files/{name}") for name in manifest.files}
     except OSError as error:
         raise InputError(f"It cannot be read: {error.strerror or error}.", file.name) from error
-    except (zipfile.BadZipFile, KeyError, msgspec.DecodeError, pa.ArrowException) as error:
+    except PpiError:
+        raise
+    except Exception as error:  # zipfile, zlib, Arrow and pandas each have several of their own
         raise InputError("It was not saved by ppi, or it is damaged.", file.name) from error
     return Bundle(manifest.kind, manifest.metadata, tables, files)
 

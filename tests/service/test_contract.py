@@ -1,0 +1,62 @@
+"""The protos and the request types say the same thing."""
+
+import dataclasses
+
+import pytest
+from google.protobuf.descriptor import FieldDescriptor
+
+from ppi.core.options import describe
+from ppi.operations.fields import fields_of
+from ppi.operations.table import OPERATIONS
+from ppi.operations.workspace import Workspace
+from ppi.service.contract import RPCS
+
+SERVED = [operation for operation in OPERATIONS.values() if operation.name != "download"]
+every_operation = pytest.mark.parametrize("operation", SERVED, ids=lambda row: row.name)
+KINDS = {
+    bool: {FieldDescriptor.CPPTYPE_BOOL},
+    int: {FieldDescriptor.CPPTYPE_INT32, FieldDescriptor.CPPTYPE_INT64},
+    float: {FieldDescriptor.CPPTYPE_DOUBLE},
+    str: {FieldDescriptor.CPPTYPE_STRING, FieldDescriptor.CPPTYPE_ENUM},
+}
+
+
+def assert_same_fields(options, message):
+    fields = message.fields_by_name
+    assert {field.name for field in dataclasses.fields(options)} == set(fields), message.name
+    for info in describe(options):
+        field = fields[info.name]
+        assert field.cpp_type in KINDS[info.kind], field.full_name
+        assert field.is_repeated == info.repeated, field.full_name
+        # Without presence a zero cannot be told from the default.
+        zero_is_impossible = info.limits.get("at_least", 0) > 0 or field.enum_type
+        if not (field.has_presence or info.repeated or zero_is_impossible):
+            assert info.default in (False, ""), field.full_name
+
+
+@every_operation
+def test_a_message_has_the_fields_of_its_request(operation):
+    message = RPCS[operation.stem].method.input_type
+    assert_same_fields(operation.request, message)
+    for info in fields_of(operation.request, "group"):
+        assert_same_fields(info.subject, message.fields_by_name[info.name].message_type)
+    for role, expected in {"source": "Input", "method_options": "Struct"}.items():
+        for info in fields_of(operation.request, role):
+            assert message.fields_by_name[info.name].message_type.name == expected
+
+
+@every_operation
+def test_no_name_means_two_things_in_one_request(operation):
+    names = [field.name for field in dataclasses.fields(operation.request)]
+    names += [o.name for i in fields_of(operation.request, "group") for o in describe(i.subject)]
+    assert len(names) == len(set(names))
+
+
+def test_all_long_work_can_be_a_job():
+    long = {row.name for row in SERVED if RPCS[row.stem].method.server_streaming}
+    spec = RPCS["SubmitJobs"].method.input_type.fields_by_name["jobs"].message_type
+    assert long == set(spec.fields_by_name)
+
+
+def test_every_operation_is_a_method_of_a_workspace():
+    assert set(OPERATIONS) <= set(vars(Workspace))

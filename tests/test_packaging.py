@@ -1,0 +1,23 @@
+"""What users install runs the main job away from the checkout."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from tests.examples import NETWORK, ROOT
+
+pytestmark = pytest.mark.skipif(not os.environ.get("CI"), reason="building needs the network")
+
+
+@pytest.mark.parametrize("source", [str(ROOT), f"git+{ROOT.as_uri()}"], ids=["wheel", "git"])
+def test_an_installed_copy_infers(source, tmp_path):
+    install = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target", "site"]
+    subprocess.run([*install, source], cwd=tmp_path, check=True)
+    where = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(tmp_path / "site")}}
+    origins = "import ppi, ppi_solvers, ppi.web.server; print(ppi.__file__, ppi_solvers.__file__)"
+    found = subprocess.check_output([sys.executable, "-c", origins], text=True, **where)
+    assert found.count(str(tmp_path / "site")) == 2
+    infer = [tmp_path / "site/bin/ppi", "infer", *NETWORK, "--method", "lpbn"]
+    assert subprocess.check_output(infer, **where).startswith(b"domain_a\tdomain_b\tprobability")
