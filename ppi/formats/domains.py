@@ -1,6 +1,6 @@
 """Reading which domains each protein has."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 
 import pandas as pd
@@ -74,8 +74,10 @@ def read_domain_file(
             return _read_export(table, options, needed)
         database = options.domain_database or ("pfam" if format in _MANY_DATABASES else None)
         batches = _DIALECTS[format].read(table, options)
-        tidy = (_tidy(batch, database, from_fasta=format != "table") for batch in batches)
-        return DomainFile(_result(table.gather(_bounded(tidy, needed)), format))
+        if format not in ("table", "protein2ipr"):
+            batches = map(_without_fasta_wrapping, batches)
+        rows = table.gather(_bounded(batches, needed, lambda batch: _tidy(batch, database)))
+        return DomainFile(_result(rows, format))
 
 
 def without_version(domains: pa.Array) -> pa.Array:
@@ -88,7 +90,7 @@ def _read_export(
     table: Table, options: ReadOptions, needed: Callable[[], Collection[str]] | None
 ) -> DomainFile:
     entries = table.gather(_bounded(uniprot.entries(table, options), needed))
-    domains = _result(_tidy(uniprot.domains_of(entries), None, from_fasta=False), "uniprot")
+    domains = _result(_tidy(uniprot.domains_of(entries), None), "uniprot")
     sequences = None
     if "sequence" in entries:
         columns = {key: entries.text(key) for key in ("protein", "sequence")}
@@ -98,15 +100,18 @@ def _read_export(
     return DomainFile(domains, proteins, sequences)
 
 
-def _tidy(batch: Batch, database: str | None, from_fasta: bool) -> Batch:
+def _without_fasta_wrapping(batch: Batch) -> Batch:
+    """Tools that scan a FASTA file call a protein sp|P00175|CYB2_YEAST."""
+    proteins = batch.text("protein")
+    accessions = extract(proteins, r"^(?:sp|tr)\|(?P<found>[^|]+)")
+    return batch.with_columns(protein=pc.coalesce(accessions, proteins))
+
+
+def _tidy(batch: Batch, database: str | None) -> Batch:
     batch = batch.select("protein", "domain", "start", "end").with_ids("protein", "domain")
     batch = batch.with_columns(domain=without_version(batch.columns["domain"]))
     if database:
         batch = _of_database(batch, database)
-    if from_fasta:
-        proteins = batch.columns["protein"]
-        accessions = extract(proteins, r"^(?:sp|tr)\|(?P<found>[^|]+)")
-        batch = batch.with_columns(protein=pc.coalesce(accessions, proteins))
     if "start" not in batch or "end" not in batch:
         return batch.select("protein", "domain")
     start, end = whole_numbers(batch, "start"), whole_numbers(batch, "end")
@@ -120,24 +125,30 @@ def _of_database(batch: Batch, database: str) -> Batch:
 
 
 def _bounded(
-    batches: Iterable[Batch], needed: Callable[[], Collection[str]] | None
+    batches: Iterator[Batch],
+    needed: Callable[[], Collection[str]] | None,
+    tidy: Callable[[Batch], Batch] = lambda batch: batch,
 ) -> Iterator[Batch]:
-    """Every row, or if they turn out to be too many, from the first on only the needed ones."""
-    remaining, held, count = iter(batches), [], 0
-    for batch in remaining:
-        held.append(batch)
-        count += len(batch)
-        if count > MAX_UNFILTERED_ROWS:
+    """Every row; or if they turn out to be too many, from the first on only the needed ones."""
+    if needed is None:
+        yield from map(tidy, batches)
+        return
+    held, count = [], 0
+    for batch in batches:
+        held.append(tidy(batch))
+        if (count := count + len(held[-1])) > MAX_UNFILTERED_ROWS:
             break
-    wanted = pa.array(needed(), pa.string()) if needed and count > MAX_UNFILTERED_ROWS else None
-    for source in (held, remaining):
-        for batch in source:
-            if wanted is None:
-                yield batch
-            else:
-                known = pc.is_in(batch.columns["protein"], wanted)
-                yield batch.keep(known, "outside the network, in a file too large to keep whole")
-        held.clear()
+    else:
+        yield from held
+        return
+    wanted = pa.array(needed(), pa.string())
+
+    def in_network(batch: Batch) -> Batch:
+        known = pc.is_in(batch.text("protein"), wanted)
+        return batch.keep(known, "outside the network, in a file too large to keep whole")
+
+    yield from map(in_network, held)
+    yield from (tidy(kept) for kept in map(in_network, batches) if len(kept))
 
 
 def _result(rows: Batch, format: str) -> Read:

@@ -37,7 +37,7 @@ _UNIPROT = (
 # An alternative id with a remark, such as P2RY12(gene name), is no accession.
 _ALTERNATIVE_UNIPROT = _UNIPROT + r"(?:\||$)"
 _FIRST_ID = r'^(?:[^:|]*:)?"?(?P<found>[^"|(]*)'
-_NO_PROTEIN = r"(?i)(?:^|\|)(?:chebi|chembl[^:]*|pubchem[^:]*|complex[^:]*|rnacentral):|CPX-\d"
+_NO_PROTEIN = r'(?i)^(?:(?:chebi|chembl[^:]*|pubchem[^:]*|complex[^:]*|rnacentral):|intact:"?CPX-)'
 _PROTEIN_TYPE = "MI:032[679]"  # protein, peptide, unknown
 _GENETIC = (
     r"(?i)MI:(?:0208|079[4-9]|080[0-2]|093[0-5]|24\d\d)|genetic|synthetic|suppress|epistasis"
@@ -56,7 +56,7 @@ def read(table: Table, options: ReadOptions) -> Iterator[Batch]:
         for key in _FILTER_COLUMNS:
             header.columns.pop(key, None)
     for batch in table.batches(header.columns, header.line):
-        batch = batch.drop(matches(batch.text("protein_a"), r"^ID.* A$"), "repeats the header")
+        batch = batch.drop(pc.starts_with(batch.text("protein_a"), "ID"), "repeats the header")
         if "kind" in batch:
             batch.refuse(pc.equal(batch.text("kind"), ""), "kind", "The MITAB row is cut short.")
         absent = (_COLUMNS | _STANDARD_COLUMNS).keys() - batch.columns.keys()
@@ -104,7 +104,9 @@ def _protein_interactions(batch: Batch) -> Batch:
 def _is_no_protein(batch: Batch, side: str) -> np.ndarray:
     types = batch.text(f"type_{side}")
     other_type = matches(types, r'^(?:psi-mi:)?"?MI:\d') & ~matches(types, _PROTEIN_TYPE)
-    return other_type | matches(batch.text(f"protein_{side}"), _NO_PROTEIN)
+    return other_type | as_mask(
+        pc.match_substring_regex(batch.text(f"protein_{side}"), _NO_PROTEIN)
+    )
 
 
 def _accessions(batch: Batch, side: str) -> pa.Array:
@@ -112,11 +114,13 @@ def _accessions(batch: Batch, side: str) -> pa.Array:
     ids = batch.text(f"protein_{side}")
     # Nearly all are this plain, and matching is several times as quick as extracting.
     involved = pc.invert(pc.match_substring_regex(ids, f"^uniprotkb:{ACCESSION}$"))
-    listed = ids.filter(involved)
+    plain = pc.utf8_slice_codeunits(ids, len("uniprotkb:"))
+    if not len(listed := ids.filter(involved)):
+        return plain
     others = batch.take(np.flatnonzero(as_mask(involved))).text(f"other_{side}")
     found = pc.coalesce(
         extract(listed, _UNIPROT + r"(?:[|(.]|$)"),
         extract(others, _ALTERNATIVE_UNIPROT),
         extract(listed, _FIRST_ID),
     )
-    return pc.replace_with_mask(pc.utf8_slice_codeunits(ids, len("uniprotkb:")), involved, found)
+    return pc.replace_with_mask(plain, involved, found)

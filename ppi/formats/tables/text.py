@@ -2,11 +2,15 @@
 
 import codecs
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import chain, islice
-from typing import IO, NamedTuple
+from typing import IO, NamedTuple, TypeVar
 
 import numpy as np
+import pyarrow as pa
 
 from ppi.core.errors import LimitError
 from ppi.core.runtime import Runtime
@@ -16,13 +20,16 @@ from ppi.formats.tables.grid import cut
 from ppi.formats.tables.table import HEAD_ROWS, Row, Table
 from ppi.formats.tables.unpacking import MIB
 
-# The first block is the head. The later ones fit a core's cache, unless the table is very wide.
+# The first block is the head. The later ones stay in the cache, unless the table is very wide.
 HEAD_BYTES = 4 * MIB
-BLOCK_BYTES = MIB
+BLOCK_BYTES = 2 * MIB
 MAX_LINE_BYTES = 16 * MIB
 # Small batches are joined up to this size, since each step on a batch has a fixed cost.
-_BATCH_BYTES = 2 * MIB
+_BATCH_CELLS, _BATCH_BLOCKS = 500_000, 32
 _HEAD_LINES = 2 * HEAD_ROWS
+_BLOCKS_AHEAD = 8
+
+_Output = TypeVar("_Output")
 
 
 class _Block(NamedTuple):
@@ -81,24 +88,30 @@ class TextTable(Table):
         pending: list[Batch] = []
         size = 0
         self._block_bytes = max(self._block_bytes, min(len(columns) * 8192, 8 * MIB))
-        blocks = self._blocks(after)
-        for block in blocks:
-            batch = self._cut_quickly(block, columns, width)
-            if batch is None:
-                batch = self.batch_of(self._split_carefully(block, blocks), columns, width)
+        cuts = _a_step_ahead(partial(self._cut, columns, width), self._blocks(after))
+        for block, quick in cuts:
+            if quick is None:
+                following = (block for block, _ in cuts)
+                batch = self.batch_of(self._split_carefully(block, following), columns, width)
+            else:
+                batch, comments = quick
+                for comment in comments:
+                    self.skip_comment(comment)
             if not len(batch):
                 continue
             pending.append(batch)
-            if (size := size + batch.size) >= _BATCH_BYTES:
+            if (size := size + len(batch) * len(columns)) >= _BATCH_CELLS or len(
+                pending
+            ) == _BATCH_BLOCKS:
                 yield joined(pending)
                 pending, size = [], 0
         if pending:
             yield joined(pending)
 
-    def _cut_quickly(
-        self, block: _Block, columns: Mapping[str, int], width: int | None
-    ) -> Batch | None:
-        """What `split_rows` would give, or None if it takes that to tell."""
+    def _cut(
+        self, columns: Mapping[str, int], width: int | None, block: _Block
+    ) -> tuple[Batch, list[Row]] | None:
+        """The data and the comments that `split_rows` would give; None if it takes that to tell."""
         grid = cut(block.data, self.delimiter)
         if grid is None:
             return None
@@ -108,19 +121,15 @@ class TextTable(Table):
             is_data = ~grid.empty_rows()
             lines = block.data.split(b"\n")
             for index in doubtful[is_data[doubtful]].tolist():
-                split = split_rows(
-                    [lines[index].decode()], block.first_line + index, self.delimiter
-                )
-                row = next(split, None)
+                line = lines[index].decode()
+                row = next(split_rows([line], block.first_line + index, self.delimiter), None)
                 is_data[index] = row is not None and not row.is_comment
                 comments += [row] if row and row.is_comment else []
         rows = np.flatnonzero(is_data)
         if width is not None and grid.overflows(rows, width):
             return None
-        for comment in comments:
-            self.skip_comment(comment)
-        arrays = grid.columns(rows, list(columns.values()))
-        return Batch(self, block.first_line + rows, dict(zip(columns, arrays, strict=True)))
+        arrays = dict(zip(columns, grid.columns(rows, list(columns.values())), strict=True))
+        return Batch(self, block.first_line + rows, arrays), comments
 
     def _split_carefully(self, block: _Block, following: Iterator[_Block]) -> Iterator[Row]:
         """With as many of the following blocks as it takes to close a quoted cell."""
@@ -143,7 +152,7 @@ class TextTable(Table):
                 data = data.removeprefix(codecs.BOM_UTF8)
             if b"\r" in data:
                 data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-            yield _Block(line, data if data.isascii() else self._checked(data, line))
+            yield _Block(line, self._checked(data, line))
             line += _count(data, "\n")
 
     def _whole_lines(self, stream: IO[bytes]) -> Iterator[bytes]:
@@ -162,14 +171,29 @@ class TextTable(Table):
 
     def _checked(self, data: bytes, first_line: int) -> bytes:
         try:
-            text = data.decode()
-        except UnicodeDecodeError as error:
+            ends = pa.py_buffer(np.array([0, len(data)], np.int32))
+            pa.StringArray.from_buffers(1, ends, pa.py_buffer(data)).validate(full=True)
+        except pa.ArrowInvalid:
+            readable = data.decode(errors="replace").partition("\ufffd")[0]
             raise self.error(
                 "This is not UTF-8 text. Save it as UTF-8 (in Excel: CSV UTF-8, or .xlsx).",
-                first_line + data.count(b"\n", 0, error.start),
+                first_line + readable.count("\n"),
             ) from None
         # That byte starts the accents that macOS stores apart from their letters.
-        return unicodedata.normalize("NFC", text).encode() if b"\xcc" in data else data
+        return unicodedata.normalize("NFC", data.decode()).encode() if b"\xcc" in data else data
+
+
+def _a_step_ahead(
+    work: Callable[[_Block], _Output], blocks: Iterator[_Block]
+) -> Iterator[tuple[_Block, _Output]]:
+    """Each block with its output, made on a second thread while the next blocks are read."""
+    with ThreadPoolExecutor(1) as worker:
+        started = ((block, worker.submit(work, block)) for block in blocks)
+        waiting = deque(islice(started, _BLOCKS_AHEAD))
+        while waiting:
+            block, output = waiting.popleft()
+            waiting.extend(islice(started, 1))
+            yield block, output.result()
 
 
 def _count(data: bytes, character: str) -> int:
