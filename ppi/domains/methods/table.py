@@ -12,6 +12,7 @@ from ppi.domains.methods import (
     apm,
     asnm,
     association,
+    blend,
     cosine,
     dpea,
     em,
@@ -101,6 +102,16 @@ METHODS = MethodTable(
         description="A linear support vector machine with a feature for each domain pair.",
         score="the domain pair's weight",
         citation="Hayashida, Ueda and Akutsu 2003",
+    ),
+    InferenceMethod(
+        name="blend",
+        function=blend.fit,
+        numerical=True,
+        predictor=blend.BlendPredictor,
+        description="Predicts a strength from those of the two proteins, of their domains and of "
+        "their neighbours.",
+        score="the strength of two new proteins that hold only these domains",
+        citation="This project",
     ),
     InferenceMethod(
         name="asnm",
