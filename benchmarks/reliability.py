@@ -132,12 +132,12 @@ def soak(folder: Path, seconds: float, clients: int = 64) -> dict[str, object]:
     }
 
 
-def main(parts: list[str] | None = None) -> None:
+def main() -> None:
     runs = {"kills": lambda path: survive_kills(path, 50), "soak": lambda path: soak(path, 300)}
-    for part in parts or runs:
+    for part in sys.argv[1:] or runs:
         with tempfile.TemporaryDirectory() as folder:
             print_table(f"Reliability: {part}", [runs[part](Path(folder))])
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    main()

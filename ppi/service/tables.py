@@ -7,39 +7,42 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from ppi.core.errors import InputError
+from ppi.core.frames import TEXT, frame_of
 from ppi.operations.sources import CHUNK_BYTES
 from ppi.v1.common_pb2 import Column, Table
 
 _LISTS = {"f": "numbers", "i": "integers", "u": "integers", "b": "flags"}
 _FILLERS = {"texts": "", "numbers": np.nan, "integers": 0, "flags": False}
-_TEXT = pd.StringDtype(na_value=np.nan)
 
 
 def fill_table(message: Table, frame: pd.DataFrame) -> None:
     message.SetInParent()
-    for name, series in frame.items():
+    # Not `frame.items()`: making a Series of each column takes as long as all the rest.
+    for name, values in zip(frame.columns.tolist(), frame._iter_column_arrays(), strict=True):
         column = message.columns.add(name=str(name))
-        kind = _LISTS.get(series.dtype.kind, "texts")
-        values = series.array.astype(_TEXT) if series.dtype == object else series.array
-        if kind != "numbers" or not isinstance(series.dtype, np.dtype):
-            missing = np.flatnonzero(values.isna())
-            if len(missing):
-                column.missing.extend(missing.tolist())
-                values = pd.array(values.to_numpy(object, na_value=_FILLERS[kind]), object)
-        items = values.to_numpy().tolist()
-        is_text = kind != "texts" or isinstance(series.dtype, pd.StringDtype)
-        getattr(column, kind).extend(items if is_text else map(str, items))
+        kind = _LISTS.get(values.dtype.kind, "texts")
+        if kind == "texts" or not isinstance(values, np.ndarray):
+            if kind == "texts" and not isinstance(values.dtype, pd.StringDtype):
+                values = pd.array(values, TEXT)
+            cells = pa.array(values)
+            if cells.null_count:
+                column.missing.extend(np.flatnonzero(cells.is_null()).tolist())
+                cells = cells.fill_null(_FILLERS[kind])
+            values = cells.to_numpy(zero_copy_only=False)
+        getattr(column, kind).extend(values.tolist())
 
 
 def to_frame(message: Table) -> pd.DataFrame:
-    columns = {place: _values(column) for place, column in enumerate(message.columns)}
-    if len({len(values) for values in columns.values()}) > 1:
+    names = [column.name for column in message.columns]
+    columns = [_values(column) for column in message.columns]
+    if len(set(map(len, columns))) > 1:
         raise InputError("The columns of a table must have the same length.")
-    frame = pd.DataFrame(columns, copy=False)
-    frame.columns = [column.name for column in message.columns]
-    return frame
+    if len(set(names)) == len(names):
+        return frame_of(dict(zip(names, columns, strict=True)))
+    return pd.DataFrame(dict(enumerate(columns))).set_axis(names, axis="columns")
 
 
 def slices_of(frame: pd.DataFrame) -> Iterator[pd.DataFrame]:
@@ -47,7 +50,7 @@ def slices_of(frame: pd.DataFrame) -> Iterator[pd.DataFrame]:
     sizes = np.full(len(frame), 9 * frame.shape[1])
     for _, series in frame.items():
         if series.dtype.kind not in _LISTS:
-            sizes += series.astype(_TEXT).str.len().fillna(0).to_numpy(int)
+            sizes += series.astype(TEXT).str.len().fillna(0).to_numpy(int)
     breaks = np.flatnonzero(np.diff(np.cumsum(sizes) // CHUNK_BYTES)) + 1
     for start, end in zip([0, *breaks], [*breaks, len(frame)], strict=True):
         yield frame.iloc[start:end]
@@ -58,12 +61,12 @@ def _values(column: Column) -> Any:
     if len(filled) > 1:
         raise InputError(f"The column {column.name!r} has both {filled[0]} and {filled[1]}.")
     if filled in ([], ["texts"]):
-        values = pd.array(column.texts[:], _TEXT)
+        values = column.texts[:]
     else:
-        values = np.array(getattr(column, filled[0]))
+        values = np.array(getattr(column, filled[0])[:])
     if len(column.missing):
         if max(column.missing) >= len(values):
             raise InputError(f"The column {column.name!r} lists a missing row that it lacks.")
-        values = pd.array(values)
+        values = pd.array(values, TEXT if isinstance(values, list) else None)
         values[np.array(column.missing)] = None
     return values
