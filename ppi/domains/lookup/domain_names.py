@@ -7,8 +7,8 @@ from functools import cached_property
 from ppi.core.errors import InputError, NotFoundError
 from ppi.core.ids import ALIAS_SEPARATOR, IdMatcher
 from ppi.domains.arrays import Ints
-from ppi.domains.lookup.frames import Texts, aligned_texts
 from ppi.domains.lookup.search import TextSearch
+from ppi.domains.lookup.texts import Texts, aligned_texts
 from ppi.domains.lookup.wording import quoted, some_of
 from ppi.domains.model import Model
 

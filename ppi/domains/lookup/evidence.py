@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ppi.core.frames import frame_of
 from ppi.domains.arrays import Floats, Ints
-from ppi.domains.lookup.frames import Texts, frame_of
 from ppi.domains.lookup.index import LookupIndex
 from ppi.domains.lookup.partners import Ranking
 from ppi.domains.lookup.subjects import Subject
+from ppi.domains.lookup.texts import Texts
 from ppi.domains.prediction import Explanation
 
 DOMAIN_PAIR = "domain pair"

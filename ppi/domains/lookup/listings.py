@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from ppi.core.errors import InputError, NotFoundError
+from ppi.core.frames import frame_of
 from ppi.domains.arrays import Ints
 from ppi.domains.lookup.evidence import name_support
-from ppi.domains.lookup.frames import frame_of
 from ppi.domains.lookup.index import LookupIndex
 from ppi.domains.lookup.wording import quoted, some_of
 

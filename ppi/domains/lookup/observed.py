@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from ppi.domains.arrays import Ints, Mask
+from ppi.domains.arrays import Ints, Mask, entries_of
 from ppi.domains.methods.table import METHODS
 from ppi.domains.model import Model
 
@@ -53,16 +53,16 @@ class Observed:
 
     def among(self, proteins: Ints) -> Ints:
         """The listed pairs that interact and have both their proteins among these."""
-        _, entries = _entries_of(self._listed_with, proteins)
+        _, entries = entries_of(self._listed_with, proteins)
         entries = entries[np.isin(self._listed_with.indices[entries], proteins)]
         numbers = np.unique(self._listed_with.data[entries])
         return numbers[self.listed.positive[numbers]]
 
     def _index_support(self, domain: int) -> Support:
         holders, incidence = self._annotation.proteins_with(domain), self._annotation.incidence
-        holder, entries = _entries_of(self._listed_with, holders)
+        holder, entries = entries_of(self._listed_with, holders)
         numbers, partners = self._listed_with.data[entries], self._listed_with.indices[entries]
-        interaction, entries = _entries_of(incidence, partners)
+        interaction, entries = entries_of(incidence, partners)
         counted = self._counted[numbers][interaction]
         interaction, others = interaction[counted], incidence.indices[entries[counted]]
         keys = others.astype(np.int64) * len(self.listed) + numbers[interaction]
@@ -70,11 +70,3 @@ class Observed:
         kept = interaction[once]
         ends = np.array([holders[holder[kept]], partners[kept]])
         return Support(others[once], ends, numbers[kept])
-
-
-def _entries_of(matrix: csr_array, rows: Ints) -> tuple[Ints, Ints]:
-    """For each entry of these rows: its row's place among them, and its place in the matrix."""
-    starts = matrix.indptr[rows]
-    counts = matrix.indptr[rows + 1] - starts
-    row = np.arange(len(rows)).repeat(counts)
-    return row, np.arange(len(row)) + (starts + counts - counts.cumsum())[row]

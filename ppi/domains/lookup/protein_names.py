@@ -6,12 +6,14 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from ppi.core.errors import InputError, NotFoundError
 from ppi.core.ids import IdMatcher, parent_of, unwrapped
 from ppi.domains.arrays import Ints, Mask, positions
-from ppi.domains.lookup.frames import Texts, aligned_texts
-from ppi.domains.lookup.search import TextSearch
+from ppi.domains.lookup.search import TextSearch, holds
+from ppi.domains.lookup.texts import Texts, aligned_texts
 from ppi.domains.lookup.wording import quoted, some_of
 from ppi.domains.model import Model
 
@@ -88,8 +90,10 @@ class ProteinNames:
         part, table = unwrapped(query.strip()).lower(), self._table
         if table is not None:
             columns = table.columns.intersection(["protein", "name", "aliases"])
-            table = table[np.logical_or.reduce([_holds(table[name], part) for name in columns])]
-        return IdMatcher.of_proteins(table, self.ids[_holds(self._index, part)]).candidates(query)
+            table = table[np.logical_or.reduce([_mentions(table[name], part) for name in columns])]
+        return IdMatcher.of_proteins(table, self.ids[_mentions(self._index, part)]).candidates(
+            query
+        )
 
     @cached_property
     def _matcher(self) -> IdMatcher:
@@ -99,5 +103,5 @@ class ProteinNames:
         return aligned_texts(self._table, "protein", column, self._index)
 
 
-def _holds(texts: pd.Series | pd.Index, part: str) -> Mask:
-    return np.asarray(texts.str.lower().str.contains(part, regex=False, na=False))
+def _mentions(texts: pd.Series | pd.Index, part: str) -> Mask:
+    return holds(pc.utf8_lower(pa.array(texts, pa.large_string())), part)

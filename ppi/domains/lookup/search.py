@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from ppi.core.ids import ALIAS_SEPARATOR
 from ppi.domains.arrays import Ints, Mask
-from ppi.domains.lookup.frames import Texts
+from ppi.domains.lookup.texts import Texts
 
 MAX_TEXT_LENGTH = 200
 _MAX_WORDS = 12
@@ -47,9 +47,9 @@ class TextSearch:
         whole = begun + ALIAS_SEPARATOR
         if not text:
             return self._ranked([])
-        tiers = [_holds(texts, part) for part in (whole, begun) for texts in self._spellings]
+        tiers = [holds(texts, part) for part in (whole, begun) for texts in self._spellings]
         if words:
-            tiers.append(_holds(self._words, f" {' '.join(words)} "))
+            tiers.append(holds(self._words, f" {' '.join(words)} "))
             tiers += [self._holds_all(words, start) for start in (" ", "")]
         return self._ranked(tiers)
 
@@ -96,7 +96,7 @@ class TextSearch:
         return pc.unique(pc.split_pattern(self._words, " ").flatten()).to_pylist()
 
     def _holds_all(self, words: list[str], start: str) -> Mask:
-        return np.logical_and.reduce([_holds(self._words, start + word) for word in words])
+        return np.logical_and.reduce([holds(self._words, start + word) for word in words])
 
     def _ranked(self, tiers: list[Mask]) -> Ints:
         best_tier = np.full(len(self._weights), len(tiers))
@@ -106,5 +106,7 @@ class TextSearch:
         return found[np.lexsort((-self._weights[found], best_tier[found]))]
 
 
-def _holds(texts: pa.Array, part: str) -> Mask:
-    return pc.match_substring(texts, part).to_numpy(zero_copy_only=False)
+def holds(texts: pa.Array, part: str) -> Mask:
+    # A command's argument may have bytes that are no text.
+    found = pc.match_substring(texts, part.encode(errors="replace"))
+    return found.fill_null(False).to_numpy(zero_copy_only=False)

@@ -1,0 +1,137 @@
+"""What users type for proteins and domains, and the text search."""
+
+import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+import ppi
+from ppi.core.errors import InputError, NotFoundError, PpiError
+from tests.lookup import world
+from tests.lookup.world import CYCLIN, KINASE
+
+
+def taken_for(*arguments, model=None, **options):
+    return ppi.lookup(model or world.model(), *arguments, **options).summary["queries"][0]
+
+
+def test_every_name_of_a_protein_means_it_from_the_first_query_on():
+    typed = [
+        "q00000",
+        "CDK1",
+        " cdk1 ",
+        "yal000w",
+        "sp|Q00000|CDK1_YEAST",
+        "4932.YAL000W",
+        "Q00000-2",
+    ]
+    for text in typed:
+        fitted = world.model("association")
+        fresh = ppi.Model(fitted.method, fitted.options, fitted.summary, fitted.tables)
+        assert {taken_for(text, model=fresh)["protein"] for _ in range(6)} == {KINASE}
+
+
+def test_an_isoform_is_answered_for_by_its_parent_openly():
+    assert "does not list Q00000-2" in ppi.lookup(world.model(), "Q00000-2").summary["notes"][0]
+
+
+def test_an_ambiguous_name_lists_its_candidates():
+    with pytest.raises(InputError, match=r"2 proteins: CDK1 \(Q00000\) .* CLN1 \(Q00001\)"):
+        taken_for("shared")
+
+
+@pytest.mark.parametrize("text", ["CKD1", "cdk11", "dependent kinase", "dependant kinase"])
+def test_a_misspelt_name_gets_suggestions(text):
+    with pytest.raises(NotFoundError, match=r"Did you mean CDK1 \(Q00000\)"):
+        taken_for(text)
+
+
+@pytest.mark.parametrize(
+    ("typed", "domains"),
+    [
+        (["pf00002.19", "PF00001", "pfam00001"], ["PF00001", "PF00002"]),
+        (["KINASE", " cyclin"], ["PF00001", "PF00002"]),
+        (["PF00001;PF00002;"], ["PF00001", "PF00002"]),
+        (["PF00001 Cyclin"], ["PF00001", "PF00002"]),
+        (["ipr000001"], ["PF00001"]),
+        (["Kinase", "catalytic", "Cyclin"], ["PF00001", "PF00002"]),
+        (["IPR000002"], ["PF00003", "PF00004"]),
+    ],
+)
+def test_domains_as_a_list_or_as_the_query(typed, domains):
+    assert taken_for(domains=typed)["domains"] == taken_for(",".join(typed))["domains"] == domains
+
+
+def test_a_model_of_interpro_entries_takes_pfam_accessions():
+    tables = world.tables()
+    tables["domains"] = tables["domains"].replace("^PF", "IPR0", regex=True)
+    model = ppi.infer(**tables, method="association")
+    assert taken_for(domains="PF00001", model=model)["domains"] == ["IPR000001"]
+
+
+def test_a_model_without_names_says_how_to_get_them():
+    tables = world.tables()
+    model = ppi.infer(tables["interactions"], tables["domains"], "association")
+    assert "pfam_members" in ppi.lookup(model, domains="IPR000001").summary["notes"][0]
+    with pytest.raises(NotFoundError, match="only ids"):
+        ppi.lookup(model, "CDK1")
+
+
+def test_an_absent_domain_is_reported_and_a_misspelt_one_refused():
+    result = ppi.lookup(world.model(), domains=["PF00001", "PF09999"])
+    assert result.summary["notes"] == ["No protein of this model has PF09999."]
+    assert result.table.equals(ppi.lookup(world.model(), domains="PF00001").table)
+    with pytest.raises(NotFoundError, match=r"Did you mean Cyclin \(PF00002\)"):
+        taken_for(domains=["PF00001", "Cylcin"])
+    with pytest.raises(InputError, match="several domains"):
+        ppi.lookup_domain(world.model(), "IPR000002")
+
+
+@pytest.mark.parametrize("options", [{}, {"query": " "}, {"query": "CDK1", "domains": "PF00001"}])
+def test_exactly_one_subject_is_needed(options):
+    with pytest.raises(InputError, match="exactly one"):
+        ppi.lookup(world.model(), **options)
+
+
+@pytest.mark.parametrize(
+    ("text", "first", "count"),
+    [
+        ("cdk1", [KINASE, CYCLIN], 2),  # a name before an alias
+        ("gen7", ["Q00007"], 11),  # a whole name before its continuations
+        ("mitochondrial CYCLIN", [CYCLIN], 1),
+        ("chondri", [CYCLIN], 1),
+        ("mitocondrial", [CYCLIN], 0),
+        (".*", [], 0),
+    ],
+)
+def test_search(text, first, count):
+    result = ppi.search_proteins(world.model(), text)
+    assert result.table["protein"].tolist()[: len(first) or None] == first
+    assert result.summary["proteins"] == count
+
+
+def test_search_finds_domains_too():
+    domains = ppi.search_proteins(world.model(), "cyc").tables["domains"]
+    holders = sum("PF00002" in own for own in world.ARCHITECTURE.values())
+    assert domains[["domain", "proteins"]].to_numpy().tolist() == [["PF00002", holders]]
+
+
+@given(st.text(st.characters(codec=None) | st.sampled_from(">,;|\n PF0A"), max_size=40))
+@example("\udcff")
+@example("|")
+@example(",")
+@example(">")
+@example("A" * 200_000)
+def test_any_text_gets_an_answer_or_a_short_message(text):
+    model = world.model()
+    for call in (
+        lambda: ppi.lookup(model, text),
+        lambda: ppi.lookup(model, domains=[text]),
+        lambda: ppi.lookup(model, sequence=text),
+        lambda: ppi.explain_pair(model, KINASE, text),
+        lambda: ppi.lookup_domain(model, text),
+        lambda: ppi.search_proteins(model, text),
+    ):
+        try:
+            call()
+        except PpiError as error:
+            assert len(str(error)) < 1000

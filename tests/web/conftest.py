@@ -1,0 +1,50 @@
+import shutil
+
+import pytest
+
+import ppi
+from ppi.formats.source import File
+from ppi.operations.inference import MODEL, InferRequest
+from ppi.operations.result import Product
+from ppi.web.server import Page
+from tests.lookup import world
+
+
+@pytest.fixture(scope="session")
+def workspace(tmp_path_factory):
+    workspace, tables = ppi.LocalWorkspace(tmp_path_factory.mktemp("page")), world.tables()
+    tables["domains"] = tables["domains"][["protein", "domain"]]
+    tables["domain_names"] = tables["domain_names"].replace({"Kinase": world.SCRIPT})
+    for name, model in [
+        (f"<b>{world.SCRIPT}&x", ppi.infer(**tables, method="association")),
+        ("ranks", world.model("cosine")),
+        ("small", world.model()),
+    ]:
+        workspace.save(Product(MODEL, model), name)
+    workspace.add_dataset("hmms", File("families.hmm", world.hmm_file()))
+    workspace.submit([InferRequest(tables["interactions"], tables["domains"], save=world.SCRIPT)])
+    return workspace
+
+
+@pytest.fixture
+def token():
+    return "a token for the tests"
+
+
+@pytest.fixture
+def served(workspace, token):
+    page = Page(workspace, token, "127.0.0.1", 0, allowed_hosts=["127.0.0.1", "lab.example"])
+    page.start()
+    yield page
+    page.stop()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        pytest.skip("Chromium is not on PATH")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)

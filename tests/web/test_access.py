@@ -1,0 +1,143 @@
+"""Who gets in, and what the server does with odd requests."""
+
+import logging
+import ssl
+from contextlib import contextmanager
+
+import httpx
+import pytest
+import trustme
+
+import ppi
+from ppi.core.errors import InputError, StateError
+from ppi.web.server import Page
+
+VIEWS = ["", "partners.tsv", "domain", "search", "complete", "models"]
+
+
+def visitor(**settings):
+    return httpx.Client(trust_env=False, follow_redirects=True, **settings)
+
+
+@contextmanager
+def running(*arguments):
+    page = Page(*arguments)
+    page.start()
+    try:
+        yield page
+    finally:
+        page.stop()
+
+
+@pytest.fixture
+def signed_in(served):
+    with visitor() as client:
+        client.base_url = client.get(served.link).url
+        yield client
+
+
+def test_the_link_works_once_and_nothing_secret_is_logged(served, token, caplog):
+    caplog.set_level(logging.DEBUG, "uvicorn")
+    caplog.set_level(logging.ERROR, "httpx")
+    key = served.link.partition("key=")[2]
+    assert visitor().get(served.link[:-1]).status_code == 401
+    first = visitor().get(served.link)
+    assert first.status_code == 200 and key not in str(first.url)
+    again = visitor().get(served.link)
+    assert again.status_code == 401 and "has been used" in again.text
+    assert key not in caplog.text and token not in caplog.text
+
+
+def test_a_stranger_sees_no_view_and_is_not_told_the_path(signed_in):
+    home = signed_in.base_url
+    for url in [home.join("/"), *(home.join(f"{view}?q=CDK1") for view in VIEWS)]:
+        answer = visitor().get(url)
+        assert answer.status_code == 401 and not answer.history
+        assert "Q00000" not in answer.text and home.path not in answer.text
+
+
+def test_the_token_opens_a_shared_url(signed_in, token):
+    shared = signed_in.base_url.join("?model=small&q=CDK1")
+    assert visitor().post(shared, data={"token": "wröng"}).status_code == 401
+    assert visitor().post(shared, data={"token": token, "more": "x" * 20_000}).status_code == 401
+    answer = visitor().post(shared, data={"token": f" {token}\n"})
+    assert answer.url == shared and "Q00000" in answer.text
+
+
+def test_the_cookie_is_no_token_and_dies_with_the_server(workspace, token):
+    client = visitor()
+    with running(workspace, token, "127.0.0.1", 0) as page:
+        answer = client.get(page.link)
+    cookie = answer.history[0].headers["set-cookie"]
+    assert token not in cookie and "HttpOnly" in cookie and "SameSite" in cookie
+    with running(workspace, token, "127.0.0.1", page.port):
+        assert client.get(answer.url).status_code == 401
+        assert client.post(answer.url, data={"token": token}).url == answer.url
+
+
+@pytest.mark.parametrize(
+    ("host", "status"),
+    [
+        ("localhost:9", 200),
+        ("[::1]:9", 200),
+        ("LAB.example", 200),
+        ("other.example", 400),
+        ("", 400),
+    ],
+)
+def test_the_host_header_is_checked(signed_in, host, status):
+    assert signed_in.get("", headers={"Host": host}).status_code == status
+
+
+def test_every_answer_has_the_policy_and_none_changes_anything(signed_in):
+    for answer in (signed_in.get(""), signed_in.get("nowhere"), visitor().get(signed_in.base_url)):
+        assert "default-src 'none'" in answer.headers["content-security-policy"]
+        assert answer.headers["referrer-policy"] == "no-referrer"
+    assert signed_in.delete("models").status_code == 405
+
+
+@pytest.mark.parametrize(
+    ("address", "status", "text"),
+    [
+        ("?q=CDK1&model=gone", 404, "No model is named"),
+        ("?q=CDK1&model=ranks", 400, "only ranks"),
+        ("?model=ranks", 200, "best domain pairs"),
+        ("?q=CDK1&top=many", 400, "between 1 and"),
+        ("?q=CDK1&with=nobody", 404, "nobody"),
+        ("?q=CDK1&with=GEN79", 200, "without domains"),
+        ("?q=GEN79", 200, "has no domains"),
+        ("?q=PF09999", 200, "No protein of this model has"),
+        ("?q=%00%ff", 404, "No protein"),
+        ("?q=" + "MK" * 20_000, 200, "found no domain"),
+        ("domain?q=", 404, "No domain"),
+        ("search", 400, "Give some text"),
+    ],
+    ids=lambda value: str(value)[:24],
+)
+def test_odd_addresses_get_a_message(signed_in, address, status, text):
+    answer = signed_in.get(signed_in.base_url.join(address))
+    assert answer.status_code == status and text in answer.text
+
+
+def test_an_empty_store_says_how_to_begin(token):
+    with running(ppi.LocalWorkspace(), token, "127.0.0.1", 0) as page:
+        assert "ppi infer" in visitor().get(page.link).text
+
+
+def test_a_taken_port_and_a_public_address_without_tls_are_refused(served, workspace, token):
+    with pytest.raises(StateError, match="cannot listen"):
+        Page(workspace, token, "127.0.0.1", served.port).start()
+    with pytest.raises(InputError, match="TLS"):
+        Page(workspace, token, "0.0.0.0", 0)
+
+
+def test_with_tls_the_cookie_is_secure(workspace, token, tmp_path):
+    authority, trust, pem = trustme.CA(), ssl.create_default_context(), tmp_path / "server.pem"
+    authority.configure_trust(trust)
+    authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(pem)
+    with (
+        running(workspace, token, "127.0.0.1", 0, pem, pem) as page,
+        visitor(verify=trust) as client,
+    ):
+        answer = client.get(page.link)
+    assert answer.status_code == 200 and "Secure" in answer.history[0].headers["set-cookie"]
