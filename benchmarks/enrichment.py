@@ -1,6 +1,6 @@
 """Enrichment and clustering beside goatools, gseapy, pandas and scipy.
 
-    python -m benchmarks.enrichment [go] [reactome] [lists] [distances] [trees] [large]
+    python -m benchmarks.enrichment [go] [reactome] [lists] [distances] [trees] [clarity] [large]
 
 The peers are given local files and dictionaries only, so they have no use for the network.
 """
@@ -8,10 +8,12 @@ The peers are given local files and dictionaries only, so they have no use for t
 import contextlib
 import gzip
 import io
+import itertools
 import random
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -21,13 +23,15 @@ import pandas as pd
 from benchmarks.harness import PPI, print_table, real_data, time_call, time_process
 from ppi import LocalWorkspace, Runtime
 from ppi.expression.clustering.cluster import cluster
-from ppi.expression.clustering.pairs import distance_matrix
+from ppi.expression.clustering.pairs import closest_pairs, distance_matrix
 from ppi.expression.clustering.profiles import Profiles
 
 Rows = Iterator[dict[str, object]]
 ONTOLOGY = "ontology/go_2019-01-27.obo.gz"
 ANNOTATIONS = "ontology/goa_human_2019-01-14.gaf.gz"
 REACTOME = "ontology/reactome_symbols.gmt.gz"
+LIST_SIZES = [20, 100, 500, 2000] * 50
+TIMES = 17
 
 
 def unpacked(path: Path, folder: Path) -> str:
@@ -85,9 +89,7 @@ def go(data: Path, folder: Path) -> Rows:
         ("500 genes, human GO", {}),
         ("The same, two-sided with intervals, every term listed", {"test": "two-sided"}),
     ]:
-        ours = time_call(
-            lambda options=options: workspace.enrich(query, library="go", **options), 10
-        )
+        ours = time_call(partial(workspace.enrich, query, library="go", **options), 10)
         yield compared(work, "goatools", theirs.seconds, ours.seconds)
 
 
@@ -103,18 +105,18 @@ def reactome(data: Path, folder: Path) -> Rows:
 
 def lists(data: Path, folder: Path) -> Rows:
     workspace = LocalWorkspace(folder)
-    library = workspace.add_gene_sets(
-        ontology=data / ONTOLOGY, annotations=data / ANNOTATIONS
-    ).product.value
-    for count in (200, 2000):
-        table = random_lists(library.genes["gene"].tolist(), [500] * count)
-        timing = time_call(lambda table=table: workspace.enrich(table, library=library, max_q=0.05))
-        flagged = timing.value.table["list"].nunique() / count
-        yield {
-            "Lists of 500 random genes": count,
-            "Seconds": timing.seconds,
-            "With a term at q ≤ 0.05": f"{flagged:.1%}",
-        }
+    human_go = {"ontology": data / ONTOLOGY, "annotations": data / ANNOTATIONS}
+    for name, files in {"Human GO": human_go, "Reactome": {"sets": data / REACTOME}}.items():
+        library = workspace.add_gene_sets(**files).product.value
+        for sizes in (LIST_SIZES, LIST_SIZES * 10):
+            table = random_lists(library.genes["gene"].tolist(), sizes)
+            timing = time_call(partial(workspace.enrich, table, library=library, max_q=0.05))
+            yield {
+                "Library": name,
+                "Random lists of 20 to 2,000 genes": len(sizes),
+                "Seconds": timing.seconds,
+                "With a term at q ≤ 0.05": timing.value.table["list"].nunique(),
+            }
 
 
 def random_lists(genes: list[str], sizes: list[int]) -> pd.DataFrame:
@@ -131,6 +133,10 @@ def matrix_of(data: Path, name: str) -> pd.DataFrame:
     return pd.read_csv(data / f"expression/{name}.tsv.gz", sep="\t", index_col=0)
 
 
+def all_distances(matrix: pd.DataFrame, name: str) -> pd.DataFrame:
+    return distance_matrix(Profiles.of(matrix, distance=name), Runtime())
+
+
 def distances(data: Path, folder: Path) -> Rows:
     eisen, spellman = (
         matrix_of(data, "eisen_yeast"),
@@ -142,13 +148,8 @@ def distances(data: Path, folder: Path) -> Rows:
         ("Spearman, the same", spellman, "spearman"),
         ("Kendall, the same", spellman, "kendall"),
     ]:
-        theirs = time_call(lambda matrix=matrix, name=name: matrix.T.corr(name))
-        ours = time_call(
-            lambda matrix=matrix, name=name: distance_matrix(
-                Profiles.of(matrix, distance=name), Runtime()
-            ),
-            3,
-        )
+        theirs = time_call(partial(matrix.T.corr, name))
+        ours = time_call(partial(all_distances, matrix, name), 3)
         np.testing.assert_allclose(1 - ours.value, theirs.value, atol=1e-10)
         yield compared(work, "pandas", theirs.seconds, ours.seconds)
 
@@ -161,6 +162,35 @@ def trees(data: Path, folder: Path) -> Rows:
     ours = time_call(lambda: cluster(matrix), 2)
     work = f"Average linkage of Spellman's {len(matrix):,} genes, gaps filled"
     yield compared(work, "scipy", theirs.seconds, ours.seconds)
+
+
+def shifted_pairs(series: int, shifts: list[int]) -> pd.DataFrame:
+    """Random series, of which row 2i + 1 repeats row 2i with noise, `shifts[i]` times later."""
+    values, generator = (
+        np.random.default_rng(1).normal(size=(series, TIMES)),
+        np.random.default_rng(0),
+    )
+    for pair, shift in enumerate(shifts):
+        signal = generator.normal(size=TIMES + shift)
+        values[2 * pair] = signal[shift:] + generator.normal(0, 0.1, TIMES)
+        values[2 * pair + 1] = signal[:TIMES] + generator.normal(0, 0.1, TIMES)
+    return pd.DataFrame(values)
+
+
+def clarity(data: Path, folder: Path) -> Rows:
+    planted = {(2 * pair, 2 * pair + 1) for pair in range(20)}
+    for series, distance in itertools.product((300, 6000), ("clarity", "pearson")):
+        profiles = Profiles.of(shifted_pairs(series, [1, 2, 3, 4] * 5), distance=distance)
+        best = closest_pairs(profiles, 20, Runtime())
+        found = planted.intersection(zip(best["gene_a"], best["gene_b"], strict=True))
+        yield {
+            "Count": f"Planted among the best 20 of {series:,} by {distance}",
+            "Found": len(found),
+        }
+    profiles = Profiles.of(shifted_pairs(6000, []), distance="clarity")
+    p_values = closest_pairs(profiles, 4000, Runtime())["p_value"]
+    for level in (1e-4, 1e-5, 1e-6, 1e-7):
+        yield {"Count": f"Random pairs with p ≤ {level:g}", "Found": int((p_values <= level).sum())}
 
 
 def large(data: Path, folder: Path) -> Rows:
@@ -184,7 +214,7 @@ def large(data: Path, folder: Path) -> Rows:
         yield {"Work": work, "Seconds": timing.seconds, "Peak memory, MB": timing.peak_megabytes}
 
 
-PARTS: list[Callable[[Path, Path], Rows]] = [go, reactome, lists, distances, trees, large]
+PARTS: list[Callable[[Path, Path], Rows]] = [go, reactome, lists, distances, trees, clarity, large]
 
 
 def main() -> None:

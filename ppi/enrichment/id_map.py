@@ -40,20 +40,15 @@ def translate(ids: Collection[str], table: pd.DataFrame, target: IdMatcher, of: 
     }
     source = max(held, key=held.__getitem__)
     targets = _target_columns(columns, source, target, of)
-    rows = IdMatcher(
-        (),
-        _row_spellings(columns[source]),
-        [
-            pair
-            for name in columns
-            if name != source and held[name]
-            for pair in _row_spellings(columns[name])
-        ],
-    )
+    others = (name for name in columns if name != source and held[name])
+    elsewhere = [pair for name in others for pair in _row_spellings(columns[name])]
+    rows = IdMatcher((), names=_row_spellings(columns[source]), aliases=elsewhere)
     matches = Matches()
     for given in ids:
-        genes: dict[str, str] = {}
-        for row in (found := rows.candidates(bare := without_repeat_mark(given))):
+        bare = without_repeat_mark(given)
+        found = rows.candidates(bare)
+        genes: dict[str, str] = {}  # each gene's first spelling
+        for row in found:
             for gene in _genes_of([columns[name][int(row)] for name in targets], target):
                 genes.setdefault(target.match(gene) or gene, gene)
         if len(genes) > 1:
@@ -70,7 +65,9 @@ def _target_columns(
 ) -> list[str]:
     """The columns that the target knows, best first."""
     hits = {
-        name: len({_known_id(cell, target) for cell in set(cells)} - {None})
+        name: 0
+        if _numbers_rows(cells)
+        else len({_known_id(c, target) for c in set(cells)} - {None})
         for name, cells in columns.items()
     }
     ranked = sorted(hits, key=lambda name: -hits[name])
@@ -81,6 +78,12 @@ def _target_columns(
         raise InputError(f"No column of the id map holds ids of {of}. It has: {examples}.")
     others = [name for name in ranked[1:] if name != source]
     return [ranked[0], *(name for name in others if hits[name] >= _USEFUL_SHARE * hits[ranked[0]])]
+
+
+def _numbers_rows(cells: list[str]) -> bool:
+    """0, 1, 2 or 1, 2, 3 and so on, many of which would pass for Entrez ids."""
+    counting = [str(number) for number in range(len(cells) + 1)]
+    return len(cells) > 3 and cells in (counting[:-1], counting[1:])
 
 
 def _genes_of(cells: list[str], target: IdMatcher) -> list[str]:

@@ -126,7 +126,7 @@ class Library:
     @cached_property
     def set_columns(self) -> dict[str, pa.Array]:
         """`sets` as Arrow holds it, without the namespace where there is none."""
-        names = ["term", "name", "namespace"][: 3 if (self.sets["namespace"] != "").any() else 2]
+        names = ["term", "name", *(["namespace"] if (self.sets["namespace"] != "").any() else [])]
         return {name: pa.array(self.sets[name].tolist(), pa.large_string()) for name in names}
 
     @cached_property

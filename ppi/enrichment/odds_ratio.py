@@ -5,20 +5,22 @@ P(X = x)·ψˣ. The estimate makes the observed overlap that law's mean; the lim
 """
 
 from collections.abc import Callable
+from statistics import NormalDist
 
 import numpy as np
 
 from ppi.enrichment.hypergeometric import Floats, Tables, log_probability
 
-_TOLERANCE = 1e-6  # on Newton's last step, which leaves an error of about its square
+_TOLERANCE = 1e-5  # on Newton's last step, which leaves an error of about its square
 _MAX_STEPS = 60
+_REACH = 7  # standard deviations, past which a chance is too small to matter
 
 
 def odds_ratio(tables: Tables) -> Floats:
     """0 or infinity for an overlap at the end of its range; NaN where it has no range."""
     rising, falling = tables.overlap < tables.most, tables.overlap > tables.least
     ratio = np.select([rising, falling], [0.0, np.inf], np.nan)
-    law = _TiltedLaw(tables.take(rising & falling), reach=7)
+    law = _TiltedLaw(tables.take(rising & falling))
 
     def newton_step(weights: Floats) -> Floats:
         total, moment = law.sum(weights), weights * law.offset
@@ -38,7 +40,7 @@ def odds_ratio_interval(tables: Tables, confidence: float) -> tuple[Floats, Floa
 def _lower_limit(tables: Tables, tail: float) -> Floats:
     """The ratio under which an overlap at least this large has the chance `tail`."""
     positive = tables.overlap > tables.least
-    law = _TiltedLaw(tables.take(positive), reach=12)
+    law = _TiltedLaw(tables.take(positive), below=-NormalDist().inv_cdf(tail))
     in_tail = law.offset >= 0
 
     def newton_step(weights: Floats) -> Floats:
@@ -53,15 +55,19 @@ def _lower_limit(tables: Tables, tail: float) -> Floats:
 
 
 class _TiltedLaw:
-    """Each table's overlaps within `reach` standard deviations of its own, laid end to end."""
+    """Each table's overlaps, laid end to end, that matter to a law whose mean is about `below`
+    standard deviations under the observed one."""
 
-    def __init__(self, tables: Tables, reach: int) -> None:
+    def __init__(self, tables: Tables, below: float = 0) -> None:
         both, set_only, query_only, neither = (cell + 0.5 for cell in tables.cells)
-        self._start = np.log(both * neither / (set_only * query_only))
         deviation = (1 / both + 1 / set_only + 1 / query_only + 1 / neither) ** -0.5
-        radius = (reach * (deviation + 1)).astype(np.int64)
-        first = np.maximum(tables.overlap - radius, tables.least)
-        self._lengths = np.minimum(tables.overlap + radius, tables.most) - first + 1
+        self._start = np.log(both * neither / (set_only * query_only)) - below / deviation
+        down, up = (
+            (reach * (deviation + 1)).astype(np.int64)
+            for reach in (_REACH + 2 * below, _REACH - below / 2)
+        )
+        first = np.maximum(tables.overlap - down, tables.least)
+        self._lengths = np.minimum(tables.overlap + up, tables.most) - first + 1
         self._starts = np.cumsum(self._lengths) - self._lengths
         overlaps = np.arange(self._lengths.sum()) + self._spread(first - self._starts)
         self.offset = (overlaps - self._spread(tables.overlap)).astype(np.float64)

@@ -166,7 +166,7 @@ class DistancesRequest(Comparing):
     matrix: Source = source(MATRIX_HELP)
     axis: Literal["genes", "samples"] = option("genes", "What to compare.")
     top: int | None = option(
-        None, "List this many closest pairs in place of the matrix.", at_least=1, at_most=10_000_000
+        None, "List this many closest pairs in place of the matrix.", at_least=1, at_most=1_000_000
     )
 
     def run(self, context: Context) -> Result:

@@ -70,7 +70,9 @@ def links_among(
 ) -> tuple[pd.DataFrame, dict[str, int]]:
     """The known and the likeliest pairs among `proteins_of`'s rows, and how many there were."""
     if len(proteins) > MOST_PROTEINS:
-        raise LimitError(f"At most {MOST_PROTEINS:,} genes can be linked, not {len(proteins):,}.")
+        raise LimitError(
+            f"At most {MOST_PROTEINS:,} genes can be linked, not {len(proteins):,}. Ask for fewer."
+        )
     ids = proteins["protein"].to_numpy()
     first, second = np.triu_indices(len(ids), 1)
     probability = np.full((len(ids), len(ids)), np.nan)

@@ -196,9 +196,7 @@ class EnrichPartnersRequest(Enriching, GeneSetChoice):
                 "known": ranking.known,
             }
         )
-        background = proteins[
-            possible_partners(model, subject.query.protein, self.new_only)
-        ].tolist()
+        possible = possible_partners(model, subject.query.protein, self.new_only)
         library, about = self.load_library(context)
         summary: dict[str, Any] = {
             "subject": subject.describe(index),
@@ -210,7 +208,7 @@ class EnrichPartnersRequest(Enriching, GeneSetChoice):
         if id_map is None:
             id_map = names_as_id_map(model, library)
         lists = pd.DataFrame({"gene": partners["protein"]})
-        found = self.enriched(lists, background, library, id_map, summary, runtime)
+        found = self.enriched(lists, proteins[possible].tolist(), library, id_map, summary, runtime)
         return replace(found, tables={"ranking": partners})
 
 

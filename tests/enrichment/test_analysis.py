@@ -168,6 +168,14 @@ def test_numbered_probes_are_not_taken_for_numbered_genes():
     ]
 
 
+def test_row_numbers_are_not_taken_for_entrez_ids():
+    library = library_of({"low": ["1", "2", "3"], "high": ["70"]})
+    id_map = pd.DataFrame(
+        {"": list("0123"), "probe": list("abcd"), "entrez": ["5", "70", "8", "9"]}
+    )
+    assert run(["b"], library, id_map=id_map).table["term"].tolist() == ["high"]
+
+
 def test_a_protein_table_serves_as_an_id_map():
     id_map = pd.DataFrame({"protein": ["P1", "P2"], "name": ["G1", ""], "aliases": ["Y1", "Y2|G2"]})
     assert run(["P1", "P2"], id_map=id_map).table["genes"][0] == "G1|G2"

@@ -86,6 +86,6 @@ def test_reactome_agrees_with_gseapy(libraries, real_data, tmp_path):
 
 @pytest.mark.parametrize("name", ["go", "reactome"])
 def test_random_lists_rarely_give_a_term(libraries, name):
-    lists = peers.random_lists(libraries[name].genes["gene"].tolist(), [20, 100, 500, 2000] * 50)
+    lists = peers.random_lists(libraries[name].genes["gene"].tolist(), peers.LIST_SIZES)
     found = ppi.enrich(lists, library=libraries[name], max_q=0.05)
     assert found.summary["lists"] == 200 and found.table["list"].nunique() <= 16

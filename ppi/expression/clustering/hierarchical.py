@@ -42,7 +42,9 @@ def hierarchical(
     profiles.require_room(4 * size**2, runtime)
     distances = profiles.condensed(runtime)
     runtime.step("joining clusters")
-    tree = fastcluster.linkage(distances, options.linkage, preserve_input=False)
+    tree = np.empty((size - 1, 4))
+    # `fastcluster.linkage` would copy the distances, even when told not to preserve them.
+    fastcluster.linkage_wrap(size, distances, tree, fastcluster.mthidx[options.linkage])
     if options.height is not None:
         merges = int(np.count_nonzero(tree[:, 2] <= options.height))
     order, roots = _walk(tree, merges)

@@ -39,12 +39,13 @@ def closest_pairs(profiles: Profiles, count: int, runtime: Runtime) -> pd.DataFr
         places = rows + tile.rows.start, columns + tile.columns.start
         return np.stack([distances[rows, columns], *places])
 
-    best = np.empty((3, 0))
+    held, worst = [], np.inf
     for found in profiles.map_tiles(candidates, runtime):
-        if best.shape[1] == count:
-            found = found[:, found[0] <= best[0, -1]]
-        best = np.concatenate([best, found], axis=1)
-        best = best[:, np.lexsort(best[::-1])[:count]]
+        held.append(found[:, found[0] <= worst])
+        if sum(part.shape[1] for part in held) > 2 * count:
+            held = [_first(held, count)]
+            worst = held[0][0, -1]
+    best = _first(held, count)
     first, second = best[1:].astype(np.int64)
     table = pd.DataFrame(
         {
@@ -61,3 +62,9 @@ def closest_pairs(profiles: Profiles, count: int, runtime: Runtime) -> pd.DataFr
         left, right = (profiles.values[side[top:][:_DETAILS_AT_ONCE]] for side in (first, second))
         details.append(describe(left, right, profiles.options))
     return table.join(pd.concat(details, ignore_index=True))
+
+
+def _first(parts: list[np.ndarray], count: int) -> np.ndarray:
+    """Of columns (distance, row, other row), the first `count` in that order."""
+    joined = np.concatenate(parts, axis=1)
+    return joined[:, np.lexsort(joined[::-1])[:count]]

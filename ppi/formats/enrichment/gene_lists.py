@@ -25,7 +25,7 @@ from ppi.formats.tables.opening import open_table
 from ppi.formats.tables.table import Row, Table
 
 _COLUMNS = {
-    "gene": GENE_COLUMN,
+    "gene": [*GENE_COLUMN, "names?"],
     "list": ["list(id|name)?", "(cluster|module)(id|name|number)?", "group"],
     "score": [
         "scores?",
@@ -69,7 +69,7 @@ def _plain_ids(content: Path | bytes) -> list[str] | None:
         return None
     ids = content.decode().split()
     may_be_csv = 10 * content.count(b",") > len(ids)
-    return None if may_be_csv or match_columns(ids[:2], {"gene": GENE_COLUMN}) else ids
+    return None if may_be_csv or "gene" in match_columns(ids[:2], _COLUMNS) else ids
 
 
 def _named_columns(table: Table) -> Header | None:

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from scipy.stats import spearmanr
 
+from benchmarks.enrichment import TIMES, shifted_pairs
 from ppi.core.errors import InputError, LimitError
 from ppi.core.runtime import Runtime
 from ppi.expression.clustering.cluster import cluster
@@ -10,23 +11,10 @@ from ppi.expression.clustering.distances.clarity import ClarityOptions, clarity_
 from ppi.expression.clustering.pairs import closest_pairs
 from ppi.expression.clustering.profiles import Profiles
 
-TIMES = 17
-
-
-def shifted_pairs(background, shifts, seed=0, noise=0.1):
-    """Row 2i + 1 repeats row 2i, `shifts[i]` times later."""
-    generator = np.random.default_rng(seed)
-    values = np.array(background, dtype=float)
-    for pair, shift in enumerate(shifts):
-        signal = generator.normal(size=TIMES + shift)
-        values[2 * pair] = signal[shift:] + generator.normal(0, noise, TIMES)
-        values[2 * pair + 1] = signal[:TIMES] + generator.normal(0, noise, TIMES)
-    return pd.DataFrame(values)
-
 
 def test_finds_planted_shifts_that_pearson_misses():
     shifts = [1, 2, 3, 4] * 5
-    matrix = shifted_pairs(np.random.default_rng(1).normal(size=(300, TIMES)), shifts)
+    matrix = shifted_pairs(300, shifts)
     planted = {(2 * pair, 2 * pair + 1): shift for pair, shift in enumerate(shifts)}
 
     def best(distance):

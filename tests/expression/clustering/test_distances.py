@@ -64,11 +64,10 @@ def test_correlations_equal_pandas_with_ties_and_gaps(name, seed, missing, decim
 
 
 @pytest.mark.parametrize("samples", [200, 900])
-def test_kendall_of_long_rows_equals_pandas(samples):
+@pytest.mark.parametrize("name", ["spearman", "kendall"])
+def test_long_rows_equal_pandas(name, samples):
     matrix = random_matrix(3, genes=5, samples=samples, missing=0.1, decimals=1)
-    np.testing.assert_allclose(
-        1 - distances(matrix, "kendall"), matrix.T.corr("kendall"), atol=1e-12
-    )
+    np.testing.assert_allclose(1 - distances(matrix, name), matrix.T.corr(name), atol=1e-12)
 
 
 def test_absolute_ignores_the_sign():

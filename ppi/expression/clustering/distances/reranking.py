@@ -3,6 +3,8 @@
 import numba
 import numpy as np
 
+_FEW_GAPS = 16  # up to which a vectorised pass for each gap beats counting
+
 
 def correct_incomplete_pairs(
     rho: np.ndarray, left_ranks: np.ndarray, right_ranks: np.ndarray, fewest_shared: int
@@ -19,8 +21,25 @@ def _describe(ranks: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 
 
 @numba.njit(cache=True, nogil=True)
+def _rerank_by_counting(ranks, dropped, result):  # type: ignore[no-untyped-def]
+    """Only tied values share the whole part of their rank, so that can index a running count."""
+    dropped_up_to = np.zeros(len(ranks) + 1, np.float32)
+    for gone in dropped:
+        if ranks[gone] > 0:
+            dropped_up_to[int(ranks[gone])] += 1
+    for place in range(len(ranks)):
+        dropped_up_to[place + 1] += dropped_up_to[place]
+    for column, rank in enumerate(ranks):
+        place = int(rank) if rank > 0 else 1
+        result[column] = rank - (dropped_up_to[place - 1] + dropped_up_to[place]) / 2
+
+
+@numba.njit(cache=True, nogil=True)
 def _rerank(ranks, dropped, result):  # type: ignore[no-untyped-def]
     """A dropped value lowers every rank above it by 1, and every rank tied with it by ½."""
+    if len(dropped) > _FEW_GAPS:
+        _rerank_by_counting(ranks, dropped, result)
+        return
     for column in range(len(ranks)):
         result[column] = ranks[column]
     for gone in dropped:
