@@ -11,6 +11,7 @@ from collections.abc import Iterator
 import numba
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
 from ppi_solvers.limits import Limits
 from ppi_solvers.program import Floats, LinearProgram
@@ -64,7 +65,8 @@ def _working_part(
     rows, columns = np.flatnonzero(row_credit), np.flatnonzero(column_credit)
     pattern = program.matrix[rows][:, columns]
     rows = rows[np.argsort(np.diff(pattern.indptr), kind="stable")]
-    columns = columns[np.argsort(pattern.count_nonzero(axis=0), kind="stable")]
+    lengths = np.bincount(pattern.indices, minlength=len(columns))
+    columns = columns[np.argsort(lengths, kind="stable")]
     del pattern
     return program.restricted(rows, columns, values, duals), rows, columns
 
@@ -81,9 +83,11 @@ class _Side:
 
     def __init__(self, program: LinearProgram, start: Floats) -> None:
         self.program = program
-        self.scale = np.maximum(abs(program.matrix).sum(axis=1), 1e-9) / _STEP_SIZE
-        self.point, self.anchor, self.projected, self.reflected = np.tile(start, (4, 1))
         matrix = program.matrix
+        # abs(matrix) would first sort every row.
+        sizes = sparse.csr_array((np.abs(matrix.data), matrix.indices, matrix.indptr), matrix.shape)
+        self.scale = np.maximum(sizes.sum(axis=1), 1e-9) / _STEP_SIZE
+        self.point, self.anchor, self.projected, self.reflected = np.tile(start, (4, 1))
         # Unsigned indices spare the kernel a test for negative ones.
         self._arrays = (
             matrix.indptr.astype(np.int32, copy=False).view(np.uint32),

@@ -101,17 +101,16 @@ def _reach(program: LinearProgram, kinks: Floats, slope: Floats) -> tuple[Floats
     near = np.flatnonzero(kinks < reach.max(initial=0) + ROUNDING).astype(np.int32)
     near = near[np.argsort(kinks[near], kind="stable")]
     by_column = program.matrix.astype(bool, copy=False)[near].tocsc()
-    rows = near[by_column.indices]
-    columns = np.repeat(np.arange(len(slope), dtype=np.int32), np.diff(by_column.indptr))
-    distances = kinks[rows]
+    rows, firsts = near[by_column.indices], by_column.indptr[:-1]
 
-    rises = np.concatenate([[0], (program.dual_upper - program.dual_lower)[rows]])
+    rises = np.zeros(len(rows) + 1)
+    np.take(program.dual_upper - program.dual_lower, rows, out=rises[1:], mode="clip")
     np.cumsum(rises, out=rises)
-    turning = np.searchsorted(rises, rises[by_column.indptr[:-1]] - slope) - 1
-    stopped = (slope < 0) & (turning < by_column.indptr[1:])
-    stops = np.full(len(slope), -np.inf)
-    stops[stopped] = distances[turning[stopped]]
-    stopped &= stops < reach
-    reach[stopped] = np.maximum(stops[stopped], 0)
-    passed = distances <= np.where(stopped, reach + ROUNDING, -np.inf)[columns]
-    return reach, rows[passed], columns[passed]
+    lasts = np.searchsorted(rises, rises[firsts] - slope) - 1
+    stopped = np.flatnonzero((slope < 0) & (lasts >= firsts) & (lasts < by_column.indptr[1:]))
+    stopped = stopped[kinks[rows[lasts[stopped]]] < reach[stopped]]
+    reach[stopped] = np.maximum(kinks[rows[lasts[stopped]]], 0)
+
+    counts = (lasts - firsts + 1)[stopped]
+    entries = np.arange(counts.sum()) + np.repeat(lasts[stopped] + 1 - np.cumsum(counts), counts)
+    return reach, rows[entries], np.repeat(stopped, counts)
