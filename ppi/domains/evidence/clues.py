@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ppi.core.runtime import Runtime
-from ppi.domains.arrays import Floats, Ints, Mask
+from ppi.domains.arrays import Floats, Ints, Mask, sum_by
 from ppi.domains.domain_pairs import DomainPairs
 from ppi.domains.evidence.graph import symmetric
 from ppi.domains.evidence.lookalikes import closest
@@ -18,6 +18,7 @@ from ppi.domains.network import ListedPairs, Network
 CLUES = {
     "weaker_protein": "degrees",
     "stronger_protein": "degrees",
+    "both_proteins": "degrees",
     "lesser_degree": "degrees",
     "greater_degree": "degrees",
     "self_pair": "degrees",
@@ -39,6 +40,8 @@ _PRIOR_OF_DOMAIN_PAIR = 4
 _PRIOR_OF_PARTNERS = 1
 _PRIOR_OF_LOOKALIKES = 0.1
 _PRIOR_LENGTH = 0.02
+_PRIOR_OF_EFFECT = 4
+_EFFECT_ROUNDS = 12
 _STRONG_POWER = 4
 _LOOKALIKES = 40
 _LIKENESS_POWER = 3
@@ -62,7 +65,9 @@ def find_strength_lookalikes(network: Network, runtime: Runtime) -> csr_array:
 class Side:
     """A row for each of some proteins: the network's, or one that is only a set of domains."""
 
+    # Its mean strength, and its part in strengths that are the sum of both proteins' parts.
     mean: Floats
+    effect: Floats
     # × domains: 1/√k for each of its k; the pairs with a domain's holders; their residuals.
     domains: csr_array
     measured_by_domain: csr_array
@@ -96,7 +101,9 @@ class Strengths:
         self.domain_excess: Floats = (excess * damping) @ annotation.incidence / weights
         typical = annotation.incidence @ self.domain_excess / domain_counts
         own = (excess + _PRIOR_OF_PROTEIN * typical) / (counts + _PRIOR_OF_PROTEIN)
-        self._residual = listed.strength - self.mean - own[listed.first] - own[listed.second]
+        effect = _joint_effects(listed, listed.strength - self.mean, typical / 2)
+        both = effect[listed.first] + effect[listed.second]
+        self._residual = listed.strength - self.mean - both
         measured, strength, residual = (
             _between_proteins(listed, values, size)
             for values in (np.ones(len(listed)), listed.strength, self._residual)
@@ -104,16 +111,16 @@ class Strengths:
         domains = scaled(annotation.incidence, domain_counts**-0.5)
         by_domain = domains, measured @ domains, residual @ domains
         by_protein = measured, strength, strength.power(_STRONG_POWER), lookalikes
-        self.proteins = Side(self.mean + own, *by_domain, *by_protein)
+        self.proteins = Side(self.mean + own, effect, *by_domain, *by_protein)
 
     def bare(self, domains: Ints) -> Side:
         """One protein of which only the domains are known."""
         size, domain_count = self.proteins.domains.shape
-        mean = np.array([self.mean + self.domain_excess[domains].mean()])
+        typical = np.array([self.domain_excess[domains].mean()])
         entries = np.full(len(domains), len(domains) ** -0.5), domains, [0, len(domains)]
         row = csr_array(entries, shape=(1, domain_count))
         no_domains, no_pairs = csr_array((1, domain_count)), csr_array((1, size))
-        return Side(mean, row, no_domains, no_domains, no_pairs, no_pairs, no_pairs, no_pairs)
+        return Side(self.mean + typical, typical / 2, row, *[no_domains] * 2, *[no_pairs] * 4)
 
     def domain_pair_effects(self, held: csr_array) -> Floats:
         """The shrunk mean residual of each column of `held`, whose rows are `measured_pairs`."""
@@ -125,6 +132,7 @@ class Strengths:
         values = {
             "weaker_protein": np.minimum(*means),
             "stronger_protein": np.maximum(*means),
+            "both_proteins": (means[0] + means[1]) / 2,
             "domain_pairs": effects,
             "same_domains": domain_pairs.first == domain_pairs.second,
         }
@@ -160,6 +168,7 @@ class Strengths:
         values = {
             "weaker_protein": np.minimum(*means),
             "stronger_protein": np.maximum(*means),
+            "both_proteins": ours.effect[first] + theirs.effect[second],
             "lesser_degree": degrees.min(axis=0),
             "greater_degree": degrees.max(axis=0),
             "self_pair": ~different,
@@ -175,6 +184,17 @@ class Strengths:
             "lookalikes_reach": strength / likeness,
         }
         return np.array([values[name] for name in CLUES])
+
+
+def _joint_effects(listed: ListedPairs, excess: Floats, prior: Floats) -> Floats:
+    """Ridge regression of the pairs' excess on their two proteins, by damped Jacobi steps."""
+    ends = np.append(listed.first, listed.second)
+    weight, effect = np.bincount(ends, minlength=len(prior)) + _PRIOR_OF_EFFECT, prior
+    for _ in range(_EFFECT_ROUNDS):
+        residual = np.tile(excess - effect[listed.first] - effect[listed.second], 2)
+        pull = sum_by(ends, residual, len(prior)) + _PRIOR_OF_EFFECT * (prior - effect)
+        effect = effect + pull / (2 * weight)
+    return effect
 
 
 def _between_proteins(listed: ListedPairs, values: Floats, size: int) -> csr_array:

@@ -9,8 +9,8 @@ from scipy.sparse import csr_array
 
 from ppi.domains.arrays import Floats, Ints, Mask, batches
 
-# Entries of the dense scratch rows: few enough to stay near the processor.
-_SCRATCH = 2_000_000
+# Entries of the dense rows that are held at once.
+_SCRATCH = 4_000_000
 
 
 def scaled(

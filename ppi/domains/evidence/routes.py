@@ -38,12 +38,14 @@ ROUTES = (
     Route("common_partners", "neighbours"),
     Route("lookalikes_bind", "neighbours", growth=2),
 )
+# The first routes need no path.
+_CLOSED_FORMS = 2
 _CAUSE_OF = [CAUSES.index(route.cause) for route in ROUTES]
 _THROUGH_NEIGHBOURS = np.array([route.cause == "neighbours" for route in ROUTES])
 
 
 class Routes:
-    """Results have a row for each of `ROUTES`: two closed forms, then the paths."""
+    """Results have a row for each of `ROUTES`."""
 
     def __init__(
         self, graph: Graph, domain_pairs: DomainPairs, affinity: Floats, lookalikes: csr_array
@@ -78,14 +80,21 @@ class Routes:
         ways = [(first, second, np.argsort(first)), (second, first, np.argsort(second))]
         ways = [(left[order], right[order], order) for left, right, order in ways]
 
-        def follow(path: Path) -> Floats:
-            far, dots = [step.forward for step in path.far], np.zeros(len(first))
-            for left, right, order in ways[:1] if path.symmetric else ways:
-                dots[order] += paired_dots(far, path.near.forward, left, right)
-            return dots
+        # The costliest come first, so that the threads finish together.
+        work = [
+            (route, path, way)
+            for route, path in reversed(list(enumerate(self._paths, _CLOSED_FORMS)))
+            for way in (ways[:1] if path.symmetric else ways)
+        ]
 
-        by_degrees = self._by_degrees(self.graph.stickiness[first], self.graph.stickiness[second])
-        values = np.array([*by_degrees, *thread_map(follow, self._paths)])
+        def follow(task: tuple[int, Path, tuple[Ints, Ints, Ints]]) -> Floats:
+            path, (left, right, _) = task[1:]
+            return paired_dots([step.forward for step in path.far], path.near.forward, left, right)
+
+        stickiness, values = self.graph.stickiness, np.zeros((len(ROUTES), len(first)))
+        values[:_CLOSED_FORMS] = self._by_degrees(stickiness[first], stickiness[second])
+        for (route, _, (_, _, order)), dots in zip(work, thread_map(follow, work), strict=True):
+            values[route][order] += dots
         values[np.ix_(_THROUGH_NEIGHBOURS, first == second)] = 0
         return values
 
@@ -127,7 +136,7 @@ class Routes:
 
     @cached_property
     def _directions(self) -> list[tuple[int, list[Step]]]:
-        paths = enumerate(self._paths, len(ROUTES) - len(self._paths))
+        paths = enumerate(self._paths, _CLOSED_FORMS)
         return [(route, steps) for route, path in paths for steps in path.directions()]
 
     @cached_property
@@ -147,7 +156,7 @@ class Routes:
         memberships = np.sqrt(stickiness[0] * stickiness[1])
         shared = self._families[first].multiply(self._families[second]) @ self._rarity
         values = np.zeros((len(ROUTES), len(first)))
-        values[:2] = self._by_degrees(*stickiness)
+        values[:_CLOSED_FORMS] = self._by_degrees(*stickiness)
         values[2:4] = memberships * self._affinity, memberships * shared
         return values
 

@@ -14,10 +14,9 @@ from ppi.domains.candidates import find_candidates
 from ppi.domains.evidence.support import Support, chance_of_listed
 
 # Expectations are pooled in bins of this width on a logarithmic scale.
-_BIN_WIDTH = 0.01
+_BIN_WIDTH = 0.02
 # The counts considered above an expectation E: this many, in steps of √E / 4 or 1.
-_COUNTS = 100
-_POWER = 0.5
+_COUNTS = 60
 # Pairs whose rate is above this before any interaction is taken from them take none from others.
 _HOPELESS = 0.5
 
@@ -46,7 +45,7 @@ def _statistic(count: Floats, expected: Floats) -> Floats:
     # Where the tail underflows, its first term stands for it.
     first_term = count * np.log(expected) - expected - gammaln(count + 1)
     log_tail = np.log(tail, out=first_term, where=tail > 1e-300)
-    return np.where(excess, log_tail - _POWER * np.log(expected), np.inf)
+    return np.where(excess, log_tail - np.log(expected) / 2, np.inf)
 
 
 def _without_passengers(held: csr_array, expected: Floats, runtime: Runtime) -> Floats:
