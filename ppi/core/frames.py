@@ -10,6 +10,8 @@ import pyarrow as pa
 from pandas.api.internals import create_dataframe_from_blocks
 
 TEXT = pd.StringDtype("pyarrow", na_value=np.nan)
+# The same to a user. It spares encoding strings that a server would at once decode again.
+_BOXED_TEXT = pd.StringDtype("python", na_value=np.nan)
 
 
 def frame_of(columns: Mapping[str, Any]) -> pd.DataFrame:
@@ -23,8 +25,10 @@ def frame_of(columns: Mapping[str, Any]) -> pd.DataFrame:
 
 
 def _block(values: Any) -> Any:
-    if isinstance(values, list) or values.dtype == object:
+    if isinstance(values, list):
         return pd.arrays.ArrowStringArray(pa.array(values, pa.large_string()), dtype=TEXT)
+    if values.dtype == object:
+        return pd.arrays.StringArray(values, dtype=_BOXED_TEXT)
     return values[None] if isinstance(values, np.ndarray) else values
 
 

@@ -81,7 +81,9 @@ class LookupRequest(Request[Result]):
         summary = _about(index.model)
         if self.fasta is not None:
             return self._run_on_file(index, context, summary)
-        return self._answer(index, self._subject(index, context), summary)
+        subject = self._subject(index, context)
+        with index.turn:
+            return self._answer(index, subject, summary)
 
     def _subject(self, index: LookupIndex, context: Context) -> Subject:
         if self.domains:

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from ppi.core.errors import InputError
 from ppi.core.frames import TEXT, frame_of
@@ -24,14 +23,13 @@ def fill_table(message: Table, frame: pd.DataFrame) -> None:
     for name, values in zip(frame.columns.tolist(), frame._iter_column_arrays(), strict=True):
         column = message.columns.add(name=str(name))
         kind = _LISTS.get(values.dtype.kind, "texts")
-        if kind == "texts" or not isinstance(values, np.ndarray):
-            if kind == "texts" and not isinstance(values.dtype, pd.StringDtype):
-                values = pd.array(values, TEXT)
-            cells = pa.array(values)
-            if cells.null_count:
-                column.missing.extend(np.flatnonzero(cells.is_null()).tolist())
-                cells = cells.fill_null(_FILLERS[kind])
-            values = cells.to_numpy(zero_copy_only=False)
+        if kind == "texts" and not isinstance(values.dtype, pd.StringDtype):
+            values = pd.array(values, TEXT)
+        if not isinstance(values, np.ndarray):
+            if (missing := values.isna()).any():
+                column.missing.extend(missing.nonzero()[0].tolist())
+                values = values.to_numpy(object, na_value=_FILLERS[kind])
+            values = np.asarray(values)
         getattr(column, kind).extend(values.tolist())
 
 

@@ -105,7 +105,7 @@ class Evidence:
         ends = observed.listed.first[among], observed.listed.second[among]
         return frame_of(_pair_columns(self._index, *ends, among))
 
-    def _sentences(self) -> list[str]:
+    def _sentences(self) -> Texts:
         """For each partner, its largest shares in words, or why there are none."""
         terms, ranking, labels = self._terms, self._ranking, self._index.domains.labels
         named = self._term_ranks < _PAIRS_NAMED
@@ -119,7 +119,8 @@ class Evidence:
         lacking = "the partner" if len(self._subject.query.domains) else "the query"
         sentences[np.isnan(ranking.probability)] = f"no prediction: {lacking} has no domains; "
         sentences[ranking.refuted] += "listed as not interacting; "
-        return [sentence[:-2] or "no domain pair explains it" for sentence in sentences.tolist()]
+        sentences[:] = [text[:-2] or "no domain pair explains it" for text in sentences.tolist()]
+        return sentences
 
 
 def name_support(index: LookupIndex, ours: Ints, theirs: Ints) -> tuple[Ints, Texts]:

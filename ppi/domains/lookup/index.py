@@ -35,6 +35,8 @@ class LookupIndex:
         self.observed = Observed(model)
         self.proteins = ProteinNames(model, self.observed.partner_counts)
         self.domains = DomainNames(model)
+        # Lookups that run at once hand the interpreter back and forth, and take twice the time.
+        self.turn = threading.Lock()
 
     @classmethod
     def of(cls, model: Model) -> Self:
