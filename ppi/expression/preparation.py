@@ -67,7 +67,7 @@ class Preparation(Options):
 def apparent_scale(values: np.ndarray) -> Scale:
     """Intensities reach well past 100, and mostly upwards; logarithms never come near."""
     bright = np.count_nonzero(values > _BRIGHT)
-    if bright > max(_BRIGHT_SHARE * values.size, 2 * np.count_nonzero(values < -_BRIGHT)):
+    if bright > _BRIGHT_SHARE * values.size and bright > 2 * np.count_nonzero(values < -_BRIGHT):
         return "intensities"
     return "unclear" if (values > _LARGEST_LOGARITHM).any() else "logarithms"
 

@@ -137,7 +137,7 @@ def entropy_step(squared_weights: np.ndarray, options: EntropyOptions) -> int:
         return int(counts[0])
     logs = np.log1p(squared_weights)
     cut = logs.mean()
-    most = max(1, np.count_nonzero(logs < cut) // 2)
+    most = max(1, int(np.count_nonzero(logs < cut)) // 2)
     while (under := np.count_nonzero(logs < cut)) > most:
         cut /= 2
     # Ties can take the count from too many straight to none.
@@ -171,4 +171,5 @@ def flattening_point(sizes: np.ndarray, errors: np.ndarray, flat: float) -> int:
     centred = decays - decays.mean(axis=1, keepdims=True)
     heights = np.maximum(ratio(centred @ errors, (centred**2).sum(axis=1)), 0)
     best = np.argmax(heights * (centred @ errors))
-    return int(sizes[min(np.count_nonzero(heights[best] * decays[best] > flat), len(sizes) - 1)])
+    still_falling = int(np.count_nonzero(heights[best] * decays[best] > flat))
+    return int(sizes[min(still_falling, len(sizes) - 1)])

@@ -36,6 +36,7 @@ def _least_cost(study: Study, cost: Cost) -> np.ndarray:
     least = np.empty(study.gene_count)
     classes = np.arange(study.class_count)[:, None, None]
     everyone = study.class_sizes[:, None, None]
+    undivided = cost(study.class_sizes).item()
     for block in blocks(study.gene_count, study.class_count * len(study.classes)):
         study.checkpoint()
         values = np.ascontiguousarray(study.values[:, block].T)
@@ -49,7 +50,7 @@ def _least_cost(study: Study, cost: Cost) -> np.ndarray:
             below = np.minimum(below + missing, everyone)
             costs = np.maximum(costs, cost(below) + cost(everyone - below))
         between_values = ordered[:, 1:] > ordered[:, :-1]
-        least[block] = costs.min(axis=1, where=between_values, initial=cost(study.class_sizes))
+        least[block] = costs.min(axis=1, where=between_values, initial=undivided)
     return least
 
 

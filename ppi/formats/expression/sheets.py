@@ -82,7 +82,7 @@ def _cls_sheet(table: Table) -> Sheet:
 
 def _plain_sheet(table: Table) -> Sheet:
     header = _header_row(table)
-    rows = []
+    rows: list[Row] = []
     for row in table.rows(header.line if header else 0):
         if row.is_comment:
             table.skip_comment(row)
