@@ -1,0 +1,72 @@
+"""The accuracy that the default and blend must keep. benchmarks/accuracy.py adds mentha."""
+
+import pandas as pd
+import pytest
+
+from ppi.domains.evaluation.evaluate import evaluate
+from ppi.domains.evaluation.options import EvaluationOptions
+from ppi.domains.inference import infer
+from ppi.domains.network import Network
+from tests.domains.networks import read_real
+
+
+def judged(folder, name, methods, reference=None, domains="domains", **options):
+    network = Network.from_tables(*read_real(folder, name, domains))
+    chosen = {method: {} for method in methods}
+    return evaluate(network, chosen, EvaluationOptions(**options), reference).table.set_index(
+        "method"
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "chance", "least"),
+    [
+        ("yeast/dip", 0.024, 0.15),
+        ("yeast/y2h_counts", 0.062, 0.33),
+        ("human/huri_counts", 0.010, 0.12),
+    ],
+)
+def test_contacts_in_structures_rank_high(real_data, name, chance, least):
+    contacts = pd.read_csv(real_data / "structures/contacts.tsv.gz", sep="\t").query(
+        "interchain == 1"
+    )
+    table = judged(real_data, name, ["evidence"], contacts, hold_out="none")
+    assert table.loc["constant", "reference_average_precision"] == pytest.approx(chance, abs=6e-4)
+    assert table.loc["evidence", "reference_average_precision"] >= least
+
+
+@pytest.mark.parametrize(
+    ("name", "least"), [("yeast/dip", 396), ("yeast/y2h_counts", 57), ("human/huri_counts", 974)]
+)
+def test_more_is_found_than_by_a_plain_poisson_test(real_data, name, least):
+    assert infer(*read_real(real_data, name)).summary["found_at_5_percent"] >= least
+
+
+@pytest.mark.parametrize(
+    ("hold_out", "over_em", "over_degrees"), [("pairs", 2, 1.3), ("proteins", 1.6, 1.2)]
+)
+def test_held_out_interactions_of_dip(real_data, hold_out, over_em, over_degrees):
+    table = judged(real_data, "yeast/dip", ["evidence", "em"], hold_out=hold_out)
+    ratios = table.loc["evidence", "average_precision"] / table["average_precision"]
+    assert ratios["em"] >= over_em
+    assert ratios["degrees"] >= over_degrees
+    assert table.loc["evidence", "calibrated_bins"] >= 8
+
+
+@pytest.mark.parametrize(
+    ("name", "domains"),
+    [
+        ("yeast/uetz", "domains"),
+        ("yeast/y2h_counts", "domains_interpro"),
+        ("yeast/retests_labelled", "domains"),
+    ],
+)
+def test_sparse_interpro_and_labelled_inputs(real_data, name, domains):
+    table = judged(real_data, name, ["evidence"], domains=domains)
+    assert table["average_precision"].idxmax() == "evidence"
+    assert table.loc["evidence", "expected_over_observed"] == pytest.approx(1, abs=0.25)
+
+
+def test_held_out_strengths_of_krogan(real_data):
+    errors = judged(real_data, "yeast/krogan_scores", ["blend"])["rmse"]
+    assert errors["blend"] <= 0.8 * errors["constant"]
