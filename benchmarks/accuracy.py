@@ -32,7 +32,7 @@ NUMERICAL = ("yeast/krogan_scores", "yeast/string_scores", "yeast/y2h_counts", "
 RIVALS = ("association", "em", "dpea", "parsimony", "cosine")
 RATE = 0.05
 SHUFFLES = 5
-SIMULATIONS = {
+SIMULATIONS: dict[str, dict[str, Any]] = {
     "the defaults": {},
     "half noise, on hubs": {"noise": 0.5, "stickiness": 1.5},
     "80% missed": {"proteins": 2000, "missed": 0.8, "noise": 0.5, "stickiness": 1.0},

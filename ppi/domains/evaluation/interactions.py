@@ -47,7 +47,7 @@ def score_interactions(
     }
     scores, jackknife, curves, bins = Scores(), Jackknife(first, second), {}, {}
     for name, predicted in {**predictions, **baselines}.items():
-        runtime.step("Scoring interactions", len(curves), len(predictions) + len(baselines))
+        runtime.step("Scoring interactions", len(scores.rows), len(predictions) + len(baselines))
         chances = predicted[counted]
         ranking = Ranking(chances, positive)
         curves[name] = ranking.curve(weights)

@@ -89,7 +89,7 @@ class Jackknife:
         first, second = self._groups
         whole = measure(np.ones(len(first), dtype=bool))
         parts = pd.DataFrame(measure((first != out) & (second != out)) for out in range(_GROUPS))
-        columns = {}
+        columns: dict[str, float] = {}
         for name, value in whole.items():
             margin = _SPREAD * parts[name].std(ddof=0, skipna=False) * np.sqrt(_GROUPS - 1)
             low, high = np.clip([value - margin, value + margin], 0, 1)

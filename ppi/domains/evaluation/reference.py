@@ -60,4 +60,6 @@ def score_reference(
 
 
 def _average_precision(prefix: str, ranking: Ranking, kept: Mask) -> dict[str, float]:
-    return {f"{prefix}_average_precision": ranking.measures(kept * 1.0)["average_precision"]}
+    return {
+        f"{prefix}_average_precision": ranking.measures(kept.astype(float))["average_precision"]
+    }

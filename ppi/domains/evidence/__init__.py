@@ -1,1 +1,1 @@
-"""The parts of the default method; docs/default-method.md states it in full."""
+"""The parts of the methods evidence and blend; docs/default-method.md states both in full."""

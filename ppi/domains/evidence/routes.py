@@ -59,6 +59,8 @@ class Routes:
         member = Step(scaled(holds, graph.membership))
         new_member = Step(scaled(member.forward, ~network.universe))
         self._from_domains = (member, new_member)
+        # Built now, because these are known by their identity and queries come on many threads.
+        self._to_members, self._to_new_members = member.reversed(), new_member.reversed()
         self._rarity = 1 / (graph.tested @ member.forward + np.sqrt(graph.mean_degree))
         pairs = DomainPairs(domain_pairs.first, domain_pairs.second, holds.shape[1])
         parts = scaled(holds, annotation.domain_counts.clip(1) ** -0.5, self._rarity)
@@ -111,28 +113,31 @@ class Routes:
         sums = np.zeros((len(CAUSES), graph.size))
         # What reaches a protein through its own domains takes that last step once for all routes.
         by_family = np.zeros((2, len(self._rarity)))
-        member, new_member = self._from_domains
         for route, (start, *onward) in self._directions:
             if protein is None and start not in self._from_domains:
                 continue
             places, weights = bare if protein is None else row_of(start.forward, protein)
-            if onward[-1] in (member.reversed(), new_member.reversed()):
+            if onward[-1] in (self._to_members, self._to_new_members):
                 reached = np.zeros(len(self._rarity))
                 walk(places, weights, onward[:-1], reached)
                 by_family[1] += for_new[route] * reached
-                if onward[-1] is member.reversed():
+                if onward[-1] is self._to_members:
                     by_family[0] += for_known[route] * reached
             else:  # Only the universe has partners and lookalikes.
                 walk(places, for_known[route] * weights, onward, sums[_CAUSE_OF[route]])
         degrees, domains, neighbours = sums
         domains += self._members_by_kind @ by_family.ravel()
-        for weights, chosen in [(for_known, slice(None)), (for_new, self._outside)]:
-            slope = weights[0] * stickiness * self._per_end + weights[1] * self._for_either
-            level = weights[1] * stickiness * self._for_either
-            degrees[chosen] = slope * graph.stickiness[chosen] + level
+        degrees[:] = self._weighed_degrees(for_known, stickiness, graph.stickiness)
+        outside = graph.stickiness[self._outside]
+        degrees[self._outside] = self._weighed_degrees(for_new, stickiness, outside)
         if protein is not None:
             neighbours[protein] = 0
         return sums
+
+    def _weighed_degrees(self, weights: Floats, ours: float, theirs: Floats) -> Floats:
+        """The weighted sum of `_by_degrees`, in one pass."""
+        either = weights[1] * self._for_either
+        return (weights[0] * ours * self._per_end + either) * theirs + either * ours
 
     @cached_property
     def _directions(self) -> list[tuple[int, list[Step]]]:
@@ -157,7 +162,10 @@ class Routes:
         shared = self._families[first].multiply(self._families[second]) @ self._rarity
         values = np.zeros((len(ROUTES), len(first)))
         values[:_CLOSED_FORMS] = self._by_degrees(*stickiness)
-        values[2:4] = memberships * self._affinity, memberships * shared
+        values[_CLOSED_FORMS : _CLOSED_FORMS + 2] = (
+            memberships * self._affinity,
+            memberships * shared,
+        )
         return values
 
     def draw(self, left: Mask, right: Mask, count: int, seed: int) -> tuple[Ints, Ints, Floats]:

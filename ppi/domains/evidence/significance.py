@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ppi.core.runtime import Runtime
-from ppi.domains.arrays import Floats
+from ppi.domains.arrays import Floats, Ints
 from ppi.domains.candidates import find_candidates
 from ppi.domains.evidence.support import Support, chance_of_listed
 
@@ -33,7 +33,7 @@ def q_values(support: Support, runtime: Runtime) -> Floats:
     return chance.rates(statistic)
 
 
-def _statistic(count: Floats, expected: Floats) -> Floats:
+def _statistic(count: Floats | Ints, expected: Floats) -> Floats:
     """ln of the Poisson tail over √E, or ∞ for no excess. Pairs of common domains are few, so
     they are given more of the allowance for errors."""
     from scipy.special import gammaln, pdtrc
@@ -72,7 +72,7 @@ def _without_passengers(held: csr_array, expected: Floats, runtime: Runtime) -> 
     return settled
 
 
-def _family(support: Support, runtime: Runtime) -> tuple[Floats, Floats]:
+def _family(support: Support, runtime: Runtime) -> tuple[Floats, Floats | Ints]:
     """The expectations of all domain pairs that could have interacted, and how many have each."""
     graph, incidence = support.graph, support.problem.incidence
     if graph.lists_negatives:
@@ -81,14 +81,14 @@ def _family(support: Support, runtime: Runtime) -> tuple[Floats, Floats]:
         return np.unique(chance_of_listed(graph, graph.listed) @ tested, return_counts=True)
     totals, domains = np.unique(graph.degree @ incidence, return_counts=True)
     products = np.outer(totals, totals) / max(graph.degree.sum(), 1)
-    mixed = (np.outer(domains, domains) - np.diag(domains)) / 2
+    mixed: Floats = (np.outer(domains, domains) - np.diag(domains)).astype(float) / 2
     return np.append(products, products.diagonal() / 2), np.append(mixed, domains)
 
 
 class _Chance:
     """How many pairs of the family reach each value of the statistic by chance."""
 
-    def __init__(self, expected: Floats, pairs: Floats) -> None:
+    def __init__(self, expected: Floats, pairs: Floats | Ints) -> None:
         from scipy.special import pdtrc
 
         possible = expected > 0
