@@ -162,7 +162,7 @@ def _is_negative(batch: Batch) -> np.ndarray:
 def _without_empty_columns(rows: Batch) -> Batch:
     filled = [key for key in _EVIDENCE if key in rows and not np.isnan(rows.numbers(key)).all()]
     if ("observed" in filled) != ("trials" in filled):
-        rows.table.notes.append("Counts give strengths only with both observed and trials.")
+        rows.table.note("Counts give strengths only with both observed and trials.")
         if "observed" in filled:
             rows = rows.drop(rows.numbers("observed") == 0, "never observed")
         filled = [key for key in filled if key not in ("observed", "trials")]

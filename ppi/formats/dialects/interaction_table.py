@@ -85,7 +85,7 @@ def _without_lookalikes(table: Table, header: Header) -> Header:
             columns["strength"] = columns["weight"]
         else:
             name = header.names[columns["weight"]]
-            table.notes.append(f"Column {name} holds no strengths from 0 to 1, and was not read.")
+            table.note(f"Column {name} holds no strengths from 0 to 1, and was not read.")
     columns.pop("weight", None)
     if "kind" in columns and "label" not in columns and {*cells("kind")} == {"0", "1"}:
         columns["label"] = columns.pop("kind")
@@ -95,6 +95,6 @@ def _without_lookalikes(table: Table, header: Header) -> Header:
         and len(set(cells("label"))) > 2
         and not any(map(is_flag, cells("label")))
     ):
-        table.notes.append("Column label holds no 1 or 0, and was not read.")
+        table.note("Column label holds no 1 or 0, and was not read.")
         del columns["label"]
     return replace(header, columns=columns)

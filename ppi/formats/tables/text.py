@@ -85,28 +85,30 @@ class TextTable(Table):
     def batches(
         self, columns: Mapping[str, int], after: int = 0, width: int | None = None
     ) -> Iterator[Batch]:
-        pending: list[Batch] = []
-        size = 0
         self._block_bytes = max(self._block_bytes, min(len(columns) * 8192, 8 * MIB))
+        pending: list[Batch] = []
+        for batch in filter(len, self._batch_a_block(columns, after, width)):
+            pending.append(batch)
+            cells = sum(map(len, pending)) * len(columns)
+            if cells >= _BATCH_CELLS or len(pending) == _BATCH_BLOCKS:
+                yield joined(pending)
+                pending = []
+        if pending:
+            yield joined(pending)
+
+    def _batch_a_block(
+        self, columns: Mapping[str, int], after: int, width: int | None
+    ) -> Iterator[Batch]:
         cuts = _a_step_ahead(partial(self._cut, columns, width), self._blocks(after))
         for block, quick in cuts:
             if quick is None:
                 following = (block for block, _ in cuts)
-                batch = self.batch_of(self._split_carefully(block, following), columns, width)
+                yield self.batch_of(self._split_carefully(block, following), columns, width)
             else:
                 batch, comments = quick
                 for comment in comments:
                     self.skip_comment(comment)
-            if not len(batch):
-                continue
-            pending.append(batch)
-            if (size := size + len(batch) * len(columns)) >= _BATCH_CELLS or len(
-                pending
-            ) == _BATCH_BLOCKS:
-                yield joined(pending)
-                pending, size = [], 0
-        if pending:
-            yield joined(pending)
+                yield batch
 
     def _cut(
         self, columns: Mapping[str, int], width: int | None, block: _Block
