@@ -16,7 +16,7 @@ from ppi.expression.preparation import gene_account
 from ppi.expression.resampling import Split, trainable, with_shuffled_labels
 from ppi.expression.selection.select import ranking_table
 from ppi.expression.study import NamedStudy, Study, join_labels
-from ppi.expression.trained import Fingerprints, TrainedClassifier
+from ppi.expression.trained import Fingerprints, TrainedClassifier, sample_hashes
 from ppi.expression.training import Caller, Recipe, Trained, train
 
 
@@ -105,10 +105,10 @@ def classify_matrix(
 
 def _with_copies_grouped(matrix: pd.DataFrame, groups: pd.Series | None) -> pd.Series:
     """An array that is there twice, under two names, must not vouch for itself."""
-    copies = pd.Series(Fingerprints.of(matrix, matrix.columns).hashes, matrix.columns, object)
-    return (
-        copies if groups is None else groups.astype(object).reindex(matrix.columns).fillna(copies)
-    )
+    copies = pd.Series(sample_hashes(matrix), matrix.columns, object)
+    if groups is None:
+        return copies
+    return groups.astype(object).reindex(matrix.columns).fillna(copies)
 
 
 def _held_out_calls(named: NamedStudy, outcomes: Sequence[Outcome]) -> pd.DataFrame:
@@ -140,9 +140,8 @@ def _internal_error(
     outcomes = []
     for done, split in enumerate(splits):
         runtime.step("measuring the selection bias", done, len(splits))
-        calls = Caller.fit(chosen.of_samples(split.train), recipe).predict(
-            chosen.values[split.test]
-        )
+        caller = Caller.fit(chosen.of_samples(split.train), recipe)
+        calls = caller.predict(chosen.values[split.test])
         truth = study.labels[split.test]
         outcomes.append(Outcome(split.test, truth, calls[None], final.ranking.genes))
     return float(held_out_error(outcomes)[0])

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from ppi.core.errors import InputError
 from ppi.core.runtime import Progress, Runtime
@@ -54,9 +55,11 @@ def run_tasks(
     def report(progress: Progress) -> None:
         runtime.step(stage, len(outcomes) + progress.done, len(tasks))
 
-    for start in range(0, len(tasks), at_once):
-        wave = tasks[start : start + at_once]
-        outcomes.extend(replace(runtime, report=report).spread(stage, work, wave))
+    # Folds that share the cores are slowed by BLAS threads of their own.
+    with threadpool_limits(1 if at_once > 1 else None, "blas"):
+        for start in range(0, len(tasks), at_once):
+            wave = tasks[start : start + at_once]
+            outcomes.extend(replace(runtime, report=report).spread(stage, work, wave))
     return outcomes
 
 

@@ -28,16 +28,16 @@ class Fingerprints:
     @classmethod
     def of(cls, matrix: pd.DataFrame, samples: pd.Index) -> "Fingerprints":
         genes = matrix.index[:: max(1, len(matrix) // _FINGERPRINT_GENES)]
-        return cls(genes, _hashes(matrix.loc[genes, samples]))
+        return cls(genes, sample_hashes(matrix.loc[genes, samples]))
 
     def recognise(self, matrix: pd.DataFrame) -> np.ndarray:
-        return np.isin(_hashes(matrix.reindex(self.genes)), self.hashes)
+        return np.isin(sample_hashes(matrix.reindex(self.genes)), self.hashes)
 
 
-def _hashes(matrix: pd.DataFrame) -> np.ndarray:
+def sample_hashes(matrix: pd.DataFrame) -> np.ndarray:
     # Single precision, so that a spreadsheet's 15 digits make no difference.
-    rows = np.nan_to_num(sample_rows(matrix).astype(np.float32)) + 0
-    return np.array([hashlib.blake2b(row.tobytes(), digest_size=8).hexdigest() for row in rows])
+    rows = (np.nan_to_num(row.astype(np.float32)) + 0 for row in sample_rows(matrix))
+    return np.array([hashlib.sha256(row.tobytes()).hexdigest()[:16] for row in rows])
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ import pandas as pd
 from ppi.core.account import Account
 from ppi.core.errors import InputError, unknown_name
 from ppi.core.runtime import Runtime
+from ppi.formats.expression.layout import ROW_NUMBER_NAMES
 from ppi.formats.expression.matrix import read_matrix
 from ppi.formats.expression.options import LabelColumns
 from ppi.formats.expression.sample_ids import id_key, respelt
@@ -97,6 +98,10 @@ def read_labelled(
     label = _label_column(table, sheet, columns.label_column, [id_column, group, split])
     used = dict(zip(_ROLES, (label, group, split), strict=True))
     tidy = _tidy(table, sheet, id_column, used, samples)
+    if len(sheet.cells.columns) > 2 and not columns.label_column:
+        table.notes.append(f"The labels are those of the column {label!r}.")
+    if tidy["group"].dropna().duplicated().any():
+        table.notes.append(f"Any folds keep the samples of one {group} together.")
     listed = table.result(tidy, sheet.format).summary() | {"columns": {"sample": id_column, **used}}
     values = read.table
     # With samples in rows one file may be both, and the answer must not be among the genes.
@@ -116,15 +121,18 @@ def _possible_ids(sheet: Sheet) -> set[str]:
 
 
 def _id_column(table: Table, sheet: Sheet, samples: pd.Index) -> str:
-    """The column that names most of the matrix's samples; of equals, one with a usual name."""
-    names = list(sheet.cells.columns)
+    """The column that names most of the matrix's samples; of equals, the usual one.
+
+    Ages and row numbers can look like ids, so any other column must name nearly all samples.
+    """
+    names = sorted(sheet.cells.columns, key=lambda name: plain_name(name) in ROW_NUMBER_NAMES)
     usual = names[match_columns(names, {"sample": SAMPLE_NAMES}).get("sample", 0)] if names else ""
     wanted = set(map(id_key, samples))
+    nearly_all = 0.9 * min(len(wanted), len(sheet.cells))
 
     def fit(name: str) -> tuple[int, bool]:
-        cells = [cell for cell in map(id_key, sheet.cells[name]) if cell in wanted]
-        distinct = len(set(cells))
-        return distinct if 2 * distinct >= len(cells) or name == usual else 0, name == usual
+        named = len(wanted.intersection(map(id_key, sheet.cells[name])))
+        return named if name == usual or named >= nearly_all else 0, name == usual
 
     best = max(names, key=fit, default=None)
     if best is None or not fit(best)[0]:

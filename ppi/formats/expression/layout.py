@@ -16,6 +16,8 @@ _ID_NAME = re.compile(
     r"|(gene|probe|probeset|feature|transcript|protein|entrez|ensembl|hugo)s?"
     r"(gene)?(id|name|symbol|accession|accessionnumber)?|symbol|accession"
 )
+# What R and pandas write above their row numbers.
+ROW_NUMBER_NAMES = ("", "unnamed0", "index")
 _DESCRIPTION = re.compile(r"gid|(gene)?(description|title)")
 # Columns that are no sample, though they may hold numbers. The last few occur with samples in rows.
 _ANNOTATION = re.compile(
@@ -155,7 +157,7 @@ def _plain_layout(
 def _id_column(names: Sequence[str], data: Sequence[Row]) -> int:
     """The first, unless it holds row numbers or descriptions and the second holds ids."""
     first = plain_name(names[0])
-    numbered = first in ("", "unnamed0", "index") and all(row.cells[0].isdigit() for row in data)
+    numbered = first in ROW_NUMBER_NAMES and all(row.cells[0].isdigit() for row in data)
     has_second = len(names) > 2 and (_is_text_column(data, 1) or _is_id_name(names[1]))
     return int(has_second and (numbered or bool(_DESCRIPTION.fullmatch(first))))
 

@@ -49,6 +49,14 @@ def test_numbers_as_ids_match_by_value_and_never_by_their_digits_alone():
     assert labelled.labels.reindex(matrix.columns).fillna("").tolist() == ["a", "", "", "a"]
 
 
+def test_row_numbers_and_ages_are_not_taken_for_ids():
+    matrix = MATRIX.set_axis(["1", "2", "3", "4"], axis=1)
+    labelled = read(",chip,label\n1,4,a\n2,3,a\n3,2,b\n4,1,b\n", matrix)
+    assert labelled.labels[matrix.columns].tolist() == ["b", "b", "a", "a"]
+    with pytest.raises(InputError, match="names none"):
+        read("sample,age,label\nP1,3,a\nP2,4,a\nP3,9,b\nP4,1,b\n", matrix)
+
+
 def test_patients_are_groups_unless_told_otherwise():
     text = "sample,label,patient,site\nS-1,a,1,x\nS-2,b,1,y\nS-3,NA,2,y\nS-4,None,,y\n"
     assert read(text).groups.fillna("").tolist() == ["1", "1", "2", ""]
