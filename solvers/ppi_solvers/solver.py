@@ -1,6 +1,8 @@
 """The adapter: a program in, a checked solution out, by the solver that was asked for."""
 
+import copy
 import importlib
+import time
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, Self
@@ -42,6 +44,13 @@ class Solver:
     def __exit__(self, *exception: object) -> None:
         while self._idle_children:
             self._idle_children.pop().close()
+
+    def within(self, seconds: float) -> Self:
+        """The same solver, for work that must end sooner than the rest."""
+        hurried = copy.copy(self)
+        deadline = min(self.limits.deadline, time.monotonic() + seconds)
+        hurried.limits = replace(self.limits, deadline=deadline)
+        return hurried
 
     def solve(self, program: LinearProgram) -> Solution:
         """Optimal only if the solver says so and its values and duals prove it."""

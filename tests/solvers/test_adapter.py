@@ -108,3 +108,12 @@ def test_least_norm():
 def test_least_norm_of_nothing():
     nothing = program([0, 0], [[1, 1]] * 2, "><", [3, 2])
     assert Solver("highs").least_norm(nothing, np.ones(2)) is None
+
+
+def test_highs_turns_to_interior_point_when_simplex_is_slow(monkeypatch):
+    given = random_fit(300, 100, 4)
+    by_simplex = Solver("highs").solve(given)
+    monkeypatch.setattr(highs, "_SIMPLEX_SECONDS", 0)
+    by_interior_point = Solver("highs").solve(given)
+    assert by_interior_point.status is Status.OPTIMAL
+    assert by_interior_point.objective == pytest.approx(by_simplex.objective)

@@ -12,19 +12,20 @@ from dataclasses import replace
 import numpy as np
 
 from ppi.domains.arrays import Floats, Mask
-from ppi.domains.lp.parts import Point, better, solve_directly, starting_point
+from ppi.domains.lp.parts import Point, solve_directly, starting_point
 from ppi.domains.lp.session import Session
 from ppi_solvers.program import LinearProgram
 from ppi_solvers.solution import Iterate
+from ppi_solvers.solver import Solver
 
 # Simplex takes over a few rounds after the gap has shrunk to this share of its first size.
-_NEAR, _MOST_ROUNDS = 2e-4, 30
+_NEAR, _ROUNDS_NEAR, _MOST_ROUNDS = 2e-4, 5, 30
 # It is not tried if more rows than this rest on their kinks, unless no gap is allowed.
 _MOST_BINDING_ROWS = 60_000
 # The box is as wide as the points have moved in this many rounds, but no narrower than these.
 _ROUNDS_COMPARED, _LEAST_VALUE_RADIUS, _LEAST_DUAL_RADIUS = 3, 1e-5, 0.02
-# A pull this weak is rounding.
-_NO_PULL = 1e-7
+# A pull is rounding if it is under this share of the terms that it is the difference of.
+_NO_PULL = 6e-8
 
 
 def solve_large(program: LinearProgram, session: Session) -> Point:
@@ -32,13 +33,16 @@ def solve_large(program: LinearProgram, session: Session) -> Point:
     approach = _Approach(program, session)
     near_rounds = 0
     while approach.advance():
-        if session.gap and approach.binding_rows > _MOST_BINDING_ROWS:
-            if approach.gap <= session.gap * abs(approach.objective):
-                break
-            continue
-        near_rounds += approach.near
-        if near_rounds == _ROUNDS_COMPARED:
-            return _solve_in_boxes(program, approach, session)
+        too_large = session.gap > 0 and approach.binding_rows > _MOST_BINDING_ROWS
+        if approach.near and not too_large:
+            near_rounds += 1
+            if near_rounds == _ROUNDS_NEAR:
+                optimum = _solve_in_boxes(program, approach.recent, session.for_exact_step())
+                if optimum:
+                    return optimum
+        within_gap = approach.gap <= session.gap * abs(approach.objective)
+        if within_gap and (too_large or near_rounds >= _ROUNDS_NEAR):
+            break
     return approach.best
 
 
@@ -82,11 +86,11 @@ class _Approach:
         return True
 
 
-def _solve_in_boxes(program: LinearProgram, approach: _Approach, session: Session) -> Point:
-    earlier, centre, best = approach.recent[0], approach.recent[-1], approach.best
+def _solve_in_boxes(program: LinearProgram, recent: deque[Iterate], solver: Solver) -> Point | None:
+    earlier, centre = recent[0], recent[-1]
     value_radii = _radii(centre.values - earlier.values, _LEAST_VALUE_RADIUS)
     dual_radii = _radii(centre.duals - earlier.duals, _LEAST_DUAL_RADIUS)
-    while not session.expired():
+    while not solver.limits.expired():
         box = replace(
             program,
             lower=np.maximum(program.lower, centre.values - value_radii),
@@ -94,30 +98,29 @@ def _solve_in_boxes(program: LinearProgram, approach: _Approach, session: Sessio
             dual_lower=np.maximum(program.dual_lower, centre.duals - dual_radii),
             dual_upper=np.minimum(program.dual_upper, centre.duals + dual_radii),
         )
-        point = _solve_box(box, session)
+        point = _solve_box(box, solver)
         held_rows = _held_back(
-            program.shortfalls(point.values),
+            program.shortfalls(point.values) / (1 + program.matrix @ point.values),
             below=box.dual_lower > program.dual_lower,
             above=box.dual_upper < program.dual_upper,
         )
         held_columns = _held_back(
-            -program.reduced_costs(point.duals),
+            -program.reduced_costs(point.duals) / (1 + np.abs(point.duals) @ program.matrix),
             below=box.lower > program.lower,
             above=box.upper < program.upper,
         )
         if point.exact and not (held_rows.any() or held_columns.any()):
             return point
-        best = better(program, best, point)
         for radii, held in (value_radii, held_columns), (dual_radii, held_rows):
             radii *= np.where(held, 16, 2 if held.any() else 1)
-    return best
+    return None
 
 
-def _solve_box(box: LinearProgram, session: Session) -> Point:
+def _solve_box(box: LinearProgram, solver: Solver) -> Point:
     box = _decided(box)
     rows, columns = box.dual_lower < box.dual_upper, box.lower < box.upper
     values, duals = box.lower.copy(), box.dual_lower.copy()
-    found = solve_directly(box.restricted(rows, columns, values, duals), session.solver)
+    found = solve_directly(box.restricted(rows, columns, values, duals), solver)
     values[columns], duals[rows] = found.values, found.duals
     return Point(values, duals, found.exact)
 
@@ -136,10 +139,8 @@ def _decided(box: LinearProgram) -> LinearProgram:
             dual_lower=np.where(short, box.dual_upper, box.dual_lower),
             dual_upper=np.where(over, box.dual_lower, box.dual_upper),
         )
-        costly, gainful = (
-            box.reduced_costs(box.dual_upper) > 0,
-            box.reduced_costs(box.dual_lower) < 0,
-        )
+        costly = box.reduced_costs(box.dual_upper) > 0
+        gainful = box.reduced_costs(box.dual_lower) < 0
         box = replace(
             box,
             lower=np.where(gainful, box.upper, box.lower),

@@ -47,11 +47,14 @@ class Probe:
         program = margins.program(level, zeros, zeros + 2 * self._unit, self._unit)
         stage = f"Threshold {-math.expm1(-level):.4g}"
         self.optimum = Optimum(program, session, stage)
-        self.objective = self.optimum.objective * self._unit
         duals = self.optimum.duals
         unmet = np.minimum(program.reduced_costs(duals), 0).sum()
         height = (program.target @ duals + unmet) * self._unit
         self.line = _Line(level, float(height), float(duals.sum() + unmet))
+        # Where the two are equal, a solver's rounding shows far less in the duals' figure.
+        self.objective = (
+            self.line.height if self.optimum.exact else self.optimum.objective * self._unit
+        )
 
     def outcome(self) -> Outcome:
         found = self.optimum.of_least_norm(1 / self._margins.multiplicity)

@@ -68,9 +68,9 @@ class Margins:
 
     def best_level(self, rates: Floats) -> float:
         """The lowest level at which these rates cost least: a weighted quantile of the kinks."""
+        if self.positive.all():
+            return self.margin
         kinks = self.matrix @ rates - np.where(self.positive, self.margin, -self.margin)
         order = np.argsort(kinks)
         slopes = self._dual_lower.sum() + np.cumsum((self._dual_upper - self._dual_lower)[order])
-        if not self._dual_lower.any():
-            return self.margin
         return max(float(kinks[order[np.argmax(slopes > -1e-6)]]), self.margin)

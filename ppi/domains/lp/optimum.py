@@ -58,7 +58,7 @@ class Optimum:
             if not point.exact:
                 return None
             part_weights = reduced_weights[part.columns]
-            return least_norm(part.program, point, part_weights, self._session.solver)
+            return least_norm(part.program, point, part_weights, self._session.for_exact_step())
 
         chosen = self._session.map("Least norm", choose, range(len(self._parts))[::-1])[::-1]
         values, _ = self._joined(

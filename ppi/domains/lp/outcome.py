@@ -18,8 +18,8 @@ _ROUNDING = 1e-6
 DECIMALS = 11
 _CAUSES = {
     "time limit": "The time limit was reached.",
-    "gap": "The program is too large for simplex, and was left at a gap.",
-    "rounding": "Rounding errors stopped the least-norm step.",
+    "gap": "The program is too large to solve exactly, and was left at a gap.",
+    "least norm": "The least-norm step failed or took too long.",
 }
 
 
@@ -71,7 +71,7 @@ class Outcome:
             return "optimal"
         if session.expired():
             return "time limit"
-        return "rounding" if self.optimal else "gap"
+        return "least norm" if self.optimal else "gap"
 
     def as_fit(self, problem: Problem, session: Session, threshold: float | None = None) -> Fit:
         """Given that the values are the total rates of the problem's columns."""

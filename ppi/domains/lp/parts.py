@@ -74,21 +74,15 @@ def starting_point(program: LinearProgram) -> Point:
     return Point(program.lower, np.clip(0.0, program.dual_lower, program.dual_upper), exact=False)
 
 
-def better(program: LinearProgram, first: Point, second: Point) -> Point:
-    """The better values of two points with the better duals."""
-    values = min(first.values, second.values, key=program.objective)
-    return Point(values, max(first.duals, second.duals, key=program.bound), exact=False)
-
-
 def solve_directly(program: LinearProgram, solver: Solver) -> Point:
     """In the dual form, where a row's two slopes are one bounded variable that simplex can flip."""
     dual = solver.solve(program.dual())
     if dual.status is Status.NO_OPTIMUM:
         raise SolverError(f"Solver {solver.backend.name} found no optimum where there is one.")
     start = starting_point(program)
-    found = Point(
-        start.values if dual.duals is None else dual.duals,
-        start.duals if dual.values is None else dual.values,
-        exact=dual.status is Status.OPTIMAL,
-    )
-    return found if found.exact else better(program, start, found)
+    values = start.values if dual.duals is None else dual.duals
+    duals = start.duals if dual.values is None else dual.values
+    if dual.status is Status.OPTIMAL:
+        return Point(values, duals, exact=True)
+    values = min(start.values, values, key=program.objective)
+    return Point(values, max(start.duals, duals, key=program.bound), exact=False)

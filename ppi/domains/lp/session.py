@@ -20,6 +20,7 @@ Item = TypeVar("Item")
 Output = TypeVar("Output")
 
 _REPORT_SECONDS = 0.2
+_EXACT_STEP_SECONDS = 120.0
 # Each thread may have a child process, and Python's share of the work does not spread further.
 _MOST_THREADS = 8
 
@@ -34,6 +35,10 @@ class Session:
 
     def expired(self) -> bool:
         return self.solver.limits.expired()
+
+    def for_exact_step(self) -> Solver:
+        """The solver for a step that, if it drags on, may give way to an answer within the gap."""
+        return self.solver.within(_EXACT_STEP_SECONDS if self.gap else math.inf)
 
     def map(
         self, stage: str, function: Callable[[Item], Output], items: Sequence[Item]

@@ -1,5 +1,7 @@
 """HiGHS, through highspy."""
 
+import math
+import time
 from typing import Any
 
 import highspy
@@ -20,11 +22,12 @@ _STATUSES = {
 }
 _OPTIONS = {
     "output_flag": False,
-    "solver": "simplex",
     "threads": 1,
     "primal_feasibility_tolerance": 1e-9,
     "dual_feasibility_tolerance": 1e-9,
 }
+# Simplex is quickest until its basis fills in; then the interior point method is, many times over.
+_SIMPLEX_SECONDS = 2.0
 
 
 def solve(form: StandardForm, limits: Limits) -> Answer:
@@ -51,13 +54,10 @@ def solve(form: StandardForm, limits: Limits) -> Answer:
     )
     _require(passed, "the program")
 
-    def poll(_kind: Any, _message: Any, _progress: Any, request: Any, _data: Any) -> None:
-        if limits.cancelled():
-            request.user_interrupt = True
-
-    highs.setCallback(poll, None)
-    highs.startCallback(highspy.cb.HighsCallbackType.kCallbackSimplexInterrupt)
-    highs.run()
+    _run(highs, "simplex", limits, _SIMPLEX_SECONDS)
+    if highs.getModelStatus() == highspy.HighsModelStatus.kInterrupt and not limits.expired():
+        highs.clearSolver()
+        _run(highs, "ipx", limits, math.inf)
 
     status, point = highs.getModelStatus(), highs.getSolution()
     return Answer(
@@ -66,6 +66,19 @@ def solve(form: StandardForm, limits: Limits) -> Answer:
         np.array(point.row_dual) if point.dual_valid else None,
         highs.modelStatusToString(status),
     )
+
+
+def _run(highs: Any, method: str, limits: Limits, processor_seconds: float) -> None:
+    patience = time.thread_time() + processor_seconds
+
+    def poll(_kind: Any, _message: Any, _progress: Any, request: Any, _data: Any) -> None:
+        request.user_interrupt = limits.cancelled() or time.thread_time() > patience
+
+    _require(highs.setOptionValue("solver", method), f"the method {method}")
+    highs.setCallback(poll, None)
+    highs.startCallback(highspy.cb.HighsCallbackType.kCallbackSimplexInterrupt)
+    highs.startCallback(highspy.cb.HighsCallbackType.kCallbackIpmInterrupt)
+    highs.run()
 
 
 def _require(outcome: highspy.HighsStatus, subject: str) -> None:

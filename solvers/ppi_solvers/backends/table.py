@@ -28,7 +28,7 @@ class Backend:
 BACKENDS = (
     Backend(
         name="highs",
-        description="HiGHS's simplex method, in this process",
+        description="HiGHS, in this process",
         module="ppi_solvers.backends.highs",
         installed=lambda: find_spec("highspy") is not None,
         how_to_install="Install the Python package highspy.",

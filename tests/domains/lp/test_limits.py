@@ -96,7 +96,7 @@ def test_an_optimum_outlives_a_failed_least_norm_step(monkeypatch):
     assert (summary["optimal"], summary["converged"], summary["stopped"]) == (
         True,
         False,
-        "rounding",
+        "least norm",
     )
 
 

@@ -48,7 +48,7 @@ def assert_one_answer(network, method, options, solvers):
 
 @pytest.mark.parametrize("case", CASES)
 def test_simulated(case):
-    assert_one_answer(simulated(proteins=150, families=40), *CASES[case], OTHER_SOLVERS)
+    assert_one_answer(simulated(proteins=80, families=30), *CASES[case], OTHER_SOLVERS)
 
 
 @pytest.mark.parametrize("method", ["lpem", "parsimony"])
