@@ -2,18 +2,16 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
+from scipy.sparse import coo_array, csr_array
 
 from ppi.core.runtime import Runtime, thread_map
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
 
 Item = TypeVar("Item")
 Output = TypeVar("Output")
@@ -38,12 +36,23 @@ def distinct(keys: NDArray[Any]) -> tuple[Ints, Ints]:
     return numbers, np.flatnonzero(np.diff(np.maximum.accumulate(numbers), prepend=-1))
 
 
-def entries_of(matrix: "csr_array", rows: Ints) -> tuple[Ints, Ints]:
+def entries_of(matrix: csr_array, rows: Ints) -> tuple[Ints, Ints]:
     """For each entry of these rows: its row's place among them, and its place in the matrix."""
     starts = matrix.indptr[rows]
     counts = matrix.indptr[rows + 1] - starts
     row = np.arange(len(rows)).repeat(counts)
     return row, np.arange(len(row)) + (starts + counts - counts.cumsum())[row]
+
+
+def symmetric_matrix(first: Ints, second: Ints, values: NDArray[Any], size: int) -> csr_array:
+    """Each distinct pair's value on both sides of the diagonal. A row's entries are in order only
+    if the pairs are: to sort them would take longer than all the rest."""
+    mixed = first != second
+    rows = np.concatenate([second[mixed], first], dtype=np.int32)
+    columns = np.concatenate([first[mixed], second], dtype=np.int32)
+    entries = coo_array((np.concatenate([values[mixed], values]), (rows, columns)), (size, size))
+    entries.has_canonical_format = True
+    return entries.tocsr()
 
 
 def sum_by(groups: Ints, values: NDArray[Any], count: int = 0) -> Floats:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
 from ppi.core.runtime import Runtime
-from ppi.domains.arrays import Ints, Mask, batches, map_batches, pair_keys
+from ppi.domains.arrays import Ints, Mask, batches, map_batches, pair_keys, symmetric_matrix
 
 # Domain combinations expanded at once: few enough to stay in the processor's cache.
 _BATCH = 250_000
@@ -49,11 +49,7 @@ class DomainPairs:
 
     def symmetric(self, values: NDArray[np.generic]) -> csr_array:
         """Domains × domains, with each pair's value on both sides of the diagonal."""
-        mixed = self.first != self.second
-        rows = np.concatenate([self.second[mixed], self.first], dtype=np.int32)
-        columns = np.concatenate([self.first[mixed], self.second], dtype=np.int32)
-        entries = np.concatenate([values[mixed], values]), (rows, columns)
-        return csr_array(entries, shape=(self.domain_count, self.domain_count))
+        return symmetric_matrix(self.first, self.second, values, self.domain_count)
 
     @cached_property
     def _index(self) -> pd.Index:

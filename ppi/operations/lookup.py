@@ -113,7 +113,8 @@ class LookupRequest(Request[Result]):
                 f"{read.name} has {len(read.table):,} sequences, and a lookup takes "
                 f"{MAX_SEQUENCES:,}. For a proteome, infer a model with its domains and screen it."
             )
-        scanner, answers = scanner_for(self.hmms, context), {}
+        scanner = scanner_for(self.hmms, context)
+        answers: dict[str, Result] = {}
         for title, sequence in read.table.itertuples(index=False):
             context.runtime.step("Looking up sequences", len(answers), len(read.table))
             subject = subject_of_sequence(index, sequence, scanner, title)
@@ -166,7 +167,7 @@ class LookupDomainRequest(Request[Result]):
         names, domain = index.domains, find_domain(index, self.domain)
         table, total = domain_partners(index, domain, self.top)
         holders = protein_listing(index, index.holders_of(domain))
-        summary = _about(index.model) | {
+        summary: dict[str, Any] = _about(index.model) | {
             "score": METHODS[index.model.method].score,
             "domain": names.ids[domain],
             "name": names.names[domain],

@@ -59,7 +59,7 @@ def _values(column: Column) -> Any:
     if len(filled) > 1:
         raise InputError(f"The column {column.name!r} has both {filled[0]} and {filled[1]}.")
     if filled in ([], ["texts"]):
-        values = column.texts[:]
+        values: Any = column.texts[:]
     else:
         values = np.array(getattr(column, filled[0])[:])
     if len(column.missing):

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ppi.core.frames import frame_of
-from ppi.domains.arrays import Floats, Ints
+from ppi.domains.arrays import Floats, Ints, sum_by
 from ppi.domains.lookup.index import LookupIndex
 from ppi.domains.lookup.partners import Ranking
 from ppi.domains.lookup.subjects import Subject
@@ -89,7 +89,9 @@ class Evidence:
             support = index.observed.support_of(domain)
             (start,), (stop,) = support.with_domains(terms.partner_domain[term : term + 1])
             other, (holder, partner), listed = (part[..., start:stop] for part in support)
-            own = [self._subject.query.protein, self._ranking.partners[terms.partner[term]]]
+            own = np.array(
+                [self._subject.query.protein, self._ranking.partners[terms.partner[term]]]
+            )
             closeness = np.isin(holder, own).astype(int) + np.isin(partner, own)
             rows = np.array([holder, partner, np.full(len(other), domain), other, listed])
             parts.append(rows[:, np.argsort(-closeness, kind="stable")[:limit]])
@@ -109,9 +111,9 @@ class Evidence:
         """For each partner, its largest shares in words, or why there are none."""
         terms, ranking, labels = self._terms, self._ranking, self._index.domains.labels
         named = self._term_ranks < _PAIRS_NAMED
-        unnamed = np.bincount(terms.partner[~named], terms.share[~named], len(ranking))
+        unnamed = sum_by(terms.partner[~named], terms.share[~named], len(ranking))
         # Each clause ends in a separator.
-        sentences = np.full(len(ranking), "", dtype=object)
+        sentences: Any = np.full(len(ranking), "", dtype=object)
         pairs = labels[terms.query_domain[named]] + "–" + labels[terms.partner_domain[named]]
         np.add.at(sentences, terms.partner[named], pairs + _PERCENTS[_rounded(terms.share[named])])
         for cause, shares in {"other domain pairs": unnamed, **terms.other}.items():
@@ -159,7 +161,7 @@ def _explain(index: LookupIndex, subject: Subject, ranking: Ranking) -> Explanat
     found = index.model.predictor.explain(subject.query, ranking.partners[covered])
     if len(covered) == len(ranking):
         return found
-    other = {cause: np.bincount(covered, part, len(ranking)) for cause, part in found.other.items()}
+    other = {cause: sum_by(covered, part, len(ranking)) for cause, part in found.other.items()}
     domains = found.query_domain, found.partner_domain, found.domain_pair
     return Explanation(covered[found.partner], *domains, found.share, other)
 

@@ -4,9 +4,8 @@ import functools
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from ppi.domains.arrays import Ints, Mask, entries_of
+from ppi.domains.arrays import Ints, Mask, entries_of, symmetric_matrix
 from ppi.domains.methods.table import METHODS
 from ppi.domains.model import Model
 
@@ -36,12 +35,11 @@ class Observed:
         if METHODS[model.method].numerical:
             self._counted &= ~np.isnan(self.listed.strength)
         first, second, size = self.listed.first, self.listed.second, len(self._annotation.proteins)
-        numbers, mixed = np.arange(len(first), dtype=np.int32), first != second
-        rows = np.concatenate([second[mixed], first], dtype=np.int32)
-        columns = np.concatenate([first[mixed], second], dtype=np.int32)
-        entries = np.concatenate([numbers[mixed], numbers]), (rows, columns)
-        self._listed_with = csr_array(entries, shape=(size, size))
-        self.partner_counts = np.bincount(rows[self.listed.positive[entries[0]]], minlength=size)
+        numbers = np.arange(len(first), dtype=np.int32)
+        self._listed_with = symmetric_matrix(first, second, numbers, size)
+        positive = self.listed.positive
+        ends = np.append(first[positive], second[positive & (first != second)])
+        self.partner_counts = np.bincount(ends, minlength=size)
         # A domain at a time, since a command needs few and all would take longer than it does.
         self.support_of = functools.cache(self._index_support)
 
