@@ -1,6 +1,7 @@
 """Cells as numbers, with a decimal point or a decimal comma, never guessing between the two."""
 
 import re
+from contextlib import suppress
 
 import numpy as np
 import pyarrow as pa
@@ -29,16 +30,22 @@ class NumberParser:
     def parse(self, cells: pa.Array, likely_mark: str | None = None) -> np.ndarray:
         """Floats, NaN where missing. `likely_mark` settles 1,234 where no other cell does."""
         if pa.types.is_string(cells.type):
-            try:
-                cells = cells.cast(pa.float64())
-            except pa.ArrowInvalid:
-                cells = self._parse_untidy(cells, likely_mark)
+            cells = self._parse_text(cells, likely_mark)
         return cells.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
 
-    def _parse_untidy(self, typed: pa.Array, likely_mark: str | None) -> pa.Array:
-        cells = pc.utf8_trim_whitespace(typed)
+    def _parse_text(self, typed: pa.Array, likely_mark: str | None) -> pa.Array:
+        validity, offsets, data = typed.buffers()
+        text, cells = data.to_pybytes() if data else b"", typed
+        if self._marks == {","} and b"." not in text:  # Settled, so swap them all at once.
+            text = text.replace(b",", b".")
+            buffers = [validity, offsets, pa.py_buffer(text)]
+            cells = pa.Array.from_buffers(typed.type, len(typed), buffers, offset=typed.offset)
+        if b"," not in text:
+            with suppress(pa.ArrowInvalid):
+                return cells.cast(pa.float64())
+        cells = pc.utf8_trim_whitespace(cells)
         cells = pc.if_else(pc.is_in(pc.ascii_lower(cells), _MISSING), None, cells)
-        if _any(pc.match_substring(cells, ",")):
+        if b"," in text:
             cells = self._with_decimal_points(cells, likely_mark)
         try:
             return cells.cast(pa.float64())
