@@ -34,6 +34,7 @@ from ppi.formats.source import Source
 from ppi.operations.context import Context
 from ppi.operations.fields import group, source, stored, text
 from ppi.operations.inference import MODEL
+from ppi.operations.lazy_result import LazyResult
 from ppi.operations.request import Request
 from ppi.operations.result import Result
 from ppi.operations.scanner import DEFAULT_HMMS, scanner_for
@@ -102,7 +103,8 @@ class LookupRequest(Request[Result]):
         facts = subject.describe(index) | {"known_partners": known}
         notes = [*summary["notes"], *subject.notes, *_on_ranking(index, subject, ranking, known)]
         tables = {"causes": evidence.causes(), "links": evidence.links()} if self.details else {}
-        return Result(evidence.partners(), summary | {"queries": [facts], "notes": notes}, tables)
+        summary = summary | {"queries": [facts], "notes": notes}
+        return LazyResult(evidence.partners(), summary, tables)
 
     def _run_on_file(self, index: LookupIndex, context: Context, summary: dict[str, Any]) -> Result:
         from ppi.formats.sequences import read_sequences

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ppi.core.errors import InputError
-from ppi.core.frames import TEXT, frame_of
+from ppi.core.frames import TEXT, Columns, frame_of
 from ppi.operations.sources import CHUNK_BYTES
 from ppi.v1.common_pb2 import Column, Table
 
@@ -17,25 +17,22 @@ _LISTS = {"f": "numbers", "i": "integers", "u": "integers", "b": "flags"}
 _FILLERS = {"texts": "", "numbers": np.nan, "integers": 0, "flags": False}
 
 
-def fill_table(message: Table, frame: pd.DataFrame) -> None:
+def fill_table(message: Table, table: pd.DataFrame | Columns) -> None:
     message.SetInParent()
-    # Not `frame.items()`: making a Series of each column takes as long as all the rest.
-    for name, values in zip(frame.columns.tolist(), frame._iter_column_arrays(), strict=True):
+    for name, values in table.items():
         column = message.columns.add(name=str(name))
         kind = _LISTS.get(values.dtype.kind, "texts")
-        if kind == "texts" and not isinstance(values.dtype, pd.StringDtype):
-            values = pd.array(values, TEXT)
-        if not isinstance(values, np.ndarray):
-            if (missing := values.isna()).any():
-                column.missing.extend(missing.nonzero()[0].tolist())
-                values = values.to_numpy(object, na_value=_FILLERS[kind])
-            values = np.asarray(values)
+        if kind == "texts" and isinstance(values, pd.Series):
+            values = values.astype(TEXT)
+        if not isinstance(values.dtype, np.dtype):
+            column.missing.extend(np.flatnonzero(values.isna()).tolist())
+            values = values.to_numpy(object, na_value=_FILLERS[kind])
         getattr(column, kind).extend(values.tolist())
 
 
 def to_frame(message: Table) -> pd.DataFrame:
-    names = [column.name for column in message.columns]
-    columns = [_values(column) for column in message.columns]
+    given = message.columns[:]
+    names, columns = [column.name for column in given], [_values(column) for column in given]
     if len(set(map(len, columns))) > 1:
         raise InputError("The columns of a table must have the same length.")
     if len(set(names)) == len(names):

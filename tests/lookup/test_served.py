@@ -34,7 +34,7 @@ def test_a_server_answers_as_the_library_does(client):
             getattr(w, operation)("lookups", *arguments, **options) for w in (ppi, client)
         )
         assert len(here.table) and there.summary == here.summary
-        assert_frame_equal(there.table, here.table, check_dtype=False)
+        assert_frame_equal(there.table, here.table)
         for name, table in here.tables.items():
             assert there.tables[name].to_csv() == table.to_csv()
 

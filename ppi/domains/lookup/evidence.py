@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ppi.core.frames import frame_of
+from ppi.core.frames import Columns, frame_of
 from ppi.domains.arrays import Floats, Ints, sum_by
 from ppi.domains.lookup.index import LookupIndex
 from ppi.domains.lookup.partners import Ranking
@@ -31,7 +31,7 @@ class Evidence:
         partner = self._terms.partner
         self._term_ranks = np.arange(len(partner)) - partner.searchsorted(partner)
 
-    def partners(self) -> pd.DataFrame:
+    def partners(self) -> Columns:
         """A row for each partner, with the domain pair that explains most."""
         index, ranking, terms = self._index, self._ranking, self._terms
         leading = np.flatnonzero(self._term_ranks == 0)
@@ -54,7 +54,7 @@ class Evidence:
         if (threshold := index.model.summary["threshold"]) is not None:
             above, unknown = ranking.probability >= threshold, np.isnan(ranking.probability)
             columns["above_threshold"] = pd.arrays.BooleanArray(above, unknown)
-        return frame_of(columns)
+        return columns
 
     def causes(self) -> pd.DataFrame:
         """A row for each share of each partner's prediction, domain pairs first."""
@@ -139,10 +139,10 @@ def name_support(index: LookupIndex, ours: Ints, theirs: Ints) -> tuple[Ints, Te
     return counts, np.array(["; ".join(pairs[:count]) for pairs, count in named], dtype=object)
 
 
-def _pair_columns(index: LookupIndex, first: Ints, second: Ints, listed: Ints) -> dict[str, Any]:
+def _pair_columns(index: LookupIndex, first: Ints, second: Ints, listed: Ints) -> Columns:
     """Observed interactions by id and name, with their strengths if the network has any."""
     proteins, strength = index.proteins, index.observed.listed.strength
-    columns: dict[str, Any] = {
+    columns: Columns = {
         "protein_a": proteins.ids[first],
         "protein_b": proteins.ids[second],
         "name_a": proteins.names[first],

@@ -1,6 +1,7 @@
 """What lookups need of a model, built once and kept with it."""
 
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from typing import NamedTuple, Self
 
@@ -31,10 +32,14 @@ class LookupIndex:
     """Proteins and domains are ids of the model's annotation. Threads may share an index."""
 
     def __init__(self, model: Model) -> None:
-        self.model = model
-        self.observed = Observed(model)
-        self.proteins = ProteinNames(model, self.observed.partner_counts)
-        self.domains = DomainNames(model)
+        self.model, domain_pairs = model, model.domain_pair_ids
+        with ThreadPoolExecutor(1) as other_core:
+            # A model that cannot predict says so when it is asked to.
+            other_core.submit(lambda: model.predictor)
+            self.observed = Observed(model)
+            self.proteins = ProteinNames(model, self.observed.partner_counts)
+            self.domains = DomainNames(model)
+            domain_pairs.partners_of(0)  # which indexes them all
         # Lookups that run at once hand the interpreter back and forth, and take twice the time.
         self.turn = threading.Lock()
 
