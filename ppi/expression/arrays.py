@@ -1,6 +1,7 @@
 """Array helpers. Inside this package a matrix is samples by genes, as in scikit-learn."""
 
 from collections.abc import Iterator
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -68,10 +69,10 @@ def mean_and_spread(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return means, np.where(squares > 0, np.sqrt(ratio(squares, counts - 1)), 1)
 
 
-def standardized(values: np.ndarray) -> np.ndarray:
+def standardized(values: np.ndarray, order: Literal["K", "F"] = "K") -> np.ndarray:
     """A copy whose columns have mean 0 and variance 1, with missing values at the mean."""
     means, spreads = mean_and_spread(values)
-    scaled = values - means
+    scaled = np.subtract(values, means, order=order)
     scaled /= spreads
     scaled[np.isnan(scaled)] = 0
     return scaled

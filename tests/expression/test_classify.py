@@ -30,7 +30,7 @@ from tests.expression.data import first_genes, real_study, simulate
 THREE_FOLDS = Assessment(options={"folds": 3})
 
 
-@pytest.mark.parametrize("selector", SELECTORS, ids=SELECTORS.names)
+@pytest.mark.parametrize("selector", list(SELECTORS), ids=SELECTORS.names)
 def test_no_selector_finds_anything_in_noise(selector):
     quick = {
         "sampling": {"subsets": 200},

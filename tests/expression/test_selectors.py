@@ -29,7 +29,7 @@ def by_class(matrix, labels):
     return [matrix.loc[:, labels == name].to_numpy() for name in sorted(set(labels))]
 
 
-@pytest.mark.parametrize("selector", SELECTORS, ids=SELECTORS.names)
+@pytest.mark.parametrize("selector", list(SELECTORS), ids=SELECTORS.names)
 class TestEverySelector:
     @pytest.mark.parametrize("classes", [2, 3])
     def test_finds_planted_genes(self, selector, classes):

@@ -58,7 +58,7 @@ class _ShrinkingSvm:
         from ppi.expression.selection.smo import solve_dual
 
         self._solve, self._tolerance = solve_dual, options.tolerance
-        self._rows = standardized(np.asfortranarray(study.values)).T
+        self._rows = standardized(study.values, order="F").T
         self._gram = self._rows.T @ self._rows
         self._signs = np.array([np.where(study.classes == c, 1.0, -1.0) for c in study.contrasted])
         self._lower = np.minimum(self._signs * options.penalty, 0)
