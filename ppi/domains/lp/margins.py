@@ -5,6 +5,8 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
+from ppi.core.errors import LimitError
+from ppi.core.runtime import Runtime
 from ppi.domains.arrays import Floats
 from ppi.domains.lp.optimum import Optimum
 from ppi.domains.lp.options import MarginOptions
@@ -13,11 +15,15 @@ from ppi.domains.lp.session import Session
 from ppi.domains.rows import Rows
 from ppi_solvers.program import LinearProgram
 
+# Rough peak bytes of a solve, taken from human and from dense simulated networks.
+_BYTES_PER_ENTRY, _BYTES_PER_ROW = 70, 250
+
 
 class Margins:
     """A row for each set of interacting pairs and each set of others. The level is b."""
 
-    def __init__(self, rows: Rows, options: MarginOptions) -> None:
+    def __init__(self, rows: Rows, options: MarginOptions, runtime: Runtime) -> None:
+        _check_fits(rows, runtime)
         positive, negative = np.flatnonzero(rows.positive), np.flatnonzero(rows.negative)
         self.margin = options.margin
         self.matrix = rows.matrix[np.concatenate([positive, negative])]
@@ -74,3 +80,14 @@ class Margins:
         order = np.argsort(kinks)
         slopes = self._dual_lower.sum() + np.cumsum((self._dual_upper - self._dual_lower)[order])
         return max(float(kinks[order[np.argmax(slopes > -1e-6)]]), self.margin)
+
+
+def _check_fits(rows: Rows, runtime: Runtime) -> None:
+    """Rows that fit may still leave no room for the copies that a solve makes."""
+    needed = rows.matrix.nnz * _BYTES_PER_ENTRY + len(rows.positive) * _BYTES_PER_ROW
+    if needed > runtime.memory_limit:
+        raise LimitError(
+            f"The linear program of this network would need about {needed / 1e9:.3g} GB, and the "
+            f"memory limit is {runtime.memory_limit / 1e9:.3g} GB. Leave out the commonest "
+            "domains, or use a method without a linear program, such as em."
+        )

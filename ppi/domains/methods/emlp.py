@@ -37,11 +37,11 @@ def fit(problem: Problem, options: EmlpOptions, runtime: Runtime) -> Fit:
         accelerate=False,
     )
     with open_session(options, runtime) as session:
+        margins = Margins(problem.rows, options, runtime)
         first = em.fit(problem, steps, runtime)
         capped = np.minimum(first.score[problem.representatives], options.probability_cap)
         rates = to_rate(capped) * problem.multiplicity
         lower, upper = rates * (1 - options.leeway), rates * (1 + options.leeway)
-        margins = Margins(problem.rows, options)
         if options.level is None:
             # The best level rises with the rates, so the bounds on those bound it too.
             levels = margins.best_level(lower), margins.best_level(upper)

@@ -14,7 +14,7 @@ def fit(problem: Problem, options: MarginOptions, runtime: Runtime) -> Fit:
     from ppi.domains.lp.session import open_session
 
     with open_session(options, runtime) as session:
-        margins = Margins(problem.rows, options)
+        margins = Margins(problem.rows, options, runtime)
         if options.level is None:
             outcome, level = solve_free(margins, session)
             return outcome.as_fit(problem, session, -math.expm1(-level))

@@ -7,12 +7,15 @@ import numpy as np
 import pytest
 
 from benchmarks import textbook
-from ppi.core.errors import CancelledError, ComputationError, InputError, StateError
+from ppi.core.errors import CancelledError, ComputationError, InputError, LimitError, StateError
 from ppi.core.runtime import Runtime
 from ppi.domains.inference import infer
-from ppi.domains.lp.options import SolverOptions
+from ppi.domains.lp.options import MarginOptions, SolverOptions
 from ppi.domains.lp.session import open_session
 from ppi.domains.lp.solvers import list_solvers
+from ppi.domains.methods import lpbn
+from ppi.domains.network import Network
+from ppi.domains.problem import Problem
 from ppi_solvers.limits import Limits
 from tests.domains.lp.reference import column, minimum, rates_of
 from tests.domains.networks import simulated
@@ -41,6 +44,12 @@ def test_a_fitted_threshold_can_be_given_back():
     options = {"negative_weight": 1000, "threshold": free["threshold"]}
     fixed = infer(*NETWORK, method="lpbn", options=options).summary
     assert fixed["objective"] == pytest.approx(free["objective"])
+
+
+def test_a_program_that_would_not_fit_is_refused():
+    problem = Problem(Network.from_tables(*NETWORK))
+    with pytest.raises(LimitError, match="linear program of this network would need about"):
+        lpbn.fit(problem, MarginOptions(), Runtime(memory_limit=10_000))
 
 
 def test_a_solver_that_is_not_installed(monkeypatch, tmp_path):
