@@ -96,7 +96,8 @@ def _hmms_in(file: File) -> Iterator["HMM"]:
 def _parse(record: bytes, file: File) -> "HMM":
     from pyhmmer.plan7 import HMMFile
 
-    text = record.removeprefix(codecs.BOM_UTF8).strip() + b"\n//\n"
+    lines = record.removeprefix(codecs.BOM_UTF8).strip().splitlines()
+    text = b"\n".join(map(bytes.rstrip, lines)) + b"\n//\n"
     try:
         [hmm] = HMMFile(io.BytesIO(text))
     except (ValueError, EOFError, RuntimeError, MemoryError):

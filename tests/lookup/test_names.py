@@ -86,6 +86,11 @@ def test_an_absent_domain_is_reported_and_a_misspelt_one_refused():
         ppi.lookup_domain(world.model(), "IPR000002")
 
 
+def test_too_many_domains_are_refused():
+    with pytest.raises(InputError, match="200 domains at most"):
+        taken_for(" ".join(f"PF{number:05}" for number in range(201)))
+
+
 @pytest.mark.parametrize("options", [{}, {"query": " "}, {"query": "CDK1", "domains": "PF00001"}])
 def test_exactly_one_subject_is_needed(options):
     with pytest.raises(InputError, match="exactly one"):

@@ -106,7 +106,7 @@ def test_the_stored_hmms_serve_by_default_on_many_threads_until_replaced(hmms):
 
 
 def test_a_fasta_file_of_several_with_a_folder_of_hmms(tmp_path, hmms):
-    (tmp_path / "families.hmm").write_bytes(hmms.content)
+    (tmp_path / "families.hmm").write_bytes(hmms.content.replace(b"\n", b" \r\n"))
     fasta = tmp_path / "mine.fasta"
     fasta.write_text(f">old\n{SEQUENCES[KINASE]}\n>blank\n{'GS' * 30}\n>new\n{CHANGED}\n")
     result = ppi.lookup(world.model(), fasta=fasta, hmms=tmp_path, top=2, details=True)

@@ -163,5 +163,6 @@ def test_another_port_gets_no_cookie_and_the_bare_address_leads_back(tab, served
         tab.goto(f"http://127.0.0.1:{neighbour.server_port}/")
         neighbour.shutdown()
     assert set(cookies) == {None}
-    tab.goto(f"http://127.0.0.1:{served.port}/", wait_until="commit")
-    tab.wait_for_url(home)
+    for address in (f"http://127.0.0.1:{served.port}/", served.link):
+        tab.goto(address, wait_until="commit")
+        tab.wait_for_url(home)

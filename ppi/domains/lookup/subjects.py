@@ -4,6 +4,7 @@ import dataclasses
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -60,7 +61,7 @@ def subject_of_text(index: LookupIndex, text: str, scanner: Scanner) -> Subject:
     if candidates := index.proteins.candidates(text):
         return _only_candidate(index, text, candidates)
     pieces = re.split("[,\n]", text)
-    if len(pieces) <= MAX_DOMAINS and any(map(index.domains.knows, index.domains.terms_in(pieces))):
+    if any(map(index.domains.knows, index.domains.terms_in(pieces[:MAX_DOMAINS]))):
         return subject_of_domains(index, pieces)
     if _reads_as_sequence(text):
         return subject_of_sequence(index, text, scanner)
@@ -76,10 +77,11 @@ def subject_of_protein(index: LookupIndex, name: str) -> Subject:
 
 def subject_of_domains(index: LookupIndex, pieces: Sequence[str]) -> Subject:
     """A new protein that has just these domains."""
-    if len(pieces) > MAX_DOMAINS:
-        raise InputError(f"Give {MAX_DOMAINS} domains at most.")
     names = index.domains
-    found = {term: names.resolve(term) for term in names.terms_in(pieces)}
+    terms = list(islice(names.terms_in(pieces), MAX_DOMAINS + 1))
+    if len(terms) > MAX_DOMAINS:
+        raise InputError(f"Give {MAX_DOMAINS} domains at most.")
+    found = {term: names.resolve(term) for term in terms}
     if not found:
         raise InputError("The list of domains is empty.")
     notes = [

@@ -4,12 +4,12 @@ import { followPartners } from "./partners.js";
 import { sortOnClick } from "./sorting.js";
 
 // The cookie is sent only under the page's own path. This origin's storage, which other ports
-// cannot read, remembers that path for a user who comes back by the bare address.
+// cannot read, remembers that path for a user who comes back by the bare address or the link.
 function returnHome() {
   const home = localStorage.getItem("home");
-  if (home && location.pathname === "/" && !document.querySelector("[role=alert]")) {
-    location.replace(home + location.search);
-  }
+  const asked = new URL(location);
+  asked.searchParams.delete("key");
+  if (home && asked.pathname === "/") location.replace(home + asked.search);
 }
 
 if (document.getElementById("sign-in")) {
