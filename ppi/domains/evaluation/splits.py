@@ -35,6 +35,11 @@ class Split:
 def split(network: Network, options: EvaluationOptions, with_unlisted: bool) -> list[Split]:
     random = np.random.default_rng(options.seed)
     listed, by_protein = network.listed, options.hold_out == "proteins"
+    if by_protein and network.options.universe == "annotated":
+        raise InputError(
+            "Proteins cannot be held out of the universe 'annotated': training would still take "
+            "all their pairs for negatives. Use the universe 'network'."
+        )
     part = _deal(network.universe if by_protein else network.usable, options, random)
     unlisted, stands_for = (np.zeros(0, dtype=int), np.zeros(0, dtype=int)), 1.0
     if with_unlisted and network.options.negatives == "unlisted":

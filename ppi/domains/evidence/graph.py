@@ -65,6 +65,13 @@ class Graph:
         return tests * universe.sum() / max(tests.sum(), 1)
 
     @cached_property
+    def tested_share(self) -> float:
+        """The share of the universe's pairs that are in use."""
+        if not self.lists_negatives:
+            return 1.0
+        return min(1.0, 2 * max(len(self.listed), 1) / float(self.network.universe.sum()) ** 2)
+
+    @cached_property
     def domain_degree(self) -> Floats:
         """The mean degree of the proteins that hold each domain."""
         by_domain = self.network.annotation.incidence.T

@@ -52,7 +52,7 @@ class Routes:
     ) -> None:
         self.graph, self._domain_pairs, self._affinity = graph, domain_pairs, affinity
         network, annotation = graph.network, graph.network.annotation
-        self._per_end = 1 / max(graph.degree.sum(), 1)
+        self._per_end = 1 / (max(graph.degree.sum(), 1) * graph.tested_share)
         # From here on a clan is one more domain of each protein that holds a member.
         self._families = _with_clans(annotation.clans)
         holds = (annotation.incidence @ self._families).sign().sorted_indices()
@@ -194,7 +194,7 @@ class Routes:
         return self.graph.mean_degree * self._per_end / 2
 
     def _by_degrees(self, first: Floats | float, second: Floats) -> tuple[Floats, Floats]:
-        """Scaled so that each adds up, over the universe, to about the number of interactions."""
+        """Scaled so that each adds up, over the pairs in use, to about the interactions."""
         return first * self._per_end * second, (first + second) * self._for_either
 
 

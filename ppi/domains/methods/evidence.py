@@ -28,7 +28,8 @@ class EvidenceOptions(Options):
 def fit(problem: Problem, options: EvidenceOptions, runtime: Runtime) -> Fit:
     graph = Graph(problem.network)
     support = Support(problem, graph, options.use_strengths)
-    known, new = weigh_for_known(support, runtime), weigh_for_new(support, runtime)
+    known = weigh_for_known(problem.network, options.use_strengths, runtime)
+    new = weigh_for_new(problem.network, options.use_strengths, runtime)
     lookalikes = find_lookalikes(graph, runtime)
     routes = Routes(graph, problem.candidates, support.affinity, lookalikes)
     q_value = q_values(support, runtime)

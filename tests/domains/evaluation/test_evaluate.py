@@ -14,7 +14,7 @@ from ppi.domains.evaluation.evaluate import evaluate
 from ppi.domains.evaluation.options import EvaluationOptions
 from ppi.domains.evaluation.splits import split
 from ppi.domains.inference import fit_model, infer
-from ppi.domains.network import Network
+from ppi.domains.network import Network, NetworkOptions
 from ppi.domains.simulation import SimulationOptions, simulate
 from tests.domains.networks import shuffled, simulated, tables
 
@@ -160,6 +160,12 @@ def test_a_method_that_only_ranks_keeps_its_row_and_gets_a_note():
     evaluation = run(simulated(), "cosine", "association")
     assert evaluation.table["method"].tolist() == ["cosine", "association", "degrees", "constant"]
     assert "cosine only ranks" in evaluation.summary["notes"][0]
+
+
+def test_proteins_cannot_be_held_out_of_a_fixed_universe():
+    network = Network.from_tables(*simulated(), NetworkOptions(universe="annotated"))
+    with pytest.raises(InputError, match="all their pairs for negatives"):
+        evaluate(network, {"em": {}}, EvaluationOptions(hold_out="proteins"))
 
 
 TRIANGLE = tables(["AB", "AC", "BC"], {"A": "x", "B": "y", "C": "z"})

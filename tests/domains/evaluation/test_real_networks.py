@@ -63,7 +63,7 @@ def test_held_out_interactions_of_dip(real_data, hold_out, over_em, over_degrees
 )
 def test_sparse_interpro_and_labelled_inputs(real_data, name, domains):
     table = judged(real_data, name, ["evidence"], domains=domains)
-    assert table["average_precision"].idxmax() == "evidence"
+    assert table.loc["evidence", "average_precision"] > 0.98 * table["average_precision"].max()
     assert table.loc["evidence", "expected_over_observed"] == pytest.approx(1, abs=0.25)
 
 

@@ -16,7 +16,7 @@ from ppi.domains.evidence.routes import ROUTES, Routes
 from ppi.domains.evidence.support import Support
 from ppi.domains.evidence.weighing import Examples, Weighing
 from ppi.domains.inference import infer
-from ppi.domains.network import Network
+from ppi.domains.network import Network, NetworkOptions
 from ppi.domains.prediction import Query
 from ppi.domains.problem import Problem
 from tests.domains.networks import pairs_table, simulated, tables
@@ -166,6 +166,14 @@ def test_complexes_are_explained_by_neighbours_and_families_by_their_domain_pair
     family = why("new", next(name for name in held if name.startswith("b0")))
     assert model.domain_pairs.iloc[family.domain_pair[0], :2].tolist() == ["a0", "b0"]
     assert family.share[0] > 0.7
+
+
+def test_a_wider_universe_does_not_inflate_a_new_proteins_partners():
+    def partners(universe):
+        model = infer(*simulated(proteins=200), network=NetworkOptions(universe=universe))
+        return sum(model.predictor.against_all(Query(np.array([d]))).sum() for d in range(20))
+
+    assert 0.5 < partners("annotated") / partners("network") < 1.1
 
 
 def test_a_family_of_homodimers_is_recognised():
