@@ -7,9 +7,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ppi.core.runtime import Runtime
-from ppi.domains.arrays import Floats, Ints, Mask, sum_by
+from ppi.domains.arrays import Floats, Ints, Mask, sum_by, symmetric_matrix
 from ppi.domains.domain_pairs import DomainPairs
-from ppi.domains.evidence.graph import symmetric
 from ppi.domains.evidence.lookalikes import closest
 from ppi.domains.evidence.products import paired_dots, scaled
 from ppi.domains.network import ListedPairs, Network
@@ -199,4 +198,5 @@ def _joint_effects(listed: ListedPairs, excess: Floats, prior: Floats) -> Floats
 
 def _between_proteins(listed: ListedPairs, values: Floats, size: int) -> csr_array:
     different = listed.first != listed.second
-    return symmetric(listed.first[different], listed.second[different], values[different], size)
+    ends = listed.first[different], listed.second[different]
+    return symmetric_matrix(*ends, values[different], size)

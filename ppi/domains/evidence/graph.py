@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from ppi.domains.arrays import Floats, Ints
+from ppi.domains.arrays import Floats, Ints, symmetric_matrix
 from ppi.domains.evidence.products import paired_dots
 from ppi.domains.network import ListedPairs, Network
 
@@ -14,13 +14,6 @@ from ppi.domains.network import ListedPairs, Network
 _AVERAGE_HOLDERS = 4
 # Bounds on how many interactions the prior of a protein's own degree is worth.
 _PRIOR_INTERACTIONS = (0.1, 100.0)
-
-
-def symmetric(first: Ints, second: Ints, values: Floats, size: int) -> csr_array:
-    """Proteins × proteins, with each pair's value on both sides of the diagonal."""
-    ends = np.concatenate([second, first], dtype=np.int32)
-    others = np.concatenate([first, second], dtype=np.int32)
-    return csr_array((np.tile(values, 2), (ends, others)), shape=(size, size))
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +38,7 @@ class Graph:
     @cached_property
     def adjacency(self) -> csr_array:
         edges = self.listed[self.listed.positive]
-        return symmetric(edges.first, edges.second, np.ones(len(edges)), self.size)
+        return symmetric_matrix(edges.first, edges.second, np.ones(len(edges)), self.size)
 
     @cached_property
     def degree(self) -> Floats:

@@ -11,7 +11,7 @@ from ppi.domains.evidence.hiding import HIDDEN_SHARE, Hiding
 from ppi.domains.evidence.lookalikes import find_lookalikes
 from ppi.domains.evidence.routes import Routes
 from ppi.domains.evidence.support import Support
-from ppi.domains.evidence.weighing import Examples, Weighing
+from ppi.domains.evidence.weighing import Examples, Weighing, weighted_sum
 from ppi.domains.network import ListedPairs, Network
 from ppi.domains.problem import Problem
 
@@ -76,4 +76,4 @@ def _examples(
     unlisted = (first != second) & (Graph(whole).adjacency[first, second] == 0)
     others = routes.pairs(first[unlisted], second[unlisted])
     orders = np.where(left[second[unlisted]], 2, 1)
-    return Examples(interacting, others, share / (orders * (rates @ others)))
+    return Examples(interacting, others, share / (orders * weighted_sum(rates, others)))

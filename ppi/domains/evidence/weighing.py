@@ -22,6 +22,11 @@ _LEAST_SLOPE = 0.2
 _HUGE = 1e12
 
 
+def weighted_sum(weights: Floats, rows: Floats) -> Floats:
+    """`weights @ rows` without BLAS, whose threads would compete with folds and with a server."""
+    return np.einsum("r,rp", weights, rows)
+
+
 @dataclass(frozen=True, eq=False)
 class Examples:
     """Routes × pairs, for pairs that the routes did not see."""
@@ -48,8 +53,10 @@ class Weighing:
         interacting = np.hstack([none, *(part.interacting for part in examples)])
         others = np.hstack([none, *(part.others for part in examples)])
         stands_for = np.hstack([none[0], *(part.stands_for for part in examples)])
-        weights = _weights(interacting, others @ stands_for)
-        sums, odds = _curve(weights @ interacting, weights @ others, stands_for)
+        weights = _weights(interacting, weighted_sum(stands_for, others.T))
+        sums, odds = _curve(
+            weighted_sum(weights, interacting), weighted_sum(weights, others), stands_for
+        )
         named = {
             route.name: weight * fraction**route.growth
             for route, weight in zip(ROUTES, weights.tolist(), strict=True)
@@ -61,8 +68,7 @@ class Weighing:
         return np.array([self.weights[route.name] for route in ROUTES])
 
     def total(self, values: Floats) -> Floats:
-        # Not a matrix product, whose threads would compete with those of a server.
-        return np.einsum("r,rp", self.vector, values)
+        return weighted_sum(self.vector, values)
 
     def chance(self, totals: Floats) -> Floats:
         sums, odds = ([0, *knots, knots[-1] * _HUGE] for knots in (self.sums, self.odds))
@@ -77,9 +83,8 @@ def _weights(interacting: Floats, exposure: Floats) -> Floats:
     """
     weights = _PRIOR
     for _ in range(_ITERATIONS):
-        weights = (weights * (interacting @ (1 / (weights @ interacting))) + _PRIOR) / (
-            exposure + 1
-        )
+        credit = weighted_sum(1 / weighted_sum(weights, interacting), interacting.T)
+        weights = (weights * credit + _PRIOR) / (exposure + 1)
     return weights
 
 
