@@ -71,11 +71,13 @@ def contacts(name: str) -> Rows:
     def ranked(methods: dict[str, Any], clans: bool = False) -> pd.DataFrame:
         return evaluate(network(name, clans), methods, only, reference).table.set_index("method")
 
-    table = ranked({method: {} for method in ("evidence", *RIVALS)})
+    # Parsimony's hundred linear programs are left out on the largest network.
+    rivals = [rival for rival in RIVALS if (rival, name) != ("parsimony", "human/mentha")]
+    table = ranked({method: {} for method in ("evidence", *rivals)})
     column, default = "reference_average_precision", table.loc["evidence"]
     yield {
         "Network": name,
-        **table[column].drop("evidence").map("{:.3f}".format),
+        **table[column].reindex([*RIVALS, "interaction count", "constant"]).map("{:.3f}".format),
         "evidence": with_interval(default, column),
         "Without strengths": ranked({"evidence": {"use_strengths": False}})[column].iloc[0],
         "With clans": ranked({"evidence": {}}, clans=True)[column].iloc[0],
@@ -199,11 +201,24 @@ def speed(name: str) -> Rows:
     ready = time_call(lambda: model.predictor.against_all(model.query(0)))
     covered = np.flatnonzero(model.predictor.covers)
     asked = np.random.default_rng(0).choice(covered, (2, 1_000_000))
+
+    def look_up(protein: int) -> float:
+        predictor, query = model.predictor, model.query(protein)
+        best = np.argsort(np.nan_to_num(predictor.against_all(query)))[-50:]
+        fresh = model.query(protein)
+        timing = time_call(lambda: (predictor.against_all(fresh), predictor.explain(fresh, best)))
+        return timing.seconds * 1000
+
+    hubs = np.argsort(
+        np.bincount(np.append(model.network.listed.first, model.network.listed.second))
+    )
     yield {
         "Network": name,
         "ppi infer, s": whole.seconds,
         "Peak, MB": whole.peak_megabytes,
         "First query, s": ready.seconds,
+        "One against all, ms": np.median([look_up(protein) for protein in asked[0, :200]]),
+        "Worst hub, ms": max(map(look_up, np.intersect1d(hubs[-20:], covered))),
         "A million pairs, s": time_call(lambda: model.predictor.pairs(*asked), 2).seconds,
     }
 
