@@ -80,7 +80,7 @@ def pca(values: np.ndarray, options: PcaOptions) -> Components:
             centred = values[:, block] - centre[block]
             gram += centred @ centred.T
         squares, vectors, total = _leading(gram, options)
-        loadings = values.T @ (vectors - vectors.mean(axis=0)) / np.sqrt(squares)
+        loadings = values.T @ ((vectors - vectors.mean(axis=0)) / np.sqrt(squares))
     projection = LinearProjection(centre, loadings)
     return Components(projection, squares / (samples - 1), total / (samples - 1))
 
@@ -155,7 +155,7 @@ def reduce_matrix(
     names = [f"PC{number + 1}" for number in range(len(components.variances))]
     scores = components.projection.apply(values)
     # Each gene's slope on each component, which for PCA is its weight in it.
-    loadings = values.T @ (scores - scores.mean(axis=0)) / (scores**2).sum(axis=0)
+    loadings = values.T @ ((scores - scores.mean(axis=0)) / (scores**2).sum(axis=0))
     summary = {
         "method": method,
         "options": chosen.as_dict(),
