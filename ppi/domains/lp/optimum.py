@@ -60,6 +60,7 @@ class Optimum:
             part_weights = reduced_weights[part.columns]
             return least_norm(part.program, point, part_weights, self._session.for_exact_step())
 
+        # The large part is last, and should start first.
         chosen = self._session.map("Least norm", choose, range(len(self._parts))[::-1])[::-1]
         values, _ = self._joined(
             [
