@@ -13,7 +13,6 @@ from ppi.domains.evidence.routes import ROUTES
 # A gamma prior, worth one interaction, that matters only where a route has next to no data.
 _PRIOR = np.array([0.25 if route.cause == "degrees" else 0.05 for route in ROUTES])
 _ITERATIONS = 60
-_INTERACTIONS_PER_KNOT = 150
 _MOST_KNOTS = 16
 # The curve is drawn towards the sum itself by this many interactions at each knot.
 _KNOT_PRIOR = 10
@@ -90,7 +89,7 @@ def _weights(interacting: Floats, exposure: Floats) -> Floats:
 
 def _curve(interacting: Floats, others: Floats, stands_for: Floats) -> tuple[Floats, Floats]:
     """A knot for each bin of equally many interactions, corrected by observed over expected."""
-    bins = min(len(interacting) // _INTERACTIONS_PER_KNOT, _MOST_KNOTS)
+    bins = min(int(np.sqrt(len(interacting)) / 3), _MOST_KNOTS)
     if bins < 2:
         return np.ones(1), np.ones(1)
     edges = np.quantile(interacting, np.arange(1, bins) / bins)
