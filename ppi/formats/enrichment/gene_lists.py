@@ -1,154 +1,93 @@
-"""Gene lists: an id a line, ids typed in a row, or a column of a larger table."""
+"""Gene lists: ids one after another, a column of a larger table, or a list in each column."""
 
-import re
-from collections.abc import Iterator
-from pathlib import Path
+from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
-from ppi.core.account import Account
 from ppi.core.runtime import Runtime
-from ppi.formats.enrichment.columns import GENE_COLUMN, count_rows_above
+from ppi.formats.enrichment.columns import (
+    are_id_columns,
+    count_rows_above,
+    names_columns,
+    stacked_columns,
+)
+from ppi.formats.enrichment.list_layout import (
+    below_title,
+    beside_row_numbers,
+    is_table,
+    named_columns,
+    unnamed_columns,
+    with_scores,
+)
+from ppi.formats.enrichment.plain_lists import read_plain
+from ppi.formats.enrichment.typed_ids import REMARK, REMARK_REASON, TOTAL, TOTAL_REASON, typed_ids
 from ppi.formats.result import Read
-from ppi.formats.source import File, Source
+from ppi.formats.source import Source
 from ppi.formats.tables.batch import Batch
+from ppi.formats.tables.cells import matches
 from ppi.formats.tables.header import (
     Header,
-    find_header,
-    match_columns,
-    missing_columns,
     usual_width,
 )
-from ppi.formats.tables.numbers import is_number
 from ppi.formats.tables.opening import open_table
 from ppi.formats.tables.table import Row, Table
 
-_COLUMNS = {
-    "gene": [*GENE_COLUMN, "names?"],
-    "list": ["list(id|name)?", "(cluster|module)(id|name|number)?", "group"],
-    "score": [
-        "scores?",
-        "stat(istic)?|[tz](score|stat|value)?",
-        "log2?(fc|foldchange|ratio)",
-        "value",
-    ],
-}
-_NO_VALUE = re.compile(r"|n/?a|nan|null|none|[+-]?inf(inity)?|#.*[!?A]|[-.]", re.IGNORECASE)
-_PLAIN_LINES = re.compile(rb'(?:\w[^\0- ;"\x7f-\xff]*+(?<!,)\n?)++')
-_BETWEEN_IDS = re.compile(r",?[\s;]+|,$")  # A comma alone may be part of an id, as in ADE5,7.
+_AMBIGUOUS = (
+    "Several columns hold ids, and no header says what they are. Write gene above the one to use, "
+    "or a name such as list_1 above each list."
+)
 
 
 def read_gene_lists(
     source: Source, *, scores: bool = False, role: str = "genes", runtime: Runtime | None = None
 ) -> Read:
     """The column gene, with `list` if the file names several, and with `score` if asked for."""
-    if not scores and isinstance(source, File) and (ids := _plain_ids(source.content)):
-        return Read(pd.DataFrame({"gene": ids}), Account(taken=len(ids)), "list", source.name)
+    if not scores and (plain := read_plain(source, role)):
+        return plain
     with open_table(source, runtime, role) as table:
-        header = _named_columns(table) or _unnamed_columns(table)
-        if scores:
-            header = _with_scores(table, header)
-        elif header is None:
-            return table.result(_every_cell(table).with_ids("gene"), "list")
-        columns = {key: at for key, at in header.columns.items() if scores or key != "score"}
-        header = Header(header.line, columns, header.names)
-        genes = table.gather(header.batches(table)).with_ids("gene")
-        if "list" in genes:
-            genes = genes.with_ids("list", reason="in no list")
-        if scores:
-            values = genes.numbers("score")
-            genes = genes.with_columns(score=values).drop(np.isnan(values), "no score")
-        return table.result(genes, "table")
+        if header := named_columns(table):
+            return table.result(_of_table(table, header, scores), "table")
+        rows = below_title(table)
+        if header := beside_row_numbers(table, rows):
+            return table.result(_of_table(table, header, scores), "table")
+        if not scores and are_id_columns(rows[1:]):
+            if role != "background" and (
+                table.has_column_names or names_columns(rows[0], rows[1:])
+            ):
+                table.note(f"Each column was taken for a list: {', '.join(rows[0].cells[:8])}.")
+                genes = stacked_columns(table, rows[0], rows[0].line, "list")
+                return table.result(_without_footer(genes), "columns")
+            # A long list may be wrapped into lines, but then those are not so narrow.
+            if table.delimiter == "\t" or len(rows) > 5 * usual_width(rows):
+                raise table.error(_AMBIGUOUS, rows[0].line)
+        if rows and (scores or table.has_column_names or is_table(table, rows)):
+            return table.result(_of_table(table, unnamed_columns(table, rows), scores), "table")
+        return table.result(_every_cell(table, rows), "list")
 
 
-def _plain_ids(content: Path | bytes) -> list[str] | None:
-    """A bare id on each line, as programs send them: looking for a table would take longer than
-    the test that follows."""
-    if not isinstance(content, bytes) or not _PLAIN_LINES.fullmatch(content):
-        return None
-    ids = content.decode().split()
-    may_be_csv = 10 * content.count(b",") > len(ids)
-    return None if may_be_csv or "gene" in match_columns(ids[:2], _COLUMNS) else ids
+def _of_table(table: Table, header: Header, scores: bool) -> Batch:
+    if scores:
+        header = with_scores(table, header)
+    columns = {key: at for key, at in header.columns.items() if scores or key != "score"}
+    batches = replace(header, columns=columns, width=None).batches(table)
+    genes = _without_footer(table.gather(batches))
+    if "list" in genes:
+        genes = genes.with_ids("list", reason="in no list")
+    if scores:
+        values = genes.numbers("score")
+        genes = genes.with_columns(score=values).drop(np.isnan(values), "no score")
+    return genes
 
 
-def _named_columns(table: Table) -> Header | None:
-    """Below several bare words, a word such as ID is one more gene and not a header."""
-    header = find_header(table, _COLUMNS, required=["gene"])
-    above = [row for row in table.sample if header and row.line < header.line]
-    return header if sum(" " not in " ".join(row.cells) for row in above) <= 1 else None
+def _without_footer(genes: Batch) -> Batch:
+    genes = genes.with_ids("gene")
+    genes = genes.drop(matches(genes.columns["gene"], TOTAL), TOTAL_REASON)
+    return genes.drop(matches(genes.columns["gene"], REMARK), REMARK_REASON)
 
 
-def _unnamed_columns(table: Table) -> Header | None:
-    """The first column, if this is a table at all and not just ids one after another."""
-    rows = _below_title(table)
-    if not rows or not (table.has_column_names or _is_table(table, rows)):
-        return None
-    first, last = rows[0], rows[-1]
-    has_header = table.has_column_names or any(
-        is_number(below) and not is_number(above) and not _NO_VALUE.fullmatch(above)
-        for above, below in zip(first.cells[1:], last.cells[1:], strict=False)
-    )
-    # R writes no name above its row names.
-    names = [""] * (len(last.cells) == len(first.cells) + 1) + first.cells if has_header else []
-    columns = match_columns(names, _COLUMNS)
-    if 0 in columns.values():
-        raise missing_columns(table, "a column called gene")
-    start = first.line + has_header
-    count_rows_above(table, first.line)
-    table.notes.append(f"No column is called gene, so the first was taken, from line {start}.")
-    return Header(start - 1, columns | {"gene": 0}, names)
-
-
-def _below_title(table: Table) -> list[Row]:
-    """The sample without the lines of prose at its top."""
-    rows = table.sample
-    if table.has_column_names or len(rows) < 2 or " " in rows[-1].cells[0]:
-        return rows
-    width = usual_width(rows)
-    for index, row in enumerate(rows[:10]):
-        is_prose = " " in " ".join(row.cells) and (width == 1 or len(row.cells) == 1)
-        if not is_prose:
-            return rows[index:]
-    return rows
-
-
-def _is_table(table: Table, rows: list[Row]) -> bool:
-    """Whether the cells beside the first say something about it, as numbers and prose do."""
-    if len(rows) < 2 or 2 * sum(len(row.cells) > 1 for row in rows) <= len(rows):
-        return False
-    return table.delimiter == "\t" or any(
-        " " in cell or (is_number(cell) and not (cell.isdigit() and row.cells[0].isdigit()))
-        for row in rows[-5:]
-        for cell in row.cells[1:]
-    )
-
-
-def _with_scores(table: Table, header: Header | None) -> Header:
-    """With the column called score, or else the only one that holds numbers."""
-    if header is not None and "score" in header.columns:
-        return header
-    if header is not None:
-        rows = [row for row in table.sample if row.line > header.line]
-        numeric = {at for row in rows for at, cell in enumerate(row.cells) if is_number(cell)}
-        if len(numeric := numeric - set(header.columns.values())) == 1:
-            return Header(header.line, header.columns | {"score": numeric.pop()}, header.names)
-    raise table.error("A z test needs a score for each gene. Call that column score.")
-
-
-def _every_cell(table: Table) -> Batch:
-    rows = _below_title(table)
+def _every_cell(table: Table, rows: list[Row]) -> Batch:
     start = rows[0].line if rows else 1
     count_rows_above(table, start)
     if len(rows) > 1 and len(rows[0].cells) > 1:
-        table.notes.append("There is no header, so every cell was taken for a gene of one list.")
-    return table.batch_of(_single_ids(table, start), {"gene": 0})
-
-
-def _single_ids(table: Table, start: int) -> Iterator[Row]:
-    for row in table.rows(after=start - 1):
-        if row.is_comment:
-            table.skip_comment(row)
-        else:
-            ids = (part for cell in row.cells for part in _BETWEEN_IDS.split(cell) if part)
-            yield from (Row(row.line, [given]) for given in ids)
+        table.note("There is no header, so every cell was taken for a gene of one list.")
+    return table.batch_of(typed_ids(table, start - 1), {"gene": 0}).with_ids("gene")

@@ -1,20 +1,21 @@
-"""Gene sets: GMT files, and tables with a row for each gene of each set."""
+"""Gene sets: on rows (GMT), in columns (GMX), or with a row for each gene of each set."""
 
 import re
-from collections import Counter
 
-import pandas as pd
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from ppi.core.runtime import Runtime
-from ppi.formats.enrichment.columns import GENE_COLUMN, count_rows_above
+from ppi.formats.enrichment.columns import (
+    GENE_COLUMN,
+    count_rows_above,
+)
+from ppi.formats.enrichment.set_grids import has_sets_in_columns, read_gmt, read_gmx
 from ppi.formats.result import Read
 from ppi.formats.source import Source
 from ppi.formats.tables.batch import Batch
 from ppi.formats.tables.header import Header, find_header, missing_columns
 from ppi.formats.tables.opening import open_table
-from ppi.formats.tables.table import Row, Table
+from ppi.formats.tables.table import Table
 
 _SET = (
     "(go|gs|term|goterm|set|geneset|pathway|category|complex|module|cluster|group|list|signature)"
@@ -25,7 +26,6 @@ _COLUMNS = {
     "name": [f"{_SET}(name|description)?", "name|description"],
 }
 _SET_ID = re.compile(r"GO:\d{7}|R-[A-Z]{3}-\d+|WP\d+$|(path:)?(hsa|mmu|sce|map|ko)\d{5}$")
-_NO_DESCRIPTION = {"na", "n/a", "nan", "none", "null", "-"}
 _BETWEEN_IDS = r"\s*[,;|]\s*"
 
 
@@ -33,12 +33,16 @@ def read_gene_sets(source: Source, *, runtime: Runtime | None = None) -> Read:
     """The columns term, gene and, if the file has one, name."""
     with open_table(source, runtime, "sets") as table:
         _refuse_other_formats(table)
+        if not find_header(table, _COLUMNS, required=["term", "gene"]) and has_sets_in_columns(
+            table
+        ):
+            return table.result(read_gmx(table), "gmx")
         header = membership_header(table)
         if header is None:
-            return table.result(_gmt(table, after=0), "gmt")
+            return table.result(read_gmt(table, after=0), "gmt")
         widest = max(len(row.cells) for row in table.sample)
         if header.columns["gene"] == 2 and widest > len(header.names):  # a GMT given a header
-            return table.result(_gmt(table, after=header.line), "gmt")
+            return table.result(read_gmt(table, after=header.line), "gmt")
         return table.result(memberships(table, header), "table")
 
 
@@ -53,7 +57,7 @@ def membership_header(table: Table) -> Header | None:
         return None
     first = next(row for row in rows if len(row.cells) == 2)
     term = max((0, 1), key=lambda side: _likeness_to_sets([row.cell(side) for row in rows]))
-    table.notes.append(f"No header names the columns; column {term + 1} was taken for the sets.")
+    table.note(f"No header names the columns; column {term + 1} was taken for the sets.")
     count_rows_above(table, first.line)
     return Header(
         max(first.line - 1, table.has_column_names), {"term": term, "gene": 1 - term}, width=2
@@ -88,49 +92,9 @@ def _likeness_to_sets(cells: list[str]) -> tuple[bool, bool, int]:
     return 2 * known > len(cells), 2 * prose > len(cells), -len(set(cells))
 
 
-def _gmt(table: Table, after: int) -> pd.DataFrame:
-    sets: list[Row] = []
-    cells = 0
-    for row in table.rows(after):
-        if row.is_comment:
-            table.skip_comment(row)
-        elif len(row.cells) < 3:
-            table.leave_out(row, "a set without genes")
-        elif not row.cells[0]:
-            cause = "A set has no name. A GMT has a set on each row: name, description, genes."
-            raise table.error(cause, row.line)
-        else:
-            sets.append(row)
-            table.check_memory(64 * (cells := cells + len(row.cells)))
-    # Two sets of one name are told apart by their descriptions, and else are one set.
-    uses = Counter(term for term, _ in {tuple(row.cells[:2]) for row in sets})
-    if sum(count - 1 for count in uses.values()) > len(sets) / 4:
-        raise table.error(
-            "Many rows start alike, so this is no GMT. Add a header that says set and gene."
-        )
-    terms = [
-        f"{term} ({about})" if uses[term] > 1 else term
-        for term, about, *_ in (row.cells for row in sets)
-    ]
-    names = ["" if row.cells[1].lower() in _NO_DESCRIPTION else row.cells[1] for row in sets]
-    genes = pa.array([row.cells[2:] for row in sets], pa.list_(pa.string()))
-    owners = pc.list_parent_indices(genes)
-    found = pa.table(
-        {
-            "term": pa.array(terms, pa.string()).take(owners),
-            # Enrichr puts a weight after each gene: TP53,1.0.
-            "gene": pc.replace_substring_regex(genes.flatten(), r",\d+\.\d+$", ""),
-            "name": pa.array(names, pa.string()).take(owners),
-        }
-    )
-    return found.filter(pc.field("gene") != "").to_pandas()
-
-
 def _refuse_other_formats(table: Table) -> None:
     start = " ".join(table.head[0].cells)
     if start.startswith(("format-version:", "[Term]")):
         raise table.error("This is an ontology. Give it as the ontology, with annotations.")
     if start.startswith(("!gaf-version", "!version date", "#tax_id")):
         raise table.error("These are GO annotations. Give them as annotations, with an ontology.")
-    if ".gmx" in table.name.lower():
-        raise table.error("A GMX file has a set in each column. Transpose it, which makes a GMT.")

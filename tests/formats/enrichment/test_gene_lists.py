@@ -34,6 +34,18 @@ def typed(text):
         '"","baseMean"\n"TP53",1.5\n"NA",2\n"007",3\n"1e5",4\n"SET",5.5\n',
         "logFC\tP\nTP53\t1\t0.1\nNA\t1\t0.1\n007\t1\t0.1\n1e5\t1\t0.1\nSET\t1\t0.1\n",
         "TP53\ttumor protein\nNA\ta b\n007\tc d\n1e5\te f\nSET\tnuclear oncogene\n",
+        "TP53\nNA\n007\n1e5\nSET\nTotal\n",
+        "TP53\nNA\n007\n1e5\nSET\n\nTotal: 5 genes\nThese are the hits of 3 screens\n",
+        "gene,n\nTP53,1\nNA,1\n007,1\n1e5,1\nSET,1\nSum,5\nn is the number of hits\n",
+        "1. TP53\n2. NA\n3. 007\n4. 1e5\n5. SET\n",
+        "- TP53\n- NA\n- 007\n- 1e5\n- SET\n",
+        "TP53 (p53)\nNA\n007 (maybe not)\n1e5\nSET\n",
+        "TP53, NA\n007, 1e5\nSET\n",
+        "TP53, NA, 007, 1e5 and SET\n",
+        "['TP53', 'NA', '007', '1e5', 'SET']",
+        'c("TP53", "NA", "007", "1e5", "SET")',
+        '"","x"\n"1","TP53"\n"2","NA"\n"3","007"\n"4","1e5"\n"5","SET"\n',
+        ",0\n0,TP53\n1,NA\n2,007\n3,1e5\n4,SET\n",
     ],
 )
 def test_a_list_reads_the_same_however_it_is_saved(text):
@@ -51,7 +63,9 @@ def test_spreadsheets_and_frames(ending, tmp_path):
         assert read_gene_lists(source).table["gene"].tolist() == GENES
 
 
-words = st.sampled_from(["ID", "gene", "ADE5,7", "MF(ALPHA)1", "7157", "a-b", "x#2", "NA", "A|B"])
+words = st.sampled_from(
+    ["ID", "gene", "ADE5,7", "MF(ALPHA)1", "7157", "a-b", "x#2", "NA", "A|B", "Sum"]
+)
 
 
 @given(st.lists(words, min_size=1, max_size=3), st.integers(0, 3))
@@ -62,6 +76,32 @@ def test_the_short_cut_for_plain_lists_changes_nothing(unusual, before):
         read_gene_lists(File("genes", data)) for data in (content, gzip.compress(content))
     )
     pd.testing.assert_frame_equal(plain.table, packed.table)
+
+
+@given(st.lists(words, min_size=1, max_size=3))
+def test_the_short_cut_for_frames_changes_nothing(unusual):
+    frame = pd.DataFrame({"gene": unusual + [f"G{number}" for number in range(40)]})
+    plain, wider = read_gene_lists(frame), read_gene_lists(frame.assign(remark="x"))
+    pd.testing.assert_frame_equal(plain.table, wider.table)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        typed("Up\tDown\nTP53\tMYC\nEGFR\tKRAS\n\tBAX\n"),
+        typed("The hits\n\nUp;Down\nTP53;MYC\nEGFR;KRAS\n;BAX\n"),
+        pd.DataFrame({"Up": ["TP53", "EGFR", None], "Down": ["MYC", "KRAS", "BAX"]}),
+    ],
+)
+def test_a_list_in_each_column(source):
+    lists = read_gene_lists(source).table.groupby("list")["gene"].agg(list).to_dict()
+    assert lists == {"Up": ["TP53", "EGFR"], "Down": ["MYC", "KRAS", "BAX"]}
+
+
+@pytest.mark.parametrize("first", ["−2.5", "1,234.5", "2.5e−3"])
+def test_an_oddly_written_first_score_is_no_header(first):
+    read = read_gene_lists(typed(f"SET\t{first}\nMYC\t1.5\nEGFR\t-1\n"), scores=True)
+    assert read.table["gene"].tolist() == ["SET", "MYC", "EGFR"]
 
 
 def test_a_late_word_like_a_header_is_a_gene_and_commas_can_be_in_ids():
@@ -99,6 +139,8 @@ def test_lists_and_scores():
         ("gene\n", False, "no rows"),
         ("# nothing\n", False, "no rows"),
         ("list\tscore\nup\t1.5\nup\t2.5\n", False, "Expected a column called gene"),
+        ("TP53\tMYC\nEGFR\tKRAS\nBAX\tBID\n", False, "line 1: Several columns hold ids"),
+        ("TP53\thigh\nMYC\t1\n", True, "line 1: In column score, 'high' is not a number"),
         ("TP53\nMYC\n", True, "needs a score"),
         ("gene\ta\tb\nTP53\t1\t2\n", True, "Call that column score"),
         ("gene\tscore\nTP53\thigh\n", True, "line 2: In column score, 'high' is not a number"),

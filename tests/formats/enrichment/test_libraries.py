@@ -115,7 +115,7 @@ def test_two_sets_of_one_name_stay_apart():
         ("TP53\nMYC\n", "Expected a GMT file, or two columns"),
         (OBO, "This is an ontology"),
         ("!gaf-version: 2.2\n" + gaf_row("A", 1), "These are GO annotations"),
-        ("a\tb\tc\nA\tB\tC\n\tD\tE\n", "line 3: A set has no name"),
+        ("a\tb\tC\nd\te\tF\n\tg\tH\n", "line 3: A set has no name"),
         ("death\tTP53\tx\ndeath\tBAX\tx\ndeath\tBID\tx\n", "Add a header"),
     ],
 )
@@ -239,3 +239,19 @@ def test_real_samples(real_data):
         assert len(read_ontology(path)[0].terms) == text.count("[Term]") - text.count(
             "is_obsolete: true"
         )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "DEATH\tCYCLE\nna\tna\nTP53\tCDK1\nBAX\tCDK2\n\tMYC\n",
+        "DEATH\tCYCLE\nhttp://a.example\tof the cell\nTP53\tCDK1\nBAX\tCDK2\n\tMYC\n",
+        "Death,Cycle\nTP53,CDK1\nBAX,CDK2\n,MYC\n",
+        "Death,TP53,BAX\nCycle,CDK1,CDK2,MYC\n",
+        "Death,WP12,TP53,BAX\nCycle,WP345,CDK1,CDK2,MYC\n",
+    ],
+)
+def test_sets_in_columns_and_on_rows_without_descriptions(text):
+    table = read_gene_sets(File("sets", text.encode())).table
+    sets = table.groupby(table["term"].str.lower())["gene"].agg(list).to_dict()
+    assert sets == {"death": ["TP53", "BAX"], "cycle": ["CDK1", "CDK2", "MYC"]}

@@ -1,0 +1,119 @@
+"""Where a table holds its genes, their lists and their scores."""
+
+import re
+from dataclasses import replace
+
+from ppi.formats.enrichment.columns import (
+    GENE_COLUMN,
+    count_rows_above,
+)
+from ppi.formats.enrichment.typed_ids import is_prose
+from ppi.formats.tables.header import (
+    Header,
+    find_header,
+    match_columns,
+    missing_columns,
+    usual_width,
+)
+from ppi.formats.tables.numbers import is_number
+from ppi.formats.tables.table import Row, Table
+
+LIST_COLUMNS = {
+    "gene": [*GENE_COLUMN, "names?"],
+    "list": ["list(id|name)?", "(cluster|module)(id|name|number)?", "group"],
+    "score": [
+        "scores?",
+        "stat(istic)?|[tz](score|stat|value)?",
+        "log2?(fc|foldchange|ratio)",
+        "value",
+    ],
+}
+# A number, however oddly written, or what stands for a missing one.
+_VALUE = re.compile(r"(?i)[\W\d]*(e[\W\d]+)?|n[/.]?[ad]\.?|nan|null|none|[+-]?inf(inity)?|#.*[!?A]")
+_SURELY_AN_ID = re.compile(r"[A-Z]+\d[A-Z\d.-]*|\d+(_\w+)?")
+
+
+def named_columns(table: Table) -> Header | None:
+    """Below several bare words, a word such as ID is one more gene and not a header."""
+    header = find_header(table, LIST_COLUMNS, required=["gene"])
+    above = [row for row in table.sample if header and row.line < header.line]
+    return header if sum(" " not in " ".join(row.cells) for row in above) <= 1 else None
+
+
+def beside_row_numbers(table: Table, rows: list[Row]) -> Header | None:
+    """The second column, where the first counts the rows as R, pandas and people do."""
+    for start in (0, 1):
+        data = rows[start:]
+        numbers = [row.cells[0].rstrip(".)") for row in data if _may_be_an_id(row.cell(1))]
+        counting = [str(number) for number in range(len(data) + 1)]
+        if len(data) > 1 and numbers in (counting[:-1], counting[1:]):
+            count_rows_above(table, rows[0].line)
+            table.note("The first column numbers the rows, so the second was taken.")
+            names = rows[0].cells if start and len(rows[0].cells) == len(data[0].cells) else []
+            columns = {key: at for key, at in match_columns(names, LIST_COLUMNS).items() if at > 1}
+            return Header(data[0].line - 1, columns | {"gene": 1})
+    return None
+
+
+def _may_be_an_id(cell: str) -> bool:
+    return bool(cell) and not (is_number(cell) and ("." in cell or "," in cell))
+
+
+def unnamed_columns(table: Table, rows: list[Row]) -> Header:
+    """The first column, below a header if there seems to be one."""
+    first, last = rows[0], rows[-1]
+    # R writes no name above its row names.
+    shifted = len(last.cells) == len(first.cells) + 1
+    has_header = table.has_column_names or (
+        (shifted or not _SURELY_AN_ID.fullmatch(first.cells[0]))
+        and any(
+            is_number(below) and not _VALUE.fullmatch(above)
+            for above, below in zip(first.cells[1:], last.cells[1:], strict=False)
+        )
+    )
+    names = [""] * shifted + first.cells if has_header else []
+    columns = match_columns(names, LIST_COLUMNS)
+    if 0 in columns.values():
+        raise missing_columns(table, "a column called gene")
+    start = first.line + has_header
+    count_rows_above(table, first.line)
+    table.note(f"No column is called gene, so the first was taken, from line {start}.")
+    return Header(start - 1, columns | {"gene": 0}, names)
+
+
+def below_title(table: Table) -> list[Row]:
+    """The sample without the lines of prose at its top."""
+    rows = table.sample
+    spaced = [" " in row.cells[0] for row in rows[len(rows) // 2 :]]
+    if table.has_column_names or len(rows) < 2 or all(spaced):
+        return rows
+    width = usual_width(rows)
+    for index, row in enumerate(rows[:10]):
+        if not (is_prose(row) and (width == 1 or len(row.cells) == 1)):
+            return rows[index:]
+    return rows
+
+
+def is_table(table: Table, rows: list[Row]) -> bool:
+    """Whether the cells beside the first say something about it, as numbers and prose do."""
+    if len(rows) < 2 or 2 * sum(len(row.cells) > 1 for row in rows) <= len(rows):
+        return False
+    if not any(character.isalnum() for row in rows for character in row.cells[0]):  # bullets
+        return False
+    return table.delimiter == "\t" or any(
+        " " in cell or (is_number(cell) and not (cell.isdigit() and row.cells[0].isdigit()))
+        for row in rows[-5:]
+        for cell in row.cells[1:]
+    )
+
+
+def with_scores(table: Table, header: Header) -> Header:
+    """With the column called score, or else the only one that holds numbers."""
+    if "score" in header.columns:
+        return header
+    rows = [row for row in table.sample if row.line > header.line]
+    numeric = {at for row in rows for at, cell in enumerate(row.cells) if is_number(cell)}
+    numeric = {at for at in numeric - set(header.columns.values()) if at or header.names}
+    if len(numeric) != 1:
+        raise table.error("A z test needs a score for each gene. Call that column score.")
+    return replace(header, columns=header.columns | {"score": numeric.pop()})

@@ -1,0 +1,43 @@
+"""Ids as people type them: among bullets, quotes, remarks, a title and a total."""
+
+import re
+from collections.abc import Iterator
+
+from ppi.formats.tables.table import Row, Table
+
+# MAX and MIN are genes.
+TOTAL = r"(?i)^(?:(?:grand |sub)?totals?|sum|mean|average|median)(?:[:= ]|$)"
+TOTAL_REASON = "a total or a mean, not a gene"
+REMARK = r"^[^:]* (?:are|were|was|is|the|of|from|with) [^:]*$"
+REMARK_REASON = "a remark, not a gene"
+
+_BETWEEN_IDS = re.compile(r",?[\s;]+(?:and\s+)?|,$")  # A comma alone may be in an id: ADE5,7.
+_BULLET_OR_REMARK = re.compile(r"^(?:[-*•]|\d+[.)])\s+|\s\([^()]*\)(?=$|[\s,;])")
+# As Python and R print a list.
+_QUOTED = re.compile(r"""(?:c\(|[\[({])?(['"])(.+)\1[\])}]?""")
+_WORDS = re.compile(r"\b[A-Z]?[a-z]+:? \w|\w [A-Z]?[a-z]+\b")
+
+
+def is_prose(row: Row) -> bool:
+    return bool(_WORDS.search(_text(row).replace(" and ", ", ")))
+
+
+def typed_ids(table: Table, after: int) -> Iterator[Row]:
+    """A row for each id below line `after`."""
+    for row in table.rows(after):
+        text = _text(row)
+        if row.is_comment:
+            table.skip_comment(row)
+        elif re.match(TOTAL, " ".join(row.cells)):
+            table.leave_out(row, TOTAL_REASON)
+        elif re.match(REMARK, text):
+            table.leave_out(row, REMARK_REASON)
+        else:
+            for given in filter(None, _BETWEEN_IDS.split(text)):
+                quoted = _QUOTED.fullmatch(given)
+                yield Row(row.line, [quoted[2] if quoted else given])
+
+
+def _text(row: Row) -> str:
+    """The line without its bullet and its remarks in brackets."""
+    return _BULLET_OR_REMARK.sub("", " ".join(filter(None, row.cells)))
