@@ -35,13 +35,13 @@ def zipped(members):
     return stream.getvalue()
 
 
-def workbook(*sheets):
+def workbook(*sheets, first_title=None):
     import openpyxl
 
     book = openpyxl.Workbook()
     book.remove(book.active)
     for records in sheets:
-        sheet = book.create_sheet()
+        sheet = book.create_sheet(None if book.sheetnames else first_title)
         for record in records:
             sheet.append(list(record))
     stream = io.BytesIO()

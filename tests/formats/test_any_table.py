@@ -55,6 +55,10 @@ SAVED = {
     "gzip": lambda records: gzipped(tsv(records)),
     "zip from a Mac": lambda records: zipped({"a/t.txt": tsv(records), "__MACOSX/a/._t.txt": "x"}),
     "Excel": workbook,
+    "Excel after a sheet of prose": lambda records: workbook([["The hits of our screen"]], records),
+    "Excel after a Read me": lambda records: workbook(
+        [["bait", "the tagged protein"]], records, first_title="Read me"
+    ),
     "Excel below a title": lambda records: workbook([["Table S1"], [], *records], [["other"]]),
     "Parquet": parquet,
     "gzipped Parquet": lambda records: gzipped(parquet(records)),

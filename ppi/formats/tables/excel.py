@@ -1,4 +1,4 @@
-"""A workbook's first sheet that holds anything, as a table.
+"""A workbook's first sheet of data, as a table.
 
 It is converted in a child process under limits. Calamine holds a sheet as a full grid and aborts
 when memory runs out, so a small file could otherwise take this process down.
