@@ -176,6 +176,8 @@ def _check_overlap(
     other_kind = _are_accessions(unmatched) != _are_accessions(list(annotated))
     if rate == 0 or (rate < _ACCIDENTAL_MATCH_RATE and other_kind and not linked):
         advice = "Give a protein table (proteins) whose names or aliases link the two kinds of id."
+        if not other_kind and _are_accessions(unmatched):
+            advice = "Both are UniProt accessions, so check that they are of the same organism."
         opening = "Too few proteins in common" if rate else "No protein in common"
         raise InputError(f"{opening}: {finding} {advice}", network.name)
     network.notes.append(f"Only {finding}")
