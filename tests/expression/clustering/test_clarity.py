@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.signal import lfilter
 from scipy.stats import spearmanr
 
 from benchmarks.enrichment import TIMES, shifted_pairs
@@ -79,3 +80,14 @@ def test_refusals():
         cluster(matrix.iloc[:, :8], distance="clarity", distance_options={"min_window": 9})
     with pytest.raises(InputError, match="not samples"):
         cluster(matrix, "sample", distance="clarity")
+
+
+@pytest.mark.parametrize("smoothness", [0.5, 0.9])
+def test_p_values_of_smooth_unrelated_series_are_right_too(smoothness):
+    noise = np.random.default_rng(6).normal(size=(400, TIMES + 60))
+    matrix = pd.DataFrame(lfilter([1], [1, -smoothness], noise)[:, 60:])
+    profiles = Profiles.of(matrix, distance="clarity")
+    assert profiles.options.smoothness == pytest.approx(smoothness, abs=0.06)
+    p_values = closest_pairs(profiles, 2000, Runtime())["p_value"]
+    for level in (0.002, 0.01):
+        assert 0.6 * level < (p_values <= level).sum() / (400 * 399 / 2) < 1.4 * level

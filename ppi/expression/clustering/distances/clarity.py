@@ -7,13 +7,18 @@ against the null's own best, which pays for the choice of length.
 
 import functools
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from ppi.core.errors import InputError, LimitError
 from ppi.core.options import Options, option
+from ppi.expression.clustering.distances.smoothness import (
+    MOST_SMOOTH,
+    estimate_smoothness,
+    smooth_series,
+)
 from ppi.expression.clustering.distances.spearman import rank_rows
 
 SHORTEST_WINDOW = 4
@@ -36,7 +41,21 @@ class ClarityOptions(Options):
     null_series: int = option(
         600, "The null sets this many random series against as many.", at_least=100, at_most=3000
     )
-    null_seed: int = option(0, "Seed of the simulated null.", at_least=0)
+    smoothness: float | None = option(
+        None,
+        "Correlation of neighbouring times in the null; by default that of the matrix's rows.",
+        at_least=0,
+        at_most=MOST_SMOOTH,
+    )
+    seed: int = option(0, "Seed of the simulated null.", at_least=0)
+
+
+def fitted_options(values: np.ndarray, options: ClarityOptions) -> ClarityOptions:
+    """Smooth series match by chance far more often than those with independent times."""
+    _lengths(values.shape[1], options)  # A refusal comes before any simulation.
+    if options.smoothness is not None:
+        return options
+    return replace(options, smoothness=estimate_smoothness(values))
 
 
 def clarity_distance(left: np.ndarray, right: np.ndarray, options: ClarityOptions) -> np.ndarray:
@@ -86,13 +105,18 @@ class _Null:
 
 @functools.lru_cache(maxsize=4)
 def _null(times: int, options: ClarityOptions) -> _Null:
-    ours, theirs = np.random.default_rng(options.null_seed).random((2, options.null_series, times))
+    from scipy.special import ndtri
+
+    smoothness = options.smoothness or 0
+    noise = ndtri(np.random.default_rng(options.seed).random((2, options.null_series, times)))
+    ours, theirs = smooth_series(noise, smoothness)
     evidence, best = {}, np.zeros(options.null_series**2, dtype=np.float32)
     for length in _lengths(times, options):
         simulated = _best_correlation(_windows(ours, length), _windows(theirs, length), options)
         levels = _level(simulated).ravel()
         at_least = np.cumsum(np.bincount(levels, minlength=_LEVELS + 1)[::-1])[::-1]
-        evidence[length] = _extended(at_least, _single_window_evidence(length)).astype(np.float32)
+        shape = _single_window_evidence(length, smoothness)
+        evidence[length] = _extended(at_least, shape).astype(np.float32)
         np.maximum(best, evidence[length][levels], out=best)
     grid = np.unique(np.concatenate(list(evidence.values())))
     final = _extended(len(best) - np.searchsorted(np.sort(best), grid), grid.astype(float))
@@ -116,11 +140,13 @@ def _extended(at_least: np.ndarray, shape: np.ndarray) -> np.ndarray:
     return np.concatenate([trusted, trusted[-1] + shape[last + 1 :] - shape[last]])
 
 
-def _single_window_evidence(length: int) -> np.ndarray:
+def _single_window_evidence(length: int, smoothness: float = 0) -> np.ndarray:
     """−ln P(ρ ≥ level) for one placement: Student's approximation, never below 1/length!."""
     from scipy.special import betainc
 
-    shape = length / 2 - 1
+    # Past its first few, a smooth window's times count for less, by Bartlett's factor.
+    worth = SHORTEST_WINDOW + (length - SHORTEST_WINDOW) * (1 - smoothness**2) / (1 + smoothness**2)
+    shape = worth / 2 - 1
     tail = betainc(shape, shape, np.linspace(0.5, 0, _LEVELS + 1))
     return -np.log(tail + math.exp(-math.lgamma(length + 1)))
 
