@@ -6,13 +6,14 @@ BIN := $(VENV)/bin
 
 install: $(VENV)/installed
 
-$(VENV)/installed: pyproject.toml constraints.txt
+$(VENV)/installed: pyproject.toml constraints.txt $(wildcard data/*)
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/python -m compileall -q ppi solvers
 	touch $@
 
 run: install
-	$(BIN)/ppi serve $(ARGS)
+	$(BIN)/ppi serve --example $(ARGS)
 
 test: install
 	$(BIN)/pytest --numprocesses auto $(ARGS)
@@ -28,5 +29,4 @@ proto: install
 	$(BIN)/python -m grpc_tools.protoc --proto_path=proto --python_out=. --pyi_out=. proto/ppi/v1/*.proto
 
 benchmarks: install
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[peers]'
 	$(BIN)/python -m benchmarks $(ARGS)

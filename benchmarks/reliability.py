@@ -22,7 +22,7 @@ from ppi.operations.inference import InferRequest
 from ppi.operations.provenance import checksum
 from ppi.store.bundle import read_bundle
 
-METHODS = ("association", "em", "lpbn")
+METHODS = ("association", "em", "evidence")
 
 
 def survive_kills(folder: Path, kills: int, seed: int = 0) -> dict[str, int]:

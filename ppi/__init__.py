@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from ppi.formats.source import Source
     from ppi.formats.writing import write_table as write_table
     from ppi.operations.batch import batch as batch
+    from ppi.operations.example import example_path as example_path
     from ppi.operations.fields import Dataset as Dataset
     from ppi.operations.local import LocalWorkspace as LocalWorkspace
     from ppi.operations.result import Result as Result
@@ -33,6 +34,7 @@ _HOMES = {
     "Result": "ppi.operations.result",
     "Runtime": "ppi.core.runtime",
     "batch": "ppi.operations.batch",
+    "example_path": "ppi.operations.example",
     "write_table": "ppi.formats.writing",
 }
 __all__ = ["__version__", "infer", "load_model", "save_model"]

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.examples import NETWORK, ROOT
+from tests.examples import ROOT
 
 pytestmark = pytest.mark.skipif(not os.environ.get("CI"), reason="building needs the network")
 
@@ -19,5 +19,7 @@ def test_an_installed_copy_infers(source, tmp_path):
     origins = "import ppi, ppi_solvers, ppi.web.server; print(ppi.__file__, ppi_solvers.__file__)"
     found = subprocess.check_output([sys.executable, "-c", origins], text=True, **where)
     assert found.count(str(tmp_path / "site")) == 2
-    infer = [tmp_path / "site/bin/ppi", "infer", *NETWORK, "--method", "lpbn"]
+    subprocess.run([tmp_path / "site/bin/ppi", "example"], check=True, **where)
+    network = ("data/interactions.tsv", "data/domains.tsv")
+    infer = [tmp_path / "site/bin/ppi", "infer", *network, "--method", "lpbn"]
     assert subprocess.check_output(infer, **where).startswith(b"domain_a\tdomain_b\tprobability")

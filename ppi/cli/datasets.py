@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from ppi.cli.flags import SectionedCommand, given, request_parameters
+from ppi.cli.flags import INPUT_PATH, SectionedCommand, given, request_parameters
 from ppi.cli.models import write_items
 from ppi.cli.outputs import show_messages
 from ppi.cli.waiting import interruptibly
@@ -27,7 +27,7 @@ def datasets() -> None:
     cls=SectionedCommand, params=[p for p in request_parameters(_AddGeneSets) if p.name != "save"]
 )
 @click.argument("name")
-@click.argument("file", required=False)
+@click.argument("file", type=INPUT_PATH, required=False)
 def add(workspace: Workspace, name: str, file: str | None, **values: Any) -> None:
     """Store FILE as it is, to give as dataset:NAME wherever a file is taken.
 

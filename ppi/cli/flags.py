@@ -13,7 +13,21 @@ from ppi.core.options import OptionInfo, describe
 from ppi.operations.fields import FieldInfo, fields_of
 from ppi.operations.request import Request
 
-OUTPUT_PATH = click.Path(path_type=Path)
+
+class _Dashed(click.ParamType):
+    """A file's name, where `-` stands for a standard stream."""
+
+    name = "file"
+
+    def __init__(self, kind: type, stream: str) -> None:
+        self._kind, self._stream = kind, stream
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return self._kind(self._stream if value == "-" else value)
+
+
+# An input stays a string, since it may be dataset:NAME.
+INPUT_PATH, OUTPUT_PATH = _Dashed(str, "/dev/stdin"), _Dashed(Path, "/dev/stdout")
 
 
 class Flag(click.Option):
@@ -80,13 +94,14 @@ def _own_parameters(request: type[Request[Any]]) -> Iterator[click.Parameter]:
 
 
 def _field_parameter(info: FieldInfo) -> click.Parameter:
+    kind = INPUT_PATH if info.role == "source" else str
     if info.required:
-        return click.Argument([info.name])
+        return click.Argument([info.name], type=kind)
     names = [flag_name(info.name), info.name]
     if info.role == "attachment":
         metavar = "FILE." + "|".join(info.subject)
         return Flag(names, "Output", type=OUTPUT_PATH, metavar=metavar, help=info.help)
-    return Flag(names, metavar="FILE" if info.role == "source" else "NAME", help=info.help)
+    return Flag(names, type=kind, metavar="NAME" if kind is str else "FILE", help=info.help)
 
 
 def _group_flags(request: type[Request[Any]]) -> Iterator[Flag]:

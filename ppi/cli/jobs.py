@@ -17,6 +17,7 @@ from ppi.operations.batch import batch
 from ppi.operations.jobs import ClearJobsRequest, ListJobsRequest
 from ppi.operations.local import LocalWorkspace
 from ppi.operations.workspace import Workspace
+from ppi.service.access import is_served
 from ppi.store.jobs import Job
 
 _COLUMNS = ("id", "state", "operation", "method", "inputs", "save", "created", "seconds", "message")
@@ -45,8 +46,7 @@ def submit(workspace: Workspace, file: Any, request_id: str) -> None:
     if not isinstance(each, dict) or not isinstance(operation, str):
         raise InputError("`operation` must be a name, and `each` a table of lists.", file.name)
     _write_jobs(workspace.submit(batch(operation, each, **plan), request_id))
-    if isinstance(workspace, LocalWorkspace):
-        click.echo("They run when `ppi serve` runs on this PPI_HOME.", err=True)
+    _warn_if_unserved(workspace)
 
 
 @with_workspace
@@ -87,6 +87,8 @@ def wait(
     outputs.check([], bool(overwrite))
     unfinished = (job.id for state in ("queued", "running") for job in _every_job(workspace, state))
     awaited = list(dict.fromkeys(ids or unfinished))
+    if not all(workspace.get_job(job_id).finished for job_id in awaited):
+        _warn_if_unserved(workspace)
     ended = interruptibly(lambda runtime: [workspace.wait_for_job(id, runtime) for id in awaited])
     if len(ids) == 1:
         outputs.write(workspace.job_result(ids[0]))
@@ -111,6 +113,11 @@ def clear(workspace: Workspace, **values: Any) -> None:
     click.echo(
         f"Cleared {cleared.jobs:,} jobs and {cleared.freed_bytes / 2**20:,.1f} MiB.", err=True
     )
+
+
+def _warn_if_unserved(workspace: Workspace) -> None:
+    if isinstance(workspace, LocalWorkspace) and not is_served(workspace.store.home):
+        click.echo("No server is running on this PPI_HOME. Jobs wait for `ppi serve`.", err=True)
 
 
 def _every_job(workspace: Workspace, state: Any) -> Iterable[Job]:

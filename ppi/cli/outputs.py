@@ -13,7 +13,7 @@ import msgspec
 
 from ppi.cli.flags import OUTPUT_PATH, Flag
 from ppi.core.errors import InputError
-from ppi.core.files import check_writable, open_output
+from ppi.core.files import check_writable, is_stream, open_output
 from ppi.operations.result import Result
 
 
@@ -54,10 +54,14 @@ class Outputs:
 
         for path in filter(None, (self.table, *map(self.parts.get, tables))):
             output_format(path)
-        sources = [Path(source) for source in inputs if isinstance(source, str | os.PathLike)]
-        ordinary = [path for path in self.paths() if path.is_file() or not path.exists()]
         for path in self.paths():
-            if path.is_file() and any(s.exists() and path.samefile(s) for s in sources):
+            check_writable(path, overwrite=True)
+        files = [
+            source for source in inputs if isinstance(source, str) and os.access(source, os.R_OK)
+        ]
+        ordinary = [path for path in self.paths() if not is_stream(path)]
+        for path in ordinary:
+            if path.exists() and any(map(path.samefile, files)):
                 raise InputError("It is an input, so nothing may be written to it.", str(path))
             check_writable(path, overwrite)
         if len({path.resolve() for path in ordinary}) < len(ordinary):

@@ -5,9 +5,11 @@ from __future__ import annotations
 import gc
 import logging
 import os
+import shlex
 import signal
+import sys
 import threading
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,7 +17,7 @@ import click
 
 from ppi.cli.flags import SectionedCommand, given, option_flag
 from ppi.core.addresses import Address
-from ppi.core.errors import StateError
+from ppi.core.errors import AlreadyExistsError, StateError
 from ppi.core.options import describe
 from ppi.service.settings import Settings
 
@@ -36,7 +38,10 @@ _FLAGS = [
 
 
 @click.command(cls=SectionedCommand, params=sorted(_FLAGS, key=lambda f: f.section == "Limits"))
-def serve(**values: Any) -> None:
+@click.option(
+    "--example", is_flag=True, help="Start with a model of the simulated example network."
+)
+def serve(example: bool, **values: Any) -> None:
     """Run the gRPC service, its job queue and the lookup page, until SIGTERM or Ctrl-C.
 
     Each option can also be set in the environment: --max-queue as PPI_MAX_QUEUE, and so on.
@@ -58,6 +63,8 @@ def serve(**values: Any) -> None:
         if page:
             running.callback(page.stop)
             click.echo(f"Page:  {page.link}")
+        if example:
+            _show_example(server)
         _log.info("serving", extra={"address": str(server.address)})
         # A long-lived process collects as usual, but need not look at the libraries again.
         gc.freeze()
@@ -66,6 +73,33 @@ def serve(**values: Any) -> None:
             pass
         _log.info("stopping")
     _log.info("stopped")
+
+
+def _show_example(server: Server) -> None:
+    """Infer the model `example`, unless a model has that name, and show how to use it."""
+    from ppi.operations.example import example_path
+
+    workspace = server.workspace
+    files = {name: example_path(f"{name}.tsv") for name in ("interactions", "domains", "proteins")}
+    with suppress(AlreadyExistsError):
+        workspace.infer(**files, save="example")
+    if workspace.get_model("example").item.kind != "model":
+        return
+    best = workspace.list_domain_pairs("example", page_size=5).table.iloc[:, :6]
+    click.echo("\nThe best domain pairs of the model `example`, from simulated data:\n")
+    click.echo(best.to_string(index=False, float_format="%.2f"))
+    program = Path(sys.executable).with_name("ppi")
+    call = [
+        str(program),
+        "lookup",
+        "example",
+        "SIM002",
+        "--top",
+        "5",
+        "--server",
+        str(server.address),
+    ]
+    click.echo(f"\nIn another terminal, try:\n  {shlex.join(call)}\n")
 
 
 def _start_page(server: Server, settings: Settings) -> Page:

@@ -32,5 +32,10 @@ class Address:
         except ValueError:
             return self.host == "localhost"
 
+    @property
+    def numeric(self) -> "Address":
+        """With one meaning for localhost: of its two addresses, a stranger may hold the other."""
+        return Address("127.0.0.1", self.port) if self.host == "localhost" else self
+
     def __str__(self) -> str:
         return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"

@@ -2,6 +2,7 @@
 
 import functools
 import os
+import stat
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -40,20 +41,39 @@ def move(source: Path, target: Path) -> None:
 
 @contextmanager
 def open_output(path: Path) -> Iterator[BinaryIO]:
-    """As `atomic_write`, but a pipe or device is written to and a link followed, not replaced."""
-    special = path.exists() and not path.is_file() and not path.is_dir()
-    with _storage_errors(path), path.open("wb") if special else atomic_write(path.resolve()) as out:
-        yield out
+    """As `atomic_write`, but a stream is written to and a link followed, not replaced."""
+    with _storage_errors(path):
+        if is_stream(path):
+            with path.open("ab") as stream:
+                yield stream
+        else:
+            mode = stat.S_IMODE(path.stat().st_mode) if path.exists() else 0o666
+            with atomic_write(path.resolve(), mode) as stream:
+                yield stream
+
+
+def is_stream(path: Path) -> bool:
+    """A pipe, a device or a descriptor, even one that the shell has pointed at a file."""
+    if str(path).startswith(("/dev/std", "/dev/fd/", "/proc/self/fd/")):
+        return True
+    return path.exists() and not path.is_file() and not path.is_dir()
 
 
 def check_writable(path: Path, overwrite: bool) -> None:
     """Refuse, before any work is done, a path that cannot be written or that holds something."""
-    if path.is_dir():
-        raise InputError("It is a folder, and a file's name is needed.", str(path))
-    if not path.parent.is_dir():
-        raise InputError("Its folder does not exist.", str(path))
-    if not overwrite and path.is_file() and path.stat().st_size:
-        raise AlreadyExistsError(f"{path} exists. Choose another name, or use overwrite.")
+    try:
+        if is_stream(path):
+            return
+        if path.is_dir():
+            raise InputError("It is a folder, and a file's name is needed.", str(path))
+        if not path.parent.is_dir():
+            raise InputError("Its folder does not exist.", str(path))
+        if not os.access(path.resolve().parent, os.W_OK | os.X_OK):
+            raise InputError("Its folder cannot be written to.", str(path))
+        if not overwrite and path.is_file() and path.stat().st_size:
+            raise AlreadyExistsError(f"{path} exists. Choose another name, or use overwrite.")
+    except OSError as error:
+        raise InputError(f"It cannot be written: {error.strerror}.", str(path)) from error
 
 
 @contextmanager

@@ -19,7 +19,7 @@ from ppi.core.runtime import Progress
 from ppi.formats.source import File
 from ppi.jobs.child import apply_packed
 from ppi.jobs.task import Outcome, Task, perform
-from ppi.jobs.worker import POLL_SECONDS, Supervision, WorkerDiedError, WorkerPool
+from ppi.jobs.worker import POLL_SECONDS, PutOffError, Supervision, WorkerDiedError, WorkerPool
 
 try:
     import distributed
@@ -27,6 +27,7 @@ except ImportError as error:
     raise StateError("A scheduler needs Dask: install ppi with the extra [cluster].") from error
 
 _CONNECT_SECONDS = 10
+_ANSWER_SECONDS = 3
 
 
 class ClusterExecutor:
@@ -46,7 +47,7 @@ class ClusterExecutor:
                 if self._client.status == "closed":
                     self._client = self._connect()
                 if self._client.status == "running":
-                    self._threads = sum(self._client.nthreads().values())
+                    self._threads = sum(self._ask_threads().values())
             self._counted_at = time.monotonic()
         return min(self._threads, self._workers or self._threads)
 
@@ -62,7 +63,7 @@ class ClusterExecutor:
                 supervision.report(progress)
 
         if self._client.status != "running":
-            raise UnavailableError("The scheduler cannot be reached.")
+            raise PutOffError("The scheduler cannot be reached.")
         self._progress[key] = None
         # Bound beforehand, so that Dask does not take the task apart in search of futures.
         shipped = dataclasses.replace(task, inputs=inputs)
@@ -76,6 +77,10 @@ class ClusterExecutor:
 
     def close(self) -> None:
         self._client.close(timeout=2)
+
+    def _ask_threads(self) -> dict[str, int]:
+        # With a timeout, which `Client.nthreads` lacks: a scheduler can fall silent.
+        return self._client.sync(self._client.scheduler.ncores, callback_timeout=_ANSWER_SECONDS)
 
     def _connect(self) -> distributed.Client:
         try:
@@ -103,7 +108,9 @@ def _await(future: distributed.Future, check: Callable[[], None]) -> Any:
     except distributed.KilledWorker as error:
         raise WorkerDiedError("the loss of its Dask worker") from error
     except (DroppedError, OSError) as error:
-        raise UnavailableError("The scheduler dropped the task.") from error
+        if future.status == "error":  # the task's own
+            raise
+        raise PutOffError("The scheduler dropped the task.") from error
 
 
 def _bytes(content: Path | bytes) -> bytes:

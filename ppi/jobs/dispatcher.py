@@ -15,12 +15,11 @@ from ppi.core.errors import (
     NotFoundError,
     PpiError,
     StorageError,
-    UnavailableError,
 )
 from ppi.core.runtime import Progress
 from ppi.jobs.executor import Executor
 from ppi.jobs.task import Outcome, Task
-from ppi.jobs.worker import Supervision, WorkerDiedError
+from ppi.jobs.worker import PutOffError, Supervision, WorkerDiedError
 from ppi.operations.limits import Limits
 from ppi.operations.table import operation_named
 from ppi.store.jobs import Job
@@ -57,9 +56,7 @@ class Dispatcher:
         while not self._stopping.is_set():
             revision = self._jobs.revision
             try:
-                while len(self._running) < self._executor.capacity() and (
-                    job := self._jobs.claim()
-                ):
+                while job := self._next_job():
                     thread = threading.Thread(target=self._see_through, args=[job], daemon=True)
                     self._running.add(thread)
                     thread.start()
@@ -67,6 +64,13 @@ class Dispatcher:
                 _log.exception("cannot start jobs")
                 self._stopping.wait(5)
             self._jobs.wait_for_change(revision, _POLL_SECONDS)
+
+    def _next_job(self) -> Job | None:
+        """One place beyond the capacity is kept for brief jobs, so that no batch holds them up."""
+        capacity, running = self._executor.capacity(), len(self._running)
+        if not capacity or running > capacity:
+            return None
+        return self._jobs.claim(brief_only=running == capacity)
 
     def _see_through(self, job: Job) -> None:
         facts: dict[str, object] = {"job": job.id, "operation": job.operation}
@@ -76,7 +80,7 @@ class Dispatcher:
             _log.info("job done", extra=facts)
         except Exception as error:
             facts |= {"error": str(error), "details": getattr(error, "__notes__", [])}
-            expected = isinstance(error, PpiError | WorkerDiedError)
+            expected = isinstance(error, PpiError | PutOffError | WorkerDiedError)
             _log.warning("job stopped", extra=facts, exc_info=not expected)
             self._persistently(functools.partial(self._record, job, error))
         finally:
@@ -88,7 +92,7 @@ class Dispatcher:
 
         def check() -> None:
             if self._stopping.is_set():
-                raise UnavailableError("The server is stopping.")
+                raise PutOffError("The server is stopping.")
             if self._jobs.get(job.id).finished:
                 raise CancelledError("The job was cancelled.")
             if time.monotonic() > deadline:
@@ -128,7 +132,8 @@ class Dispatcher:
     def _record(self, job: Job, error: Exception) -> None:
         died = isinstance(error, WorkerDiedError)
         # A service manager's SIGTERM may reach the workers too, and that is no crash.
-        if isinstance(error, UnavailableError) or (died and self._stopping.wait(0.2)):
+        if isinstance(error, PutOffError) or (died and self._stopping.wait(0.2)):
+            self._stopping.wait(1)  # for the executor to notice that it has no capacity
             self._jobs.requeue(job.id)
         elif died:
             if self._jobs.count_crash(job.id) < MAX_CRASHES:

@@ -8,7 +8,7 @@ from typing import Protocol
 
 from ppi.core.runtime import core_count
 from ppi.jobs.task import Outcome, Task, perform
-from ppi.jobs.worker import Supervision, WorkerPool
+from ppi.jobs.worker import SCRATCH_PREFIX, Supervision, WorkerPool
 
 # Each job spreads over the cores by itself, so a few at once are enough.
 _MOST_LOCAL_JOBS_BY_DEFAULT = 4
@@ -34,7 +34,8 @@ def open_executor(scheduler: str | None, workers: int | None, scratch: Path) -> 
 
 class LocalExecutor:
     def __init__(self, workers: int, scratch: Path) -> None:
-        shutil.rmtree(scratch, ignore_errors=True)
+        for abandoned in scratch.glob(f"{SCRATCH_PREFIX}*"):
+            shutil.rmtree(abandoned, ignore_errors=True)
         scratch.mkdir(mode=0o700, exist_ok=True)
         self._workers = workers
         self._pool = WorkerPool(scratch)

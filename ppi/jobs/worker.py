@@ -21,6 +21,7 @@ from ppi.core.errors import LimitError, StorageError
 from ppi.core.runtime import Progress, Runtime
 
 POLL_SECONDS = 0.1
+SCRATCH_PREFIX = "ppi-worker-"
 # A worker that is left larger than this by a job is replaced, to give the memory back.
 _MAX_IDLE_BYTES = 2**30
 _PROGRAM = "from ppi.jobs.child import main; main()"
@@ -28,6 +29,10 @@ _PROGRAM = "from ppi.jobs.child import main; main()"
 
 class WorkerDiedError(Exception):
     """The process ended without an answer."""
+
+
+class PutOffError(Exception):
+    """The call ended through no fault of its own, and should be made again."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +50,7 @@ class Worker:
     def __init__(self, scratch_root: Path | None) -> None:
         self._connection, theirs = Pipe()
         try:
-            self._scratch = Path(tempfile.mkdtemp(prefix="ppi-worker-", dir=scratch_root))
+            self._scratch = Path(tempfile.mkdtemp(prefix=SCRATCH_PREFIX, dir=scratch_root))
             with (self._scratch / "stderr").open("wb") as errors:
                 # A group of its own, so that one signal also ends any solver that it started.
                 self._process = subprocess.Popen(

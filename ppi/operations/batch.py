@@ -40,7 +40,7 @@ def batch(operation: str, each: Mapping[str, Sequence[Any]], **shared: Any) -> l
         key = tuple((name, at) for name, at in chosen.items() if name in values)
         if key not in seen:
             seen.add(key)
-            if "save" in values:
+            if isinstance(values.get("save"), str):
                 labels = {name: _label(values.get(name, "")) for name in each}
                 values["save"] = _filled(values["save"], labels | {"number": len(seen)})
             requests.append(request.from_flat(**values))
@@ -64,7 +64,7 @@ def _label(value: Any) -> str:
     if isinstance(value, str) and value.startswith(DATASET_PREFIX):
         return value.removeprefix(DATASET_PREFIX)
     is_file = isinstance(value, Path) or (isinstance(value, str) and Path(value).is_file())
-    return Path(value).name.partition(".")[0] if is_file else str(value)
+    return Path(str(value).removesuffix(".gz")).stem if is_file else str(value)
 
 
 def _filled(template: str, labels: Mapping[str, object]) -> str:

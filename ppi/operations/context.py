@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from ppi.core.errors import InputError
 from ppi.core.runtime import Runtime
 from ppi.formats.source import File
 from ppi.operations.result import Kind
@@ -33,7 +34,14 @@ class Context:
             return _slot(kind, given).get()
         if isinstance(given, File):
             return kind.from_bundle(read_bundle(given), given.name)
-        return given  # type: ignore[return-value]  # names became files before the request ran
+        value: Any = given  # not a name: those became files before the request ran
+        try:
+            kind.describe(value)
+        except (AttributeError, LookupError, TypeError):
+            raise InputError(
+                f"Give a {kind.name} or the name of a saved one, not a {type(given).__name__}."
+            ) from None
+        return value
 
 
 class _Slot:

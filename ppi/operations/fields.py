@@ -71,12 +71,12 @@ def _field(info: FieldInfo, **default: Any) -> Any:
     return dataclasses.field(metadata={"info": info}, **default)
 
 
-def fields_of(request: type, *roles: Role) -> list[FieldInfo]:
-    return [info for info in _declared(request) if info.role in roles]
+def fields_of(request: type, *roles: Role) -> tuple[FieldInfo, ...]:
+    return _declared(request, roles)
 
 
 @functools.cache
-def _declared(request: type) -> tuple[FieldInfo, ...]:
+def _declared(request: type, roles: tuple[Role, ...]) -> tuple[FieldInfo, ...]:
     return tuple(
         dataclasses.replace(
             field.metadata["info"],
@@ -84,5 +84,5 @@ def _declared(request: type) -> tuple[FieldInfo, ...]:
             required=field.default is MISSING and field.default_factory is MISSING,
         )
         for field in dataclasses.fields(request)
-        if "info" in field.metadata
+        if "info" in field.metadata and field.metadata["info"].role in roles
     )

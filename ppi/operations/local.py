@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import dataclasses
+import copy
 import hashlib
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -46,7 +46,8 @@ class LocalWorkspace(Workspace):
     def run(self, request: Request[Response], runtime: Runtime | None = None) -> Response:
         context = Context(runtime or Runtime(), lambda: self.store)
         if stored := find_stored(request, context.open_store):
-            request = dataclasses.replace(request, **stored)
+            request = copy.copy(request)
+            vars(request).update(stored)
         if not isinstance(request, SavingRequest) or request.save is None:
             return request.run(context)
         request.saves.shelf_in(self.store).check_free(request.save, request.overwrite)

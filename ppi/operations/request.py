@@ -35,7 +35,7 @@ class Request(Options, Generic[Response]):
         raise NotImplementedError
 
     def is_quick(self) -> bool:
-        """Whether a server may answer without a job, given that the inputs are small."""
+        """Whether small inputs make it small work, which a server does ahead of its queue."""
         return False
 
     @classmethod

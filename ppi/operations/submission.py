@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import ExitStack
 from typing import Any
@@ -14,19 +15,19 @@ from ppi.operations.provenance import checksum
 from ppi.operations.request import Request, SavingRequest
 from ppi.operations.result import Result
 from ppi.operations.sources import chunks_of, to_file
-from ppi.operations.table import operation_of
+from ppi.operations.table import JOB_OPERATIONS, operation_of
 from ppi.store.files import StoredFile
 from ppi.store.jobs import Job
 from ppi.store.store import Store
 
 MAX_REQUEST_ID_LENGTH = 200
+MAX_BRIEF_BYTES = 16 * 2**20
 
 
 def submit(
     store: Store, requests: Sequence[Request[Result]], request_id: str, limits: Limits
 ) -> list[Job]:
-    if not requests:
-        raise InputError("A batch needs at least one job.")
+    check_batch(requests)
     if len(request_id) > MAX_REQUEST_ID_LENGTH:
         raise InputError(f"A request id may have {MAX_REQUEST_ID_LENGTH} characters at most.")
     _check_queue(len(requests), limits)
@@ -44,15 +45,37 @@ def submit(
                 _check_name(store, request)
                 inputs = own | find_stored(request, lambda: store)
                 name, options = operation_of(request).name, request.flat_options()
-                jobs.append(store.jobs.add(name, options, inputs, request_id, fingerprint))
+                brief = _is_brief(request, inputs)
+                jobs.append(store.jobs.add(name, options, inputs, request_id, fingerprint, brief))
     store.jobs.announce_change()
     return jobs
+
+
+def check_batch(requests: Sequence[Request[Any]]) -> None:
+    if not requests:
+        raise InputError("A batch needs at least one job.")
+    for name in (operation_of(request).name for request in requests):
+        if name not in JOB_OPERATIONS:
+            raise InputError(f"{name} does not run as a job.")
+    names = Counter(r.save for r in requests if isinstance(r, SavingRequest) and r.save)
+    for saved, count in names.items():
+        if count > 1:
+            raise AlreadyExistsError(
+                f"{count} jobs of the batch would save {saved!r}. Put $number in the name."
+            )
 
 
 def check_sendable(request: Request[Any]) -> None:
     for info in fields_of(type(request), "stored"):
         if not isinstance(getattr(request, info.name), str | None):
             raise InputError(f"A job or a server needs {info.name} by name: save it first.")
+
+
+def _is_brief(request: Request[Any], inputs: dict[str, StoredFile]) -> bool:
+    """Whether it may pass the queue, on the worker that is kept for that."""
+    sources = [info.name for info in fields_of(type(request), "source") if info.name in inputs]
+    size = sum(inputs[role].content.stat().st_size for role in sources)
+    return request.is_quick() and size <= MAX_BRIEF_BYTES
 
 
 def _check_queue(length: int, limits: Limits) -> None:
@@ -93,7 +116,8 @@ def _fingerprint(
     described = [
         (
             operation_of(request).name,
-            request.flat_options(),
+            # A retry may need `overwrite` for the files that the first try wrote.
+            request.flat_options() | {"overwrite": None},
             {r: checksum(own[r]) if r in own else identity(v) for r, v in request.inputs().items()},
         )
         for request, own in zip(requests, copied, strict=True)

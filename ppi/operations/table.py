@@ -32,18 +32,13 @@ class Operation:
         return pkgutil.resolve_name(f"ppi.operations.{self.module}:{self.stem}Request")
 
 
-# fmt: off
-_ROWS = (
+# Work that a server runs as a job.
+_LONG = (
     Operation("inference", "Infer", "infer", "Infer which domain pairs interact."),
     Operation("prediction", "Predict", "predict", "Predict protein pairs with a saved model."),
     Operation("prediction", "Screen", "screen", "Find the likeliest pairs among all proteins."),
     Operation("evaluation", "Evaluate", "evaluate", "Compare methods on held-out data."),
     Operation("simulation", "Simulate", "simulate", "Make a network with planted domain pairs."),
-    Operation("download", "Download", "download", "Fetch an organism's public data."),
-    Operation("lookup", "Lookup", "lookup", "Rank a protein's partners, with the evidence."),
-    Operation("lookup", "ExplainPair", "explain", "Explain one protein pair."),
-    Operation("lookup", "LookupDomain", "lookup-domain", "Rank a domain's partners."),
-    Operation("lookup", "SearchProteins", "search", "Search proteins' names and descriptions."),
     Operation("expression", "Normalize", "expression normalize", "Make arrays comparable."),
     Operation("expression", "SelectGenes", "expression select", "Rank genes against labels."),
     Operation("expression", "Classify", "expression classify", "Train and test a classifier."),
@@ -58,12 +53,20 @@ _ROWS = (
     Operation("joins", "EnrichPartners", "join partners", "Enrich a protein's partners."),
     Operation("joins", "EnrichDomains", "join domains", "Test gene lists for enriched domains."),
     Operation("joins", "LinkGenes", "join interactions", "List interactions among chosen genes."),
+    Operation("importing", "ImportModel"),
+)
+_OTHERS = (
+    Operation("lookup", "Lookup", "lookup", "Rank a protein's partners, with the evidence."),
+    Operation("lookup", "ExplainPair", "explain", "Explain one protein pair."),
+    Operation("lookup", "LookupDomain", "lookup-domain", "Rank a domain's partners."),
+    Operation("lookup", "SearchProteins", "search", "Search proteins' names and descriptions."),
+    Operation("example", "Example", "example", "Write the simulated example files."),
+    Operation("download", "Download", "download", "Fetch an organism's public data."),
     Operation("listing", "ListMethods"),
     Operation("listing", "ListSolvers"),
     Operation("models", "ListModels"),
     Operation("models", "GetModel"),
     Operation("domain_pairs", "ListDomainPairs"),
-    Operation("importing", "ImportModel"),
     Operation("models", "DeleteModel"),
     Operation("datasets", "ListDatasets"),
     Operation("datasets", "DeleteDataset"),
@@ -72,7 +75,8 @@ _ROWS = (
     Operation("jobs", "CancelJob"),
     Operation("jobs", "ClearJobs"),
 )
-# fmt: on
+_ROWS = (*_LONG, *_OTHERS)
+JOB_OPERATIONS = frozenset(operation.name for operation in _LONG)
 OPERATIONS = {operation.name: operation for operation in _ROWS}
 _BY_CLASS = {f"{operation.stem}Request": operation for operation in _ROWS}
 

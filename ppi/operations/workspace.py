@@ -49,6 +49,7 @@ class Workspace(ABC):
     screen = _Call["Result"]()
     evaluate = _Call["Result"]()
     simulate = _Call["Result"]()
+    example = _Call["Result"]()
     download = _Call["Result"]()
     lookup = _Call["Result"]()
     explain_pair = _Call["Result"]()

@@ -1,19 +1,22 @@
 """The bearer token: where the server keeps it, and when a client may use it unasked."""
 
+import fcntl
 import os
 import secrets
-from collections.abc import Iterator
+import socket
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-
-import filelock
 
 from ppi.core.addresses import Address
 from ppi.core.errors import StateError
 from ppi.core.files import atomic_write
 
-_TOKEN, _LOCK, _PORT = "token", "server.lock", "server.port"
+_TOKEN, _LOCK = "token", "server.lock"
 _MIN_TOKEN_LENGTH = 16
+_RECORD_WIDTH = 600
+_EVERY_INTERFACE = ("0.0.0.0", "::")
 
 
 def token_path(home: Path) -> Path:
@@ -35,54 +38,71 @@ def server_token(home: Path) -> str:
 
 
 @contextmanager
-def only_server(home: Path) -> Iterator[None]:
-    """Holds the store for one server. The lock goes with the process, however it ends."""
-    lock = _lock(home)
+def only_server(home: Path) -> Iterator[Callable[[Address | None], None]]:
+    """Holds the store for one server, and gives a way to tell clients where that listens.
+
+    The lock goes with the process, however it ends.
+    """
+    descriptor = os.open(home / _LOCK, os.O_RDWR | os.O_CREAT, 0o600)
+
+    def publish(address: Address | None) -> None:
+        # In place and of fixed width, so that a server can start again on a full disk.
+        record = f"{socket.gethostname()} {address}" if address else ""
+        os.pwrite(descriptor, record.ljust(_RECORD_WIDTH).encode(), 0)
+
     try:
-        lock.acquire(timeout=0.5)
-    except filelock.Timeout:
-        raise StateError(
-            f"Another server is using {home}. Stop it, or give this one another PPI_HOME."
-        ) from None
-    try:
-        publish_port(home, 0)
-        yield
+        # A client holds the lock for an instant to see whether a server does.
+        deadline = time.monotonic() + 0.5
+        while not _try_lock(descriptor, fcntl.LOCK_EX):
+            if time.monotonic() > deadline:
+                raise StateError(
+                    f"Another server is using {home}. Stop it, or give this one another PPI_HOME."
+                )
+            time.sleep(0.01)
+        publish(None)
+        yield publish
     finally:
-        lock.release()
-
-
-def publish_port(home: Path, port: int) -> None:
-    # In place and of fixed width, so that a server can start again on a full disk.
-    descriptor = os.open(home / _PORT, os.O_WRONLY | os.O_CREAT, 0o600)
-    with os.fdopen(descriptor, "w") as stream:
-        stream.write(f"{port:5}\n")
+        os.close(descriptor)
 
 
 def find_token(home: Path, address: Address) -> str | None:
     """$PPI_TOKEN, or else the token in this home.
 
-    Once this home has had a server, its token goes only to that server's port while it runs: on a
-    shared machine anyone may be listening on a port that is free.
+    Once this home has had a server, its token goes only to that server, while it runs: on a shared
+    machine anyone may be listening on a port that is free.
     """
     if token := os.environ.get("PPI_TOKEN", "").strip():
         return token
     try:
-        if (home / _PORT).exists() and not _serves_on(home, address.port):
+        if (home / _LOCK).exists() and not _serves_at(home, address):
             return None
         return token_path(home).read_text(errors="replace").strip()
     except OSError:
         return None
 
 
-def _serves_on(home: Path, port: int) -> bool:
-    if (home / _PORT).read_text().strip() != str(port):
+def is_served(home: Path) -> bool:
+    if not (home / _LOCK).exists():
         return False
+    with (home / _LOCK).open() as lock:
+        return not _try_lock(lock.fileno(), fcntl.LOCK_SH)
+
+
+def _serves_at(home: Path, address: Address) -> bool:
+    if not is_served(home):
+        return False
+    machine, _, listening = (home / _LOCK).read_text(errors="replace").strip().partition(" ")
+    if not listening or (bound := Address.parse(listening)).port != address.port:
+        return False
+    everywhere = bound.host in _EVERY_INTERFACE
+    if address.is_loopback:  # which means another place on each machine that shares this home
+        return machine == socket.gethostname() and (everywhere or bound == address.numeric)
+    return address.host == bound.host or (everywhere and address.host == machine.lower())
+
+
+def _try_lock(descriptor: int, kind: int) -> bool:
     try:
-        with _lock(home).acquire(blocking=False):
-            return False
-    except filelock.Timeout:
-        return True
-
-
-def _lock(home: Path) -> filelock.BaseFileLock:
-    return filelock.FileLock(home / _LOCK, mode=0o600, thread_local=False)
+        fcntl.flock(descriptor, kind | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True

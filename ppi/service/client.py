@@ -5,22 +5,24 @@ from __future__ import annotations
 import io
 import itertools
 import os
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any, Self
 
 from ppi.core.addresses import DEFAULT_ADDRESS
-from ppi.core.errors import InputError, PpiError, error_for
+from ppi.core.errors import AuthenticationError, InputError, PpiError, UnavailableError, error_for
 from ppi.core.runtime import Runtime
 from ppi.formats.source import File
 from ppi.operations.fields import Dataset
 from ppi.operations.request import Request, Response
 from ppi.operations.result import Result
 from ppi.operations.sources import chunks_of, copy_out, is_file, to_file
+from ppi.operations.submission import check_batch
 from ppi.operations.table import operation_of
 from ppi.operations.workspace import Workspace
 from ppi.service.connection import Connection
-from ppi.service.contract import RPCS, STREAM_PREFIX
+from ppi.service.contract import MAX_QUICK_BYTES, RPCS, STREAM_PREFIX
 from ppi.service.messages import fill, read, read_as
 from ppi.service.requests import fill_request
 from ppi.store.jobs import Job
@@ -30,8 +32,10 @@ if TYPE_CHECKING:
     from ppi.formats.source import Source
 
 # Text up to this size goes in the request, which spares an upload and perhaps a job.
-_INLINE_BYTES = 128 * 1024
+_INLINE_BYTES = MAX_QUICK_BYTES
 _INLINE_CELLS = 5000
+_RESTART_SECONDS = 600
+_PLAIN_TYPES = {"str", "float64", "int64", "bool"}
 
 
 class Client(Workspace):
@@ -91,17 +95,29 @@ class Client(Workspace):
                     yield _response(requests[0], answer.response)
 
     def submit(self, requests: Sequence[Request[Result]], request_id: str = "") -> list[Job]:
-        message = RPCS["SubmitJobs"].request(request_id=request_id)
+        check_batch(requests)
+        message = fill(RPCS["SubmitJobs"].request(), {"request_id": request_id})
         with self._inputs(inline=False) as to_input:
             for request in requests:
-                spec, name = message.jobs.add(), operation_of(request).name
-                if name not in spec.DESCRIPTOR.fields_by_name:
-                    raise InputError(f"{name} does not run as a job.")
-                fill_request(getattr(spec, name), request, to_input)
+                spec = getattr(message.jobs.add(), operation_of(request).name)
+                fill_request(spec, request, to_input)
             return [read_as(job, Job) for job in self._connection.call("SubmitJobs", message).jobs]
 
     def watch_job(self, job_id: str) -> Iterator[Job]:
-        return (read_as(update, Job) for update in self._stream("WatchJob", id=job_id))
+        """As jobs outlast the server's restart, so does a watch that has begun."""
+        began, give_up_at = False, None
+        while True:
+            try:
+                for update in self._stream("WatchJob", id=job_id):
+                    began, give_up_at = True, None
+                    yield read_as(update, Job)
+                return
+            # Until the server is back, its token is not given out either.
+            except (UnavailableError, AuthenticationError):
+                give_up_at = give_up_at or time.monotonic() + _RESTART_SECONDS
+                if not began or time.monotonic() > give_up_at:
+                    raise
+                time.sleep(0.5)
 
     def job_result(self, job_id: str) -> Result:
         return _gather(self._stream("GetJobResult", id=job_id))
@@ -160,13 +176,14 @@ def _size(file: File) -> int | None:
 
 def _inline(source: Any, role: str) -> dict[str, Any] | None:
     """The Input for a source that is small enough to go in the request."""
-    if getattr(source, "ndim", None) == 2:
+    if hasattr(source, "dtypes"):
         from ppi.formats.tables.columnar import index_as_columns
 
-        small = (
-            source.size <= _INLINE_CELLS and source.memory_usage(deep=True).sum() < _INLINE_BYTES
-        )
-        return {"table": index_as_columns(source)} if small else None
+        frame = index_as_columns(source)
+        # Other types go as Parquet, so that they become text just as they do locally.
+        if frame.size > _INLINE_CELLS or not {str(kind) for kind in frame.dtypes} <= _PLAIN_TYPES:
+            return None
+        return {"table": frame} if frame.memory_usage(deep=True).sum() < _INLINE_BYTES else None
     if not is_file(source):
         return None
     file = to_file(source, role)

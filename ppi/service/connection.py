@@ -69,11 +69,16 @@ class Connection:
 
 
 def _open_channel(address: Address, ca_file: str | os.PathLike[str] | None) -> grpc.Channel:
-    options = [("grpc.use_local_subchannel_pool", 1), ("grpc.max_reconnect_backoff_ms", 1000)]
+    options = [
+        ("grpc.use_local_subchannel_pool", 1),
+        ("grpc.max_reconnect_backoff_ms", 1000),
+        # Computations stream, but a lookup of many sequences is one message.
+        ("grpc.max_receive_message_length", 2**28),
+    ]
     if address.is_loopback and not ca_file:
-        # In the clear, so never through a proxy, nor to whoever holds the port on [::1].
-        direct = Address("127.0.0.1", address.port) if address.host == "localhost" else address
-        return grpc.insecure_channel(str(direct), [*options, ("grpc.enable_http_proxy", 0)])
+        # In the clear, so never through a proxy.
+        direct = [*options, ("grpc.enable_http_proxy", 0)]
+        return grpc.insecure_channel(str(address.numeric), direct)
     try:
         roots = Path(ca_file).read_bytes() if ca_file else None
     except OSError as error:

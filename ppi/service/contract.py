@@ -15,6 +15,8 @@ import ppi.v1
 BUNDLE_METADATA = ("ppi-result-format", "bundle")
 # The prefix of an RPC that answers a stream of another RPC's requests.
 STREAM_PREFIX = "Stream"
+# A quick request of up to this size is answered without a job.
+MAX_QUICK_BYTES = 256 * 1024
 
 
 @dataclass(frozen=True)

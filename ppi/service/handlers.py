@@ -16,14 +16,13 @@ from ppi.operations.local import LocalWorkspace
 from ppi.operations.request import Request
 from ppi.operations.sources import chunks_of
 from ppi.operations.table import OPERATIONS, Operation
-from ppi.service.contract import STREAM_PREFIX, Rpc
+from ppi.service.contract import MAX_QUICK_BYTES, STREAM_PREFIX, Rpc
 from ppi.service.requests import read_request
 from ppi.service.results import parts_of
 from ppi.store.jobs import Job
 
 # Calls that wait hold a thread each, and must leave some for the small ones.
 MAX_WAITING_CALLS = 200
-MAX_QUICK_BYTES = 256 * 1024
 _BY_RPC = {operation.stem: operation for operation in OPERATIONS.values()}
 Context = grpc.ServicerContext
 

@@ -48,7 +48,7 @@ class Server:
     def __enter__(self) -> Self:
         settings, store = self._settings, self.workspace.store
         with ExitStack() as started:
-            started.enter_context(access.only_server(store.home))
+            publish = started.enter_context(access.only_server(store.home))
             self.token = access.server_token(store.home)
             handlers = Handlers(self.workspace)
             server = grpc.server(
@@ -61,7 +61,7 @@ class Server:
             executor = open_executor(settings.scheduler, settings.workers, store.home / "scratch")
             started.callback(executor.close)
             self.address = self._bind(server)
-            access.publish_port(store.home, self.address.port)
+            publish(self.address)
             with suppress(StorageError):
                 store.clear_abandoned()
             _import_operations()
@@ -81,8 +81,7 @@ class Server:
 
     def _bind(self, server: grpc.Server) -> Address:
         wanted = Address.parse(self._settings.address)
-        # For a name with two addresses gRPC is content with one, and a stranger may hold the other.
-        listen = Address("127.0.0.1", wanted.port) if wanted.host == "localhost" else wanted
+        listen = wanted.numeric
         credentials = self._credentials()
         try:
             if credentials:

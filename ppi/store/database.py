@@ -19,7 +19,7 @@ CREATE TABLE items (
 CREATE TABLE jobs (
     position INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE,
     request_id TEXT NOT NULL, fingerprint TEXT NOT NULL,
-    operation TEXT NOT NULL, options TEXT NOT NULL, inputs TEXT NOT NULL,
+    operation TEXT NOT NULL, options TEXT NOT NULL, inputs TEXT NOT NULL, brief INTEGER NOT NULL,
     state TEXT NOT NULL DEFAULT 'queued', crashes INTEGER NOT NULL DEFAULT 0,
     progress TEXT NOT NULL DEFAULT '{}', error_reason TEXT NOT NULL DEFAULT '',
     error_message TEXT NOT NULL DEFAULT '',

@@ -1,6 +1,7 @@
 """Stored files. Each has a generated id, never changes, and goes once no record names it."""
 
 import os
+import re
 import time
 import uuid
 from collections.abc import Callable, Iterable, Iterator
@@ -14,7 +15,9 @@ from ppi.core.files import atomic_write, move
 from ppi.formats.source import File
 from ppi.store.database import Database
 
+FILE_ID = "[0-9a-f]" * 32  # as a pattern for both re and glob
 ABANDONED_AFTER_SECONDS = 24 * 3600
+_OUR_NAME = re.compile(rf"{FILE_ID}|\.{FILE_ID}\.partial")
 
 
 @dataclass(frozen=True)
@@ -76,6 +79,8 @@ class Files:
             )
 
     def _listing(self) -> Iterator[tuple[str, os.stat_result]]:
+        """Only what we wrote: the home may be a folder that its owner uses too."""
         for entry in list(os.scandir(self.folder)):
             with suppress(FileNotFoundError):
-                yield entry.name, entry.stat()
+                if _OUR_NAME.fullmatch(entry.name) and entry.is_file():
+                    yield entry.name, entry.stat()

@@ -93,6 +93,7 @@ class Jobs:
         inputs: Mapping[str, StoredFile],
         request_id: str,
         fingerprint: str,
+        brief: bool,
     ) -> Job:
         """Queue a job, which holds on to its stored inputs until it ends."""
         job_id = uuid.uuid4().hex[:12]
@@ -100,9 +101,9 @@ class Jobs:
         with self._database.transaction():
             self._database.query(
                 "INSERT INTO jobs (id, request_id, fingerprint, operation, options, inputs,"
-                " create_time) VALUES (?, ?, ?, ?, ?, ?, ?)",
+                " brief, create_time) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
                 *(job_id, request_id, fingerprint, operation),
-                *(json.dumps(options), json.dumps(names), time.time()),
+                *(json.dumps(options), json.dumps(names), brief, time.time()),
             )
             for role, file in inputs.items():
                 self._hold(job_id, role, file.content)
@@ -153,12 +154,12 @@ class Jobs:
             self.get(job_id).raise_unless_done()
             return StoredFile(f"The result of job {job_id}", self._held(job_id)[_RESULT])
 
-    def claim(self) -> Job | None:
+    def claim(self, brief_only: bool = False) -> Job | None:
         """The oldest queued job, now marked as running."""
         rows = self._database.query(
             "UPDATE jobs SET state = 'running', start_time = ? WHERE position ="
-            " (SELECT min(position) FROM jobs WHERE state = 'queued') RETURNING *",
-            time.time(),
+            " (SELECT min(position) FROM jobs WHERE state = 'queued' AND brief >= ?) RETURNING *",
+            *(time.time(), brief_only),
         )
         if not rows:
             return None

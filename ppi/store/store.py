@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from ppi.core.errors import StorageError
+from ppi.core.errors import StateError, StorageError
 from ppi.store.database import Database
-from ppi.store.files import ABANDONED_AFTER_SECONDS, Files
+from ppi.store.files import ABANDONED_AFTER_SECONDS, FILE_ID, Files
 from ppi.store.jobs import Jobs
 from ppi.store.shelf import Item, Shelf
 
@@ -30,6 +30,9 @@ class Store:
             home.mkdir(mode=0o700, parents=True, exist_ok=True)
             (home / "files").mkdir(mode=0o700, exist_ok=True)
             if not index.exists():
+                # Looked for again, since another process may be making the same store just now.
+                if any(home.glob(f"files/{FILE_ID}")) and not index.exists():
+                    raise StateError(f"{home} has stored files but no {index.name}. Restore it.")
                 index.touch(mode=0o600)
         except OSError as error:
             raise StorageError(f"Cannot use {home} for the store: {error.strerror}.") from error

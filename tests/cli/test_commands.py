@@ -1,3 +1,4 @@
+import itertools
 import json
 import shutil
 import signal
@@ -66,6 +67,7 @@ def test_a_file_is_replaced_only_on_request_and_an_input_never(run_ppi, tmp_path
         (("infer", *NETWORK, "--method", "lpbn", "--threshold", "7"), "threshold must be"),
         (("infer", *NETWORK, "--method", "lpbn", "--threshold", "nan"), "threshold"),
         ((*INFER, "--out", "no/such/folder.tsv"), "folder does not exist"),
+        ((*INFER, "--out", "x" * 300 + ".tsv"), "cannot be written"),
         ((*INFER, "--no-wait"), "--server"),
         ((*INFER, "--server", "nowhere"), "HOST:PORT"),
         (("predict", "absent", DATA / "pairs.tsv"), "No model is named"),
@@ -118,6 +120,41 @@ def test_a_closed_pipe_is_no_error():
     assert (run.stdout, run.stderr) == (b"protein_a\tprotein_b\n", b"")
 
 
+def test_standard_streams_serve_as_files_even_when_redirected(tmp_path):
+    log = tmp_path / "log"
+    command = f"{PPI} infer - {NETWORK[1]} --method association --out - < {NETWORK[0]}"
+    subprocess.run(f"(echo before; {command}) > {log}", shell=True, check=True)
+    assert log.read_text().startswith("before\ndomain_a\tdomain_b")
+
+
+def test_a_replaced_file_stays_as_private_as_it_was(run_ppi, tmp_path):
+    (out := tmp_path / "private.tsv").touch(mode=0o600)
+    run_ppi(*INFER, "--out", out)
+    assert out.stat().st_size and out.stat().st_mode & 0o777 == 0o600
+
+
+def test_the_example_comes_with_the_package(run_ppi, tmp_path):
+    assert run_ppi("example", tmp_path).exit_code == run_ppi("example", tmp_path).exit_code == 0
+    assert (tmp_path / "interactions.tsv").read_bytes() == NETWORK[0].read_bytes()
+    (tmp_path / "domains.tsv").write_text("mine")
+    assert run_ppi("example", tmp_path).exit_code == 2
+    assert (tmp_path / "domains.tsv").read_text() == "mine"
+
+
+def test_serve_with_the_example_shows_planted_pairs_and_a_call_that_works():
+    command = [PPI, "serve", "--example", "--address", "127.0.0.1:0", "--no-web"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            shown = list(itertools.takewhile(lambda line: "try:" not in line, server.stdout))
+            call = subprocess.check_output(server.stdout.readline(), shell=True, text=True)
+        finally:
+            server.terminate()
+    best = ["\t".join(line.split()[:2]) for line in shown if "DOM" in line]
+    assert len(best) == 5 and all(pair in (DATA / "planted.tsv").read_text() for pair in best)
+    assert call.startswith("protein\tname\tprobability")
+
+
+@pytest.mark.skipif(not shutil.which("glpsol"), reason="glpsol is not installed")
 def test_ctrl_c_leaves_no_solver_and_no_output(tmp_path):
     flags = ["--method", "parsimony", "--samples", "10000", "--solver", "glpk", "--out", "out.tsv"]
     command = [PPI, "infer", *NETWORK, *flags]

@@ -1,4 +1,5 @@
 import json
+import shutil
 import signal
 
 import pytest
@@ -56,6 +57,8 @@ def test_a_job_that_keeps_killing_its_worker_fails_and_the_next_runs(lone_server
     ("solver", "program"), [("highs", None), ("scipy", None), ("cbc", "cbc"), ("glpk", "glpsol")]
 )
 def test_cancelling_an_lp_ends_its_solver(lone_server, solver, program):
+    if program and not shutil.which(program):
+        pytest.skip(f"{program} is not installed")
     client = lone_server.client
     [job] = client.submit([many_programs(solver)])
     if program:

@@ -59,7 +59,9 @@ def test_a_batch_with_one_bad_job_queues_nothing():
     with pytest.raises(NotFoundError):
         workspace.submit([quick(), InferRequest("dataset:none", NETWORK[1])])
     with pytest.raises(AlreadyExistsError):
-        workspace.submit([quick(save="twice"), quick(save="twice")])
+        workspace.submit([quick(save="twice", overwrite=True)] * 2)
+    with pytest.raises(InputError, match="does not run as a job"):
+        workspace.submit([quick(), ListJobsRequest()])
     assert workspace.list_jobs().jobs == []
     assert not list(workspace.store.files.folder.iterdir())
 
@@ -111,3 +113,24 @@ def test_a_deadline_cancels_the_job_and_ends_its_worker():
             ppi.Client(str(server.address), timeout=2).run(endless())
         wait_until(lambda: server.workspace.list_jobs(state="cancelled").jobs)
         wait_until(lambda: not worker.is_running())
+
+
+def test_a_small_prediction_passes_a_full_queue():
+    ppi.run(quick(save="ready"))
+    with Server(Settings(address="127.0.0.1:0", workers=1)) as server:
+        client = ppi.Client(str(server.address))
+        client.add_dataset("pairs", DATA / "pairs.tsv")
+        _, waiting = client.submit([endless(), quick()])
+        assert len(client.predict("ready", "dataset:pairs").table) == 5
+        assert client.get_job(waiting.id).state == "queued"
+
+
+def test_a_watch_outlasts_a_restart():
+    with Server(Settings(address="127.0.0.1:0")) as server:
+        client = ppi.Client(str(server.address))
+        [job] = client.submit([endless()])
+        updates = client.watch_job(job.id)
+        next(updates)
+    with Server(Settings(address=str(server.address))) as again:
+        again.workspace.cancel_job(job.id)
+        assert list(updates)[-1].state == "cancelled"

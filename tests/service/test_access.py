@@ -1,6 +1,7 @@
 import shutil
 import socket
 import stat
+from concurrent.futures import ThreadPoolExecutor
 
 import grpc
 import pytest
@@ -45,10 +46,12 @@ def test_the_token_is_private_and_goes_unasked_only_to_its_own_server(home, serv
         assert stat.S_IMODE((home / "token").stat().st_mode) == 0o600
         with ppi.Client(f"localhost:{own.address.port}") as client:
             assert client.list_models().models == []
-        assert find_token(home, server.address) is None
+        elsewhere = [Address(host, own.address.port) for host in ("lab.example", "127.0.0.2")]
+        assert not any(find_token(home, address) for address in [server.address, *elsewhere])
         with ppi.Client(str(server.address)) as client, pytest.raises(AuthenticationError):
             client.list_models()
-    assert find_token(home, own.address) is None
+    with ThreadPoolExecutor(4) as pool:
+        assert not any(pool.map(lambda _: find_token(home, own.address), range(400)))
     shutil.copy(home / "token", tmp_path)
     assert find_token(tmp_path, Address("127.0.0.1", 1)) == own.token
 

@@ -7,11 +7,11 @@ from google.protobuf.descriptor import FieldDescriptor
 
 from ppi.core.options import describe
 from ppi.operations.fields import fields_of
-from ppi.operations.table import OPERATIONS
+from ppi.operations.table import JOB_OPERATIONS, OPERATIONS
 from ppi.operations.workspace import Workspace
 from ppi.service.contract import RPCS
 
-SERVED = [operation for operation in OPERATIONS.values() if operation.name != "download"]
+SERVED = [operation for operation in OPERATIONS.values() if not operation.request.local_only]
 every_operation = pytest.mark.parametrize("operation", SERVED, ids=lambda row: row.name)
 KINDS = {
     bool: {FieldDescriptor.CPPTYPE_BOOL},
@@ -55,7 +55,7 @@ def test_no_name_means_two_things_in_one_request(operation):
 def test_all_long_work_can_be_a_job():
     long = {row.name for row in SERVED if RPCS[row.stem].method.server_streaming}
     spec = RPCS["SubmitJobs"].method.input_type.fields_by_name["jobs"].message_type
-    assert long == set(spec.fields_by_name)
+    assert long == set(spec.fields_by_name) == JOB_OPERATIONS
 
 
 def test_every_operation_is_a_method_of_a_workspace():

@@ -145,3 +145,34 @@ def test_an_error_names_the_users_file_and_not_the_servers(client, server, tmp_p
     with pytest.raises(InputError, match=r"mine\.tsv, line 50002") as failure:
         client.infer(bad, NETWORK[1])
     assert str(server.workspace.store.home) not in str(failure.value)
+
+
+NAMES = "protein_a\tprotein_b"
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "words"),
+    [
+        ("protein_a\tscore\tnote\nSIM001\t0.5\tx\n", {}, "protein_b"),
+        (f"{NAMES}\nP1\tP2\n", {}, "SIM0"),
+        ("", {}, "empty"),
+        (f"{NAMES}\tstrength\nSIM001\tSIM002\t7\n", {}, "line 2"),
+        (f"{NAMES}\nSIM001\tSIM002\n", {"method": "lpnm"}, "strength"),
+        (f"{NAMES}\nSIM001\tSIM002\n", {"method": "lpbn", "solver": "simplex"}, "Unknown solver"),
+    ],
+)
+def test_bad_input_gets_the_same_message_everywhere(text, options, words, raw, run_ppi, tmp_path):
+    (file := tmp_path / "network.tsv").write_text(text)
+    with pytest.raises(InputError, match=words) as local:
+        ppi.infer(file, NETWORK[1], **options)
+    flags = [part for name, value in options.items() for part in (f"--{name}", value)]
+    assert run_ppi("infer", file, NETWORK[1], *flags).stderr == f"Error: {local.value}\n"
+    request = {
+        "interactions": {"text": text, "name": str(file)},
+        "domains": TEXTS["domains"] | {"name": str(NETWORK[1])},
+        "method": options.get("method"),
+        "options": {name: value for name, value in options.items() if name != "method"},
+    }
+    with pytest.raises(grpc.RpcError) as served:
+        list(raw("Infer", request))
+    assert served.value.details() == str(local.value)

@@ -1,3 +1,4 @@
+import hashlib
 import io
 import json
 import os
@@ -44,7 +45,7 @@ def test_a_saved_model_is_whole_and_says_what_made_it(model):
     for name, table in model.tables.items():
         pd.testing.assert_frame_equal(loaded.tables[name], table, check_exact=True)
     made_by = loaded.summary["provenance"]
-    digest = subprocess.check_output(["sha256sum", NETWORK[0]], text=True).split()[0]
+    digest = hashlib.sha256(NETWORK[0].read_bytes()).hexdigest()
     assert made_by["inputs"]["interactions"] == {"name": "interactions.tsv", "sha256": digest}
     assert made_by["versions"]["pandas"] == pd.__version__
     assert loaded.options["max_iterations"] == 20
@@ -82,13 +83,21 @@ def test_the_store_is_private_even_in_an_open_folder(home):
 
 def test_only_old_debris_is_swept(home):
     ppi.add_dataset("kept", NETWORK[0])
-    old, young = home / "files" / ".old.partial", home / "files" / "young"
+    old, young = home / "files" / f".{'a' * 32}.partial", home / "files" / ("b" * 32)
+    (home / "files" / "thesis.txt").write_text("not ours")
     old.write_bytes(b"12345")
     for path in (home / "files").iterdir():
         os.utime(path, (0, 0))
     young.write_bytes(b"1")
     assert ppi.clear_jobs().freed_bytes == 5
-    assert young.exists() and len(list((home / "files").iterdir())) == 2
+    assert young.exists() and len(list((home / "files").iterdir())) == 3
+
+
+def test_files_without_their_records_are_not_taken_for_debris(home):
+    ppi.add_dataset("kept", NETWORK[0])
+    (home / "store.sqlite").unlink()
+    with pytest.raises(StateError, match="Restore it"):
+        ppi.clear_jobs()
 
 
 def test_processes_share_a_new_store(home):
