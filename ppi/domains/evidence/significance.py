@@ -81,8 +81,8 @@ def _family(support: Support, runtime: Runtime) -> tuple[Floats, Floats | Ints]:
         return np.unique(chance_of_listed(graph, graph.listed) @ tested, return_counts=True)
     totals, domains = np.unique(graph.degree @ incidence, return_counts=True)
     products = np.outer(totals, totals) / max(graph.degree.sum(), 1)
-    mixed: Floats = (np.outer(domains, domains) - np.diag(domains)).astype(float) / 2
-    return np.append(products, products.diagonal() / 2), np.append(mixed, domains)
+    mixed = (np.outer(domains, domains) - np.diag(domains)) / 2
+    return np.append(products, products.diagonal() / 2), np.append(mixed, domains).astype(float)
 
 
 class _Chance:
