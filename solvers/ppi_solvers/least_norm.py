@@ -8,17 +8,39 @@ from scipy import sparse
 
 from ppi_solvers.program import Floats, LinearProgram
 
-_TOLERANCE = 1e-9
-_ACCEPTED = 1e-7
+# Tolerances, and whether to refine each step. Constraints that disagree by rounding need the later.
+_ATTEMPTS = ((1e-9, False), (1e-9, True), (1e-8, True), (1e-7, True))
+# How far a polished point, and any point, may break a constraint.
+_POLISHED, _ACCEPTED = 1e-10, 1e-6
 # An interior point ends about this far from a constraint that holds it without force.
 _TOUCHING = (2e-5, 1e-6)
 
 
 def solve(constraints: LinearProgram, weights: Floats) -> Floats | None:
     """Minimise `weights @ x**2`. Costs and finite charges are ignored. None if that fails."""
+    attempts = (_interior_point(constraints, weights, *attempt) for attempt in _ATTEMPTS)
+    values = next((found for found in attempts if found is not None), None)
+    if values is None:
+        return None
+    for distance in _TOUCHING:
+        polished = _polished(constraints, weights, values, distance)
+        if np.isfinite(constraints.objective(polished, _POLISHED)):
+            return polished
+    return values if np.isfinite(constraints.objective(values, _ACCEPTED)) else None
+
+
+def _interior_point(
+    constraints: LinearProgram, weights: Floats, tolerance: float, refine: bool
+) -> Floats | None:
     at_least, at_most = np.isinf(constraints.dual_upper), np.isinf(constraints.dual_lower)
     equal, one_sided = at_least & at_most, at_least ^ at_most
-    solver = _solver(eps_abs=_TOLERANCE, eps_duality_gap_abs=_TOLERANCE, eps_duality_gap_rel=1e-13)
+    solver = _solver(
+        eps_abs=tolerance,
+        eps_duality_gap_abs=tolerance,
+        eps_duality_gap_rel=1e-13,
+        iterative_refinement_always_enabled=refine,
+        max_iter=80,
+    )
     solver.setup(
         *_objective(weights),
         sparse.csc_matrix(constraints.matrix[equal]),
@@ -29,15 +51,9 @@ def solve(constraints: LinearProgram, weights: Floats) -> Floats | None:
         constraints.lower,
         constraints.upper,
     )
-    solved = solver.solve() == piqp.PIQP_SOLVED
-    values = np.clip(solver.result.x, constraints.lower, constraints.upper)
-    if not (solved or max(solver.result.info.dual_res, solver.result.info.duality_gap) < _ACCEPTED):
+    if solver.solve() != piqp.PIQP_SOLVED:
         return None
-    for distance in _TOUCHING:
-        polished = _polished(constraints, weights, values, distance)
-        if np.isfinite(constraints.objective(polished, _TOLERANCE / 10)):
-            return polished
-    return values if np.isfinite(constraints.objective(values, _ACCEPTED)) else None
+    return np.clip(solver.result.x, constraints.lower, constraints.upper)
 
 
 def _polished(

@@ -2,13 +2,23 @@
 
 import numpy as np
 import psutil
+import pytest
 from scipy import sparse
 
+from ppi_solvers.backends.table import find_backend
 from ppi_solvers.program import LinearProgram
 
 INF = np.inf
-SOLVERS = ["highs", "scipy", "cbc", "glpk"]
+SOLVER_NAMES = ["highs", "scipy", "cbc", "glpk"]
+INSTALLED = [name for name in SOLVER_NAMES if find_backend(name).installed()]
 _DUAL_RANGES = {">": (0, INF), "<": (-INF, 0), "=": (-INF, INF)}
+
+
+def needs(name):
+    return pytest.mark.skipif(name not in INSTALLED, reason=f"{name} is not installed")
+
+
+SOLVERS = [pytest.param(name, marks=needs(name)) for name in SOLVER_NAMES]
 
 
 def program(cost, rows, senses, target, lower=0, upper=INF):

@@ -17,7 +17,7 @@ from ppi_solvers.errors import SolverError, SolverUnavailableError
 from ppi_solvers.solution import Status
 from ppi_solvers.solver import Solver
 from ppi_solvers.standard_form import Answer
-from tests.solvers.programs import INF, SOLVERS, descendants, program, random_fit
+from tests.solvers.programs import INF, SOLVER_NAMES, descendants, needs, program, random_fit
 
 DIET = program([2, 3], [[1, 1], [1, 3]], ">>", [4, 6])
 
@@ -53,7 +53,7 @@ def test_a_failure_names_the_solver(monkeypatch):
 def test_a_missing_solver_is_not_replaced(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     installed = {backend.name: backend.installed() for backend in all_backends()}
-    assert list(installed)[:4] == SOLVERS
+    assert list(installed)[:4] == SOLVER_NAMES
     assert installed["highs"] and installed["pulp-highs"] and not installed["glpk"]
     with pytest.raises(SolverUnavailableError, match="glpk-utils"):
         Solver("glpk")
@@ -63,7 +63,7 @@ def test_a_missing_solver_is_not_replaced(monkeypatch, tmp_path):
 
 def test_a_crash_costs_one_solve():
     before = descendants()
-    with Solver("glpk") as solver:
+    with Solver("scipy") as solver:
         solver.solve(DIET)
         (child,) = descendants() - before
         assert os.getpgid(child.pid) == os.getpgrp()
@@ -73,6 +73,7 @@ def test_a_crash_costs_one_solve():
         assert solver.solve(DIET).objective == pytest.approx(9)
 
 
+@needs("cbc")
 def test_a_solver_does_not_outlive_a_killed_caller(tmp_path):
     script = (
         "from tests.solvers.programs import random_fit; from ppi_solvers.solver import Solver;"

@@ -6,6 +6,7 @@ import pytest
 
 from ppi.domains.inference import infer
 from tests.domains.networks import read_real, shuffled, simulated
+from tests.solvers.programs import INSTALLED, needs
 
 CASES = {
     "lpbn": ("lpbn", {}),
@@ -13,7 +14,7 @@ CASES = {
     "emlp": ("emlp", {}),
     "lpnm": ("lpnm", {}),
 }
-OTHER_SOLVERS = ["scipy", "cbc", "glpk"]
+OTHER_SOLVERS = [name for name in INSTALLED if name != "highs"]
 
 
 def scores(network, method, options, old_names=None):
@@ -51,6 +52,7 @@ def test_simulated(case):
     assert_one_answer(simulated(proteins=80, families=30), *CASES[case], OTHER_SOLVERS)
 
 
+@needs("cbc")
 @pytest.mark.parametrize("method", ["lpem", "parsimony"])
 def test_methods_that_build_on_a_program(method):
     network = simulated()
@@ -62,3 +64,8 @@ def test_methods_that_build_on_a_program(method):
 def test_yeast(real_data, case):
     network = read_real(real_data, "yeast/krogan_scores" if case == "lpnm" else "yeast/dip")
     assert_one_answer(network, *CASES[case], OTHER_SOLVERS)
+
+
+def test_a_best_threshold_among_many_close_kinks():
+    # Here the optimal face's constraints disagree by rounding.
+    assert_one_answer(simulated(proteins=600), "lpbn", {}, solvers=[])
