@@ -22,7 +22,7 @@ from ppi.enrichment.redundancy import representatives
 from ppi.enrichment.statistics import OverlapTest, ScoreTest, SetTest
 from ppi.enrichment.universe import Located, Universe
 
-SEPARATOR = "|"
+_BETWEEN_IDS = "|"
 _TEXT = pa.large_string()
 _UNMATCHED_LISTED = 5000
 
@@ -232,4 +232,4 @@ class _Analysis:
 
 def _joined(texts: pa.Array, offsets: np.ndarray) -> pa.Array:
     groups = pa.LargeListArray.from_arrays(offsets.astype(np.int64), texts)
-    return pc.binary_join(groups, pa.scalar(SEPARATOR, _TEXT))
+    return pc.binary_join(groups, pa.scalar(_BETWEEN_IDS, _TEXT))

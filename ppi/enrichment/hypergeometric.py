@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Self, TypeAlias
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 Counts: TypeAlias = NDArray[np.int64]
@@ -60,14 +61,14 @@ class Tables:
     def distinct(self) -> tuple[Self, Counts]:
         """The different tables, often a tenth of all, and which of them each entry is."""
         base = self.query_size + 1
-        keys, which = np.unique(self.set_size * base + self.overlap, return_inverse=True)
+        which, keys = pd.factorize(self.set_size * base + self.overlap)
         return self.holding(keys % base, keys // base), which
 
 
 def log_probability(tables: Tables) -> Floats:
     """ln P(X = overlap)."""
     total, drawn = tables.universe_size, tables.query_size
-    log_factorial = _log_factorials(total.bit_length())
+    log_factorial = log_factorials(total.bit_length())
     margins = log_factorial[tables.set_size] + log_factorial[total - tables.set_size]
     margins += log_factorial[drawn] + log_factorial[total - drawn] - log_factorial[total]
     return margins - sum(log_factorial[cell] for cell in tables.cells)
@@ -129,7 +130,7 @@ def _log_falling_tail(tables: Tables) -> Floats:
 
 
 @functools.cache
-def _log_factorials(bits: int) -> Floats:
+def log_factorials(bits: int) -> Floats:
     from scipy.special import gammaln
 
     return gammaln(np.arange(1, 2**bits + 1))

@@ -35,7 +35,9 @@ def translate(ids: Collection[str], table: pd.DataFrame, target: IdMatcher, of: 
     columns: dict[str, list[str]] = {str(name): table[name].tolist() for name in table}
     spellings = {without_repeat_mark(given).casefold() for given in ids}
     held = {
-        name: len(spellings.intersection(ALIAS_SEPARATOR.join(cells).casefold().split("|")))
+        name: len(
+            spellings.intersection(ALIAS_SEPARATOR.join(cells).casefold().split(ALIAS_SEPARATOR))
+        )
         for name, cells in columns.items()
     }
     source = max(held, key=held.__getitem__)

@@ -9,7 +9,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from ppi.enrichment.hypergeometric import Floats, Tables, log_probability
+from ppi.enrichment.hypergeometric import Floats, Tables, log_factorials
 
 _TOLERANCE = 1e-5  # on Newton's last step, which leaves an error of about its square
 _MAX_STEPS = 60
@@ -41,13 +41,12 @@ def _lower_limit(tables: Tables, tail: float) -> Floats:
     """The ratio under which an overlap at least this large has the chance `tail`."""
     positive = tables.overlap > tables.least
     law = _TiltedLaw(tables.take(positive), below=-NormalDist().inv_cdf(tail))
-    in_tail = law.offset >= 0
 
     def newton_step(weights: Floats) -> Floats:
-        upper = weights * in_tail
-        total, upper_total = law.sum(weights), law.sum(upper)
-        slope = law.sum(upper * law.offset) / upper_total - law.sum(weights * law.offset) / total
-        return np.log(tail * total / upper_total) / slope
+        lower, upper = law.sums_by_side(weights)
+        lower_moment, upper_moment = law.sums_by_side(weights * law.offset)
+        slope = upper_moment / upper - (lower_moment + upper_moment) / (lower + upper)
+        return np.log(tail * (lower + upper) / upper) / slope
 
     limit = np.zeros(len(positive))
     limit[positive] = law.solve(newton_step)
@@ -69,13 +68,25 @@ class _TiltedLaw:
         first = np.maximum(tables.overlap - down, tables.least)
         self._lengths = np.minimum(tables.overlap + up, tables.most) - first + 1
         self._starts = np.cumsum(self._lengths) - self._lengths
-        overlaps = np.arange(self._lengths.sum()) + self._spread(first - self._starts)
-        self.offset = (overlaps - self._spread(tables.overlap)).astype(np.float64)
-        self._log_weight = log_probability(tables.holding(overlaps, self._spread(tables.set_size)))
-        self._log_weight -= self._spread(log_probability(tables))
+        observed = self._starts + tables.overlap - first
+        self._sides = np.column_stack([self._starts, observed]).ravel()
+        offset = np.arange(self._lengths.sum()) - self._spread(observed)
+        self.offset = offset.astype(np.float64)
+        # The margins are the same for all of a table's overlaps, so only its cells matter.
+        log_factorial = log_factorials(tables.universe_size.bit_length())
+        cells = np.zeros(len(offset))
+        for cell, move in zip(
+            tables.cells, (np.add, np.subtract, np.subtract, np.add), strict=True
+        ):
+            cells += log_factorial[move(self._spread(cell), offset)]
+        self._log_weight = self._spread(cells[observed]) - cells
 
     def sum(self, values: Floats) -> Floats:
         return np.add.reduceat(values, self._starts)
+
+    def sums_by_side(self, values: Floats) -> Floats:
+        """Under the observed overlap, which must not be the least, and from it up."""
+        return np.add.reduceat(values, self._sides).reshape(-1, 2).T
 
     def solve(self, newton_step: Callable[[Floats], Floats]) -> Floats:
         """ψ, from steps in ln ψ that are each worked out from the law's present weights."""

@@ -26,8 +26,9 @@ def guess_delimiter(lines: Sequence[str]) -> str:
     candidates = ";, "
     if all("," not in _DECIMAL_COMMA.sub("", line) for line in data):
         candidates = "; ,"
-    best = max(candidates, key=lambda delimiter: _agreement(data, delimiter))
-    return best if _agreement(data, best)[0] else "\t"
+    agreements = {delimiter: _agreement(data, delimiter) for delimiter in candidates}
+    best = max(agreements, key=agreements.__getitem__)
+    return best if agreements[best][0] else "\t"
 
 
 def _agreement(lines: Sequence[str], delimiter: str) -> tuple[bool, int]:
