@@ -10,6 +10,7 @@ DomainFormat = Literal["table", "interproscan", "hmmer", "pfam", "protein2ipr", 
 DomainDatabase = Literal[
     "pfam", "interpro", "cdd", "gene3d", "ncbifam", "panther", "prosite", "smart", "superfamily"
 ]
+DOMAIN_DATABASE_HELP = "Whose domains to use. By default Pfam's, where a file offers several."
 
 
 @dataclass(frozen=True)
@@ -37,9 +38,7 @@ class ReadOptions(Options):
     score_column: str | None = option(
         None, "The column that holds the strengths, or 'none' to read no strengths."
     )
-    domain_database: DomainDatabase | None = option(
-        None, "Whose domains to use. By default Pfam's, where a file offers several."
-    )
+    domain_database: DomainDatabase | None = option(None, DOMAIN_DATABASE_HELP)
     max_evalue: float = option(
         0.01, "Keep HMMER domain hits whose independent E-value is at most this.", above=0
     )

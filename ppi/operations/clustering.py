@@ -21,13 +21,12 @@ from ppi.expression.preparation import Preparation, prepare_matrix
 from ppi.formats.expression.matrix import read_matrix
 from ppi.formats.source import Source
 from ppi.operations.context import Context
+from ppi.operations.expression import MATRIX_HELP, TURNED_HELP
 from ppi.operations.fields import attachment, group, method_options, source
 from ppi.operations.gene_sets import GeneSetChoice, IdMapping
 from ppi.operations.request import Request
 from ppi.operations.result import Result
 from ppi.reports.figures import ImageFormat, figure_bytes
-
-MATRIX_HELP = "Expression values, a gene on each row. Values may be missing."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,11 +38,12 @@ class Comparing(Request[Result]):
     most_variable: int | None = option(
         None, "Keep only this many genes, those of greatest variance.", at_least=2
     )
+    samples_in_rows: bool = option(False, TURNED_HELP)
     preparation: Preparation = group(Preparation)
 
     def prepared(self, matrix: Source, runtime: Runtime) -> tuple[pd.DataFrame, dict[str, Any]]:
         """The matrix to compare, and the start of a summary."""
-        read = read_matrix(matrix, runtime=runtime)
+        read = read_matrix(matrix, samples_in_rows=self.samples_in_rows, runtime=runtime)
         values, preparation = prepare_matrix(read.table, self.preparation)
         summary: dict[str, Any] = {"read": {"matrix": read.summary()}, "preparation": preparation}
         if self.most_variable is not None and self.most_variable < len(values):
@@ -118,7 +118,7 @@ class ClusterRequest(Clustering):
         runtime = context.runtime
         if self.sample_clusters is not None and self.axis != "both":
             raise InputError("sample_clusters goes with the axis both. For one axis, use clusters.")
-        has_sets = self.library is not None or self.names_files
+        has_sets = self.library is not None or bool(self.set_files)
         if has_sets and self.axis == "samples":
             raise InputError("Gene sets are of no use in clustering samples.")
         matrix, summary = self.prepared(self.matrix, runtime)

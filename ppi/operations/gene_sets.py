@@ -44,7 +44,7 @@ GENE_SETS = Kind("gene-set library", _pack, _unpack, _describe, shelf="datasets"
 
 @dataclass(frozen=True, kw_only=True)
 class GeneSetFiles(Request[Result]):
-    sets: Source | None = source("Gene sets: GMT, or columns set and gene.", optional=True)
+    sets: Source | None = source("Gene sets: GMT, GMX, or columns set and gene.", optional=True)
     ontology: Source | None = source("An ontology in the OBO format.", optional=True)
     annotations: Source | None = source(
         "Annotations to the ontology: GAF, gene2go, pfam2go, or two columns.", optional=True
@@ -55,16 +55,17 @@ class GeneSetFiles(Request[Result]):
     annotation: AnnotationOptions = group(AnnotationOptions)
 
     @property
-    def names_files(self) -> bool:
-        return bool(self.inputs().keys() & {"sets", "ontology", "annotations", "domains"})
+    def set_files(self) -> set[str]:
+        """Which of the four were given."""
+        return self.inputs().keys() & {"sets", "ontology", "annotations", "domains"}
 
     def read_library(self, runtime: Runtime) -> Library:
-        given = self.inputs().keys() & {"sets", "ontology", "annotations", "domains"}
+        given = self.set_files
         if "annotations" not in given and (
-            self.annotation.taxon or self.annotation.exclude_evidence
+            self.annotation.organism or self.annotation.exclude_evidence
         ):
             raise InputError(
-                "taxon and exclude_evidence choose among annotations, and there are none."
+                "organism and exclude_evidence choose among annotations, and there are none."
             )
         if given == {"sets"}:
             return read_set_library(self.sets, runtime=runtime)
@@ -91,11 +92,11 @@ class GeneSetChoice(GeneSetFiles):
     def load_library(self, context: Context) -> tuple[Library, dict[str, Any]]:
         """The library, and what a summary should say of it."""
         if self.library is None:
-            if not self.names_files:
+            if not self.set_files:
                 raise InputError(f"Give gene sets: a saved library's name, {_CHOICES}.")
             library = self.read_library(context.runtime)
             return library, summarize(library)
-        if self.names_files or self.annotation != AnnotationOptions():
+        if self.set_files or self.annotation != AnnotationOptions():
             raise InputError(
                 "A saved library is used as it is: give no other gene sets or filters."
             )

@@ -24,11 +24,12 @@ from ppi.formats.enrichment.options import AnnotationOptions
 from ppi.formats.expression.labels import Labelled, read_labelled
 from ppi.formats.expression.matrix import read_matrix
 from ppi.formats.expression.options import LabelColumns
-from ppi.formats.options import DomainDatabase
+from ppi.formats.options import DOMAIN_DATABASE_HELP, DomainDatabase
 from ppi.formats.source import Source
-from ppi.operations.clustering import MATRIX_HELP, Clustering
+from ppi.operations.clustering import Clustering
 from ppi.operations.context import Context
 from ppi.operations.enrichment import BACKGROUND_HELP, GENES_HELP, Enriching
+from ppi.operations.expression import LABELS_HELP, MATRIX_HELP
 from ppi.operations.fields import group, method_options, source, stored, text
 from ppi.operations.gene_links import (
     links_among,
@@ -141,7 +142,7 @@ class EnrichSelectionRequest(Enriching, Selecting, GeneSetChoice):
     extra_tables: ClassVar[Mapping[str, str]] = {"selected": "The genes that were selected."}
 
     matrix: Source = source(MATRIX_HELP)
-    labels: Source = source("Each sample's class.")
+    labels: Source = source(LABELS_HELP)
 
     def run(self, context: Context) -> Result:
         runtime = context.runtime
@@ -223,9 +224,7 @@ class EnrichDomainsRequest(Enriching):
     domains: Source = source("Each protein's domains: a table, InterProScan, HMMER or UniProt.")
     background: Source | None = source(BACKGROUND_HELP, optional=True)
     domain_names: Source | None = source("Domains' names.", optional=True)
-    domain_database: DomainDatabase | None = option(
-        None, "Whose domains to use. By default Pfam's, where a file offers several."
-    )
+    domain_database: DomainDatabase | None = option(None, DOMAIN_DATABASE_HELP)
 
     def run(self, context: Context) -> Result:
         options = AnnotationOptions(domain_database=self.domain_database)
@@ -248,7 +247,7 @@ class LinkGenesRequest(Selecting, IdMapping):
 
     model: str | Model = stored(MODEL, "A saved model's name.")
     matrix: Source = source(MATRIX_HELP)
-    labels: Source | None = source("Each sample's class.", optional=True)
+    labels: Source | None = source(LABELS_HELP, optional=True)
     gene_list: Source | None = source("The genes to link, under the matrix's ids.", optional=True)
     top: int = option(1000, "How many pairs to list.", at_least=1)
     min_probability: float = option(

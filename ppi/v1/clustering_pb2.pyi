@@ -10,7 +10,7 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class ClusterRequest(_message.Message):
-    __slots__ = ("matrix", "axis", "sample_clusters", "report", "id_map", "sets", "ontology", "annotations", "domains", "annotation", "library", "distance", "distance_options", "most_variable", "preparation", "method", "options", "heat_map")
+    __slots__ = ("matrix", "axis", "sample_clusters", "report", "id_map", "sets", "ontology", "annotations", "domains", "annotation", "library", "distance", "distance_options", "most_variable", "preparation", "method", "options", "heat_map", "samples_in_rows")
     MATRIX_FIELD_NUMBER: _ClassVar[int]
     AXIS_FIELD_NUMBER: _ClassVar[int]
     SAMPLE_CLUSTERS_FIELD_NUMBER: _ClassVar[int]
@@ -29,6 +29,7 @@ class ClusterRequest(_message.Message):
     METHOD_FIELD_NUMBER: _ClassVar[int]
     OPTIONS_FIELD_NUMBER: _ClassVar[int]
     HEAT_MAP_FIELD_NUMBER: _ClassVar[int]
+    SAMPLES_IN_ROWS_FIELD_NUMBER: _ClassVar[int]
     matrix: _common_pb2.Input
     axis: str
     sample_clusters: int
@@ -47,7 +48,8 @@ class ClusterRequest(_message.Message):
     method: str
     options: _struct_pb2.Struct
     heat_map: str
-    def __init__(self, matrix: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., axis: _Optional[str] = ..., sample_clusters: _Optional[int] = ..., report: _Optional[str] = ..., id_map: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., sets: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., ontology: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., annotations: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., domains: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., annotation: _Optional[_Union[_enrichment_pb2.AnnotationOptions, _Mapping]] = ..., library: _Optional[str] = ..., distance: _Optional[str] = ..., distance_options: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., most_variable: _Optional[int] = ..., preparation: _Optional[_Union[_expression_pb2.Preparation, _Mapping]] = ..., method: _Optional[str] = ..., options: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., heat_map: _Optional[str] = ...) -> None: ...
+    samples_in_rows: bool
+    def __init__(self, matrix: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., axis: _Optional[str] = ..., sample_clusters: _Optional[int] = ..., report: _Optional[str] = ..., id_map: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., sets: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., ontology: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., annotations: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., domains: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., annotation: _Optional[_Union[_enrichment_pb2.AnnotationOptions, _Mapping]] = ..., library: _Optional[str] = ..., distance: _Optional[str] = ..., distance_options: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., most_variable: _Optional[int] = ..., preparation: _Optional[_Union[_expression_pb2.Preparation, _Mapping]] = ..., method: _Optional[str] = ..., options: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., heat_map: _Optional[str] = ..., samples_in_rows: _Optional[bool] = ...) -> None: ...
 
 class ClusterResponse(_message.Message):
     __slots__ = ("part",)
@@ -56,7 +58,7 @@ class ClusterResponse(_message.Message):
     def __init__(self, part: _Optional[_Union[_common_pb2.ResultPart, _Mapping]] = ...) -> None: ...
 
 class DistancesRequest(_message.Message):
-    __slots__ = ("matrix", "axis", "top", "distance", "distance_options", "most_variable", "preparation")
+    __slots__ = ("matrix", "axis", "top", "distance", "distance_options", "most_variable", "preparation", "samples_in_rows")
     MATRIX_FIELD_NUMBER: _ClassVar[int]
     AXIS_FIELD_NUMBER: _ClassVar[int]
     TOP_FIELD_NUMBER: _ClassVar[int]
@@ -64,6 +66,7 @@ class DistancesRequest(_message.Message):
     DISTANCE_OPTIONS_FIELD_NUMBER: _ClassVar[int]
     MOST_VARIABLE_FIELD_NUMBER: _ClassVar[int]
     PREPARATION_FIELD_NUMBER: _ClassVar[int]
+    SAMPLES_IN_ROWS_FIELD_NUMBER: _ClassVar[int]
     matrix: _common_pb2.Input
     axis: str
     top: int
@@ -71,7 +74,8 @@ class DistancesRequest(_message.Message):
     distance_options: _struct_pb2.Struct
     most_variable: int
     preparation: _expression_pb2.Preparation
-    def __init__(self, matrix: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., axis: _Optional[str] = ..., top: _Optional[int] = ..., distance: _Optional[str] = ..., distance_options: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., most_variable: _Optional[int] = ..., preparation: _Optional[_Union[_expression_pb2.Preparation, _Mapping]] = ...) -> None: ...
+    samples_in_rows: bool
+    def __init__(self, matrix: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., axis: _Optional[str] = ..., top: _Optional[int] = ..., distance: _Optional[str] = ..., distance_options: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., most_variable: _Optional[int] = ..., preparation: _Optional[_Union[_expression_pb2.Preparation, _Mapping]] = ..., samples_in_rows: _Optional[bool] = ...) -> None: ...
 
 class DistancesResponse(_message.Message):
     __slots__ = ("part",)

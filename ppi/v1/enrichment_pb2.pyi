@@ -92,11 +92,11 @@ class EnrichmentOptions(_message.Message):
     def __init__(self, test: _Optional[str] = ..., correction: _Optional[str] = ..., min_size: _Optional[int] = ..., max_size: _Optional[int] = ..., namespaces: _Optional[_Iterable[str]] = ..., annotated_only: _Optional[bool] = ..., max_q: _Optional[float] = ..., top: _Optional[int] = ..., fold_redundant: _Optional[bool] = ..., fold_similarity: _Optional[float] = ..., confidence: _Optional[float] = ...) -> None: ...
 
 class AnnotationOptions(_message.Message):
-    __slots__ = ("taxon", "exclude_evidence", "domain_database")
-    TAXON_FIELD_NUMBER: _ClassVar[int]
+    __slots__ = ("organism", "exclude_evidence", "domain_database")
+    ORGANISM_FIELD_NUMBER: _ClassVar[int]
     EXCLUDE_EVIDENCE_FIELD_NUMBER: _ClassVar[int]
     DOMAIN_DATABASE_FIELD_NUMBER: _ClassVar[int]
-    taxon: int
+    organism: str
     exclude_evidence: _containers.RepeatedScalarFieldContainer[str]
     domain_database: str
-    def __init__(self, taxon: _Optional[int] = ..., exclude_evidence: _Optional[_Iterable[str]] = ..., domain_database: _Optional[str] = ...) -> None: ...
+    def __init__(self, organism: _Optional[str] = ..., exclude_evidence: _Optional[_Iterable[str]] = ..., domain_database: _Optional[str] = ...) -> None: ...

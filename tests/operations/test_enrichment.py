@@ -65,7 +65,7 @@ def test_a_server_answers_as_the_library_does(client, options):
         ({}, "Give gene sets"),
         ({"ontology": GO["ontology"]}, "an ontology with annotations, or domains, not ontology"),
         ({"sets": SETS, **GO}, "not annotations and ontology and sets"),
-        ({"sets": SETS, "taxon": 9606}, "choose among annotations"),
+        ({"sets": SETS, "organism": "9606"}, "choose among annotations"),
     ],
 )
 def test_the_choice_of_sets_is_checked(given, message):

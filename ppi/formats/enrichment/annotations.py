@@ -18,6 +18,7 @@ from ppi.formats.tables.batch import Batch
 from ppi.formats.tables.header import missing_columns
 from ppi.formats.tables.opening import open_table
 from ppi.formats.tables.table import Row, Table
+from ppi.sources.organisms import find_organism
 
 _LAYOUTS = {
     "gaf": {
@@ -49,7 +50,7 @@ def read_annotations(
             if layout := _layout_of(row):
                 count_rows_above(table, row.line)
                 return table.result(_associations(table, row, layout, options), layout)
-        if options.exclude_evidence or options.taxon:
+        if options.exclude_evidence or options.organism:
             raise table.error("Only GAF and gene2go files have evidence codes and taxa to choose.")
         if any(_MAPPING.match(" ".join(row.cells)) for row in rows):
             return table.result(_mappings(table), "pfam2go")
@@ -69,6 +70,7 @@ def _layout_of(row: Row) -> str | None:
 def _associations(table: Table, first: Row, layout: str, options: AnnotationOptions) -> Batch:
     taxa: Counter[str] = Counter()
     excluded = pa.array([code.upper() for code in options.exclude_evidence], pa.string())
+    wanted = sorted(map(str, find_organism(options.organism).taxa)) if options.organism else []
 
     def usable() -> Iterator[Batch]:
         for batch in table.batches({"start": 0, **_LAYOUTS[layout]}, first.line - 1):
@@ -76,20 +78,20 @@ def _associations(table: Table, first: Row, layout: str, options: AnnotationOpti
             batch = batch.with_columns(taxon=_taxa(batch))
             counts = pc.value_counts(batch.columns["taxon"]).to_pylist()
             taxa.update({found["values"]: found["counts"] for found in counts if found["values"]})
-            if options.taxon:
-                batch = _of_taxon(batch, str(options.taxon))
+            if wanted:
+                batch = _of_taxa(batch, wanted)
             elif len(taxa) > _TAXA_THAT_SETTLE_IT:
                 _main_taxon(table, taxa)
             negated = pc.match_substring_regex(batch.text("qualifier"), r"(?i)\bNOT\b")
             batch = batch.drop(negated, "negated by NOT")
             batch = batch.drop(pc.is_in(batch.text("evidence"), excluded), "excluded evidence code")
             yield batch.with_ids("gene", "term").select("gene", "term", "name", "aliases", "taxon")
-        if options.taxon and str(options.taxon) not in taxa:
-            raise table.error(f"No row has taxon {options.taxon}. It has {_listing(taxa)}.")
+        if wanted and taxa.keys().isdisjoint(wanted):
+            raise table.error(f"No row has taxon {' or '.join(wanted)}. It has {_listing(taxa)}.")
 
     rows = table.gather(usable())
-    if len(taxa) > 1 and not options.taxon:
-        rows = _of_taxon(rows, _main_taxon(table, taxa))
+    if len(taxa) > 1 and not wanted:
+        rows = _of_taxa(rows, [_main_taxon(table, taxa)])
     described = {key: rows.text(key) for key in ("name", "aliases") if key in rows}
     return rows.select("gene", "term").with_columns(**described)
 
@@ -109,14 +111,15 @@ def _taxa(batch: Batch) -> pa.Array:
     return numbers.take(encoded.indices)
 
 
-def _of_taxon(batch: Batch, taxon: str) -> Batch:
-    return batch.keep(pc.equal(batch.columns["taxon"], taxon), f"not of taxon {taxon}")
+def _of_taxa(batch: Batch, taxa: list[str]) -> Batch:
+    within = pc.is_in(batch.columns["taxon"], pa.array(taxa))
+    return batch.keep(within, f"not of taxon {' or '.join(taxa)}")
 
 
 def _main_taxon(table: Table, taxa: Counter[str]) -> str:
     taxon, count = taxa.most_common(1)[0]
     if count < _MAIN_TAXON_SHARE * taxa.total():
-        raise table.error(f"It covers several species: {_listing(taxa)}. Choose one with taxon.")
+        raise table.error(f"It covers several species: {_listing(taxa)}. Choose an organism.")
     return taxon
 
 

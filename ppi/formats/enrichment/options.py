@@ -3,17 +3,15 @@
 from dataclasses import dataclass
 
 from ppi.core.options import Options, option
-from ppi.formats.options import DomainDatabase
+from ppi.formats.options import DOMAIN_DATABASE_HELP, DomainDatabase
 
 
 @dataclass(frozen=True)
 class AnnotationOptions(Options):
-    taxon: int | None = option(
-        None, "NCBI taxon to take from annotations of several species, such as 9606.", at_least=1
+    organism: str | None = option(
+        None, "Keep annotations of this organism: a common name or an NCBI taxon id."
     )
     exclude_evidence: tuple[str, ...] = option(
         (), "Leave out annotations with these evidence codes, such as IEA."
     )
-    domain_database: DomainDatabase | None = option(
-        None, "Whose domains to use. By default Pfam's, where a file offers several."
-    )
+    domain_database: DomainDatabase | None = option(None, DOMAIN_DATABASE_HELP)

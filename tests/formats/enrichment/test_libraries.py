@@ -199,11 +199,13 @@ def test_gene2go_of_several_species_needs_a_choice():
         "9606\t4609\tGO:0000003\tIDA\tNOT involved_in\tpart\t-\tProcess\n"
         "10090\t22059\tGO:0000003\tIDA\t-\tpart\t-\tProcess\n"
     )
-    assert read_annotations(file, AnnotationOptions(taxon=9606)).table["gene"].tolist() == ["7157"]
+    assert read_annotations(file, AnnotationOptions(organism="human")).table["gene"].tolist() == [
+        "7157"
+    ]
     with pytest.raises(InputError, match="several species: 9606, 10090"):
         read_annotations(file)
     with pytest.raises(InputError, match="No row has taxon 4932"):
-        read_annotations(file, AnnotationOptions(taxon=4932))
+        read_annotations(file, AnnotationOptions(organism="4932"))
 
 
 def test_annotations_in_two_columns():
