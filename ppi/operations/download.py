@@ -1,44 +1,32 @@
 """From an organism's name to a folder of files that `infer` takes."""
 
-import filecmp
 import io
 import os
 import re
-import shutil
 from contextlib import closing
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar, Literal
 
 import pandas as pd
 
-from ppi.core.errors import AlreadyExistsError, InputError, NotFoundError, StorageError
-from ppi.core.files import atomic_write
+from ppi.core.errors import InputError, NotFoundError
 from ppi.core.options import option
 from ppi.core.runtime import Runtime
 from ppi.formats.domain_names import read_domain_names
 from ppi.formats.interpro import read_interpro_names
 from ppi.formats.proteome import Proteome
 from ppi.formats.source import File
-from ppi.formats.writing import write_stream, write_table
+from ppi.formats.writing import write_stream
 from ppi.operations.context import Context
+from ppi.operations.download_folder import Output, write_folder
 from ppi.operations.fields import text
 from ppi.operations.request import Request
 from ppi.operations.result import Result
-from ppi.sources.cache import Cache, Download, Origin
+from ppi.sources.cache import Cache, Download
 from ppi.sources.databases import Databases
 from ppi.sources.fetching import Fetcher
 from ppi.sources.organisms import Organism, find_organism
-
-RECORD = "sources.tsv"
-_RECORD_COLUMNS = ["file", "database", "release", "licence", "url", "retrieved"]
-
-
-@dataclass(frozen=True)
-class _Output:
-    name: str
-    content: bytes | Path
-    origins: list[Origin]
 
 
 @dataclass(frozen=True)
@@ -85,7 +73,7 @@ class DownloadRequest(Request[Result]):
         mirror = self.mirror or os.environ.get("PPI_MIRROR")
         with closing(Fetcher(context.runtime, mirror)) as fetcher:
             outputs = self._fetch(organism, Databases(fetcher, cache), context.runtime, summary)
-        record = _write(outputs, folder, self.overwrite)
+        record = write_folder(outputs, folder, self.overwrite)
         summary["notes"].append(
             f"Wrote {summary['interactions']['taken']:,} interactions and "
             f"{summary['proteins']:,} proteins to {folder}{os.sep}"
@@ -94,7 +82,7 @@ class DownloadRequest(Request[Result]):
 
     def _fetch(
         self, organism: Organism, databases: Databases, runtime: Runtime, summary: dict[str, Any]
-    ) -> list[_Output]:
+    ) -> list[Output]:
         entries = databases.uniprot_entries(organism)
         proteome = Proteome(_file(entries), self.domain_database, runtime)
         summary["proteins"] = len(proteome.proteins)
@@ -102,7 +90,7 @@ class DownloadRequest(Request[Result]):
             self._interactions(organism, databases, proteome, entries, summary),
             self._domains(organism, databases, proteome, entries, summary),
             _table("proteins.tsv", proteome.proteins, entries),
-            _Output("sequences.fasta", _fasta(proteome.sequences), [entries.origin]),
+            Output("sequences.fasta", _fasta(proteome.sequences), [entries.origin]),
             self._domain_names(databases, runtime),
         ]
         if self.go:
@@ -116,7 +104,7 @@ class DownloadRequest(Request[Result]):
             outputs.append(_copy("Pfam-A.hmm.gz", databases.pfam_hmms()))
         return outputs
 
-    def _domain_names(self, databases: Databases, runtime: Runtime) -> _Output:
+    def _domain_names(self, databases: Databases, runtime: Runtime) -> Output:
         downloads = [databases.pfam_names()]
         names = read_domain_names(_file(downloads[0]), runtime=runtime).table
         if self.interpro_names or self.domain_database == "interpro":
@@ -131,7 +119,7 @@ class DownloadRequest(Request[Result]):
         proteome: Proteome,
         entries: Download,
         summary: dict[str, Any],
-    ) -> _Output:
+    ) -> Output:
         if self.network == "uniprot":
             (pairs, account), source = proteome.uniprot_interactions(), entries
         else:
@@ -153,7 +141,7 @@ class DownloadRequest(Request[Result]):
         proteome: Proteome,
         entries: Download,
         summary: dict[str, Any],
-    ) -> _Output:
+    ) -> Output:
         if self.domain_database == "pfam":
             try:
                 regions = databases.pfam_regions(organism)
@@ -169,66 +157,16 @@ def _file(download: Download) -> File:
     return File(f"{download.origin.database}'s file", download.path)
 
 
-def _copy(name: str, download: Download) -> _Output:
-    return _Output(name, download.path, [download.origin])
+def _copy(name: str, download: Download) -> Output:
+    return Output(name, download.path, [download.origin])
 
 
-def _table(name: str, frame: pd.DataFrame, *downloads: Download) -> _Output:
+def _table(name: str, frame: pd.DataFrame, *downloads: Download) -> Output:
     stream = io.BytesIO()
     write_stream(frame, stream)
-    return _Output(name, stream.getvalue(), [download.origin for download in downloads])
+    return Output(name, stream.getvalue(), [download.origin for download in downloads])
 
 
 def _fasta(sequences: pd.DataFrame) -> bytes:
     records = sequences.itertuples(index=False)
     return "".join(f">{protein}\n{sequence}\n" for protein, sequence in records).encode()
-
-
-def _write(outputs: list[_Output], folder: Path, overwrite: bool) -> pd.DataFrame:
-    """Write nothing unless everything may be written. Returns the folder's record."""
-    try:
-        changed = [output for output in outputs if not _holds(folder / output.name, output.content)]
-        earlier = _earlier_record(folder / RECORD)
-        in_the_way = [output.name for output in changed if (folder / output.name).exists()]
-        if earlier is None and (folder / RECORD).exists():
-            in_the_way.append(RECORD)
-        if in_the_way and not overwrite:
-            raise AlreadyExistsError(
-                f"{folder} holds a different {', '.join(in_the_way)}. "
-                "Choose another folder, or use overwrite."
-            )
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise StorageError(f"Cannot write to {folder}: {error.strerror}.") from error
-    for output in changed:
-        content = output.content
-        with (
-            atomic_write(folder / output.name) as file,
-            content.open("rb") if isinstance(content, Path) else io.BytesIO(content) as source,
-        ):
-            shutil.copyfileobj(source, file)
-    rows = [{"file": out.name, **asdict(origin)} for out in outputs for origin in out.origins]
-    record = pd.DataFrame(rows, columns=_RECORD_COLUMNS).astype("str")
-    if earlier is not None:
-        record = pd.concat(
-            [record, earlier[~earlier["file"].isin(record["file"])]], ignore_index=True
-        )
-    write_table(record, folder / RECORD)
-    return record
-
-
-def _holds(path: Path, content: bytes | Path) -> bool:
-    if not path.is_file():
-        return False
-    if isinstance(content, Path):
-        return filecmp.cmp(path, content, shallow=False)
-    return path.read_bytes() == content
-
-
-def _earlier_record(path: Path) -> pd.DataFrame | None:
-    """What an earlier download recorded, so that files not asked for again keep their rows."""
-    try:
-        record = pd.read_csv(path, sep="\t", dtype="str")
-    except (FileNotFoundError, ValueError):
-        return None
-    return record if list(record.columns) == _RECORD_COLUMNS else None

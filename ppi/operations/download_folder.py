@@ -1,0 +1,74 @@
+"""Putting downloaded files into a folder, with the record of where each came from."""
+
+import filecmp
+import io
+import shutil
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from ppi.core.errors import AlreadyExistsError, StorageError
+from ppi.core.files import atomic_write
+from ppi.formats.writing import write_table
+from ppi.sources.cache import Origin
+
+RECORD = "sources.tsv"
+_RECORD_COLUMNS = ["file", "database", "release", "licence", "url", "retrieved"]
+
+
+@dataclass(frozen=True)
+class Output:
+    name: str
+    content: bytes | Path
+    origins: list[Origin]
+
+
+def write_folder(outputs: list[Output], folder: Path, overwrite: bool) -> pd.DataFrame:
+    """Write nothing unless everything may be written. Returns the folder's record."""
+    try:
+        changed = [output for output in outputs if not _holds(folder / output.name, output.content)]
+        earlier = _earlier_record(folder / RECORD)
+        in_the_way = [output.name for output in changed if (folder / output.name).exists()]
+        if earlier is None and (folder / RECORD).exists():
+            in_the_way.append(RECORD)
+        if in_the_way and not overwrite:
+            raise AlreadyExistsError(
+                f"{folder} holds a different {', '.join(in_the_way)}. "
+                "Choose another folder, or use overwrite."
+            )
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise StorageError(f"Cannot write to {folder}: {error.strerror}.") from error
+    for output in changed:
+        content = output.content
+        with (
+            atomic_write(folder / output.name) as file,
+            content.open("rb") if isinstance(content, Path) else io.BytesIO(content) as source,
+        ):
+            shutil.copyfileobj(source, file)
+    rows = [{"file": out.name, **asdict(origin)} for out in outputs for origin in out.origins]
+    record = pd.DataFrame(rows, columns=_RECORD_COLUMNS).astype("str")
+    if earlier is not None:
+        record = pd.concat(
+            [record, earlier[~earlier["file"].isin(record["file"])]], ignore_index=True
+        )
+    write_table(record, folder / RECORD)
+    return record
+
+
+def _holds(path: Path, content: bytes | Path) -> bool:
+    if not path.is_file():
+        return False
+    if isinstance(content, Path):
+        return filecmp.cmp(path, content, shallow=False)
+    return path.read_bytes() == content
+
+
+def _earlier_record(path: Path) -> pd.DataFrame | None:
+    """What an earlier download recorded, so that files not asked for again keep their rows."""
+    try:
+        record = pd.read_csv(path, sep="\t", dtype="str")
+    except (FileNotFoundError, ValueError):
+        return None
+    return record if list(record.columns) == _RECORD_COLUMNS else None
