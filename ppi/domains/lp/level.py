@@ -76,6 +76,12 @@ def solve_free(margins: Margins, session: Session) -> tuple[Outcome, float]:
             # A line from an inexact solve is as sure as any, and may come near enough to prove it.
             optimal = bracket.closed and (exact or (best.optimum.exact and left <= _NO_GAP))
             return replace(best.outcome(), bound=bracket.bound, optimal=optimal), best.level
+        if exact and bracket.rising and bracket.guess is None:
+            # Between the guesses lie many small kinks, which one solve passes quicker than many.
+            outcome, level = _solve_between(margins, bracket.ends, probe.level, session)
+            if outcome.optimal:
+                return outcome, level
+            exact = False
         level = bracket.next_level()
         # Just above the lowest level, as small a share of the objective is still at stake.
         share = min(level / margins.margin - 1, 0.5)
@@ -118,11 +124,22 @@ class _Bracket:
         inside = lowest * (1 + _SAME_LEVEL) < self._lowest_point < highest * (1 - _SAME_LEVEL)
         return self.rising is not None and not inside
 
-    def next_level(self) -> float:
+    @property
+    def guess(self) -> float | None:
         lowest, highest = self.ends
         guesses = (guess * self._margin for guess in _GUESSES)
-        otherwise = self._lowest_point if self.rising else 2 * lowest
-        return next((level for level in guesses if lowest < level < highest), otherwise)
+        return next((level for level in guesses if lowest < level < highest), None)
+
+    def next_level(self) -> float:
+        return self.guess or (self._lowest_point if self.rising else 2 * self.ends[0])
+
+
+def _solve_between(
+    margins: Margins, ends: tuple[float, float], likely_level: float, session: Session
+) -> tuple[Outcome, float]:
+    zeros = np.zeros(len(margins.multiplicity))
+    upper = zeros + ends[1] + margins.margin
+    return margins.solve_within(ends, zeros, upper, likely_level + margins.margin, session)
 
 
 def _solve_on_flat(
@@ -135,10 +152,7 @@ def _solve_on_flat(
     reach = norm * np.sqrt((margins.matrix @ margins.multiplicity).max()) + margins.margin
     lowest, highest = bracket.ends
     highest = min(highest, max(reach, probe.level))
-    zeros = np.zeros(len(known.values))
-    unit = probe.level + margins.margin
-    upper = zeros + highest + margins.margin
-    outcome, level = margins.solve_within((lowest, highest), zeros, upper, unit, session)
+    outcome, level = _solve_between(margins, (lowest, highest), probe.level, session)
     if outcome.optimal:
         return outcome, level
     return replace(known, least_norm=False), probe.level
