@@ -1,7 +1,9 @@
 """GEO's series matrix: lines that start with ! describe the samples, and then comes the table."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
+from itertools import dropwhile, islice, takewhile
 
+from ppi.formats.expression.layout import Layout, column_named, layout_under
 from ppi.formats.tables.table import Row, Table
 
 TABLE_END = "!series_matrix_table_end"
@@ -13,26 +15,34 @@ def is_series(rows: Sequence[Row]) -> bool:
     return any(row.cells[0].lower().startswith(("!series_", _SAMPLE)) for row in rows[:10])
 
 
-def table_header(table: Table) -> Row:
-    rows = table.sample
-    begin = next((i for i, row in enumerate(rows) if row.cells[0].lower() == _TABLE_BEGIN), None)
-    if begin is None:
-        raise table.error(f"No line {_TABLE_BEGIN} is among its first {len(table.head)} lines.")
-    if len(rows) < begin + 3 or rows[begin + 2].cells[0].lower() == TABLE_END:
+def starts_table(row: Row) -> bool:
+    return row.cells[0].lower() == _TABLE_BEGIN
+
+
+def series_layout(table: Table, rows: Iterable[Row], known_ids: Collection[str]) -> Layout:
+    """`rows` are the table's from its top, and are read only as far as the first genes."""
+    from_begin = dropwhile(lambda row: not starts_table(row), rows)
+    inside = list(takewhile(lambda row: row.cells[0].lower() != TABLE_END, islice(from_begin, 50)))
+    if not inside:
+        raise table.error(f"It is cut short: the line {_TABLE_BEGIN} is missing.")
+    begin, *filled = (row for row in inside if not row.is_comment)
+    if len(filled) < 2:
         raise table.error(
             "This series has no table of values, as is usual for sequencing studies. Take the "
             "matrix from its supplementary files; this file can still give the labels.",
-            rows[begin].line,
+            begin.line,
         )
-    return rows[begin + 1]
+    header, *below = filled
+    return layout_under(table, header, "geo", below, known_ids, column_named(header, "idref") or 0)
 
 
-def sample_fields(rows: Sequence[Row]) -> tuple[dict[str, list[str]], list[str]]:
+def sample_fields(rows: Iterable[Row]) -> tuple[dict[str, list[str]], list[str]]:
     """Each field's value for every sample, and which of the fields are characteristics.
 
     A characteristic is written `name: value`, and not always on the same line for all samples.
     """
-    lines = [row for row in rows if row.cells[0].lower().startswith(_SAMPLE)]
+    above_table = takewhile(lambda row: not starts_table(row), rows)
+    lines = [row for row in above_table if row.cells[0].lower().startswith(_SAMPLE)]
     count = max((len(row.cells) - 1 for row in lines), default=0)
     fields: dict[str, list[str]] = {}
     characteristics: dict[str, list[str]] = {}

@@ -11,7 +11,7 @@ import pandas as pd
 from ppi.core.account import Account
 from ppi.core.errors import InputError, unknown_name
 from ppi.core.runtime import Runtime
-from ppi.formats.expression.layout import ROW_NUMBER_NAMES
+from ppi.formats.expression.columns import ROW_NUMBER_NAMES
 from ppi.formats.expression.matrix import read_matrix
 from ppi.formats.expression.options import LabelColumns
 from ppi.formats.expression.sample_ids import id_key, respelt
@@ -98,16 +98,19 @@ def read_labelled(
     label = _label_column(table, sheet, columns.label_column, [id_column, group, split])
     used = dict(zip(_ROLES, (label, group, split), strict=True))
     tidy = _tidy(table, sheet, id_column, used, samples)
+    if elsewhere := int((~tidy.index.isin(samples)).sum()):
+        table.note(f"It also lists {elsewhere:,} samples that are not in {read.name}.")
     if len(sheet.cells.columns) > 2 and not columns.label_column:
-        table.notes.append(f"The labels are those of the column {label!r}.")
+        table.note(f"The labels are those of the column {label!r}.")
     if tidy["group"].dropna().duplicated().any():
-        table.notes.append(f"Any folds keep the samples of one {group} together.")
+        table.note(f"Any folds keep the samples of one {group} together.")
     listed = table.result(tidy, sheet.format).summary() | {"columns": {"sample": id_column, **used}}
     values = read.table
     # With samples in rows one file may be both, and the answer must not be among the genes.
-    if label in values.index:
-        values = values.drop(index=label)
-        read.account.leave_out("it is the label", 1, [label])
+    for role, column in used.items():
+        if column in values.index:
+            values = values.drop(index=column)
+            read.account.leave_out(f"it is the {role}", 1, [column])
     return Labelled(values, tidy, {"matrix": read.summary(), "labels": listed})
 
 
@@ -205,8 +208,6 @@ def _tidy(
     tidy = tidy[~(nameless | repeated)]
     for line, sample in tidy["sample"][tidy["sample"].duplicated()].items():
         raise table.error(f"The sample {sample!r} is listed twice, and differently.", line)
-    if elsewhere := int((~tidy["sample"].isin(samples)).sum()):
-        table.notes.append(f"{elsewhere:,} of the labelled samples are not in the matrix.")
     return tidy.set_index("sample")
 
 

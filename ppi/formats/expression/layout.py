@@ -1,33 +1,24 @@
-"""Where a matrix file keeps its gene ids, its samples and its values."""
+"""Where a matrix file keeps its gene ids, its samples and its values.
 
-import re
+A format says where its header is and what it calls its columns. The columns are then found by name
+and content, as in a plain table, so that a spreadsheet may have moved them or added to them.
+"""
+
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from itertools import takewhile
 from statistics import mode
 
-from ppi.formats.expression import geo
-from ppi.formats.tables.header import plain_name
+from ppi.formats.expression.cells import is_text_column, is_text_row, is_value, is_word
+from ppi.formats.expression.columns import find_id_column, find_sample_columns, is_id_name
+from ppi.formats.tables.header import match_columns, plain_name
 from ppi.formats.tables.numbers import is_number
 from ppi.formats.tables.table import Row, Table
 
-_ID_NAME = re.compile(
-    r"|unnamed0|index|id|idref|uniqid|uid|y?orf|name|sample(id|name)?|patient(id)?"
-    r"|(gene|probe|probeset|feature|transcript|protein|entrez|ensembl|hugo)s?"
-    r"(gene)?(id|name|symbol|accession|accessionnumber)?|symbol|accession"
-)
-# What R and pandas write above their row numbers.
-ROW_NUMBER_NAMES = ("", "unnamed0", "index")
-_DESCRIPTION = re.compile(r"gid|(gene)?(description|title)")
-# Columns that are no sample, though they may hold numbers. The last few occur with samples in rows.
-_ANNOTATION = re.compile(
-    r"description|gweight|gorder|call\d*|.*detection(pval(ue)?|call)?|(gene)?length|chr(omosome)?|start|end"
-    r"|(grand)?total|sum|mean|average"
-    r"|label|class|target|outcome|group"
-)
-# The rows that Cluster writes under the header of a PCL or CDT file.
-_CLUSTER_ROWS = ("aid", "eweight", "eorder")
-_NOT_WORDS = ("na", "nan", "null", "none", "inf", "infinity")
+_GCT_VERSIONS = {"#1.2", "#1.3", "#1,2", "#1,3"}
+_MOST_TITLE_ROWS = 20
+# The columns in which Cluster's PCL and CDT files describe a gene.
+_CLUSTER_FIELDS = ("gid", "name", "gweight", "gorder")
 
 
 @dataclass(frozen=True)
@@ -38,46 +29,104 @@ class Layout:
     names: Sequence[str]
     after: int
     id_column: int
-    value_columns: Sequence[int]
-    annotations: Sequence[Row] = field(default_factory=list)
+    sample_columns: Sequence[int]
+    annotations: Sequence[Row] = ()
     declared_genes: int | None = None
 
 
 def find_layout(table: Table, known_ids: Collection[str]) -> Layout:
     """`known_ids` are samples or genes that the file is expected to name."""
-    first = table.head[0].cells[0]
-    if geo.is_series(table.head):
-        header = geo.table_header(table)
-        columns = range(1, len(header.cells))
-        return Layout("geo", header.cells, header.line, 0, columns)
-    if first in ("#1.2", "#1.3", "#1,2", "#1,3"):
-        return _gct_layout(table)
+    for row in table.head[:_MOST_TITLE_ROWS]:
+        if _GCT_VERSIONS.intersection(row.cells):
+            return _gct_layout(table, _below(table, row), known_ids)
+        words = {cell.lower() for cell in row.cells}
+        if {"description", "accession"} <= words:
+            for count in filter(_is_count, _below(table, row)[:2]):
+                return _res_layout(table, row, count, known_ids)
     header = _header_row(table, known_ids)
-    below = [row for row in table.sample if row.line > header.line]
-    if [plain_name(name) for name in header.cells[:2]] == ["description", "accession"]:
-        return _res_layout(table, header, below)
-    return _plain_layout(table, header, below, known_ids)
+    below = _below(table, header)
+    if column_named(header, "gid", "gweight") is not None:
+        return _cluster_layout(table, header, below, known_ids)
+    return layout_under(table, header, "table", below, known_ids)
 
 
-def _gct_layout(table: Table) -> Layout:
-    rows = table.sample
-    if len(rows) < 2 or len(rows[0].cells) < 2 or not all(map(str.isdecimal, rows[0].cells)):
+def layout_under(
+    table: Table,
+    header: Row,
+    format: str,
+    below: Sequence[Row],
+    known_ids: Collection[str],
+    id_column: int | None = None,
+    gene_fields: Collection[int] = (),
+) -> Layout:
+    """From a header and the first rows below it, and what the format knows of its columns."""
+    width = len(header.cells)
+    annotations = list(takewhile(lambda row: _describes_samples(row, width), below[:-1]))
+    data = below[len(annotations) :]
+    if id_column is None:
+        # R writes no name above its row names.
+        one_more = bool(data) and mode(len(row.cells) for row in data) == width + 1
+        if one_more and (not is_id_name(header.cells[0]) or is_text_column(data, 1)):
+            header = Row(header.line, ["", *header.cells])
+        id_column = find_id_column(table, header, data, known_ids)
+    columns = find_sample_columns(table, header, data, known_ids, id_column, gene_fields)
+    after = [header, *annotations][-1].line
+    return Layout(format, header.cells, after, id_column, columns, annotations)
+
+
+def column_named(header: Row, *usual_names: str) -> int | None:
+    return match_columns(header.cells, {"column": usual_names}).get("column")
+
+
+def _below(table: Table, above: Row) -> list[Row]:
+    return [row for row in table.sample if row.line > above.line]
+
+
+def _gct_layout(table: Table, rows: Sequence[Row], known_ids: Collection[str]) -> Layout:
+    """Version 1.3 also counts the columns that describe genes, and the rows that do samples."""
+    counts = [int(cell) for cell in rows[0].cells if cell.isdecimal()] if len(rows) > 1 else []
+    if len(counts) < 2:
         raise table.error("A GCT file's second line must give its numbers of genes and samples.")
-    genes, _, gene_fields, sample_fields = [*map(int, rows[0].cells), 1, 0][:4]
-    header, annotations = rows[1], rows[2 : 2 + sample_fields]
-    columns = range(1 + gene_fields, len(header.cells))
-    return Layout(
-        "gct", header.cells, [header, *annotations][-1].line, 0, columns, annotations, genes
-    )
+    genes, samples, field_count, annotation_count = [*counts, 1, 0][:4]
+    header, annotations, below = rows[1], rows[2:][:annotation_count], rows[2:][annotation_count:]
+    id_column = column_named(header, "name" if len(counts) == 2 else "id") or 0
+    if len(counts) == 2 and column_named(header, "description") is not None:
+        field_count = 0
+    fields = range(1, 1 + min(field_count, len(header.cells) - 1 - samples))
+    layout = layout_under(table, header, "gct", below, known_ids, id_column, fields)
+    if (found := len(layout.sample_columns)) != samples:
+        table.note(f"It declares {samples:,} samples, but has {found:,}.")
+    annotations = [*annotations, *layout.annotations]
+    after = [header, *annotations][-1].line
+    return replace(layout, after=after, annotations=annotations, declared_genes=genes)
 
 
-def _res_layout(table: Table, header: Row, below: Sequence[Row]) -> Layout:
-    """Each sample has a column of calls, and two lines of remarks come before the genes."""
-    count = next((row for row in below[:2] if len(row.cells) == 1), None)
-    if count is None or not count.cells[0].isdecimal():
-        return _plain_layout(table, header, below, ())
-    columns = range(2, len(header.cells), 2)
-    return Layout("res", [*header.cells, ""], count.line, 1, columns, [], int(count.cells[0]))
+def _is_count(row: Row) -> bool:
+    filled = [cell for cell in row.cells if cell]
+    return len(filled) == 1 and filled[0].isdecimal()
+
+
+def _res_layout(table: Table, header: Row, count: Row, known_ids: Collection[str]) -> Layout:
+    """Each sample has an unnamed column of calls, and remarks and a count come before the genes."""
+    below = _below(table, count)
+    unnamed = max((len(row.cells) for row in below), default=0) - len(header.cells)
+    header = Row(count.line, [*header.cells, *[""] * max(unnamed, 1)])
+    layout = layout_under(table, header, "res", below, known_ids, column_named(header, "accession"))
+    return replace(layout, declared_genes=int(count.cells[-1]))
+
+
+def _cluster_layout(
+    table: Table, header: Row, below: Sequence[Row], known_ids: Collection[str]
+) -> Layout:
+    """The column of ids may have any name, but it is none of Cluster's own."""
+    names = [plain_name(name) for name in header.cells]
+    fields = [at for at, name in enumerate(names) if name in _CLUSTER_FIELDS]
+    others = [at for at, name in enumerate(names) if name and at not in fields]
+    named = [at for at in others if is_id_name(names[at])]
+    worded = [at for at in others if is_text_column(below, at)]
+    id_column = next(iter(named + worded), int(names[0] == "gid"))
+    format = "cdt" if "gid" in names else "pcl"
+    return layout_under(table, header, format, below, known_ids, id_column, fields)
 
 
 def _header_row(table: Table, known_ids: Collection[str]) -> Row:
@@ -90,12 +139,12 @@ def _header_row(table: Table, known_ids: Collection[str]) -> Row:
         raise table.error("Expected a column of gene ids and a column for each sample.")
     header = wide[0]
     for row in wide[1:]:
-        names_samples = _is_text_row(row) and len(set(row.cells)) == len(row.cells)
-        if not names_samples or plain_name(row.cells[0]) in _CLUSTER_ROWS:
+        names_samples = is_text_row(row) and len(set(row.cells)) == len(row.cells)
+        if not names_samples or _is_cluster_row(row):
             break
         if not any(name in known_ids for name in header.cells):
             header = row
-    if len(wide) > 1 and not any(_is_value(cell) for row in wide for cell in row.cells[1:]):
+    if len(wide) > 1 and not any(is_value(cell) for row in wide for cell in row.cells[1:]):
         raise table.error("It has no column of numbers.")
     if _could_name_samples(header, known_ids):
         return header
@@ -110,102 +159,19 @@ def _header_row(table: Table, known_ids: Collection[str]) -> Row:
 
 def _could_name_samples(row: Row, known_ids: Collection[str]) -> bool:
     corner, *names = row.cells
-    if _is_id_name(corner) or all(name in known_ids for name in names):
+    if is_id_name(corner) or all(name in known_ids for name in names):
         return True
     numbers = [float(name.replace(",", ".")) for name in names if is_number(name)]
     rising = len(numbers) > 5 and numbers == sorted(set(numbers))
-    return rising or sum(map(_is_word, names)) >= len(numbers)
-
-
-def _plain_layout(
-    table: Table, header: Row, below: Sequence[Row], known_ids: Collection[str]
-) -> Layout:
-    width = len(header.cells)
-    annotations = list(takewhile(lambda row: _describes_samples(row, width), below[:-1]))
-    data = below[len(annotations) :]
-    names = list(header.cells)
-    # R writes no name above its row names.
-    one_more = bool(data) and mode(len(row.cells) for row in data) == width + 1
-    if one_more and (not _is_id_name(names[0]) or _is_text_column(data, 1)):
-        names.insert(0, "")
-    id_column = _id_column(names, data)
-    first_value = id_column + 1
-    if not id_column and _starts_with_values(names, data, known_ids):
-        named = (at for at, name in enumerate(names) if name and _is_id_name(name))
-        id_column, first_value = next(named, 0), 0
-        if not id_column:
-            raise table.error("The first column holds values, but must hold gene ids.", header.line)
-
-    columns: list[int] = []
-    for position, name in enumerate(names):
-        if position < first_value or position == id_column:
-            continue
-        if not name:
-            if any(_is_value(row.cell(position)) for row in data):
-                raise table.error(f"Column {position + 1} has values but no name.", header.line)
-        elif _is_text_column(data, position) or (
-            name not in known_ids and _is_annotation(name, after_a_sample=bool(columns))
-        ):
-            table.account.leave_out("a column that is no sample", 1, [name])
-        else:
-            columns.append(position)
-    leading = [plain_name(name) for name in names[:5]]
-    kind = "cdt" if leading[0] == "gid" else "pcl" if "gweight" in leading else "table"
-    return Layout(kind, names, [header, *annotations][-1].line, id_column, columns, annotations)
-
-
-def _id_column(names: Sequence[str], data: Sequence[Row]) -> int:
-    """The first, unless it holds row numbers or descriptions and the second holds ids."""
-    first = plain_name(names[0])
-    numbered = first in ROW_NUMBER_NAMES and all(row.cells[0].isdigit() for row in data)
-    has_second = len(names) > 2 and (_is_text_column(data, 1) or _is_id_name(names[1]))
-    return int(has_second and (numbered or bool(_DESCRIPTION.fullmatch(first))))
-
-
-def _is_id_name(name: str) -> bool:
-    return bool(_ID_NAME.fullmatch(plain_name(name)))
-
-
-def _is_annotation(name: str, after_a_sample: bool) -> bool:
-    """Further ids, such as Entrez numbers, come before the samples."""
-    is_id = not after_a_sample and _is_id_name(name)
-    return is_id or bool(_ANNOTATION.fullmatch(plain_name(name)))
+    return rising or sum(map(is_word, names)) >= len(numbers)
 
 
 def _describes_samples(row: Row, width: int) -> bool:
-    named = plain_name(row.cells[0]) in (*_CLUSTER_ROWS, "label", "class")
-    return named or (len(row.cells) >= width and _is_text_row(row))
+    named = plain_name(row.cells[0]) in ("label", "class") or _is_cluster_row(row)
+    return named or (len(row.cells) >= width and is_text_row(row))
 
 
-def _starts_with_values(
-    names: Sequence[str], data: Sequence[Row], known_ids: Collection[str]
-) -> bool:
-    """Whether a first column of numbers is one more sample, where ids were left out."""
-    if _is_id_name(names[0]) or _is_text_column(data, 0):
-        return False
-    stems = {name.rstrip("0123456789") for name in names}
-    return names[0] in known_ids or len(stems) == 1 or not all(r.cells[0].isalnum() for r in data)
-
-
-def _is_text_row(row: Row) -> bool:
-    """Words for most samples and a number for none, unlike a described gene with no values."""
-    cells = row.cells[1:]
-    return not any(map(_is_value, cells)) and 2 * sum(map(_is_word, cells)) > len(cells)
-
-
-def _is_text_column(data: Sequence[Row], position: int) -> bool:
-    if all(is_number(row.cell(position)) for row in data[:3]):
-        return False
-    cells = [row.cell(position) for row in data]
-    return sum(map(_is_word, cells)) > sum(map(_is_value, cells))
-
-
-def _is_value(cell: str) -> bool:
-    """A number, however it is written: whether it can be read is for the table to say."""
-    return any(character.isdigit() for character in cell) and not _is_word(cell)
-
-
-def _is_word(cell: str) -> bool:
-    """Text that is neither a number, however written, nor a mark for a missing one."""
-    has_letter = any(character.isalpha() for character in cell)
-    return has_letter and not is_number(cell) and plain_name(cell) not in _NOT_WORDS
+def _is_cluster_row(row: Row) -> bool:
+    """What Cluster writes under its header. AID is also a gene, but that has values."""
+    cells = {cell.lower() for cell in row.cells}
+    return bool(cells & {"eweight", "eorder"}) or ("aid" in cells and not any(map(is_value, cells)))

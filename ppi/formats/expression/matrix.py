@@ -35,7 +35,7 @@ def read_matrix(
     Samples in rows are recognised by the ids of `samples` or `genes` that the caller expects.
     """
     with open_table(source, runtime, "matrix") as table:
-        layout = find_layout(table, {*samples, *genes})
+        layout = _layout(table, source, {*samples, *genes})
         read = table.result(_values(table, layout), layout.format)
     rows, columns = read.table.index, read.table.columns
     as_written = known_share(columns, samples) + known_share(rows, genes)
@@ -46,17 +46,28 @@ def read_matrix(
     return replace(read, table=read.table.T.rename_axis(index="gene", columns=None))
 
 
+def _layout(table: Table, source: Source, known_ids: Collection[str]) -> Layout:
+    if not geo.is_series(table.head):
+        return find_layout(table, known_ids)
+    if any(map(geo.starts_table, table.head[:-2])):
+        return geo.series_layout(table, table.head, known_ids)
+    # A table is passed through once, so a description that outruns its head is read apart.
+    with open_table(source, table.runtime) as again:
+        return geo.series_layout(table, again.rows(), known_ids)
+
+
 def _values(table: Table, layout: Layout) -> pd.DataFrame:
-    if not layout.value_columns:
+    if not layout.sample_columns:
         raise table.error("It has no column of numbers.")
     for row in layout.annotations:
         table.leave_out(row, "a row that describes the samples")
-    names = _kept_apart(table, (layout.names[at] for at in layout.value_columns), "column name")
+    names = _kept_apart(table, (layout.names[at] for at in layout.sample_columns), "column name")
     # The empty key can be no sample's name.
-    columns = {"": layout.id_column} | dict(zip(names, layout.value_columns, strict=True))
+    columns = {"": layout.id_column} | dict(zip(names, layout.sample_columns, strict=True))
     ids: list[str] = []
-    blocks, ended = [], False
+    blocks, ended, row_count = [], False, 0
     for batch in table.batches(columns, layout.after, len(layout.names)):
+        row_count += len(batch)
         batch = batch.with_ids("")
         if layout.format == "geo":
             is_end = pc.equal(pc.ascii_lower(batch.text("")), geo.TABLE_END)
@@ -78,8 +89,11 @@ def _values(table: Table, layout: Layout) -> pd.DataFrame:
         raise table.nothing_left()
     if layout.format == "geo" and not ended:
         raise table.error(f"It is cut short: the line {geo.TABLE_END} is missing.")
-    if layout.declared_genes not in (None, len(ids)):
-        table.notes.append(f"It declares {layout.declared_genes:,} genes, but has {len(ids):,}.")
+    if row_count < (layout.declared_genes or 0):
+        raise table.error(
+            f"It declares {layout.declared_genes:,} genes, but has {row_count:,}. If it is not cut "
+            "short, correct that number."
+        )
     values = np.concatenate(blocks, axis=1)
     if (infinite := np.isinf(values)).any():
         values[infinite] = np.nan
@@ -102,7 +116,5 @@ def _kept_apart(table: Table, ids: Iterable[str], kind: str) -> list[str]:
                 seen[name] += 1
             unique[position] = new_name
             renamed.append(new_name)
-    table.notes.append(
-        f"Repeats of a {kind} were kept apart ({len(renamed):,}), such as {renamed[0]!r}."
-    )
+    table.note(f"Repeats of a {kind} were kept apart ({len(renamed):,}), such as {renamed[0]!r}.")
     return unique

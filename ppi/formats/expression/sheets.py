@@ -39,7 +39,7 @@ class Sheet:
 
 def read_sheet(table: Table) -> Sheet:
     if geo.is_series(table.head):
-        fields, characteristics = geo.sample_fields(table.head)
+        fields, characteristics = geo.sample_fields(table.rows())
         return Sheet(pd.DataFrame(fields).rename(index=lambda _: 0), "geo", characteristics)
     if table.head[0].cells[0].lower() == "#numeric":
         raise table.error("This CLS file holds continuous values, and classes are needed.")
@@ -74,7 +74,7 @@ def _cls_sheet(table: Table) -> Sheet:
         # Numbers count from 0, as in GenePattern; other codes go by first use, as in GSEA.
         numbers = [str(number) for number in range(classes)]
         meaning = dict(zip(numbers if set(used) <= set(numbers) else used, names, strict=False))
-        table.notes.append(f"Its codes were read as {meaning}.")
+        table.note(f"Its codes were read as {meaning}.")
         labels = [meaning[label] for label in labels]
     cells = pd.DataFrame({"label": labels}, index=[rows[-1].line] * samples)
     return Sheet(cells, "cls", ["label"], positional=True)

@@ -28,6 +28,7 @@ SPELLINGS = {
     "cls with names": "4\t2\t1\n#\tAML\tALL\nALL\tAML\tAML\tALL\n",
     "cls with other codes": "4 2 1\n# ALL AML\nb a a b\n",
     "geo": SERIES,
+    "geo with a long description": SERIES.replace("\n", "\n" + "!Series_summary\tx\n" * 700, 1),
 }
 
 
@@ -102,3 +103,8 @@ def test_real_files(real_data, matrix, labels, column, sizes):
     folder = real_data / "formats"
     labelled = read_labelled(folder / matrix, folder / labels, LabelColumns(column))
     assert labelled.labels[labelled.matrix.columns].value_counts().to_dict() == sizes
+
+
+def test_patient_numbers_kept_in_the_matrix_do_not_become_a_gene():
+    both = MATRIX.T.assign(label=list("aabb"), donor=[1, 1, 2, 2])
+    assert read_labelled(both, both).matrix.index.tolist() == ["x", "y"]

@@ -107,6 +107,8 @@ def test_repeated_ids_and_names_are_kept_apart_and_counted():
         ("sample\tlabel\nS1\ta\nS2\tb\nS3\ta\n", "no column of numbers"),
         (SERIES + BEGIN + END, "no table of values"),
         (SERIES + BEGIN + ROWS, "cut short"),
+        (SERIES, "cut short"),
+        (SPELLINGS["gct"].replace("3\t3", "9\t3", 1), "declares 9 genes, but has 3"),
         ("#1.2\nName\tDescription\tS1\n", "second line"),
     ],
 )
@@ -126,3 +128,35 @@ def test_real_formats_agree(real_data):
     tidy = pd.read_csv(real_data / "expression/golub.tsv.gz", sep="\t", index_col=0, nrows=300)
     with_calls = table("data_set_ALL_AML_train.head300.csv")
     assert_array_equal(with_calls, tidy[[f"P{int(name):02}" for name in with_calls]])
+
+
+@pytest.mark.parametrize("spelling", ["gct", "gct 1.3", "res", "pcl", "cdt", "geo"])
+def test_a_title_and_a_column_of_remarks_change_nothing(spelling):
+    rows = [line.split("\t") for line in SPELLINGS[spelling].splitlines()]
+    for row in rows:
+        if row[0] != "!Sample_geo_accession" and {"S1", '"S1"'} & set(row):
+            row.append("Remarks")
+        elif set(row[:2]) & set(GENES):
+            row.append("checked")
+    text = "My study\n\n" + "".join("\t".join(row) + "\n" for row in rows)
+    assert_is_the_matrix(read(text).table)
+
+
+@pytest.mark.parametrize(("spelling", "above"), [("gct", 2), ("res", 0), ("pcl", 0), ("cdt", 0)])
+def test_columns_may_be_moved(spelling, above):
+    lines = SPELLINGS[spelling].splitlines()
+    cells = pd.Series(lines[above:]).str.split("\t", expand=True).fillna("")
+    for seed in range(20):
+        moved = cells.sample(frac=1, axis=1, random_state=seed)
+        text = "\n".join([*lines[:above], *moved.agg("\t".join, axis=1)])
+        assert_is_the_matrix(read(text).table.sort_index(axis=1))
+
+
+@pytest.mark.parametrize(("lines", "length"), [(700, 10), (50, 100_000)])
+def test_a_series_may_describe_itself_at_any_length(lines, length):
+    protocol = "!Sample_protocol" + f"\t{'x' * length}" * 3 + "\n"
+    assert_is_the_matrix(read(SERIES + protocol * lines + BEGIN + ROWS + END).table)
+
+
+def test_a_gene_called_aid_is_kept():
+    assert read("gene\ta\tb\nAID\t1\t2\nx\t3\t4\n").table.index.tolist() == ["AID", "x"]
