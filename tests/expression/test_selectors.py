@@ -85,6 +85,14 @@ def test_f_tests_match_scipy(method):
         assert_allclose(table.loc[gene, ["score", "p_value"]], tuple(expected))
 
 
+def test_tiny_classes_among_many_make_no_discoveries_in_noise():
+    matrix, labels = simulate(genes=2000, samples=40, planted=0)
+    labels[:] = np.repeat(list("abcde"), [20, 10, 6, 2, 2])
+    table = ranked(matrix, labels, "t").loc[matrix.index]
+    assert_allclose(table["p_value"], stats.f_oneway(*by_class(matrix, labels), axis=1).pvalue)
+    assert (table["q_value"] < 0.05).sum() <= 1
+
+
 def test_scores_from_moments_follow_their_definitions():
     matrix, labels = simulate(genes=12, samples=25)
     first, second = by_class(matrix, labels)

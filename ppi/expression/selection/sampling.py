@@ -11,7 +11,7 @@ from ppi.expression.classifiers.discriminants import diagonal_terms
 from ppi.expression.moments import ClassMoments
 from ppi.expression.resampling import inner_folds
 from ppi.expression.selection.ranking import Ranking
-from ppi.expression.selection.t_tests import f_p_values, welch_f
+from ppi.expression.selection.t_tests import f_p_values, testable, welch_f
 from ppi.expression.study import Study
 
 _KEPT_SHARE = 0.25
@@ -36,7 +36,8 @@ class SamplingOptions(Options):
 def sampling(study: Study, count: int, options: SamplingOptions) -> Ranking:
     moments = ClassMoments.of(study)
     f, df = welch_f(moments)
-    changed = np.count_nonzero(f_p_values(f, moments.between_df, df) < options.alpha)
+    tested_f, df = testable(moments, f, df)
+    changed = np.count_nonzero(f_p_values(tested_f, moments.between_df, df) < options.alpha)
     wanted = max(min(changed, options.candidates), 3 * options.subset_size)
     by_f = np.argsort(-f, kind="stable")
     candidates = by_f[:wanted]

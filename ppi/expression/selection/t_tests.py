@@ -11,6 +11,8 @@ from ppi.expression.moments import ClassMoments
 from ppi.expression.selection.ranking import Ranking
 from ppi.expression.study import Study
 
+_FEWEST_FOR_WELCH_F = 6
+
 
 @dataclass(frozen=True)
 class SignificanceOptions(Options):
@@ -19,7 +21,8 @@ class SignificanceOptions(Options):
 
 def welch_t(study: Study, count: int, options: SignificanceOptions) -> Ranking:
     moments = ClassMoments.of(study)
-    return _ranking(moments, *welch_f(moments), options)
+    f, df = welch_f(moments)
+    return _ranking(moments, *testable(moments, f, df), options, scores=f)
 
 
 def pooled_t(study: Study, count: int, options: SignificanceOptions) -> Ranking:
@@ -50,6 +53,16 @@ def welch_f(moments: ClassMoments) -> tuple[np.ndarray, np.ndarray]:
     return np.where(moments.between_squares > 0, f, 0), ratio(classes**2 - 1, 3 * unevenness)
 
 
+def testable(moments: ClassMoments, f: np.ndarray, df: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Welch's F and df where their p value holds, and else the pooled ones.
+
+    Among three classes or more, a small one whose few values happen to agree gets a huge weight.
+    """
+    small = (moments.counts > 0) & (moments.counts < _FEWEST_FOR_WELCH_F)
+    pooled = (moments.between_df > 1) & small.any(axis=0)
+    return np.where(pooled, moments.f_statistic, f), np.where(pooled, moments.within_df, df)
+
+
 def f_p_values(f: np.ndarray, between_df: np.ndarray | int, df: np.ndarray) -> np.ndarray:
     """1 for a gene that cannot be tested."""
     from scipy.special import fdtrc
@@ -65,11 +78,16 @@ def significance(
 
 
 def _ranking(
-    moments: ClassMoments, f: np.ndarray, df: np.ndarray, options: SignificanceOptions
+    moments: ClassMoments,
+    f: np.ndarray,
+    df: np.ndarray,
+    options: SignificanceOptions,
+    scores: np.ndarray | None = None,
 ) -> Ranking:
+    """`scores` rank more than two classes, where they are not the `f` that is tested."""
     columns = significance(moments, f, df, options)
     if len(moments.means) > 2:
-        return Ranking.by_score(f, {**columns, "df": df})
+        return Ranking.by_score(f if scores is None else scores, {**columns, "df": df})
     t = np.sign(moments.difference) * np.sqrt(f)
     signed = {"t": t, "df": df, "difference": moments.difference}
     return Ranking.by_score(np.abs(t), {**columns, **signed})
