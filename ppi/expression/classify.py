@@ -10,14 +10,15 @@ import pandas as pd
 
 from ppi.core.runtime import Runtime
 from ppi.expression.accuracy import accuracy_summary
+from ppi.expression.copies import Fingerprints, with_copies_grouped
 from ppi.expression.cross_validation import Outcome, Task, run_tasks, tasks_of
 from ppi.expression.estimates import DEFAULT_ESTIMATE, ESTIMATES, held_out_error
 from ppi.expression.preparation import gene_account
 from ppi.expression.resampling import Split, trainable, with_shuffled_labels
 from ppi.expression.selection.select import ranking_table
 from ppi.expression.study import NamedStudy, Study, join_labels
-from ppi.expression.trained import Fingerprints, TrainedClassifier, sample_hashes
-from ppi.expression.training import Caller, Recipe, Trained, train
+from ppi.expression.trained import TrainedClassifier
+from ppi.expression.training import Caller, Fit, Recipe, train
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ def classify_matrix(
 ) -> Classification:
     recipe, assessment = recipe or Recipe(), assessment or Assessment()
     runtime = runtime or Runtime()
-    named = join_labels(matrix, labels, _with_copies_grouped(matrix, groups), assessment.seed)
+    named = join_labels(matrix, labels, with_copies_grouped(matrix, groups), assessment.seed)
     named.require_replicates()
     study = named.study
     recipe.check(study)
@@ -66,10 +67,10 @@ def classify_matrix(
     tasks = tasks_of(study, splits)
     sizes = sorted({min(max(s, recipe.fewest_genes), study.gene_count) for s in assessment.sizes})
 
-    trained = train(replace(study, checkpoint=partial(runtime.step, "training")), recipe, sizes)
-    final = trained[0]
+    fits = train(replace(study, checkpoint=partial(runtime.step, "training")), recipe, sizes)
+    final = fits[0]
     outcomes = run_tasks("cross-validating", study, recipe, tasks, runtime, sizes)
-    refitted = np.array([each.predict(study.values) for each in trained])
+    refitted = np.array([fit.predict(study.values) for fit in fits])
     held_out = held_out_error(outcomes)
     errors = estimate.blend(held_out, refitted, study.labels)
     predictions = _held_out_calls(named, outcomes)
@@ -103,14 +104,6 @@ def classify_matrix(
     )
 
 
-def _with_copies_grouped(matrix: pd.DataFrame, groups: pd.Series | None) -> pd.Series:
-    """An array that is there twice, under two names, must not vouch for itself."""
-    copies = pd.Series(sample_hashes(matrix), matrix.columns, object)
-    if groups is None:
-        return copies
-    return groups.astype(object).reindex(matrix.columns).fillna(copies)
-
-
 def _held_out_calls(named: NamedStudy, outcomes: Sequence[Outcome]) -> pd.DataFrame:
     """A sample that was held out more than once gets its commonest call."""
     study = named.study
@@ -121,7 +114,7 @@ def _held_out_calls(named: NamedStudy, outcomes: Sequence[Outcome]) -> pd.DataFr
     return pd.DataFrame({"sample": named.samples, "predicted": called, "label": study.labels})
 
 
-def _gene_table(final: Trained, outcomes: Sequence[Outcome], genes: pd.Index) -> pd.DataFrame:
+def _gene_table(final: Fit, outcomes: Sequence[Outcome], genes: pd.Index) -> pd.DataFrame:
     chosen = np.concatenate([outcome.genes for outcome in outcomes])
     frequency = np.bincount(chosen, minlength=len(genes)) / len(outcomes)
     others = np.setdiff1d(chosen, final.ranking.genes)
@@ -133,7 +126,7 @@ def _gene_table(final: Trained, outcomes: Sequence[Outcome], genes: pd.Index) ->
 
 
 def _internal_error(
-    study: Study, recipe: Recipe, final: Trained, splits: Sequence[Split], runtime: Runtime
+    study: Study, recipe: Recipe, final: Fit, splits: Sequence[Split], runtime: Runtime
 ) -> float:
     """The usual mistake, made on purpose: the genes were chosen with every sample in view."""
     chosen = study.with_values(final.model.chosen_values(study.values[:, final.needed]))

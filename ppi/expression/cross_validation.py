@@ -74,7 +74,7 @@ def tasks_of(study: Study, splits: Sequence[Split]) -> list[Task]:
 
 def _run(study: Study, recipe: Recipe, other_sizes: Sequence[int], task: Task) -> Outcome:
     study = replace(study, classes=task.classes)
-    trained = train(study.of_samples(task.split.train), recipe, other_sizes)
+    fits = train(study.of_samples(task.split.train), recipe, other_sizes)
     held_out = study.values[task.split.test]
-    calls = np.array([each.predict(held_out) for each in trained])
-    return Outcome(task.split.test, study.labels[task.split.test], calls, trained[0].ranking.genes)
+    calls = np.array([fit.predict(held_out) for fit in fits])
+    return Outcome(task.split.test, study.labels[task.split.test], calls, fits[0].ranking.genes)

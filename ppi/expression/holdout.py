@@ -1,5 +1,6 @@
 """The error on a test set, counting only the samples that training knew nothing of."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -39,13 +40,19 @@ def call_and_score(
     if counted.empty:
         return table, summary
     truth, called = (counted[column].to_numpy(str) for column in ("label", "predicted"))
-    classes = classifier.model.caller.class_names
-    if not np.isin(truth, classes).any():
+    _check_labels(np.unique(truth).tolist(), classifier.model.caller.class_names)
+    return table, accuracy_summary(truth, called) | summary
+
+
+def _check_labels(labels: list[str], classes: Sequence[str]) -> None:
+    """A new class counts as errors, but a class that is only spelt differently must not."""
+    strangers = [label for label in labels if label not in classes]
+    folded = {name.casefold() for name in classes}
+    if strangers == labels or any(label.casefold() in folded for label in strangers):
         raise InputError(
-            f"The labels ({some(np.unique(truth).tolist())}) are none of the classifier's classes "
+            f"The labels ({some(strangers)}) are none of the classifier's classes "
             f"({some(list(classes))})."
         )
-    return table, accuracy_summary(truth, called) | summary
 
 
 def assess_on_test_set(

@@ -118,7 +118,7 @@ def join_labels(
     study = Study.of(
         values if usable.all() else values[usable],
         labels[samples].astype(str).to_numpy(dtype=str),
-        None if groups is None else _group_codes(groups.reindex(samples)),
+        None if groups is None else group_codes(groups.reindex(samples)),
         seed,
     )
     if study.class_count < 2:
@@ -127,7 +127,7 @@ def join_labels(
     return NamedStudy(study, matrix.index, samples, account)
 
 
-def _group_codes(groups: pd.Series) -> np.ndarray:
+def group_codes(groups: pd.Series) -> np.ndarray:
     """A sample without a group is a group of its own."""
     codes = pd.factorize(groups)[0]
     return np.where(codes < 0, len(codes) + np.arange(len(codes)), codes)

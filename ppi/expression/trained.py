@@ -1,6 +1,5 @@
 """A trained classifier: applying it to new samples, and its form as tables and JSON."""
 
-import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -11,33 +10,10 @@ import pandas as pd
 
 from ppi.core.errors import InputError
 from ppi.expression.arrays import sample_rows
+from ppi.expression.copies import Fingerprints
 from ppi.expression.preparation import apparent_scale
 from ppi.expression.study import some
 from ppi.expression.training import Model
-
-_FINGERPRINT_GENES = 200
-
-
-@dataclass(frozen=True)
-class Fingerprints:
-    """A hash of each training sample's values in some genes, to know it again under any name."""
-
-    genes: pd.Index
-    hashes: np.ndarray
-
-    @classmethod
-    def of(cls, matrix: pd.DataFrame, samples: pd.Index) -> "Fingerprints":
-        genes = matrix.index[:: max(1, len(matrix) // _FINGERPRINT_GENES)]
-        return cls(genes, sample_hashes(matrix.loc[genes, samples]))
-
-    def recognise(self, matrix: pd.DataFrame) -> np.ndarray:
-        return np.isin(sample_hashes(matrix.reindex(self.genes)), self.hashes)
-
-
-def sample_hashes(matrix: pd.DataFrame) -> np.ndarray:
-    # Single precision, so that a spreadsheet's 15 digits make no difference.
-    rows = (np.nan_to_num(row.astype(np.float32)) + 0 for row in sample_rows(matrix))
-    return np.array([hashlib.sha256(row.tobytes()).hexdigest()[:16] for row in rows])
 
 
 @dataclass(frozen=True)
@@ -60,10 +36,14 @@ class TrainedClassifier:
         rows = matrix.index.get_indexer(self.genes)
         absent = self.genes[rows < 0]
         if len(absent) > max_absent * len(self.genes):
+            advice = (
+                f"Its own ids ({some(matrix.index)}) must be of the same kind."
+                if len(absent) == len(self.genes)
+                else "Raise max_absent to treat them as missing values."
+            )
             raise InputError(
-                f"The matrix lacks {len(absent)} of the classifier's {len(self.genes)} genes: "
-                f"{some(absent)}. It has {some(matrix.index)}. If these are the same kind of id, "
-                "raise max_absent to treat absent genes as missing values."
+                f"The matrix lacks {len(absent)} of the classifier's {len(self.genes)} genes "
+                f"({some(absent)}). {advice}"
             )
         self._check_scale(given)
         values = self.model.chosen_values(np.where(rows < 0, np.nan, given[:, rows]))

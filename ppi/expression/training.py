@@ -113,7 +113,7 @@ class Model:
 
 
 @dataclass(frozen=True)
-class Trained:
+class Fit:
     """`needed` and the genes of `ranking` are columns of the study that was trained on."""
 
     model: Model
@@ -125,7 +125,7 @@ class Trained:
         return self.model.predict(values[:, self.needed])
 
 
-def train(study: Study, recipe: Recipe, other_sizes: Sequence[int] = ()) -> list[Trained]:
+def train(study: Study, recipe: Recipe, other_sizes: Sequence[int] = ()) -> list[Fit]:
     """The recipe's classifier, then one for each other number of genes from the same ranking."""
     prepared = prepare(study.values, recipe.preparation)
     selector = SELECTORS[recipe.select]
@@ -136,7 +136,7 @@ def train(study: Study, recipe: Recipe, other_sizes: Sequence[int] = ()) -> list
     )
     own_size = max(ranking.size_for_classifier, recipe.fewest_genes)
     whole_arrays = prepared.array_transform.needs_all_genes
-    trained = []
+    fits = []
     for size in (recipe.genes or own_size, *other_sizes):
         top = ranking.take(slice(size))
         caller = Caller.fit(study.with_values(prepared.values[:, top.genes]), recipe)
@@ -145,5 +145,5 @@ def train(study: Study, recipe: Recipe, other_sizes: Sequence[int] = ()) -> list
         model = Model(prepared.value_transform, prepared.array_transform, chosen, caller)
         needed = prepared.kept if whole_arrays else columns
         in_study = Ranking(columns, top.scores, top.columns)
-        trained.append(Trained(model, needed, in_study, prepared.left_out))
-    return trained
+        fits.append(Fit(model, needed, in_study, prepared.left_out))
+    return fits

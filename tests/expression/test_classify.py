@@ -94,6 +94,15 @@ def test_copies_of_a_sample_stay_in_one_fold_unasked():
     assert summary["groups"] == 20 and summary["error"] > 0.3
 
 
+def test_copies_join_the_groups_that_they_were_given():
+    matrix, labels = simulate(300, 20, planted=0, seed=2)
+    twice = pd.concat([matrix, matrix.add_suffix("b")], axis=1)
+    labels = pd.concat([labels, labels.add_suffix("b")])
+    patients = labels.index.to_series().iloc[:-5]
+    summary = classify_matrix(twice, labels, groups=patients).summary
+    assert summary["groups"] == 20 and summary["error"] > 0.3
+
+
 @given(
     classes=st.lists(st.integers(0, 2), min_size=4, max_size=40),
     group_size=st.integers(1, 3),
@@ -199,6 +208,13 @@ def test_damaged_parts_are_refused(classifier, damage):
     damage(metadata["model"], tables)
     with pytest.raises(InputError, match="not a whole classifier"):
         TrainedClassifier.from_parts(metadata, tables)
+
+
+def test_a_class_spelt_differently_is_not_counted_as_errors(classifier):
+    matrix, labels = simulate(seed=5)
+    respelt = labels.replace(labels.iloc[0], labels.iloc[0].swapcase())
+    with pytest.raises(InputError, match="none of the classifier's classes"):
+        call_and_score(classifier, matrix, respelt)
 
 
 def test_new_samples_that_do_not_fit_are_refused(classifier):
