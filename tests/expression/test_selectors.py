@@ -85,9 +85,10 @@ def test_f_tests_match_scipy(method):
         assert_allclose(table.loc[gene, ["score", "p_value"]], tuple(expected))
 
 
-def test_tiny_classes_among_many_make_no_discoveries_in_noise():
+@pytest.mark.parametrize("sizes", [(20, 10, 6, 2, 2), (38, 2), (37, 3)])
+def test_tiny_classes_make_no_discoveries_in_noise(sizes):
     matrix, labels = simulate(genes=2000, samples=40, planted=0)
-    labels[:] = np.repeat(list("abcde"), [20, 10, 6, 2, 2])
+    labels[:] = np.repeat(list("abcde")[: len(sizes)], sizes)
     table = ranked(matrix, labels, "t").loc[matrix.index]
     assert_allclose(table["p_value"], stats.f_oneway(*by_class(matrix, labels), axis=1).pvalue)
     assert (table["q_value"] < 0.05).sum() <= 1

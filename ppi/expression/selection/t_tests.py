@@ -11,7 +11,7 @@ from ppi.expression.moments import ClassMoments
 from ppi.expression.selection.ranking import Ranking
 from ppi.expression.study import Study
 
-_FEWEST_FOR_WELCH_F = 6
+_FEWEST_FOR_WELCH = 6
 
 
 @dataclass(frozen=True)
@@ -56,10 +56,12 @@ def welch_f(moments: ClassMoments) -> tuple[np.ndarray, np.ndarray]:
 def testable(moments: ClassMoments, f: np.ndarray, df: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Welch's F and df where their p value holds, and else the pooled ones.
 
-    Among three classes or more, a small one whose few values happen to agree gets a huge weight.
+    A small class whose few values happen to agree gets a huge weight. Only one other class, of
+    about its size, makes up for that in the degrees of freedom.
     """
-    small = (moments.counts > 0) & (moments.counts < _FEWEST_FOR_WELCH_F)
-    pooled = (moments.between_df > 1) & small.any(axis=0)
+    smallest = moments.counts.min(axis=0, where=moments.counts > 0, initial=np.inf)
+    like_pair = (moments.between_df == 1) & (moments.counts.max(axis=0) <= 2 * smallest)
+    pooled = (smallest < _FEWEST_FOR_WELCH) & ~like_pair
     return np.where(pooled, moments.f_statistic, f), np.where(pooled, moments.within_df, df)
 
 
