@@ -289,6 +289,9 @@ class ApplyClassifierRequest(Request[Result]):
             classifier, read.matrix, read.labels, max_absent=self.max_absent
         )
         summary["read"] = read.summary
+        summary["notes"] = []
+        if imputed := summary["imputed"]:
+            summary["notes"].append(f"{imputed:,} missing values were imputed as in training.")
         if "error" in summary:
-            summary["notes"] = [describe_error(summary)]
+            summary["notes"].append(describe_error(summary))
         return Result(table, summary)
