@@ -26,8 +26,13 @@ _ANNOTATION = re.compile(
 def find_id_column(
     table: Table, header: Row, data: Sequence[Row], known_ids: Collection[str]
 ) -> int:
-    """The first, unless it holds row numbers, descriptions or values."""
+    """The first, unless it is empty or holds row numbers, descriptions or values."""
     names = header.cells
+    filled = (at for at, name in enumerate(names) if name or any(row.cell(at) for row in data))
+    if skipped := next(filled, 0):
+        rest = [Row(row.line, row.cells[skipped:]) for row in data]
+        trimmed = Row(header.line, names[skipped:])
+        return skipped + find_id_column(table, trimmed, rest, known_ids)
     named = next((at for at, name in enumerate(names) if at and name and is_id_name(name)), 0)
     first = plain_name(names[0])
     numbered = first in ROW_NUMBER_NAMES and all(row.cells[0].isdigit() for row in data)

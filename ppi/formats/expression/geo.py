@@ -16,13 +16,17 @@ def is_series(rows: Sequence[Row]) -> bool:
 
 
 def starts_table(row: Row) -> bool:
-    return row.cells[0].lower() == _TABLE_BEGIN
+    return _TABLE_BEGIN in map(str.lower, row.cells)
+
+
+def _within_table(row: Row) -> bool:
+    return TABLE_END not in map(str.lower, row.cells)
 
 
 def series_layout(table: Table, rows: Iterable[Row], known_ids: Collection[str]) -> Layout:
     """`rows` are the table's from its top, and are read only as far as the first genes."""
     from_begin = dropwhile(lambda row: not starts_table(row), rows)
-    inside = list(takewhile(lambda row: row.cells[0].lower() != TABLE_END, islice(from_begin, 50)))
+    inside = list(takewhile(_within_table, islice(from_begin, 50)))
     if not inside:
         raise table.error(f"It is cut short: the line {_TABLE_BEGIN} is missing.")
     begin, *filled = (row for row in inside if not row.is_comment)

@@ -88,8 +88,12 @@ def _gct_layout(table: Table, rows: Sequence[Row], known_ids: Collection[str]) -
     if len(counts) < 2:
         raise table.error("A GCT file's second line must give its numbers of genes and samples.")
     genes, samples, field_count, annotation_count = [*counts, 1, 0][:4]
-    header, annotations, below = rows[1], rows[2:][:annotation_count], rows[2:][annotation_count:]
-    id_column = column_named(header, "name" if len(counts) == 2 else "id") or 0
+    id_name = "name" if len(counts) == 2 else "id"
+    worded = takewhile(lambda row: not any(map(is_number, row.cells)), rows[1:])
+    header = next((row for row in worded if column_named(row, id_name) is not None), rows[1])
+    below = _below(table, header)
+    annotations, below = below[:annotation_count], below[annotation_count:]
+    id_column = column_named(header, id_name) or 0
     if len(counts) == 2 and column_named(header, "description") is not None:
         field_count = 0
     fields = range(1, 1 + min(field_count, len(header.cells) - 1 - samples))

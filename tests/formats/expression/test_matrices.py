@@ -33,6 +33,7 @@ SPELLINGS = {
     "a title and empty rows": "My study\n\n# by me\n" + CLEAN.replace("\n", "\t\t\n\n"),
     "a commented header": "#" + CLEAN,
     "from R": CLEAN.removeprefix("gene\t").replace("8\t", "8\tNA"),
+    "an empty first column": "".join(f"\t{row}" for row in CLEAN.splitlines(True)),
     "from pandas": CLEAN.removeprefix("gene"),
     "row numbers": "\t"
     + "".join(f"{n or ''}\t{r}".lstrip("\t") for n, r in enumerate(CLEAN.splitlines(True))),
@@ -46,6 +47,7 @@ SPELLINGS = {
     "a b,NA,1.5,A,-2,P,30,A\nc,007,4,A,,A,6.25,P\nd,1e5,7,M,8,P,,A\n",
     "geo": SERIES + BEGIN + ROWS.replace("\tNA", "\tnull") + END,
     "gct": "#1.2\n3\t3\nName\tDescription\tS1\tS2\tS3\n" + with_cells("na"),
+    "gct with a title": "#1.2\n3\t3\nMy study\nName\tDescription\tS1\tS2\tS3\n" + with_cells("na"),
     "gct 1.3": "#1.3\n3\t3\t2\t1\nid\tx\ty\tS1\tS2\tS3\nage\tna\tna\t5\t6\t7\n"
     + with_cells("1\t2"),
     "res": "Description\tAccession\tS1\t\tS2\t\tS3\t\n\tfirst\t\tsecond\t\tthird\n3\n"
