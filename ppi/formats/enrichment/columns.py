@@ -13,7 +13,7 @@ GENE_COLUMN = [
     "(entrez|ensembl|ncbi|query)?gene(s|ids?|names?|list|identifiers?)?",
     "(protein|uniprot(kb)?|entrez|ensembl|orf|systematic|locus|domain|pfam)(s|ids?|names?|tag)?",
     "(probe(set)?|feature)(s|ids?)?|idref",
-    "ids?|identifiers?|accessions?|entry",
+    "ids?|identifiers?|(gene)?accessions?(number)?|entry|yorf|uniqid",
 ]
 # Ids of one kind have each of these traits either often or hardly ever.
 _TRAITS = [

@@ -35,9 +35,27 @@ _SURELY_AN_ID = re.compile(r"[A-Z]+\d[A-Z\d.-]*|\d+(_\w+)?")
 
 def named_columns(table: Table) -> Header | None:
     """Below several bare words, a word such as ID is one more gene and not a header."""
+    if table.head[0].cells[0].startswith("!Series"):  # GEO's table is far below its description.
+        starts = (row for row in table.head if row.cells[0] == "ID_REF")
+        if (start := next(starts, None)) is None:
+            raise table.error("This GEO series has no table of genes near its top.")
+        return Header(start.line, {"gene": 0})
     header = find_header(table, LIST_COLUMNS, required=["gene"])
     above = [row for row in table.sample if header and row.line < header.line]
-    return header if sum(" " not in " ".join(row.cells) for row in above) <= 1 else None
+    if header is None or sum(" " not in " ".join(row.cells) for row in above) > 1:
+        return None
+    return _below_sample_rows(table, header)
+
+
+def _below_sample_rows(table: Table, header: Header) -> Header:
+    """A matrix serves as a background, and in PCL, CDT and RES its first rows are no genes."""
+    ends = [
+        row.line
+        for row in [row for row in table.sample if row.line > header.line][:3]
+        if ("GWEIGHT" in header.names and row.cells[0] in ("AID", "EWEIGHT"))
+        or (header.names[0] == "Description" and len(row.cells) == 1 and row.cells[0].isdigit())
+    ]
+    return Header(ends[-1], header.columns) if ends else header
 
 
 def beside_row_numbers(table: Table, rows: list[Row]) -> Header | None:

@@ -8,7 +8,7 @@ from ppi.formats.tables.table import Row, Table
 # MAX and MIN are genes.
 TOTAL = r"(?i)^(?:(?:grand |sub)?totals?|sum|mean|average|median)(?:[:= ]|$)"
 TOTAL_REASON = "a total or a mean, not a gene"
-REMARK = r"^[^:]* (?:are|were|was|is|the|of|from|with) [^:]*$"
+REMARK = r"^!|^[^:]* (?:are|were|was|is|the|of|from|with) [^:]*$"
 REMARK_REASON = "a remark, not a gene"
 
 _BETWEEN_IDS = re.compile(r",?[\s;]+(?:and\s+)?|,$")  # A comma alone may be in an id: ADE5,7.

@@ -104,6 +104,19 @@ def test_an_oddly_written_first_score_is_no_header(first):
     assert read.table["gene"].tolist() == ["SET", "MYC", "EGFR"]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "YORF\tNAME\tGWEIGHT\ts\nEWEIGHT\t\t\t1\nA1\ta kinase\t1\t2\nB2\tunknown\t1\t3\n",
+        "Description\tAccession\ts\t\n\tCH1\n2\na kinase\tA1\t5\tP\nunknown\tB2\t6\tA\n",
+        '!Series_x\t"y"\n' * 70 + '"ID_REF"\t"s"\n"A1"\t1\n"B2"\t2\n!series_matrix_table_end\n',
+        "Gene Description,Gene Accession Number,1,call\na kinase,A1,5,P\nunknown,B2,6,A\n",
+    ],
+)
+def test_a_matrix_serves_as_a_background(text):
+    assert read_gene_lists(typed(text), role="background").table["gene"].tolist() == ["A1", "B2"]
+
+
 def test_a_late_word_like_a_header_is_a_gene_and_commas_can_be_in_ids():
     ids = ["A1", "B2", "ID", "ADE5,7", "C3"]
     assert read_gene_lists(typed("\r\n".join(ids))).table["gene"].tolist() == ids
