@@ -40,10 +40,6 @@ class NetworkTables:
     def summary(self) -> dict[str, Any]:
         return {role: read.summary() for role, read in self.reads.items()}
 
-    @property
-    def notes(self) -> list[str]:
-        return [f"{read.name}: {note}" for read in self.reads.values() for note in read.notes]
-
 
 def read_network(
     interactions: Source,

@@ -36,7 +36,7 @@ def test_both_directions_and_repeats_are_one_interaction():
 def test_namespaces_meet_through_names_and_aliases():
     tables = read("bait,prey\nYBR160W,cln2\nypr119w,SHARED\n", proteins=PROTEINS)
     assert listed(tables.interactions) == [("P00001", "P00002"), ("P00003", "SHARED")]
-    assert "SHARED may be P00001 or P00002" in " ".join(tables.notes)
+    assert "SHARED may be P00001 or P00002" in " ".join(tables.reads["interactions"].notes)
     assert json.loads(json.dumps(tables.summary()))["interactions"]["taken"] == 2
 
 
@@ -66,7 +66,7 @@ def test_a_few_accidental_matches_are_no_better():
 
 def test_a_small_overlap_in_one_namespace_is_only_noted():
     network = tsv((f"Q0000{n}", f"Q1000{n}") for n in range(9)) + "P00001\tP00002\n"
-    assert "Only 2 of its 20 proteins" in read(network).notes[0]
+    assert "Only 2 of its 20 proteins" in read(network).reads["interactions"].notes[0]
 
 
 def test_a_prefix_that_only_one_file_keeps_does_not_matter():
