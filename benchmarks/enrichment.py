@@ -23,6 +23,7 @@ import pandas as pd
 from benchmarks.harness import PPI, print_table, real_data, time_call, time_process
 from ppi import LocalWorkspace, Runtime
 from ppi.expression.clustering.cluster import cluster
+from ppi.expression.clustering.distances.smoothness import smooth_series
 from ppi.expression.clustering.pairs import closest_pairs, distance_matrix
 from ppi.expression.clustering.profiles import Profiles
 
@@ -99,8 +100,17 @@ def reactome(data: Path, folder: Path) -> Rows:
     sets, genes = gseapy_sets(path)
     query = random.Random(0).sample(genes, 500)
     theirs = time_call(lambda: gseapy_table(query, sets, genes), 10)
-    ours = time_call(lambda: workspace.enrich(query, library="reactome"), 10)
-    yield compared("500 genes, Reactome", "gseapy", theirs.seconds, ours.seconds)
+    frame = pd.DataFrame({"gene": query})
+    frame.to_csv(folder / "genes.txt", index=False, header=False)
+    frame.assign(logFC=1.5, p=0.01).to_csv(folder / "genes.csv", index=False)
+    for work, given in [
+        ("500 genes, Reactome", query),
+        ("The same from a DataFrame", frame),
+        ("The same from a file of ids", folder / "genes.txt"),
+        ("The same from a CSV table of three columns", folder / "genes.csv"),
+    ]:
+        ours = time_call(partial(workspace.enrich, given, library="reactome"), 10)
+        yield compared(work, "gseapy", theirs.seconds, ours.seconds)
 
 
 def lists(data: Path, folder: Path) -> Rows:
@@ -191,6 +201,18 @@ def clarity(data: Path, folder: Path) -> Rows:
     p_values = closest_pairs(profiles, 4000, Runtime())["p_value"]
     for level in (1e-4, 1e-5, 1e-6, 1e-7):
         yield {"Count": f"Random pairs with p ≤ {level:g}", "Found": int((p_values <= level).sum())}
+    noise = np.random.default_rng(1).normal(size=(1500, TIMES))
+    mixed = np.vstack([noise[:750], smooth_series(noise[750:], 0.9)])
+    for kind, values in {"0.8": smooth_series(noise, 0.8), "0 and 0.9": mixed}.items():
+        for null, smoothness in {"estimated": None, "0": 0}.items():
+            profiles = Profiles.of(
+                pd.DataFrame(values), "gene", "clarity", {"smoothness": smoothness}
+            )
+            p_values = closest_pairs(profiles, 50_000, Runtime())["p_value"]
+            yield {
+                "Count": f"Pairs of smoothness {kind} with p ≤ 0.001, the null's being {null}",
+                "Found": int((p_values <= 1e-3).sum()),
+            }
 
 
 def large(data: Path, folder: Path) -> Rows:

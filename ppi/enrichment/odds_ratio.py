@@ -92,7 +92,10 @@ class _TiltedLaw:
         """ψ, from steps in ln ψ that are each worked out from the law's present weights."""
         log_ratio = self._start
         for _ in range(_MAX_STEPS if len(log_ratio) else 0):
-            step = newton_step(np.exp(self._log_weight + self._spread(log_ratio) * self.offset))
+            weights = self._spread(log_ratio)
+            weights *= self.offset
+            weights += self._log_weight
+            step = newton_step(np.exp(weights, out=weights))
             log_ratio = log_ratio + np.clip(step, -1, 1)
             if np.abs(step).max() < _TOLERANCE:
                 break

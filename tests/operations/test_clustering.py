@@ -11,6 +11,12 @@ from tests.examples import DATA
 MATRIX = DATA / "expression.tsv"
 
 
+def test_a_matrix_with_samples_in_rows_clusters_the_same():
+    matrix = pd.read_csv(MATRIX, sep="\t", index_col=0).head(40)
+    turned = ppi.cluster(matrix.T, samples_in_rows=True)
+    pd.testing.assert_frame_equal(turned.table, ppi.cluster(matrix).table)
+
+
 def test_both_axes_with_every_output(run_ppi, tmp_path):
     outputs = {
         "samples": "s.tsv",
