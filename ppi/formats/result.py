@@ -1,6 +1,7 @@
 """What a reader returns."""
 
 from dataclasses import dataclass, field
+from pathlib import PurePath
 from typing import TYPE_CHECKING, Any
 
 from ppi.core.account import Account
@@ -20,5 +21,6 @@ class Read:
     notes: list[str] = field(default_factory=list)
 
     def summary(self) -> dict[str, Any]:
-        counts = self.account.as_dict()
-        return {"file": self.name, "format": self.format, **counts, "notes": list(self.notes)}
+        """Without the file's folder, since summaries are saved in models and passed on."""
+        file, counts = PurePath(self.name).name, self.account.as_dict()
+        return {"file": file, "format": self.format, **counts, "notes": list(self.notes)}

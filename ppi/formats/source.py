@@ -22,4 +22,7 @@ Source: TypeAlias = "str | os.PathLike[str] | File | pd.DataFrame | nx.Graph"
 
 
 def as_file(source: str | os.PathLike[str] | File) -> File:
-    return source if isinstance(source, File) else File(os.fspath(source), Path(source))
+    if isinstance(source, File):
+        return source
+    # A name that is not UTF-8 could be neither saved nor sent.
+    return File(os.fsencode(source).decode(errors="replace"), Path(source))

@@ -221,3 +221,22 @@ def test_reading_can_be_cancelled():
     runtime.cancelled.set()
     with pytest.raises(CancelledError):
         read_pairs(file("A1 B1\n"), runtime=runtime)
+
+
+def test_columns_that_are_not_read_may_hold_anything():
+    frame = pd.DataFrame(
+        {
+            "protein_a": ["A1", "B2"],
+            "protein_b": ["C3", "D4"],
+            "bin": pd.cut([0.1, float("nan")], 2),
+            "rare": pd.arrays.SparseArray([True, False]),
+            "raw": [b"\xff", b"\xfe"],
+        }
+    )
+    assert rows(read_pairs(frame)) == [("A1", "C3"), ("B2", "D4")]
+
+
+def test_a_summary_names_the_file_in_utf_8_and_without_its_folder(tmp_path):
+    path = tmp_path / os.fsdecode(b"d\xe9.tsv")
+    path.write_text("bait\tprey\nA1\tB2\n")
+    assert read_pairs(path).summary()["file"] == "d\ufffd.tsv"

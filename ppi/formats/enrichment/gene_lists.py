@@ -25,10 +25,7 @@ from ppi.formats.result import Read
 from ppi.formats.source import Source
 from ppi.formats.tables.batch import Batch
 from ppi.formats.tables.cells import matches
-from ppi.formats.tables.header import (
-    Header,
-    usual_width,
-)
+from ppi.formats.tables.header import Header, usual_width
 from ppi.formats.tables.opening import open_table
 from ppi.formats.tables.table import Row, Table
 

@@ -5,10 +5,7 @@ import re
 import pyarrow.compute as pc
 
 from ppi.core.runtime import Runtime
-from ppi.formats.enrichment.columns import (
-    GENE_COLUMN,
-    count_rows_above,
-)
+from ppi.formats.enrichment.columns import GENE_COLUMN, count_rows_above
 from ppi.formats.enrichment.set_grids import has_sets_in_columns, read_gmt, read_gmx
 from ppi.formats.result import Read
 from ppi.formats.source import Source

@@ -3,10 +3,7 @@
 import re
 from dataclasses import replace
 
-from ppi.formats.enrichment.columns import (
-    GENE_COLUMN,
-    count_rows_above,
-)
+from ppi.formats.enrichment.columns import GENE_COLUMN, count_rows_above
 from ppi.formats.enrichment.typed_ids import is_prose
 from ppi.formats.tables.header import (
     Header,

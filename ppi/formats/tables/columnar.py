@@ -121,14 +121,18 @@ def index_as_columns(frame: pd.DataFrame) -> pd.DataFrame:
 
 def as_array(column: pd.Series) -> pa.Array:
     """Numbers or text, with nulls where pandas has NaN or None."""
+    if isinstance(column.dtype, pd.SparseDtype):
+        column = column.sparse.to_dense()
     try:
-        array = pa.array(column, from_pandas=True)
-    except (pa.ArrowException, OverflowError):  # Objects of mixed types.
-        array = pa.array(column.map(str, na_action="ignore"), pa.string(), from_pandas=True)
-    return _numbers_or_text(array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array)
+        return _numbers_or_text(pa.array(column, from_pandas=True))
+    except (pa.ArrowException, OverflowError):  # Mixed objects, intervals or raw bytes.
+        texts = column.astype(object).map(str, na_action="ignore")
+        return pa.array(texts.tolist(), pa.string(), from_pandas=True)
 
 
-def _numbers_or_text(array: pa.Array) -> pa.Array:
+def _numbers_or_text(array: pa.Array | pa.ChunkedArray) -> pa.Array:
+    if isinstance(array, pa.ChunkedArray):
+        array = array.combine_chunks()
     if pa.types.is_dictionary(array.type):
         array = array.dictionary_decode()
     if pa.types.is_integer(array.type) or pa.types.is_floating(array.type):
