@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import os
 import pkgutil
 from typing import Any
 
@@ -80,6 +81,8 @@ command = click.version_option(__version__, prog_name="ppi")(
 
 
 def main() -> None:
+    # OpenBLAS's idle threads otherwise spin, on the cores that our own threads need.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "12")
     # Importing pandas and scipy makes many objects and no garbage.
     gc.set_threshold(100_000)
     try:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from ppi.cli.flags import OUTPUT_PATH
 from ppi.cli.outputs import Outputs, output_flags, write_rows
 from ppi.cli.waiting import interruptibly
 from ppi.cli.workspaces import with_workspace
@@ -66,9 +67,9 @@ def show(
 @with_workspace
 @models.command()
 @click.argument("name")
-@click.argument("file")
+@click.argument("file", type=OUTPUT_PATH)
 @click.option("--overwrite", is_flag=True, help="Replace the file if it exists.")
-def export(workspace: Workspace, name: str, file: str, overwrite: bool) -> None:
+def export(workspace: Workspace, name: str, file: Path, overwrite: bool) -> None:
     """Write a model or classifier to one file."""
     workspace.export_model(name, file, overwrite)
 

@@ -43,8 +43,12 @@ def move(source: Path, target: Path) -> None:
 def open_output(path: Path) -> Iterator[BinaryIO]:
     """As `atomic_write`, but a stream is written to and a link followed, not replaced."""
     with _storage_errors(path):
-        if is_stream(path):
-            with path.open("ab") as stream:
+        if (descriptor := _descriptor(path)) is not None:
+            # Opened anew, it would have an offset of its own and overwrite what else goes there.
+            with open(descriptor, "wb", closefd=False) as stream:
+                yield stream
+        elif is_stream(path):
+            with path.open("wb") as stream:
                 yield stream
         else:
             mode = stat.S_IMODE(path.stat().st_mode) if path.exists() else 0o666
@@ -54,7 +58,7 @@ def open_output(path: Path) -> Iterator[BinaryIO]:
 
 def is_stream(path: Path) -> bool:
     """A pipe, a device or a descriptor, even one that the shell has pointed at a file."""
-    if str(path).startswith(("/dev/std", "/dev/fd/", "/proc/self/fd/")):
+    if _descriptor(path) is not None:
         return True
     return path.exists() and not path.is_file() and not path.is_dir()
 
@@ -74,6 +78,12 @@ def check_writable(path: Path, overwrite: bool) -> None:
             raise AlreadyExistsError(f"{path} exists. Choose another name, or use overwrite.")
     except OSError as error:
         raise InputError(f"It cannot be written: {error.strerror}.", str(path)) from error
+
+
+def _descriptor(path: Path) -> int | None:
+    if str(path.parent) in ("/dev/fd", "/proc/self/fd") and path.name.isdecimal():
+        return int(path.name)
+    return {"/dev/stdout": 1, "/dev/stderr": 2}.get(str(path))
 
 
 @contextmanager

@@ -22,11 +22,13 @@ from ppi.jobs.task import Outcome, Task
 from ppi.jobs.worker import PutOffError, Supervision, WorkerDiedError
 from ppi.operations.limits import Limits
 from ppi.operations.table import operation_named
+from ppi.store.database import StoreBusyError
 from ppi.store.jobs import Job
 from ppi.store.store import Store
 
 MAX_CRASHES = 3
 _POLL_SECONDS = 0.25
+_SECONDS_BETWEEN_CLEARINGS = 3600
 _log = logging.getLogger(__name__)
 
 
@@ -53,9 +55,13 @@ class Dispatcher:
 
     def _dispatch(self) -> None:
         self._persistently(self._jobs.requeue)
+        next_clearing = 0.0
         while not self._stopping.is_set():
             revision = self._jobs.revision
             try:
+                if time.monotonic() > next_clearing:
+                    next_clearing = time.monotonic() + _SECONDS_BETWEEN_CLEARINGS
+                    self._store.clear_abandoned()
                 while job := self._next_job():
                     thread = threading.Thread(target=self._see_through, args=[job], daemon=True)
                     self._running.add(thread)
@@ -70,7 +76,7 @@ class Dispatcher:
         capacity, running = self._executor.capacity(), len(self._running)
         if not capacity or running > capacity:
             return None
-        return self._jobs.claim(brief_only=running == capacity)
+        return self._jobs.claim(brief_only=self._jobs.long_running_count() >= capacity)
 
     def _see_through(self, job: Job) -> None:
         facts: dict[str, object] = {"job": job.id, "operation": job.operation}
@@ -93,8 +99,9 @@ class Dispatcher:
         def check() -> None:
             if self._stopping.is_set():
                 raise PutOffError("The server is stopping.")
-            if self._jobs.get(job.id).finished:
-                raise CancelledError("The job was cancelled.")
+            with suppress(StorageError):  # a store that is locked for now costs no work
+                if self._jobs.get(job.id).finished:
+                    raise CancelledError("The job was cancelled.")
             if time.monotonic() > deadline:
                 limit = self._limits.max_job_seconds
                 raise DeadlineError(f"The job ran past the server's limit of {limit:,g} s.")
@@ -132,7 +139,7 @@ class Dispatcher:
     def _record(self, job: Job, error: Exception) -> None:
         died = isinstance(error, WorkerDiedError)
         # A service manager's SIGTERM may reach the workers too, and that is no crash.
-        if isinstance(error, PutOffError) or (died and self._stopping.wait(0.2)):
+        if isinstance(error, PutOffError | StoreBusyError) or (died and self._stopping.wait(0.2)):
             self._stopping.wait(1)  # for the executor to notice that it has no capacity
             self._jobs.requeue(job.id)
         elif died:

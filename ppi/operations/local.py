@@ -5,11 +5,12 @@ from __future__ import annotations
 import copy
 import hashlib
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from threading import Event
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-from ppi.core.errors import LimitError
+from ppi.core.errors import CancelledError, LimitError
 from ppi.core.runtime import Runtime
 from ppi.operations.context import Context
 from ppi.operations.limits import Limits
@@ -66,8 +67,7 @@ class LocalWorkspace(Workspace):
     def submit(self, requests: Sequence[Request[Result]], request_id: str = "") -> list[Job]:
         return submit(self.store, requests, request_id, self.limits or Limits())
 
-    def watch_job(self, job_id: str, check: Callable[[], None] = lambda: None) -> Iterator[Job]:
-        """`check` is called several times a second, and gives up the watch by raising."""
+    def watch_job(self, job_id: str, cancelled: Event | None = None) -> Iterator[Job]:
         jobs, previous = self.store.jobs, None
         while True:
             revision, job = jobs.revision, jobs.get(job_id)
@@ -76,7 +76,8 @@ class LocalWorkspace(Workspace):
             if job.finished:
                 return
             previous = job
-            check()
+            if cancelled and cancelled.is_set():
+                raise CancelledError("The watch was cancelled.")
             jobs.wait_for_change(revision, _POLL_SECONDS)
 
     def job_result(self, job_id: str) -> Result:

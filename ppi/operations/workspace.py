@@ -6,6 +6,7 @@ import inspect
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
+from threading import Event
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from ppi.core.runtime import Runtime
@@ -92,8 +93,8 @@ class Workspace(ABC):
         """Queue all of the requests or none. A retry with the same id gets the same jobs."""
 
     @abstractmethod
-    def watch_job(self, job_id: str) -> Iterator[Job]:
-        """The job now and after each change, until it ends."""
+    def watch_job(self, job_id: str, cancelled: Event | None = None) -> Iterator[Job]:
+        """The job now and after each change, until it ends. `cancelled` ends only the watch."""
 
     @abstractmethod
     def job_result(self, job_id: str) -> Result:
@@ -111,7 +112,7 @@ class Workspace(ABC):
 
     def wait_for_job(self, job_id: str, runtime: Runtime | None = None) -> Job:
         """The job once it has ended, well or not."""
-        for job in self.watch_job(job_id):
+        for job in self.watch_job(job_id, runtime.cancelled if runtime else None):
             if runtime:
                 runtime.step(**vars(job.status))
         return job

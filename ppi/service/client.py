@@ -8,6 +8,7 @@ import os
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from threading import Event
 from typing import TYPE_CHECKING, Any, Self
 
 from ppi.core.addresses import DEFAULT_ADDRESS
@@ -103,12 +104,12 @@ class Client(Workspace):
                 fill_request(spec, request, to_input)
             return [read_as(job, Job) for job in self._connection.call("SubmitJobs", message).jobs]
 
-    def watch_job(self, job_id: str) -> Iterator[Job]:
+    def watch_job(self, job_id: str, cancelled: Event | None = None) -> Iterator[Job]:
         """As jobs outlast the server's restart, so does a watch that has begun."""
         began, give_up_at = False, None
         while True:
             try:
-                for update in self._stream("WatchJob", id=job_id):
+                for update in self._stream("WatchJob", cancelled, id=job_id):
                     began, give_up_at = True, None
                     yield read_as(update, Job)
                 return
@@ -132,8 +133,8 @@ class Client(Workspace):
     ) -> None:
         copy_out((part.data for part in self._stream("ExportModel", name=name)), path, overwrite)
 
-    def _stream(self, rpc: str, **values: str) -> Iterator[Any]:
-        return self._connection.stream(rpc, fill(RPCS[rpc].request(), values))
+    def _stream(self, rpc: str, cancelled: Event | None = None, **values: str) -> Iterator[Any]:
+        return self._connection.stream(rpc, fill(RPCS[rpc].request(), values), cancelled)
 
     @contextmanager
     def _inputs(self, inline: bool) -> Iterator[Callable[[Any, str], dict[str, Any]]]:

@@ -32,7 +32,14 @@ class Handlers:
         self._workspace = workspace
         self._store = workspace.store
         self._waiting = threading.Semaphore(MAX_WAITING_CALLS)
-        self.stopping = threading.Event()
+        self._stopping = threading.Event()
+        self._watches: set[threading.Event] = set()
+
+    def stop(self) -> None:
+        """End the calls that wait for jobs, and leave the jobs."""
+        self._stopping.set()
+        for watch in list(self._watches):
+            watch.set()
 
     def of(self, rpc: Rpc) -> Callable[[Any, Context], Any]:
         name = rpc.method.name
@@ -76,7 +83,7 @@ class Handlers:
                 for job in self._changes(job.id, context):  # noqa: B020
                     yield {"part": {"job": job}}
             finally:
-                if not job.finished and not self.stopping.is_set():
+                if not job.finished and not self._stopping.is_set():
                     self._store.jobs.cancel(job.id)
         yield from self._job_result(job.id, context)
 
@@ -131,15 +138,22 @@ class Handlers:
         return ({"part": part} for part in parts_of(self._store.jobs.result(job_id), context))
 
     def _changes(self, job_id: str, context: Context) -> Iterator[Job]:
-        def check() -> None:
-            if self.stopping.is_set():
-                raise UnavailableError(
-                    f"The server is stopping. Job {job_id} will run when it starts again."
-                )
-            if not context.is_active():
-                raise CancelledError("The caller has gone.")
-
-        return self._workspace.watch_job(job_id, check)
+        gone = threading.Event()
+        if not context.add_callback(gone.set):
+            gone.set()
+        self._watches.add(gone)
+        try:
+            if not self._stopping.is_set():
+                yield from self._workspace.watch_job(job_id, gone)
+                return
+        except CancelledError:
+            if not self._stopping.is_set():
+                raise
+        finally:
+            self._watches.discard(gone)
+        raise UnavailableError(
+            f"The server is stopping. Job {job_id} will run when it starts again."
+        )
 
     def _runtime(self, context: Context) -> Runtime:
         limits = self._workspace.limits

@@ -3,7 +3,7 @@
 import os
 import ssl
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Self
 
@@ -12,7 +12,7 @@ from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
 from ppi.core.addresses import Address
-from ppi.core.errors import InputError, StateError, StorageError
+from ppi.core.errors import InputError, StateError
 from ppi.jobs.dispatcher import Dispatcher
 from ppi.jobs.executor import open_executor
 from ppi.operations.local import LocalWorkspace
@@ -62,8 +62,6 @@ class Server:
             started.callback(executor.close)
             self.address = self._bind(server)
             publish(self.address)
-            with suppress(StorageError):
-                store.clear_abandoned()
             _import_operations()
             checks = _add_standard_services(server)
             dispatcher = Dispatcher(store, executor, settings)
@@ -71,7 +69,7 @@ class Server:
             started.callback(lambda: server.stop(_GRACE_SECONDS).wait())
             dispatcher.start()
             started.callback(dispatcher.stop)
-            started.callback(handlers.stopping.set)
+            started.callback(handlers.stop)
             started.callback(checks.enter_graceful_shutdown)
             self._stop = started.pop_all()
         return self

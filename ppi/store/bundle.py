@@ -1,9 +1,12 @@
-"""The one stored format: a zip of a JSON manifest, Parquet tables and plain files."""
+"""The one stored format: an uncompressed zip of a JSON manifest, Parquet tables and plain files."""
 
 from __future__ import annotations
 
 import io
+import mmap
+import struct
 import zipfile
+import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -21,6 +24,8 @@ if TYPE_CHECKING:
 FORMAT_VERSION = 1
 MAX_UNPACKED_BYTES = 16 * 2**30
 _MANIFEST = "manifest.json"
+# What precedes a zip member: it ends in the lengths of the name and the extra field that follow.
+_LOCAL_HEADER = struct.Struct("<26x2H")
 
 
 @dataclass(frozen=True)
@@ -61,37 +66,58 @@ def _parquet_bytes(table: pd.DataFrame) -> bytes:
 
 
 def read_bundle(file: File, with_tables: bool = True) -> Bundle:
-    content = file.content if isinstance(file.content, Path) else io.BytesIO(file.content)
     try:
-        with zipfile.ZipFile(content) as archive:
-            _check_size(file, sum(entry.file_size for entry in archive.infolist()))
-            manifest = msgspec.json.decode(archive.read(_MANIFEST), type=_Manifest)
-            if manifest.format_version != FORMAT_VERSION:
-                raise InputError(
-                    f"It has format version {manifest.format_version}, and this release reads "
-                    f"version {FORMAT_VERSION}. Upgrade ppi.",
-                    file.name,
-                )
-            wanted = manifest.tables if with_tables else []
-            read = thread_map(lambda n: _read_table(file, archive.read(f"{n}.parquet")), wanted)
-            tables = dict(zip(wanted, read, strict=True))
-            files = {name: archive.read(f"files/{name}") for name in manifest.files}
+        archive = _Archive(file)
+        manifest = msgspec.json.decode(archive.read(_MANIFEST), type=_Manifest)
+        if manifest.format_version != FORMAT_VERSION:
+            raise InputError(
+                f"It has format version {manifest.format_version}, and this release reads "
+                f"version {FORMAT_VERSION}. Upgrade ppi.",
+                file.name,
+            )
+        wanted = manifest.tables if with_tables else []
+        tables = dict(zip(wanted, thread_map(archive.read_table, wanted), strict=True))
+        files = {name: bytes(archive.read(f"files/{name}")) for name in manifest.files}
     except OSError as error:
         raise InputError(f"It cannot be read: {error.strerror or error}.", file.name) from error
     except PpiError:
         raise
-    except Exception as error:  # zipfile, zlib, Arrow and pandas each have several of their own
+    except Exception as error:  # zipfile, Arrow and pandas each have several of their own
         raise InputError("It was not saved by ppi, or it is damaged.", file.name) from error
     return Bundle(manifest.kind, manifest.metadata, tables, files)
 
 
-def _read_table(file: File, content: bytes) -> pd.DataFrame:
-    import pyarrow as pa
-    import pyarrow.parquet as pq
+class _Archive:
+    """Members are read where they lie: copying them out takes as long as decoding them."""
 
-    parquet = pq.ParquetFile(pa.BufferReader(content))
-    _check_size(file, parquet.metadata.num_rows * parquet.metadata.num_columns * 8)
-    return parquet.read().to_pandas()
+    def __init__(self, file: File) -> None:
+        self._file, content = file, file.content
+        with content.open("rb") if isinstance(content, Path) else io.BytesIO(content) as stream:
+            self._members = {entry.filename: entry for entry in zipfile.ZipFile(stream).infolist()}
+            if isinstance(content, Path):
+                self._bytes = memoryview(mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ))
+            else:
+                self._bytes = memoryview(content)
+
+    def read(self, name: str) -> memoryview:
+        entry = self._members[name]
+        lengths = _LOCAL_HEADER.unpack_from(self._bytes, entry.header_offset)
+        start = entry.header_offset + _LOCAL_HEADER.size + sum(lengths)
+        content = self._bytes[start : start + entry.file_size]
+        if zlib.crc32(content) != entry.CRC:
+            raise zipfile.BadZipFile(name)
+        return content
+
+    def read_table(self, name: str) -> pd.DataFrame:
+        import pyarrow as pa
+        import pyarrow.parquet as pq
+
+        parquet = pq.ParquetFile(pa.BufferReader(self.read(f"{name}.parquet")))
+        metadata = parquet.metadata
+        groups = (metadata.row_group(number) for number in range(metadata.num_row_groups))
+        stated = sum(group.total_byte_size for group in groups)
+        _check_size(self._file, max(stated, metadata.num_rows * metadata.num_columns * 8))
+        return parquet.read().to_pandas()
 
 
 def _check_size(file: File, size: int) -> None:

@@ -35,6 +35,10 @@ CREATE VIEW files_in_use AS SELECT file FROM items UNION ALL SELECT file FROM jo
 """
 
 
+class StoreBusyError(StorageError):
+    """Another process has held the store for too long. It may pass."""
+
+
 class Database:
     """One connection that threads take turns on.
 
@@ -89,6 +93,9 @@ def _storage_errors() -> Iterator[None]:
     try:
         yield
     except sqlite3.DatabaseError as error:
-        raise StorageError(f"The store cannot be used: {error}.") from error
+        busy = getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY
+        raise (StoreBusyError if busy else StorageError)(
+            f"The store cannot be used: {error}."
+        ) from error
     except (UnicodeEncodeError, OverflowError) as error:
         raise InputError(f"A name or number cannot be stored: {error}.") from error

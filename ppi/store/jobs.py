@@ -166,6 +166,11 @@ class Jobs:
         self.announce_change()
         return _job(rows[0])
 
+    def long_running_count(self) -> int:
+        return self._database.query(
+            "SELECT count(*) FROM jobs WHERE state = 'running' AND NOT brief"
+        )[0][0]
+
     def set_progress(self, job_id: str, progress: Progress) -> None:
         self._database.query(
             "UPDATE jobs SET progress = ? WHERE id = ? AND state = 'running'",

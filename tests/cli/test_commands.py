@@ -123,8 +123,9 @@ def test_a_closed_pipe_is_no_error():
 def test_standard_streams_serve_as_files_even_when_redirected(tmp_path):
     log = tmp_path / "log"
     command = f"{PPI} infer - {NETWORK[1]} --method association --out - < {NETWORK[0]}"
-    subprocess.run(f"(echo before; {command}) > {log}", shell=True, check=True)
+    subprocess.run(f"(echo before; {command}; echo after) > {log}", shell=True, check=True)
     assert log.read_text().startswith("before\ndomain_a\tdomain_b")
+    assert log.read_text().endswith("\nafter\n")
 
 
 def test_a_replaced_file_stays_as_private_as_it_was(run_ppi, tmp_path):

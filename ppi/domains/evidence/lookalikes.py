@@ -64,9 +64,9 @@ def to_table(lookalikes: csr_array, proteins: pd.Index) -> pd.DataFrame:
 
 def from_table(table: pd.DataFrame, proteins: pd.Index) -> csr_array:
     names = [table[column].astype("category").array for column in ("protein", "lookalike")]
-    rows, columns = (positions(proteins, column.categories).take(column.codes) for column in names)
+    rows, columns = (positions(proteins, c.categories).astype(np.int32)[c.codes] for c in names)
     if rows.min(initial=0) < 0 or columns.min(initial=0) < 0 or (rows[1:] < rows[:-1]).any():
         raise ValueError("the lookalikes are not the model's proteins, in order")
-    starts = rows.searchsorted(np.arange(len(proteins) + 1, dtype=rows.dtype)).astype(np.int32)
+    starts = rows.searchsorted(np.arange(len(proteins) + 1, dtype=np.int32)).astype(np.int32)
     likeness = table["likeness"].to_numpy(float)
     return csr_array((likeness, columns, starts), shape=(len(proteins),) * 2)

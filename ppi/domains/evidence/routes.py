@@ -3,6 +3,7 @@
 Each gives every pair a value of at least 0, and a weighted sum of them gives the odds.
 """
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -64,11 +65,15 @@ class Routes:
         self._rarity = 1 / (graph.tested @ member.forward + np.sqrt(graph.mean_degree))
         pairs = DomainPairs(domain_pairs.first, domain_pairs.second, holds.shape[1])
         parts = scaled(holds, annotation.domain_counts.clip(1) ** -0.5, self._rarity)
-        binds = Step(graph.adjacency @ parts)
-        partners, lookalike = Step(graph.adjacency, symmetric=True), Step(lookalikes)
+        with ThreadPoolExecutor(1) as other_core:
+            lookalike = Step(lookalikes)
+            other_core.submit(lookalike.reversed)
+            affinities = Step(pairs.symmetric(affinity))
+            binds = Step(graph.adjacency @ parts)
+        partners = Step(graph.adjacency, symmetric=True)
         rare_partners = Step(scaled(graph.adjacency, columns=1 / graph.degree.clip(1)))
         self._paths = [
-            Path((member, Step(pairs.symmetric(affinity))), member, symmetric=True),
+            Path((member, affinities), member, symmetric=True),
             Path((member, Step(diags_array(self._rarity, format="csr"))), member, symmetric=True),
             Path((binds,), member),
             Path((new_member, binds.reversed()), lookalike),
