@@ -11,6 +11,7 @@ TOTAL_REASON = "a total or a mean, not a gene"
 REMARK = r"^!|^[^:]* (?:are|were|was|is|the|of|from|with) [^:]*$"
 REMARK_REASON = "a remark, not a gene"
 
+_TOTAL, _BARE_ID = re.compile(TOTAL), re.compile(r"\w[\w.-]*")
 _BETWEEN_IDS = re.compile(r",?[\s;]+(?:and\s+)?|,$")  # A comma alone may be in an id: ADE5,7.
 _BULLET_OR_REMARK = re.compile(r"^(?:[-*•]|\d+[.)])\s+|\s\([^()]*\)(?=$|[\s,;])")
 # As Python and R print a list.
@@ -25,12 +26,13 @@ def is_prose(row: Row) -> bool:
 def typed_ids(table: Table, after: int) -> Iterator[Row]:
     """A row for each id below line `after`."""
     for row in table.rows(after):
-        text = _text(row)
         if row.is_comment:
             table.skip_comment(row)
-        elif re.match(TOTAL, " ".join(row.cells)):
+        elif _TOTAL.match(line := " ".join(row.cells)):
             table.leave_out(row, TOTAL_REASON)
-        elif re.match(REMARK, text):
+        elif _BARE_ID.fullmatch(line):
+            yield row
+        elif re.match(REMARK, text := _text(row)):
             table.leave_out(row, REMARK_REASON)
         else:
             for given in filter(None, _BETWEEN_IDS.split(text)):

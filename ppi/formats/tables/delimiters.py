@@ -19,12 +19,12 @@ def guess_delimiter(lines: Sequence[str]) -> str:
     """The delimiter that cuts most lines into the same number of cells."""
     filled = [line for line in lines if line.strip(PADDING + ",;")]
     data = [line for line in filled if not line.startswith(("#", "!", "```"))] or filled
-    data = [_QUOTED.sub("q", line[:100_000]) for line in data]
+    data = [_QUOTED.sub("q", line[:100_000]) if '"' in line else line[:100_000] for line in data]
     with_tabs = sum("\t" in line.strip() for line in data)
     if 2 * with_tabs > len(data) or (data and "\t" in data[-1].strip()):
         return "\t"
     candidates = ";, "
-    if all("," not in _DECIMAL_COMMA.sub("", line) for line in data):
+    if all("," not in _DECIMAL_COMMA.sub("", line) for line in data if "," in line):
         candidates = "; ,"
     agreements = {delimiter: _agreement(data, delimiter) for delimiter in candidates}
     best = max(agreements, key=agreements.__getitem__)
@@ -33,6 +33,8 @@ def guess_delimiter(lines: Sequence[str]) -> str:
 
 def _agreement(lines: Sequence[str], delimiter: str) -> tuple[bool, int]:
     """Whether it parts most of the last lines, below any title; and how many lines agree."""
+    if delimiter != " " and delimiter not in "".join(lines):
+        return False, 0
     if delimiter == " ":
         widths = [len(line.split()) for line in lines]
     else:

@@ -61,7 +61,10 @@ def match_columns(names: Sequence[str], wanted: ColumnNames) -> dict[str, int]:
 def find_header(table: Table, wanted: ColumnNames, required: Sequence[str]) -> Header | None:
     """The row that names the required columns, or None."""
     rows = table.head[:1] if table.has_column_names else table.head[:60]
+    leading = {key: wanted[key] for key in required[:1]}  # A quick way to pass over rows of data.
     for index, row in enumerate(rows):
+        if leading and not match_columns(_names(table, row), leading):
+            continue
         columns = match_columns(_names(table, row), wanted)
         if not all(key in columns for key in required):
             continue

@@ -48,6 +48,7 @@ class Table(ABC):
         self.account = Account()
         self.notes: list[str] = []
         self.number_parser = NumberParser()
+        self._samples: dict[str, list[Row]] = {}
 
     @property
     @abstractmethod
@@ -74,7 +75,9 @@ class Table(ABC):
     @property
     def sample(self) -> list[Row]:
         """`head` without its comments."""
-        return [row for row in self.head if not row.is_comment]
+        if self.delimiter not in self._samples:
+            self._samples[self.delimiter] = [row for row in self.head if not row.is_comment]
+        return self._samples[self.delimiter]
 
     def unnamed_columns(self, header: Row) -> int:
         """How many empty cells end a row of `head`, as above a spreadsheet's column of remarks."""
