@@ -16,7 +16,7 @@ run: install
 	$(BIN)/ppi serve --example $(ARGS)
 
 test: install
-	$(BIN)/pytest --numprocesses auto $(ARGS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist worksteal $(ARGS)
 
 lint: install
 	$(BIN)/ruff check

@@ -1,9 +1,8 @@
 """EM beside homoppi, and the methods without an LP on whole proteomes.
 
-python -m benchmarks.em [dip] [huri] [methods] [svm] [linearsvc] [prediction] [growth]
+python -m benchmarks.em [dip] [huri] [methods] [svm] [linearsvc] [prediction]
 """
 
-import json
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
@@ -12,39 +11,15 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from benchmarks.harness import PPI, Timing, print_table, real_data, time_call, time_process
+from benchmarks.harness import PPI, Row, Timing, chosen_parts, print_table, time_call, time_process
+from benchmarks.networks import DIP, HURI, ITO, MENTHA, files_of, run_ppi, tables_of
 from ppi.domains.inference import infer
 from ppi.domains.network import Network, NetworkOptions
 from ppi.domains.problem import Problem
 
-Row = dict[str, object]
-
 HOMOPPI = Path(PPI).with_name("homoppi")
 # homoppi rounds its probabilities to six decimals.
 AGREEMENT = 1e-5
-ITO, DIP, HURI, MENTHA = "yeast/ito", "yeast/dip", "human/huri_counts", "human/mentha"
-
-
-def files_of(network: str, domains: str = "domains") -> tuple[Path, Path]:
-    interactions = real_data() / f"{network}.tsv.gz"
-    return interactions, interactions.with_name(f"{domains}.tsv.gz")
-
-
-def tables_of(network: str) -> tuple[pd.DataFrame, pd.DataFrame]:
-    interactions, domains = (pd.read_csv(file, sep="\t") for file in files_of(network))
-    return interactions, domains
-
-
-def run_ppi(files: tuple[Path, Path], method: str, repeats: int = 1) -> tuple[Timing, Row]:
-    with tempfile.TemporaryDirectory() as folder:
-        out, summary = Path(folder, "out.tsv"), Path(folder, "summary.json")
-        command = [PPI, "infer", *files, "--method", method, "--out", out, "--summary", summary]
-        timings = []
-        for _ in range(repeats):
-            out.unlink(missing_ok=True)
-            summary.unlink(missing_ok=True)
-            timings.append(time_process(command))
-        return min(timings, key=lambda timing: timing.seconds), json.loads(summary.read_text())
 
 
 def run_homoppi(interactions: pd.DataFrame, domains: pd.DataFrame) -> tuple[Timing, pd.DataFrame]:
@@ -156,24 +131,6 @@ def prediction() -> Iterator[Row]:
     yield {"work": "one protein against all, mean of 1,000", "ms": scans.seconds}
 
 
-def growth() -> Iterator[Row]:
-    interactions, domains = tables_of(MENTHA)
-    proteins = domains["protein"].drop_duplicates()
-    for share in 0.125, 0.25, 0.5, 1:
-        kept = set(proteins.sample(frac=share, random_state=0))
-        part = interactions[interactions[["protein_a", "protein_b"]].isin(kept).all(axis=1)]
-        with tempfile.TemporaryDirectory() as folder:
-            files = Path(folder, "interactions.tsv"), Path(folder, "domains.tsv")
-            for file, table in zip(files, (part, domains), strict=True):
-                table.to_csv(file, sep="\t", index=False)
-            timing, summary = run_ppi(files, "em")
-        yield {
-            **{key: f"{summary[key]:,}" for key in ("proteins", "interactions", "pairs_in_use")},
-            "seconds": timing.seconds,
-            "peak MB": timing.peak_megabytes,
-        }
-
-
 PARTS: dict[str, tuple[str, Callable[[], Iterator[Row]]]] = {
     "dip": (f"EM on {DIP}", lambda: beside_homoppi(DIP)),
     "huri": (f"EM on {HURI}", lambda: beside_homoppi(HURI)),
@@ -184,16 +141,11 @@ PARTS: dict[str, tuple[str, Callable[[], Iterator[Row]]]] = {
     "svm": ("SVM, whole processes", lambda: whole_processes("svm")),
     "linearsvc": (f"SVM on {ITO}, in process", beside_linear_svc),
     "prediction": (f"Prediction from a model of {MENTHA}", prediction),
-    "growth": (f"EM on random shares of the proteins of {MENTHA}, whole processes", growth),
 }
 
 
 def main() -> None:
-    chosen = sys.argv[1:] or list(PARTS)
-    if not PARTS.keys() >= set(chosen):
-        sys.exit(__doc__)
-    for part in chosen:
-        title, rows = PARTS[part]
+    for title, rows in chosen_parts(PARTS).values():
         print_table(title, rows())
 
 

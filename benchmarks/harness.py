@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 PPI = str(Path(sys.executable).with_name("ppi"))
+Row = dict[str, object]
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,13 @@ def real_data() -> Path:
     if not folder:
         sys.exit("Set PPI_REAL_DATA to the folder of real data (see CONTRIBUTING.md).")
     return Path(folder).resolve()
+
+
+def chosen_parts(parts: Mapping[str, Any]) -> dict[str, Any]:
+    """Those that the arguments name, or all."""
+    if not parts.keys() >= set(sys.argv[1:]):
+        sys.exit(f"Choose from: {', '.join(parts)}.")
+    return {name: parts[name] for name in sys.argv[1:] or parts}
 
 
 def time_call(call: Callable[[], Any], repeats: int = 1) -> Timing:

@@ -76,8 +76,9 @@ def features(files: dict[str, Path], size: Size, saved: str) -> Iterator[tuple[s
     first, second = pd.read_csv(network[0], sep="\t").iloc[0, :2]
     model, library = f"{saved} model", {"library": f"{saved} sets"}
     yield "simulate", [], {"proteins": size.proteins}
-    for method in ("evidence", "em", "lpbn", "lpnm"):
+    for method in ("evidence", "em", "lpnm"):
         yield "infer", network, {"method": method}
+    yield "infer", network, {"method": "lpbn", "time_limit": 20}
     yield "evaluate", network, {}
     yield "predict", [model, files["pairs"]], {}
     yield "screen", [model], {}
@@ -114,7 +115,12 @@ def measure(server: ServerProcess, folder: Path, words: list[str]) -> Iterator[d
             local = time_call(lambda request=request: ppi.run(request), repeats)
             remote = time_call(lambda request=request: server.client.run(request), repeats)
             command = time_process([PPI, *operation.command.split(), *arguments, *flags])
-            pd.testing.assert_frame_equal(remote.value.table, local.value.table, check_dtype=False)
+            if "time limit" in (run.value.summary.get("stopped") for run in (local, remote)):
+                title += " (stopped at its time limit)"
+            else:
+                pd.testing.assert_frame_equal(
+                    remote.value.table, local.value.table, check_dtype=False
+                )
             yield {
                 "feature": title,
                 "size": size_name,

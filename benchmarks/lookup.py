@@ -6,7 +6,6 @@ The models are kept in $PPI_BENCHMARK_HOME, if it is set, so that a later run ne
 """
 
 import os
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -17,7 +16,7 @@ import grpc
 import numpy as np
 
 import ppi
-from benchmarks.harness import PPI, print_table, real_data, time_call, time_process
+from benchmarks.harness import PPI, chosen_parts, print_table, real_data, time_call, time_process
 from benchmarks.serving import ServerProcess
 from ppi.operations.inference import InferRequest
 from ppi.operations.lookup import LookupRequest
@@ -115,9 +114,7 @@ PARTS = {"served": served, "cold": cold}
 
 
 def main() -> None:
-    chosen = sys.argv[1:] or list(PARTS)
-    if not PARTS.keys() >= set(chosen):
-        sys.exit(__doc__)
+    chosen = chosen_parts(PARTS)
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["PPI_HOME"] = os.environ.get("PPI_BENCHMARK_HOME", f"{scratch}/home")
         for model in MODELS.keys() - {item.name for item in ppi.list_models().models}:

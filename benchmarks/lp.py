@@ -1,6 +1,6 @@
 """LPBN beside the textbook program, and the LP methods on whole proteomes.
 
-python -m benchmarks.lp [highs] [cbc] [solvers] [huri] [interpro] [mentha] [parsimony] [growth]
+python -m benchmarks.lp [highs] [cbc] [solvers] [huri] [interpro] [mentha] [parsimony]
 """
 
 import math
@@ -13,8 +13,8 @@ import numpy as np
 import pulp
 
 from benchmarks import textbook
-from benchmarks.em import DIP, HURI, MENTHA, Row, files_of, run_ppi, tables_of
-from benchmarks.harness import print_table, time_call
+from benchmarks.harness import Row, chosen_parts, print_table, time_call
+from benchmarks.networks import DIP, HURI, MENTHA, files_of, run_ppi, tables_of
 from ppi.domains.inference import infer
 
 THRESHOLDS = {"fixed at 0.5": 0.5, "free": None}
@@ -101,22 +101,6 @@ def with_interpro() -> Iterator[Row]:
         yield whole_process(network, run, "domains_interpro")
 
 
-def growth() -> Iterator[Row]:
-    interactions, domains = tables_of(MENTHA)
-    proteins = domains["protein"].drop_duplicates()
-    for share in 0.125, 0.25, 0.5, 1:
-        kept = domains[domains["protein"].isin(proteins.sample(frac=share, random_state=0))]
-        timing = time_call(
-            partial(infer, interactions, kept, method="lpbn", options={"threshold": 0.5})
-        )
-        summary = timing.value.summary
-        yield {
-            "protein pairs": f"{summary['pairs_in_use']:,}",
-            "seconds": timing.seconds,
-            "stopped": summary["stopped"],
-        }
-
-
 PARTS: dict[str, tuple[str, Callable[[], Iterator[Row]]]] = {
     "highs": (f"LPBN on {DIP}, beside HiGHS", lambda: beside_textbook(through_highs)),
     "cbc": (f"LPBN on {DIP}, beside PuLP with CBC", lambda: beside_textbook(through_cbc)),
@@ -128,16 +112,11 @@ PARTS: dict[str, tuple[str, Callable[[], Iterator[Row]]]] = {
         "Whole processes",
         lambda: (whole_process(network, ["parsimony"]) for network in (DIP, HURI, MENTHA)),
     ),
-    "growth": (f"LPBN at 0.5 on random shares of the proteins of {MENTHA}, in process", growth),
 }
 
 
 def main() -> None:
-    chosen = sys.argv[1:] or list(PARTS)
-    if not PARTS.keys() >= set(chosen):
-        sys.exit(__doc__)
-    for part in chosen:
-        title, rows = PARTS[part]
+    for title, rows in chosen_parts(PARTS).values():
         print_table(title, rows())
 
 

@@ -2,7 +2,6 @@
 
 import random
 import signal
-import sys
 import tempfile
 import threading
 import time
@@ -15,7 +14,7 @@ import pandas as pd
 import psutil
 
 import ppi
-from benchmarks.harness import print_table
+from benchmarks.harness import chosen_parts, print_table
 from benchmarks.serving import ServerProcess, is_working, wait_until
 from ppi.core.errors import LimitError, UnavailableError
 from ppi.operations.inference import InferRequest
@@ -49,8 +48,8 @@ def survive_kills(folder: Path, kills: int, seed: int = 0) -> dict[str, int]:
                 number = len(jobs)
                 [job] = server.client.submit([request(number)], f"request-{number}")
                 jobs[job.id] = number
-                if number % 3 == 2:
-                    server.client.wait_for_job(job.id)
+                while number % 3 == 2 and not server.client.get_job(job.id).finished:
+                    time.sleep(0.02)
 
     for _ in range(kills):
         server.start()
@@ -134,7 +133,7 @@ def soak(folder: Path, seconds: float, clients: int = 64) -> dict[str, object]:
 
 def main() -> None:
     runs = {"kills": lambda path: survive_kills(path, 50), "soak": lambda path: soak(path, 300)}
-    for part in sys.argv[1:] or runs:
+    for part in chosen_parts(runs):
         with tempfile.TemporaryDirectory() as folder:
             print_table(f"Reliability: {part}", [runs[part](Path(folder))])
 

@@ -1,6 +1,5 @@
 """What the server costs on the largest real network, and how soon a cancelled solver is gone."""
 
-import sys
 import tempfile
 import time
 from collections.abc import Iterator
@@ -11,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 import ppi
-from benchmarks.harness import PPI, print_table, real_data, time_call, time_process
+from benchmarks.harness import PPI, chosen_parts, print_table, real_data, time_call, time_process
 from benchmarks.serving import ServerProcess, is_working, wait_until
 from ppi.operations.inference import InferRequest
 from tests.service.raw import raw_client
@@ -55,21 +54,27 @@ def transfer(server: ServerProcess) -> Iterator[dict[str, Any]]:
 
 
 def cancellation(server: ServerProcess) -> Iterator[dict[str, Any]]:
-    network = [real_data() / "human" / f"{name}.tsv.gz" for name in ("huri_counts", "domains")]
+    made = ppi.simulate(proteins=3000)
+    network = (made.table, made.tables["domains"])
     for solver in ("highs", "scipy", "cbc", "glpk"):
-        request = InferRequest.from_flat(*network, method="lpbn", threshold=0.5, solver=solver)
+        request = InferRequest.from_flat(*network, method="lpbn", solver=solver)
         [job] = server.client.submit([request])
-        time.sleep(6)
+        time.sleep(5)
         stage, workers = server.client.get_job(job.id).progress.stage, server.workers()
         start = time.perf_counter()
         assert server.client.cancel_job(job.id).state == "cancelled"
         wait_until(lambda started=workers: not any(map(is_working, started)))
-        yield {"solver": solver, "stage": stage, "gone after, s": time.perf_counter() - start}
+        yield {
+            "solver": solver,
+            "stage": stage,
+            "processes": len(workers),
+            "gone after, s": time.perf_counter() - start,
+        }
 
 
 def main() -> None:
     parts = {"transfer": transfer, "cancellation": cancellation}
-    for name in sys.argv[1:] or parts:
+    for name in chosen_parts(parts):
         with (
             tempfile.TemporaryDirectory() as folder,
             ServerProcess(Path(folder) / "home") as server,

@@ -1,5 +1,6 @@
 """What long work is handed: a way to spread it, to report on it and to be stopped."""
 
+import functools
 import os
 import threading
 from collections.abc import Callable, Iterable, Iterator
@@ -41,6 +42,7 @@ def thread_map(function: Callable[[Item], Output], items: Iterable[Item], /) -> 
         yield from pool.map(function, items)
 
 
+@functools.cache
 def _default_memory_limit() -> int:
     return os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") // 2
 

@@ -1,12 +1,13 @@
 """Training on each split and calling the samples that it left out."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
+from ppi.core.blas import one_blas_thread
 from ppi.core.errors import InputError
 from ppi.core.runtime import Progress, Runtime
 from ppi.expression.resampling import Split, trainable
@@ -56,7 +57,7 @@ def run_tasks(
         runtime.step(stage, len(outcomes) + progress.done, len(tasks))
 
     # Folds that share the cores are slowed by BLAS threads of their own.
-    with threadpool_limits(1 if at_once > 1 else None, "blas"):
+    with one_blas_thread() if at_once > 1 else nullcontext():
         for start in range(0, len(tasks), at_once):
             wave = tasks[start : start + at_once]
             outcomes.extend(replace(runtime, report=report).spread(stage, work, wave))

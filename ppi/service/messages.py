@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import functools
 import math
 from collections.abc import Callable, Mapping
 from datetime import UTC
@@ -51,6 +52,7 @@ def _is_empty_extra(in_message: bool, value: Any) -> bool:
     return not in_message and isinstance(value, Mapping) and not value
 
 
+@functools.cache
 def _is_map(field: FieldDescriptor) -> bool:
     return field.message_type is not None and field.message_type.GetOptions().map_entry
 

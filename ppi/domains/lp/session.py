@@ -9,8 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TypeVar
 
-from threadpoolctl import threadpool_limits
-
+from ppi.core.blas import one_blas_thread
 from ppi.core.errors import CancelledError, ComputationError, StateError
 from ppi.core.runtime import Runtime, core_count
 from ppi.domains.lp.options import SolverOptions
@@ -71,8 +70,7 @@ def open_session(options: SolverOptions, runtime: Runtime) -> Iterator[Session]:
         lambda: abandoned.is_set() or runtime.cancelled.is_set(),
     )
     try:
-        # BLAS's threads only spin over these short products, and crowd out the solvers' own.
-        with threadpool_limits(1, "blas"), Solver(options.solver, limits) as solver:
+        with one_blas_thread(), Solver(options.solver, limits) as solver:
             yield Session(solver, runtime, options.gap, abandoned)
     except SolverUnavailableError as error:
         raise StateError(str(error)) from error

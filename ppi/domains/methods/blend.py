@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ppi.core.blas import one_blas_thread
 from ppi.core.options import Options
 from ppi.core.runtime import Runtime
 from ppi.domains.arrays import Floats, Ints, Mask
@@ -31,6 +32,7 @@ _HIDING = Hiding(enough=20_000, most_turns=10)
 _PAIRS_AT_ONCE = 500_000
 
 
+@one_blas_thread()
 def fit(problem: Problem, options: Options, runtime: Runtime) -> Fit:
     network, candidates = problem.network, problem.candidates
     lookalikes = find_strength_lookalikes(network, runtime)

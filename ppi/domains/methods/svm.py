@@ -43,7 +43,8 @@ class SvmOptions(Limits):
 
 def fit(problem: Problem, options: SvmOptions, runtime: Runtime) -> Fit:
     import scipy.sparse.linalg  # noqa: F401 - its BLAS must be loaded to be limited
-    from threadpoolctl import threadpool_limits
+
+    from ppi.core.blas import one_blas_thread
 
     stopping = Stopping(options)
     fold_limits = dataclasses.replace(options, max_iterations=_FOLD_ITERATIONS)
@@ -52,7 +53,7 @@ def fit(problem: Problem, options: SvmOptions, runtime: Runtime) -> Fit:
 
     aside = Runtime()
     # A threaded dot product would make the result depend on the number of cores.
-    with threadpool_limits(1, "blas"), ThreadPoolExecutor(1) as pool:
+    with one_blas_thread(), ThreadPoolExecutor(1) as pool:
         calibration = pool.submit(_calibrate, examples, options, fold_stoppings, aside)
         try:
             solution = examples.margin(options.cost).solve(options.tolerance, stopping, runtime)

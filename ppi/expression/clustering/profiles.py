@@ -6,9 +6,9 @@ from typing import Any, Literal, Self, TypeAlias, TypeVar
 
 import numpy as np
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
 from ppi.core.account import Account
+from ppi.core.blas import one_blas_thread
 from ppi.core.errors import InputError, LimitError
 from ppi.core.options import Options
 from ppi.core.runtime import Runtime, thread_map
@@ -110,7 +110,7 @@ class Profiles:
         # Two rows first, so that threads do not all compile or simulate the same thing.
         self.distance.function(self.values[:1], self.values[1:2], self.options)
         self.pairs_without_distance = 0
-        with threadpool_limits(1):
+        with one_blas_thread():
             for done, (output, undefined) in enumerate(thread_map(measure, places), start=1):
                 self.pairs_without_distance += undefined
                 runtime.step("distances", done, len(places))
