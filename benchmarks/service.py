@@ -58,6 +58,7 @@ def cancellation(server: ServerProcess) -> Iterator[dict[str, Any]]:
     network = (made.table, made.tables["domains"])
     for solver in ("highs", "scipy", "cbc", "glpk"):
         request = InferRequest.from_flat(*network, method="lpbn", solver=solver)
+        server.wait_for_spare_worker()
         [job] = server.client.submit([request])
         time.sleep(5)
         stage, workers = server.client.get_job(job.id).progress.stage, server.workers()

@@ -62,6 +62,10 @@ class ServerProcess:
         self.client.close()
         return self.process.returncode
 
+    def wait_for_spare_worker(self) -> None:
+        """A job that came before the replacement of a killed worker would start a second one."""
+        wait_until(lambda: any(map(is_working, self.workers())))
+
     def workers(self) -> list[psutil.Process]:
         """Its workers and the solvers that they started."""
         return psutil.Process(self.process.pid).children(recursive=True)

@@ -80,7 +80,8 @@ class ClusterExecutor:
 
     def _ask_threads(self) -> dict[str, int]:
         # With a timeout, which `Client.nthreads` lacks: a scheduler can fall silent.
-        return self._client.sync(self._client.scheduler.ncores, callback_timeout=_ANSWER_SECONDS)
+        scheduler: Any = self._client.scheduler
+        return self._client.sync(scheduler.ncores, callback_timeout=_ANSWER_SECONDS)
 
     def _connect(self) -> distributed.Client:
         try:

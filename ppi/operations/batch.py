@@ -30,7 +30,8 @@ def batch(operation: str, each: Mapping[str, Sequence[Any]], **shared: Any) -> l
     if count > MAX_COMBINATIONS:
         raise LimitError(f"A batch may have {MAX_COMBINATIONS:,} combinations, not {count:,}.")
     requests: list[Request[Any]] = []
-    seen, used = set(), set()
+    seen: set[tuple[Any, ...]] = set()
+    used: set[str] = set()
     for places in itertools.product(*(range(len(values)) for values in each.values())):
         chosen = dict(zip(each, places, strict=True))
         values = _applicable(

@@ -60,6 +60,7 @@ def test_cancelling_an_lp_ends_its_solver(lone_server, solver, program):
     if program and not shutil.which(program):
         pytest.skip(f"{program} is not installed")
     client = lone_server.client
+    lone_server.wait_for_spare_worker()
     [job] = client.submit([many_programs(solver)])
     if program:
         workers = wait_until(lambda: paused(lone_server.workers, program))
