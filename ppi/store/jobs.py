@@ -188,7 +188,9 @@ class Jobs:
         self.announce_change()
 
     def count_crash(self, job_id: str) -> int:
-        self._database.query("UPDATE jobs SET crashes = crashes + 1 WHERE id = ?", job_id)
+        self._database.query(
+            "UPDATE jobs SET crashes = crashes + 1, progress = '{}' WHERE id = ?", job_id
+        )
         return self.get(job_id).crashes
 
     def finish(self, job_id: str, result: Path) -> list[str]:

@@ -10,9 +10,9 @@ from benchmarks.serving import ServerProcess, is_working, wait_until
 from tests.examples import endless, many_programs, paused, quick
 
 
-@pytest.fixture(scope="module")
-def lone_server(tmp_path_factory):
-    with ServerProcess(tmp_path_factory.mktemp("lone") / "home", "--workers", 1) as server:
+@pytest.fixture
+def lone_server(tmp_path):
+    with ServerProcess(tmp_path / "home", "--workers", 1) as server:
         yield server
 
 
@@ -60,7 +60,6 @@ def test_cancelling_an_lp_ends_its_solver(lone_server, solver, program):
     if program and not shutil.which(program):
         pytest.skip(f"{program} is not installed")
     client = lone_server.client
-    lone_server.wait_for_spare_worker()
     [job] = client.submit([many_programs(solver)])
     if program:
         workers = wait_until(lambda: paused(lone_server.workers, program))
