@@ -5,11 +5,11 @@ import psutil
 import pytest
 from scipy import sparse
 
-from ppi_solvers.backends.table import find_backend
+from ppi_solvers.backends.table import BACKENDS, find_backend
 from ppi_solvers.program import LinearProgram
 
 INF = np.inf
-SOLVER_NAMES = ["highs", "scipy", "cbc", "glpk"]
+SOLVER_NAMES = [backend.name for backend in BACKENDS]
 INSTALLED = [name for name in SOLVER_NAMES if find_backend(name).installed()]
 _DUAL_RANGES = {">": (0, INF), "<": (-INF, 0), "=": (-INF, INF)}
 
