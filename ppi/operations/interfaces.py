@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from ppi.core.errors import LimitError
+from ppi.core.errors import InputError, LimitError
 from ppi.core.options import option
 from ppi.domains.model.model import Model
 from ppi.domains.queries.fragments import fragments_of
@@ -52,6 +52,11 @@ class InterfacesRequest(Request[Result]):
     def run(self, context: Context) -> Result:
         model, runtime = context.load(MODEL, self.model), context.runtime
         summary: dict[str, Any] = {"method": model.method, "notes": model.caveats}
+        if self.unsolved and "structures" not in model.tables:
+            raise InputError(
+                "The model knows no structures, so `unsolved` cannot tell which interfaces are "
+                "solved. Infer it again with `structures`."
+            )
         if self.pairs is None:
             table = listed_interfaces(model, runtime)
         else:

@@ -87,6 +87,8 @@ def test_a_tie_is_called_a_tie_a_known_contact_wins_and_a_weak_pair_is_called_we
     assert (settled.domain_a, settled.tie, settled.runner_up_a) == ("y", False, "x")
     assert (seen.basis, seen.in_structure) == ("structure", True)
     assert ppi.interfaces(ppi.infer(*network, structures=known), unsolved=True).table.empty
+    with pytest.raises(InputError, match="knows no structures"):
+        ppi.interfaces(ppi.infer(*network), unsolved=True)
     assert settled.direct > tied.direct and seen.direct > weak.direct
 
 
