@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -21,7 +21,7 @@ from ppi.formats.tables.batch import Batch
 from ppi.formats.tables.cells import matches, whole_numbers
 from ppi.formats.tables.opening import open_table
 from ppi.formats.tables.table import Table
-from ppi.sources.organisms import find_organism
+from ppi.sources.organisms import Organism, find_organism
 
 _DIALECTS: dict[str, Dialect] = {
     "mitab": mitab,
@@ -34,27 +34,48 @@ _DIALECTS: dict[str, Dialect] = {
 _ENDS = ("protein_a", "protein_b")
 _EVIDENCE = ("strength", "observed", "trials", "label")
 _HALF_A_COUNT = "One of observed and trials is missing. Give both or neither."
+_TOO_WEAK = "the score is under `min_score`"
+
+# Called with an option that the file cannot honour, and the cause.
+_Unfit = Callable[[str, str], None]
 
 
 def read_interactions(
-    source: Source, options: ReadOptions | None = None, *, runtime: Runtime | None = None
+    source: Source,
+    options: ReadOptions | None = None,
+    *,
+    runtime: Runtime | None = None,
+    skipped: set[str] | None = None,
 ) -> Read:
     """protein_a, protein_b, and any of strength, observed, trials, label and expanded.
 
-    Repeats stay. `expanded` marks the pairs that a database has derived from a complex.
+    Repeats stay. `expanded` marks the pairs that a database has derived from a complex. An option
+    that the file cannot honour is an error. For one of several screens, give a set as `skipped`:
+    such an option is then added to it, with a note.
     """
-    options = options or ReadOptions()
+    options, is_alone = options or ReadOptions(), skipped is None
     with open_table(edges_if_graph(source), runtime, "interactions", _format_of) as table:
+
+        def unfit(option: str, cause: str) -> None:
+            if skipped is None:
+                raise table.error(cause)
+            skipped.add(option)
+            table.note(f"{cause} It was read without that option.")
+
         format = options.interactions_format or _format_of(table) or "table"
         if options.score_column is not None:
-            if table.choice("strength"):
+            if not (choice := table.choice("strength")):
+                table.own_choices["strength"] = Choice("", "strength", options.score_column)
+            elif is_alone or not choice.input:
                 raise InputError("Name the strengths in `score_column` or in `columns`, not both.")
-            table.own_choices["strength"] = Choice("", "strength", options.score_column)
-        rows = table.gather(_tidied(table, format, options))
+        rows = table.gather(_tidied(table, format, options, unfit, is_alone))
+        if options.min_score is not None:
+            rows = _scored(rows, unfit)
         if options.min_count is not None:
             if format == "string":
-                raise table.error("STRING has no hit counts for `min_count`. Use `min_score`.")
-            rows = _seen_often(rows, options.min_count)
+                unfit("min_count", "STRING has no hit counts for `min_count`. Use `min_score`.")
+            else:
+                rows = _seen_often(rows, options.min_count, unfit)
         return table.result(_without_empty_columns(rows), format)
 
 
@@ -88,34 +109,40 @@ def _format_of(table: Table) -> str | None:
     return recognise(table, _DIALECTS)
 
 
-def _tidied(table: Table, format: str, options: ReadOptions) -> Iterator[Batch]:
+def _tidied(
+    table: Table, format: str, options: ReadOptions, unfit: _Unfit, is_alone: bool
+) -> Iterator[Batch]:
     choice = table.choice("strength")
     if unscored := choice is not None and choice.name.lower() == "none":
         table.honoured.update(filter(None, [choice]))
     evidence = _EVIDENCE[1:] if unscored else _EVIDENCE
     for batch in _DIALECTS[format].read(table, options):
         if format != "mitab":  # whose scores are named in its rows
-            _check_score_column(table, format)
-        ordered = batch.select(*_ENDS, *batch.columns)
-        batch = _of_experiments(_of_organism(ordered.with_ids(*_ENDS), options), options)
-        batch = _checked(batch.select(*_ENDS, *evidence, "expanded"))
-        yield batch if options.min_score is None else _strong(batch, options.min_score)
-    _check_score_column(table, format)
+            _check_score_column(table, format, unfit)
+        batch = batch.select(*_ENDS, *batch.columns).with_ids(*_ENDS)
+        batch = _of_experiments(_of_organism(batch, options, unfit), options, unfit)
+        batch = _checked(batch.select(*_ENDS, *evidence, "expanded"), is_alone)
+        if options.min_score is not None:
+            batch = batch.drop(_strengths(batch) < options.min_score, _TOO_WEAK)
+        yield batch
+    _check_score_column(table, format, unfit)
 
 
-def _check_score_column(table: Table, format: str) -> None:
+def _check_score_column(table: Table, format: str, unfit: _Unfit) -> None:
     for choice in set(table.own_choices.values()) - table.honoured:
         found = table.columns_seen or f"Read as {format}, it has no names for its columns."
-        raise table.error(f"No column is {choice.name!r}, which `score_column` names. {found}")
+        unfit("score_column", f"No column is {choice.name!r}, which `score_column` names. {found}")
 
 
-def _checked(batch: Batch) -> Batch:
+def _checked(batch: Batch, is_alone: bool) -> Batch:
     if "strength" in batch:
         [strength] = batch.decimals("strength")
+        of_this_one = f"columns='{batch.table.input}.strength=none'"
+        unscored = "score_column='none'" if is_alone else of_this_one
         batch.refuse(
             (strength < 0) | (strength > 1),
             "strength",
-            "The strength {} is outside 0 to 1. Rescale the column, or give `score_column='none'`.",
+            f"The strength {{}} is outside 0 to 1. Rescale the column, or give `{unscored}`.",
         )
         batch = batch.with_columns(strength=strength)
     counts = {key: whole_numbers(batch, key) for key in ("observed", "trials") if key in batch}
@@ -128,53 +155,68 @@ def _checked(batch: Batch) -> Batch:
     return batch
 
 
-def _of_organism(batch: Batch, options: ReadOptions) -> Batch:
+def _of_organism(batch: Batch, options: ReadOptions, unfit: _Unfit) -> Batch:
     if options.organism is None:
         return batch
+    organisms = [find_organism(name) for name in options.organism.split(",")]
     if "taxon_a" not in batch:
-        raise batch.table.error("It names no organisms, so it cannot be filtered by `organism`.")
-    organism = find_organism(options.organism)
+        unfit("organism", "It names no organisms, so it cannot be filtered by `organism`.")
+        return batch
+    within = [_is_within(batch, organism) for organism in organisms]
+    return batch.keep(np.logical_or.reduce(within), "of another organism")
+
+
+def _is_within(batch: Batch, organism: Organism) -> np.ndarray:
     taxa = "|".join(map(str, organism.taxa))
     names = "|".join(map(re.escape, (organism.name, *organism.other_names)))
     pattern = rf"(?i)(?:^|taxid:)(?:{taxa})(?:\D|$)|^(?:{names})(?: \(|$)"
     within = [matches(batch.text(key), pattern) for key in ("taxon_a", "taxon_b") if key in batch]
-    return batch.keep(np.logical_and.reduce(within), "of another organism")
+    return np.logical_and.reduce(within)
 
 
-def _of_experiments(batch: Batch, options: ReadOptions) -> Batch:
+def _of_experiments(batch: Batch, options: ReadOptions, unfit: _Unfit) -> Batch:
     if not options.experiments:
         return batch
     if "method" not in batch:
-        raise batch.table.error(
-            "It names no experimental methods, so it cannot be filtered by `experiments`."
-        )
+        cause = "It names no experimental methods, so it cannot be filtered by `experiments`."
+        unfit("experiments", cause)
+        return batch
     words = (re.findall(r"[^\W_]+", experiment) for experiment in options.experiments)
     pattern = "(?i)" + "|".join(r"\b" + r"[\W_]*".join(each) + r"\b" for each in words)
     return batch.keep(matches(batch.text("method"), pattern), "found by another method")
 
 
-def _strong(batch: Batch, min_score: float) -> Batch:
+def _strengths(batch: Batch) -> np.ndarray:
+    """NaN for a row without one, and for a listed negative."""
+    strength = np.full(len(batch), np.nan)
     if "strength" in batch:
         strength = batch.numbers("strength")
     elif "observed" in batch and "trials" in batch:
         strength = batch.numbers("observed") / batch.numbers("trials")
-    else:
-        raise batch.table.error("It has no strengths, so it cannot be filtered by `min_score`.")
-    strength = np.where(_is_negative(batch), 1.0, strength)
-    scored = ~np.isnan(strength)
-    batch = batch.keep(scored, "no score to compare with `min_score`")
-    return batch.keep(strength[scored] >= min_score, "the score is under `min_score`")
+    return np.where(_is_negative(batch), np.nan, strength)
 
 
-def _seen_often(rows: Batch, min_count: int) -> Batch:
+def _scored(rows: Batch, unfit: _Unfit) -> Batch:
+    """Only the whole file shows whether it has scores, since MITAB always has their column."""
+    scored = ~np.isnan(_strengths(rows))
+    if not (scored.any() or _TOO_WEAK in rows.table.account.left_out):
+        unfit("min_score", "It has no strengths, so it cannot be filtered by `min_score`.")
+        return rows
+    return rows.keep(scored | _is_negative(rows), "no score to compare with `min_score`")
+
+
+def _seen_often(rows: Batch, min_count: int, unfit: _Unfit) -> Batch:
     """Repeats of a pair add up, in either direction."""
     ends = pa.concat_arrays([rows.columns[key] for key in _ENDS]).dictionary_encode()
     first, second = np.sort(ends.indices.to_numpy().astype(np.int64).reshape(2, -1), axis=0)
     _, pair = np.unique(first * len(ends.dictionary) + second, return_inverse=True)
     negative = _is_negative(rows)
     hits = np.nan_to_num(rows.numbers("observed"), nan=1) if "observed" in rows else ~negative
-    often = np.bincount(pair, weights=hits)[pair] >= min_count
-    return rows.keep(often | negative, "seen fewer than `min_count` times")
+    counts = np.bincount(pair, weights=hits)[pair]
+    if "observed" not in rows and counts.max() <= 1 < min_count:
+        unfit("min_count", "It has no counts or repeats, so it cannot be filtered by `min_count`.")
+        return rows
+    return rows.keep((counts >= min_count) | negative, "seen fewer than `min_count` times")
 
 
 def _is_negative(batch: Batch) -> np.ndarray:

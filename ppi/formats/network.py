@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
@@ -59,17 +59,13 @@ def read_network(
     runtime: Runtime | None = None,
     **side_sources: Any,
 ) -> NetworkTables:
-    """The options describe the first screen's files; further screens take only those that choose
-    domains. The keywords are the names of `SIDE_TABLES`."""
+    """The options hold for every screen that can honour them, but the formats are the first
+    screen's. The keywords are the names of `SIDE_TABLES`."""
     options = options or ReadOptions()
-    of_domains = ReadOptions(domain_database=options.domain_database, max_evalue=options.max_evalue)
     given = [row for row in SIDE_TABLES if side_sources.get(row.name) is not None]
     reads = {row.name: row.read(side_sources[row.name], runtime) for row in given}
     tables = {name: read.table for name, read in reads.items()}
-    files = [
-        _read_screen(*sources, of_domains if number else options, tables, runtime)
-        for number, sources in enumerate([(interactions, domains), *further])
-    ]
+    files = _read_screens([(interactions, domains), *further], options, tables, runtime)
     is_hmmer = any(file.domains.format == "hmmer" for _, file in files)
     if options.max_evalue != ReadOptions().max_evalue and not is_hmmer:
         raise InputError("`max_evalue` is for HMMER's tables, and no domain file is one.")
@@ -102,15 +98,43 @@ def read_network(
     return NetworkTables(screens, tables, reads)
 
 
+def _read_screens(
+    sources: list[tuple[Source, Source]],
+    options: ReadOptions,
+    side_tables: dict[str, pd.DataFrame],
+    runtime: Runtime | None,
+) -> list[tuple[Read, DomainFile]]:
+    if len(sources) == 1:
+        return [_read_screen(*sources[0], options, side_tables, runtime, None)]
+    files: list[tuple[Read, DomainFile]] = []
+    skipped: list[set[str]] = [set() for _ in sources]
+    for screen, own in zip(sources, skipped, strict=True):
+        pairs, domains = _read_screen(*screen, options, side_tables, runtime, own)
+        for earlier, _ in files:
+            if pairs.table.equals(earlier.table):
+                raise InputError(
+                    f"It gives the same interactions as {earlier.name}, which would count twice. "
+                    "For two sheets of one workbook, name both, as in "
+                    "`sheet='interactions=S1,with.1.interactions=S2'`.",
+                    pairs.name,
+                )
+        files.append((pairs, domains))
+        options = replace(options, interactions_format=None, domains_format=None)
+    for option in sorted(set.intersection(*skipped)):
+        raise InputError(f"No screen has the column that `{option}` needs.")
+    return files
+
+
 def _read_screen(
     interactions: Source,
     domains: Source,
     options: ReadOptions,
     side_tables: dict[str, pd.DataFrame],
     runtime: Runtime | None,
+    skipped: set[str] | None,
 ) -> tuple[Read, DomainFile]:
     proteins, names = side_tables.get("proteins"), side_tables.get("domain_names")
-    pairs = read_interactions(interactions, options, runtime=runtime)
+    pairs = read_interactions(interactions, options, runtime=runtime, skipped=skipped)
     ids = _distinct(*(pairs.table[end] for end in _ENDS))
     return pairs, read_domain_file(
         domains, options, runtime, lambda: _spellings(ids, proteins), domain_names=names

@@ -16,13 +16,15 @@ DOMAIN_DATABASE_HELP = "Whose domains to use. By default Pfam's, where a file of
 @dataclass(frozen=True)
 class ReadOptions(Options):
     interactions_format: InteractionFormat | None = option(
-        None, "The interaction file's format. By default its content decides."
+        None, "The first interaction file's format. By default its content decides."
     )
     domains_format: DomainFormat | None = option(
-        None, "The domain file's format. By default its content decides."
+        None, "The first domain file's format. By default its content decides."
     )
     organism: str | None = option(
-        None, "Keep interactions within this organism: a common name or an NCBI taxon id."
+        None,
+        "Keep interactions within this organism: a common name or an NCBI taxon id. For screens "
+        "of several organisms, list them with commas.",
     )
     min_score: float | None = option(
         None, "Keep interactions of at least this strength.", at_least=0, at_most=1

@@ -132,7 +132,9 @@ def missing_columns(table: Table, expected: str, *keys: str) -> InputError:
     row = next((row for row in rows if len(row.cells) >= usual_width(rows)), rows[0])
     sentences = [f"Expected {expected}, but found {_listing(row.cells)}.", *table.notes]
     if keys and len(row.cells) >= len(keys):
-        example = ",".join(f"{key}=NAME" for key in keys)
+        # Two screens can each need a choice for one column, so a further one's name its input.
+        prefix = f"{table.input}." if table.input.startswith("with.") else ""
+        example = ",".join(f"{prefix}{key}=NAME" for key in keys)
         sentences.append(f"Say which is which, by name or number, as in `columns='{example}'`.")
     return table.error(" ".join(sentences), row.line)
 
