@@ -9,7 +9,7 @@ import pandas as pd
 from ppi.core.errors import InputError
 
 # Cells worked on at a time, so that temporaries stay in the cache and small beside the matrix.
-_BLOCK_CELLS = 1 << 19
+_BLOCK_CELLS = 1 << 17
 # A spread this small beside the values themselves is rounding.
 _ROUNDING = 1e-12
 

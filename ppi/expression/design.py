@@ -110,8 +110,8 @@ def _patient_correlation(values: np.ndarray, unpaired: Design, paired: Design) -
     rows = unpaired.rows(values[:, spaced(values.shape[1], _GENES_FOR_CORRELATION)])
     logs = []
     for design in (paired, unpaired):
-        residuals, df = design.full.residuals(rows)
-        squares = np.einsum("ij,ij->j", residuals, residuals)
+        residuals, freedom = design.full.fit(rows)
+        squares, df = np.einsum("ij,ij->j", residuals, residuals), freedom.sum(axis=0).round()
         usable = (df > 0) & (squares > 1e-20)
         logs.append(np.log(np.where(usable, squares, np.nan)) - digamma(np.maximum(df, 1) / 2))
     within_shares = logs[0] - logs[1]

@@ -13,7 +13,7 @@ _ROUNDING = 1e-9
 class Residuals(NamedTuple):
     """Rows by genes. `freedom` is 1 less the leverage, and sums to a gene's degrees of freedom.
 
-    Both are 0 where a value is missing.
+    Both are 0 where a value is missing. If none is, `freedom` has one column for all genes.
     """
 
     values: np.ndarray
@@ -36,17 +36,14 @@ class LeastSquares:
     def rank(self) -> int:
         return int(self.basis.shape[1])
 
-    def residuals(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """And each gene's degrees of freedom."""
-        residuals, freedom = self.fit(values)
-        return residuals, freedom.sum(axis=0).round()
-
     def fit(self, values: np.ndarray) -> Residuals:
         basis, missing = self.basis, np.isnan(values)
-        freedom = np.broadcast_to(1 - (basis**2).sum(axis=1, keepdims=True), values.shape)
+        freedom = 1 - (basis**2).sum(axis=1, keepdims=True)
         if not missing.any():
-            return Residuals(values - basis @ (basis.T @ values), freedom)
-        values, freedom = np.where(missing, 0, values), freedom.copy()
+            # For a basis of one column, np.dot is three times as fast as @.
+            fitted = np.dot(basis, basis.T @ values)
+            return Residuals(np.subtract(values, fitted, out=fitted), freedom)
+        values, freedom = np.where(missing, 0, values), freedom.repeat(values.shape[1], axis=1)
         coefficients, lacking = basis.T @ values, missing.sum(axis=0)
         # Without the rows S, the inverse of QᵀQ = I changes only along the singular vectors of Q_S.
         for count in np.unique(lacking[lacking > 0]):

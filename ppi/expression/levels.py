@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ppi.expression.arrays import column_moments, mean_and_spread, ratio, spaced
+from ppi.expression.arrays import column_moments, mean_and_spread, spaced
 
 # From samples by genes to a mask of the genes that do not differ between the classes.
 Unchanged = Callable[[np.ndarray], np.ndarray]
@@ -35,20 +35,21 @@ class Reference:
     @classmethod
     def fit(cls, values: np.ndarray, unlogged: bool, floor: float) -> "Reference | None":
         """From genes that stay above `floor`, or None if there are too few of them."""
-        genes = np.arange(values.shape[1])[spaced(values.shape[1], _GENES_LOOKED_AT)]
-        measured = values[:, genes] > floor
-        genes = genes[measured.mean(axis=0) >= 1 - _MOST_UNMEASURED]
+        looked_at = spaced(values.shape[1], _GENES_LOOKED_AT)
+        measured = (values[:, looked_at] > floor).mean(axis=0) >= 1 - _MOST_UNMEASURED
+        genes = np.arange(values.shape[1])[looked_at][measured]
         if len(genes) < FEWEST_GENES:
             return None
-        logs = _logs(values[:, genes], unlogged)
+        # Unlike indexing, take and compress keep a sample's values together, which sorts faster.
+        logs = _logs(values.take(genes, axis=1), unlogged)
         means, spreads = mean_and_spread(logs)
         if len(genes) > 10 * FEWEST_GENES:  # Dim genes are part background, which has no level.
             bright = means - 2 * spreads >= np.quantile(means - 2 * spreads, _DIM_SHARE)
-            genes, logs, means = genes[bright], logs[:, bright], means[bright]
+            genes, logs, means = genes[bright], logs.compress(bright, axis=1), means[bright]
         steady = np.ones(len(genes), dtype=bool)
         # Genes that differ between samples would pull the level, so only steady ones are kept.
         for _ in range(_ROUNDS):
-            levels = _middle_means(logs[:, steady] - means[steady])
+            levels = _middle_means(logs.compress(steady, axis=1) - means[steady])
             _, means, squares = column_moments(logs - (levels - levels.mean())[:, None])
             steady = squares <= _STEADY * np.median(squares)
         return cls(genes[steady], means[steady], unlogged)
@@ -63,10 +64,12 @@ class Reference:
 
         A paired test sees changes that are far too small to make a gene look unsteady.
         """
-        departures = self.departures(values[:, self.genes])
+        departures = self.departures(values.take(self.genes, axis=1))
         kept = np.ones(len(self.genes), dtype=bool)
         for _ in range(_ROUNDS):
-            alike = unchanged(departures - _middle_means(departures[:, kept])[:, None])
+            alike = unchanged(
+                departures - _middle_means(departures.compress(kept, axis=1))[:, None]
+            )
             if 4 * alike.sum() < len(alike):
                 break
             kept = alike
@@ -83,9 +86,8 @@ class Reference:
         totals, usual = np.nansum(values, axis=1), ~np.isnan(values) @ np.exp2(self.profile)
         return np.log2(np.divide(totals, usual, out=np.ones(len(values)), where=totals > 0))
 
-    def levels_differ(self, values: np.ndarray) -> bool:
+    def levels_differ(self, values: np.ndarray, levels: np.ndarray) -> bool:
         """By more than the error of measuring them, which is all that normalised data show."""
-        levels = self.levels(values)
         noise = 1.4826 * np.nanmedian(np.abs(self.departures(values) - levels[:, None]))
         # Residuals lack a degree of freedom, and the steadier genes look steadier than they are.
         df = len(levels) - 1
@@ -95,15 +97,18 @@ class Reference:
 
 def levels_of(values: np.ndarray, reference: Reference | None) -> np.ndarray | None:
     """From the values of all the genes that the reference was fitted to."""
-    return None if reference is None else reference.levels(values[:, reference.genes])
+    return None if reference is None else reference.levels(values.take(reference.genes, axis=1))
 
 
 def _middle_means(values: np.ndarray) -> np.ndarray:
     """Of each row's middle half, and 0 for a row with no values."""
-    counts = np.count_nonzero(~np.isnan(values), axis=1, keepdims=True)
-    places = np.arange(values.shape[1])
-    middle = (places >= counts // 4) & (places < counts - counts // 4)
-    return ratio(np.sort(values, axis=1).sum(axis=1, where=middle), middle.sum(axis=1))
+    means = np.zeros(len(values))
+    for index, row in enumerate(values):
+        ordered = np.sort(row)
+        if count := ordered.searchsorted(np.nan):
+            middle = ordered[count // 4 : count - count // 4]
+            means[index] = middle.sum() / len(middle)
+    return means
 
 
 def _logs(values: np.ndarray, unlogged: bool) -> np.ndarray:

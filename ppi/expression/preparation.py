@@ -303,9 +303,12 @@ def fit_levels(
         reference = reference.narrowed(values, unchanged)
     if reference is None and transform.counts:
         reference = Reference.of_totals(values)
-    if reference is None or not (insist or reference.levels_differ(values[:, reference.genes])):
+    if reference is None:
         return transform, None, None
-    levels = reference.levels(values[:, reference.genes])
+    steady = values.take(reference.genes, axis=1)
+    levels = reference.levels(steady)
+    if not (insist or reference.levels_differ(steady, levels)):
+        return transform, None, None
     if piled and floor == lowest and not transform.counts and (lowest or not transform.unlogged):
         # A floor that came with the data hid more of the dim samples, and must hide as much of all.
         dim = min(float(np.quantile(levels, 0.1, method="lower")), 0)

@@ -21,15 +21,11 @@ _GENES_LOOKED_AT = 4000
 def scale_by_size(values: np.ndarray) -> Scale:
     """Intensities reach well past 100, and mostly upwards; logarithms never come near."""
     values = _some_genes(values)
-    large = values[np.abs(values) > _LARGEST_LOGARITHM]
-    bright = np.count_nonzero(large > _BRIGHT)
-    if bright > _BRIGHT_SHARE * values.size and bright > 2 * np.count_nonzero(large < -_BRIGHT):
+    bright = np.count_nonzero(values > _BRIGHT)
+    if bright > _BRIGHT_SHARE * values.size and bright > 2 * np.count_nonzero(values < -_BRIGHT):
         return "intensities"
-    return (
-        "unclear"
-        if np.count_nonzero(large > 0) > 0.1 * _BRIGHT_SHARE * values.size
-        else "logarithms"
-    )
+    large = np.count_nonzero(values > _LARGEST_LOGARITHM)
+    return "unclear" if large > 0.1 * _BRIGHT_SHARE * values.size else "logarithms"
 
 
 def apparent_scale(values: np.ndarray) -> Scale:
@@ -53,7 +49,7 @@ def are_counts(values: np.ndarray) -> bool:
 
 
 def _some_genes(values: np.ndarray) -> np.ndarray:
-    return values[:, spaced(values.shape[1], _GENES_LOOKED_AT)]
+    return np.ascontiguousarray(values[:, spaced(values.shape[1], _GENES_LOOKED_AT)])
 
 
 def _spread_grows_with_mean(values: np.ndarray) -> bool:

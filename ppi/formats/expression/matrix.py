@@ -44,13 +44,19 @@ def read_matrix(
     with open_table(source, runtime, "matrix", _has_samples) as table:
         layout = _layout(table, source, {*samples, *genes})
         read = table.result(_values(table, layout), layout.format)
-    rows, columns = read.table.index, read.table.columns
-    as_written = known_share(columns, samples) + known_share(rows, genes)
-    turned = known_share(rows, samples) + known_share(columns, genes)
-    if not samples_in_rows and turned <= as_written:
+    if not (samples_in_rows or _is_turned(read.table, samples, genes)):
         return read
     read.notes.append("Its rows are samples, and its columns genes.")
     return replace(read, table=read.table.T.rename_axis(index="gene", columns=None))
+
+
+def _is_turned(matrix: pd.DataFrame, samples: Collection[str], genes: Collection[str]) -> bool:
+    rows, columns = matrix.index, matrix.columns
+    as_written = known_share(columns, samples) + known_share(rows, genes)
+    # Nothing beats a full match, and going through all the rows takes as long as testing them.
+    if as_written == (len(samples) > 0) + (len(genes) > 0):
+        return False
+    return known_share(rows, samples) + known_share(columns, genes) > as_written
 
 
 def _layout(table: Table, source: Source, known_ids: Collection[str]) -> Layout:
