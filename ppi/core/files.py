@@ -108,7 +108,7 @@ def check_writable(path: Path, overwrite: bool) -> None:
         if not os.access(path.resolve().parent, os.W_OK | os.X_OK):
             raise InputError("Its folder cannot be written to.", str(path))
         if not overwrite and path.is_file() and path.stat().st_size:
-            raise AlreadyExistsError(f"{path} exists. Choose another name, or use overwrite.")
+            raise AlreadyExistsError(f"{path} exists. Choose another name, or use `overwrite`.")
     except OSError as error:
         raise InputError(f"It cannot be written: {error.strerror}.", str(path)) from error
 

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from ppi.core.errors import CancelledError
 from ppi.core.memory import default_memory_limit
@@ -73,3 +73,7 @@ class Runtime:
             outputs.append(output)
             self.step(stage, len(outputs), len(work))
         return outputs
+
+
+# What a worker process can be given to do, with its one argument.
+Work = Callable[[Any, Runtime], Any]

@@ -9,7 +9,7 @@ from typing import Any
 
 from ppi.core.child import ask_parent, tell_parent
 from ppi.core.errors import ComputationError, LimitError, PpiError
-from ppi.core.runtime import Progress, Runtime, thread_map
+from ppi.core.runtime import Progress, Runtime, Work, thread_map
 from ppi.operations.loaded import LOADED
 from ppi.operations.table import OPERATIONS
 
@@ -23,9 +23,7 @@ def prepare() -> None:
     OPERATIONS["infer"].request  # noqa: B018  (imports what every job needs, ahead of the first)
 
 
-def answer(
-    work: Callable[[Any, Runtime], Any], argument: Any, memory_limit: int, parent_maps: bool
-) -> Any:
+def answer(work: Work, argument: Any, memory_limit: int, parent_maps: bool) -> Any:
     reported_at = 0.0
 
     def report(progress: Progress) -> None:

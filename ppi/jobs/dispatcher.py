@@ -145,8 +145,7 @@ class Dispatcher:
             self._jobs.finish(job.id, result)
 
     def _adding(self, name: str, bundle: Path | bytes) -> AbstractContextManager[StoredFile]:
-        content = bundle if isinstance(bundle, Path) else lambda stream: stream.write(bundle)
-        return self._store.files.adding(name, content, FORMAT_VERSION)
+        return self._store.files.adding(name, bundle, FORMAT_VERSION)
 
     def _record(self, job: Job, error: Exception) -> None:
         died = isinstance(error, ChildDiedError)

@@ -12,13 +12,12 @@ from typing import Any
 from ppi.core.child import Child
 from ppi.core.errors import LimitError, StorageError
 from ppi.core.memory import default_memory_limit
-from ppi.core.runtime import Progress, Runtime
+from ppi.core.runtime import Progress, Work
 from ppi.jobs.budget import MemoryBudget
 
 POLL_SECONDS = 0.1
 # A worker that is left larger than this by a job is replaced, to give the memory back.
 _MAX_IDLE_BYTES = 2**30
-Work = Callable[[Any, Runtime], Any]
 
 
 class PutOffError(Exception):

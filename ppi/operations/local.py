@@ -19,7 +19,7 @@ from ppi.operations.request import Request, Response, SavingRequest
 from ppi.operations.result import Kind, Product, Result, Value
 from ppi.operations.sources import chunks_of, copy_out, to_file
 from ppi.operations.submission import submit
-from ppi.operations.upgrading import needs_upgrade, upgrade_stored
+from ppi.operations.upgrading import Upgrades
 from ppi.operations.workspace import Workspace
 from ppi.store.bundle import read_bundle, verify_whole, write_bundle
 from ppi.store.catalogue import PLAIN_FILE, Catalogue, Item
@@ -41,6 +41,7 @@ class LocalWorkspace(Workspace):
     ) -> None:
         self._home = home
         self.limits = limits
+        self.upgrades = Upgrades()
 
     @functools.cached_property
     def store(self) -> Store:
@@ -63,14 +64,15 @@ class LocalWorkspace(Workspace):
         store, kinds = self.store, {i.name: i.subject for i in fields_of(type(request), "stored")}
         while True:
             with store.files.using(lambda: find_stored(request, context.open_store)) as found:
-                if not any(needs_upgrade(store, kinds[n], found[n]) for n in kinds.keys() & found):
+                saved = kinds.keys() & found
+                if not any(self.upgrades.is_due(store, kinds[n], found[n]) for n in saved):
                     return request.with_inputs(found).execute(context)
             self._upgrade_inputs(request)
 
     def _upgrade_inputs(self, request: Request[Any]) -> None:
         for info in fields_of(type(request), "stored"):
             if isinstance(name := getattr(request, info.name), str):
-                upgrade_stored(self.store, info.subject, name)
+                self.upgrades.make(self.store, info.subject, name)
 
     def save(self, product: Product[Any], name: str, overwrite: bool = False) -> Item:
         kind, write = product.kind, functools.partial(write_bundle, product.bundle())
@@ -78,7 +80,7 @@ class LocalWorkspace(Workspace):
         return self.store.save(catalogue, name, kind.name, write, product.details(), overwrite)
 
     def load(self, kind: Kind[Value], name: str) -> Value:
-        upgrade_stored(self.store, kind, name)
+        self.upgrades.make(self.store, kind, name)
         catalogue = kind.catalogue_in(self.store)
         with self.store.files.using(lambda: catalogue.file(name, kind.name)) as file:
             return kind.from_bundle(read_bundle(file), name)

@@ -99,7 +99,10 @@ class Files:
 
     @contextmanager
     def adding(
-        self, name: str, content: Callable[[BinaryIO], object] | Path, format_version: int | None
+        self,
+        name: str,
+        content: Callable[[BinaryIO], object] | bytes | Path,
+        format_version: int | None,
     ) -> Iterator[StoredFile]:
         """A new file, written or moved in, which stays only if the block commits its `record`."""
         path = self.folder / uuid.uuid4().hex
@@ -110,7 +113,7 @@ class Files:
                     content.replace(partial)
                 else:
                     with write_through(partial) as stream:
-                        content(stream)
+                        content(stream) if callable(content) else stream.write(content)
                 size = partial.stat().st_size
                 digest = None if format_version else sha256_of(partial)
             self.check_room()
