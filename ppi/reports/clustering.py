@@ -7,22 +7,17 @@ import numpy as np
 import pandas as pd
 
 from ppi.expression.clustering.cluster import Clusters
-from ppi.expression.clustering.distances.pearson import standardized
 from ppi.expression.clustering.table import CLUSTERING_METHODS
-from ppi.reports.expression import in_words
+from ppi.reports.cells import LABEL_INCHES, LABEL_POINTS, MOST_LABELS, draw_cells
 from ppi.reports.figures import COLOURS, new_figure
 from ppi.reports.inputs import inputs_section
-from ppi.reports.page import Picture, Section, render_page
+from ppi.reports.page import Block, Picture, Section, render_page
+from ppi.reports.words import in_words, some_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-_MOST_LABELS = 80
-_MOST_PIXELS = 1200  # more rows than this are averaged in runs, which a screen would do anyway
-_COLOUR_RANGE = 2.5  # standard deviations
-_LABEL_POINTS = 8
-_LABEL_INCHES = 0.135  # from one label to the next
 _CLUSTERS_LISTED = 100
 
 
@@ -30,10 +25,10 @@ def heat_map(matrix: pd.DataFrame, genes: Clusters | None, samples: Clusters | N
     """An axis that was not clustered keeps the matrix's order."""
     shown = matrix.iloc[_drawn(genes), _drawn(samples)]
     rows, columns = shown.shape
-    height = max(2.5, _LABEL_INCHES * rows) if rows <= _MOST_LABELS else 9
-    width = max(5, _LABEL_INCHES * columns) if columns <= _MOST_LABELS else 6.5
+    height = max(2.5, LABEL_INCHES * rows) if rows <= MOST_LABELS else 9
+    width = max(5, LABEL_INCHES * columns) if columns <= MOST_LABELS else 6.5
     left, top = ([_tree_room(each), 0.45 if each else 0.001] for each in (genes, samples))
-    names = 1 if rows <= _MOST_LABELS else 0.3
+    names = 1 if rows <= MOST_LABELS else 0.3
     figure = new_figure(sum(left) + width + names + 1, sum(top) + height + 1)
     figure.set_layout_engine("constrained", w_pad=0.02, h_pad=0.02, wspace=0, hspace=0)
     panels = figure.subplot_mosaic(
@@ -76,7 +71,11 @@ def cluster_report(
         facts |= {"Clusters": own["clusters"], f"{profiles.axis.capitalize()}s": own["taken"]}
         if "agreement" in own:
             facts["Agreement with the annotation (1 is chance)"] = own["agreement"]["ratio"]
-        sections.append(Section(f"Clusters of {profiles.axis}s", [facts, _largest(clusters)]))
+        listed = f"The table has the {_CLUSTERS_LISTED} largest." * (
+            own["clusters"] > _CLUSTERS_LISTED
+        )
+        blocks: list[Block] = [facts, listed, _largest(clusters)]
+        sections.append(Section(f"Clusters of {profiles.axis}s", blocks))
     return render_page("Clusters", [*sections, inputs_section(summary)])
 
 
@@ -84,7 +83,7 @@ def _largest(clusters: Clusters) -> pd.DataFrame:
     table, axis = clusters.table.sort_values("order"), clusters.profiles.axis
     groups = table.groupby("cluster")
     listing = groups.first().drop(columns=[axis, "order"]).assign(size=groups.size())
-    listing["members"] = groups[axis].agg(lambda ids: ", ".join(ids[:8]) + ", …" * (len(ids) > 8))
+    listing["members"] = groups[axis].agg(lambda ids: some_of(ids.tolist(), 8))
     return (
         listing.sort_values("size", ascending=False, kind="stable")
         .head(_CLUSTERS_LISTED)
@@ -103,42 +102,13 @@ def _tree_room(clusters: Clusters | None) -> float:
 
 
 def _draw_values(axes: "Axes", shown: pd.DataFrame) -> None:
-    from matplotlib import colormaps
-
-    rows, columns = shown.shape
-    if not rows:
+    if not len(shown):
         axes.set_axis_off()
         axes.text(0.5, 0.5, "No cluster was found.", ha="center", transform=axes.transAxes)
         return
-    values = shown.to_numpy(dtype=float)
-    scaled = np.where(np.isnan(values), np.nan, np.nan_to_num(standardized(values)))
-    runs = np.arange(rows) * min(rows, _MOST_PIXELS) // rows
-    image = axes.imshow(
-        pd.DataFrame(scaled).groupby(runs).mean(),
-        cmap=colormaps["RdBu_r"].with_extremes(bad="0.6"),
-        vmin=-_COLOUR_RANGE,
-        vmax=_COLOUR_RANGE,
-        aspect="auto",
-        interpolation="nearest",
-        extent=(0, columns, rows, 0),
-    )
     axes.yaxis.tick_right()
     axes.yaxis.set_label_position("right")
-    for ticks, names, kind, turn in (
-        (axes.yaxis, shown.index, "genes", 0),
-        (axes.xaxis, shown.columns, "samples", 90),
-    ):
-        if len(names) <= _MOST_LABELS:
-            labels = [str(name)[:24] for name in names]
-            ticks.set_ticks(
-                np.arange(len(names)) + 0.5, labels, fontsize=_LABEL_POINTS, rotation=turn
-            )
-        else:
-            ticks.set_ticks([])
-            ticks.set_label_text(f"{len(names):,} {kind}")
-    axes.tick_params(length=0)
-    label = "standard deviations from the gene's mean"
-    axes.figure.colorbar(image, ax=axes, shrink=0.5, aspect=30, pad=0.02, label=label)
+    draw_cells(axes, shown)
 
 
 def _draw_clusters(axes: "Axes", clusters: np.ndarray, inches: float, upright: bool) -> None:
@@ -153,7 +123,7 @@ def _draw_clusters(axes: "Axes", clusters: np.ndarray, inches: float, upright: b
     extent = (0.75, 1, count, 0) if upright else (0, count, 0, 0.25)
     pixels = strip[:, None] if upright else strip[None]
     axes.imshow(pixels, aspect="auto", interpolation="nearest", extent=extent)
-    room = count * _LABEL_INCHES * (1 if upright else 1.5) / inches
+    room = count * LABEL_INCHES * (1 if upright else 1.5) / inches
     named = np.sort(np.argsort(-sizes, kind="stable")[: int(count / room)])
     middles, stacked = (starts + sizes / 2)[named], room * (np.arange(len(named)) + 0.5)
     # As near to their clusters as they can stand without touching.
@@ -162,10 +132,10 @@ def _draw_clusters(axes: "Axes", clusters: np.ndarray, inches: float, upright: b
         number = str(clusters[starts[band]] + 1)
         if upright:
             axes.plot([0.45, 0.75], [place, middle], color=colours[band], linewidth=0.7)
-            axes.text(0.42, place, number, ha="right", va="center", size=_LABEL_POINTS)
+            axes.text(0.42, place, number, ha="right", va="center", size=LABEL_POINTS)
         else:
             axes.plot([place, middle], [0.55, 0.25], color=colours[band], linewidth=0.7)
-            axes.text(place, 0.6, number, ha="center", va="bottom", size=_LABEL_POINTS)
+            axes.text(place, 0.6, number, ha="center", va="bottom", size=LABEL_POINTS)
     axes.set_xlim((0, 1) if upright else (0, count))
     axes.set_ylim((count, 0) if upright else (0, 1))
 

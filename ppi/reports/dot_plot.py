@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ppi.enrichment.analysis import SIGNIFICANT
-from ppi.reports.figures import new_figure
+from ppi.reports.figures import NARROW, new_figure
 from ppi.reports.set_names import named_sets
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ _EFFECTS = {
     "nes": ("normalised enrichment score", 0),
     "z": ("z of the mean score", 0),
     "t": ("t of the set (down ← 0 → up)", 0),
-    "fold_enrichment": ("overlap ÷ what chance would give", 1),
+    "fold_enrichment": ("overlap ÷ that by chance", 1),
 }
 
 
@@ -36,7 +36,7 @@ def dot_plot(table: pd.DataFrame) -> "Figure":
         table = table.assign(key=table["term"])
     shown = named_sets(_best_of_lists(table) if several else table.head(_MOST_SETS))
     rows, terms = pd.factorize(shown["key"])
-    figure = new_figure(7, max(3.4, 1.2 + 0.34 * len(terms)))
+    figure = new_figure(NARROW, max(3.4, 1.2 + 0.32 * len(terms)))
     axes = figure.subplots()
     if shown.empty:
         axes.set_axis_off()
@@ -49,7 +49,7 @@ def dot_plot(table: pd.DataFrame) -> "Figure":
         axes.set_xticks(range(len(names)), labels, rotation=turn)
         axes.set(xlim=(-0.6, len(names) - 0.4), xlabel="list")
     else:
-        effect = next(name for name in _EFFECTS if name in shown)
+        effect = _effect(shown)
         (label, by_chance), across = _EFFECTS[effect], shown[effect].to_numpy()
         axes.axvline(by_chance, color="0.5", linewidth=0.8)
         axes.set_xlabel(
@@ -63,6 +63,10 @@ def dot_plot(table: pd.DataFrame) -> "Figure":
     axes.set_axisbelow(True)
     _draw_dots(axes, across, rows, shown)
     return figure
+
+
+def _effect(table: pd.DataFrame) -> str:
+    return next(name for name in _EFFECTS if name in table)
 
 
 def _best_of_lists(table: pd.DataFrame) -> pd.DataFrame:
@@ -82,7 +86,9 @@ def _draw_dots(axes: "Axes", across: np.ndarray, rows: np.ndarray, shown: pd.Dat
     from matplotlib.colors import PowerNorm
     from matplotlib.ticker import MaxNLocator
 
-    genes = shown["set_size" if "t" in shown else "overlap"].to_numpy()
+    # The most depleted sets have no overlap, and would have the smallest dots.
+    by_size = _effect(shown) != "fold_enrichment" or (shown["fold_enrichment"] < 1).any()
+    genes = shown["set_size" if by_size else "overlap"].to_numpy()
     most = max(genes.max(), 1)
     sizes = _SMALLEST_DOT + _LARGEST_DOT * genes / most
     q_values = shown["q_value"].to_numpy()
@@ -95,7 +101,8 @@ def _draw_dots(axes: "Axes", across: np.ndarray, rows: np.ndarray, shown: pd.Dat
             rows[filled],
             sizes[filled],
             evidence,
-            norm=PowerNorm(0.5, vmin=0),  # so that one tiny q leaves colours for the rest
+            # So that one tiny q leaves colours for the rest.
+            norm=PowerNorm(0.5, -np.log10(SIGNIFICANT), max(evidence.max(), 3)),
             edgecolors="0.2",
             linewidths=0.4,
         )
@@ -105,9 +112,10 @@ def _draw_dots(axes: "Axes", across: np.ndarray, rows: np.ndarray, shown: pd.Dat
         axes.scatter(
             [], [], _SMALLEST_DOT + _LARGEST_DOT * count / most, "0.6", label=f"{count:,.0f}"
         )
-    axes.figure.legend(title="genes", loc="outside upper right", ncols=5, frameon=False)
+    title = "genes in the set" if by_size else "listed genes in the set"
+    axes.figure.legend(title=title, loc="outside upper right", ncols=5, frameon=False)
 
 
 def _label(name: str) -> str:
     """On two lines at most, so that the plot stays narrow enough for a phone."""
-    return textwrap.fill(name, 36, max_lines=2, placeholder=" …")
+    return textwrap.fill(name, 32, max_lines=2, placeholder=" …")

@@ -9,21 +9,22 @@ import pandas as pd
 from ppi.enrichment.analysis import SIGNIFICANT
 from ppi.reports.dot_plot import dot_plot
 from ppi.reports.inputs import inputs_section
-from ppi.reports.page import Picture, Section, render_page
+from ppi.reports.page import Block, Listing, Picture, Section, render_page
 from ppi.reports.set_names import named_sets
+from ppi.reports.words import CORRECTIONS, some_of
 
 _ROWS_SHOWN = 200
-_GENES_SHOWN = 20
 _CAPTION = (
     "The sets of smallest p. A dot's area shows its number of genes, and its colour q; it is "
     f"hollow where q is above {SIGNIFICANT}."
 )
-_REASONS = {
-    "smaller than min_size": "too small",
-    "larger than max_size": "too large",
-    "q above max_q": "above the chosen q",
-    "folded into a better term": "folded into a better set",
-    "past top": "past the chosen number of rows",
+_LEFT_OUT = {
+    "smaller than min_size": "Sets left out: too small",
+    "larger than max_size": "Sets left out: too large",
+    "no overlap": "Tested but not listed: no overlap",
+    "q above max_q": "Tested but not listed: above the chosen q",
+    "folded into a better term": "Tested but not listed: folded into a better set",
+    "past top": "Tested but not listed: past the chosen number of rows",
 }
 
 
@@ -70,12 +71,6 @@ _WORDINGS = {
         "Selected genes",
     ),
 }
-_CORRECTIONS = {
-    "bh": "Benjamini and Hochberg's false discovery rate",
-    "by": "Benjamini and Yekutieli's false discovery rate",
-    "holm": "Holm's family-wise error rate",
-    "bonferroni": "Bonferroni's family-wise error rate",
-}
 # A column's heading, and what it means if that needs saying.
 _COLUMNS = {
     "list": ("List", ""),
@@ -83,10 +78,7 @@ _COLUMNS = {
     "q_value": ("q", "The p value, corrected for the number of sets that were tested."),
     "p_value": ("p", ""),
     "direction": ("Direction", ""),
-    "fold_enrichment": (
-        "Fold",
-        "The overlap divided by what chance would give.",
-    ),
+    "fold_enrichment": ("Fold", "The overlap divided by what chance would give."),
     "z": ("z", "The set's mean score in standard errors. Above 0, it is higher than the others'."),
     "nes": ("NES", "The normalised enrichment score. Above 0, the set lies among the high scores."),
     "t": ("t", "The set's genes against all others, in standard errors. Above 0 is up."),
@@ -97,8 +89,6 @@ _COLUMNS = {
         "Size",
         "How many of the set's genes are in the universe, the genes that could have been listed.",
     ),
-    "namespace": ("From", ""),
-    "id": ("Id", ""),
 }
 
 
@@ -107,7 +97,7 @@ def enrichment_report(
 ) -> bytes:
     """`symbols` has readable names for those of the table's genes that are known by another id."""
     wording = _WORDINGS[summary["test"]]
-    found = [_finding(summary, wording), *summary["notes"]]
+    found: list[Block] = [summary.get("about", {}), _finding(summary, wording), *summary["notes"]]
     sections = [Section("What was found", found)]
     if not table.empty:
         found.append(Picture(dot_plot(table), _CAPTION))
@@ -135,10 +125,9 @@ def _best_sets(table: pd.DataFrame, wording: _Wording, symbols: Mapping[str, str
     # Beside a score, the overlap is the whole set or has no part in p.
     scored = not {"z", "nes", "t"}.isdisjoint(best.columns)
     hidden = {"overlap", "fold_enrichment"} if scored else set()
-    hidden |= set() if best["id"].any() else {"id"}
     columns = [name for name in _COLUMNS if name in best and name not in hidden]
     shown = best[columns].rename(columns={name: _COLUMNS[name][0] for name in columns})
-    shown[wording.genes] = [_some_genes(genes, symbols) for genes in best["genes"]]
+    remarks = [_remark(row, wording, symbols) for row in best.to_dict("records")]
     meanings = dict(_COLUMNS[name] for name in columns if _COLUMNS[name][1])
     if "nes" in best:
         meanings[wording.genes] = (
@@ -147,13 +136,14 @@ def _best_sets(table: pd.DataFrame, wording: _Wording, symbols: Mapping[str, str
     heading = (
         "The sets" if len(best) == len(table) else f"The best {len(best)} of {len(table):,} rows"
     )
-    return Section(heading, [meanings, shown])
+    return Section(heading, [meanings, Listing(shown, remarks)])
 
 
-def _some_genes(joined: str, symbols: Mapping[str, str]) -> str:
-    genes = joined.split("|")
-    more = f" and {len(genes) - _GENES_SHOWN:,} more" if len(genes) > _GENES_SHOWN else ""
-    return ", ".join(symbols.get(gene, gene) for gene in genes[:_GENES_SHOWN]) + more
+def _remark(row: Mapping[Any, Any], wording: _Wording, symbols: Mapping[str, str]) -> str:
+    """A set's id, where it is from, and its genes."""
+    genes = some_of([symbols.get(gene, gene) for gene in row["genes"].split("|")])
+    parts = row["id"], row.get("namespace", ""), genes and f"{wording.genes}: {genes}"
+    return " · ".join(filter(None, parts))
 
 
 def _facts(table: pd.DataFrame, summary: Mapping[str, Any], wording: _Wording) -> dict[str, Any]:
@@ -161,8 +151,7 @@ def _facts(table: pd.DataFrame, summary: Mapping[str, Any], wording: _Wording) -
     like_degree = ", among proteins with about as many partners" if "expected" in table else ""
     facts = {
         "Test": wording.test + like_degree,
-        "Correction": _CORRECTIONS[options["correction"]],
-        **summary.get("about", {}),
+        "Correction": CORRECTIONS[options["correction"]],
         "Genes used": summary["genes"]["taken"],
         "Genes in the universe": summary["universe_size"],
         "Of these, in a set": summary["annotated_universe_size"],
@@ -171,5 +160,5 @@ def _facts(table: pd.DataFrame, summary: Mapping[str, Any], wording: _Wording) -
     if "name" in summary["library"]:
         facts["Saved library"] = summary["library"]["name"]
     for reason, count in sets["left_out"].items():
-        facts[f"Sets left out: {_REASONS.get(reason, reason)}"] = count
+        facts[_LEFT_OUT.get(reason, f"Sets left out: {reason}")] = count
     return facts

@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from ppi.domains.evaluation.evaluate import Evaluation
-from ppi.domains.evaluation.fits import L3
-from ppi.domains.evaluation.structures import SHUFFLED
-from ppi.reports.figures import curve_styles, new_figure
+from ppi.domains.methods.table import DEFAULT_METHOD, METHODS
+from ppi.reports.figures import NARROW, curve_styles, new_figure
 from ppi.reports.inputs import inputs_section
 from ppi.reports.page import Picture, Section, render_page
 
@@ -16,13 +15,23 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-_BASELINE_LINES = {
-    L3: (0, (5, 1, 1, 1, 1, 1)),
-    "degrees": "--",
-    "cosine, fusions first": "--",
-    "interaction count": "-.",
-    SHUFFLED: (0, (5, 1, 1, 1, 1, 1)),
-    "constant": ":",
+_MEASURES = {
+    "Precision": "The share of the pairs above a cut that are true.",
+    "Recall": "The share of the true pairs that are above the cut.",
+    "Average precision": "The mean precision as the cut is lowered past each true pair. The best "
+    "is 1, and the baseline “constant” shows chance.",
+}
+_LEARNT_FROM_STRUCTURES = (
+    f"The weights of “{DEFAULT_METHOD}” were learnt from structures of yeast and human proteins, "
+    "so for those two organisms a reference of structures is not a wholly independent test."
+)
+_HELD_OUT_MEASURES = {
+    "ROC area": "The chance that an interaction ranks above another pair. Chance is 0.5.",
+    "Precision of the top": "The share of held-out interactions among the best new pairs of a "
+    "whole screen.",
+    "Calibrated groups": "The pairs are sorted by their chance into ten groups. This many have as "
+    "many interactions as their chances promise, to within 25%.",
+    "Expected ÷ observed": "Above 1, the method's chances are too high on the whole.",
 }
 
 
@@ -43,11 +52,13 @@ def _overview(evaluation: Evaluation) -> Section:
     if summary["hold_out"] != "none":
         turns = "once" if summary["folds"] == 1 else f"in each of {summary['folds']} folds, pooled"
         facts["Held out"] = f"{summary['test_share']:.0%} of the {summary['hold_out']}, {turns}"
+    facts |= {f"Method {name}": METHODS[name].description for name in summary["methods"]}
     advice = (
-        "A method is of use only where it beats the baselines. The ranges in brackets are 95% "
-        "intervals, which allow for pairs that share a protein or a domain."
+        "A method is of use only where it beats the baselines, whose curves are dashed. The ranges "
+        "in brackets are 95% intervals, which allow for pairs that share a protein or a domain. "
+        "Pairs of a protein without domains are tested only with `--without-domains`."
     )
-    return Section("What was tested", [facts, advice, *summary["notes"]])
+    return Section("What was tested", [facts, advice, _MEASURES, *summary["notes"]])
 
 
 def _interactions(evaluation: Evaluation) -> Section:
@@ -59,7 +70,7 @@ def _interactions(evaluation: Evaluation) -> Section:
             name: f"Precision of the top {int(name.rpartition('_')[2]):,}"
             for name in evaluation.table.filter(like="screen_precision_")
         },
-        "calibrated_bins": "Tenths of the predictions that are within 25% of what was observed",
+        "calibrated_bins": "Calibrated groups",
         "expected_over_observed": "Expected ÷ observed",
     }
     negatives = (
@@ -67,7 +78,7 @@ def _interactions(evaluation: Evaluation) -> Section:
         if summary["network"]["negatives"] == "unlisted"
         else "listed negatives"
     )
-    figure = new_figure(12, 3.6)
+    figure = new_figure(11, 4.2)
     precision, roc, calibration = figure.subplots(1, 3)
     _draw_precision(precision, evaluation, "curves")
     for curve, style in _by_method(evaluation, "curves"):
@@ -90,16 +101,17 @@ def _interactions(evaluation: Evaluation) -> Section:
             f"{summary['held_out_interactions']:,} held-out interactions against "
             f"{summary['held_out_negatives']:,} {negatives}. The baseline “degrees” multiplies "
             "the two proteins' numbers of partners in training, and “L3” counts the paths of three "
-            "interactions between them. The precision of the top is the share of held-out "
-            "interactions among the best new pairs of a whole screen.",
+            "interactions between them.",
+            _verdict(evaluation, "average_precision"),
             _table(evaluation, columns),
-            Picture(_with_legend(figure), caption),
+            _HELD_OUT_MEASURES,
+            Picture(_with_legend(figure), caption, wide=True),
         ],
     )
 
 
 def _strengths(evaluation: Evaluation) -> Section:
-    figure = new_figure(11, 3.8)
+    figure = new_figure(NARROW, 4.6)
     axes = figure.subplots()
     for errors, style in _by_method(evaluation, "errors"):
         middles = (errors["error_from"] + errors["error_to"]) / 2
@@ -128,7 +140,7 @@ def _reference(evaluation: Evaluation) -> Section:
         columns["named_pair_accuracy"] = "Named pair is a contact"
     calibration = evaluation.tables.get("reference_calibration", pd.DataFrame())
     bins = calibration.rename(columns=lambda name: name.replace("_", " ").capitalize())
-    figure = new_figure(11, 3.8)
+    figure = new_figure(NARROW, 4.6)
     _draw_precision(figure.subplots(), evaluation, "reference_curves")
     return Section(
         "Which domain pairs are known",
@@ -143,6 +155,8 @@ def _reference(evaluation: Evaluation) -> Section:
             "interactions were dealt out again at random: what it knows without the network. The "
             f"named pair is judged on the {summary['interactions_with_a_choice']:,} interactions "
             "that hold both a known contact and another domain pair.",
+            _LEARNT_FROM_STRUCTURES if DEFAULT_METHOD in summary["methods"] else "",
+            _verdict(evaluation, "reference_average_precision"),
             _table(evaluation, columns),
             Picture(_with_legend(figure), "Precision and recall, for two different domains."),
             *(
@@ -165,9 +179,25 @@ def _direct(evaluation: Evaluation) -> Section:
             "be. A published method is judged by its probability. The baselines rank by the "
             "partners that two proteins share for their degrees, by the file's own strength, and "
             "by whether they hold a known contact.",
+            _verdict(evaluation, "direct_average_precision"),
             _table(evaluation, columns),
         ],
     )
+
+
+def _verdict(evaluation: Evaluation, column: str) -> str:
+    """The best method beside the best baseline, by a column of average precision."""
+    rows = evaluation.table.dropna(subset=column).sort_values(column, ascending=False)
+    if rows["baseline"].nunique() < 2:
+        return ""
+    best, rival = (rows[rows["baseline"] == kind].iloc[0] for kind in (False, True))
+    named = f"the best baseline, “{rival['method']}”"
+    if best[column] <= rival[column]:
+        return f"By average precision, no method beats {named}."
+    apart = best[f"{column}_low"] > rival[f"{column}_high"]
+    doubt = "." if apart else ", but their intervals do not set them apart."
+    figures = f"{best[column]:.3f} against {rival[column]:.3f}"
+    return f"By average precision, “{best['method']}” beats {named}, with {figures}{doubt}"
 
 
 def _table(evaluation: Evaluation, headings: Mapping[str, str]) -> pd.DataFrame:
@@ -192,14 +222,16 @@ def _with_interval(value: float, low: float, high: float) -> str:
 
 def _by_method(evaluation: Evaluation, table: str) -> Iterator[tuple[pd.DataFrame, dict[str, Any]]]:
     """Each method's rows of a table, and the style that it has in every figure."""
-    styles = curve_styles(evaluation.summary["methods"])
+    methods = evaluation.summary["methods"]
+    styles = curve_styles(evaluation.table["method"])
     for method, rows in evaluation.tables[table].groupby("method", sort=False):
-        line = _BASELINE_LINES.get(method, "-")
-        yield rows, {"label": method, "linestyle": line, **styles.get(method, {"color": "#6b7480"})}
+        line = {} if method in methods else {"linestyle": "--", "linewidth": 1}
+        yield rows, {"label": method, **styles[method], **line}
 
 
 def _marked(style: dict[str, Any]) -> dict[str, Any]:
-    return {"marker": "o", "markersize": 4, **style}
+    """For a curve of few points, or of one."""
+    return style | {"marker": style["marker"] or ".", "markevery": None}
 
 
 def _draw_precision(axes: "Axes", evaluation: Evaluation, table: str) -> None:
@@ -214,5 +246,5 @@ def _draw_precision(axes: "Axes", evaluation: Evaluation, table: str) -> None:
 def _with_legend(figure: "Figure") -> "Figure":
     handles, labels = figure.axes[0].get_legend_handles_labels()
     if handles:
-        figure.legend(handles, labels, loc="outside right upper", frameon=False)
+        figure.legend(handles, labels, loc="outside upper left", ncols=3, fontsize=9, frameon=False)
     return figure

@@ -5,7 +5,6 @@ from typing import Any
 
 import pandas as pd
 
-from ppi.core.methods import MethodTable
 from ppi.expression.accuracy import ESTIMATE_WORDS, describe_error
 from ppi.expression.arrays import as_matrix
 from ppi.expression.classifiers.table import CLASSIFIERS
@@ -19,8 +18,9 @@ from ppi.expression.study import join_labels
 from ppi.reports import expression_plots as plots
 from ppi.reports.inputs import inputs_section
 from ppi.reports.page import Block, Picture, Section, render_page
+from ppi.reports.words import CORRECTIONS, in_words, some_of
 
-_GENES_SHOWN = 50
+_ROWS_SHOWN = 50
 _COLUMN_MEANINGS = {
     "frequency": "The share of the folds that chose the gene too. Near 1, the choice is stable.",
     "p_value": "The chance of so large a difference in this one gene, if the classes are alike.",
@@ -37,7 +37,6 @@ _COLUMN_MEANINGS = {
     "direction": "Whether that class is above or below the rest.",
     "pair": "Genes with one number were chosen together.",
 }
-_CORRECTIONS = {"bh": "Benjamini and Hochberg's", "by": "Benjamini and Yekutieli's"}
 _BIASED_ERRORS = {
     "apparent": "Too low, not to be reported: the error on the training samples themselves",
     "internal": "Too low, not to be reported: the error if genes are chosen before the folds",
@@ -47,7 +46,10 @@ _BIASED_ERRORS = {
 def normalization_report(
     before: pd.DataFrame, after: pd.DataFrame, summary: Mapping[str, Any]
 ) -> bytes:
-    facts = {"Method": in_words(NORMALIZATIONS, summary["method"])}
+    facts = {
+        "Method": in_words(NORMALIZATIONS, summary["method"]),
+        "Matrix": "{:,} genes by {:,} samples".format(*after.shape),
+    }
     sections = [
         Section("What was done", [facts, " ".join(summary["notes"])]),
         _distributions({"As given": before, "After normalisation": after}),
@@ -62,15 +64,15 @@ def reduction_report(reduced: Reduced, labels: pd.Series, summary: Mapping[str, 
     table = pd.DataFrame(
         {
             "component": reduced.scores.columns[1:],
-            "share of the variance": shares,
-            "with those before it": shares.cumsum(),
+            "% of the variance": 100 * shares,
+            "with those before it": 100 * shares.cumsum(),
         }
     )
-    facts = {"Method": in_words(REDUCTIONS, summary["method"])}
+    facts = {"Method": in_words(REDUCTIONS, summary["method"]), "Components kept": len(table)}
     sections = [
         Section("What was done", [facts, " ".join(summary["notes"])]),
         _components(reduced, labels),
-        Section("Variance", [table.head(_GENES_SHOWN)]),
+        Section("Variance", [table.head(_ROWS_SHOWN)]),
         inputs_section(summary),
     ]
     return render_page("Reduction", sections)
@@ -80,7 +82,7 @@ def selection_report(matrix: pd.DataFrame, selection: Selection) -> bytes:
     summary, comparison = selection.summary, selection.comparison
     facts = {"Method": in_words(SELECTORS, summary["method"]), "Samples": _class_sizes(summary)}
     if correction := summary["options"].get("correction"):
-        facts["Correction for many genes"] = _CORRECTIONS.get(correction, correction.capitalize())
+        facts["Correction for many genes"] = CORRECTIONS.get(correction, correction)
     found: list[Block] = [facts, " ".join(summary["notes"])]
     if "q_value" in selection.ranked:
         caption = (
@@ -115,18 +117,13 @@ def classification_report(
     said = "A row for each true class, and a column for what its samples were called when unseen."
     sections = [
         Section("Error", [describe_error(summary), _facts(summary), " ".join(summary["notes"])]),
-        Section("Confusion matrix", [said, _confusion(summary["confusion"])]),
+        Section("Confusion matrix", [said, _confusion(summary["confusion"]), _miscalled(result)]),
         Section("Error against gene count", [curve]),
         _genes(genes, prepared, labels, summary["select"], summary),
         *_sample_sections(matrix, prepared, labels),
         inputs_section(summary),
     ]
     return render_page("Classification", sections)
-
-
-def in_words(table: MethodTable[Any], name: str) -> str:
-    """A method's name, with what it stands for."""
-    return f"{name}: {table[name].description}"
 
 
 def _class_sizes(summary: Mapping[str, Any]) -> str:
@@ -158,6 +155,14 @@ def _confusion(counts: Mapping[str, Mapping[str, int]]) -> pd.DataFrame:
     return table.reset_index(names="true class")
 
 
+def _miscalled(result: Classification) -> str:
+    """Worth a look, since a sample's label may be the thing that is wrong."""
+    calls = result.predictions.dropna(subset="label")
+    wrong = calls[(calls["label"] != "") & (calls["label"] != calls["predicted"])]
+    named = [f"{row.sample} ({row.label}, called {row.predicted})" for row in wrong.itertuples()]
+    return f"Miscalled: {some_of(named)}." if named else ""
+
+
 def _genes(
     genes: pd.DataFrame,
     prepared: pd.DataFrame,
@@ -167,13 +172,13 @@ def _genes(
 ) -> Section:
     if genes.empty:
         return Section("Chosen genes", ["No gene passes the cut."])
-    best = genes.head(_GENES_SHOWN)
+    best = genes.head(_ROWS_SHOWN)
     leading = [name for name in ("gene", "symbol", "higher_in") if name in best]
     best = best[leading + [name for name in best if name not in leading]]
     shown = prepared.loc[best["gene"]].set_axis(plots.gene_names(best))
     heat_map = Picture(
         plots.heat_map(shown, labels),
-        f"The best {len(best)} of {len(genes):,} genes; grey is missing. Genes that were chosen "
+        f"The best {len(best)} genes; grey is missing. Genes that were chosen "
         "to part the classes do so even in noise, so this picture is no evidence by itself.",
         wide=True,
     )
@@ -202,7 +207,10 @@ def _first_components(matrix: pd.DataFrame, log: bool) -> Reduced:
 
 
 def _distributions(matrices: Mapping[str, pd.DataFrame]) -> Section:
-    caption = "Each sample's median, middle half, and 5th to 95th percentile."
+    caption = (
+        "Each sample's median, middle half, and 5th to 95th percentile. Samples that can be "
+        "compared have bars that are alike."
+    )
     return Section("Distributions", [Picture(plots.distributions(matrices), caption, wide=True)])
 
 
@@ -211,6 +219,7 @@ def _components(reduced: Reduced, labels: pd.Series) -> Section:
     figure = plots.components(reduced.scores, summary["variance_shares"], labels)
     caption = (
         "A point for each sample, along the two directions in which the samples differ most. They "
-        f"were found from {summary['genes']['taken']:,} genes, blind to any labels."
+        f"were found from {summary['genes']['taken']:,} genes, blind to any labels. The outermost "
+        "samples are named."
     )
     return Section("Principal components", [Picture(figure, caption)])

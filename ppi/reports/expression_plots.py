@@ -1,6 +1,6 @@
 """The pictures of the expression reports. A matrix is genes by samples."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from itertools import cycle, product
 from typing import TYPE_CHECKING
 
@@ -8,19 +8,18 @@ import numpy as np
 import pandas as pd
 
 from ppi.core.errors import InputError
-from ppi.expression.arrays import sample_rows, standardized
+from ppi.expression.arrays import sample_rows
 from ppi.expression.scale import apparent_scale
 from ppi.expression.selection.select import USUAL_Q, Selection
-from ppi.reports.figures import COLOURS, new_figure
+from ppi.reports.cells import LABEL_INCHES, MOST_LABELS, draw_cells, name_ticks, shortened
+from ppi.reports.figures import COLOURS, NARROW, new_figure
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-_WIDTH = 9.0
-_MOST_NAMED = 80
-_LABEL_LENGTH = 24
 _NAMED_IN_VOLCANO = 10
+_NAMED_AMONG_SAMPLES = 6
 
 
 def distributions(matrices: Mapping[str, pd.DataFrame]) -> "Figure":
@@ -36,12 +35,14 @@ def distributions(matrices: Mapping[str, pd.DataFrame]) -> "Figure":
         axes.vlines(places, low, high, color=COLOURS[5], linewidth=thickness / 4)
         axes.vlines(places, lower, upper, color=COLOURS[0], linewidth=thickness)
         axes.plot(places, median, "_", color="black", markersize=thickness + 1)
-        axes.set(title=title, ylabel="value")
+        axes.set_title(title, loc="left")
+        axes.set_ylabel("value")
         if is_unlogged(matrix):
             # Logarithmic away from 0, so that zeros and negative intensities show as they are.
             linear = 10 ** np.floor(np.log10(np.nanmedian(high) / 30 or 1))
             axes.set_yscale("symlog", linthresh=linear)
-    _name_ticks(panels[-1], "x", matrix.columns)
+    panels[-1].set_xlim(-1, matrix.shape[1])
+    name_ticks(panels[-1].xaxis, matrix.columns, "samples")
     return figure
 
 
@@ -63,39 +64,49 @@ def volcano(selection: Selection) -> "Figure":
     kinds = {"differ between the classes": changes >= 0}
     if sides is not None:
         kinds = {
-            f"higher in {_shortened(side)}": sign * changes > 0
+            f"higher in {shortened(side)}": sign * changes > 0
             for side, sign in zip(sides[::-1], (-1, 1), strict=True)
         }
-    figure = new_figure(7.0, 5.0)
+    figure = new_figure(NARROW, 4.8)
     axes = figure.subplots()
     axes.scatter(changes[~passing], heights[~passing], s=5, c="0.7", linewidths=0, rasterized=True)
+    named = []
     for (kind, chosen), colour in zip(kinds.items(), COLOURS, strict=False):
         shown = passing & chosen
         label = f"{shown.sum():,} {kind}"
         axes.scatter(changes[shown], heights[shown], s=8, c=colour, linewidths=0, label=label)
-        taken: list[float] = []
         best = genes[shown].head(_NAMED_IN_VOLCANO)
-        for row, name in zip(best.index, gene_names(best, alone=True), strict=True):
-            if all(abs(heights[row] - other) > 0.03 * heights.max() for other in taken):
-                taken.append(heights[row])
-                axes.annotate(
-                    _shortened(name),
-                    (changes[row], heights[row]),
-                    xytext=(4 * np.sign(changes[row]), 0),
-                    textcoords="offset points",
-                    ha="left" if changes[row] > 0 else "right",
-                    va="center",
-                    size=8,
-                )
+        points = pd.DataFrame({"x": changes[best.index], "y": heights[best.index]})
+        named.append(points.set_axis(gene_names(best, alone=True)))
     for edge in [cut, -cut][: len(kinds)] if cut else []:
         axes.axvline(edge, color="0.4", linestyle="--", linewidth=0.8)
     values = selection.summary["values"]
     unit = "log2 fold change" if values["log"] else "difference"
     signs = selection.summary.get("signs", "highest class minus lowest")
     axes.set(xlabel=f"{unit}, {signs[:70]}", ylabel="−log10 of the p value")
-    axes.margins(x=0.15)
+    axes.margins(x=0.2)
+    for side in named:
+        _name_points(axes, side)
     figure.legend(loc="outside upper center", ncols=2, frameon=False, markerscale=2)
     return figure
+
+
+def _name_points(axes: "Axes", points: pd.DataFrame) -> None:
+    """Each row's x and y, named on the side away from 0, unless an earlier name is in the way."""
+    width, height = np.ptp(axes.get_xlim()), np.ptp(axes.get_ylim())
+    taken: list[tuple[float, float]] = []
+    for name, x, y in points.itertuples():
+        if all(abs(y - b) > 0.03 * height or abs(x - a) > 0.25 * width for a, b in taken):
+            taken.append((x, y))
+            axes.annotate(
+                shortened(name),
+                (x, y),
+                xytext=(4 if x > 0 else -4, 0),
+                textcoords="offset points",
+                ha="left" if x > 0 else "right",
+                va="center",
+                size=8,
+            )
 
 
 def gene_names(genes: pd.DataFrame, alone: bool = False) -> pd.Index:
@@ -113,56 +124,48 @@ def _percentiles(array: np.ndarray) -> np.ndarray:
 
 
 def components(scores: pd.DataFrame, shares: list[float], labels: pd.Series) -> "Figure":
-    """The samples on their first two components."""
-    figure = new_figure(7.0, 4.6)
+    """The samples on their first two components, with the outermost named."""
+    figure = new_figure(NARROW, 4.4)
     axes = figure.subplots()
     points = scores.set_index("sample").reindex(columns=["PC1", "PC2"], fill_value=0)
     classes = labels.reindex(points.index)
     handles, names = [], []
     for (name, group), (marker, colour) in zip(
-        points.groupby(classes.fillna("no label")), _styles(), strict=False
+        points.groupby(classes.fillna("no label")), cycle(product("o^sD", COLOURS)), strict=False
     ):
         handles.append(axes.scatter(group["PC1"], group["PC2"], s=24, c=colour, marker=marker))
-        names.append(_shortened(name))
+        names.append(shortened(name))
+    axes.margins(x=0.12)
+    outermost = np.argsort(-(points**2).sum(axis=1).to_numpy())[:_NAMED_AMONG_SAMPLES]
+    _name_points(axes, points.iloc[outermost])
     first, second, *_ = [*shares, 0]
     axes.set(xlabel=f"PC1 ({first:.0%} of the variance)", ylabel=f"PC2 ({second:.0%})")
     if classes.notna().any():
-        figure.legend(handles, names, loc="outside right upper", frameon=False)
+        figure.legend(handles, names, loc="outside upper center", ncols=3, frameon=False)
     return figure
-
-
-def _styles() -> Iterator[tuple[str, str]]:
-    return cycle(product("o^sD", COLOURS))
 
 
 def heat_map(matrix: pd.DataFrame, labels: pd.Series) -> "Figure":
     """Samples by class, and genes by the class in which they are highest."""
     classes = labels.reindex(matrix.columns).dropna().sort_values(kind="stable")
-    scaled = pd.DataFrame(standardized(sample_rows(matrix[classes.index])), index=classes.index)
-    order = np.argsort(scaled.groupby(classes).mean().to_numpy().argmax(axis=0), kind="stable")
-    shown = np.where(matrix[classes.index].isna(), np.nan, scaled.T)[order]
-    figure = new_figure(_width(len(classes), 3), 1.8 + 0.14 * len(matrix))
+    shown = matrix[classes.index]
+    highest_in = shown.T.groupby(classes).mean().fillna(-np.inf).to_numpy().argmax(axis=0)
+    figure = new_figure(_width(len(classes), 2.5), 1.8 + LABEL_INCHES * len(matrix))
     axes = figure.subplots()
-    image = axes.imshow(
-        shown, aspect="auto", cmap="RdBu_r", vmin=-3, vmax=3, interpolation="nearest"
-    )
-    axes.set_facecolor("0.6")
-    _name_ticks(axes, "x", classes.index)
-    _name_ticks(axes, "y", matrix.index[order])
+    draw_cells(axes, shown.iloc[np.argsort(highest_in, kind="stable")])
     sizes = classes.groupby(classes).size()
     ends = sizes.cumsum().to_numpy() - 0.5
     axes.vlines(ends[:-1], -0.5, len(matrix) - 0.5, color="black", linewidth=1)
     axes.secondary_xaxis("top").set_xticks(
         ends - sizes.to_numpy() / 2,
-        [_shortened(name) for name in sizes.index],
+        [shortened(name) for name in sizes.index],
         rotation=90 if len(sizes) > 5 else 0,
     )
-    figure.colorbar(image, label="standard deviations from the gene's mean", shrink=0.6)
     return figure
 
 
 def error_curve(curve: Mapping[str, list[float]], chance: float) -> "Figure":
-    figure = new_figure(7.0, 3.4)
+    figure = new_figure(NARROW, 3.2)
     axes = figure.subplots()
     axes.plot(
         curve["genes"],
@@ -181,19 +184,4 @@ def error_curve(curve: Mapping[str, list[float]], chance: float) -> "Figure":
 
 def _width(samples: int, margins: float) -> float:
     """In inches, with room for each sample's name if they are named."""
-    return max(_WIDTH, margins + 0.12 * samples) if samples <= _MOST_NAMED else _WIDTH
-
-
-def _name_ticks(axes: "Axes", side: str, names: pd.Index) -> None:
-    axis = axes.xaxis if side == "x" else axes.yaxis
-    if len(names) > _MOST_NAMED:
-        axis.set_ticks([])
-        axis.set_label_text(f"{len(names):,} samples")
-    else:
-        labels = [_shortened(name) for name in names]
-        axis.set_ticks(range(len(names)), labels, fontsize=8, rotation=90 if side == "x" else 0)
-
-
-def _shortened(name: object) -> str:
-    text = str(name)
-    return text if len(text) <= _LABEL_LENGTH else text[: _LABEL_LENGTH - 1] + "…"
+    return max(NARROW, margins + LABEL_INCHES * samples) if samples <= MOST_LABELS else 9

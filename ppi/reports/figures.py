@@ -12,7 +12,9 @@ ImageFormat = Literal["png", "svg"]
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#f0e442")
-_DOTS_PER_INCH = 144
+# In inches. A figure of this width can still be read on a phone.
+NARROW = 5.8
+_DOTS_PER_INCH = 180
 
 
 def curve_styles(names: Iterable[str]) -> dict[str, dict[str, Any]]:
@@ -27,7 +29,7 @@ def curve_styles(names: Iterable[str]) -> dict[str, dict[str, Any]]:
     }
 
 
-def new_figure(width: float = 6.4, height: float = 4.2) -> "Figure":
+def new_figure(width: float = NARROW, height: float = 4.2) -> "Figure":
     """An empty figure, sized in inches, that lays its axes out by itself."""
     from matplotlib.figure import Figure
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 _MEDIA_TYPES = {"png": "image/png", "svg": "image/svg+xml"}
 # Unlike a share of the page, a width in rem grows when the reader zooms.
-_REM_PER_INCH = 5.5
+_USUAL_REM_PER_INCH, _LEAST_REM_PER_INCH = 7, 5.5
 
 
 @dataclass(frozen=True)
@@ -32,8 +32,16 @@ class Picture:
     wide: bool = False
 
 
+@dataclass(frozen=True)
+class Listing:
+    """A table with a remark under each row, for text that is too long for a column."""
+
+    table: pd.DataFrame
+    remarks: Sequence[str]
+
+
 # A paragraph, a table (its index is not shown), a list of named facts, or a picture.
-Block: TypeAlias = str | pd.DataFrame | Mapping[str, Any] | Picture
+Block: TypeAlias = str | pd.DataFrame | Listing | Mapping[str, Any] | Picture
 
 
 @dataclass(frozen=True)
@@ -52,12 +60,16 @@ def render_page(title: str, sections: Iterable[Section]) -> bytes:
 
 def _shown(block: Block) -> dict[str, Any]:
     if isinstance(block, str):
-        return {"paragraph": block}
+        return {"paragraph": block.split("`")}
     if isinstance(block, Picture):
         image = base64.b64encode(figure_bytes(block.figure, block.image_format)).decode()
         source = f"data:{_MEDIA_TYPES[block.image_format]};base64,{image}"
-        least_width = round(_REM_PER_INCH * block.figure.get_figwidth(), 1) if block.wide else None
-        return {"image": source, "caption": block.caption, "least_width": least_width}
+        inches = block.figure.get_figwidth()
+        style = f"width: {_USUAL_REM_PER_INCH * inches:.1f}rem"
+        style += f"; min-width: {_LEAST_REM_PER_INCH * inches:.1f}rem" if block.wide else ""
+        return {"image": source, "caption": block.caption, "style": style}
+    if isinstance(block, Listing):
+        return _shown(block.table) | {"remarks": block.remarks}
     if isinstance(block, pd.DataFrame):
         rows = [[_cell(value) for value in row] for row in block.itertuples(index=False)]
         styles = [_style(dtype, [row[at] for row in rows]) for at, dtype in enumerate(block.dtypes)]
@@ -69,8 +81,7 @@ def _style(dtype: Any, cells: list[str]) -> str:
     """Long text is given room, so that a narrow screen scrolls and does not stack its words."""
     if pd.api.types.is_numeric_dtype(dtype):
         return "number"
-    longest = max(map(len, cells), default=0)
-    return "short" if longest <= 20 else "long" if longest <= 130 else "longer"
+    return "short" if max(map(len, cells), default=0) <= 20 else "long"
 
 
 def _cell(value: Any) -> str:

@@ -1,12 +1,9 @@
-import html
-import re
-
 import pandas as pd
 import pytest
 
 import ppi
-from ppi.reports.figures import curve_styles
 from ppi.reports.set_names import named_sets
+from tests.reports.reading import words
 
 GENES = [f"G{number}" for number in range(300)]
 
@@ -21,8 +18,7 @@ def report(tmp_path):
 
     def text(genes=(*GENES[:30], "NOGENE"), **options):
         found = ppi.enrich(genes, sets=tmp_path / "pathways.gmt", report="html", **options)
-        words = re.sub(r"<[^>]*>", " ", found.files["report"].decode())
-        return " ".join(html.unescape(words).split())
+        return words(found)
 
     return text
 
@@ -47,10 +43,10 @@ def test_depletion_reads_as_depletion(report):
     assert "enrich" not in text.lower()
 
 
-@pytest.mark.parametrize(("test", "words"), [("z", "z test"), ("gsea", "Leading edge")])
-def test_a_ranking_s_report_explains_its_sign(report, test, words):
+@pytest.mark.parametrize(("test", "said"), [("z", "z test"), ("gsea", "Leading edge")])
+def test_a_ranking_s_report_explains_its_sign(report, test, said):
     text = report(pd.DataFrame({"gene": GENES, "score": range(150, -150, -1)}), test=test)
-    assert words in text and "Above 0" in text and "Fisher" not in text
+    assert said in text and "Above 0" in text and "Fisher" not in text
 
 
 @pytest.mark.parametrize(
@@ -82,6 +78,5 @@ def test_numbered_genes_are_shown_by_the_id_map_s_symbols():
     assert b"TP53, ATM" in found.files["report"]
 
 
-def test_twenty_curves_have_twenty_styles():
-    styles = curve_styles(GENES[:20]).values()
-    assert len({(style["color"], style["marker"]) for style in styles}) == 20
+def test_a_set_that_was_tested_is_not_said_to_be_left_out(report):
+    assert "Tested but not listed: no overlap 1" in report(min_size=3)

@@ -1,6 +1,5 @@
 """What the expression and clustering reports say, and what their pictures show."""
 
-import html
 import re
 from itertools import pairwise
 
@@ -12,12 +11,9 @@ import ppi
 from ppi.expression.clustering.cluster import cluster
 from ppi.expression.selection.select import select_genes
 from ppi.reports.clustering import heat_map
-from ppi.reports.expression_plots import distributions, volcano
+from ppi.reports.expression_plots import volcano
 from tests.expression.data import simulate
-
-
-def words(result):
-    return html.unescape(re.sub(r"<[^>]*>", " ", result.files["report"].decode()))
+from tests.reports.reading import words
 
 
 @pytest.fixture
@@ -49,11 +45,29 @@ def test_the_other_reports_name_their_input_and_method(files, operation):
     assert "arrays.csv" in page and "Method" in page
 
 
-def test_values_as_given_are_not_floored():
-    raw = 2 ** simulate(genes=400)[0] - 200
-    (axes,) = distributions({"As given": raw}).axes
+@pytest.mark.parametrize("operation", ["normalize", "select_genes", "classify"])
+def test_values_as_given_are_not_floored(operation, drawn):
+    matrix, labels = simulate(genes=400)
+    raw, given = 2**matrix - 200, {} if operation == "normalize" else {"labels": labels}
+    getattr(ppi, operation)(raw, **given, floor=20, report="html")
+    [axes] = [a for figure in drawn for a in figure.axes if a.get_title("left") == "As given"]
     lowest = [segment[0, 1] for segment in axes.collections[0].get_segments()]
     assert lowest == pytest.approx(raw.quantile(0.05).tolist()) and max(lowest) < 0
+
+
+def test_a_sample_with_the_wrong_label_is_named_as_miscalled():
+    matrix, labels = simulate(shift=4)
+    true, other = labels["s3"], labels[labels != labels["s3"]].iloc[0]
+    labels["s3"] = other
+    page = words(ppi.classify(matrix, labels, genes=4, sizes=[2], report="html"))
+    assert f"Miscalled: s3 ({other}, called {true})." in page
+
+
+def test_an_outlying_sample_is_named_among_the_components(drawn):
+    matrix, _ = simulate()
+    matrix.loc[matrix.index[:40], "s7"] += 5
+    ppi.reduce(matrix, report="html")
+    assert drawn[0].axes[0].texts[0].get_text() == "s7"
 
 
 def test_the_volcano_shows_every_gene_and_says_which_class_is_higher():

@@ -1,17 +1,18 @@
 import pandas as pd
 
 from ppi.reports.figures import figure_bytes, new_figure
-from ppi.reports.page import Picture, Section, render_page
+from ppi.reports.page import Listing, Picture, Section, render_page
 
 SCRIPT = "<script>alert(1)</script>"
 
 
 def test_users_text_stays_text_in_every_kind_of_block():
     table = pd.DataFrame({SCRIPT: [SCRIPT]})
-    blocks = [SCRIPT, table, {SCRIPT: SCRIPT}, Picture(new_figure(1, 1), f'">{SCRIPT}')]
+    picture = Picture(new_figure(1, 1), f'">{SCRIPT}')
+    blocks = [f"{SCRIPT}`{SCRIPT}`", Listing(table, [SCRIPT]), {SCRIPT: SCRIPT}, picture]
     page = render_page(SCRIPT, [Section(SCRIPT, blocks)]).decode()
     assert "<script" not in page
-    assert page.count("&lt;script&gt;") == 10
+    assert page.count("&lt;script&gt;") == 12
     assert 'src="data:image/png;base64,iVBOR' in page
 
 
@@ -39,4 +40,5 @@ def test_dollar_signs_are_no_formula_but_logarithmic_ticks_are():
 def test_a_wide_picture_keeps_a_width_that_grows_with_the_zoom():
     pictures = [Picture(new_figure(14, 1), "wide", wide=True), Picture(new_figure(14, 1), "plain")]
     page = render_page("t", [Section("s", pictures)]).decode()
-    assert 'alt="wide" style="min-width: 77.0rem">' in page and 'alt="plain">' in page
+    assert 'alt="wide" style="width: 98.0rem; min-width: 77.0rem">' in page
+    assert 'alt="plain" style="width: 98.0rem">' in page
