@@ -1,17 +1,21 @@
 """Array types, and the few array idioms that this package repeats."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
-from typing import Any, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
-from scipy.sparse import coo_array, csr_array
 
 from ppi.core.runtime import Runtime, thread_map
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 Item = TypeVar("Item")
 Output = TypeVar("Output")
@@ -19,6 +23,7 @@ Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.integer[Any]]
 Mask: TypeAlias = NDArray[np.bool_]
 Hashes: TypeAlias = NDArray[np.uint64]
+Texts: TypeAlias = NDArray[np.object_]
 
 # Non-zeros that a thread multiplies at a time. Fixed, so that no sum depends on the workers.
 PRODUCT_BATCH = 1_200_000
@@ -28,6 +33,14 @@ def positions(names: pd.Index, wanted: Any) -> Ints:
     """Where each wanted name stands among `names`, or -1. Unlike pandas, it boxes no string."""
     found = pc.index_in(pa.array(wanted, pa.large_string()), pa.array(names, pa.large_string()))
     return found.fill_null(-1).to_numpy().astype(np.int32)
+
+
+def aligned_texts(table: pd.DataFrame | None, key: str, column: str, ids: pd.Index) -> Texts:
+    """A column of an optional table in the order of the ids, with "" for what it lacks."""
+    if table is None or column not in table:
+        return np.full(len(ids), "", dtype=object)
+    texts = np.append(table[column].fillna("").to_numpy(object), "")
+    return texts[positions(pd.Index(table[key]), ids)]
 
 
 def distinct(keys: NDArray[Any]) -> tuple[Ints, Ints]:
@@ -47,6 +60,8 @@ def entries_of(matrix: csr_array, rows: Ints) -> tuple[Ints, Ints]:
 def symmetric_matrix(first: Ints, second: Ints, values: NDArray[Any], size: int) -> csr_array:
     """Each distinct pair's value on both sides of the diagonal. A row's entries are in order only
     if the pairs are: to sort them would take longer than all the rest."""
+    from scipy.sparse import coo_array
+
     mixed = first != second
     rows = np.concatenate([second[mixed], first], dtype=np.int32)
     columns = np.concatenate([first[mixed], second], dtype=np.int32)

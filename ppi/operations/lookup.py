@@ -23,13 +23,9 @@ from ppi.domains.queries.lookup.listings import (
     protein_listing,
     region_listing,
 )
+from ppi.domains.queries.lookup.options import MAX_PARTNERS, PartnerOptions
 from ppi.domains.queries.lookup.pair import explain_pair
-from ppi.domains.queries.lookup.partners import (
-    MAX_PARTNERS,
-    PartnerOptions,
-    Partners,
-    rank_partners,
-)
+from ppi.domains.queries.lookup.partners import Partners, rank_partners
 from ppi.domains.queries.lookup.query import (
     LookupQuery,
     can_predict,

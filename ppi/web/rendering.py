@@ -8,7 +8,7 @@ from starlette.responses import HTMLResponse
 
 from ppi.core.ids import ACCESSION, ISOFORM_OR_CHAIN
 from ppi.domains.methods.table import DEFAULT_METHOD
-from ppi.domains.queries.sites import LIKELY
+from ppi.domains.queries.site_columns import LIKELY
 
 _LONGEST_DESCRIPTION = 2000
 _ENTRIES = {

@@ -12,7 +12,7 @@ import pandas as pd
 from ppi.core.errors import InputError
 from ppi.core.frames import notebook_html
 from ppi.domains.model.contacts import Contacts
-from ppi.domains.model.names import ProteinMatcher
+from ppi.domains.model.names import ProteinMatcher, Roster
 from ppi.domains.model.pairs import predict_pairs
 from ppi.domains.model.prediction import Fitted, Predictor, Query, State
 from ppi.domains.network.annotation import Annotation
@@ -174,6 +174,10 @@ class Model:
         return self.beside(_contacts)
 
     @property
+    def roster(self) -> Roster:
+        return self.beside(_roster)
+
+    @property
     def matcher(self) -> ProteinMatcher:
         """Finds proteins by id, name or alias, those that only the protein table has included."""
         return self.beside(_matcher)
@@ -227,6 +231,10 @@ def _contacts(model: Model) -> Contacts | None:
     return None if model.state is None else model.state.contacts(model.fitted)
 
 
+def _roster(model: Model) -> Roster:
+    return Roster.of(model.network)
+
+
 def _matcher(model: Model) -> ProteinMatcher:
     ids = model.annotation.proteins.tolist()
-    return ProteinMatcher(model.network, model.tables.get("proteins"), ids)
+    return ProteinMatcher(model.roster, model.tables.get("proteins"), ids)

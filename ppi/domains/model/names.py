@@ -1,29 +1,48 @@
 """Which of a model's proteins a name means: one rule for lookups, predictions and interfaces."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 import pandas as pd
 
 from ppi.core.ids import IdMatcher
-from ppi.domains.arrays import Ints
-from ppi.domains.network.network import Network
+from ppi.domains.arrays import Ints, Mask
+
+if TYPE_CHECKING:
+    from ppi.domains.network.network import Network
 
 
-def partner_counts(network: Network) -> Ints:
-    listed = network.listed
-    other_ends = listed.second[listed.positive & (listed.first != listed.second)]
-    ends = np.append(listed.first[listed.positive], other_ends)
-    return np.bincount(ends, minlength=len(network.annotation.proteins))
+@dataclass(frozen=True, eq=False)
+class Roster:
+    """A network's proteins, with what decides among the entries that have one name."""
+
+    ids: pd.Index
+    partner_counts: Ints
+    domain_counts: Ints
+    # Proteins × screens.
+    members: Mask
+
+    @classmethod
+    def of(cls, network: Network) -> Self:
+        listed, annotation = network.listed, network.annotation
+        other_ends = listed.second[listed.positive & (listed.first != listed.second)]
+        ends = np.append(listed.first[listed.positive], other_ends)
+        counts = np.bincount(ends, minlength=len(annotation.proteins))
+        members = np.column_stack([screen.members for screen in network.screens])
+        return cls(annotation.proteins, counts, annotation.domain_counts, members)
 
 
 class ProteinMatcher(IdMatcher):
     """An id beats a name, and a name an alias. Letter case never chooses among names or aliases,
     and a gene with several entries stands for its main one: that with the most known partners."""
 
-    def __init__(self, network: Network, proteins: pd.DataFrame | None, ids: Iterable[str]) -> None:
-        self._network, self._table = network, proteins
+    def __init__(self, roster: Roster, proteins: pd.DataFrame | None, ids: Iterable[str]) -> None:
+        self._roster, self._table = roster, proteins
         if proteins is not None:
             called = proteins.columns.intersection(["name", "aliases"])
             proteins = proteins.assign(**{c: proteins[c].str.lower() for c in called})
@@ -51,26 +70,19 @@ class ProteinMatcher(IdMatcher):
     def _same_gene(self, main: str, entry: str) -> bool:
         """Names are compared as spelt, since the fly's dl is not its Dl. Yeast and human both have
         a CDC42, and what tells those apart is that they share no screen."""
-        if not self._names_by_id.get(main) or self._names_by_id[main] != self._names_by_id.get(
-            entry
-        ):
+        name = self._names_by_id.get(main)
+        if not name or name != self._names_by_id.get(entry):
             return False
-        one, other = self._place(main), self._place(entry)
-        return min(one, other) < 0 or bool(self._network.sharing_a_screen(one)[other])
+        one, other, members = self._place(main), self._place(entry), self._roster.members
+        return min(one, other) < 0 or bool((members[one] & members[other]).any())
 
     def _precedence(self, entry: str) -> tuple[int, int, str]:
         if (place := self._place(entry)) < 0:
             return 1, 0, entry
-        domains = self._network.annotation.domains_of(place)
-        return -self._partner_counts[place], -len(domains), entry
+        return -self._roster.partner_counts[place], -self._roster.domain_counts[place], entry
 
     def _place(self, entry: str) -> int:
-        proteins = self._network.annotation.proteins
-        return int(proteins.get_loc(entry)) if entry in proteins else -1
-
-    @cached_property
-    def _partner_counts(self) -> Ints:
-        return partner_counts(self._network)
+        return int(self._roster.ids.get_loc(entry)) if entry in self._roster.ids else -1
 
     @cached_property
     def _names_by_id(self) -> dict[str, str]:

@@ -4,7 +4,7 @@ import pandas as pd
 
 from ppi.core.errors import InputError
 from ppi.domains.model.model import Model
-from ppi.domains.queries.sites import LIKELY
+from ppi.domains.queries.site_columns import LIKELY
 
 
 def fragments_of(model: Model, interfaces: pd.DataFrame, padding: int) -> pd.DataFrame:

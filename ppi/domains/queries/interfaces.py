@@ -5,12 +5,13 @@ import pandas as pd
 
 from ppi.core.frames import frame_of
 from ppi.core.runtime import Runtime
-from ppi.domains.arrays import Floats, Ints, map_batches
+from ppi.domains.arrays import Floats, Ints, Texts, map_batches
 from ppi.domains.model.model import Model
 from ppi.domains.model.pairs import identify_pairs
 from ppi.domains.network.domain_pairs import combination_batches
-from ppi.domains.network.names import Texts, protein_names
-from ppi.domains.queries.sites import contacts_of, direct_of, site_columns
+from ppi.domains.network.names import protein_names
+from ppi.domains.queries.site_columns import LeadingSites, site_columns
+from ppi.domains.queries.sites import contacts_of, direct_of, site_texts
 from ppi.domains.queries.spans import Spans
 
 _LEADING = (
@@ -48,11 +49,13 @@ def interfaces_of(
     model: Model, first: Ints, second: Ints, direct: Floats, runtime: Runtime
 ) -> pd.DataFrame:
     contacts, network, spans = contacts_of(model), model.network, model.beside(Spans)
+    texts = model.beside(site_texts)
 
     def of_batch(batch: slice) -> pd.DataFrame:
         ends = first[batch], second[batch]
         sites = contacts.sites(*ends)
-        table, best = frame_of(site_columns(model, sites, len(ends[0]))), sites[sites.rank == 0]
+        leading = LeadingSites.of(sites, len(ends[0]), texts.has_motifs)
+        table, best = frame_of(site_columns(leading, texts)), sites[sites.rank == 0]
         sides = (best.domain_a, best.match_a), (best.domain_b, best.match_b)
         for side, proteins, named in zip("ab", ends, sides, strict=True):
             domains, matches = parts = np.full((2, len(proteins)), -1)

@@ -23,7 +23,7 @@ from ppi.domains.queries.lookup.sequences import (
 )
 from ppi.domains.queries.lookup.wording import quoted, some_of
 from ppi.domains.queries.parents import Parents
-from ppi.domains.queries.sites import SiteTexts, contacts_of, direct_of, spread
+from ppi.domains.queries.sites import contacts_of, direct_of, site_texts, spread
 
 _RANGE = re.compile(r"([0-9]{1,9})(?:\s*(?:[-–—:]|\.\.)\s*([0-9]{1,9}))?")
 _OF_INTERFACE = (
@@ -141,7 +141,7 @@ def _rows(index: LookupIndex, number: int, protein: int, damage: Damage) -> Colu
     stakes = sites.confidence * damage.broken(sites, partners)
     order = np.lexsort((-stakes, sites.pair))
     hit, best = sites[order[(sites.rank == 0) & (stakes[order] > 0)]], sites[sites.rank == 0]
-    named = index.model.beside(SiteTexts).pairs(hit)
+    named = index.model.beside(site_texts).pairs(hit)
     at_stake = sum_by(sites.pair, stakes, count)
     columns = {
         "variant": np.full(count, number),

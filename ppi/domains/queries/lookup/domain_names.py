@@ -6,9 +6,8 @@ from functools import cached_property
 
 from ppi.core.errors import InputError, NotFoundError
 from ppi.core.ids import ALIAS_SEPARATOR, IdMatcher
-from ppi.domains.arrays import Ints
+from ppi.domains.arrays import Ints, Texts, aligned_texts
 from ppi.domains.model.model import Model
-from ppi.domains.network.names import Texts, aligned_texts
 from ppi.domains.queries.lookup.search import TextSearch
 from ppi.domains.queries.lookup.wording import quoted, some_of
 from ppi.domains.queries.sites import DomainTexts

@@ -1,8 +1,6 @@
 """A ranking with its evidence: what explains each partner, and which interactions support it."""
 
 import functools
-import itertools
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,19 +9,14 @@ from ppi.core.frames import Columns, frame_of
 from ppi.domains.arrays import Ints, Mask, sum_by
 from ppi.domains.model.contacts import BASIS_WORDS, Basis, Sites
 from ppi.domains.model.prediction import Explanation
-from ppi.domains.network.names import Texts
+from ppi.domains.queries.lookup.findings import partner_columns
+from ppi.domains.queries.lookup.gathering import gather, through
 from ppi.domains.queries.lookup.index import LookupIndex, Region
 from ppi.domains.queries.lookup.partners import Partners
 from ppi.domains.queries.lookup.query import LookupQuery, can_predict
-from ppi.domains.queries.sites import SiteTexts, percents, site_columns, spread
-from ppi.domains.queries.spans import Spans
+from ppi.domains.queries.sites import site_texts, spread
 
-DOMAIN_PAIR, MOTIF, NEIGHBOURS = "domain pair", "motif", "neighbours"
-# What a partner's row spells out. `causes` and `interactions` have it all.
-_PAIRS_NAMED, _EXAMPLES_NAMED, _SHARED_NAMED = 3, 3, 3
-_EXAMPLES = np.arange(_EXAMPLES_NAMED)
-# A cause with a smaller share goes unsaid.
-_LEAST_SHARE = 0.005
+DOMAIN_PAIR, MOTIF = "domain pair", "motif"
 # Of a pair's matches of motifs, the best and those with this confidence are listed.
 _LEAST_MATCH = 0.01
 
@@ -35,40 +28,17 @@ class Evidence:
     def __init__(self, index: LookupIndex, asked: LookupQuery, ranking: Partners) -> None:
         self._index, self._asked, self._ranking = index, asked, ranking
         self._terms, self.sites = _explain(index, asked, ranking), None
-        self._texts, query = index.model.beside(SiteTexts), asked.query
+        self._texts, query = index.model.beside(site_texts), asked.query
         if contacts := index.model.contacts:
             self.sites = contacts.sites_with(query.domains, ranking.partners, query.protein)
-            self._terms = _through(self.sites, self._terms, len(ranking))
-        # Each term's place among those of its partner.
-        partner = self._terms.partner
-        self._term_ranks = np.arange(len(partner)) - partner.searchsorted(partner)
+            self._terms = through(self.sites, self._terms, len(ranking))
+        self._own = None if query.protein is None else np.full(len(ranking), query.protein)
 
     def partners(self) -> Columns:
-        """A row for each partner, with its interface or the domain pair that explains most."""
-        index, ranking, terms = self._index, self._ranking, self._terms
-        leading = np.flatnonzero(self._term_ranks == 0)
-        explained, count = terms.partner[leading], len(ranking)
-        ours, theirs = terms.query_domain[leading], terms.partner_domain[leading]
-        support, examples = name_support(index, ours, theirs)
-        columns = {
-            "protein": index.proteins.ids[ranking.partners],
-            "name": index.proteins.names[ranking.partners],
-            "probability": ranking.probability,
-            "known": ranking.known,
-            "domain_a": spread(self._texts.ids[ours], explained, count),
-            "domain_b": spread(self._texts.ids[theirs], explained, count),
-            "share": spread(terms.share[leading], explained, count),
-            "support": spread(support, explained, count),
-            "examples": spread(examples, explained, count),
-            "explanation": self.sentences(),
-            "description": index.proteins.descriptions[ranking.partners],
-            "direct": ranking.direct,
-            "confidence": np.full(count, np.nan),
-            "domain_name_a": spread(self._texts.names[ours], explained, count),
-            "domain_name_b": spread(self._texts.names[theirs], explained, count),
-        }
-        if self.sites is not None:
-            columns |= site_columns(index.model, self.sites, count)
+        index, ranking = self._index, self._ranking
+        found = gather(index, self._own, ranking, self._terms, self.sites)
+        predictable = can_predict(index.model, self._asked.query)
+        columns = partner_columns(found, index.proteins, self._texts, predictable)
         if self._asked.changes and self.sites is not None:
             columns["lost"] = ranking.lost
         if (threshold := index.model.setup.threshold) is not None:
@@ -89,7 +59,7 @@ class Evidence:
             "domain_b": self._texts.ids[terms.partner_domain],
             "name_a": self._texts.names[terms.query_domain],
             "name_b": self._texts.names[terms.partner_domain],
-            "support": name_support(index, terms.query_domain, terms.partner_domain)[0],
+            "support": index.observed.supporting(terms.query_domain, terms.partner_domain, 0)[0],
             "score": np.where(rows >= 0, index.model.fitted.column("score")[rows], np.nan),
         }
         if (sites := self.sites) is not None:
@@ -155,54 +125,28 @@ class Evidence:
 
     def shared_partners(self) -> pd.DataFrame:
         """The partners that the query shares with each of its partners, the most telling first."""
-        proteins, (place, shared) = self._index.proteins, self._shared
+        proteins, partners = self._index.proteins, self._ranking.partners
+        own = partners if self._own is None else self._own
+        offsets, shared = self._index.observed.shared_partners(own, partners)
         return frame_of(
             {
-                "protein": proteins.ids[self._ranking.partners[place]],
+                "protein": proteins.ids[partners.repeat(np.diff(offsets))],
                 "shared": proteins.ids[shared],
                 "name": proteins.names[shared],
                 "known_partners": proteins.partner_counts[shared],
             }
         )
 
-    def sentences(self) -> Texts:
-        """For each partner, the causes of its probability, largest first, or why there are none."""
-        terms, ranking, labels = self._terms, self._ranking, self._texts.labels
-        # With interfaces, which have a sentence of their own, the domains are one cause.
-        named = (self._term_ranks < _PAIRS_NAMED) & (self.sites is None)
-        rest = sum_by(terms.partner[~named], terms.share[~named], len(ranking))
-        other = {"other domain pairs": rest, **terms.other}
-        if self.sites is not None:
-            other["domains"] = other.pop("other domain pairs") + other.get("domains", 0)
-        owners, shares = [terms.partner[named]], [terms.share[named]]
-        pairs = labels[terms.query_domain[named]] + "–" + labels[terms.partner_domain[named]]
-        clauses = [pairs + " " + percents(shares[0])]
-        for cause, share in other.items():
-            said = np.flatnonzero(share >= _LEAST_SHARE)
-            remarks = self._naming_shared()[said] if cause == NEIGHBOURS else ""
-            clauses.append(f"{cause} " + percents(share[said]) + remarks)
-            owners.append(said)
-            shares.append(share[said])
-        owner, share, clause = np.hstack(owners), np.hstack(shares), np.hstack(clauses)
-        order = np.lexsort((-share, owner))
-        # Each clause ends in a separator.
-        sentences: Any = np.full(len(ranking), "", dtype=object)
-        np.add.at(sentences, owner[order], clause[order] + "; ")
-        predictable = can_predict(self._index.model, self._asked.query)
-        lacking = "the partner" if predictable else "the query"
-        sentences[np.isnan(ranking.probability)] = f"no prediction: {lacking} has no domains; "
-        sentences[ranking.refuted] += "listed as not interacting; "
-        sentences[:] = [text[:-2] or "no domain pair explains it" for text in sentences.tolist()]
-        return sentences
-
     def _spans_of(self, matched: Sites) -> Ints:
-        return self._index.model.beside(Spans).matches[np.maximum(matched.match_a, matched.match_b)]
+        return self._texts.spans[np.maximum(matched.match_a, matched.match_b)]
 
     @functools.cached_property
     def _between_domains(self) -> Mask:
         """The terms that are not a motif's."""
         sites = self.sites
-        return np.ones(len(self._term_ranks), bool) if sites is None else sites.basis != Basis.MOTIF
+        return (
+            np.ones(len(self._terms.share), bool) if sites is None else sites.basis != Basis.MOTIF
+        )
 
     @functools.cached_property
     def _listed(self) -> Mask:
@@ -211,42 +155,6 @@ class Evidence:
             matched = self.sites[~listed]
             listed[~listed] = (matched.rank == 0) | (matched.confidence >= _LEAST_MATCH)
         return listed
-
-    @functools.cached_property
-    def _shared(self) -> tuple[Ints, Ints]:
-        protein, partners = self._asked.query.protein, self._ranking.partners
-        if protein is None:
-            return partners[:0], partners[:0]
-        return self._index.observed.shared_partners(protein, partners)
-
-    def _naming_shared(self) -> Texts:
-        place, shared = self._shared
-        counts = np.bincount(place, minlength=len(self._ranking)).tolist()
-        first = np.arange(len(place)) - place.searchsorted(place) < _SHARED_NAMED
-        names = iter(self._index.proteins.labels[shared[first]].tolist())
-        remarks = np.full(len(counts), "", dtype=object)
-        for row, count in enumerate(counts):
-            if count:
-                more = f" and {count - _SHARED_NAMED:,} more" if count > _SHARED_NAMED else ""
-                listing = ", ".join(itertools.islice(names, min(count, _SHARED_NAMED)))
-                remarks[row] = f" (both bind {listing}{more})"
-        return remarks
-
-
-def name_support(index: LookupIndex, ours: Ints, theirs: Ints) -> tuple[Ints, Texts]:
-    """How many observed interactions hold each of these domain pairs, and a few by name."""
-    counts = np.zeros(len(ours), dtype=int)
-    ends = np.zeros((2, len(ours), _EXAMPLES_NAMED), dtype=int)
-    # A class of motifs, whose number follows on the domains', has none.
-    for domain in set(ours[ours < len(index.domains.ids)].tolist()):
-        support, rows = index.observed.support_of(domain), (ours == domain).nonzero()[0]
-        starts, stops = support.with_domains(theirs[rows])
-        counts[rows] = stops - starts
-        if len(support.listed):
-            ends[:, rows] = support.ends.take(starts[:, None] + _EXAMPLES, axis=1, mode="clip")
-    holders, partners = index.proteins.labels[ends]
-    named = zip((holders + "–" + partners).tolist(), counts.tolist(), strict=True)
-    return counts, np.array(["; ".join(pairs[:count]) for pairs, count in named], dtype=object)
 
 
 def _pair_columns(index: LookupIndex, first: Ints, second: Ints, listed: Ints) -> Columns:
@@ -274,14 +182,3 @@ def _explain(index: LookupIndex, asked: LookupQuery, ranking: Partners) -> Expla
     other = {cause: sum_by(covered, part, len(ranking)) for cause, part in found.other.items()}
     domains = found.query_domain, found.partner_domain
     return Explanation(covered[found.partner], *domains, found.share, other)
-
-
-def _through(sites: Sites, causes: Explanation, count: int) -> Explanation:
-    """The causes, with the domains' share divided among the sites by their confidence."""
-    other = {"domains": np.zeros(count), **causes.other}
-    # Motifs play no part in the probability.
-    weight = sites.confidence * (sites.basis != Basis.MOTIF)
-    total = sum_by(sites.pair, weight, count)
-    share = other["domains"][sites.pair] * (weight / np.where(total > 0, total, 1)[sites.pair])
-    other["domains"] = other["domains"] * (total == 0)
-    return Explanation(sites.pair, sites.domain_a, sites.domain_b, share, other)

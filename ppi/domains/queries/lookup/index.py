@@ -76,10 +76,14 @@ def _indexes(model: Model) -> tuple[Observed, ProteinNames, DomainNames, threadi
     with ThreadPoolExecutor(1) as other_core:
         # A model that cannot predict says so when it is asked to.
         other_core.submit(lambda: model.predictor)
-        observed = Observed(model)
-        names = ProteinNames(model, observed.partner_counts), DomainNames(model)
+        observed, names = Observed(model), (protein_names_of(model), DomainNames(model))
     # Lookups that run at once hand the interpreter back and forth, and take twice the time.
     return observed, *names, threading.Lock()
+
+
+def protein_names_of(model: Model) -> ProteinNames:
+    sequenced = model.tables.get("sequences", {"protein": ()})["protein"]
+    return ProteinNames(model.roster, model.tables.get("proteins"), sequenced)
 
 
 def _sequences(model: Model) -> tuple[pa.Array, pa.Array]:

@@ -8,7 +8,7 @@ import pandas as pd
 from ppi.core.errors import InputError, NotFoundError
 from ppi.core.frames import frame_of
 from ppi.domains.arrays import Ints
-from ppi.domains.queries.lookup.evidence import name_support
+from ppi.domains.queries.lookup.findings import EXAMPLES_NAMED, examples_in_words
 from ppi.domains.queries.lookup.index import LookupIndex, Region
 from ppi.domains.queries.lookup.wording import quoted, some_of
 
@@ -30,11 +30,12 @@ def domain_partners(index: LookupIndex, domain: int, top: int) -> tuple[pd.DataF
     measures = index.model.domain_pairs.take(rows[best])
     measures = measures.drop(columns=["domain_a", "domain_b", "name_a", "name_b"], errors="ignore")
     names, chosen = index.domains, others[best]
+    support = index.observed.supporting(np.full(len(chosen), domain), chosen, EXAMPLES_NAMED)
     columns = {
         "domain": names.ids[chosen],
         "name": names.names[chosen],
         **{name: values.to_numpy() for name, values in measures.items()},
-        "examples": name_support(index, np.full(len(chosen), domain), chosen)[1],
+        "examples": examples_in_words(*support, index.proteins),
         "description": names.descriptions[chosen],
     }
     return frame_of(columns), len(rows)

@@ -1,12 +1,13 @@
 """The network's interactions, by protein and by the domain pairs that they hold."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from ppi.domains.arrays import Ints, entries_of, symmetric_matrix
 from ppi.domains.model.model import Model
-from ppi.domains.model.names import partner_counts
 
 
 class Support(NamedTuple):
@@ -37,7 +38,7 @@ class Observed:
         first, second, size = self.listed.first, self.listed.second, len(self._annotation.proteins)
         numbers = np.arange(len(first), dtype=np.int32)
         self._listed_with = symmetric_matrix(first, second, numbers, size)
-        self.partner_counts = partner_counts(network)
+        self._partner_counts = model.roster.partner_counts
         self._supports: dict[int, Support] = {}
 
     def support_of(self, domain: int) -> Support:
@@ -51,24 +52,28 @@ class Observed:
         start, stop = self._listed_with.indptr[protein : protein + 2]
         return self._listed_with.indices[start:stop], self._listed_with.data[start:stop]
 
-    def shared_partners(self, protein: int, others: Ints) -> tuple[Ints, Ints]:
-        """For each partner that the protein shares with one of the others: that one's place, and
-        the partner. Those with the fewest partners of their own, which say most, come first."""
-        links, positive = self._listed_with, self.listed.positive
-        listed, places = self.listed_with(protein)
-        ours = np.zeros(links.shape[0], dtype=bool)
-        ours[listed] = positive[places]
-        ours[protein] = False
-        other, entries = entries_of(links, others)
-        shared = ours[links.indices[entries]].nonzero()[0]
-        other, entries = other[shared], entries[shared]
-        partner = links.indices[entries]
-        kept = (
-            positive[links.data[entries]] & (partner != others[other]) & (others[other] != protein)
-        )
-        other, partner = other[kept], partner[kept]
-        order = np.lexsort((partner, self.partner_counts[partner], other))
-        return other[order], partner[order]
+    def supporting(self, ours: Ints, theirs: Ints, named: int) -> tuple[Ints, Ints]:
+        """How many interactions hold each of these domain pairs, and pairs × `named` × the two
+        proteins of the first few. A class of motifs, or a domain of -1, has none."""
+        counts, ends = np.zeros(len(ours), dtype=int), np.zeros((len(ours), named, 2), dtype=int)
+        order, places = ours.argsort(kind="stable"), np.arange(named)
+        domains, starts = np.unique(ours[order], return_index=True)
+        for domain, rows in zip(domains.tolist(), np.split(order, starts[1:]), strict=False):
+            if 0 <= domain < len(self._annotation.domains):
+                support = self.support_of(domain)
+                first, stop = support.with_domains(theirs[rows])
+                counts[rows] = stop - first
+                if len(support.listed):
+                    ends[rows] = support.ends.T.take(first[:, None] + places, axis=0, mode="clip")
+        return counts, ends
+
+    def shared_partners(self, first: Ints, second: Ints) -> tuple[Ints, Ints]:
+        """The partners that each pair of two different proteins shares: the offsets at which the
+        pairs start, and the partners. Those with the fewest partners, which say most, are first."""
+        order, links = self._by_rarity
+        second = np.where(first == second, len(order), second)
+        shared = links[first].multiply(links[second])
+        return shared.indptr, order[shared.indices]
 
     def among(self, proteins: Ints) -> Ints:
         """The listed pairs that interact and have both their proteins among these."""
@@ -76,6 +81,17 @@ class Observed:
         entries = entries[np.isin(self._listed_with.indices[entries], proteins)]
         numbers = np.unique(self._listed_with.data[entries])
         return numbers[self.listed.positive[numbers]]
+
+    @cached_property
+    def _by_rarity(self) -> tuple[Ints, csr_array]:
+        """The proteins by rising number of partners, and proteins × those: whether they interact.
+        A last row is empty."""
+        order, listed = self._partner_counts.argsort(kind="stable"), self.listed
+        mixed, size = listed.positive & (listed.first != listed.second), len(order)
+        ends, yes = (listed.first[mixed], listed.second[mixed]), np.ones(mixed.sum(), dtype=bool)
+        links = symmetric_matrix(*ends, yes, size)[order].T.tocsr()
+        links.resize((size + 1, size))
+        return order, links
 
     def _index_support(self, domain: int) -> Support:
         holders, incidence = self._annotation.proteins_with(domain), self._annotation.incidence

@@ -11,7 +11,7 @@ from ppi.domains.queries.lookup.index import LookupIndex, Region
 from ppi.domains.queries.lookup.listings import region_listing
 from ppi.domains.queries.lookup.partners import rank_one
 from ppi.domains.queries.lookup.query import LookupQuery
-from ppi.domains.queries.sites import SiteTexts
+from ppi.domains.queries.sites import site_texts
 
 _FACTS = (
     *("probability", "explanation", "direct", "domain_a", "domain_b", "confidence", "basis"),
@@ -50,7 +50,7 @@ def explain_pair(
             sides += [side] * len(found)
             kinds += [kind] * len(found)
     listing = region_listing(regions)
-    if index.model.beside(SiteTexts).has_motifs:
+    if index.model.beside(site_texts).has_motifs:
         listing["kind"] = pd.array(kinds, dtype="str")
     listing.insert(0, "side", pd.array(sides, dtype="str"))
     status = "known" if known else "listed as not interacting" if refuted else "not known"

@@ -1,32 +1,15 @@
 """Ranking a query's partners."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 
-from ppi.core.options import Options, option
 from ppi.domains.arrays import Floats, Ints, Mask
 from ppi.domains.model.pairs import has_unseen_domain
 from ppi.domains.queries.damage import Damage
 from ppi.domains.queries.lookup.index import LookupIndex
+from ppi.domains.queries.lookup.options import PartnerOptions
 from ppi.domains.queries.lookup.query import LookupQuery, can_predict
-
-MAX_PARTNERS = 100_000
-
-
-@dataclass(frozen=True)
-class PartnerOptions(Options):
-    top: int = option(50, "How many partners to give.", at_least=1, at_most=MAX_PARTNERS)
-    new_only: bool = option(False, "Leave out the partners that are already known.")
-    min_probability: float = option(
-        0.0, "Give no new partner under this probability.", at_least=0, at_most=1
-    )
-    order: Literal["direct", "probability"] = option(
-        "direct",
-        "direct: the likeliest to touch first, known or new, where the method can tell. "
-        "probability: known partners and then new ones, each by probability.",
-    )
 
 
 @dataclass(frozen=True, eq=False)

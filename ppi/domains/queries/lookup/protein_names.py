@@ -12,10 +12,8 @@ import pyarrow.compute as pc
 
 from ppi.core.errors import InputError, NotFoundError
 from ppi.core.ids import parent_of, unwrapped
-from ppi.domains.arrays import Ints, Mask, positions
-from ppi.domains.model.model import Model
-from ppi.domains.model.names import ProteinMatcher
-from ppi.domains.network.names import Texts, aligned_texts
+from ppi.domains.arrays import Mask, Texts, aligned_texts, positions
+from ppi.domains.model.names import ProteinMatcher, Roster
 from ppi.domains.queries.lookup.search import TextSearch, holds
 from ppi.domains.queries.lookup.wording import quoted, some_of
 
@@ -27,18 +25,20 @@ class ProteinNames:
     """The annotation's proteins under their ids, and after them those that have only a name or a
     sequence, of which a lookup can say that nothing more is known."""
 
-    def __init__(self, model: Model, partner_counts: Ints) -> None:
-        self._network, self._table = model.network, model.tables.get("proteins")
-        ids = model.annotation.proteins
-        for table in (self._table, model.tables.get("sequences")):
-            if table is not None:
-                ids = ids.append(pd.Index(table["protein"][positions(ids, table["protein"]) < 0]))
+    def __init__(
+        self, roster: Roster, table: pd.DataFrame | None, more: Iterable[str] = ()
+    ) -> None:
+        """From the table of proteins, if there is one, and further ids."""
+        self._roster, self._table, ids = roster, table, roster.ids
+        for given in pd.Index(() if table is None else table["protein"]), pd.Index(more):
+            if len(given):
+                ids = ids.append(given[positions(ids, given) < 0])
         self._index, self._asked = ids, itertools.count()
         self.ids = ids.to_numpy(object)
         self.names, self.descriptions = self._texts("name"), self._texts("description")
         # What to call each protein in a sentence.
         self.labels = np.where(self.names == "", self.ids, self.names)
-        self.partner_counts = np.pad(partner_counts, (0, len(ids) - len(partner_counts)))
+        self.partner_counts = np.pad(roster.partner_counts, (0, len(ids) - len(roster.ids)))
         self._numbers = {identifier: number for number, identifier in enumerate(self.ids.tolist())}
 
     def candidates(self, query: str) -> list[int]:
@@ -65,8 +65,26 @@ class ProteinNames:
             return {entry: [] for entry in entries}
         ids = self.ids[entries]
         table = pd.DataFrame({"protein": ids, "name": self.names[entries]})
-        genes = ProteinMatcher(self._network, table, ()).by_gene(ids)
+        genes = ProteinMatcher(self._roster, table, ()).by_gene(ids)
         return {self._numbers[main]: self.best_connected_first(genes[main]) for main in genes}
+
+    def main_entry(self, query: str, entries: list[int]) -> tuple[int, list[str]]:
+        """The one that answers, if all that have this name are of one gene, and notes on that."""
+        if len(genes := self.by_gene(entries)) > 1:
+            raise self.ambiguous(query, list(genes))
+        [(main, others)], notes = genes.items(), []
+        if (parent := parent_of(unwrapped(query))) and parent.upper() == self.ids[main]:
+            notes.append(f"The model does not list {query}, so this answers for {parent.upper()}.")
+        if counts := [f"{self.ids[other]} has {self.partner_counts[other]:,}" for other in others]:
+            notes.append(
+                f"This answers for {self.ids[main]}, the entry of {self.labels[main]} with the "
+                f"most known partners. Ask for another by its id: {some_of(counts)}."
+            )
+        return main, notes
+
+    def facts(self, protein: int) -> dict[str, str]:
+        name, description = self.names[protein], self.descriptions[protein]
+        return {"protein": self.ids[protein], "name": name, "description": description}
 
     def best_connected_first(self, ids: Iterable[str]) -> list[int]:
         return sorted(map(self._numbers.__getitem__, ids), key=lambda p: -self.partner_counts[p])
@@ -114,11 +132,11 @@ class ProteinNames:
             columns = table.columns.intersection(["protein", "name", "aliases"])
             table = table[np.logical_or.reduce([_mentions(table[name], part) for name in columns])]
         ids = self.ids[_mentions(self._index, part)]
-        return ProteinMatcher(self._network, table, ids).entries(query)
+        return ProteinMatcher(self._roster, table, ids).entries(query)
 
     @cached_property
     def _matcher(self) -> ProteinMatcher:
-        return ProteinMatcher(self._network, self._table, self._numbers)
+        return ProteinMatcher(self._roster, self._table, self._numbers)
 
     def _texts(self, column: str) -> Texts:
         return aligned_texts(self._table, "protein", column, self._index)

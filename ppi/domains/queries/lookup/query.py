@@ -9,7 +9,6 @@ from typing import Any, Literal
 import numpy as np
 
 from ppi.core.errors import InputError
-from ppi.core.ids import parent_of, unwrapped
 from ppi.domains.model.model import Model
 from ppi.domains.model.prediction import Query
 from ppi.domains.queries.alignment import Change, in_words
@@ -52,10 +51,7 @@ class LookupQuery:
     def describe(self, index: LookupIndex) -> dict[str, Any]:
         facts: dict[str, Any] = {"query": self.typed, "found_by": self.found_by}
         if self.protein is not None:
-            proteins = index.proteins
-            facts["protein"] = proteins.ids[self.protein]
-            facts["name"] = proteins.names[self.protein]
-            facts["description"] = proteins.descriptions[self.protein]
+            facts |= index.proteins.facts(self.protein)
         if self.changes:
             facts["change"] = in_words(self.changes)
         return facts | {"domains": index.domains.ids[self.query.domains].tolist()}
@@ -70,18 +66,9 @@ def query_of_protein(index: LookupIndex, name: str) -> LookupQuery:
 
 def query_of_entries(index: LookupIndex, name: str, entries: list[int]) -> LookupQuery:
     """The main entry, if all that have this name are of one gene."""
-    proteins, genes = index.proteins, index.proteins.by_gene(entries)
-    if len(genes) > 1:
-        raise proteins.ambiguous(name, list(genes))
-    [(main, others)] = genes.items()
+    main, notes = index.proteins.main_entry(name, entries)
     asked = known_protein(index, name, main)
-    if not others:
-        return asked
-    counts = [f"{proteins.ids[entry]} has {proteins.partner_counts[entry]:,}" for entry in others]
-    return asked.noting(
-        f"This answers for {proteins.ids[main]}, the entry of {proteins.labels[main]} with the "
-        f"most known partners. Ask for another by its id: {some_of(counts)}."
-    )
+    return dataclasses.replace(asked, notes=[*asked.notes, *notes])
 
 
 def query_of_domains(index: LookupIndex, pieces: Sequence[str]) -> LookupQuery:
@@ -118,8 +105,6 @@ def known_protein(index: LookupIndex, typed: str, protein: int) -> LookupQuery:
     if not can_predict(index.model, query):
         title = index.proteins.titled(protein)
         notes.append(f"{title} has no domains in this model, so nothing can be predicted for it.")
-    if (parent := parent_of(unwrapped(typed))) and parent.upper() == index.proteins.ids[protein]:
-        notes.append(f"The model does not list {typed}, so this answers for {parent.upper()}.")
     return LookupQuery(typed, "name", query, protein, notes=notes)
 
 

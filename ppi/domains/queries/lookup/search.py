@@ -8,8 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ppi.core.ids import ALIAS_SEPARATOR
-from ppi.domains.arrays import Ints, Mask
-from ppi.domains.network.names import Texts
+from ppi.domains.arrays import Ints, Mask, Texts
 
 MAX_TEXT_LENGTH = 200
 _MAX_WORDS = 12

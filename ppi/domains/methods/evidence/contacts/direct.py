@@ -73,7 +73,8 @@ class DomainContacts:
         return self._tables[DIRECT]["direct"].to_numpy(float)
 
     def unlisted_direct(self, first: Ints, second: Ints, probability: Floats) -> Floats:
-        return self._state.unlisted.chance(self.unlisted_features(first, second, probability))
+        features = self.unlisted_features(first, second, probability)
+        return _rounded(self._state.unlisted.chance(features))
 
     def unlisted_features(self, first: Ints, second: Ints, probability: Floats) -> Features:
         features = self._closeness.of_pairs(first, second) | self.domain_features(first, second)
@@ -95,7 +96,7 @@ class DomainContacts:
             alike[sharing] = np.maximum(alike[sharing], self._chance[self._diagonal[domain]])
         itself = np.arange(len(best)) == protein
         features = self._closeness.against_all(protein) | self._of_domains(best, alike)
-        return self._state.unlisted.chance(features | _of_prediction(probability, itself))
+        return _rounded(self._state.unlisted.chance(features | _of_prediction(probability, itself)))
 
     def domain_features(self, first: Ints, second: Ints) -> Features:
         """From the best chance among each protein pair's domain pairs."""
@@ -163,7 +164,8 @@ class DomainContacts:
         pair, ours, theirs, odds, *rest = _Found._make(column[order] for column in found)
         close = odds >= self._state.tie_share * odds[pair.searchsorted(pair)]
         tied = close & (sum_by(pair, close)[pair] > 1)
-        return Sites(pair, ours, theirs, odds / (1 + sum_by(pair, odds)[pair]), tied, *rest)
+        confidence = _rounded(odds / (1 + sum_by(pair, odds)[pair]))
+        return Sites(pair, ours, theirs, confidence, tied, *rest)
 
     def _combinations(self, first: Ints, second: Ints) -> tuple[Ints, Ints, Ints]:
         offsets, ours, theirs = combinations(self._incidence, first, second)
@@ -188,6 +190,11 @@ class DomainContacts:
     @cached_property
     def _diagonal(self) -> Ints:
         return np.flatnonzero(self.pairs.first == self.pairs.second)
+
+
+def _rounded(chances: Floats) -> Floats:
+    """To the precision in which chances are stored, so that equals are equal by every route."""
+    return chances.astype(np.float32).astype(float)
 
 
 def _of_prediction(probability: Floats, itself: np.ndarray) -> Features:
