@@ -22,7 +22,8 @@ from benchmarks.serving import ServerProcess, is_working, wait_until
 from ppi.core.errors import LimitError, UnavailableError
 from ppi.core.runtime import Runtime
 from ppi.formats.source import File
-from ppi.operations.inference import MODEL, InferRequest
+from ppi.operations.inference import InferRequest
+from ppi.operations.model_kind import MODEL
 from ppi.operations.provenance import checksum
 from ppi.operations.result import Product
 from ppi.operations.store_check import check_store

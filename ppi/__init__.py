@@ -40,7 +40,7 @@ _HOMES = {
 
 def save_model(model: Model, name: str, overwrite: bool = False) -> None:
     """Save a model under $PPI_HOME, where the commands and a server find it by name."""
-    from ppi.operations.inference import MODEL
+    from ppi.operations.model_kind import MODEL
     from ppi.operations.result import Product
 
     _workspace().save(Product(MODEL, model), name, overwrite)
@@ -48,7 +48,7 @@ def save_model(model: Model, name: str, overwrite: bool = False) -> None:
 
 def load_model(name: str) -> Model:
     """A model that was saved under $PPI_HOME."""
-    from ppi.operations.inference import MODEL
+    from ppi.operations.model_kind import MODEL
 
     return _workspace().load(MODEL, name)
 

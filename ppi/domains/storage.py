@@ -33,6 +33,16 @@ def from_parts(metadata: Mapping[str, Any], tables: Mapping[str, pd.DataFrame]) 
     return Model(method.name, metadata["options"], metadata["summary"], tables, setup, state)
 
 
+def try_out(model: Model) -> None:
+    """Use a stranger's model in every way, to find out now if it is not whole."""
+    METHODS[model.method].parse(model.options)
+    pairs = model.domain_pair_ids
+    if len(pairs) and min(pairs.first.min(), pairs.second.min()) < 0:
+        raise ValueError("a domain pair names a domain that no protein has")
+    if model.state:
+        model.predict(model.tables["interactions"].head(100))
+
+
 def from_first_format(metadata: Mapping[str, Any], tables: Mapping[str, pd.DataFrame]) -> Parts:
     """Format version 1 kept everything in the summary. Its tables stay as they were stored."""
     method, summary = METHODS[metadata["method"]], metadata["summary"]

@@ -9,7 +9,7 @@ from ppi.core.options import option
 from ppi.domains.model.model import Model
 from ppi.operations.context import Context
 from ppi.operations.fields import stored
-from ppi.operations.inference import MODEL
+from ppi.operations.model_kind import MODEL
 from ppi.operations.paging import PageRequest, position_in
 from ppi.store.files import StoredFile
 

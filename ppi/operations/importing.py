@@ -11,7 +11,7 @@ from ppi.core.errors import InputError
 from ppi.formats.source import Source
 from ppi.operations.context import Context
 from ppi.operations.fields import source
-from ppi.operations.inference import MODEL
+from ppi.operations.model_kind import MODEL
 from ppi.operations.request import SavingRequest
 from ppi.operations.result import Kind, Product, Result
 from ppi.operations.sources import to_file

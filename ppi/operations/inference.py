@@ -9,44 +9,17 @@ from typing import Any
 from ppi.core.options import option
 from ppi.domains.inference import fit_model
 from ppi.domains.methods.table import DEFAULT_METHOD, METHODS
-from ppi.domains.model.model import Model
 from ppi.domains.network.screen import NetworkOptions
-from ppi.domains.storage import from_first_format, from_parts, to_parts
 from ppi.formats.options import ReadOptions
 from ppi.formats.side_tables import SIDE_TABLES
 from ppi.formats.source import Source
 from ppi.operations import networks
 from ppi.operations.context import Context
 from ppi.operations.fields import group, method_options, optional_sources, source
+from ppi.operations.model_kind import MODEL
 from ppi.operations.provenance import provenance
 from ppi.operations.request import SavingRequest
-from ppi.operations.result import Kind, Product, Result
-from ppi.store.bundle import Bundle
-
-
-def _describe(model: Model) -> dict[str, Any]:
-    summary, cause = model.summary, model.setup.stopped_early
-    counts = {name: summary.get(name) for name in ("proteins", "interactions")}
-    stop = {"stopped_early": cause} if cause else {}
-    return {"method": model.method, **counts, "domain_pairs": len(model.domain_pairs), **stop}
-
-
-def _try_out(model: Model) -> None:
-    METHODS[model.method].parse(model.options)
-    pairs = model.domain_pair_ids
-    if len(pairs) and min(pairs.first.min(), pairs.second.min()) < 0:
-        raise ValueError("a domain pair names a domain that no protein has")
-    if model.state:
-        model.predict(model.tables["interactions"].head(100))
-
-
-def _upgrade(bundle: Bundle) -> Bundle:
-    if bundle.format_version > 1:
-        return bundle
-    return Bundle(bundle.kind, *from_first_format(bundle.metadata, bundle.tables))
-
-
-MODEL = Kind("model", to_parts, from_parts, _describe, _try_out, upgrade=_upgrade)
+from ppi.operations.result import Product, Result
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from ppi.formats.interactions import read_pairs
 from ppi.formats.source import Source
 from ppi.operations.context import Context
 from ppi.operations.fields import FOLDER, attachment, source, stored
-from ppi.operations.inference import MODEL
+from ppi.operations.model_kind import MODEL
 from ppi.operations.request import Request
 from ppi.operations.result import Result
 

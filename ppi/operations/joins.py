@@ -45,7 +45,7 @@ from ppi.operations.gene_links import (
     with_coexpression,
 )
 from ppi.operations.gene_sets import GeneSetChoice, IdMapping, summarize
-from ppi.operations.inference import MODEL
+from ppi.operations.model_kind import MODEL
 from ppi.operations.request import Request
 from ppi.operations.result import Result
 

@@ -18,7 +18,7 @@ from ppi.formats.source import Source
 from ppi.operations import further_proteins
 from ppi.operations.context import Context
 from ppi.operations.fields import source, stored
-from ppi.operations.inference import MODEL
+from ppi.operations.model_kind import MODEL
 from ppi.operations.request import Request
 from ppi.operations.result import Result
 

@@ -1,24 +1,29 @@
 """Which HMMs a request scans with, loaded only if it meets a new sequence."""
 
+from __future__ import annotations
+
 import functools
 import sys
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ppi.core.errors import InputError, NotFoundError, StateError
-from ppi.domains.queries.lookup.index import Region
-from ppi.domains.queries.lookup.scanning import scan
-from ppi.domains.queries.lookup.sequences import Scanner
-from ppi.formats.hmms import read_hmms
-from ppi.formats.source import Source, as_file
+from ppi.core.runtime import Runtime
+from ppi.formats.source import File, Source, as_file
 from ppi.operations.context import Context
 from ppi.operations.loaded import LOADED
 from ppi.operations.sources import is_file
 from ppi.store.files import StoredFile
 
+if TYPE_CHECKING:
+    from ppi.domains.queries.lookup.index import Region
+    from ppi.domains.queries.lookup.sequences import Scanner
+
 DEFAULT_HMMS = "hmms"
 
 
-def scanner_for(hmms: "Source | None", context: Context) -> Scanner:
+def scanner_for(hmms: Source | None, context: Context) -> Scanner:
+    from ppi.domains.queries.lookup.scanning import scan
+
     loaded: list[Any] = []
 
     def scanner(sequence: str) -> list[Region]:
@@ -43,10 +48,12 @@ def _load(hmms: Any, context: Context) -> Any:
     if not is_file(hmms):
         raise InputError("Give a file of HMMs, not a table.", "hmms")
     if not isinstance(hmms, StoredFile):
-        return read_hmms(as_file(hmms), runtime=context.runtime)
+        return _read(as_file(hmms), context.runtime)[0]
     return LOADED.get(hmms, "HMMs", lambda: _read(hmms))
 
 
-def _read(file: StoredFile) -> tuple[Any, int]:
-    profiles = read_hmms(file)
+def _read(file: File, runtime: Runtime | None = None) -> tuple[Any, int]:
+    from ppi.formats.hmms import read_hmms
+
+    profiles = read_hmms(file, runtime=runtime)
     return profiles, sum(map(sys.getsizeof, profiles))

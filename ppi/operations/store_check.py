@@ -12,7 +12,7 @@ from ppi.core.runtime import Runtime
 from ppi.formats.source import File
 from ppi.operations.expression import CLASSIFIER
 from ppi.operations.gene_sets import GENE_SETS
-from ppi.operations.inference import MODEL
+from ppi.operations.model_kind import MODEL
 from ppi.operations.result import Kind
 from ppi.store.bundle import looks_like_bundle, read_bundle, verify_whole
 from ppi.store.catalogue import PLAIN_FILE, Catalogue

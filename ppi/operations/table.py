@@ -59,9 +59,11 @@ _LONG = (
 )
 _OTHERS = (
     Operation("lookup", "Lookup", "lookup", "Rank a protein's partners, with the evidence."),
-    Operation("lookup", "ExplainPair", "explain", "Explain one protein pair."),
-    Operation("lookup", "LookupDomain", "lookup-domain", "Rank a domain's partners."),
-    Operation("lookup", "SearchProteins", "search", "Search proteins' names and descriptions."),
+    Operation("exploration", "ExplainPair", "explain", "Explain one protein pair."),
+    Operation("exploration", "LookupDomain", "lookup-domain", "Rank a domain's partners."),
+    Operation(
+        "exploration", "SearchProteins", "search", "Search proteins' names and descriptions."
+    ),
     Operation("example", "Example", "example", "Write the simulated example files."),
     Operation("download", "Download", "download", "Fetch an organism's public data."),
     Operation("listing", "ListMethods"),

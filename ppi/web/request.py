@@ -10,7 +10,7 @@ from starlette.responses import Response
 from ppi.core.errors import InputError
 from ppi.domains.methods.table import DEFAULT_METHOD
 from ppi.domains.queries.lookup.options import MAX_PARTNERS
-from ppi.operations.inference import MODEL
+from ppi.operations.model_kind import MODEL
 from ppi.operations.models import ListModelsRequest
 from ppi.operations.workspace import Workspace
 from ppi.store.catalogue import Item

@@ -6,8 +6,8 @@ from pandas.testing import assert_frame_equal
 import ppi
 from ppi.core.errors import NotFoundError
 from ppi.formats.source import File
-from ppi.operations.inference import MODEL
 from ppi.operations.lookup import LookupRequest
+from ppi.operations.model_kind import MODEL
 from ppi.operations.result import Product
 from tests.lookup import world
 

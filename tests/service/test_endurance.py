@@ -23,9 +23,9 @@ from ppi.core.runtime import Runtime
 from ppi.formats.source import File
 from ppi.jobs.worker import Supervision, WorkerPool
 from ppi.operations.context import Context
-from ppi.operations.inference import MODEL
 from ppi.operations.loaded import LOADED
 from ppi.operations.lookup import LookupRequest
+from ppi.operations.model_kind import MODEL
 from ppi.operations.result import Result
 from ppi.service import binding, connection
 from ppi.service.contract import RPCS

@@ -6,7 +6,8 @@ from playwright.sync_api import expect, sync_playwright
 
 import ppi
 from ppi.formats.source import File
-from ppi.operations.inference import MODEL, InferRequest
+from ppi.operations.inference import InferRequest
+from ppi.operations.model_kind import MODEL
 from ppi.operations.result import Product
 from ppi.web.server import Page
 from tests.lookup import world

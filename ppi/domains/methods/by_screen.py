@@ -6,15 +6,15 @@ that has both.
 
 import dataclasses
 import functools
-from collections.abc import Callable, Mapping, Sequence
-from typing import Protocol, TypeVar
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 import pandas as pd
 
 from ppi.core.runtime import Runtime
 from ppi.domains.arrays import Floats, Ints, Mask
-from ppi.domains.model.prediction import Explanation, Fitted, Predictor, Query
+from ppi.domains.model.prediction import Explanation, Fitted, Indexable, Predictor, Query
 from ppi.domains.network.network import Network
 
 Output = TypeVar("Output")
@@ -69,12 +69,15 @@ def joint_predictor(fitted: Fitted, states: Sequence[ScreenState | None]) -> Pre
         for number, state in enumerate(states)
         if state is not None
     }
-    return parts[0] if len(network.screens) == 1 else _Joint(network, parts)
+    if len(network.screens) == 1:
+        return parts[0]
+    indexable = all(isinstance(part, Indexable) for part in parts.values())
+    return (_IndexableJoint if indexable else _Joint)(network, parts)
 
 
 class _Joint:
     def __init__(self, network: Network, parts: Mapping[int, Predictor]) -> None:
-        self._parts = list(parts.values())
+        self._parts: list[Any] = list(parts.values())
         screens = [network.screens[number] for number in parts]
         self._members = [np.flatnonzero(screen.members) for screen in screens]
         self._own_ids = [np.cumsum(screen.members) - 1 for screen in screens]
@@ -85,11 +88,9 @@ class _Joint:
         self.covers: Mask = np.logical_or.reduce(self._standing > 0)
 
     def pairs(self, first: Ints, second: Ints) -> Floats:
-        answering = _best(np.minimum(self._standing[:, first], self._standing[:, second]))
         values = np.full(len(first), np.nan)
-        for number in np.unique(answering[answering >= 0]):
-            chosen, own = answering == number, self._own_ids[number]
-            values[chosen] = self._parts[number].pairs(own[first[chosen]], own[second[chosen]])
+        for part, chosen, ends in self._by_part(first, second):
+            values[chosen] = part.pairs(*ends)
         return values
 
     def against_all(self, query: Query) -> Floats:
@@ -113,10 +114,17 @@ class _Joint:
             for cause, shares in found.other.items():
                 other.setdefault(cause, np.zeros(len(partners)))[places] = shares
         if not terms:
-            return Explanation.of_nothing()
+            return Explanation.of_causes({})
         partner, ours, theirs, share = map(np.concatenate, zip(*terms, strict=True))
         order = np.argsort(partner, kind="stable")
         return Explanation(partner[order], ours[order], theirs[order], share[order], other)
+
+    def _by_part(self, first: Ints, second: Ints) -> Iterator[tuple[Any, Mask, tuple[Ints, Ints]]]:
+        """Each screen's predictor, the pairs that it answers for, and their ids in it."""
+        answering = _best(np.minimum(self._standing[:, first], self._standing[:, second]))
+        for number in np.unique(answering[answering >= 0]):
+            chosen, own = answering == number, self._own_ids[number]
+            yield self._parts[number], chosen, (own[first[chosen]], own[second[chosen]])
 
     def _answering(self, query: Query) -> Ints:
         ours = 2 if query.protein is None else self._standing[:, [query.protein]]
@@ -126,6 +134,29 @@ class _Joint:
         if query.protein is None:
             return query
         return dataclasses.replace(query, protein=int(self._own_ids[number][query.protein]))
+
+
+class _IndexableJoint(_Joint):
+    tile_shape = (1024, 1024)
+
+    def shares(self, first: Ints, second: Ints) -> tuple[Floats, dict[str, Floats]]:
+        values, shares = np.full(len(first), np.nan), dict[str, Floats]()
+        for part, chosen, ends in self._by_part(first, second):
+            values[chosen], own = part.shares(*ends)
+            for cause, share in own.items():
+                shares.setdefault(cause, np.zeros(len(first)))[chosen] = share
+        return values, shares
+
+    def tile(self, rows: Ints, columns: Ints) -> Floats:
+        values = np.full((len(rows), len(columns)), np.nan)
+        best = np.zeros(values.shape, dtype=np.int8)
+        for part, standing, own in zip(self._parts, self._standing, self._own_ids, strict=True):
+            ours, theirs = standing[rows] > 0, standing[columns] > 0
+            if (better := np.minimum.outer(standing[rows], standing[columns]) > best).any():
+                scores = part.tile(own[rows[ours]], own[columns[theirs]])
+                values[better] = scores[better[ours][:, theirs]]
+                np.maximum(best, np.minimum.outer(standing[rows], standing[columns]), out=best)
+        return values
 
 
 def _best(standing: Ints) -> Ints:

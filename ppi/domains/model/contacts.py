@@ -5,6 +5,7 @@ from enum import IntEnum
 from typing import Protocol, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ppi.domains.arrays import Floats, Ints, Mask
 from ppi.domains.model.losses import LossRates
@@ -74,6 +75,9 @@ class Contacts(Protocol):
         self, domains: Ints, protein: int | None, probability: Floats
     ) -> Floats:
         """`unlisted_direct` for a protein, or a bare set of domains, with every protein."""
+
+    def unlisted_tile(self, rows: Ints, columns: Ints, probability: Floats) -> NDArray[np.float32]:
+        """The same for rows × columns, but for a protein with itself."""
 
     def chance(self, first: Ints, second: Ints) -> Floats:
         """That each of these domain pairs touches, candidate or not."""

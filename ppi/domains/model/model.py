@@ -118,6 +118,17 @@ class Model:
         return [f"This model stopped early. {cause}"] if cause else []
 
     @property
+    def about(self) -> dict[str, Any]:
+        """What a lookup's summary says of the model."""
+        notes, has_sequences = self.caveats, "sequences" in self._fields[3]
+        if self.setup.numerical:
+            notes.append(
+                "This model's probability is a strength, given that the proteins interact."
+            )
+        facts = {"method": self.method, "predicts": self.predicts}
+        return facts | {"has_sequences": has_sequences, "notes": notes}
+
+    @property
     def nbytes(self) -> int:
         """About what it takes in memory once it has been used."""
         stored = sum(table.memory_usage().sum() for table in self._fields[3].values())

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 import msgspec
 import numpy as np
@@ -56,9 +56,10 @@ class Explanation:
     other: Mapping[str, Floats] = field(default_factory=dict)
 
     @classmethod
-    def of_nothing(cls) -> "Explanation":
+    def of_causes(cls, other: Mapping[str, Floats]) -> "Explanation":
+        """In which no domain pair has a part."""
         none = np.zeros(0, dtype=int)
-        return cls(none, none, none, np.zeros(0))
+        return cls(none, none, none, np.zeros(0), other)
 
 
 class Predictor(Protocol):
@@ -75,6 +76,24 @@ class Predictor(Protocol):
         """The prediction for the query with every protein; NaN for those not covered."""
 
     def explain(self, query: Query, partners: Ints) -> Explanation: ...
+
+
+@runtime_checkable
+class Tiled(Protocol):
+    """What scores many pairs at once faster than protein by protein."""
+
+    tile_shape: tuple[int, int]
+
+    def tile(self, rows: Ints, columns: Ints) -> Floats:
+        """Rows × columns of scores. That of a protein with itself is not used."""
+
+
+@runtime_checkable
+class Indexable(Predictor, Tiled, Protocol):
+    """A predictor from which every protein's best partners can be worked out at once."""
+
+    def shares(self, first: Ints, second: Ints) -> tuple[Floats, dict[str, Floats]]:
+        """`pairs`, and each cause's share of those predictions."""
 
 
 class DomainPairSums:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Protocol, runtime_checkable
 
 import numpy as np
 import pandas as pd
@@ -12,21 +11,11 @@ from ppi.core.runtime import Runtime, thread_map
 from ppi.domains.arrays import Floats, Ints, Mask, pair_keys
 from ppi.domains.model.model import Model
 from ppi.domains.model.pairs import has_unseen_domain
-from ppi.domains.model.prediction import Predictor, Query
+from ppi.domains.model.prediction import Predictor, Query, Tiled
 from ppi.domains.network.names import protein_names
 from ppi.domains.network.network import Network
 
 _ROWS_AT_ONCE = 32
-
-
-@runtime_checkable
-class Tiled(Protocol):
-    """What scores many pairs at once faster than protein by protein."""
-
-    tile_shape: tuple[int, int]
-
-    def tile(self, rows: Ints, columns: Ints) -> Floats:
-        """Rows × columns of scores. That of a protein with itself is not used."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -175,7 +175,7 @@ def _explain(index: LookupIndex, asked: LookupQuery, ranking: Partners) -> Expla
     """The predictor's explanation, widened to the partners that it cannot predict."""
     covered = (ranking.probability >= 0).nonzero()[0]
     if not len(covered):
-        return Explanation.of_nothing()
+        return Explanation.of_causes({})
     found = index.model.predictor.explain(asked.query, ranking.partners[covered])
     if len(covered) == len(ranking):
         return found

@@ -44,10 +44,19 @@ class Closeness:
         common[protein] = exclusive[protein] = 0
         return _features(common, exclusive, self._log_degree[protein], self._log_degree)
 
+    def of_tile(self, rows: Ints, columns: Ints) -> Features:
+        """Rows × columns, in single precision."""
+        ours = self._adjacency[rows].astype(np.complex64)
+        # One product sums both: the count as its real part, and the rarity as its imaginary one.
+        ours.data += 1j * self._rarity[ours.indices]
+        shared = (ours @ self._adjacency[columns].astype(np.complex64).T.tocsr()).toarray()
+        degree = self._log_degree.astype(np.float32)
+        return _features(shared.real, shared.imag, degree[rows, None], degree[columns])
 
-def _features(common: Floats, exclusive: Floats, ours: Floats | float, theirs: Floats) -> Features:
+
+def _features(common: Any, exclusive: Any, ours: Any, theirs: Any) -> Features:
     return {
-        "shared_partners": np.log1p(common),
+        "shared_partners": np.log(common + 1),
         "exclusive_partners": np.log(exclusive + _LEAST_EXCLUSIVE),
         "greater_degree": np.maximum(ours, theirs),
         "lesser_degree": np.minimum(ours, theirs),

@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from ppi.domains.arrays import Floats, Ints, entries_of, sum_by
 from ppi.domains.methods.evidence.contacts.closeness import Closeness, Features, behind_the_best
@@ -98,6 +100,21 @@ class DomainContacts:
         features = self._closeness.against_all(protein) | self._of_domains(best, alike)
         return _rounded(self._state.unlisted.chance(features | _of_prediction(probability, itself)))
 
+    def unlisted_tile(self, rows: Ints, columns: Ints, probability: Floats) -> NDArray[np.float32]:
+        ours, theirs = self._incidence[rows], self._incidence[columns]
+        across, down = np.unique(ours.indices), np.unique(theirs.indices)
+        by_domains = self._between_different[down][:, across].toarray()
+        best = _greatest(ours, across, _greatest(theirs, down, by_domains).T.copy())
+        alike, holders = np.zeros_like(best), theirs.T.tocsr()
+        row, own = entries_of(ours, np.arange(len(rows)))
+        place, entries = entries_of(holders, ours.indices[own])
+        chances = self._chance[self._diagonal[ours.indices[own]]]
+        cells = row[place] * len(columns) + holders.indices[entries]
+        np.maximum.at(alike.ravel(), cells, chances[place])
+        features = self._closeness.of_tile(rows, columns) | self._of_domains(best, alike)
+        features |= _of_prediction(probability.astype(np.float32), np.zeros((), dtype=bool))
+        return self._state.unlisted.chance(features, np.float32)
+
     def domain_features(self, first: Ints, second: Ints) -> Features:
         """From the best chance among each protein pair's domain pairs."""
         best = np.zeros((2, len(first)))
@@ -184,12 +201,28 @@ class DomainContacts:
         return Closeness(self._network.listed, self._incidence.shape[0])
 
     @cached_property
+    def _between_different(self) -> csr_array:
+        """Domains × domains of chances, with none on the diagonal."""
+        return self.pairs.symmetric(self._chance[:-1] * (self.pairs.first != self.pairs.second))
+
+    @cached_property
     def _owners(self) -> Ints:
         return np.arange(self._incidence.shape[0]).repeat(np.diff(self._incidence.indptr))
 
     @cached_property
     def _diagonal(self) -> Ints:
         return np.flatnonzero(self.pairs.first == self.pairs.second)
+
+
+def _greatest(incidence: csr_array, domains: Ints, values: NDArray[Any]) -> NDArray[Any]:
+    """For each protein, the greatest of its domains' rows. `values` has the rows of `domains`."""
+    counts, places = np.diff(incidence.indptr), domains.searchsorted(incidence.indices)
+    greatest = np.zeros((len(counts), values.shape[1]), dtype=values.dtype)
+    for number in range(counts.max(initial=0)):
+        having = np.flatnonzero(counts > number)
+        rows = values[places[incidence.indptr[having] + number]]
+        greatest[having] = np.maximum(greatest[having], rows) if number else rows
+    return greatest
 
 
 def _rounded(chances: Floats) -> Floats:

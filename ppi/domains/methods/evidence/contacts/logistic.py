@@ -24,14 +24,14 @@ class Logistic(msgspec.Struct, frozen=True):
     intercept: float
     weights: dict[str, float]
 
-    def log_odds(self, features: Features) -> Floats:
-        total: Any = np.float64(self.intercept)
+    def log_odds(self, features: Features, precision: Any = np.float64) -> Floats:
+        total = precision(self.intercept)
         for name, weight in self.weights.items():
-            total += np.multiply(features[name], weight, dtype=float)
+            total += np.multiply(features[name], weight, dtype=precision)
         return total
 
-    def chance(self, features: Features) -> Floats:
-        return chance_of(self.log_odds(features))
+    def chance(self, features: Features, precision: Any = np.float64) -> Any:
+        return chance_of(self.log_odds(features, precision))
 
     def refitted(self, features: Features, truth: Mask, counts: Floats, ridge: float) -> Self:
         """By Newton's method. Each example stands for `counts` of them, and `ridge` draws the

@@ -27,6 +27,10 @@ class _Direction:
     ours: Floats
     theirs: Floats
 
+    @property
+    def cause(self) -> int:
+        return CAUSES.index(FEATURES[self.term.feature].cause)
+
     def raised(self, values: Floats) -> Floats:
         positive = np.maximum(values, 0)
         result = positive if self.term.power == 1 else positive * positive
@@ -50,16 +54,16 @@ class Odds:
                 self._directions.append(direction)
 
     def of_pairs(self, first: Ints, second: Ints) -> Floats:
-        odds = np.zeros(len(first))
+        """`CAUSES` × pairs."""
+        odds = np.zeros((len(CAUSES), len(first)))
         for start in range(0, len(first), _PAIRS_AT_ONCE):
             batch = slice(start, start + _PAIRS_AT_ONCE)
             values = self._features.of_pairs(self._names, first[batch], second[batch])
             for way in self._directions:
                 if way.term.feature in values:
                     weights = way.term.weight * way.ours[first[batch]] * way.theirs[second[batch]]
-                    odds[batch] += weights * way.raised(
-                        values[way.term.feature][int(way.backwards)]
-                    )
+                    raised = way.raised(values[way.term.feature][int(way.backwards)])
+                    odds[way.cause, batch] += weights * raised
         return odds
 
     def of_query(self, query: Query, partners: Ints | slice) -> Floats:
@@ -73,7 +77,7 @@ class Odds:
                 part = way.raised(row)
                 part *= way.theirs[partners]
                 part *= way.term.weight * np.exp(way.our_slopes @ attributes)
-                odds[CAUSES.index(FEATURES[way.term.feature].cause)] += part
+                odds[way.cause] += part
         return odds
 
     def of_tile(self, rows: Ints, columns: Ints) -> Floats:

@@ -1,7 +1,5 @@
 """Fitting one screen's predictor of protein pairs, and answering from what was fitted."""
 
-from dataclasses import replace
-
 import msgspec
 import numpy as np
 
@@ -69,14 +67,13 @@ class PartnerPredictor:
         self._latest: tuple[Query | None, Floats] = None, np.zeros(0)
 
     def pairs(self, first: Ints, second: Ints) -> Floats:
-        first, second = np.minimum(first, second), np.maximum(first, second)
-        odds, screened = np.empty(len(first)), self._screened[first] & self._screened[second]
-        for kind, chosen in [(self._for_screened, screened), (self._for_new, ~screened)]:
-            odds[chosen] = kind.of_pairs(first[chosen], second[chosen])
-        itself = np.flatnonzero(first == second)
-        for extra in self._homodimers.values():
-            odds[itself] += extra[first[itself]]
+        odds = self._causes_of_pairs(first, second).sum(axis=0)
         return odds / (1 + odds)
+
+    def shares(self, first: Ints, second: Ints) -> tuple[Floats, dict[str, Floats]]:
+        causes = self._causes_of_pairs(first, second)
+        odds = causes.sum(axis=0)
+        return odds / (1 + odds), shares_of(causes)
 
     def against_all(self, query: Query) -> Floats:
         odds = self._causes(query).sum(axis=0)
@@ -95,7 +92,17 @@ class PartnerPredictor:
         return np.divide(odds, odds + 1, out=odds)
 
     def explain(self, query: Query, partners: Ints) -> Explanation:
-        return replace(Explanation.of_nothing(), other=shares_of(self._causes(query)[:, partners]))
+        return Explanation.of_causes(shares_of(self._causes(query)[:, partners]))
+
+    def _causes_of_pairs(self, first: Ints, second: Ints) -> Floats:
+        first, second = np.minimum(first, second), np.maximum(first, second)
+        odds = np.empty((len(CAUSES), len(first)))
+        screened, itself = self._screened[first] & self._screened[second], first == second
+        for kind, chosen in [(self._for_screened, screened), (self._for_new, ~screened)]:
+            odds[:, chosen] = kind.of_pairs(first[chosen], second[chosen])
+        for cause, extra in self._homodimers.items():
+            odds[CAUSES.index(cause), itself] += extra[first[itself]]
+        return odds
 
     def _causes(self, query: Query) -> Floats:
         """`CAUSES` × proteins. The last is kept, since a lookup scores and then explains."""

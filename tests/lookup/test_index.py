@@ -1,0 +1,127 @@
+"""The stored index of best partners gives what the model itself gives."""
+
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+from pandas.testing import assert_frame_equal
+
+import ppi
+from ppi.core.errors import InputError, StorageError
+from ppi.domains.methods.evidence.partners.predictor import PartnerPredictor
+from ppi.domains.queries.lookup import indexing
+from ppi.operations.model_kind import MODEL
+from ppi.operations.model_lookup import ModelLookup
+from ppi.operations.result import Product
+from tests.lookup import world
+from tests.variants import world as world_with_motifs
+
+
+def saved(model, home):
+    workspace = ppi.LocalWorkspace(home)
+    workspace.save(Product(MODEL, model), "m")
+    return workspace
+
+
+def assert_same_answers(model, workspace, queries, monkeypatch, **options):
+    expected = [ppi.lookup(model, query, **options) for query in queries]
+    monkeypatch.delattr(ModelLookup, "of_text")
+    for query, answer in zip(queries, expected, strict=True):
+        indexed = workspace.lookup("m", query, **options)
+        assert_frame_equal(indexed.table, answer.table, rtol=1e-9, atol=1e-12, obj=query)
+        assert indexed.summary == answer.summary
+
+
+def screen_of(seed, proteins, prefix="P"):
+    """With self pairs, listed negatives, and proteins that lack domains or interactions."""
+    random = np.random.default_rng(seed)
+    ids = np.array([f"{prefix}{number:03}" for number in proteins])
+    weights = random.pareto(1.5, len(ids) - 10) + 0.2
+    ends = random.choice(ids[:-10], (2, 4 * len(ids)), p=weights / weights.sum())
+    strength = random.random(ends.shape[1]) * (random.random(ends.shape[1]) > 0.05)
+    owners = random.choice(ids[5:], 2 * len(ids))
+    domains = [f"D{number}" for number in random.integers(40, size=len(owners))]
+    return (
+        pd.DataFrame({"protein_a": ends[0], "protein_b": ends[1], "strength": strength}),
+        pd.DataFrame({"protein": owners, "domain": domains}),
+    )
+
+
+@pytest.mark.parametrize("self_pairs", ["include", "exclude"])
+def test_proteins_get_the_models_own_answer(tmp_path, monkeypatch, self_pairs):
+    monkeypatch.setattr(PartnerPredictor, "tile_shape", (60, 60))
+    monkeypatch.setattr(indexing, "_SITES_AT_ONCE", 5000)
+    model = ppi.infer(*screen_of(1, range(200)), self_pairs=self_pairs)
+    proteins = model.annotation.proteins[model.predictor.covers]
+    assert_same_answers(model, saved(model, tmp_path), proteins[::3], monkeypatch)
+
+
+def test_pooled_screens_that_partly_overlap(tmp_path, monkeypatch):
+    more = [screen_of(3, range(60, 150)), screen_of(4, range(30), "Y")]
+    model = ppi.infer(*screen_of(2, range(90)), with_=more)
+    proteins = model.annotation.proteins[model.predictor.covers]
+    assert_same_answers(model, saved(model, tmp_path), proteins[::2], monkeypatch)
+
+
+def test_motifs(tmp_path, monkeypatch):
+    model = world_with_motifs.model(motifs=True)
+    assert_same_answers(model, saved(model, tmp_path), ["ADAPTOR", "CLAMP", "LOOSE"], monkeypatch)
+
+
+@pytest.mark.parametrize("top", [1, 7])
+def test_names_notes_and_shorter_lists(tmp_path, monkeypatch, top):
+    queries = ["cdk1", "YAL001W", world.SCRIPT, f"{world.KINASE}-2", world.NO_DOMAINS]
+    workspace = saved(world.model(), tmp_path)
+    assert_same_answers(world.model(), workspace, queries, monkeypatch, top=top)
+    with pytest.raises(InputError, match="names 2 proteins"):
+        workspace.lookup("m", "shared")
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"top": 51}, {"new_only": True}, {"order": "probability"}, {"min_probability": 0.05}],
+)
+def test_what_the_index_lacks_is_asked_of_the_model(tmp_path, options):
+    answer = saved(world.model(), tmp_path).lookup("m", "CDK1", **options)
+    assert_frame_equal(answer.table, ppi.lookup(world.model(), "CDK1", **options).table)
+
+
+def test_a_model_too_large_for_an_index_still_answers(tmp_path, monkeypatch):
+    monkeypatch.setattr(indexing, "MAX_INDEXED_PROTEINS", 10)
+    answer = saved(world.model(), tmp_path).lookup("m", "CDK1")
+    assert_frame_equal(answer.table, ppi.lookup(world.model(), "CDK1").table)
+
+
+def test_changing_an_answer_changes_no_later_one(tmp_path):
+    workspace = saved(world.model(), tmp_path)
+    first = workspace.lookup("m", "CDK1")
+    table, summary = first.table.copy(), repr(first.summary)
+    for place in range(table.shape[1]):
+        first.table.iloc[0, place] = table.iloc[-1, place]
+    first.summary["notes"].append("mine")
+    again = workspace.lookup("m", "CDK1")
+    assert_frame_equal(again.table, table)
+    assert repr(again.summary) == summary
+
+
+def test_a_damaged_index_is_refused(tmp_path):
+    workspace = saved(world.model(), tmp_path)
+    path = workspace.store.models.file("m").content
+    content = bytearray(path.read_bytes())
+    content[content.index(b"index/probability") + 40] ^= 1
+    path.chmod(0o600)
+    path.write_bytes(content)
+    with pytest.raises(StorageError, match="damaged"):
+        workspace.lookup("m", "CDK1")
+
+
+def test_a_command_that_the_index_answers_imports_no_method(tmp_path, monkeypatch):
+    saved(world.model(), tmp_path)
+    monkeypatch.setenv("PPI_HOME", str(tmp_path))
+    command = [sys.executable, "-X", "importtime", "-m", "ppi", "lookup", "m", "CDK1"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "CLN1" in done.stdout
+    assert "scipy" not in done.stderr
+    assert "ppi.domains.methods" not in done.stderr
