@@ -101,13 +101,16 @@ class LeadingSites:
             best = matched[sites[matched].rank == 0]
             entries[sites.pair[best], _MOTIF] = best
         matches = entries if has_motifs else entries[:, :0]
+        at_the_top = sites.confidence * (sites.tied | (rank == 0))
         return cls(
-            *(np.append(side, -1)[entries] for side in (sites.domain_a, sites.domain_b)),
-            np.append(sites.confidence, np.nan).astype(np.float32)[entries],
-            np.append(sites.basis, -1)[entries],
-            *(np.append(side, -1)[matches] for side in (sites.match_a, sites.match_b)),
-            np.bincount(sites.pair[sites.tied], minlength=count),
-            sum_by(sites.pair, sites.confidence * (sites.tied | (rank == 0)), count) >= LIKELY,
+            domain_a=np.append(sites.domain_a, -1)[entries],
+            domain_b=np.append(sites.domain_b, -1)[entries],
+            confidence=np.append(sites.confidence, np.nan).astype(np.float32)[entries],
+            basis=np.append(sites.basis, -1)[entries],
+            match_a=np.append(sites.match_a, -1)[matches],
+            match_b=np.append(sites.match_b, -1)[matches],
+            tied=np.bincount(sites.pair[sites.tied], minlength=count),
+            likely=sum_by(sites.pair, at_the_top, count) >= LIKELY,
         )
 
     def at(self, pair: Ints, place: Ints | int) -> Sides:

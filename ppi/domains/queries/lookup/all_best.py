@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ppi.core.runtime import Runtime, thread_map
-from ppi.domains.arrays import Floats, Ints, symmetric_matrix
+from ppi.domains.arrays import Ints, symmetric_matrix
 from ppi.domains.model.model import Model
 from ppi.domains.model.prediction import Tiled
 from ppi.domains.queries.sites import contacts_of, direct_of
@@ -54,7 +54,7 @@ def likeliest_partners(
     return best.pairs()
 
 
-def _keys(owners: Ints, partners: Ints, chances: Floats) -> Keys:
+def _keys(owners: Ints, partners: Ints, chances: NDArray[np.floating]) -> Keys:
     """They sort by owner, then by falling chance, then by partner."""
     falling = ~chances.astype(np.float32).view(np.uint32)
     keys = (owners.astype(np.uint64) << _CHANCE_BITS) | falling
