@@ -31,7 +31,9 @@ def take_folder(request: Any) -> None:
         return
     folder = request.interactions
     if not (isinstance(folder, str | os.PathLike) and Path(folder).is_dir()):
-        raise InputError(f"The request needs `domains`: {DOMAINS_HELP}")
+        raise InputError(
+            f"The request needs `domains`, or else the folder of a download. {DOMAINS_HELP}"
+        )
     for name, files in folder_inputs(Path(folder)).items():
         if name == "interactions" or getattr(request, name) is None:
             # As text, like a command's arguments, which are kept from being written over.

@@ -34,7 +34,7 @@ class VariantsRequest(Request[Result]):
 
     Name a protein and what it is `without`, or give sequences, each of which is aligned to the
     protein that it is nearest to. 'lost' is the chance, 'change' says what differs, and 'at_stake'
-    is the chance that the pair's interface is destroyed.
+    is the chance that the partner binds through an interface that is destroyed.
     """
 
     optional_arguments = ("protein",)

@@ -23,7 +23,15 @@ def test_isoforms_of_genes_that_the_fit_did_not_see():
 
 def test_cdc4_without_its_f_box_loses_skp1_first():
     table = ppi.variants(measured.yeast(), "CDC4", without=["F-box"]).table
-    assert table["partner_name"][0] == "SKP1"
+    order = table["partner_name"].tolist()
+    assert order[:2] == ["SKP1", "CDC53"]
+    # Substrates, which the WD40 repeats hold, come after the rest of the ligase.
+    assert max(map(order.index, ["CDC34", "HRT1"])) < min(map(order.index, ["SWI5", "GCN4"]))
+
+
+def test_rad27_without_its_pip_box_loses_pcna_though_direct_is_low():
+    first = ppi.variants(measured.yeast(), "RAD27", without=["340-349"]).table.iloc[0]
+    assert first["partner_name"] == "POL30" and first["direct"] < 0.05 and first["lost"] > 0.5
 
 
 def test_cdc28_with_one_changed_residue_keeps_its_partners():

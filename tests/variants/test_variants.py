@@ -1,6 +1,7 @@
 """Which partners a variant loses, and lookups of sequences that are nearly known."""
 
 import io
+import itertools
 import math
 import pickle
 
@@ -43,6 +44,18 @@ def test_the_partner_that_binds_a_lost_domain_goes_first():
     assert first["lost"] > 0.85 and table["lost"][1] < 0.7
     assert (first["change"], first["missing"]) == ("F-box-like (41–80) missing", 0.1)
     assert lost("WD40").index[-1] == "HUB"
+
+
+def test_a_sticky_partner_is_not_lost_through_an_interface_that_it_does_not_use():
+    # BOUND shares a small complex with BAIT. STICKY has the same domain, and turns up everywhere.
+    complex_ = [*itertools.combinations(["BAIT", "BOUND", "C1", "C2"], 2)]
+    edges = [*complex_, ("BAIT", "STICKY"), *(("STICKY", f"X{n}") for n in range(300))]
+    pairs = pd.DataFrame(edges, columns=["protein_a", "protein_b"])
+    domains = pd.DataFrame({"protein": ["BAIT", "BOUND", "STICKY"], "domain": ["x", "y", "y"]})
+    table = ppi.variants(ppi.infer(pairs, domains), "BAIT", without=["x"]).table
+    bound, sticky = (table.set_index("partner").loc[name] for name in ("BOUND", "STICKY"))
+    assert bound["confidence"] == sticky["confidence"] == pytest.approx(bound["at_stake"])
+    assert sticky["at_stake"] < bound["at_stake"] / 2 and sticky["lost"] < bound["lost"]
 
 
 def test_a_domain_its_residues_and_the_sequence_without_them_agree():

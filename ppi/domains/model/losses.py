@@ -12,8 +12,8 @@ class LossRates(msgspec.Struct, frozen=True):
     # Hazards, fitted to two-hybrid tests of human transcription factors' isoforms (Lambourne et
     # al. 2025): of any change, of losing every residue, and of losing the last `tail_length`.
     any_change: float = 0.03
-    all_residues: float = 3.92
-    tail: float = 0.47
+    all_residues: float = 4.23
+    tail: float = 0.44
     tail_length: int = 10
     # A residue counts by this power of the share of its window that is none of these, which mark
     # the disordered linkers that a protein can best do without.
@@ -22,6 +22,8 @@ class LossRates(msgspec.Struct, frozen=True):
     power: int = 4
     # A domain that lacks this share of its residues no longer folds.
     fatal_share: float = 0.2
+    # A partner's interface counts in full from this `direct` on, and in proportion below it.
+    full_contact: float = 0.05
     # For models without positions or lengths, medians of yeast's proteins: the share of a protein
     # that its domains cover, and how far along it the last of them ends.
     covered: float = 0.6

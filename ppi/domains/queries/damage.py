@@ -30,7 +30,7 @@ class Damage:
     ) -> None:
         """The changes are in order and apart. `length` is for a protein without a sequence."""
         self._annotation, self._rates = model.annotation, contacts_of(model).loss_rates
-        self._any = bool(changes or removed)
+        self._protein, self._any = protein, bool(changes or removed)
         copies, domains = (
             model.beside(Spans).copies_in(protein),
             self._annotation.domains_of(protein),
@@ -71,7 +71,8 @@ class Damage:
         return shares
 
     def broken(self, sites: Sites, partners: Ints) -> Floats:
-        """For each of the protein's sites with these partners, the chance that it is destroyed."""
+        """For each of the protein's sites with these partners, the chance that it is destroyed.
+        That of a domain pair counts only as far as the two proteins touch."""
         ours, theirs = (
             np.minimum(np.nan_to_num(shares) / self._rates.fatal_share, 1)
             for shares in (self.affected(sites), self._of_domains(sites.domain_b))
@@ -87,14 +88,24 @@ class Damage:
             offered = self._annotation.domains_of(partners[sites.pair[entry]])
             if sites.domain_b[entry] in self._shares and sites.domain_a[entry] in offered:
                 ours[entry] = (ours[entry] + theirs[entry]) / 2
-        return ours
+        # `direct` knows no motifs, so it says nothing against one.
+        return np.where(sites.basis == Basis.MOTIF, ours, ours * self._touch(partners)[sites.pair])
 
     def at_stake(self, sites: Sites, partners: Ints) -> Floats:
-        """For each partner, the chance that its interface is destroyed, given that they touch."""
+        """For each partner, the chance that it binds through an interface that is destroyed."""
         return sum_by(sites.pair, sites.confidence * self.broken(sites, partners), len(partners))
 
     def lost(self, at_stake: Floats) -> Floats:
         return self._rates.chance(self.weighted, self.tail, at_stake) * self._any
+
+    def _touch(self, partners: Ints) -> Floats:
+        """`direct` errs low, most of all in sparse networks, so the best partner counts in full.
+        So does one that is not listed, since it is asked about as if it bound."""
+        network = self._model.network
+        places = network.find(np.full(len(partners), self._protein), partners)
+        direct = np.where(places >= 0, contacts_of(self._model).listed_direct[places], np.nan)
+        full = min(self._rates.full_contact, np.nanmax(direct, initial=1e-9))
+        return np.fmin(direct / full, 1)
 
     def _of_domains(self, domains: Ints) -> Floats:
         return np.array([self._shares.get(domain, 0.0) for domain in domains.tolist()])
