@@ -1,4 +1,4 @@
-"""Variants and motifs against experiments: the tables of docs/variants.md.
+"""Variants and motifs against experiments: the tables of docs/accuracy.md.
 
 Usage: python -m benchmarks.variants [PART]...
 

@@ -1,6 +1,6 @@
 """A loopback stand-in for the public databases, with made-up content in their formats.
 
-docs/download.md lists what each service's behaviour is taken from. What a service no longer has,
+README.md lists what each service's behaviour is taken from. What a service no longer has,
 such as Pfam's tables of proteomes, is absent here too.
 """
 
