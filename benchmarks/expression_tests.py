@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ppi.expression.preparation import Preparation
+from ppi.expression.options import Preparation
 from ppi.expression.selection.select import USUAL_Q, select_genes
 from ppi.formats.expression.labels import Labelled
 

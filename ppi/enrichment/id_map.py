@@ -76,11 +76,10 @@ def _target_columns(
 ) -> list[str]:
     """The columns that the target knows, best first."""
     hits = {
-        name: 0
-        if _numbers_rows(cells)
-        else len({_known_id(c, target) for c in set(cells)} - {None})
+        name: len({_known_id(cell, target) for cell in set(cells)} - {None})
         for name, cells in columns.items()
     }
+    hits |= {name: 0 for name, cells in columns.items() if len(cells) > 3 and numbers_rows(cells)}
     ranked = sorted(hits, key=lambda name: -hits[name])
     if not hits[ranked[0]]:
         examples = ", ".join(
@@ -91,10 +90,10 @@ def _target_columns(
     return [ranked[0], *(name for name in others if hits[name] >= _USEFUL_SHARE * hits[ranked[0]])]
 
 
-def _numbers_rows(cells: list[str]) -> bool:
+def numbers_rows(cells: list[str]) -> bool:
     """0, 1, 2 or 1, 2, 3 and so on, many of which would pass for Entrez ids."""
     counting = [str(number) for number in range(len(cells) + 1)]
-    return len(cells) > 3 and cells in (counting[:-1], counting[1:])
+    return len(cells) > 1 and cells in (counting[:-1], counting[1:])
 
 
 def _genes_of(cells: list[str], target: IdMatcher) -> list[str]:

@@ -69,9 +69,8 @@ def classify_matrix(
 
     fits = train(replace(study, checkpoint=partial(runtime.step, "training")), recipe, sizes)
     final = fits[0]
-    recipe = replace(
-        recipe, preparation=recipe.preparation.on_scale_of(final.model.value_transform)
-    )
+    scale = final.model.value_transform
+    recipe = replace(recipe, preparation=recipe.preparation.with_scale(scale.log, scale.counts))
     outcomes = run_tasks("cross-validating", study, recipe, tasks, runtime, sizes)
     refitted = np.array([fit.predict(study.values) for fit in fits])
     held_out = held_out_error(outcomes)

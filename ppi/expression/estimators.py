@@ -20,10 +20,12 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from ppi.core.errors import InputError
 from ppi.expression.classifiers.table import CLASSIFIERS, DEFAULT_CLASSIFIER
 from ppi.expression.levels import levels_of
-from ppi.expression.preparation import GeneScaling, Preparation, prepare
+from ppi.expression.options import Preparation
+from ppi.expression.preparation import prepare
 from ppi.expression.reduction import REDUCTIONS
 from ppi.expression.selection.table import DEFAULT_SELECTOR, SELECTORS
 from ppi.expression.study import Study
+from ppi.expression.transforms import GeneScaling
 
 _WITH_MISSING: dict[str, Any] = {"dtype": float, "ensure_all_finite": "allow-nan"}
 

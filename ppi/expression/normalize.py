@@ -10,17 +10,11 @@ import pandas as pd
 from ppi.core.errors import InputError
 from ppi.core.runtime import Runtime
 from ppi.expression.arrays import as_matrix, sample_rows
+from ppi.expression.gene_filter import failing_genes, gene_account, kept_genes
 from ppi.expression.normalization.table import NORMALIZATIONS
-from ppi.expression.preparation import (
-    ArrayTransform,
-    Preparation,
-    ValueTransform,
-    failing_genes,
-    fit_levels,
-    gene_account,
-    kept_genes,
-    scale_genes,
-)
+from ppi.expression.options import Preparation
+from ppi.expression.preparation import fit_levels
+from ppi.expression.transforms import ArrayTransform, ValueTransform, scale_genes
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,9 @@ from ppi.core.methods import Method, MethodTable
 from ppi.core.options import Options, option
 from ppi.core.runtime import Runtime
 from ppi.expression.arrays import blocks, median_gamma, sample_rows, squared_distances
-from ppi.expression.preparation import GeneScaling, Preparation, prepare
+from ppi.expression.options import Preparation
+from ppi.expression.preparation import prepare
+from ppi.expression.transforms import GeneScaling
 
 # An eigenvalue this small beside the first is rounding.
 _NULL = 1e-12

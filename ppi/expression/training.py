@@ -13,18 +13,13 @@ from ppi.core.errors import InputError
 from ppi.expression.classifiers.rules import Rule
 from ppi.expression.classifiers.table import CLASSIFIERS, DEFAULT_CLASSIFIER
 from ppi.expression.levels import levels_of
-from ppi.expression.preparation import (
-    ArrayTransform,
-    GeneScaling,
-    Preparation,
-    Prepared,
-    ValueTransform,
-    prepare,
-)
+from ppi.expression.options import Preparation
+from ppi.expression.preparation import Prepared, prepare
 from ppi.expression.reduction import REDUCTIONS, Projection
 from ppi.expression.selection.ranking import DEFAULT_GENES, GeneRanking
 from ppi.expression.selection.table import DEFAULT_SELECTOR, SELECTORS
 from ppi.expression.study import Study
+from ppi.expression.transforms import ArrayTransform, GeneScaling, ValueTransform
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,12 @@
 """Reading short linear motifs, and the domains that bind them, from ELM's two files."""
 
-import re
-from dataclasses import dataclass
-
 import pandas as pd
 import pyarrow as pa
 
 from ppi.core.runtime import Runtime
 from ppi.domains.network.motifs import motif_family
 from ppi.formats.domains import without_version
+from ppi.formats.motif_patterns import pattern_fault
 from ppi.formats.result import Read
 from ppi.formats.source import Source
 from ppi.formats.tables.batch import Batch
@@ -16,11 +14,6 @@ from ppi.formats.tables.cells import matches
 from ppi.formats.tables.header import Header, find_header, missing_columns
 from ppi.formats.tables.opening import open_table
 from ppi.formats.tables.table import Table
-
-# The ways in which a pattern can match at one residue, times its longest match. This bounds the
-# work of a matcher that backtracks. ELM's costliest class takes about 17,000.
-MAX_PATTERN_STEPS = 50_000
-_MAX_PATTERN_LENGTH = 500
 
 _MOTIF = ["elmidentifier", "motif(id|name)?|elm(class)?|class"]
 _CLASSES = {
@@ -42,10 +35,6 @@ _AS_PFAM = {
     "IPR006569": "PF04818",
     "IPR017986": "PF00400",
 }
-_TOKEN = re.compile(
-    r"(?P<residue>[A-Z.^$]|\[\^?[A-Z]+\])|(?P<open>\((?:\?:)?)|(?P<close>\))|(?P<branch>\|)"
-    r"|(?P<repeat>\?|\{(?P<least>[0-9]{1,3})(?:,(?P<most>[0-9]{1,3}))?\})|."
-)
 
 
 def read_motifs(classes: Source, binders: Source, runtime: Runtime | None = None) -> Read:
@@ -84,13 +73,12 @@ def _inherited(classes: pd.DataFrame, binders: pd.DataFrame) -> pd.DataFrame:
         relatives = [other for other in family if site and sites.get(other, site) == site]
         shared = set.intersection(*[domains[other] for other in relatives] or [set()])
         rows += [(motif, domain, other) for domain in sorted(shared) for other in relatives]
-    return pd.DataFrame(rows, columns=["motif", "domain", "relative"], dtype="str").set_index(
-        "motif"
-    )
+    inherited = pd.DataFrame(rows, columns=["motif", "domain", "relative"], dtype="str")
+    return inherited.set_index("motif")
 
 
 def _by_motif(rows: Batch) -> pd.DataFrame:
-    frame = pa.table(rows.columns).to_pandas()
+    frame = rows.frame()
     return frame.set_index(frame["motif"].str.casefold().rename(None))
 
 
@@ -132,53 +120,6 @@ def _classes(table: Table) -> Batch:
     rows.refuse(frame.index.duplicated() & ~repeated, "motif", "{} is defined twice, differently.")
     for row, pattern in enumerate(frame["pattern"]):
         table.step(int(rows.lines[row]))
-        if fault := _pattern_fault(pattern):
+        if fault := pattern_fault(pattern):
             raise rows.error(row, f"The pattern {pattern[:60]!r} {fault}.")
     return rows.drop(repeated, "listed twice")
-
-
-@dataclass
-class _Span:
-    """How many ways a part of a pattern can match at one place, and how many residues at most."""
-
-    ways: int = 1
-    length: int = 0
-
-
-def _pattern_fault(pattern: str) -> str | None:
-    """Why a pattern cannot be used. What passes means the same to Python's `re` and to RE2."""
-    if len(pattern) > _MAX_PATTERN_LENGTH:
-        return f"is longer than the limit of {_MAX_PATTERN_LENGTH} characters"
-    tokens = list(_TOKEN.finditer(pattern))
-    for token, before in zip(tokens, [None, *tokens], strict=False):
-        if token.lastgroup is None or (token["repeat"] and before and before["repeat"]):
-            return (
-                f"holds {token[0]!r} at {token.start() + 1}. Use capital letters, ., [ ], [^ ], "
-                "( | ), ^, $ and repeats with both bounds, such as {0,5}"
-            )
-    try:
-        re.compile(pattern)
-    except re.error as error:
-        return f"is no regular expression: {error}"
-    span = _span(tokens[::-1])
-    if span.ways * span.length > MAX_PATTERN_STEPS:
-        return "can match in too many ways to be searched for. Narrow its repeats"
-    return "matches without any residue" if re.search(pattern, "") else None
-
-
-def _span(unread: list[re.Match[str]]) -> _Span:
-    """Of the tokens up to the end of their group, which are taken from the list's end."""
-    branches = [_Span()]
-    while unread and not (token := unread.pop())["close"]:
-        if token["branch"]:
-            branches.append(_Span())
-            continue
-        part = _span(unread) if token["open"] else _Span(length=1)
-        if unread and unread[-1]["repeat"]:
-            repeat = unread.pop()
-            least, most = int(repeat["least"] or 0), int(repeat["most"] or repeat["least"] or 1)
-            ways = sum(part.ways**count for count in range(least, most + 1))
-            part = _Span(ways, max(part.length, 1) * most)
-        branches[-1].ways = min(branches[-1].ways * part.ways, MAX_PATTERN_STEPS + 1)
-        branches[-1].length += part.length
-    return _Span(sum(each.ways for each in branches), max(1, *(each.length for each in branches)))

@@ -1,6 +1,5 @@
 """Reading the domain pairs that are known to touch in solved structures."""
 
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from ppi.core.runtime import Runtime
@@ -18,7 +17,7 @@ def read_structures(source: Source, runtime: Runtime | None = None) -> Read:
         rows = rows.with_columns(
             domain_a=pc.min_element_wise(*ends), domain_b=pc.max_element_wise(*ends)
         )
-        pairs = pa.table(rows.columns).to_pandas()
+        pairs = rows.frame()
         interchain = pairs.groupby(list(ENDS))["interchain"].transform("any").to_numpy()
         repeated = pairs.duplicated(list(ENDS)).to_numpy()
         rows = rows.with_columns(interchain=interchain)

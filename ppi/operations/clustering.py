@@ -17,7 +17,8 @@ from ppi.expression.clustering.distances.table import DEFAULT_DISTANCE, DISTANCE
 from ppi.expression.clustering.pairs import closest_pairs, distance_matrix
 from ppi.expression.clustering.profiles import Axis, Profiles
 from ppi.expression.clustering.table import CLUSTERING_METHODS, DEFAULT_CLUSTERING
-from ppi.expression.preparation import Preparation, prepare_matrix
+from ppi.expression.options import Preparation
+from ppi.expression.preparation import prepare_matrix
 from ppi.formats.expression.matrix import read_matrix
 from ppi.formats.source import Source
 from ppi.operations.context import Context

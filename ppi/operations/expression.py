@@ -18,7 +18,7 @@ from ppi.expression.estimates import DEFAULT_ESTIMATE, ESTIMATES
 from ppi.expression.holdout import assess_on_test_set, call_and_score
 from ppi.expression.normalization.table import NORMALIZATIONS
 from ppi.expression.normalize import normalize_matrix
-from ppi.expression.preparation import Preparation
+from ppi.expression.options import Preparation
 from ppi.expression.reduction import REDUCTIONS, reduce_matrix
 from ppi.expression.selection.select import describe_selection, select_genes
 from ppi.expression.selection.symbols import with_symbols

@@ -19,7 +19,8 @@ from ppi.domains.queries.lookup.query import query_of_protein
 from ppi.enrichment.analysis import GeneLists
 from ppi.enrichment.set_tests.camera import GeneStatistics
 from ppi.enrichment.set_tests.stratified import degree_strata
-from ppi.expression.preparation import Preparation, prepare_matrix
+from ppi.expression.options import Preparation
+from ppi.expression.preparation import prepare_matrix
 from ppi.expression.selection.contrasts import GeneContrasts, contrast_genes
 from ppi.expression.selection.select import Selection, select_genes
 from ppi.expression.selection.table import DEFAULT_SELECTOR, SELECTORS

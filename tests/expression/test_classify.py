@@ -19,7 +19,7 @@ from ppi.expression.classify import Assessment, classify_matrix
 from ppi.expression.estimates import ESTIMATES, blend_632_plus
 from ppi.expression.estimators import GeneSelector, Preparer, SampleClassifier
 from ppi.expression.holdout import call_and_score
-from ppi.expression.preparation import Preparation
+from ppi.expression.options import Preparation
 from ppi.expression.resampling import stratified_folds, with_shuffled_labels
 from ppi.expression.selection.table import SELECTORS
 from ppi.expression.study import Study

@@ -7,7 +7,8 @@ import pandas as pd
 import pytest
 
 from ppi.core.errors import InputError
-from ppi.expression.preparation import Preparation, prepare_matrix
+from ppi.expression.options import Preparation
+from ppi.expression.preparation import prepare_matrix
 from ppi.expression.selection.permutation import permutation_p_values
 from ppi.expression.selection.select import select_genes
 from tests.expression.data import first_genes, real_study, significant, simulate

@@ -11,7 +11,7 @@ from scipy import stats
 from ppi.core.errors import InputError
 from ppi.expression.contrast import contrast_weights
 from ppi.expression.least_squares import LeastSquares
-from ppi.expression.preparation import Preparation
+from ppi.expression.options import Preparation
 from ppi.expression.selection.contrasts import contrast_genes
 from ppi.expression.selection.select import select_genes
 from tests.expression.data import first_genes, significant, simulate

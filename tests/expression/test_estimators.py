@@ -11,7 +11,7 @@ from sklearn.utils.estimator_checks import check_estimator
 
 from ppi.expression.classifiers.table import CLASSIFIERS
 from ppi.expression.estimators import GeneSelector, Preparer, Reducer, SampleClassifier
-from ppi.expression.preparation import Preparation
+from ppi.expression.options import Preparation
 from ppi.expression.reduction import REDUCTIONS, reduce_matrix
 from ppi.expression.selection.table import SELECTORS
 from tests.expression.data import first_genes, from_r, simulate

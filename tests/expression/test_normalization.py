@@ -11,7 +11,7 @@ from ppi.core.errors import InputError, LimitError
 from ppi.expression.normalization.smoothing import lowess
 from ppi.expression.normalization.table import NORMALIZATIONS
 from ppi.expression.normalize import normalize_matrix
-from ppi.expression.preparation import Preparation
+from ppi.expression.options import Preparation
 from tests.expression.data import from_r
 
 METHODS = [name for name in NORMALIZATIONS.names if name != "none"]

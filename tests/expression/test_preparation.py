@@ -4,7 +4,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 from ppi.core.errors import InputError
-from ppi.expression.preparation import Preparation, prepare_matrix
+from ppi.expression.options import Preparation
+from ppi.expression.preparation import prepare_matrix
 from tests.expression.data import simulate
 
 

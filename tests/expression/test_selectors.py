@@ -14,7 +14,7 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.svm import SVC
 
 from ppi.core.errors import InputError
-from ppi.expression.preparation import Preparation
+from ppi.expression.options import Preparation
 from ppi.expression.selection.elimination import EntropyOptions, entropy_step, flattening_point
 from ppi.expression.selection.select import select_genes
 from ppi.expression.selection.table import SELECTORS

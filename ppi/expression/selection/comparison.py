@@ -12,9 +12,11 @@ from ppi.core.errors import InputError
 from ppi.expression.contrast import contrast_sides, contrast_weights
 from ppi.expression.design import Design
 from ppi.expression.linear_model import GeneFits
-from ppi.expression.preparation import Preparation, prepare, scale_genes
+from ppi.expression.options import Preparation
+from ppi.expression.preparation import prepare
 from ppi.expression.selection.t_tests import SignificanceOptions, significance
 from ppi.expression.study import NamedStudy, Study, some
+from ppi.expression.transforms import scale_genes
 
 _UNCHANGED_P = 0.02
 # In a column of such a name, numbers name things and measure nothing.

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ppi.core.blas import one_blas_thread
 from ppi.expression.linear_model import GeneFits
-from ppi.expression.preparation import Preparation
+from ppi.expression.options import Preparation
 from ppi.expression.selection.comparison import Comparison
 from ppi.expression.selection.t_tests import limma_test
 from ppi.expression.study import join_labels

@@ -12,7 +12,7 @@ from ppi.core.account import Account
 from ppi.core.errors import InputError
 from ppi.core.runtime import Runtime
 from ppi.expression.moments import ClassMoments
-from ppi.expression.preparation import Preparation
+from ppi.expression.options import Preparation
 from ppi.expression.selection.comparison import Comparison
 from ppi.expression.selection.ranking import DEFAULT_GENES, GeneRanking
 from ppi.expression.selection.table import DEFAULT_SELECTOR, SELECTORS

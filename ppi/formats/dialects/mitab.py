@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from ppi.core.ids import ACCESSION, ISOFORM_OR_CHAIN
 from ppi.formats.dialects.dialect import line_above_data, mostly
-from ppi.formats.dialects.verdicts import GENETIC, NOT_PHYSICAL
+from ppi.formats.dialects.verdicts import GENETIC, NOT_PHYSICAL, PHYSICAL
 from ppi.formats.options import ReadOptions
 from ppi.formats.tables.batch import Batch, as_mask
 from ppi.formats.tables.cells import extract, matches
@@ -41,7 +41,6 @@ _ALTERNATIVE_UNIPROT = _UNIPROT + r"(?:\||$)"
 _FIRST_ID = r'^(?:[^:|]*:)?"?(?P<found>[^"|(]*)'
 _NO_PROTEIN = r'(?i)^(?:(?:chebi|chembl[^:]*|pubchem[^:]*|complex[^:]*|rnacentral):|intact:"?CPX-)'
 _PROTEIN_TYPE = "MI:032[679]"  # protein, peptide, unknown
-_PHYSICAL = "MI:(?:091[45]|0407)"
 # Detection methods: prediction, interologs and text mining.
 _ONLY_PREDICTED = r"^(?:[^|]*MI:(?:006[34]|0087|0110)[^|]*\|?)+$"
 _EXPANDED = "(?i)MI:106[0-2]|spoke|matrix|bipartite"
@@ -116,7 +115,7 @@ def _protein_interactions(batch: Batch) -> Batch:
     if matches(batch.text("kind"), f"{GENETIC}|{NOT_PHYSICAL}").any():
         for pattern, reason in ((GENETIC, "a genetic"), (NOT_PHYSICAL, "not a physical")):
             kinds = batch.text("kind")  # A row that merges several reports lists each one's.
-            other = matches(kinds, pattern) & ~matches(kinds, _PHYSICAL)
+            other = matches(kinds, pattern) & ~matches(kinds, PHYSICAL)
             batch = batch.drop(other, f"{reason} interaction")
     batch = batch.drop(matches(batch.text("method"), _ONLY_PREDICTED), "not a physical interaction")
     return batch.drop(

@@ -20,6 +20,7 @@ _COLUMNS = {
     "strength": ["combinedscore", "score"],
     "mode": ["mode"],
 }
+_TAXON, _BEHIND_TAXON = r"^(?P<found>\d+)\.", r"^\d+\.(?P<found>.+)"
 _LINK = re.compile(r"(\d+\.\S*[A-Za-z_]\S*\t){2}(.*\t)?[\d.,]+")
 
 
@@ -40,10 +41,8 @@ def read(table: Table, options: ReadOptions) -> Iterator[Batch]:
             )
         for side in "ab":
             ids = batch.text(f"protein_{side}")
-            columns = {f"protein_{side}": pc.coalesce(extract(ids, r"^\d+\.(?P<found>.+)"), ids)}
-            if options.organism and (taxa := extract(ids, r"^(?P<found>\d+)\.")).null_count < len(
-                ids
-            ):
+            columns = {f"protein_{side}": pc.coalesce(extract(ids, _BEHIND_TAXON), ids)}
+            if options.organism and (taxa := extract(ids, _TAXON)).null_count < len(ids):
                 columns[f"taxon_{side}"] = taxa
             batch = batch.with_columns(**columns)
         if "strength" in batch:

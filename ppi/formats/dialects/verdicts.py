@@ -22,6 +22,7 @@ GENETIC = (
 NOT_PHYSICAL = (
     r"(?i)MI:(?:0403|2364|2286|1110)|co.?locali[sz]|proximity|functional.association|predict"
 )
+PHYSICAL = "MI:(?:091[45]|0407)"
 RNA_METHOD = r"(?i)^(?:affinity capture|protein)-RNA$"
 # Cytoscape's, OmniPath's, GeneMANIA's and STRING's words for other edges.
 _OTHER_EDGE = (
@@ -88,7 +89,7 @@ def physical(rows: Batch, key: str) -> Batch:
     """A row that lists several kinds stays if one of them is physical."""
     cells = rows.text(key)
     other = matches(cells, f"{GENETIC}|{NOT_PHYSICAL}|{_OTHER_EDGE}")
-    also = matches(cells, r"(?i)MI:(?:091[45]|0407)|(?:^|[|;,] ?)(?:physical|direct.inter|binding)")
+    also = matches(cells, rf"(?i){PHYSICAL}|(?:^|[|;,] ?)(?:physical|direct.inter|binding)")
     return rows.drop(other & ~also, "not a physical interaction")
 
 

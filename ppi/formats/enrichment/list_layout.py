@@ -2,6 +2,7 @@
 
 import re
 
+from ppi.enrichment.id_map import numbers_rows
 from ppi.formats.enrichment.columns import GENE_COLUMN, count_rows_above
 from ppi.formats.enrichment.typed_ids import is_prose
 from ppi.formats.tables.header import (
@@ -64,7 +65,7 @@ def beside_row_numbers(table: Table, rows: list[Row]) -> Header | None:
     for start in (0, 1):
         data = rows[start:]
         numbers = [row.cells[0].rstrip(".)") for row in data if _may_be_an_id(row.cell(1))]
-        if len(numbers) == len(data) and _count_rows(numbers):
+        if len(numbers) == len(data) and numbers_rows(numbers):
             count_rows_above(table, rows[0].line)
             table.note("The first column numbers the rows, so the second was taken.")
             names = with_row_names(rows[0].cells, data) if start else []
@@ -110,12 +111,7 @@ def _names(top: Row, data: list[Row], is_header: bool) -> list[str]:
 def _may_be_ids(rows: list[Row], position: int) -> bool:
     cells = [row.cell(position) for row in rows]
     numbers = list(filter(str.isdigit, cells))
-    return 2 * sum(map(_may_be_an_id, cells)) >= len(cells) and not _count_rows(numbers)
-
-
-def _count_rows(cells: list[str]) -> bool:
-    counting = [str(number) for number in range(len(cells) + 1)]
-    return len(cells) > 1 and cells in (counting[:-1], counting[1:])
+    return 2 * sum(map(_may_be_an_id, cells)) >= len(cells) and not numbers_rows(numbers)
 
 
 def below_title(table: Table) -> list[Row]:

@@ -37,7 +37,7 @@ def read_gmx(table: Table) -> pd.DataFrame:
     ids = [cell for row in below for cell in row.cells if cell]
     described = all(unlike_ids(list(filter(None, about)), ids))
     rows = stacked_columns(table, names, (second if described else names).line, "term")
-    found = pa.table(rows.with_ids("gene").select("term", "gene").columns).to_pandas()
+    found = rows.with_ids("gene").select("term", "gene").frame()
     name_of = dict(zip(names.cells, about, strict=False)) if described else {}
     return found.assign(name=[name_of.get(term, "") for term in found["term"].tolist()])
 

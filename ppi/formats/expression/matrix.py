@@ -1,7 +1,7 @@
 """Reading an expression matrix: a plain table, a GEO series matrix, GCT, RES, PCL or CDT."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -17,11 +17,14 @@ from ppi.formats.expression.sample_ids import known_share
 from ppi.formats.expression.values import Values
 from ppi.formats.result import Read
 from ppi.formats.source import Source
+from ppi.formats.tables.batch import Batch, as_mask
 from ppi.formats.tables.cells import matches, without_totals
+from ppi.formats.tables.header import Header
 from ppi.formats.tables.numbers import is_number
 from ppi.formats.tables.opening import open_table
 from ppi.formats.tables.table import Table
 
+_ID = ""  # The key of the ids, which can be no sample's name.
 # As HTSeq, new and old, and STAR write them.
 _READS_IN_NO_GENE = (
     r"^(?:__|N_)?(?:no_?[fF]eature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique"
@@ -86,45 +89,47 @@ def _values(table: Table, layout: Layout) -> pd.DataFrame:
         name if name and uses[name] == 1 else f"{name} (number {at + 1})".strip()
         for name, at in zip(names, layout.sample_columns, strict=True)
     ]
-    # The empty key can be no sample's name.
-    columns = {"": layout.id_column} | dict(zip(keys, layout.sample_columns, strict=True))
     ids: list[str] = []
-    gathered, ended, row_count = Values(keys), False, 0
-    table.is_headed = True
-    for batch in table.batches(columns, layout.after, len(layout.names)):
-        row_count += len(batch)
-        batch = batch.with_ids("")
-        if layout.format == "geo":
-            is_end = pc.equal(pc.ascii_lower(batch.text("")), geo.TABLE_END)
-            ended |= bool(pc.any(is_end).as_py())
-            batch = batch.take(np.flatnonzero(pc.invert(is_end)))
-        repeats = pc.and_(
-            pc.equal(batch.text(""), layout.names[layout.id_column]),
-            pc.equal(batch.text(keys[0]), names[0]),
-        )
-        batch = without_totals(batch.drop(repeats, "repeats the header"), "")
-        batch = batch.drop(
-            matches(batch.text(""), _READS_IN_NO_GENE), "a count of reads in no gene"
-        )
-        ids += batch.text("").to_pylist()
+    gathered = Values(keys)
+    for batch in _gene_rows(table, layout, keys):
+        ids += batch.text(_ID).to_pylist()
         table.check_memory(8 * len(ids) * len(names))
-        if len(batch):
-            gathered.add(batch)
-    if not ids:
-        raise table.nothing_left()
-    if layout.format == "geo" and not ended:
-        raise table.error(f"It is cut short: the line {geo.TABLE_END} is missing.")
-    if row_count < (layout.declared_genes or 0):
-        raise table.error(
-            f"It declares {layout.declared_genes:,} genes, but has {row_count:,}. If it is not cut "
-            "short, correct that number."
-        )
+        gathered.add(batch)
     values, names = _of_samples(table, layout, *gathered.result(table))
     if (infinite := np.isinf(values)).any():
         values[infinite] = np.nan
         table.account.leave_out("an infinite value, taken as missing", int(infinite.sum()))
     index = pd.Index(_kept_apart(table, ids, "row id"), name="gene")
     return pd.DataFrame(values.T, index=index, columns=names, copy=False)
+
+
+def _gene_rows(table: Table, layout: Layout, keys: Sequence[str]) -> Iterator[Batch]:
+    """The ids and the columns that may be samples. After the last, it checks that none is lost."""
+    columns = {_ID: layout.id_column} | dict(zip(keys, layout.sample_columns, strict=True))
+    header = Header(layout.after, columns, layout.names)
+    ended, rows, genes = False, 0, 0
+    table.is_headed = True
+    for batch in table.batches(columns, layout.after, len(layout.names)):
+        rows += len(batch)
+        batch = batch.with_ids(_ID)
+        if layout.format == "geo":
+            is_end = as_mask(pc.equal(pc.ascii_lower(batch.text(_ID)), geo.TABLE_END))
+            ended |= bool(is_end.any())
+            batch = batch.take(np.flatnonzero(~is_end))
+        batch = without_totals(header.without_repeats(batch), _ID)
+        in_no_gene = matches(batch.text(_ID), _READS_IN_NO_GENE)
+        if len(batch := batch.drop(in_no_gene, "a count of reads in no gene")):
+            genes += len(batch)
+            yield batch
+    if not genes:
+        raise table.nothing_left()
+    if layout.format == "geo" and not ended:
+        raise table.error(f"It is cut short: the line {geo.TABLE_END} is missing.")
+    if rows < (layout.declared_genes or 0):
+        raise table.error(
+            f"It declares {layout.declared_genes:,} genes, but has {rows:,}. If it is not cut "
+            "short, correct that number."
+        )
 
 
 def _of_samples(

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 
 import pandas as pd
-import pyarrow as pa
 
 from ppi.formats.expression import geo
 from ppi.formats.tables.header import columns_of, has_columns, plain_name, with_row_names
@@ -124,7 +123,7 @@ def _plain_sheet(table: Table) -> Sheet:
     names = header.cells if header else [f"column {place + 1}" for place in range(width)]
     names = with_row_names(names, rows)
     found = table.batch_of(rows, {str(at): at for at in range(len(names))}, len(names))
-    cells = pa.table(found.columns).to_pandas().set_axis(found.lines).set_axis(names, axis=1)
+    cells = found.frame().set_axis(found.lines).set_axis(names, axis=1)
     cells = cells.loc[:, ~cells.columns.duplicated() & (cells != "").any().to_numpy()]
     return Sheet(cells, "table", list(cells.columns))
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -61,6 +62,9 @@ class Batch:
             return self.error(row, f"In column {keys[column]}, {cell!r} {fault}.")
 
         return parse_numbers(columns, error_at)
+
+    def frame(self) -> pd.DataFrame:
+        return pa.table(self.columns).to_pandas()
 
     def with_columns(self, **columns: Any) -> "Batch":
         """With columns added or replaced, from Arrow or numpy arrays."""

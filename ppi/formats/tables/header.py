@@ -34,9 +34,9 @@ class Header:
             if row.line < self.line and len(row.cells) == len(self.names):
                 table.leave_out(row, "stands above the header")
         for batch in table.batches(self.columns, self.line, self.width):
-            yield self._without_repeats(batch) if self.names else batch
+            yield self.without_repeats(batch) if self.names else batch
 
-    def _without_repeats(self, batch: Batch) -> Batch:
+    def without_repeats(self, batch: Batch) -> Batch:
         keys = list(self.columns)[:2]
         same = [pc.equal(batch.text(key), self.names[self.columns[key]]) for key in keys]
         return batch.drop(pc.and_(same[0], same[-1]), "repeats the header")

@@ -156,7 +156,7 @@ class Table(Reading, ABC):
         """The finished read, with these rows counted as taken."""
         if not len(rows):
             raise self.nothing_left()
-        frame = pa.table(rows.columns).to_pandas() if isinstance(rows, Batch) else rows
+        frame = rows.frame() if isinstance(rows, Batch) else rows
         self.check_decoded(frame)
         self.account.taken = len(frame)
         return Read(frame, self.account, format, self.name, self.notes)

@@ -1,34 +1,28 @@
 """A text table, streamed in blocks of whole lines."""
 
-import codecs
 import re
 import unicodedata
-from collections import Counter, deque
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain, islice
-from typing import IO, Any, NamedTuple, TypeVar
+from typing import IO
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ppi.core.errors import LimitError
 from ppi.core.runtime import Runtime
 from ppi.formats.tables.batch import PADDING, Batch, as_mask, joined
+from ppi.formats.tables.blocks import Block, BlockReader, a_step_ahead, end_outside_quotes
 from ppi.formats.tables.cells import matches
 from ppi.formats.tables.parsing import Records, any_starts, may_hold_no_data, plain_columns, records
-from ppi.formats.tables.reading import NOT_UTF_8
 from ppi.formats.tables.table import HEAD_ROWS, Escaped, Row, Table
 from ppi.formats.tables.unpacking import MIB
 
 BLOCK_BYTES = 4 * MIB
-MAX_LINE_BYTES = 16 * MIB
 # Small batches are joined up to this size, since each step on a batch has a fixed cost.
 _BATCH_CELLS, _BATCH_BLOCKS = 500_000, 16
-_BLOCKS_AHEAD = 4
-_MAX_CELL_BYTES = 64 * 1024  # of a quoted cell with line breaks
 # Past this many columns, Arrow's cost for each makes the way for ragged rows the quicker.
 _FEW_COLUMNS = 512
 # An apostrophe before these keeps a cell from being run as a formula, or skipped as a comment.
@@ -43,30 +37,16 @@ _NO_TABLES = {
     r'(?:\[\s*)?\{\s*"[^"\n]*"\s*:': "JSON, not a table. Give TSV or CSV",
 }
 
-_Output = TypeVar("_Output")
-
-
-class _Block(NamedTuple):
-    first_line: int
-    line_count: int
-    data: bytes  # with \n after every line
-
-    def below(self, line: int) -> "_Block":
-        if line < self.first_line:
-            return self
-        *skipped, rest = self.data.split(b"\n", line - self.first_line + 1)
-        return _Block(self.first_line + len(skipped), self.line_count - len(skipped), rest)
-
 
 class TextTable(Table):
     def __init__(self, stream: IO[bytes], name: str, runtime: Runtime) -> None:
         super().__init__(name, runtime)
-        self._block_bytes = BLOCK_BYTES
-        self._unread = self._read_blocks(stream)
-        first = self._as_utf_8(next(self._unread, _Block(1, 1, b"\n")))
+        self._reader = BlockReader(stream, name, BLOCK_BYTES)
+        self._unread = iter(self._reader)
+        first = self._as_utf_8(next(self._unread, Block(1, 1, b"\n")))
         self._first = first.below(len(first.data) - len(first.data.lstrip(b"\n")))
         top = self._first.data[: -len(self._first.data.split(b"\n", 2 * HEAD_ROWS)[-1]) or None]
-        self._top = top[: _end_outside_quotes(top, len(top)) or None] or b"\n"
+        self._top = top[: end_outside_quotes(top, len(top)) or None] or b"\n"
         self._heads: dict[str, tuple[list[Row], dict[int, int]]] = {}
         for pattern, format in _NO_TABLES.items():
             if re.match(pattern, top[:2000].decode(errors="replace").lstrip()):
@@ -98,10 +78,10 @@ class TextTable(Table):
     def batches(
         self, columns: Mapping[str, int], after: int = 0, width: int | None = None
     ) -> Iterator[Batch]:
-        self._block_bytes = max(self._block_bytes, min(len(columns) * 8192, 8 * MIB))
+        self._reader.size = max(self._reader.size, min(len(columns) * 8192, 8 * MIB))
         pending: list[Batch] = []
         parse = partial(self._parse, columns, width)
-        for batch, odd_rows in _a_step_ahead(parse, self._blocks(after)):
+        for batch, odd_rows in a_step_ahead(parse, self._blocks(after)):
             if odd_rows and len(odd := self.batch_of(odd_rows, columns, width)):
                 batch = joined([batch, odd])
                 batch = batch.take(np.argsort(batch.lines))
@@ -114,7 +94,7 @@ class TextTable(Table):
             yield joined(pending)
 
     def _parse(
-        self, columns: Mapping[str, int], width: int | None, block: _Block
+        self, columns: Mapping[str, int], width: int | None, block: Block
     ) -> tuple[Batch, list[Row]]:
         """The rows of data; and apart from them, those that start with # or are too wide."""
         positions, odd_rows = list(columns.values()), []
@@ -141,51 +121,13 @@ class TextTable(Table):
         arrays = {key: cells.slice(at * len(lines), len(lines)) for at, key in enumerate(columns)}
         return Batch(self, block.first_line + lines, arrays), odd_rows
 
-    def _blocks(self, after: int) -> Iterator[_Block]:
+    def _blocks(self, after: int) -> Iterator[Block]:
         for block in chain([self._first], self._unread):
             self.step(block.first_line)
             if (wanted := block.below(after)).data:
                 yield wanted
 
-    def _read_blocks(self, stream: IO[bytes]) -> Iterator[_Block]:
-        line = 1
-        for data in self._whole_rows(stream):
-            if line == 1:
-                data = bytes(data).removeprefix(codecs.BOM_UTF8)
-                if 4 * data.count(0, 0, 100) > len(data[:100]):  # UTF-16, marked or not
-                    raise self.error(NOT_UTF_8, 1)
-            if b"\r" in data:
-                data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-            yield _Block(line, count := _line_count(data), data)
-            line += count
-
-    def _whole_rows(self, stream: IO[bytes]) -> Iterator[bytes]:
-        """Each block is read straight into its place, since copies cost as much as parsing."""
-        rest: Any = b""
-        # Freed one at a time, each block's memory serves the next, which saves page faults.
-        recent: deque[bytes] = deque(maxlen=_BLOCKS_AHEAD + 3)
-        while True:
-            block: Any = bytearray(size := self._block_bytes * (1 + len(rest) // self._block_bytes))
-            block[: len(rest)] = rest
-            read = stream.readinto(memoryview(block)[len(rest) :])  # type: ignore[attr-defined]
-            if not read:
-                break
-            del block[len(rest) + read :]
-            # A last \r waits for the next read, which may start with its \n.
-            end = block.rfind(b"\n") + 1 or block.rfind(b"\r", 0, -1) + 1
-            end = _end_outside_quotes(block, end) if len(block) == size else end
-            rest = block[end:]
-            del block[end:]
-            if block:
-                recent.append(block)
-                yield block
-            if len(rest) > MAX_LINE_BYTES:
-                limit = MAX_LINE_BYTES // MIB
-                raise LimitError(f"{self.name}: A line is longer than the limit of {limit} MiB.")
-        if rest:
-            yield rest.removesuffix(b"\n") + b"\n"
-
-    def _as_utf_8(self, block: _Block) -> _Block:
+    def _as_utf_8(self, block: Block) -> Block:
         data = block.data
         try:
             ends = pa.py_buffer(np.array([0, len(data)], np.int32))
@@ -221,16 +163,6 @@ def _likeliest_delimiter(lines: Sequence[str]) -> str:
     return best if agreement(best)[0] and not (best == " " and tabs[-1]) else "\t"
 
 
-def _end_outside_quotes(data: bytes, end: int) -> int:
-    """`end`, which follows a line; or if that is within a quoted cell, where its row starts."""
-    tail, start = data[max(end - _MAX_CELL_BYTES, 0) : end], end
-    for line in reversed(tail.split(b"\n")[len(tail) < end : -1]) if b'"' in tail else ():
-        start -= len(line) + 1
-        if line.count(b'"') % 2:
-            return start if data.count(b'"', 0, end) % 2 else end
-    return end
-
-
 def _as_rows(found: Records, first_line: int) -> Iterator[Row]:
     found = found.trimmed()
     cells = found.cells.to_numpy(zero_copy_only=False).tolist()
@@ -249,24 +181,3 @@ def _row(found: Records, row: int, first_line: int) -> Row:
 
 def _as_typed(cell: str) -> str:
     return Escaped(cell[1:]) if re.match(_ESCAPED, cell) else cell
-
-
-def _a_step_ahead(work: Callable[[_Block], _Output], blocks: Iterator[_Block]) -> Iterator[_Output]:
-    """Each block's output, made on other threads while the next blocks are read."""
-    first = list(islice(blocks, 2))
-    if len(first) < 2:
-        yield from map(work, first)
-        return
-    with ThreadPoolExecutor(2) as workers:
-        started = (workers.submit(work, block) for block in chain(first, blocks))
-        waiting = deque(islice(started, _BLOCKS_AHEAD))
-        while waiting:
-            waiting.extend(islice(started, 1))
-            yield waiting.popleft().result()
-
-
-def _line_count(data: bytes) -> int:
-    """Several times as fast as `bytes.count`, in pieces that stay in the processor's cache."""
-    text, piece = np.frombuffer(data, np.uint8), MIB // 2
-    pieces = (text[start : start + piece] for start in range(0, len(text), piece))
-    return sum(int(np.count_nonzero(each == ord("\n"))) for each in pieces)

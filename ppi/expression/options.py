@@ -1,0 +1,68 @@
+"""What a user can choose about the preparation of a matrix."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from ppi.core.errors import InputError
+from ppi.core.options import Options, option
+
+Choice = Literal["auto", "yes", "no"]
+Standardize = Literal["none", "genes", "arrays", "both"]
+
+
+@dataclass(frozen=True)
+class Preparation(Options):
+    log: Choice = option(
+        "auto", "Take log2. By default, of intensities, counts and TPM; if unsure, ask."
+    )
+    floor: float | None = option(
+        None, "Raise lower values to this. By default only before a logarithm, to the noise level."
+    )
+    ceiling: float | None = option(None, "Lower higher values to this.")
+    min_fold: float | None = option(
+        None, "Keep genes whose highest value is over this many times their lowest.", at_least=1
+    )
+    min_range: float | None = option(
+        None, "Keep genes whose highest value is over this much above their lowest.", at_least=0
+    )
+    max_missing: float = option(
+        0.5, "Keep genes with at most this share of values missing.", at_least=0, at_most=1
+    )
+    quantiles: bool = option(False, "Give every array the training arrays' mean distribution.")
+    standardize: Standardize | None = option(
+        None, "What gets mean 0 and variance 1. By default, genes for a classifier and else none."
+    )
+    impute: Literal["mean", "median"] | None = option(
+        None, "Fill a missing value with its gene's mean or median. By default the mean, if needed."
+    )
+    counts: Choice = option(
+        "auto", "Treat the values as read counts. By default, if they are whole numbers."
+    )
+    level: Choice = option(
+        "auto",
+        "Take out each sample's overall level or depth. By default yes, except from logarithms "
+        "in work without labels or by t, pooled-t and moderated-t.",
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.floor is not None and self.ceiling is not None and self.floor >= self.ceiling:
+            raise InputError(f"The floor ({self.floor:g}) must be under the ceiling.")
+        if self.counts == "yes" and self.log == "no":
+            raise InputError("Counts are always logged, so `counts='yes'` excludes `log='no'`.")
+
+    def with_scale(self, log: bool, counts: bool) -> "Preparation":
+        """With the scale settled, so that a part of a study is read as the whole was."""
+        return replace(self, log="yes" if log else "no", counts="yes" if counts else "no")
+
+    @property
+    def standardizes_genes(self) -> bool:
+        return self.standardize in ("genes", "both")
+
+    @property
+    def standardizes_for_classifier(self) -> bool:
+        return self.standardize is None or self.standardizes_genes
+
+    @property
+    def standardizes_arrays(self) -> bool:
+        return self.standardize in ("arrays", "both")

@@ -1,0 +1,60 @@
+"""Checking that a motif's regular expression can be searched for, in bounded time."""
+
+import re
+from dataclasses import dataclass
+
+# The ways in which a pattern can match at one residue, times its longest match. This bounds the
+# work of a matcher that backtracks. ELM's costliest class takes about 17,000.
+MAX_PATTERN_STEPS = 50_000
+_MAX_PATTERN_LENGTH = 500
+_TOKEN = re.compile(
+    r"(?P<residue>[A-Z.^$]|\[\^?[A-Z]+\])|(?P<open>\((?:\?:)?)|(?P<close>\))|(?P<branch>\|)"
+    r"|(?P<repeat>\?|\{(?P<least>[0-9]{1,3})(?:,(?P<most>[0-9]{1,3}))?\})|."
+)
+
+
+@dataclass
+class _Span:
+    """How many ways a part of a pattern can match at one place, and how many residues at most."""
+
+    ways: int = 1
+    length: int = 0
+
+
+def pattern_fault(pattern: str) -> str | None:
+    """Why a pattern cannot be used. What passes means the same to Python's `re` and to RE2."""
+    if len(pattern) > _MAX_PATTERN_LENGTH:
+        return f"is longer than the limit of {_MAX_PATTERN_LENGTH} characters"
+    tokens = list(_TOKEN.finditer(pattern))
+    for token, before in zip(tokens, [None, *tokens], strict=False):
+        if token.lastgroup is None or (token["repeat"] and before and before["repeat"]):
+            return (
+                f"holds {token[0]!r} at {token.start() + 1}. Use capital letters, ., [ ], [^ ], "
+                "( | ), ^, $ and repeats with both bounds, such as {0,5}"
+            )
+    try:
+        re.compile(pattern)
+    except re.error as error:
+        return f"is no regular expression: {error}"
+    span = _span(tokens[::-1])
+    if span.ways * span.length > MAX_PATTERN_STEPS:
+        return "can match in too many ways to be searched for. Narrow its repeats"
+    return "matches without any residue" if re.search(pattern, "") else None
+
+
+def _span(unread: list[re.Match[str]]) -> _Span:
+    """Of the tokens up to the end of their group, which are taken from the list's end."""
+    branches = [_Span()]
+    while unread and not (token := unread.pop())["close"]:
+        if token["branch"]:
+            branches.append(_Span())
+            continue
+        part = _span(unread) if token["open"] else _Span(length=1)
+        if unread and unread[-1]["repeat"]:
+            repeat = unread.pop()
+            least, most = int(repeat["least"] or 0), int(repeat["most"] or repeat["least"] or 1)
+            ways = sum(part.ways**count for count in range(least, most + 1))
+            part = _Span(ways, max(part.length, 1) * most)
+        branches[-1].ways = min(branches[-1].ways * part.ways, MAX_PATTERN_STEPS + 1)
+        branches[-1].length += part.length
+    return _Span(sum(each.ways for each in branches), max(1, *(each.length for each in branches)))
