@@ -38,7 +38,7 @@ class ImportModelRequest(SavingRequest):
         bundle = read_bundle(file)
         kind: Kind[Any] = MODEL
         if bundle.kind != MODEL.name:
-            from ppi.operations.expression import CLASSIFIER
+            from ppi.operations.classification import CLASSIFIER
 
             kind = CLASSIFIER if bundle.kind == CLASSIFIER.name else MODEL
         product = Product(kind, kind.from_bundle(bundle, file.name, thorough=True))

@@ -10,7 +10,7 @@ from typing import Any
 from ppi.core.errors import PpiError, StorageError
 from ppi.core.runtime import Runtime
 from ppi.formats.source import File
-from ppi.operations.expression import CLASSIFIER
+from ppi.operations.classification import CLASSIFIER
 from ppi.operations.gene_sets import GENE_SETS
 from ppi.operations.model_kind import MODEL
 from ppi.operations.result import Kind

@@ -43,18 +43,32 @@ _LONG = (
     Operation("simulation", "Simulate", "simulate", "Make a network with planted domain pairs."),
     Operation("expression", "Normalize", "expression normalize", "Make arrays comparable."),
     Operation("expression", "SelectGenes", "expression select", "Rank genes against labels."),
-    Operation("expression", "Classify", "expression classify", "Train and test a classifier."),
-    Operation("expression", "ApplyClassifier", "expression apply", "Classify new samples."),
+    Operation("classification", "Classify", "expression classify", "Train and test a classifier."),
+    Operation("classification", "ApplyClassifier", "expression apply", "Classify new samples."),
     Operation("expression", "Reduce", "expression reduce", "Project samples on a few components."),
     Operation("clustering", "Cluster", "expression cluster", "Cluster genes, samples or both."),
     Operation("clustering", "Distances", "expression distances", "Compare genes or samples."),
     Operation("enrichment", "Enrich", "enrich", "Test gene lists against gene sets."),
     Operation("enrichment", "AddGeneSets"),
-    Operation("joins", "EnrichClusters", "join clusters", "Cluster genes and enrich each cluster."),
-    Operation("joins", "EnrichSelection", "join selection", "Select genes and enrich them."),
-    Operation("joins", "EnrichPartners", "join partners", "Enrich a protein's partners."),
-    Operation("joins", "EnrichDomains", "join domains", "Test gene lists for enriched domains."),
-    Operation("joins", "LinkGenes", "join interactions", "List interactions among chosen genes."),
+    Operation(
+        "joins.clusters",
+        "EnrichClusters",
+        "join clusters",
+        "Cluster genes and enrich each cluster.",
+    ),
+    Operation(
+        "joins.selection", "EnrichSelection", "join selection", "Select genes and enrich them."
+    ),
+    Operation("joins.partners", "EnrichPartners", "join partners", "Enrich a protein's partners."),
+    Operation(
+        "joins.domains", "EnrichDomains", "join domains", "Test gene lists for enriched domains."
+    ),
+    Operation(
+        "joins.interactions",
+        "LinkGenes",
+        "join interactions",
+        "List interactions among chosen genes.",
+    ),
     Operation("importing", "ImportModel"),
 )
 _OTHERS = (

@@ -10,7 +10,8 @@ from ppi.expression.arrays import as_matrix
 from ppi.expression.classifiers.table import CLASSIFIERS
 from ppi.expression.classify import Classification
 from ppi.expression.normalization.table import NORMALIZATIONS
-from ppi.expression.preparation import Preparation, prepare_matrix
+from ppi.expression.options import Preparation
+from ppi.expression.preparation import prepare_matrix
 from ppi.expression.reduction import REDUCTIONS, Reduced, reduce_matrix
 from ppi.expression.selection.select import USUAL_Q, Selection
 from ppi.expression.selection.table import SELECTORS

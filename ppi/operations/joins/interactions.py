@@ -1,6 +1,9 @@
-"""Where genes meet a model: their proteins, the interactions among them, and co-expression."""
+"""The interactions among chosen genes, with their co-expression."""
 
-from typing import Any
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -8,20 +11,78 @@ import pandas as pd
 from ppi.core.account import Account
 from ppi.core.errors import InputError, LimitError
 from ppi.core.ids import IdMatcher, without_repeat_mark
+from ppi.core.options import option
 from ppi.core.runtime import Runtime
 from ppi.domains.arrays import Ints
 from ppi.domains.model.model import Model
 from ppi.domains.queries.interfaces import interfaces_of
 from ppi.domains.queries.sites import direct_of
 from ppi.enrichment.id_map import translate
-from ppi.enrichment.library import Library
 from ppi.expression.clustering.distances.pearson import correlation
+from ppi.expression.preparation import prepare_matrix
+from ppi.formats.enrichment.gene_lists import read_gene_lists
+from ppi.formats.expression.matrix import read_matrix
 from ppi.formats.result import Read
+from ppi.formats.source import Source
+from ppi.operations.context import Context
+from ppi.operations.expression import LABELS_HELP, MATRIX_HELP
+from ppi.operations.fields import source, stored
+from ppi.operations.gene_sets import IdMapping
+from ppi.operations.joins.selecting import Selecting
+from ppi.operations.model_kind import MODEL
+from ppi.operations.result import Result
 
 MOST_PROTEINS = 3000  # 4.5 million pairs
 
 
-def measured(listed: Read, matrix: pd.DataFrame) -> list[str]:
+@dataclass(frozen=True)
+class LinkGenesRequest(Selecting, IdMapping):
+    """List the known and predicted interactions among selected genes, with their co-expression.
+
+    Give labels, to select the genes here, or a gene list. Known pairs come first.
+    """
+
+    optional_arguments: ClassVar[tuple[str, ...]] = ("labels",)
+
+    model: str | Model = stored(MODEL, "A saved model's name.")
+    matrix: Source = source(MATRIX_HELP)
+    labels: Source | None = source(LABELS_HELP, optional=True)
+    gene_list: Source | None = source("The genes to link, under the matrix's ids.", optional=True)
+    top: int = option(1000, "How many pairs to list.", at_least=1)
+    min_probability: float = option(
+        0.0, "List no predicted pair under this.", at_least=0, at_most=1
+    )
+
+    def run(self, context: Context) -> Result:
+        runtime, model = context.runtime, context.load(MODEL, self.model)
+        summary: dict[str, Any] = {
+            "method": model.method,
+            "predicts": model.predicts,
+            "notes": list(model.caveats),
+        }
+        if self.labels is None and self.gene_list is None:
+            raise InputError("Give labels, by which to select genes, or a gene_list.")
+        if self.labels is None:
+            read = read_matrix(self.matrix, runtime=runtime)
+            matrix, labels, reads = read.table, None, {"matrix": read.summary()}
+        else:
+            study = self.read_study(self.matrix, self.labels, runtime)
+            matrix, labels, reads = study.matrix, study.labels, dict(study.summary)
+        if self.gene_list is None:
+            selection = self.selected(study, runtime)
+            genes, summary["selection"] = selection.table["gene"].tolist(), selection.summary
+        else:
+            read = read_gene_lists(self.gene_list, runtime=runtime)
+            genes, reads["gene_list"] = _measured(read, matrix), read.summary()
+        proteins, summary["genes"] = _proteins_of(genes, model, self.read_map(reads, runtime))
+        links, summary["pairs"] = _links_among(
+            proteins, model, self.min_probability, self.top, runtime
+        )
+        prepared, _ = prepare_matrix(matrix, self.preparation)
+        return Result(_with_coexpression(links, prepared, labels), summary | {"read": reads})
+
+
+def _measured(listed: Read, matrix: pd.DataFrame) -> list[str]:
     """The matrix's rows that a list names. The others go into the list's account."""
     ids = listed.table["gene"].tolist()
     matches = IdMatcher(matrix.index.tolist()).match_all(ids)
@@ -37,7 +98,7 @@ def measured(listed: Read, matrix: pd.DataFrame) -> list[str]:
     return list(matches.found.values())
 
 
-def proteins_of(
+def _proteins_of(
     genes: list[str], model: Model, id_map: pd.DataFrame | None
 ) -> tuple[pd.DataFrame, dict[str, Any]]:
     """The columns gene and protein (a position in the model), and the account of the rest.
@@ -68,10 +129,10 @@ def proteins_of(
     return table, account.as_dict()
 
 
-def links_among(
+def _links_among(
     proteins: pd.DataFrame, model: Model, min_probability: float, top: int, runtime: Runtime
 ) -> tuple[pd.DataFrame, dict[str, int]]:
-    """The known and the likeliest pairs among `proteins_of`'s rows, and how many there were."""
+    """The known and the likeliest pairs among `_proteins_of`'s rows, and how many there were."""
     if len(proteins) > MOST_PROTEINS:
         raise LimitError(
             f"At most {MOST_PROTEINS:,} genes can be linked, not {len(proteins):,}. Ask for fewer."
@@ -109,7 +170,7 @@ def _interfaces(model: Model, first: Ints, second: Ints, runtime: Runtime) -> pd
     return table[["direct", *domains, "confidence", "interface"]]
 
 
-def with_coexpression(
+def _with_coexpression(
     links: pd.DataFrame, matrix: pd.DataFrame, labels: pd.Series | None
 ) -> pd.DataFrame:
     """Genes chosen for a class difference correlate through it, so it is also taken out."""
@@ -128,32 +189,6 @@ def with_coexpression(
             for name, view in views.items()
         }
     )
-
-
-def possible_partners(model: Model, protein: int | None, new_only: bool) -> np.ndarray:
-    """A mask of the proteins that a ranking of this one's partners could have held."""
-    listed = model.network.listed
-    first, second = listed.first[listed.positive], listed.second[listed.positive]
-    possible = model.predictor.covers & model.network.sharing_a_screen(protein)
-    if new_only:
-        possible[second[first == protein]] = possible[first[second == protein]] = False
-    else:
-        possible[first] = possible[second] = True
-        possible &= model.network.sharing_a_screen(protein)
-    if protein is not None and not model.network.self_pairing[protein]:
-        possible[protein] = False
-    return possible
-
-
-def names_as_id_map(model: Model, library: Library) -> pd.DataFrame | None:
-    """The model's names and aliases, if the library knows its proteins better by those."""
-    if (proteins := model.tables.get("proteins")) is None:
-        return None
-    by_id, by_name = (
-        len(library.matcher.match_all(proteins[column].tolist()).found)
-        for column in ("protein", "name")
-    )
-    return proteins[["protein", "name", "aliases"]] if not by_id or 2 * by_id < by_name else None
 
 
 def _known(model: Model, ids: np.ndarray) -> np.ndarray:

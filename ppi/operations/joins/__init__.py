@@ -1,0 +1,1 @@
+"""Requests that cross from expression or interactions to enrichment, and between the two."""
