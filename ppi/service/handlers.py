@@ -19,6 +19,7 @@ from ppi.core.errors import (
     StorageError,
     UnavailableError,
 )
+from ppi.core.runtime import Work
 from ppi.jobs.worker import POLL_SECONDS, Supervision, WorkerPool
 from ppi.operations.fields import Dataset
 from ppi.operations.limits import Limits
@@ -55,6 +56,7 @@ class Handlers:
         self._large_answers = threading.Semaphore(_LARGE_ANSWERS_AT_ONCE)
         self._stopping = threading.Event()
         self._watches: set[threading.Event] = set()
+        workspace.upgrades.run = functools.partial(self._in_worker, self._stopping)
 
     def stop(self) -> None:
         """End the calls that wait for jobs, and leave the jobs."""
@@ -87,28 +89,32 @@ class Handlers:
         return lambda message, call: _encoded(rpc, handler(message, call))
 
     def _answer(self, rpc: Rpc, message: Any, call: Call) -> bytes:
-        started = time.monotonic()
         work = functools.partial(answer, rpc, message, self._workspace)
         if (response := try_here(work, self._limits, call.ended)) is not None:
             return response
+        sent = (rpc.method.name, message.SerializeToString(), self._store.home)
+        with self._waiting_call():
+            return self._in_worker(call.ended, answer_in_worker, sent)
+
+    def _in_worker(self, ended: threading.Event, work: Work, argument: Any) -> Any:
+        """Work that is no job, within a job's limits."""
+        started = time.monotonic()
 
         def check() -> None:
-            if call.ended.is_set():
+            if ended.is_set():
                 raise CancelledError("The call was cancelled.")
             self._limits.check_time(started)
 
-        sent = (rpc.method.name, message.SerializeToString(), self._store.home)
         supervision = Supervision(check, memory_limit=self._limits.job_memory_bytes)
-        with self._waiting_call():
-            while not self._large_answers.acquire(timeout=POLL_SECONDS):
-                check()
-            try:
-                with self._workers.call(answer_in_worker, sent, supervision) as response:
-                    return response
-            except ChildDiedError as error:
-                raise ComputationError(f"The work killed its worker, with {error}.") from error
-            finally:
-                self._large_answers.release()
+        while not self._large_answers.acquire(timeout=POLL_SECONDS):
+            check()
+        try:
+            with self._workers.call(work, argument, supervision) as output:
+                return output
+        except ChildDiedError as error:
+            raise ComputationError(f"The work killed its worker, with {error}.") from error
+        finally:
+            self._large_answers.release()
 
     def _answer_one_of_many(self, rpc: Rpc, message: Any, call: Call) -> bytes:
         try:

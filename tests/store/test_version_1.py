@@ -15,7 +15,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import ppi
-from ppi.core.errors import StateError
+from ppi.core.errors import LimitError, StateError
 from ppi.core.runtime import Runtime
 from ppi.operations.store_check import check_store
 from ppi.service.access import only_server
@@ -128,6 +128,17 @@ def test_ended_jobs_are_kept_and_queued_ones_run(old):
     assert_frame_equal(workspace.job_result(jobs["done"]).table, answer(old, "job done"))
     assert ppi.get_model("later").item.details["method"] == "em"
     assert check_store(workspace.store, Runtime()) == []
+
+
+def test_a_server_fits_a_model_again_only_within_its_memory_limit(old):
+    models = ppi.LocalWorkspace().store.models
+    tight = Server(Settings(address="127.0.0.1:0", max_job_memory_mb=20))
+    with tight, pytest.raises(LimitError, match="20 MiB of memory"):
+        ppi.Client(str(tight.address)).lookup("evidence", "SIM002")
+    assert models.file("evidence").format_version == 1
+    with Server(Settings(address="127.0.0.1:0")) as server:
+        assert len(ppi.Client(str(server.address)).lookup("evidence", "SIM002").table)
+    assert models.file("evidence").format_version == 2
 
 
 def test_a_store_is_not_changed_under_a_server_of_the_first_release(old):
