@@ -1,4 +1,4 @@
-"""The tables of docs/evaluation.md.
+"""The tables of docs/accuracy.md.
 
 Usage: python -m benchmarks.accuracy [PART]... [NETWORK]...
 """

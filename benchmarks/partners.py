@@ -1,4 +1,4 @@
-"""The tables of docs/predictions.md.
+"""The tables of docs/accuracy.md.
 
 Usage: python -m benchmarks.partners [PART]... [NETWORK]...
 """

@@ -45,8 +45,9 @@ def perform(task: Task, runtime: Runtime) -> TaskOutput:
     if task.options.get("save") is None:
         return TaskOutput(written)
     product = result.product
+    bundle = product.bundle(runtime)
     try:
-        return TaskOutput(written, _write(product.bundle()), product.kind.name, product.details())
+        return TaskOutput(written, _write(bundle), product.kind.name, product.details())
     except StorageError as error:
         return TaskOutput(written, product_error=error)
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar
 
-from ppi.core.errors import InputError
+from ppi.core.errors import InputError, StorageError
 from ppi.core.options import option
 from ppi.domains.queries.lookup.best_partners import BestPartners
 from ppi.domains.queries.lookup.findings import partner_columns
@@ -22,7 +22,6 @@ from ppi.operations.request import Request
 from ppi.operations.result import Result
 from ppi.operations.scanner import DEFAULT_HMMS, scanner_for
 from ppi.store.bundle import map_index
-from ppi.store.files import StoredFile
 
 if TYPE_CHECKING:
     from ppi.domains.model.model import Model
@@ -71,8 +70,6 @@ class LookupRequest(Request[Result]):
             raise InputError("Give exactly one of: a query, domains, a sequence, or a FASTA file.")
 
     def run(self, context: Context) -> Result:
-        if (result := self._from_index()) is not None:
-            return result
         from ppi.operations.model_lookup import ModelLookup
 
         model, scanner = context.load(MODEL, self.model), scanner_for(self.hmms, context)
@@ -85,12 +82,12 @@ class LookupRequest(Request[Result]):
             return lookup.of_sequence(self.sequence)
         return lookup.of_text(self.query or "")
 
-    def _from_index(self) -> Result | None:
-        name, file = (self.query or "").strip(), self.model
+    def from_index(self, context: Context) -> Result | None:
+        name = (self.query or "").strip()
         plain = name and not self.details and BestPartners.holds(self.partners)
-        if not (plain and isinstance(file, StoredFile)):
+        if not (plain and isinstance(self.model, str)):
             return None
-        best = LOADED.get(file, BestPartners, lambda: _load_index(file))
+        best = _index_of(self.model, context)
         if best is None or not (entries := best.proteins.candidates(name)):
             return None
         proteins = best.proteins
@@ -105,6 +102,24 @@ class LookupRequest(Request[Result]):
         return LazyResult(partner_columns(found, proteins, best.texts), best.about | summary, {})
 
 
-def _load_index(file: StoredFile) -> tuple[BestPartners | None, int]:
-    arrays = map_index(file)
-    return BestPartners.among(arrays), sum(array.nbytes for array in arrays.values())
+def _index_of(model: str, context: Context) -> BestPartners | None:
+    """The file is not held, so it may be gone. Then, or if it is damaged, the model is asked."""
+
+    def load() -> tuple[BestPartners | None, int]:
+        try:
+            arrays = map_index(file)
+        except StorageError:
+            return None, 0
+        return BestPartners.among(arrays), sum(array.nbytes for array in arrays.values())
+
+    store = context.store
+    try:
+        file = (store.models if context.may_wait else store.models_at_once).file(model, MODEL.name)
+        file.verify()
+    except StorageError:
+        return None
+    return (
+        LOADED.get(file, BestPartners, load)
+        if context.may_wait
+        else LOADED.peek(file, BestPartners)
+    )

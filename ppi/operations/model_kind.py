@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import functools
 import pkgutil
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from ppi.operations.result import Kind
@@ -13,8 +13,8 @@ if TYPE_CHECKING:
     from ppi.domains.model.model import Model
 
 
-def _on_first_use(name: str) -> Callable[..., Any]:
-    return lambda *arguments: pkgutil.resolve_name(name)(*arguments)
+def _call(name: str, *arguments: Any) -> Any:
+    return pkgutil.resolve_name(name)(*arguments)
 
 
 def _describe(model: Model) -> dict[str, Any]:
@@ -34,10 +34,10 @@ def _upgrade(bundle: Bundle) -> Bundle:
 
 MODEL: Kind[Model] = Kind(
     "model",
-    pack=_on_first_use("ppi.domains.storage:to_parts"),
-    unpack=_on_first_use("ppi.domains.storage:from_parts"),
+    pack=functools.partial(_call, "ppi.domains.storage:to_parts"),
+    unpack=functools.partial(_call, "ppi.domains.storage:from_parts"),
     describe=_describe,
-    try_out=_on_first_use("ppi.domains.storage:try_out"),
+    try_out=functools.partial(_call, "ppi.domains.storage:try_out"),
     upgrade=_upgrade,
-    index=_on_first_use("ppi.domains.queries.lookup.indexing:index_of"),
+    index=functools.partial(_call, "ppi.domains.queries.lookup.indexing:index_of"),
 )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 import dataclasses
+import functools
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, get_args
@@ -57,6 +58,10 @@ class Request(Options, Generic[Response]):
             return self.run(context)
         with choosing(choices.columns, choices.sheet, self.sources()):
             return self.run(context)
+
+    def from_index(self, context: Context) -> Response | None:
+        """The answer, if a stored index has it. Names have not yet become files."""
+        return None
 
     def is_quick(self) -> bool:
         """Whether small inputs make it small work, which a server does ahead of its queue."""
@@ -173,9 +178,10 @@ class Request(Options, Generic[Response]):
         return {name: value for name, value in values.items() if name not in foreign}
 
     @classmethod
-    def _shared_names(cls) -> list[str]:
+    @functools.cache
+    def _shared_names(cls) -> tuple[str, ...]:
         groups = [info.subject for info in fields_of(cls, "group")]
-        return [info.name for options in (cls, *groups) for info in describe(options)]
+        return tuple(info.name for options in (cls, *groups) for info in describe(options))
 
     def _changed_shared_options(self) -> dict[str, Any]:
         groups = [getattr(self, info.name) for info in fields_of(type(self), "group")]

@@ -54,9 +54,7 @@ class TokenCheck(grpc.aio.ServerInterceptor):
 
 class Routes(grpc.GenericRpcHandler):
     def __init__(self, handlers: Handlers, threads: Executor) -> None:
-        self._by_path = {
-            rpc.path: _Route(rpc, handlers.of(rpc), threads).bound() for rpc in RPCS.values()
-        }
+        self._by_path = {rpc.path: _Route(rpc, handlers, threads).bound() for rpc in RPCS.values()}
 
     def service(self, handler_call_details: Any) -> Any:
         return self._by_path.get(handler_call_details.method)
@@ -65,8 +63,9 @@ class Routes(grpc.GenericRpcHandler):
 class _Route:
     """One RPC, with a method for each shape. Handlers give their responses as bytes."""
 
-    def __init__(self, rpc: Rpc, handler: Callable[[Any, Call], Any], threads: Executor) -> None:
-        self._rpc, self._handler, self._threads = rpc, handler, threads
+    def __init__(self, rpc: Rpc, handlers: Handlers, threads: Executor) -> None:
+        self._rpc, self._threads = rpc, threads
+        self._handler, self._at_once = handlers.of(rpc), handlers.at_once(rpc)
 
     def bound(self) -> Any:
         make = getattr(grpc, f"{self._rpc.shape}_rpc_method_handler")
@@ -74,7 +73,7 @@ class _Route:
 
     async def unary_unary(self, request: Any, context: Any) -> bytes:
         async with _reported(self._rpc.path, context) as call:
-            return await self._in_thread(self._handler, request, call)
+            return await self._answer(request, call)
 
     async def stream_unary(self, requests: Any, context: Any) -> bytes:
         async with _reported(self._rpc.path, context) as call:
@@ -84,7 +83,7 @@ class _Route:
     async def stream_stream(self, requests: Any, context: Any) -> None:
         async with _reported(self._rpc.path, context) as call:
             async for request in requests:
-                await _write(context, await self._in_thread(self._handler, request, call))
+                await _write(context, await self._answer(request, call))
 
     async def unary_stream(self, request: Any, context: Any) -> None:
         turn = threading.Lock()
@@ -105,6 +104,9 @@ class _Route:
             except BaseException:
                 self._threads.submit(close)
                 raise
+
+    async def _answer(self, request: Any, call: Call) -> bytes:
+        return self._at_once(request) or await self._in_thread(self._handler, request, call)
 
     def _in_thread(self, function: Callable[..., Any], *arguments: Any) -> asyncio.Future[Any]:
         return asyncio.get_running_loop().run_in_executor(self._threads, function, *arguments)

@@ -3,18 +3,21 @@
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
 import psutil
 
-from ppi.core.errors import CancelledError, LimitError
+from ppi.core.errors import CancelledError, LimitError, PpiError
 from ppi.core.memory import return_free_memory
 from ppi.core.runtime import Progress, Runtime
+from ppi.operations.context import Context
 from ppi.operations.limits import MEBIBYTE, Limits
 from ppi.operations.loaded import LOADED
 from ppi.operations.local import LocalWorkspace
-from ppi.service.contract import MAX_RESPONSE_BYTES, RPCS, STREAM_PREFIX, Rpc
+from ppi.operations.request import Request
+from ppi.service.contract import MAX_RESPONSE_BYTES, RPCS, Rpc
 from ppi.service.messages import fill
 from ppi.service.requests import read_request
 
@@ -22,6 +25,7 @@ Value = TypeVar("Value")
 # Joining and sending what has grown takes several times as much again.
 _SHARE_OF_LIMIT = 1 / 32
 _LEAST_GROWTH, _MOST_GROWTH = 8 * MEBIBYTE, 64 * MEBIBYTE
+_MOST_BYTES_AT_ONCE = 512
 
 
 class _OutgrownError(CancelledError):
@@ -59,11 +63,26 @@ def try_here(
 
 def answer(rpc: Rpc, message: Any, workspace: LocalWorkspace, runtime: Runtime) -> bytes:
     """The response to one message of an RPC that runs an operation without a job."""
+    return _response(rpc, workspace.run(_request(rpc, message), runtime))
+
+
+def answer_at_once(rpc: Rpc, context: Context, message: Any) -> bytes | None:
+    """The same from a loaded index, if that can be had without waiting. Errors are left to
+    `answer`. To hand so little work to a thread and back would take as long as to do it."""
+    if message.ByteSize() <= _MOST_BYTES_AT_ONCE:
+        with suppress(PpiError):
+            if (values := _request(rpc, message).from_index(context)) is not None:
+                return _response(rpc, values)
+    return None
+
+
+def _request(rpc: Rpc, message: Any) -> Request[Any]:
     assert rpc.operation
-    one_of_many = rpc.method.name.startswith(STREAM_PREFIX)
-    request = read_request(rpc.operation, message.request if one_of_many else message)
-    values = workspace.run(request, runtime)
-    response = fill(rpc.response(), {"response": values} if one_of_many else values)
+    return read_request(rpc.operation, message.request if rpc.one_of_many else message)
+
+
+def _response(rpc: Rpc, values: Any) -> bytes:
+    response = fill(rpc.response(), {"response": values} if rpc.one_of_many else values)
     if len(content := response.SerializeToString()) > MAX_RESPONSE_BYTES:
         most = MAX_RESPONSE_BYTES // MEBIBYTE
         raise LimitError(f"The answer would be over {most} MiB. Ask for less at a time.")

@@ -88,11 +88,10 @@ class Catalogue:
 
     def file(self, name: str, kind: str | None = None) -> StoredFile:
         """To read it, look it up in `Files.using`."""
-        with self._database.reading():
-            row = self._row(name)
-            if kind and row["kind"] != kind:
-                raise InputError(f"{name!r} is a {row['kind']}, and a {kind} is needed here.")
-            return self._files.get(row["file"], name)
+        row = self._row(name)
+        if kind and row["kind"] != kind:
+            raise InputError(f"{name!r} is a {row['kind']}, and a {kind} is needed here.")
+        return self._files.of_row(row, name)
 
     def page(self, after: str, size: int) -> list[Item]:
         rows = self._database.query(
@@ -120,7 +119,9 @@ class Catalogue:
 
     def _rows(self, name: str) -> list[sqlite3.Row]:
         return self._database.query(
-            "SELECT * FROM items WHERE catalogue = ? AND name = ?", self._noun, name
+            "SELECT items.*, id, sha256, format_version FROM items JOIN files ON id = file"
+            " WHERE catalogue = ? AND name = ?",
+            *(self._noun, name),
         )
 
     def _row(self, name: str) -> sqlite3.Row:

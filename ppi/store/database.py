@@ -1,5 +1,6 @@
 """The SQLite file that holds names and job records."""
 
+import copy
 import itertools
 import os
 import sqlite3
@@ -7,7 +8,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from ppi.core.errors import InputError, StateError, StorageError
 from ppi.store.schema import MIGRATIONS, SCHEMA_VERSION
@@ -27,7 +28,7 @@ class Database:
         """`check` is given the version that is about to be migrated, 0 if none, and may refuse."""
         self._lock = threading.RLock()
         self._after_commit: list[Callable[[], object]] = []
-        self._connection = _connect(path)
+        self._path, self._connection = path, _connect(path)
         self.read_only = not (os.access(path, os.W_OK) and os.access(path.parent, os.W_OK))
         # A journal that keeps its blocks lets jobs be failed and cleared on a full disk.
         self.query("PRAGMA journal_mode = PERSIST")
@@ -41,6 +42,14 @@ class Database:
                 stored.backup(self._connection)
         self._migrate(files, check)
         self.query(f"PRAGMA query_only = {self.read_only}")
+
+    def impatient(self) -> Self:
+        """Another connection, for one thread's queries, that raises where it would have to wait."""
+        if self.read_only:
+            return self
+        other = copy.copy(self)
+        other._lock, other._connection = threading.RLock(), _connect(self._path, seconds=0)
+        return other
 
     def query(self, statement: str, *values: Any) -> list[sqlite3.Row]:
         with self._lock, _storage_errors():
@@ -58,8 +67,8 @@ class Database:
         self._after_commit.append(action)
 
     def copy_to(self, path: Path) -> None:
-        with self._lock, closing(_connect(path)) as copy, _storage_errors():
-            self._connection.backup(copy)
+        with self._lock, closing(_connect(path)) as target, _storage_errors():
+            self._connection.backup(target)
 
     def verify(self) -> None:
         if (finding := self.query("PRAGMA integrity_check(1)")[0][0]) != "ok":
@@ -102,9 +111,9 @@ class Database:
             self.query(f"PRAGMA user_version = {max(version, SCHEMA_VERSION)}")
 
 
-def _connect(path: Path | str) -> sqlite3.Connection:
+def _connect(path: Path | str, seconds: float = 30) -> sqlite3.Connection:
     with _storage_errors():
-        connection = sqlite3.connect(path, 30, isolation_level=None, check_same_thread=False)
+        connection = sqlite3.connect(path, seconds, isolation_level=None, check_same_thread=False)
     connection.row_factory = sqlite3.Row
     return connection
 

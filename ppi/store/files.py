@@ -95,7 +95,7 @@ class Files:
 
     def get(self, file_id: str, name: str) -> StoredFile:
         [row] = self._database.query("SELECT * FROM files WHERE id = ?", file_id)
-        return self._file(row, name)
+        return self.of_row(row, name)
 
     @contextmanager
     def adding(
@@ -146,7 +146,7 @@ class Files:
             " (SELECT 'job ' || job FROM job_files WHERE file = files.id)) AS name"
             " FROM files WHERE name IS NOT NULL"
         )
-        return [self._file(row, row["name"]) for row in rows]
+        return [self.of_row(row, row["name"]) for row in rows]
 
     def let_go(self, ids: Iterable[str]) -> None:
         """Call it in the transaction that ends a reference to them. The last one deletes a file."""
@@ -218,7 +218,7 @@ class Files:
                 "Delete models or data sets, or run: ppi jobs clear"
             )
 
-    def _file(self, row: sqlite3.Row, name: str) -> StoredFile:
+    def of_row(self, row: sqlite3.Row, name: str) -> StoredFile:
         facts = row["size_bytes"], row["sha256"], row["format_version"]
         return StoredFile(name, self.folder / row["id"], *facts)
 

@@ -9,12 +9,14 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import ppi
-from ppi.core.errors import InputError, StorageError
+from ppi.core.errors import InputError
+from ppi.core.runtime import Runtime
 from ppi.domains.methods.evidence.partners.predictor import PartnerPredictor
 from ppi.domains.queries.lookup import indexing
 from ppi.operations.model_kind import MODEL
 from ppi.operations.model_lookup import ModelLookup
 from ppi.operations.result import Product
+from ppi.operations.store_check import check_store
 from tests.lookup import world
 from tests.variants import world as world_with_motifs
 
@@ -106,15 +108,15 @@ def test_changing_an_answer_changes_no_later_one(tmp_path):
     assert repr(again.summary) == summary
 
 
-def test_a_damaged_index_is_refused(tmp_path):
+def test_a_damaged_index_is_passed_over_and_reported(tmp_path):
     workspace = saved(world.model(), tmp_path)
     path = workspace.store.models.file("m").content
     content = bytearray(path.read_bytes())
-    content[content.index(b"index/probability") + 40] ^= 1
+    content[content.index(b"index/probability") + len("index/probability") + 6] ^= 1
     path.chmod(0o600)
     path.write_bytes(content)
-    with pytest.raises(StorageError, match="damaged"):
-        workspace.lookup("m", "CDK1")
+    assert_frame_equal(workspace.lookup("m", "CDK1").table, ppi.lookup(world.model(), "CDK1").table)
+    assert [found.state for found in check_store(workspace.store, Runtime())] == ["damaged"]
 
 
 def test_a_command_that_the_index_answers_imports_no_method(tmp_path, monkeypatch):

@@ -1,6 +1,12 @@
 """The same answers from a server and from the command line."""
 
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import grpc
 import pytest
+from grpc_health.v1 import health_pb2, health_pb2_grpc
 from pandas.testing import assert_frame_equal
 
 import ppi
@@ -24,6 +30,8 @@ def test_a_server_answers_as_the_library_does(client):
     fasta = [">new", world.SEQUENCES[world.KINASE] + "G"]
     for operation, arguments, options in [
         ("lookup", ["cdk1"], {"details": True, "top": 20}),
+        ("lookup", ["cdk1"], {}),
+        ("lookup", ["cln1"], {}),
         ("lookup", [], {"domains": ["Kinase", "PF00002"], "new_only": True}),
         ("lookup", [], {"fasta": fasta, "hmms": "dataset:lookups.hmm"}),
         ("explain_pair", ["cdk1", "cln1"], {}),
@@ -44,6 +52,28 @@ def test_a_stream_goes_on_after_a_failure(client):
     first, failed, last = client.run_each(requests)
     assert [r.summary["queries"][0]["name"] for r in (first, last)] == ["CDK1", "CLN1"]
     assert isinstance(failed, NotFoundError) and "Did you mean CDK1" in str(failed)
+
+
+def test_the_index_of_a_replaced_model_answers_no_more(client, server):
+    assert [client.lookup("lookups", "CDK1").summary["method"] for _ in range(2)] == [
+        "evidence"
+    ] * 2
+    with server.workspace.exporting("lookups"):  # which keeps the old file in place
+        server.workspace.save(Product(MODEL, world.model("em")), "lookups", overwrite=True)
+        assert client.lookup("lookups", "CDK1").summary["method"] == "em"
+
+
+def test_a_lookup_that_waits_for_the_store_keeps_no_other_call_waiting(client, server):
+    expected = client.lookup("lookups", "CDK1").table
+    index = server.workspace.store.home / "store.sqlite"
+    with ThreadPoolExecutor(1) as other, grpc.insecure_channel(str(server.address)) as channel:
+        with closing(sqlite3.connect(index, isolation_level=None)) as writer:
+            writer.execute("BEGIN EXCLUSIVE")
+            waiting = other.submit(client.lookup, "lookups", "CDK1")
+            with pytest.raises(TimeoutError):
+                waiting.result(0.3)
+            health_pb2_grpc.HealthStub(channel).Check(health_pb2.HealthCheckRequest(), timeout=20)
+        assert_frame_equal(waiting.result().table, expected)
 
 
 def test_the_command(run_ppi):

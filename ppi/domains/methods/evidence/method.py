@@ -1,7 +1,7 @@
 """The default method: which domain pairs touch, and which proteins a screen would list.
 
 Each screen is counted and fitted by itself, and the counts are then pooled.
-docs/default-method.md and docs/predictions.md state it.
+docs/default-method.md and docs/prediction-methods.md state it.
 """
 
 import functools
