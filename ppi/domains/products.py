@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from ppi.domains.arrays import Floats, Ints, Mask, batches
 
 # Entries of the dense rows that are held at once.
-_SCRATCH = 4_000_000
+_SCRATCH = 1_000_000
 
 
 def scaled(
@@ -34,11 +34,11 @@ def paired_dots(far: Sequence[csr_array], near: csr_array, left: Ints, right: In
     lengths = np.diff(near.indptr)[right]
     wanted = np.flatnonzero((lengths > 0) & (np.diff(far[0].indptr) > 0)[left])
     wanted = wanted[np.argsort(left[wanted], kind="stable")]
-    dots, width = np.zeros(len(left)), near.shape[1]
+    dots, width = np.zeros(len(left), np.result_type(far[0].dtype, float)), near.shape[1]
     if not len(wanted):
         return dots
     costs = lengths[wanted] + width * (np.diff(left[wanted], prepend=-1) > 0)
-    scratch = np.zeros(min(costs.sum(), _SCRATCH) + 2 * width)
+    scratch = np.zeros(min(costs.sum(), _SCRATCH) + 2 * width, dots.dtype)
     for batch in batches(costs, _SCRATCH):
         pairs = wanted[batch]
         is_new = np.diff(left[pairs], prepend=-1) > 0

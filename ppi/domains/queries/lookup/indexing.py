@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from ppi.core.blas import one_blas_thread
 from ppi.core.runtime import Runtime
-from ppi.domains.arrays import Floats, Ints, batches, map_batches
+from ppi.domains.arrays import Floats, Ints, batches, map_batches, pair_keys, sum_by
 from ppi.domains.model.model import Model
 from ppi.domains.model.prediction import Explanation, Indexable
 from ppi.domains.queries.lookup.all_best import likeliest_partners
@@ -31,21 +31,24 @@ def index_of(model: Model, runtime: Runtime) -> dict[str, NDArray[np.generic]]:
     assert isinstance(predictor, Indexable)
     annotation, texts = model.annotation, model.beside(site_texts)
     with one_blas_thread():
-        own, partners = likeliest_partners(model, predictor, INDEXED_PARTNERS + _SPARE, runtime)
-    counts = np.bincount(own, minlength=len(annotation.proteins))
-    offsets = np.append(0, counts.cumsum())
+        offered = likeliest_partners(model, predictor, INDEXED_PARTNERS + _SPARE, runtime)
+    runtime.step("Indexing the evidence")
+    own, ranking, shares = _ranked(model, predictor, *offered)
+    offsets = own.searchsorted(np.arange(len(annotation.proteins) + 1))
 
     def of_proteins(proteins: slice) -> Found:
-        pairs = slice(offsets[proteins.start], offsets[proteins.stop])
-        first, second = own[pairs], partners[pairs]
-        return _found(index, first, second, *predictor.shares(first, second))
+        rows = np.arange(offsets[proteins.start], offsets[proteins.stop])
+        causes = Explanation.of_causes({cause: share[rows] for cause, share in shares.items()})
+        sites = contacts_of(model).sites(own[rows], ranking.partners[rows])
+        return gather(index, own[rows], ranking[rows], through(sites, causes, len(rows)), sites)
 
     sites = annotation.domain_counts.clip(1)
-    work = batches(np.bincount(own, sites[own] * sites[partners], len(counts)), _SITES_AT_ONCE)
+    costs = sum_by(own, sites[own] * sites[ranking.partners], len(sites))
+    work = batches(costs, _SITES_AT_ONCE)
     found = list(map_batches("Indexing the evidence", of_proteins, work, runtime))
     header = Header.of(model.about, index.proteins, texts, found[0].causes)
     proteins = {
-        "offsets": np.append(0, counts.clip(max=INDEXED_PARTNERS).cumsum()),
+        "offsets": offsets,
         "domain_offsets": annotation.incidence.indptr,
         "domains": annotation.incidence.indices,
         "partner_counts": model.roster.partner_counts,
@@ -55,19 +58,20 @@ def index_of(model: Model, runtime: Runtime) -> dict[str, NDArray[np.generic]]:
     return to_arrays(header, proteins, found)
 
 
-def _found(
-    index: LookupIndex, first: Ints, second: Ints, probability: Floats, shares: dict[str, Floats]
-) -> Found:
-    """About those of these pairs that are among their first protein's best."""
-    model, listed = index.model, index.model.network.listed
-    direct = direct_of(model, first, second, probability)
-    order = np.lexsort((second, -direct, first))
-    kept = order[np.arange(len(first)) - first.searchsorted(first) < INDEXED_PARTNERS]
-    first, second, count = first[kept], second[kept], len(kept)
-    places = model.network.find(first, second)
-    known = (places >= 0) & listed.positive[places]
-    refuted, lost = (places >= 0) & ~known, np.zeros(count)
-    ranking = Partners(second, probability[kept], direct[kept], known, refuted, lost)
-    causes = Explanation.of_causes({cause: share[kept] for cause, share in shares.items()})
-    sites = contacts_of(model).sites(first, second)
-    return gather(index, first, ranking, through(sites, causes, count), sites)
+def _ranked(
+    model: Model, predictor: Indexable, own: Ints, partners: Ints
+) -> tuple[Ints, Partners, dict[str, Floats]]:
+    """Each protein's best among those offered, in full precision, with the shares of the causes."""
+    size = len(predictor.covers)
+    keys, pair = np.unique(pair_keys(own, partners, size), return_inverse=True)
+    ends = np.divmod(keys, size)
+    probability, shares = predictor.shares(*ends)
+    direct, places = direct_of(model, *ends, probability), model.network.find(*ends)
+    order = np.lexsort((partners, -direct[pair], own))
+    kept = order[np.arange(len(own)) - own.searchsorted(own) < INDEXED_PARTNERS]
+    pair, listed = pair[kept], places[pair[kept]] >= 0
+    known = listed & model.network.listed.positive[places[pair]]
+    ranking = Partners(
+        partners[kept], probability[pair], direct[pair], known, listed & ~known, np.zeros(len(pair))
+    )
+    return own[kept], ranking, {cause: share[pair] for cause, share in shares.items()}

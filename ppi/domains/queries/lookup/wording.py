@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ppi.domains.arrays import Mask
 
-ASK_FOR_MORE = "Ask for more, or for new ones only."
+ASK_FOR_MORE = "Ask for more with `top`, or for new ones with `new_only=True`."
 _QUOTED_LENGTH = 60
 
 

@@ -1,10 +1,12 @@
 """How close two proteins stand in a network: direct partners share partners, and are no hubs."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from ppi.domains.arrays import Floats, Ints, entries_of, sum_by, symmetric_matrix
 from ppi.domains.network.screen import ListedPairs
@@ -26,10 +28,9 @@ class Closeness:
         # Each pair costs the partners of its second protein.
         swap = self.degree[first] < self.degree[second]
         hub, other = np.where(swap, second, first), np.where(swap, first, second)
-        partners, rare = self._adjacency, scaled(self._adjacency, columns=self._rarity)
-        shared = (paired_dots([far], partners, hub, other) for far in (partners, rare))
-        common, exclusive = (values * (first != second) for values in shared)
-        return _features(common, exclusive, self._log_degree[first], self._log_degree[second])
+        shared = paired_dots([self._with_rarity], self._adjacency, hub, other) * (first != second)
+        degrees = self._log_degree[first], self._log_degree[second]
+        return _features(shared.real, shared.imag, *degrees)
 
     def against_all(self, protein: int | None) -> Features:
         """None is a protein without partners."""
@@ -46,12 +47,15 @@ class Closeness:
 
     def of_tile(self, rows: Ints, columns: Ints) -> Features:
         """Rows × columns, in single precision."""
-        ours = self._adjacency[rows].astype(np.complex64)
-        # One product sums both: the count as its real part, and the rarity as its imaginary one.
-        ours.data += 1j * self._rarity[ours.indices]
-        shared = (ours @ self._adjacency[columns].astype(np.complex64).T.tocsr()).toarray()
+        ours, theirs = self._with_rarity[rows], self._adjacency[columns].T.tocsr()
+        shared = (ours.astype(np.complex64) @ theirs.astype(np.float32)).toarray()
         degree = self._log_degree.astype(np.float32)
         return _features(shared.real, shared.imag, degree[rows, None], degree[columns])
+
+    @cached_property
+    def _with_rarity(self) -> csr_array:
+        """One product with it sums two things: a count as the real part, and the rarity."""
+        return scaled(self._adjacency.astype(complex), columns=1 + 1j * self._rarity)
 
 
 def _features(common: Any, exclusive: Any, ours: Any, theirs: Any) -> Features:
