@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from inspect import Parameter
 from typing import Any
 
+from ppi.domains.model.model import Model
 from ppi.operations import functions
 from ppi.operations.batch import batch
 from ppi.operations.fields import fields_of
@@ -83,7 +84,8 @@ def _imports(operations: Iterable[Operation]) -> list[str]:
         found.add(request.response_type())
         stored = {info.name for info in fields_of(request, "stored")}
         text = " ".join(_type(k.annotation) for k in own_keywords(request) if k.name in stored)
-        modules = [vars(sys.modules[base.__module__]) for base in request.__mro__]
+        # A lookup names `Model` without importing it.
+        modules = [{"Model": Model}, *(vars(sys.modules[b.__module__]) for b in request.__mro__)]
         for name in set(re.findall(r"\b[A-Z]\w+", text)) - {"None"}:
             found.add(next(module[name] for module in modules if name in module))
     return [f"from {kind.__module__} import {kind.__name__}" for kind in found]

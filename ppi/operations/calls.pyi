@@ -205,6 +205,7 @@ class PartnerOptions(TypedDict, total=False):
 
 class InferKeywords(ReadOptions, NetworkOptions, TableChoices, OptionsOfMethod, total=False):
     options: Mapping[str, Any]
+    index: bool
     save: str | None
     overwrite: bool
     proteins: Input | None

@@ -65,9 +65,10 @@ class Product(Generic[Value]):
 
     kind: Kind[Value]
     value: Value
+    indexed: bool = True
 
     def bundle(self, runtime: Runtime | None = None) -> Bundle:
-        index = self.kind.index(self.value, runtime or Runtime())
+        index = self.kind.index(self.value, runtime or Runtime()) if self.indexed else {}
         return Bundle(self.kind.name, *self.kind.pack(self.value), index=index)
 
     def details(self) -> dict[str, Any]:

@@ -17,6 +17,7 @@ from ppi.operations.model_kind import MODEL
 from ppi.operations.model_lookup import ModelLookup
 from ppi.operations.result import Product
 from ppi.operations.store_check import check_store
+from ppi.store.bundle import map_index
 from tests.lookup import world
 from tests.variants import world as world_with_motifs
 
@@ -94,6 +95,15 @@ def test_a_model_too_large_for_an_index_still_answers(tmp_path, monkeypatch):
     monkeypatch.setattr(indexing, "MAX_INDEXED_PROTEINS", 10)
     answer = saved(world.model(), tmp_path).lookup("m", "CDK1")
     assert_frame_equal(answer.table, ppi.lookup(world.model(), "CDK1").table)
+
+
+def test_a_model_can_be_saved_without_its_index(tmp_path):
+    workspace, tables = ppi.LocalWorkspace(tmp_path), world.tables()
+    workspace.infer(**tables, save="with")
+    workspace.infer(**tables, save="without", index=False)
+    assert map_index(workspace.store.models.file("with"))
+    assert not map_index(workspace.store.models.file("without"))
+    assert_frame_equal(*(workspace.lookup(name, "CDK1").table for name in ("with", "without")))
 
 
 def test_changing_an_answer_changes_no_later_one(tmp_path):

@@ -22,6 +22,7 @@ def test_every_name_of_a_protein_means_it_from_the_first_query_on():
         "q00000",
         "CDK1",
         " cdk1 ",
+        "Cdk1p",
         "yal000w",
         "sp|Q00000|CDK1_YEAST",
         "4932.YAL000W",
@@ -86,7 +87,7 @@ def human():
         ("E1", "CDK2", "", "cyclin dependent kinase 2", "PF00069"),
         ("P1", "CDK2", "p33", "cyclin dependent kinase 2", "PF00069"),
         ("P2", "CDKN1A", "P21", "cyclin dependent kinase inhibitor 1A", "PF02234"),
-        ("P3", "TCEAL1", "p21", "phosphatidylinositol 3-kinase", "PF00069"),
+        ("P3", "TCEAL1", "p21|dorsalin", "phosphatidylinositol 3-kinase", "PF00069"),
         ("P4", "ACT1", "", "Actin (Protein ABY1) (EC 3.6.4.-)", "PF00022"),
         ("P5", "ARP2", "", "Actin-related protein 2, ubiquitin hydrolase", "PF00022"),
         ("P6", "dl", "", "dorsal", "PF00240"),
@@ -192,6 +193,11 @@ def test_search(text, first, count):
     result = ppi.search_proteins(world.model(), text)
     assert result.table["protein"].tolist()[: len(first) or None] == first
     assert result.summary["proteins"] == count
+
+
+def test_a_whole_word_comes_before_the_beginning_of_an_alias(human):
+    found = ppi.search_proteins(ppi.infer(**human), "dorsal").table
+    assert found["name"].tolist() == ["dl", "TCEAL1"]
 
 
 def test_search_finds_domains_too():

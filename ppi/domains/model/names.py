@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,6 +16,9 @@ from ppi.domains.arrays import Ints, Mask
 
 if TYPE_CHECKING:
     from ppi.domains.network.network import Network
+
+# Papers on yeast write Cdc28p for the protein of CDC28.
+_YEAST_PROTEIN = re.compile(r"([A-Z][a-z]{2}\d+)p")
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +59,8 @@ class ProteinMatcher(IdMatcher):
         return entries if len(entries) < 2 else tuple(self.by_gene(entries))
 
     def entries(self, query: str) -> tuple[str, ...]:
-        return self._spellings.candidates(query)
+        found, gene = self._spellings.candidates(query), _YEAST_PROTEIN.fullmatch(query.strip())
+        return self._spellings.candidates(gene[1]) if gene and not found else found
 
     def by_gene(self, entries: Iterable[str]) -> dict[str, list[str]]:
         """Each gene's main entry with its others, the best connected gene first."""

@@ -126,8 +126,9 @@ class ProteinNames:
         """A command asks for a name or two, and indexing all names would take longer than it."""
         if next(self._asked) >= _ASKED_BEFORE_INDEXING:
             return self._matcher.entries(query)
-        # Up to any dot, since HLA.A may be R's spelling of HLA-A.
-        part, table = unwrapped(query.strip()).lower().partition(".")[0], self._table
+        # What every spelling has: HLA.A may be R's HLA-A, and Cdc28p a paper's CDC28.
+        part = unwrapped(query.strip()).lower().partition(".")[0].removesuffix("p")
+        table = self._table
         if table is not None:
             columns = table.columns.intersection(["protein", "name", "aliases"])
             table = table[np.logical_or.reduce([_mentions(table[name], part) for name in columns])]

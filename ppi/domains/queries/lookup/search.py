@@ -48,7 +48,8 @@ class TextSearch:
             return self._ranked([])
         tiers = [holds(texts, part) for part in (whole, begun) for texts in self._spellings]
         if words:
-            tiers.append(holds(self._words, f" {' '.join(words)} "))
+            # Before the beginnings of aliases: "actin" is not after "actinin-4".
+            tiers.insert(-1, holds(self._words, f" {' '.join(words)} "))
             tiers += [self._holds_all(words, start) for start in (" ", "")]
         return self._ranked(tiers)
 
