@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-import click
-
 from ppi.codegen.comments import commented_protos
 from ppi.codegen.page import reference_page
 from ppi.codegen.stubs import calls_stub, functions_stub
@@ -11,13 +9,13 @@ from ppi.codegen.stubs import calls_stub, functions_stub
 ROOT = Path(__file__).parents[2]
 
 
-def outdated_files(with_protos: bool = True) -> dict[Path, str]:
+def outdated_files() -> dict[Path, str]:
     """The files that do not say what the request types say, and what they should hold."""
     wanted = {
         ROOT / "ppi/operations/calls.pyi": calls_stub(),
         ROOT / "ppi/operations/functions.pyi": functions_stub(),
         ROOT / "docs/reference.md": reference_page(),
-        **(commented_protos(ROOT / "proto") if with_protos else {}),
+        **commented_protos(ROOT / "proto"),
     }
     return {
         path: text
@@ -26,14 +24,7 @@ def outdated_files(with_protos: bool = True) -> dict[Path, str]:
     }
 
 
-@click.command()
-@click.option("--protos/--no-protos", default=True, help="Rewrite the comments in proto/ too.")
-def main(protos: bool) -> None:
-    """Bring the type stubs, the reference page and the protos' comments up to date."""
-    for path, text in outdated_files(protos).items():
-        path.write_text(text, "utf-8")
-        click.echo(f"Wrote {path.relative_to(ROOT)}")
-
-
 if __name__ == "__main__":
-    main()
+    for path, text in outdated_files().items():
+        path.write_text(text, "utf-8")
+        print(f"Wrote {path.relative_to(ROOT)}")

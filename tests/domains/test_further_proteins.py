@@ -80,6 +80,18 @@ def test_what_a_model_cannot_use_is_refused():
         ppi.screen(model, among=listing("A1"))
 
 
+def test_the_models_own_proteins_under_other_ids_are_not_taken_for_new_ones():
+    interactions, domains = simulated()
+    ids = domains["protein"].unique()
+    model = ppi.infer(interactions, domains, proteins=listing(*ids).assign(name="orf" + ids))
+    by_name, pairs = domains.assign(protein="orf" + domains["protein"]), all_pairs(FURTHER)
+    with pytest.raises(InputError, match=r"are names of proteins that the model has \(orfSIM"):
+        ppi.predict(model, pairs, domains=by_name)
+    notes = ppi.predict(model, pairs, domains=pd.concat([FURTHER, by_name[:1]])).summary["notes"]
+    assert "1 of the further proteins' 5 ids are names" in notes[0]
+    assert "none of the domains of 1 of the further proteins, such as Z2" in notes[1]
+
+
 @pytest.mark.parametrize("method", ["evidence", "asnm", "blend"])
 @pytest.mark.parametrize(
     ("among", "against"),

@@ -5,15 +5,17 @@ import dataclasses
 import numpy as np
 import pandas as pd
 
+from ppi.core.account import EXAMPLES_KEPT
 from ppi.core.errors import InputError
+from ppi.core.ids import IdMatcher
 from ppi.domains.arrays import Mask, positions
 from ppi.domains.model.model import Model, network_of
 from ppi.domains.network.annotation import Annotation
 from ppi.domains.network.network import Network
 from ppi.domains.network.screen import Screen
 
-# So many domains, all unknown, are from another database.
-_TOO_MANY_TO_BE_NEW = 20
+# So many unknown domains are from another database, and so many names are no coincidence.
+_TOO_MANY_FOR_CHANCE = 20
 
 
 def with_further_proteins(
@@ -29,15 +31,12 @@ def with_further_proteins(
     annotation, side_tables = network.annotation, dict(network.side_tables)
     screened = np.logical_or.reduce([screen.screened for screen in network.screens])
     occurrences = annotation.occurrences
+    if given := [table["protein"] for table in (domains, embeddings) if table is not None]:
+        notes += _namesakes(model, pd.concat(given).unique().tolist())
     if domains is not None:
         fixed = annotation.proteins[screened | annotation.annotated]
         occurrences = _with_rows(occurrences, domains, fixed, "domains", notes)
-        distinct = domains["domain"].drop_duplicates()
-        if len(distinct) >= _TOO_MANY_TO_BE_NEW and not distinct.isin(annotation.domains).any():
-            raise InputError(
-                f"None of these domains is in the model: they look like {distinct.iloc[0]}"
-                f", and the model's like {annotation.domains[0]}. Use the same domain database."
-            )
+        notes += _unknown_domains(annotation, domains[~domains["protein"].isin(fixed)])
     if embeddings is not None:
         own = _embeddings_like(model, embeddings)
         fixed = annotation.proteins[screened].union(own["protein"])
@@ -54,6 +53,42 @@ def with_further_proteins(
     result = Model(model.method, model.options, model.summary, tables, model.setup, model.state)
     result.beside(network_of, Network(screens, side_tables))
     return result, notes
+
+
+def _namesakes(model: Model, ids: list[str]) -> list[str]:
+    """Under another spelling, the model's own proteins would lose all that the network knows."""
+    own = model.annotation.proteins
+    new = pd.Index(ids).difference(own, sort=False).tolist()
+    found = IdMatcher.of_proteins(model.tables.get("proteins"), own).match_all(new).found
+    same = [f"{typed} is {protein}" for typed, protein in found.items() if protein in own]
+    if not same:
+        return []
+    finding = (
+        f"{len(same):,} of the further proteins' {len(new):,} ids are names of proteins that the "
+        f"model has ({', '.join(same[:EXAMPLES_KEPT])})."
+    )
+    if len(same) >= max(_TOO_MANY_FOR_CHANCE, len(new) / 2):
+        raise InputError(
+            f"{finding} If they are those proteins, list them by the model's ids. If they are "
+            "another organism's, list them by ids of their own, such as accessions."
+        )
+    return [f"{finding} They are taken for other proteins, which were not screened."]
+
+
+def _unknown_domains(annotation: Annotation, given: pd.DataFrame) -> list[str]:
+    known = given["domain"].isin(annotation.domains)
+    if not known.any() and given["domain"].nunique() >= _TOO_MANY_FOR_CHANCE:
+        raise InputError(
+            f"None of these domains is in the model: they look like {given['domain'].iloc[0]}, "
+            f"and the model's like {annotation.domains[0]}. Use the same domain database."
+        )
+    strangers = given["protein"][~known.groupby(given["protein"]).transform("any")].unique()
+    if not len(strangers):
+        return []
+    return [
+        f"The model has none of the domains of {len(strangers):,} of the further proteins, such as "
+        f"{strangers[0]}, so their domains say little about their partners."
+    ]
 
 
 def _with_rows(
