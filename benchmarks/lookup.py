@@ -1,6 +1,6 @@
 """Lookups on the default model of mentha: over gRPC, beside a job, and from a cold start.
 
-    python -m benchmarks.lookup [served] [cold]
+    python -m benchmarks.lookup [served] [cold] [saving]
 
 The models are kept in $PPI_BENCHMARK_HOME, if it is set, so that a later run need not infer them.
 """
@@ -51,13 +51,13 @@ def draw_queries() -> tuple[list[str], list[list[str]]]:
     return proteins[:HUBS].tolist(), others[: 5 * QUERIES].reshape(5, -1).tolist()
 
 
-def plain_caller(channel: grpc.Channel, token: str) -> Callable[[str], object]:
+def plain_caller(channel: grpc.Channel, token: str, **options) -> Callable[[str], object]:
     """As a program in any language calls: messages in and out, and no DataFrame."""
     request, response = lookup_pb2.LookupRequest, lookup_pb2.LookupResponse
     path = "/ppi.v1.LookupService/Lookup"
     stub = channel.unary_unary(path, request.SerializeToString, response.FromString)
     metadata = [("authorization", f"Bearer {token}")]
-    return lambda query: stub(request(model="mentha", query=query), metadata=metadata)
+    return lambda query: stub(request(model="mentha", query=query, partners=options), metadata=metadata)
 
 
 def latency(work: str, call: Callable[[str], object], queries: list[str], callers: int = 1) -> dict:
@@ -80,6 +80,7 @@ def served() -> Iterator[dict]:
             return client.lookup("mentha", query)
 
         client.lookup("mentha", domains=["PF00001"])  # loads the model
+        client.lookup("mentha", "TP53")  # and its index
         yield latency("ppi.Client", lookup, first)
         yield latency(f"ppi.Client, the {HUBS} largest hubs", lookup, hubs)
         yield latency("plain gRPC", plain, second)
@@ -89,6 +90,8 @@ def served() -> Iterator[dict]:
         yield latency(
             f"empty health calls, {CALLERS} callers", lambda _: check(empty), third, CALLERS
         )
+        new_only = plain_caller(channel, server.token, new_only=True)
+        yield latency("plain gRPC, new partners only: no index", new_only, second[: QUERIES // 2])
         requests = [LookupRequest("mentha", query) for query in fourth]
         streamed = time_call(lambda: sum(1 for _ in client.run_each(requests))).seconds
         yield {
@@ -111,12 +114,27 @@ def cold() -> Iterator[dict]:
         # As after an installation, whatever this checkout's settings: the first run compiles.
         python = ["env", "-u", "PYTHONDONTWRITEBYTECODE", f"PYTHONPYCACHEPREFIX={bytecode}"]
         for model, (_, _, query) in MODELS.items():
-            timing = time_process([*python, PPI, "lookup", model, query], repeats=5)
-            command = f"ppi lookup {model} {query}"
-            yield {"Whole process": command, "Seconds": timing.seconds, "MB": timing.peak_megabytes}
+            for words in ["lookup", model, query], ["lookup", model, query, "--new-only"]:
+                timing, command = time_process([*python, PPI, *words], repeats=5), " ".join(words)
+                yield {"Command": command, "Seconds": timing.seconds, "MB": timing.peak_megabytes}
 
 
-PARTS = {"served": served, "cold": cold}
+def saving() -> Iterator[dict]:
+    for model in MODELS:
+        interactions, domains, proteins, names = network_files(model).values()
+        infer = [PPI, "infer", interactions, domains, "--proteins", proteins]
+        infer += ["--domain-names", names, "--save", "timed", "--overwrite"]
+        for flag in "--index", "--no-index":
+            timing, size = time_process([*infer, flag]), ppi.delete_model("timed").size_bytes
+            yield {
+                "infer --save": f"{model} {flag}",
+                "Seconds": timing.seconds,
+                "MB": timing.peak_megabytes,
+                "File, MB": size / 1e6,
+            }
+
+
+PARTS = {"served": served, "cold": cold, "saving": saving}
 
 
 def main() -> None:

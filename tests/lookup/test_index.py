@@ -68,6 +68,28 @@ def test_pooled_screens_that_partly_overlap(tmp_path, monkeypatch):
     assert_same_answers(model, saved(model, tmp_path), proteins[::2], monkeypatch)
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_tiny_networks_with_any_side_table(tmp_path, monkeypatch, seed):
+    random = np.random.default_rng(seed)
+    ids = [f"P{number}" for number in range(random.integers(2, 9))]
+    ends = np.append([["P0"], ["P1"]], random.choice(ids, (2, random.integers(8))), axis=1)
+    interactions = pd.DataFrame({"protein_a": ends[0], "protein_b": ends[1]})
+    if seed % 3 == 1:
+        interactions["label"] = np.arange(len(interactions)) % 2 == 0
+    domains = pd.DataFrame({"protein": ["P0", "P1", *random.choice([*ids, "X"], 4)]})
+    domains["domain"] = random.choice(["PF00001", "PF00002", "PF00003"], len(domains))
+    side = {}
+    if seed % 2:
+        side["structures"] = pd.DataFrame({"domain_a": domains["domain"][:1], "domain_b": "PF00002"})
+    if seed % 3 == 2:
+        vectors = pd.DataFrame(random.normal(size=(len(ids) + 1, 3)), columns=["x", "y", "z"])
+        side["embeddings"] = vectors.set_axis(pd.Index([*ids, "E"], name="protein")).reset_index()
+    model = ppi.infer(interactions, domains, **side)
+    proteins = model.annotation.proteins[model.predictor.covers]
+    partnered = [protein for protein in proteins if len(ppi.lookup(model, protein).table)]
+    assert_same_answers(model, saved(model, tmp_path), partnered, monkeypatch)
+
+
 def test_motifs(tmp_path, monkeypatch):
     model = world_with_motifs.model(motifs=True)
     assert_same_answers(model, saved(model, tmp_path), ["ADAPTOR", "CLAMP", "LOOSE"], monkeypatch)
