@@ -1,9 +1,5 @@
-"""Time and memory against the size of the network, on random shares of mentha's proteins.
+"""Time and memory against the size of the network, on random shares of mentha's proteins."""
 
-Given a file name, it also draws them there.
-"""
-
-import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -13,7 +9,6 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.harness import PPI, print_table, real_data, time_process
-from ppi.reports.figures import COLOURS, figure_bytes, new_figure
 
 METHODS = ("evidence", "association", "em", "lpbn", "lpnm")
 SHARES = (0.1, 0.22, 0.46, 1.0)
@@ -38,23 +33,9 @@ def measure(folder: Path) -> Iterator[dict[str, Any]]:
             }
 
 
-def draw(rows: pd.DataFrame, path: Path) -> None:
-    figure = new_figure(8.5, 3.4)
-    for axes, measured in zip(figure.subplots(1, 2), ("seconds", "peak MB"), strict=True):
-        for method, colour in zip(METHODS, COLOURS, strict=False):
-            own = rows[rows["method"] == method]
-            axes.loglog(own["interactions"], own[measured], "o-", color=colour, label=method)
-        axes.set(xlabel="interactions", ylabel=f"{measured}, whole process")
-    axes.legend(frameon=False)
-    path.write_bytes(figure_bytes(figure, "png"))
-
-
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        rows = list(measure(Path(folder)))
-    print_table("Growth with size", rows)
-    for path in sys.argv[1:]:
-        draw(pd.DataFrame(rows), Path(path))
+        print_table("Growth with size", measure(Path(folder)))
 
 
 if __name__ == "__main__":

@@ -57,7 +57,9 @@ def plain_caller(channel: grpc.Channel, token: str, **options) -> Callable[[str]
     path = "/ppi.v1.LookupService/Lookup"
     stub = channel.unary_unary(path, request.SerializeToString, response.FromString)
     metadata = [("authorization", f"Bearer {token}")]
-    return lambda query: stub(request(model="mentha", query=query, partners=options), metadata=metadata)
+    return lambda query: stub(
+        request(model="mentha", query=query, partners=options), metadata=metadata
+    )
 
 
 def latency(work: str, call: Callable[[str], object], queries: list[str], callers: int = 1) -> dict:

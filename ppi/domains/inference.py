@@ -14,7 +14,7 @@ from ppi.core.runtime import Progress, Runtime
 from ppi.domains.arrays import distinct
 from ppi.domains.methods.fit import Fit
 from ppi.domains.methods.table import DEFAULT_METHOD, METHODS, InferenceMethod
-from ppi.domains.model.model import Model, ScreenChoices, Setup, network_of
+from ppi.domains.model.model import Model, ScreenChoices, Setup, network_of, what_is_predicted
 from ppi.domains.network.names import domain_names
 from ppi.domains.network.network import Network
 from ppi.domains.network.problem import Problem
@@ -110,7 +110,6 @@ def _ranked(problem: Problem, fit: Fit) -> pd.DataFrame:
 
 def _summary(method: InferenceMethod, problem: Problem, fit: Fit) -> dict[str, Any]:
     screens = [_of_screen(method, problem, screen) for screen in problem.network.screens]
-    predicts = "strength, given that the proteins interact" if method.numerical else "interaction"
     notes = list(fit.summary.get("notes", []))
     return {
         "method": method.name,
@@ -119,7 +118,7 @@ def _summary(method: InferenceMethod, problem: Problem, fit: Fit) -> dict[str, A
         "converged": bool(fit.converged),
         "stopped_early": "" if fit.converged else next(iter(notes), "It did not converge."),
         "threshold": None if fit.threshold is None else float(fit.threshold),
-        "predicts": predicts if method.state else None,
+        "predicts": what_is_predicted(method.numerical) if method.state else None,
         "candidates": len(problem.candidates),
         "groups": len(problem.representatives),
         "pairs_in_use": problem.pair_count,

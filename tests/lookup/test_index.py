@@ -80,7 +80,9 @@ def test_tiny_networks_with_any_side_table(tmp_path, monkeypatch, seed):
     domains["domain"] = random.choice(["PF00001", "PF00002", "PF00003"], len(domains))
     side = {}
     if seed % 2:
-        side["structures"] = pd.DataFrame({"domain_a": domains["domain"][:1], "domain_b": "PF00002"})
+        side["structures"] = pd.DataFrame(
+            {"domain_a": domains["domain"][:1], "domain_b": "PF00002"}
+        )
     if seed % 3 == 2:
         vectors = pd.DataFrame(random.normal(size=(len(ids) + 1, 3)), columns=["x", "y", "z"])
         side["embeddings"] = vectors.set_axis(pd.Index([*ids, "E"], name="protein")).reset_index()

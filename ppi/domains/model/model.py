@@ -106,10 +106,7 @@ class Model:
 
     @property
     def predicts(self) -> str | None:
-        strength = "strength, given that the proteins interact"
-        if self.state is None:
-            return None
-        return strength if self.setup.numerical else "interaction"
+        return None if self.state is None else what_is_predicted(self.setup.numerical)
 
     @property
     def caveats(self) -> list[str]:
@@ -218,6 +215,10 @@ def _derived_from(model: Model) -> _Derived:
 def _copies(tables: Mapping[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
     # pandas copies the values themselves only when one of the two tables is written to.
     return {name: table.copy(deep=False) for name, table in tables.items()}
+
+
+def what_is_predicted(numerical: bool) -> str:
+    return "strength, given that the proteins interact" if numerical else "interaction"
 
 
 def network_of(model: Model) -> Network:

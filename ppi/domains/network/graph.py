@@ -31,7 +31,7 @@ class Graph:
 
     @property
     def lists_negatives(self) -> bool:
-        return self.screen.options.negatives == "listed"
+        return self.screen.lists_negatives
 
     @cached_property
     def listed(self) -> ListedPairs:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ppi.core.errors import InputError
-from ppi.domains.arrays import Floats, Ints, Texts
+from ppi.domains.arrays import Floats, Ints
 from ppi.domains.model.contacts import Contacts
 from ppi.domains.model.model import Model
 from ppi.domains.model.motifs import MATCHES, motif_classes
@@ -34,27 +34,18 @@ def direct_of(model: Model, first: Ints, second: Ints, probability: Floats | Non
     return direct
 
 
-class DomainTexts:
-    """By domain id."""
-
-    def __init__(self, model: Model) -> None:
-        self.ids: Texts = model.annotation.domains.to_numpy(object)
-        self.names = domain_names(model.network)
-        # What to call each domain in a sentence.
-        self.labels: Texts = np.where(self.names == "", self.ids, self.names)
-
-
 def site_texts(model: Model) -> SiteTexts:
     """For `Model.beside`."""
-    domains, classes = model.beside(DomainTexts), motif_classes(model.network)
-    motifs, has_motifs = [*classes["motif"], ""], MATCHES in model.tables
+    classes, has_motifs = motif_classes(model.network), MATCHES in model.tables
+    domains, names = model.annotation.domains.to_numpy(object), domain_names(model.network)
+    motifs = np.array([*classes["motif"], ""], dtype=object)
     spans = model.beside(Spans).matches if has_motifs else np.zeros((0, 2), dtype=int)
     return SiteTexts(
-        np.append(domains.ids, np.array(motifs, dtype=object)),
-        np.append(domains.names, np.array([*classes["description"], ""], dtype=object)),
-        np.append(domains.labels, np.array(motifs, dtype=object)),
-        has_motifs,
-        np.vstack([spans, [0, 0]]),
+        ids=np.append(domains, motifs),
+        names=np.append(names, np.array([*classes["description"], ""], dtype=object)),
+        labels=np.append(np.where(names == "", domains, names), motifs),
+        has_motifs=has_motifs,
+        spans=np.vstack([spans, [0, 0]]),
     )
 
 

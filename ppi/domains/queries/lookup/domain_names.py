@@ -10,7 +10,7 @@ from ppi.domains.arrays import Ints, Texts, aligned_texts
 from ppi.domains.model.model import Model
 from ppi.domains.queries.lookup.search import TextSearch
 from ppi.domains.queries.lookup.wording import quoted, some_of
-from ppi.domains.queries.sites import DomainTexts
+from ppi.domains.queries.sites import site_texts
 
 _ACCESSION = re.compile(r"(?:PF|pfam)(\d{5})(?:\.\d+)?|(IPR\d{6})", re.IGNORECASE)
 # InterPro's names hold commas, at which a list of domains is split.
@@ -29,8 +29,8 @@ class DomainNames:
 
     def __init__(self, model: Model) -> None:
         self._table, self._annotation = model.tables.get("domain_names"), model.annotation
-        texts = model.beside(DomainTexts)
-        self.ids, self.names, self.labels = texts.ids, texts.names, texts.labels
+        texts, own = model.beside(site_texts), slice(len(self._annotation.domains))
+        self.ids, self.names, self.labels = texts.ids[own], texts.names[own], texts.labels[own]
         self._numbers = {domain: number for number, domain in enumerate(self.ids.tolist())}
 
     def name_of(self, domain: str) -> str:

@@ -126,6 +126,7 @@ class Evidence:
     def shared_partners(self) -> pd.DataFrame:
         """The partners that the query shares with each of its partners, the most telling first."""
         proteins, partners = self._index.proteins, self._ranking.partners
+        # A new protein shares none, and neither does a protein with itself.
         own = partners if self._own is None else self._own
         offsets, shared = self._index.observed.shared_partners(own, partners)
         return frame_of(
