@@ -52,7 +52,8 @@ def protein2ipr(folder: Path) -> Iterator[dict[str, object]]:
         with subprocess.Popen(["sh", "-c", 'cat "$@" > "$0"', pipe, *[part] * repeats]):
             ours = _python(
                 "from ppi.formats.network import read_network as read; "
-                f"print(len(read({str(folder / 'network.tsv')!r}, {str(pipe)!r}).domains))"
+                f"[screen] = read({str(folder / 'network.tsv')!r}, {str(pipe)!r}).screens; "
+                "print(len(screen.domains))"
             )
         if int(ours.value) != 3 * repeats:
             raise RuntimeError(f"{ours.value} rows were kept, not {3 * repeats}")

@@ -30,6 +30,7 @@ SIGNIFICANT = 0.05
 _BETWEEN_IDS = "|"
 _TEXT = pa.large_string()
 _UNMATCHED_LISTED = 5000
+_LISTS_NAMED = 4
 
 
 @dataclass(frozen=True)
@@ -90,10 +91,11 @@ def enrich(
     )
     # The classes of one study answer one question, so their tests are one family.
     analysis = _Analysis(universe, options, lists_in_family=len(groups) if lists.statistics else 1)
-    parts, size = [], 0
+    parts, size, used = [], 0, {}
     for done, (name, rows) in enumerate(groups.items()):
         runtime.step("testing lists", done, len(groups))
         located = universe.locate([ids[row] for row in rows.tolist()], analysis.genes)
+        used[name] = len(located.genes)
         parts.append(analysis.of_list(test_of(name, rows, Query(located, universe.library))))
         size += parts[-1].nbytes
         if 3 * size > runtime.memory_limit:
@@ -102,7 +104,7 @@ def enrich(
     if "list" in genes:
         names = pa.array(list(groups)).take(np.repeat(np.arange(len(parts)), list(map(len, parts))))
         table = table.append_column("list", names)
-    summary = {
+    summary: dict[str, Any] = {
         "test": options.chosen_test,
         "lists": len(groups),
         "genes": analysis.genes.as_dict(),
@@ -112,6 +114,11 @@ def enrich(
         "sets": analysis.sets_summary(len(table)),
         "notes": analysis.notes(len(set(ids)), unmatched, in_no_set, len(table)),
     }
+    if analysis.genes.left_out and len(used) <= _LISTS_NAMED:
+        counts = (
+            f"{count:,}" + f" in {name!r}" * (name is not None) for name, count in used.items()
+        )
+        summary["notes"].append(f"Distinct genes that were tested: {', '.join(counts)}.")
     return Enrichment(table.to_pandas(use_threads=False), summary)
 
 

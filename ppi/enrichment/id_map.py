@@ -1,9 +1,9 @@
 """Translating ids, such as probes, through a table whose columns hold a gene's different ids."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import product
 
 import pandas as pd
 
@@ -14,7 +14,8 @@ from ppi.core.ids import ALIAS_SEPARATOR, IdMatcher, Matches, without_repeat_mar
 _SEVERAL_GENES = re.compile(r"\s*(?:///|;)\s*")
 # A column that matches far fewer ids than the best one does so by accident.
 _USEFUL_SHARE = 0.1
-_SYMBOL_COLUMN = re.compile(r"(?i).*symbols?|(external.?)?gene.?names?")
+# The likeliest first.
+_SYMBOL_NAMES = (r".*symbols?", r"(external)?genenames?.*|name", r"genes?")
 
 
 @dataclass(frozen=True)
@@ -64,11 +65,19 @@ def translate(ids: Collection[str], table: pd.DataFrame, target: IdMatcher, of: 
     return Translation(matches, source, targets)
 
 
+def symbol_column(names: Sequence[str]) -> str | None:
+    """The column of a map whose name says that it holds gene symbols."""
+    for pattern, name in product(_SYMBOL_NAMES, names):
+        if re.fullmatch(pattern, re.sub(r"[\W_]", "", name), re.I):
+            return name
+    return None
+
+
 def symbols_of(table: pd.DataFrame, column: str) -> dict[str, str]:
     """The symbol of each id in a column, if the map has symbols."""
-    symbols = [name for name in table if _SYMBOL_COLUMN.fullmatch(str(name))][:1]
-    pairs = (zip(table[column], table[name], strict=True) for name in symbols)
-    return {known: symbol for known, symbol in chain(*pairs) if symbol}
+    name = symbol_column(list(table))
+    pairs = zip(table[column].tolist(), table[name].tolist(), strict=True) if name else ()
+    return {known: symbol for known, symbol in pairs if symbol}
 
 
 def _target_columns(

@@ -8,6 +8,7 @@ from ppi.core.errors import InputError
 from ppi.expression.options import Preparation
 from ppi.expression.transforms import ValueTransform
 
+ON_THE_FLOOR = "never above the floor"
 _FEWEST_READS = 10
 
 
@@ -23,6 +24,7 @@ def failing_genes(
     tests = {
         "no values": np.isnan(lowest),
         "too many missing values": np.isnan(values).mean(axis=0) > preparation.max_missing,
+        ON_THE_FLOOR: highest <= (-np.inf if transform.floor is None else transform.floor),
         "constant": highest == lowest,
     }
     if transform.counts:

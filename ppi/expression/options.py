@@ -41,7 +41,7 @@ class Preparation(Options):
     level: Choice = option(
         "auto",
         "Take out each sample's overall level or depth. By default yes, except from logarithms "
-        "in work without labels or by t, pooled-t and moderated-t.",
+        "that are clustered, reduced, or tested by t, pooled-t or moderated-t.",
     )
 
     def __post_init__(self) -> None:

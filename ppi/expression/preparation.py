@@ -8,7 +8,7 @@ import pandas as pd
 
 from ppi.core.errors import InputError
 from ppi.expression.arrays import as_matrix, sample_rows
-from ppi.expression.gene_filter import failing_genes, gene_account, kept_genes
+from ppi.expression.gene_filter import ON_THE_FLOOR, failing_genes, gene_account, kept_genes
 from ppi.expression.levels import FEWEST_GENES, Reference, Unchanged
 from ppi.expression.options import Preparation
 from ppi.expression.transforms import ArrayTransform, ValueTransform, scale_genes
@@ -71,7 +71,7 @@ def prepare(
     )
     # Some genes were off the floor only through their samples' levels.
     if levels is not None and (flat := np.fmin.reduce(prepared) == np.fmax.reduce(prepared)).any():
-        left_out["constant"][kept[flat]] = True
+        left_out["constant" if transform.floor is None else ON_THE_FLOOR][kept[flat]] = True
         kept, prepared = kept_genes(left_out), prepared[:, ~flat]
     arrays = ArrayTransform.fit(prepared, preparation)
     prepared = arrays.apply_in_place(prepared)

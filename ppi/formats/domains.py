@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from ppi.core.runtime import Runtime
 from ppi.formats.dialects import domain_table, headless, hmmer, uniprot
 from ppi.formats.dialects.dialect import Dialect, recognise
-from ppi.formats.options import ReadOptions
+from ppi.formats.options import DomainDatabase, ReadOptions
 from ppi.formats.proteins import tidy_proteins
 from ppi.formats.result import Read
 from ppi.formats.source import Source
@@ -31,7 +31,7 @@ _DIALECTS: dict[str, Dialect] = {
     "uniprot": uniprot,
     "table": domain_table,
 }
-_ACCESSIONS = {
+_ACCESSIONS: dict[DomainDatabase, str] = {
     "pfam": r"PF\d{5}",
     "interpro": r"IPR\d{6}",
     "cdd": r"[cs]d\d{5}",
@@ -98,6 +98,12 @@ def without_version(domains: pa.Array) -> pa.Array:
     return pc.coalesce(pc.binary_join_element_wise("PF", digits, ""), domains)
 
 
+def database_of(domains: pd.Index) -> DomainDatabase | None:
+    """The database whose accessions these all are."""
+    found = (name for name, form in _ACCESSIONS.items() if domains.str.fullmatch(form).all())
+    return next(found, None)
+
+
 def _format_of(table: Table) -> str | None:
     return recognise(table, _DIALECTS)
 
@@ -131,7 +137,7 @@ def _without_fasta_wrapping(batch: Batch) -> Batch:
     return batch.with_columns(protein=pc.coalesce(accessions, proteins))
 
 
-def _tidy(batch: Batch, database: str | None) -> Batch:
+def _tidy(batch: Batch, database: DomainDatabase | None) -> Batch:
     batch = batch.select(*_TIDY, "bits", "model_span").with_ids("protein", "domain")
     batch = batch.with_columns(domain=without_version(batch.columns["domain"]))
     return _of_database(batch, database) if database else batch
@@ -145,7 +151,7 @@ def _with_positions(batch: Batch) -> Batch:
     return batch.with_columns(start=start, end=end)
 
 
-def _of_database(batch: Batch, database: str) -> Batch:
+def _of_database(batch: Batch, database: DomainDatabase) -> Batch:
     within = matches(batch.columns["domain"], f"^{_ACCESSIONS[database]}$")
     return batch.keep(within, f"not from {database}, the `domain_database` in use")
 

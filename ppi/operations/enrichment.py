@@ -9,7 +9,7 @@ import pandas as pd
 
 from ppi.core.errors import InputError
 from ppi.core.runtime import Runtime
-from ppi.enrichment.analysis import Enrichment, GeneLists, enrich
+from ppi.enrichment.analysis import GeneLists, enrich
 from ppi.enrichment.gene_tables import (
     cut_results,
     is_table_of_results,
@@ -37,6 +37,11 @@ BACKGROUND_HELP = (
     "The genes that could have been listed. By default the tested genes of a table of results, or "
     "else every gene that is in a set."
 )
+AS_INDEPENDENT = (
+    "Fisher's test takes the genes to be independent, so p is too small for a set whose genes are "
+    "co-expressed."
+)
+_USE_MATRIX = "Testing from the expression matrix (join selection) allows for that."
 _RANKING_IS_NO_LIST = (
     "Its scores run through 0, so it is a ranking of all genes and no list of hits. Give "
     "`test='gsea'` or `test='z'`; or `test='enrichment'` if every row is a hit. If you have the "
@@ -67,28 +72,33 @@ class Enriching(IdMapping):
         summary: dict[str, Any],
         runtime: Runtime,
         table_options: GeneTableOptions | None = None,
+        proteins: pd.DataFrame | None = None,
     ) -> Result:
-        """The table and the pictures that were asked for. `summary` says what came before."""
+        """The table and the pictures that were asked for. `summary` says what came before.
+
+        The report shows genes by the names that the library, the map or `proteins` has for them.
+        """
         test = "camera" if lists.statistics else self.enrichment.chosen_test
         options = replace(self.enrichment, test=test)
         found = enrich(lists, library, id_map, options, table_options, runtime)
         chosen = options.as_dict() | (table_options.as_dict() if table_options else {})
         notes = [*summary.get("notes", ()), *found.summary["notes"]]
         found.summary.update(summary, options=chosen, notes=notes)
-        files = self._pictures(found, id_map) if self.plot or self.report else {}
-        return Result(found.table, found.summary, files=files)
-
-    def _pictures(self, found: Enrichment, id_map: pd.DataFrame | None) -> dict[str, bytes]:
-        from ppi.reports.dot_plot import dot_plot
-        from ppi.reports.enrichment import enrichment_report
-
         files = {}
         if self.plot:
+            from ppi.reports.dot_plot import dot_plot
+
             files["plot"] = figure_bytes(dot_plot(found.table), self.plot)
         if self.report:
-            symbols = {} if id_map is None else symbols_of(id_map, found.summary["id_map"]["to"][0])
+            from ppi.reports.enrichment import enrichment_report
+
+            symbols = symbols_of(library.genes, "gene")
+            if proteins is not None:
+                symbols |= symbols_of(proteins, "protein")
+            if id_map is not None:
+                symbols |= symbols_of(id_map, found.summary["id_map"]["to"][0])
             files["report"] = enrichment_report(found.table, found.summary, symbols)
-        return files
+        return Result(found.table, found.summary, files=files)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -121,7 +131,7 @@ class EnrichingFiles(Enriching):
         elif is_table_of_results(read.table):
             cut = cut_results(read.table, self.gene_table, background is not None)
             lists = GeneLists(cut.lists, lists.background or cut.tested)
-            summary |= {"cut": cut.counts, "notes": cut.notes}
+            summary |= {"cut": cut.counts, "notes": [*cut.notes, f"{AS_INDEPENDENT} {_USE_MATRIX}"]}
         elif self.enrichment.test is None and is_whole_ranking(read.table):
             raise InputError(_RANKING_IS_NO_LIST, read.name)
         id_map = self.read_map(reads, runtime)

@@ -19,7 +19,7 @@ from ppi.formats.enrichment.library import (
     read_set_library,
 )
 from ppi.formats.enrichment.options import AnnotationOptions
-from ppi.formats.source import Source
+from ppi.formats.source import File, Source
 from ppi.operations.context import Context
 from ppi.operations.fields import group, source, stored
 from ppi.operations.request import Request
@@ -106,7 +106,7 @@ class GeneSetChoice(GeneSetFiles):
                 "A saved library is used as it is: give no other gene sets or filters."
             )
         library = context.load(GENE_SETS, self.library)
-        named = {"name": self.library} if isinstance(self.library, str) else {}
+        named = {"name": self.library.name} if isinstance(self.library, File) else {}
         return library, _describe(library) | named
 
 

@@ -149,3 +149,4 @@ def test_z_is_left_alone_where_genes_are_independent():
 def test_a_given_correlation_inflates_the_variance():
     table = ranked(coexpressed_scores(0), modules(12, 25), "z", correlation=0.125)[0]
     assert table["p_value"].tolist() == pytest.approx(2 * stats.norm.sf(table["z"].abs() / 2))
+    assert table["adjusted_z"].tolist() == pytest.approx(table["z"] / 2)

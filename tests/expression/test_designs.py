@@ -164,3 +164,17 @@ def test_contrasts_are_read_whatever_the_classes_are_called(contrast, weights):
 def test_impossible_designs_get_a_message(design, message):
     with pytest.raises(InputError, match=message):
         select_genes(VALUES, LABELS, **design)
+
+
+@pytest.mark.parametrize(
+    ("names", "reading"),
+    [
+        (["age", "patient_age", "DonorAge", "Age of subject", "litter size", "template"], "number"),
+        (["batch", "Plate_number", "plate2", "seqRun", "RunID", "patient:ch1"], "3 categories"),
+    ],
+)
+def test_a_covariate_s_name_says_whether_its_numbers_measure_anything(names, reading):
+    for name in names:
+        covariates = pd.DataFrame({name: np.resize([1, 1, 2, 2, 7], len(LABELS))}, LABELS.index)
+        summary = select_genes(VALUES, LABELS, covariates=covariates).summary
+        assert reading in summary["covariates"][name], name

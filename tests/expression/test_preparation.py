@@ -36,7 +36,8 @@ def test_useless_genes_are_set_aside_and_counted_once():
     rows = {
         "empty": [np.nan] * 4,
         "sparse": [1, np.nan, np.nan, np.nan],
-        "flat": [50, 60, 70, 80],
+        "dim": [50, 60, 70, 80],
+        "flat": [200] * 4,
         "small fold": [1000, 2000, 3000, 4000],
         "small range": [100, 200, 300, 590],
         "kept": [100, 900, np.nan, 300],
@@ -47,6 +48,7 @@ def test_useless_genes_are_set_aside_and_counted_once():
     assert {why: each["examples"] for why, each in summary["genes"]["left_out"].items()} == {
         "no values": ["empty"],
         "too many missing values": ["sparse"],
+        "never above the floor": ["dim"],
         "constant": ["flat"],
         "under min_fold": ["small fold"],
         "under min_range": ["small range"],

@@ -175,3 +175,14 @@ def test_libraries_with_two_kinds_of_id_do_not_double_the_universe(two_libraries
     two_libraries[1].write_text("S9\t\t7157\t4609\t1956\n")
     with pytest.raises(InputError, match="first and second share 0 genes"):
         ppi.enrich(["A"], sets=two_libraries)
+
+
+def test_the_notes_say_what_up_means_which_column_scores_and_how_many_genes_are_left():
+    table = pd.DataFrame({"gene": GENES, "score": Z**2, "t": Z, "q_value": Q})
+    table["higher_in"] = np.where(Z > 0, "tumor", "normal")
+    listed = ppi.enrich(pd.concat([table, table[:3]]), sets=SETS).summary
+    assert "higher in tumor than in normal" in listed["read"]["genes"]["notes"][0]
+    assert "Distinct genes that were tested: 20 in 'up', 20 in 'down'." in listed["notes"]
+    assert any("co-expressed" in note for note in listed["notes"])
+    ranked = ppi.enrich(table, sets=SETS, test="z").summary
+    assert "The scores are those of 't'." in ranked["read"]["genes"]["notes"]

@@ -100,10 +100,9 @@ def test_domains_serve_as_sets():
 
 
 def test_links_equal_predict_and_pandas(model, matrix):
-    found = ppi.link_genes(model, MATRIX, LABELS, genes=40)
-    genes = [
-        gene for gene in ppi.select_genes(MATRIX, LABELS, genes=40).table["gene"] if gene <= "G0400"
-    ]
+    found = ppi.link_genes(model, MATRIX, LABELS, genes=40, level="no")
+    selected = ppi.select_genes(MATRIX, LABELS, genes=40, level="no").table["gene"]
+    genes = [gene for gene in selected if gene <= "G0400"]
     every = model.predict(
         pd.DataFrame(itertools.combinations(genes, 2), columns=["protein_a", "protein_b"])
     )
@@ -197,3 +196,29 @@ def test_golub_s_probes_reach_reactome(real_data):
     sets = real_data / "ontology/reactome_symbols.gmt.gz"
     found = ppi.enrich_selection(*golub[:2], id_map=golub[2], sets=sets, test="enrichment", top=3)
     assert "Neutrophil-degranulation" in found.table["term"].tolist()
+
+
+def test_samples_levels_make_no_coexpression(model):
+    random = np.random.default_rng(0)
+    genes = [f"G{number:04d}" for number in range(1, 401)]
+    logs = random.normal(8, 0.3, (400, 60)) + random.normal(0, 1, 60)
+    matrix = pd.DataFrame(logs, pd.Index(genes, name="gene")).add_prefix("s")
+    links = ppi.link_genes(model, matrix, gene_list=genes[:60]).table
+    assert len(links) > 20 and abs(links["correlation"].mean()) < 0.1
+
+
+def test_the_report_of_partners_names_the_model_the_library_and_the_proteins(tmp_path):
+    workspace = ppi.LocalWorkspace(tmp_path)
+    names = pd.read_csv(ID_MAP, sep="\t").rename(columns={"gene": "name"})
+    workspace.infer(DATA / "interactions.tsv", DOMAINS, "association", proteins=names, save="mine")
+    partners = workspace.lookup("mine", "SIM002", top=5).table
+    everyone = pd.DataFrame({"set": "all", "gene": names["protein"]})
+    workspace.add_gene_sets(sets=everyone, save="my-sets")
+    found = workspace.enrich_partners(
+        "mine", "SIM002", library="my-sets", partners=5, report="html"
+    )
+    assert (found.summary["about"]["Model"], found.summary["library"]["name"]) == (
+        "mine",
+        "my-sets",
+    )
+    assert all(name in found.files["report"].decode() for name in partners["name"])

@@ -17,7 +17,7 @@ class MeanScoreTest(SetTest):
         super().__init__(query, query.as_universe)
         scores, count, sizes = query.scores(scores), len(query), query.overlap
         self._correlation = correlation
-        self.notes.append(RANKING_CAUTION)
+        self._adjusted_z = np.zeros(len(sizes))
         self._centre = scores.mean() if count else 0.0
         self._excess = query.members @ (scores - self._centre) / np.maximum(sizes, 1)
         # Drawing without replacement shrinks the variance, to 0 for a set of every gene.
@@ -28,18 +28,26 @@ class MeanScoreTest(SetTest):
     def log_p(self, sets: np.ndarray) -> np.ndarray:
         from scipy.special import log_ndtr
 
-        z, others = self._z[sets], self.query.overlap[sets] - 1
-        if self._correlation is None and (found := _typical_correlation(z, others)):
-            self.notes.append(
-                f"Most sets stray further than sets of independent genes would, so p allows for a "
-                f"correlation of {found:.2g} within sets. `correlation=0` takes none."
-            )
-            return log_two_sided_t(z / np.sqrt(1 + others * found), _EFFICIENCY_OF_MEDIAN * len(z))
-        z = z / np.sqrt(1 + others * (self._correlation or 0))
-        return np.minimum(np.log(2) + log_ndtr(-np.abs(z)), 0)
+        others, found = self.query.overlap[sets] - 1, 0.0
+        if self._correlation is None:
+            self._correlation = found = _typical_correlation(self._z[sets], others)
+        z = self._adjusted_z[sets] = self._z[sets] / np.sqrt(1 + others * self._correlation)
+        if not found:
+            self.notes.append(RANKING_CAUTION)
+            return np.minimum(np.log(2) + log_ndtr(-np.abs(z)), 0)
+        self.notes.append(
+            f"Most sets stray further than sets of independent genes would, so p allows for a "
+            f"correlation of {found:.2g} within sets; `correlation=0` takes none. A set may be "
+            "more tightly co-expressed than that, which only the matrix shows (join selection)."
+        )
+        return log_two_sided_t(z, _EFFICIENCY_OF_MEDIAN * len(z))
 
     def effects(self, sets: np.ndarray) -> dict[str, np.ndarray]:
-        return {"mean_score": self._centre + self._excess[sets], "z": self._z[sets]}
+        return {
+            "mean_score": self._centre + self._excess[sets],
+            "z": self._z[sets],
+            "adjusted_z": self._adjusted_z[sets],
+        }
 
 
 def log_two_sided_t(t: np.ndarray, df: float) -> np.ndarray:

@@ -12,7 +12,9 @@ def linkage_tree(distances: np.ndarray, leaves: int, linkage: str) -> np.ndarray
     """scipy's linkage matrix, from condensed distances, which are overwritten."""
     if linkage == "ward":
         distances **= 2
-    merges = _chain(distances, leaves, LINKAGES.index(linkage))
+    rows, merges = np.arange(leaves), np.empty((leaves - 1, 4))
+    starts = rows * (2 * leaves - rows - 3) // 2 - 1  # The pair i < j is at starts[i] + j.
+    _chain(distances, starts, LINKAGES.index(linkage), merges)
     merges = merges[np.argsort(merges[:, 2], kind="stable")]
     # Until here a cluster goes by one of its leaves; from here, by the merge that made it.
     nodes = list(range(leaves))
@@ -25,11 +27,11 @@ def linkage_tree(distances: np.ndarray, leaves: int, linkage: str) -> np.ndarray
 
 
 @compiled()
-def _chain(distances: np.ndarray, leaves: int, linkage: int) -> np.ndarray:
-    rows = np.arange(leaves)
-    starts = rows * (2 * leaves - rows - 3) // 2 - 1  # The pair i < j is at starts[i] + j.
-    sizes, heights, merges = np.ones(leaves), np.zeros(leaves), np.empty((leaves - 1, 4))
-    active, chain, length = rows.copy(), np.empty(leaves, np.int64), 0
+def _chain(distances: np.ndarray, starts: np.ndarray, linkage: int, merges: np.ndarray) -> None:
+    """Fills `merges`. It assigns cell by cell, since slices take seconds longer to compile."""
+    leaves = len(starts)
+    sizes, heights = np.ones(leaves), np.zeros(leaves)
+    active, chain, length = np.arange(leaves), np.empty(leaves, np.int64), 0
     for step in range(leaves - 1):
         count = leaves - step
         if length == 0:
@@ -49,8 +51,8 @@ def _chain(distances: np.ndarray, leaves: int, linkage: int) -> np.ndarray:
             chain[length], length = nearest, length + 1
         length -= 2
         gone, kept = min(last, nearest), max(last, nearest)
-        place = np.searchsorted(active[:count], gone)
-        active[place : count - 1] = active[place + 1 : count].copy()
+        for place in range(count - 1):
+            active[place] = active[place + (active[place] >= gone)]
         a, b = sizes[gone], sizes[kept]
         for other in active[: count - 1]:
             if other != kept:
@@ -65,5 +67,5 @@ def _chain(distances: np.ndarray, leaves: int, linkage: int) -> np.ndarray:
                     distances[at] = max(x, y) if linkage == _COMPLETE else min(x, y)
         # Rounding must not put a merge below those that it joins.
         sizes[kept], heights[kept] = a + b, max(least, heights[gone], heights[kept])
-        merges[step] = float(gone), float(kept), heights[kept], a + b
-    return merges
+        merges[step, 0], merges[step, 1] = gone, kept
+        merges[step, 2], merges[step, 3] = heights[kept], sizes[kept]

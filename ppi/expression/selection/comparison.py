@@ -21,10 +21,13 @@ from ppi.expression.transforms import scale_genes
 _UNCHANGED_P = 0.02
 # In a column of such a name, numbers name things and measure nothing.
 _BATCH_NAME = re.compile(
-    r"batch|plate\b|patient|donor|subject|individual"
-    r"|(?<![a-z])(run|lane|chip|slide|site|center|centre|pair|block|rep|replicate|mouse|litter"
-    r"|cage|cohort|experiment|id)(?![a-z])",
-    re.I,
+    r"batch|patient|donor|subject|individual"
+    r"|\b(plate|run|lane|chip|slide|site|center|centre|pair|block|rep|replicate|mouse|litter"
+    r"|cage|cohort|experiment|id)(id|no|nr|num|number)?\b"
+)
+# Unless it also says what was measured, as patient_age and litter_size do.
+_MEASURE_NAME = re.compile(
+    r"(\b|patient|donor|subject)(age|years|weight|height|bmi|dose|size|score|rin|pmi)\b"
 )
 
 
@@ -133,7 +136,7 @@ def _covariate_terms(name: str, cells: pd.Series) -> tuple[np.ndarray, str]:
     numbers = pd.to_numeric(cells.astype(str).str.replace(",", "."), errors="coerce")
     is_number = np.isfinite(numbers)
     codes, kinds = pd.factorize(cells)
-    if is_number.all() and len(kinds) > 2 and not _BATCH_NAME.search(name):
+    if is_number.all() and len(kinds) > 2 and not _numbers_batches(name):
         standardized = (numbers - numbers.mean()) / (numbers.std() or 1)
         return standardized.to_numpy()[:, None], "as a number"
     if not is_number.all() and numbers.nunique() > max(2, len(kinds) / 2):
@@ -141,3 +144,8 @@ def _covariate_terms(name: str, cells: pd.Series) -> tuple[np.ndarray, str]:
             f"The covariate {name!r} is mostly numbers, but has {some(cells[~is_number].tolist())}."
         )
     return np.eye(len(kinds))[codes], f"as {len(kinds):,} categories"
+
+
+def _numbers_batches(name: str) -> bool:
+    words = " ".join(re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)).lower()
+    return bool(_BATCH_NAME.search(words) and not _MEASURE_NAME.search(words))

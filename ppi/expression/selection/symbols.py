@@ -1,18 +1,14 @@
 """Gene symbols for a selection, through a table of ids."""
 
-import re
 from dataclasses import replace
 
 import pandas as pd
 
-from ppi.core.account import Account
 from ppi.core.errors import InputError
 from ppi.core.ids import unwrapped, without_repeat_mark
+from ppi.enrichment.id_map import symbol_column
 from ppi.expression.selection.select import Selection
 from ppi.expression.study import some
-
-# The likeliest first.
-_SYMBOL_NAMES = (r".*symbols?", r"(external)?gene.?names?.*|name", r"genes?")
 
 
 def with_symbols(selection: Selection, id_map: pd.DataFrame) -> Selection:
@@ -31,13 +27,12 @@ def with_symbols(selection: Selection, id_map: pd.DataFrame) -> Selection:
     joined = links[several].groupby("key")["symbol"].agg(" /// ".join)
     symbols = keys.map(pd.concat([links[~several].set_index("key")["symbol"], joined])).fillna("")
     lacking = symbols.index[symbols == ""]
-    account = Account(taken=len(symbols) - len(lacking))
-    account.leave_out("listed without a symbol, since the map has none", len(lacking), lacking)
+    note = f"The id map has none for {len(lacking):,} genes ({some(lacking)}). They stay listed."
     table, ranked = (
         each.assign(symbol=symbols[each["gene"]].to_numpy())
         for each in (selection.table, selection.ranked)
     )
-    about = {"symbols": account.as_dict() | {"from": key, "to": column}}
+    about = {"symbols": {"from": key, "to": column, "notes": [note] if len(lacking) else []}}
     return replace(selection, table=table, ranked=ranked, summary=selection.summary | about)
 
 
@@ -46,10 +41,8 @@ def _keys(ids: pd.Series) -> pd.Series:
 
 
 def _symbol_column(names: list[str]) -> str:
-    for pattern in _SYMBOL_NAMES:
-        for name in names:
-            if re.fullmatch(pattern, re.sub(r"[\W_]", "", name), re.I):
-                return name
+    if found := symbol_column(names):
+        return found
     if len(names) != 1:
         raise InputError(
             f"Call the id map's column of gene symbols 'symbol'. It has: {', '.join(names[:20])}."

@@ -83,7 +83,7 @@ def _of_table(table: Table, header: Header, scores: bool, statistics: bool) -> B
     genes = _without_footer(table.gather(replace(header, width=None).batches(table)))
     if "list" in genes:
         genes = genes.with_ids("list", reason="in no list")
-    genes = with_statistics(genes, scores)
+    genes = with_statistics(genes, header, scores)
     if scores and "score" not in genes:
         raise missing_columns(table, "a score for each gene, which a z test needs", "score")
     return genes.drop(np.isnan(genes.columns["score"]), "no score") if scores else genes

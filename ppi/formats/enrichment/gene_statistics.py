@@ -7,7 +7,7 @@ import numpy as np
 
 from ppi.formats.tables.batch import Batch
 from ppi.formats.tables.cells import matches
-from ppi.formats.tables.header import Header, columns_of, plain_name, usual_width
+from ppi.formats.tables.header import Header, columns_of, match_columns, plain_name, usual_width
 from ppi.formats.tables.table import Table
 
 _P = "p(val(ue)?)?"
@@ -51,11 +51,12 @@ def with_statistic_columns(table: Table, header: Header, needs_score: bool) -> H
         found["score"] = others[0]
     elif not found and width == 2:  # a ranking, as GSEA's RNK
         found["statistic"] = 1
+    found |= match_columns(names, {"higher_in": ["higherin"]})
     usable = {key: at for key, at in found.items() if at not in header.columns.values()}
     return replace(header, columns=header.columns | usable)
 
 
-def with_statistics(genes: Batch, needs_score: bool) -> Batch:
+def with_statistics(genes: Batch, header: Header, needs_score: bool) -> Batch:
     """Adds what it can of `score`, `p_value`, `q_value` and their `direction` (1, −1 or 0).
 
     A score without a sign, such as |t| or a likelihood ratio, gets that of the direction.
@@ -71,13 +72,31 @@ def with_statistics(genes: Batch, needs_score: bool) -> Batch:
     change = _change(numbers)
     if tidy and change is not None:
         tidy["direction"] = np.sign(np.nan_to_num(change))
-    scores = [numbers[key] for key in ("score", "statistic") if key in numbers]
-    scores.sort(key=lambda values: not (values < 0).any())  # A signed one is the better.
-    if (score := scores[0] if scores else numbers.get("log_fold")) is not None:
+    if change is not None and "higher_in" in genes:
+        _note_direction(genes, change)
+    if scored_by := _score_column(numbers):
+        tidy["score"] = score = numbers[scored_by]
         if change is not None and not (score < 0).any():
-            score = np.where(change < 0, -score, score)
-        tidy["score"] = score
+            tidy["score"] = np.where(change < 0, -score, score)
+        if needs_score and len(header.names) > 2:
+            genes.table.note(
+                f"The scores are those of {header.names[header.columns[scored_by]]!r}."
+            )
     return genes.select("gene", "list").with_columns(**tidy)
+
+
+def _score_column(numbers: dict[str, np.ndarray]) -> str | None:
+    """A signed score is the better, and a fold change the last resort."""
+    scores = [key for key in ("score", "statistic") if key in numbers]
+    signed = [key for key in scores if (numbers[key] < 0).any()]
+    return next((key for key in (*signed, *scores, "log_fold") if key in numbers), None)
+
+
+def _note_direction(genes: Batch, change: np.ndarray) -> None:
+    """The table of `select` says in which class each gene is higher."""
+    up, down = (genes.text("higher_in").filter(side).unique() for side in (change > 0, change < 0))
+    if len(up) == len(down) == 1:
+        genes.table.note(f"'Up', or above 0, means higher in {up[0]} than in {down[0]}.")
 
 
 def _change(numbers: dict[str, np.ndarray]) -> np.ndarray | None:

@@ -78,7 +78,8 @@ class LinkGenesRequest(Selecting, IdMapping):
         links, summary["pairs"] = _links_among(
             proteins, model, self.min_probability, self.top, runtime
         )
-        prepared, _ = prepare_matrix(matrix, self.preparation)
+        # A level that is left in the samples would make all genes correlate.
+        prepared, _ = prepare_matrix(matrix, self.preparation, levelling="all")
         return Result(_with_coexpression(links, prepared, labels), summary | {"read": reads})
 
 

@@ -19,6 +19,7 @@ from ppi.domains.queries.lookup.query import query_of_protein
 from ppi.enrichment.analysis import GeneLists
 from ppi.enrichment.library import Library
 from ppi.enrichment.set_tests.stratified import degree_strata
+from ppi.formats.source import File
 from ppi.operations.context import Context
 from ppi.operations.enrichment import Enriching
 from ppi.operations.fields import stored, text
@@ -76,7 +77,7 @@ class EnrichPartnersRequest(Enriching, GeneSetChoice):
             "partners": len(partners),
             "about": {
                 "List": f"The first {len(partners):,} partners of {self.protein}",
-                "Model": self.model if isinstance(self.model, str) else model.method,
+                "Model": self.model.name if isinstance(self.model, File) else model.method,
             },
             "library": about,
             "read": {},
@@ -93,7 +94,9 @@ class EnrichPartnersRequest(Enriching, GeneSetChoice):
         lists = GeneLists(
             pd.DataFrame({"gene": partners["protein"]}), proteins[possible].tolist(), strata
         )
-        found = self._without_broad_sets().enriched(lists, library, id_map, summary, runtime)
+        found = self._without_broad_sets().enriched(
+            lists, library, id_map, summary, runtime, proteins=model.tables.get("proteins")
+        )
         return replace(found, tables={"ranking": partners})
 
     def _without_broad_sets(self) -> Self:

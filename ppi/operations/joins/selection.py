@@ -15,17 +15,12 @@ from ppi.expression.selection.select import Selection
 from ppi.expression.selection.table import DEFAULT_SELECTOR
 from ppi.formats.source import Source
 from ppi.operations.context import Context
-from ppi.operations.enrichment import Enriching
+from ppi.operations.enrichment import AS_INDEPENDENT, Enriching
 from ppi.operations.expression import LABELS_HELP, MATRIX_HELP
 from ppi.operations.fields import source
 from ppi.operations.gene_sets import GeneSetChoice
 from ppi.operations.joins.selecting import Selecting
 from ppi.operations.result import Result
-
-_TAKEN_AS_INDEPENDENT = (
-    "Fisher's test takes the selected genes to be independent, so p is too small for a set whose "
-    "genes are co-expressed. `test='camera'` allows for that."
-)
 
 
 @dataclass(frozen=True)
@@ -64,7 +59,7 @@ class EnrichSelectionRequest(Enriching, Selecting, GeneSetChoice):
             summary["notes"] = [_meaning_of_up(compared)]
         else:
             lists = GeneLists(selection.table[["gene"]], selection.measured.tolist())
-            summary["notes"] = [_TAKEN_AS_INDEPENDENT]
+            summary["notes"] = [f"{AS_INDEPENDENT} `test='camera'` allows for that."]
         found = self.enriched(lists, library, self.read_map(reads, runtime), summary, runtime)
         return replace(found, tables={"selected": selection.table})
 

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from ppi.core.blas import one_blas_thread
 from ppi.core.errors import InputError, LimitError
 from ppi.core.options import Options, option
 from ppi.expression.clustering.distances.smoothness import (
@@ -120,6 +121,7 @@ class _Null:
 
 
 @functools.lru_cache(maxsize=4)
+@one_blas_thread()
 def _null(times: int, options: ClarityOptions) -> _Null:
     lengths, random = _lengths(times, options), np.random.default_rng(options.seed)
     count = 2 * options.null_series
