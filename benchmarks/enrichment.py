@@ -10,7 +10,6 @@ import gzip
 import io
 import itertools
 import random
-import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -20,7 +19,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from benchmarks.harness import PPI, print_table, real_data, time_call, time_process
+from benchmarks.harness import PPI, chosen_parts, print_table, real_data, time_call, time_process
 from ppi import LocalWorkspace, Runtime
 from ppi.expression.clustering.cluster import cluster
 from ppi.expression.clustering.distances.smoothness import smooth_series
@@ -240,10 +239,9 @@ PARTS: list[Callable[[Path, Path], Rows]] = [go, reactome, lists, distances, tre
 
 
 def main() -> None:
-    for part in PARTS:
-        if part.__name__ in sys.argv[1:] or len(sys.argv) == 1:
-            with tempfile.TemporaryDirectory() as folder:
-                print_table(part.__name__, part(real_data(), Path(folder)))
+    for name, part in chosen_parts({part.__name__: part for part in PARTS}).items():
+        with tempfile.TemporaryDirectory() as folder:
+            print_table(name, part(real_data(), Path(folder)))
 
 
 if __name__ == "__main__":

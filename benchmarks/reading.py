@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from benchmarks.harness import Timing, print_table, time_call, time_process
+from benchmarks.harness import Timing, chosen_parts, print_table, time_call, time_process
 from ppi.formats.writing import write_table
 
 GIGABYTE = 10**9
@@ -123,15 +123,15 @@ def _row(work: str, ours: Timing, peer: Timing | None = None) -> dict[str, objec
     }
 
 
-def _measure(names: list[str]) -> Iterator[dict[str, object]]:
+def _measure() -> Iterator[dict[str, object]]:
     parts = {part.__name__: part for part in (mitab, protein2ipr, writing)}
-    for name in names or parts:
+    for part in chosen_parts(parts).values():
         with tempfile.TemporaryDirectory() as folder:
-            yield from parts[name](Path(folder))
+            yield from part(Path(folder))
 
 
 def main() -> None:
-    print_table("Reading and writing", _measure(sys.argv[1:]))
+    print_table("Reading and writing", _measure())
 
 
 if __name__ == "__main__":
