@@ -9,7 +9,7 @@ install: $(VENV)/installed
 $(VENV)/installed: pyproject.toml constraints.txt $(wildcard data/*)
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
-	$(BIN)/python -m compileall -q ppi solvers
+	$(BIN)/python -m compileall -q ppi solvers benchmarks
 	touch $@
 
 run: install

@@ -1,5 +1,7 @@
+import gc
 import os
 import signal
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -9,6 +11,16 @@ settings.register_profile("quick", derandomize=True, deadline=None, max_examples
 settings.load_profile("quick")
 # A shell starts background work with Ctrl-C ignored, which the commands under test would inherit.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+# The tests fill every core, and the libraries' idle threads would only spin beside them.
+os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
+gc.disable()  # until the tests are collected
+
+
+def pytest_collection_finish():
+    """Collecting imports every library, which the garbage collector need never look through."""
+    gc.freeze()
+    gc.set_threshold(10_000)
+    gc.enable()
 
 
 @pytest.fixture(scope="session")
@@ -23,7 +35,8 @@ def real_data():
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):
     """Every test saves into a folder of its own, never the user's."""
-    folder = tmp_path_factory.mktemp("home")
+    # Not `mktemp`, which lists all earlier tests' folders to find a number.
+    folder = Path(tempfile.mkdtemp(prefix="home-", dir=tmp_path_factory.getbasetemp()))
     monkeypatch.setenv("PPI_HOME", str(folder))
     for name in ("PPI_SERVER", "PPI_TOKEN", "PPI_CA_FILE"):
         monkeypatch.delenv(name, raising=False)

@@ -97,18 +97,9 @@ def _show_example(server: Server) -> None:
     best = workspace.list_domain_pairs("example", page_size=5).table.iloc[:, :6]
     click.echo("\nThe best domain pairs of the model `example`, from simulated data:\n")
     click.echo(best.to_string(index=False, float_format="%.2f"))
-    program = Path(sys.executable).with_name("ppi")
-    call = [
-        str(program),
-        "lookup",
-        "example",
-        "SIM002",
-        "--top",
-        "5",
-        "--server",
-        str(server.address),
-    ]
-    click.echo(f"\nIn another terminal, try:\n  {shlex.join(call)}\n")
+    program = shlex.quote(str(Path(sys.executable).with_name("ppi")))
+    call = f"{program} lookup example SIM002 --top 5 --server {shlex.quote(str(server.address))}"
+    click.echo(f"\nIn another terminal, try:\n  {call}\n")
 
 
 def _start_page(server: Server, settings: Settings) -> Page:

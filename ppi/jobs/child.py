@@ -1,5 +1,6 @@
 """What a worker process does with a call."""
 
+import gc
 import os
 import pickle
 import time
@@ -20,7 +21,10 @@ _NICENESS = 10
 
 def prepare() -> None:
     os.nice(_NICENESS)
+    gc.disable()  # imports make many objects and no garbage
     OPERATIONS["infer"].request  # noqa: B018  (imports what every job needs, ahead of the first)
+    gc.freeze()
+    gc.enable()
 
 
 def answer(work: Work, argument: Any, memory_limit: int, parent_maps: bool) -> Any:
