@@ -1,5 +1,6 @@
 """What a server withstands: kills, many clients, stalled ones, backups and a long life."""
 
+import functools
 import itertools
 import random
 import shutil
@@ -7,7 +8,9 @@ import signal
 import tempfile
 import threading
 import time
+import uuid
 from collections import Counter
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
@@ -28,7 +31,9 @@ from ppi.operations.provenance import checksum
 from ppi.operations.result import Product
 from ppi.operations.store_check import check_store
 from ppi.store.backup import back_up
-from ppi.store.bundle import read_bundle
+from ppi.store.bundle import read_bundle, write_bundle
+from ppi.store.catalogue import PLAIN_FILE
+from ppi.store.files import StoredFile
 from ppi.store.store import Store
 from tests.service.raw import raw_client
 
@@ -142,6 +147,13 @@ def soak(folder: Path, seconds: float, clients: int = 64) -> dict[str, object]:
     }
 
 
+def saver(store: Store, model: ppi.Model, name: str) -> Callable[[], object]:
+    """Saves the model anew at each call, but builds its index only once."""
+    product = Product(MODEL, model)
+    write = functools.partial(write_bundle, product.bundle())
+    return lambda: store.save(store.models, name, MODEL.name, write, product.details(), True)
+
+
 def back_up_while_busy(folder: Path, backups: int) -> dict[str, int]:
     """A backup is whole if it passes the check, and holds what the store held at one moment."""
     made = ppi.simulate(proteins=200)
@@ -153,7 +165,8 @@ def back_up_while_busy(folder: Path, backups: int) -> dict[str, int]:
 
     with ServerProcess(folder / "home") as server, ThreadPoolExecutor(2) as pool:
         local = ppi.LocalWorkspace(server.home)
-        local.save(Product(MODEL, model), "model")
+        save_model = saver(local.store, model, "model")
+        save_model()
         for name in ["first", "second", *map(str, range(120))]:
             local.add_dataset(name, version(0))
 
@@ -165,7 +178,7 @@ def back_up_while_busy(folder: Path, backups: int) -> dict[str, int]:
 
         def by_commands() -> None:
             while not over.is_set():
-                local.save(Product(MODEL, model), "model", overwrite=True)
+                save_model()
                 local.add_dataset("brief", version(0))
                 local.delete_dataset("brief")
                 next(changes)
@@ -196,8 +209,9 @@ def replace_model(folder: Path, times: int) -> dict[str, float]:
     protein, sizes = model.tables["interactions"].iat[0, 0], []
     with ServerProcess(folder / "home") as server:
         idle, local = server.megabytes(), ppi.LocalWorkspace(server.home)
+        save_model = saver(local.store, model, "mentha")
         for _ in range(times):
-            local.save(Product(MODEL, model), "mentha", overwrite=True)
+            save_model()
             server.client.lookup("mentha", protein)
             sizes.append(server.megabytes())
         local.delete_model("mentha")
@@ -239,12 +253,14 @@ def crowd_store(folder: Path, files: int) -> dict[str, float]:
     made, cost = ppi.simulate(proteins=200), {}
     request = InferRequest(made.table, made.tables["domains"], "association")
     with ServerProcess(folder / "home") as server:
-        process, local = psutil.Process(server.process.pid), ppi.LocalWorkspace(server.home)
+        process, store = psutil.Process(server.process.pid), Store(server.home)
         for count in (0, files):
-            for first in range(0, count, 500):
-                with local.store.database.transaction():
-                    for number in range(first, first + 500):
-                        local.add_dataset(str(number), File("small", b"x"))
+            paths = [store.files.folder / uuid.uuid4().hex for _ in range(count)]
+            for path in paths:  # written directly, since a save waits for the disk
+                path.write_bytes(b"x")
+            with store.database.transaction():
+                for path in paths:
+                    store.datasets.put(path.name, PLAIN_FILE, StoredFile(path.name, path, 1), {})
             server.client.run(request)
             before = sum(process.cpu_times()[:2])
             for _ in range(50):
