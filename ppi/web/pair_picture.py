@@ -49,6 +49,7 @@ class Join:
     lower: Box
     # From 0 to 1, on one scale for all pairs, so that the best of a poor choice looks poor.
     belief: float
+    is_one_of_several: bool
 
     @property
     def thickness(self) -> float:
@@ -119,11 +120,12 @@ def _box(region: Row, span: str, left: float, width: float, colours: Mapping[str
 
 def _join(tracks: Mapping[str, Track], pair: Row) -> Join | None:
     """A model cannot tell a domain's repeats apart, so the line joins the closest two."""
-    ends = (
+    sides = (
         [box for box in tracks[side].boxes if _is_end(box, pair[f"domain_{side}"], pair)]
         for side in "ab"
     )
-    joins = (Join(upper, lower, pair["belief"]) for upper, lower in product(*ends))
+    ends = list(product(*sides))
+    joins = (Join(upper, lower, pair["belief"], len(ends) > 1) for upper, lower in ends)
     return min(joins, key=lambda join: abs(join.upper.middle - join.lower.middle), default=None)
 
 

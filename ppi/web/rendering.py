@@ -63,11 +63,7 @@ _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("ppi.web"), autoescape=True, lstrip_blocks=True
 )
 _TEMPLATES.globals |= {"LIKELY": LIKELY, "DEFAULT_METHOD": DEFAULT_METHOD}
-# Read from a lookup's own sentences, so that the page and the command cannot disagree.
-_TEMPLATES.tests |= {
-    "unlikely": lambda row: row["interface"].startswith("No domain pair is likely"),
-    "refuted": lambda row: (row["explanation"] or "").endswith("listed as not interacting"),
-}
+_TEMPLATES.tests["refuted"] = lambda row: "listed as not interacting" in (row["explanation"] or "")
 _TEMPLATES.filters |= {
     "entry_url": _entry_url,
     "around_accessions": _around_accessions,

@@ -4,6 +4,7 @@ from functools import cached_property
 from typing import Any
 from urllib.parse import urlencode
 
+import pandas as pd
 from starlette.datastructures import QueryParams
 from starlette.responses import Response
 
@@ -15,6 +16,7 @@ from ppi.operations.models import ListModelsRequest
 from ppi.operations.workspace import Workspace
 from ppi.store.catalogue import Item
 from ppi.web.rendering import render
+from ppi.web.tables import in_order
 
 _USUAL_ROWS, _GROWTH = 50, 5
 # What says which list is shown, and in what order.
@@ -28,6 +30,7 @@ class ViewRequest:
         self.workspace, self.home, self.view, self.parameters = workspace, home, view, parameters
         self.query = parameters.get("q", "").strip()
         self.partner = parameters.get("with", "").strip()
+        self.sort = parameters.get("sort", "")
         self.new_only = parameters.get("new") == "1"
         self.known_only = parameters.get("known") == "1" and not self.new_only
 
@@ -62,6 +65,15 @@ class ViewRequest:
     @property
     def next_top(self) -> int:
         return min(self.top * _GROWTH, MAX_PARTNERS)
+
+    @property
+    def rows_needed(self) -> int:
+        """Any row of a list may come first in another order."""
+        return MAX_PARTNERS if self.sort or self.parameters.get("side_sort") else self.top
+
+    def shown(self, table: pd.DataFrame, sorted_by: str = "sort") -> pd.DataFrame:
+        """The first rows, in the order that a parameter asks for."""
+        return in_order(table, self.parameters.get(sorted_by)).head(self.top)
 
     def url(self, view: str = "", **parameters: Any) -> str:
         """Of another question to the same model."""

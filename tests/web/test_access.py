@@ -130,6 +130,7 @@ def test_an_empty_store_says_how_to_begin_outside_a_clone(token, run_ppi, tmp_pa
     monkeypatch.chdir(tmp_path)
     with running(ppi.LocalWorkspace(), token, "127.0.0.1", 0) as page, visitor() as client:
         empty = client.get(page.link)
+        assert "No model is saved yet" in client.get(empty.url, params={"q": "CDC28"}).text
         for line in re.search("<pre><code>(.*?)</code>", empty.text, re.DOTALL)[1].splitlines():
             assert run_ppi(*line.split()[1:]).exit_code == 0
         assert "The best domain pairs of example" in client.get(empty.url).text

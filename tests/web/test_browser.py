@@ -79,29 +79,47 @@ def test_the_list_is_the_lookup_of_a_model_that_it_names(tab, workspace):
     expect(tab.locator(".title .source")).to_contain_text("model small: the default method")
     assert names(tab) == expected["name"].tolist()
     rows = tab.locator("#partners tbody tr").all_inner_texts()
-    unlikely = expected["interface"].str.startswith("No domain pair is likely")
-    assert ["none is likely" in row for row in rows] == unlikely.tolist() and unlikely.any()
+    unlikely = expected["confidence"] < 0.25
+    assert ["unclear" in row for row in rows] == unlikely.tolist() and unlikely.any()
     marked = ["seen in a structure" in row for row in rows]
     assert marked == (expected["in_structure"] & ~unlikely).tolist() and any(marked)
 
 
 def test_a_sort_lasts_through_reload_back_and_the_download(tab, workspace):
-    new = workspace.lookup("small", "CDK1", new_only=True).table
+    new = workspace.lookup("small", "CDK1", new_only=True, top=1000).table
+    expected = new.nlargest(50, "probability")["name"].tolist()
     ask(tab, "CDK1")
     follow(tab, "In a screen")
     follow(tab, "New")
-    for ascending in (False, True):
-        expected = new.sort_values("probability", ascending=ascending, kind="stable")["name"]
-        assert names(tab) == expected.tolist()
-        tab.reload()
-        follow(tab, "Models and jobs")
-        tab.go_back()
-        assert names(tab) == expected.tolist()
-        assert pd.read_csv(download(tab, "Table"), sep="\t")["name"].tolist() == expected.tolist()
-        follow(tab, "In a screen")
+    assert names(tab) == expected
+    tab.reload()
+    follow(tab, "Models and jobs")
+    tab.go_back()
+    assert names(tab) == expected
+    assert pd.read_csv(download(tab, "Table"), sep="\t")["name"].tolist() == expected
+    follow(tab, "In a screen")
+    expect(tab.locator("[aria-sort=ascending]")).to_have_text("In a screen")
     follow(tab, "Partner")
     numbers = [int(name[3:]) for name in names(tab) if name.startswith("GEN")]
     assert numbers == sorted(numbers) and numbers[0] < 10
+
+
+def test_a_sort_brings_the_first_of_the_whole_list(tab, workspace):
+    home = tab.url.partition("?")[0]
+    everyone = workspace.lookup("small", "CDK1", top=1000).table
+    tab.goto(f"{home}?q=CDK1&top=3&sort=-probability")
+    assert names(tab) == everyone.nlargest(3, "probability")["name"].tolist()
+    for address, table in [
+        ("?q=CDK1&known=1&sort=-name", "#list"),
+        ("loss?q=CDK1&without=PF00001&sort=-partner_name", "#losses"),
+        ("?q=invented&sort=known_partners", "#proteins"),
+        ("domain?q=PF00001&sort=-name", "#partners"),
+        ("domain?q=PF00001&side_sort=known_partners", "#proteins"),
+    ]:
+        tab.goto(f"{home}{address}&top=1000")
+        whole = names(tab, table)
+        tab.goto(f"{home}{address}&top=2")
+        assert names(tab, table) == whole[:2]
 
 
 def test_every_list_can_be_finished(tab):
@@ -218,6 +236,27 @@ def test_words_find_proteins_and_offer_the_domain(tab):
     expect(tab.locator("h1")).to_contain_text("PF00002")
 
 
+def test_a_domains_name_opens_the_domain_and_its_accession_an_imagined_protein(tab):
+    ask(tab, "Fold_C")
+    expect(tab.locator("h1")).to_contain_text("Fold_C PF00003")
+    follow(tab, "the proteins that it may bind")
+    expect(tab.locator(".title")).to_contain_text("An imagined protein")
+    assert names(tab) and not tab.locator(".tag.new").count()
+
+
+def test_two_names_open_their_pair(tab):
+    for text in ("cln1 CDK1", "CLN1, CDK1", "CLN1 with CDK1"):
+        ask(tab, text)
+        expect(tab.locator("#pair h2")).to_have_text("CLN1 with CDK1")
+
+
+def test_case_never_chooses_among_the_genes_of_a_name(tab):
+    for text in ("shared", "SHARED", "Shared"):
+        ask(tab, text)
+        expect(tab.get_by_role("alert")).to_contain_text("names 2 proteins")
+        assert names(tab, "#proteins") == ["CDK1", "CLN1"]
+
+
 def test_domains_are_drawn_to_scale_joined_and_linked(tab):
     ask(tab, "CDK1")
     with tab.expect_navigation():
@@ -261,9 +300,6 @@ def test_domains_sequences_and_mistakes_in_the_one_box(tab, new_sequence):
     expect(tab.locator("#lost dt b")).to_have_text(
         tab.locator("[data-label=Lost]").first.inner_text()
     )
-    ask(tab, "shared")
-    expect(tab.get_by_role("alert")).to_contain_text("names 2 proteins")
-    expect(tab.locator("#proteins tbody th > a")).to_have_text(["CDK1", "CLN1"])
     ask(tab, "CKD1")
     tab.get_by_role("link", name="CDK1").click()
     expect(tab.locator("#pair")).to_be_visible()

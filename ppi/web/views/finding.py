@@ -1,17 +1,19 @@
 """The first view, a search, and a domain: the ways to a protein."""
 
+import re
 from contextlib import suppress
 
 import pandas as pd
-from starlette.responses import JSONResponse, Response
+from starlette.responses import JSONResponse, RedirectResponse, Response
 
 from ppi.core.errors import InputError, NotFoundError, PpiError
 from ppi.operations.result import Result
 from ppi.web.request import ViewRequest
-from ppi.web.tables import Row, in_order, rows_of
+from ppi.web.tables import Row, rows_of
 
 _PROTEINS_OFFERED, _DOMAINS_OFFERED = 7, 3
 _STARTING_PAIRS, _EXAMPLES = 8, 4
+_TWO_NAMES = re.compile(r"([^\s,;+]+)(?:\s+(?:and|with)\s+|[\s,;+]+)([^\s,;+]+)")
 
 
 def start(request: ViewRequest) -> Response:
@@ -21,16 +23,15 @@ def start(request: ViewRequest) -> Response:
     workspace = request.workspace
     pairs = rows_of(workspace.list_domain_pairs(request.model, page_size=_STARTING_PAIRS).table)
     domains = dict.fromkeys(pair[side] for pair in pairs for side in ("domain_a", "domain_b"))
-    found = {domain: workspace.lookup_domain(request.model, domain, top=1) for domain in domains}
-    names = {domain: result.summary["name"] for domain, result in found.items()}
-    proteins = pd.concat([result.tables["holders"].head(1) for result in found.values()])
-    examples = rows_of(proteins.drop_duplicates("protein").head(_EXAMPLES))
-    return request.show("start.html", pairs=pairs, names=names, examples=examples)
+    found = (workspace.lookup_domain(request.model, domain, top=1) for domain in domains)
+    proteins = pd.concat([result.tables["holders"].head(1) for result in found])
+    examples = rows_of(proteins.drop_duplicates("protein").nlargest(_EXAMPLES, "known_partners"))
+    return request.show("start.html", pairs=pairs, domains=list(domains), examples=examples)
 
 
 def domain(request: ViewRequest) -> Response:
-    result = request.workspace.lookup_domain(request.model, request.query, top=request.top)
-    partners, proteins = _both(request, result.table, result.tables["holders"].head(request.top))
+    result = request.workspace.lookup_domain(request.model, request.query, top=request.rows_needed)
+    partners, proteins = _both(request, result.table, result.tables["holders"])
     return request.show("domain.html", summary=result.summary, partners=partners, proteins=proteins)
 
 
@@ -39,7 +40,11 @@ def search(request: ViewRequest) -> Response:
 
 
 def alternatives(request: ViewRequest, error: InputError | NotFoundError) -> Response:
-    """Text that names no one protein is searched for instead."""
+    """Text that names no one protein may name a pair, and otherwise is searched for."""
+    if both := _TWO_NAMES.fullmatch(request.query):
+        first, second = both.groups()
+        if all(len(_named(request, request.model, name)) == 1 for name in (first, second)):
+            return RedirectResponse(request.url(q=first, **{"with": second}), 303)
     found = _search(request)
     summary, unknown = found.summary, isinstance(error, NotFoundError)
     if len(summary["named"]) > 1 or (unknown and (summary["proteins"] or summary["domains"])):
@@ -55,8 +60,8 @@ def elsewhere(request: ViewRequest) -> Response:
     for item in request.models:
         # A model that cannot be read says so when it is chosen.
         with suppress(PpiError):
-            found = request.workspace.search_proteins(item.name, request.query, top=1)
-            having += [item.name] if found.summary["named"] and item.name != request.model else []
+            if item.name != request.model and _named(request, item.name, request.query):
+                having.append(item.name)
     return request.show("elsewhere.html", having=having)
 
 
@@ -69,7 +74,11 @@ def complete(request: ViewRequest) -> Response:
 
 
 def _search(request: ViewRequest) -> Result:
-    return request.workspace.search_proteins(request.model, request.query, top=request.top)
+    return request.workspace.search_proteins(request.model, request.query, top=request.rows_needed)
+
+
+def _named(request: ViewRequest, model: str, name: str) -> list[str]:
+    return request.workspace.search_proteins(model, name, top=1).summary["named"]
 
 
 def _matches(request: ViewRequest, found: Result, status: int = 200, message: str = "") -> Response:
@@ -80,8 +89,7 @@ def _matches(request: ViewRequest, found: Result, status: int = 200, message: st
 
 def _both(request: ViewRequest, main: pd.DataFrame, side: pd.DataFrame) -> list[list[Row]]:
     """The rows of a view's two tables, each in the order that was asked for it."""
-    tables = {"sort": main, "side_sort": side}
-    return [rows_of(in_order(tables[name], request.parameters.get(name))) for name in tables]
+    return [rows_of(request.shown(main)), rows_of(request.shown(side, "side_sort"))]
 
 
 def _offer(row: Row, kind: str, url: str) -> dict[str, str]:

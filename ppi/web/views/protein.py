@@ -1,10 +1,11 @@
 """A protein's partners, one pair, and what a lost domain would cost."""
 
 from collections import Counter
+from functools import partial
 from typing import Any
 
 import pandas as pd
-from starlette.responses import Response
+from starlette.responses import RedirectResponse, Response
 
 from ppi.core.errors import InputError, NotFoundError, StateError
 from ppi.domains.queries.lookup.evidence import DOMAIN_PAIR, MOTIF
@@ -21,13 +22,17 @@ _INTERACTIONS_SHOWN = 24
 
 
 def lookup(request: ViewRequest) -> Response:
-    if not request.query:
+    if not (request.query and request.model):
         return finding.start(request)
     try:
         result, table = _partners(request, details=True)
     except (InputError, NotFoundError) as error:
         return finding.alternatives(request, error)
-    about, partners = _about(result), rows_of(_sorted(request, table))
+    about, partners = _about(result), rows_of(table)
+    boxes = about["track"].boxes if about["query"]["found_by"] == "domains" else []
+    # One domain's name means the domain. Its accession asks for a protein that has only it.
+    if len(boxes) == 1 and boxes[0].domain.casefold() not in request.query.casefold():
+        return RedirectResponse(request.url("domain", q=boxes[0].domain), 303)
     chosen = request.partner or (partners[0]["protein"] if partners else "")
     return request.show(
         "lookup.html",
@@ -40,13 +45,14 @@ def lookup(request: ViewRequest) -> Response:
 
 def pair_alone(request: ViewRequest) -> Response:
     """For the script that puts another pair beside a list, which may be long."""
-    protein = request.workspace.lookup(request.model, request.query, top=1, details=True)
-    return request.show("pair.html", **_about(protein), pair=_pair(request, request.partner))
+    return request.show(
+        "pair.html", **_protein_alone(request), pair=_pair(request, request.partner)
+    )
 
 
 def download_partners(request: ViewRequest) -> Response:
     result, table = _partners(request)
-    return as_tsv(_sorted(request, table), f"partners_{_label(result)}")
+    return as_tsv(table, f"partners_{_label(result)}")
 
 
 def download_alphafold(request: ViewRequest) -> Response:
@@ -55,7 +61,7 @@ def download_alphafold(request: ViewRequest) -> Response:
     [query] = result.summary["queries"]
     if not _can_be_folded(result):
         raise StateError("AlphaFold's jobs need a protein of the model, and the model's sequences.")
-    partners = [request.partner] if request.partner else _sorted(request, table)["protein"].tolist()
+    partners = [request.partner] if request.partner else table["protein"].tolist()
     pairs = pd.DataFrame({"protein_a": query["protein"], "protein_b": partners})
     jobs = request.workspace.interfaces(request.model, pairs, alphafold="zip").files["alphafold"]
     title = f"alphafold_{_label(result)}_{request.partner or 'partners'}"
@@ -63,8 +69,7 @@ def download_alphafold(request: ViewRequest) -> Response:
 
 
 def loss(request: ViewRequest) -> Response:
-    protein = request.workspace.lookup(request.model, request.query, top=1, details=True)
-    about = _about(protein)
+    about = _protein_alone(request)
     if not _lacking(request):
         return request.show("loss.html", **about)
     try:
@@ -85,19 +90,22 @@ def download_losses(request: ViewRequest) -> Response:
 
 
 def _partners(request: ViewRequest, details: bool = False) -> tuple[Result, pd.DataFrame]:
-    """The lookup, and the rows of it that are shown."""
-    ask, asked = request.workspace.lookup, (request.model, request.query)
-    if not request.known_only:
-        result = ask(*asked, top=request.top, new_only=request.new_only, details=details)
-        return result, result.table
-    count = ask(*asked, top=1).summary["queries"][0]["known_partners"]
-    result = ask(*asked, top=max(count, 1), order="probability", details=details)
-    return result, in_order(result.table[result.table["known"]], "-direct").head(request.top)
+    """The lookup, and the rows of it that are shown, in their order."""
+    ask = partial(request.workspace.lookup, request.model, request.query, new_only=request.new_only)
+    if not (request.known_only or request.sort == "-probability"):
+        result = ask(top=request.top, details=details)
+        return result, request.shown(result.table)
+    # In this order all the known partners come first, and then the likeliest new ones.
+    known = 0 if request.new_only else ask(top=1).summary["queries"][0]["known_partners"]
+    top = min(known + request.top, MAX_PARTNERS)
+    result = ask(top=top, order="probability", details=details)
+    table = result.table[result.table["known"]] if request.known_only else result.table
+    return result, request.shown(in_order(table, "-direct"))
 
 
 def _losses(request: ViewRequest) -> tuple[Result, pd.DataFrame]:
     result = request.workspace.variants(request.model, request.query, without=_lacking(request))
-    return result, _sorted(request, result.table.head(request.top))
+    return result, request.shown(result.table)
 
 
 def _lacking(request: ViewRequest) -> list[str]:
@@ -105,8 +113,8 @@ def _lacking(request: ViewRequest) -> list[str]:
     return [part for part in (*request.parameters.getlist("without"), *residues) if part.strip()]
 
 
-def _sorted(request: ViewRequest, table: pd.DataFrame) -> pd.DataFrame:
-    return in_order(table, request.parameters.get("sort"))
+def _protein_alone(request: ViewRequest) -> dict[str, Any]:
+    return _about(request.workspace.lookup(request.model, request.query, top=1, details=True))
 
 
 def _about(result: Result) -> dict[str, Any]:
