@@ -5,6 +5,7 @@ import re
 from typing import Any, TypeAlias
 
 import pandas as pd
+import pyarrow as pa
 from starlette.responses import Response
 
 from ppi.core.errors import InputError
@@ -17,7 +18,7 @@ _STAND_INS = {"name": ("protein", "domain"), "partner_name": ("partner",)}
 
 def rows_of(table: pd.DataFrame) -> list[Row]:
     """With None for whatever is missing."""
-    return table.astype(object).where(table.notna(), None).to_dict("records")
+    return pa.Table.from_pandas(table, preserve_index=False).to_pylist()
 
 
 def in_order(table: pd.DataFrame, sort: str | None) -> pd.DataFrame:

@@ -78,6 +78,7 @@ def test_the_list_is_the_lookup_of_a_model_that_it_names(tab, workspace):
     ask(tab, "yal000w")
     expect(tab.locator(".title .source")).to_contain_text("model small: the default method")
     assert names(tab) == expected["name"].tolist()
+    expect(tab.get_by_role("link", name="All matches for “yal000w”")).to_be_visible()
     rows = tab.locator("#partners tbody tr").all_inner_texts()
     unlikely = expected["confidence"] < 0.25
     assert ["unclear" in row for row in rows] == unlikely.tolist() and unlikely.any()
