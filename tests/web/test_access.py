@@ -5,6 +5,7 @@ import re
 from contextlib import contextmanager
 
 import httpx
+import pandas as pd
 import pytest
 
 import ppi
@@ -141,3 +142,12 @@ def test_a_taken_port_and_a_public_address_without_tls_are_refused(served, works
         Page(workspace, token, "127.0.0.1", served.port).start()
     with pytest.raises(InputError, match="TLS"):
         Page(workspace, token, "0.0.0.0", 0)
+
+
+def test_a_download_starts_no_formula(token):
+    pairs = pd.DataFrame({"protein_a": ["P1"], "protein_b": ["=1+1"]})
+    domains = pd.DataFrame({"protein": ["P1", "=1+1"], "domain": ["A", "B"]})
+    ppi.infer(pairs, domains, "association", save="model")
+    with running(ppi.LocalWorkspace(), token, "127.0.0.1", 0) as page, visitor() as client:
+        table = client.get(client.get(page.link).url.join("partners.tsv?q=P1")).text
+    assert "'=1+1\t" in table and not re.search(r"(^|\t)=", table, re.MULTILINE)
