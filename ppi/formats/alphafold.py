@@ -20,10 +20,8 @@ def alphafold_zip(fragments: pd.DataFrame) -> bytes:
             sides = (
                 f"{_safe(row[f'label_{s}'])}_{row[f'start_{s}']}-{row[f'end_{s}']}" for s in "ab"
             )
-            name, chains = (
-                "_".join([f"{number + 1:04d}", *sides]),
-                [row[f"sequence_{s}"] for s in "ab"],
-            )
+            name = "_".join([f"{number + 1:04d}", *sides])
+            chains = row["sequence_a"], row["sequence_b"]
             job = {
                 "name": name,
                 "modelSeeds": [1],

@@ -152,6 +152,20 @@ def test_alphafold_jobs_hold_the_padded_fragments(run_ppi, tmp_path):
     assert again.exit_code and "is not empty" in again.stderr
 
 
+def test_a_protein_is_not_cut_to_the_few_blades_that_were_found_of_its_propeller():
+    copies = [("A", "WD40", 101, 138), ("A", "WD40", 141, 178), ("B", "F-box", 51, 88)]
+    domains = pd.DataFrame(copies, columns=["protein", "domain", "start", "end"])
+    model = ppi.infer(
+        pairs_table([("A", "B")]),
+        domains,
+        with_=[(pairs_table([("B", "A")]), domains)],
+        sequences=pd.DataFrame({"protein": ["A", "B"], "sequence": ["M" * 400, "M" * 300]}),
+        structures=pd.DataFrame({"domain_a": ["WD40"], "domain_b": ["F-box"]}),
+    )
+    jobs = zipfile.ZipFile(io.BytesIO(ppi.interfaces(model, alphafold="zip").files["alphafold"]))
+    assert jobs.namelist()[0] == "0001_A_1-400_B_31-108.json"
+
+
 def test_a_server_gives_the_same_table_and_jobs(client):
     client.infer(**world.tables(), save="interfaces", overwrite=True)
     served = client.interfaces("interfaces", top=5, alphafold="zip")
