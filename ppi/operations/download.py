@@ -11,7 +11,7 @@ from ppi.core.errors import InputError
 from ppi.core.options import option
 from ppi.operations.context import Context
 from ppi.operations.download_files import DownloadFiles
-from ppi.operations.download_folder import write_folder
+from ppi.operations.download_folder import unrenewed_inputs, write_folder
 from ppi.operations.fields import text
 from ppi.operations.request import Request
 from ppi.operations.result import Result
@@ -77,6 +77,11 @@ class DownloadRequest(Request[Result]):
             f"Wrote {summary['interactions']['taken']:,} interactions and "
             f"{summary['proteins']:,} proteins to {folder}{os.sep}"
         )
+        if earlier := unrenewed_inputs(files.outputs, folder):
+            summary["notes"].append(
+                f"{folder} also holds {', '.join(earlier)} from before, which ppi infer will use "
+                "with the rest. Remove what you no longer want."
+            )
         options = self.as_dict() | {"mirror": self.mirror and without_password(self.mirror)}
         return Result(record, summary | {"folder": str(folder), "options": options})
 

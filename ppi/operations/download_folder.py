@@ -102,6 +102,12 @@ def write_folder(outputs: list[Output], folder: Path, overwrite: bool) -> "pd.Da
     return record
 
 
+def unrenewed_inputs(outputs: list[Output], folder: Path) -> list[str]:
+    """The files that `folder_inputs` would take, though this download did not write them."""
+    others = {*FILES.values(), *MOTIF_FILES} - {output.name for output in outputs}
+    return sorted(name for name in others if (folder / name).exists())
+
+
 def _holds(path: Path, content: bytes | Path) -> bool:
     if not path.is_file():
         return False

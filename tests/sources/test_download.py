@@ -138,6 +138,13 @@ def test_a_changed_file_is_replaced_only_on_request():
     assert len(lines("domains.tsv")) == 6
 
 
+def test_files_that_an_earlier_download_left_are_kept_and_named():
+    assert not any("from before" in note for note in ppi.download("yeast").summary["notes"])
+    notes = ppi.download("yeast", structures=False).summary["notes"]
+    assert "also holds structures.tsv from before" in notes[-1]
+    assert Path("yeast/structures.tsv").exists()
+
+
 def test_passing_failures_cost_only_the_page_or_file_that_failed(mirror):
     whole = mirror.files[STRING]
     mirror.faults[UNIPROT] = [None, Answer(503), Answer(429)]
