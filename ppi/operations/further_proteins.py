@@ -24,14 +24,15 @@ def added_to(
     if not are_given(request):
         return model, {}, []
     from ppi.domains.queries.further import with_further_proteins
-    from ppi.formats.domains import read_domain_file
+    from ppi.formats.domains import database_of, read_domain_file
     from ppi.formats.embeddings import read_embeddings
     from ppi.formats.proteins import read_proteins
 
     reads, domains, embeddings, proteins = {}, None, None, None
     if request.domains is not None:
-        is_interpro = model.annotation.domains.str.match(r"IPR\d{6}$").all()
-        options = ReadOptions(domain_database="interpro" if is_interpro else None)
+        # Pfam is the readers' default. To name it would drop a wrong file's rows unexplained.
+        database = database_of(model.annotation.domains)
+        options = ReadOptions(domain_database=None if database == "pfam" else database)
         clans = model.network.side_tables.get("domain_names")
         file = read_domain_file(request.domains, options, runtime, domain_names=clans)
         reads["domains"], domains, proteins = file.domains, file.domains.table, file.proteins

@@ -80,6 +80,18 @@ def test_what_a_model_cannot_use_is_refused():
         ppi.screen(model, among=listing("A1"))
 
 
+def test_a_scan_of_further_proteins_is_read_for_the_models_own_database(tmp_path):
+    hits = [("Pfam", "PF00018"), ("SMART", "SM00326")]
+    rows = (
+        f"V1\t{'0' * 32}\t90\t{by}\t{hit}\tSH3\t5\t60\t1E-9\tT\t01-01-2024\n" for by, hit in hits
+    )
+    (scan := tmp_path / "scan.tsv").write_text("".join(rows))
+    network = tables(["AB"], {"A": ["SM00326"], "B": ["SM00220"]})
+    model = ppi.infer(*network, method="association")
+    found = ppi.predict(model, pairs_table([("V1", "B")]), domains=scan).table
+    assert found["probability"].tolist() == [1]
+
+
 def test_the_models_own_proteins_under_other_ids_are_not_taken_for_new_ones():
     interactions, domains = simulated()
     ids = domains["protein"].unique()
