@@ -74,7 +74,9 @@ def _polished(
         tight = np.abs(constraints.shortfalls(values)) < distance
         tight &= abs(constraints.matrix) @ free > 0
         equations = constraints.restricted(tight, free, polished, np.zeros(len(tight)))
-        solver = _solver(eps_abs=1e-12, check_duality_gap=False, max_iter=15)
+        # Equations alone need no path to their answer, so the steps start almost unregularised.
+        slight = dict.fromkeys(["delta_init", "rho_init", "reg_lower_limit"], 1e-11)
+        solver = _solver(eps_abs=1e-12, check_duality_gap=False, max_iter=2, **slight)
         solver.setup(
             *_objective(weights[free]), sparse.csc_matrix(equations.matrix), equations.target
         )

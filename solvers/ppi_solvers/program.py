@@ -50,7 +50,11 @@ class LinearProgram:
         return self.target - self.matrix @ values
 
     def reduced_costs(self, duals: Floats) -> Floats:
-        return self.cost - duals @ self.matrix
+        return self.cost - column_sums(self.matrix, duals)
+
+    def dual_sizes(self, duals: Floats) -> Floats:
+        """The size of the terms in each reduced cost, with which its rounding grows."""
+        return column_sums(self.matrix, np.abs(duals))
 
     def objective(self, values: Floats, tolerance: float = 0.0) -> float:
         """The cost of values within their bounds; inf if they break a constraint."""
@@ -81,12 +85,11 @@ class LinearProgram:
             offset=self.offset + float(self.target @ held_duals + cost @ held_values),
         )
 
-    def by_length(self) -> tuple["LinearProgram", NDArray[np.intp], NDArray[np.intp]]:
-        """With short rows and columns first, which makes loops quicker; and those two orders."""
-        lengths = np.bincount(self.matrix.indices, minlength=len(self.cost))
-        rows = np.argsort(np.diff(self.matrix.indptr), kind="stable")
-        columns = np.argsort(lengths, kind="stable")
-        return self.restricted(rows, columns, self.lower, self.dual_lower), rows, columns
+
+def column_sums(matrix: sparse.csr_array, duals: Floats) -> Floats:
+    """`duals @ matrix`, quicker where nearly all the duals are 0, as in a large program."""
+    rows = np.flatnonzero(duals != 0)
+    return duals[rows] @ matrix[rows] if len(rows) < len(duals) // 8 - 2_000 else duals @ matrix
 
 
 def _penalty(amounts: Floats, low: Floats, high: Floats, tolerance: float) -> float:

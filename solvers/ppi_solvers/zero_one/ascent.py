@@ -14,7 +14,7 @@ from scipy import sparse
 from ppi_solvers.arrays import Floats, Mask
 from ppi_solvers.deadline import Deadline
 from ppi_solvers.program import LinearProgram
-from ppi_solvers.zero_one.loops import Side, ascent_steps
+from ppi_solvers.zero_one.loops import Side, ascent_steps, by_length
 
 _FIRST_STEPS, _MOST_STEPS = 40, 300
 # After so many steps the nearly binding rows are known, and what else could finish is weighed.
@@ -75,9 +75,8 @@ def _stepper(
 ) -> Callable[[int, int], tuple[Floats, int]]:
     """A function that moves the included rows' duals in place, and gives the values they imply."""
     taken = np.flatnonzero(included)
-    part, row_order, column_order = face.restricted(
-        taken, np.arange(len(weights)), face.lower, np.zeros(len(duals))
-    ).by_length()
+    part = face.restricted(taken, np.arange(len(weights)), face.lower, np.zeros(len(duals)))
+    part, row_order, column_order = by_length(part)
     taken, softness = taken[row_order], 1 / weights[column_order]
     matrix, transposed = part.matrix, part.matrix.T.tocsr()
     step_size = 1 / (matrix @ (np.diff(transposed.indptr) * softness))
@@ -85,8 +84,8 @@ def _stepper(
     columns = Side.of(transposed, part.cost, part.lower, part.upper, softness)
 
     def steps(age: int, count: int) -> tuple[Floats, int]:
-        own, own_ahead, values = duals[taken], ahead[taken], np.empty(len(weights))
-        age = ascent_steps(columns, rows, values, own, own_ahead, age, count)
+        own, own_ahead, values = duals[taken], ahead[taken], face.lower.copy()
+        age = ascent_steps(columns, rows, own, own_ahead, age, count)
         duals[taken], ahead[taken] = own, own_ahead
         values[column_order] = np.clip(transposed @ own * softness, part.lower, part.upper)
         return values, age

@@ -125,7 +125,7 @@ def _optimal_face(program: LinearProgram, duals: Floats) -> LinearProgram:
     """A program without costs, whose constraints hold at the optima and nowhere else."""
     reduced = program.reduced_costs(duals)
     # Rounding in the duals grows with their size and their number.
-    column_tolerance = _DUAL_TOLERANCE * (1 + np.abs(duals) @ program.matrix / 10)
+    column_tolerance = _DUAL_TOLERANCE * (1 + program.dual_sizes(duals) / 10)
     row_tolerance = _DUAL_TOLERANCE * (1 + np.abs(duals) / 10)
     return LinearProgram(
         cost=np.zeros(len(reduced)),

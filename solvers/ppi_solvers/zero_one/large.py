@@ -75,13 +75,12 @@ class LargeSolve:
                 self.best = Point(latest.values, latest.duals, exact=True)
                 yield latest
                 return
-            inside = (program.dual_lower < latest.duals) & (latest.duals < program.dual_upper)
-            too_large = session.gap > 0 and inside.sum() > _MOST_BINDING_ROWS
+            too_large = session.gap > 0 and latest.binding > _MOST_BINDING_ROWS
             finishing = latest.error < _FAST * recent[0].error
             self.may_stop = ((too_large or boxes_tried) and not finishing) or session.is_late()
             yield latest
             near_rounds += self.objective - self.bound <= near or count >= _MOST_ROUNDS
-            due = near_rounds >= _ROUNDS_NEAR + inside.sum() // _ROWS_PER_ROUND
+            due = near_rounds >= _ROUNDS_NEAR + latest.binding // _ROWS_PER_ROUND
             if due and not (too_large or finishing or boxes_tried):
                 boxes_tried = True
                 if optimum := _solve_in_boxes(program, recent, session.for_exact_step()):
@@ -114,7 +113,7 @@ def _solve_in_boxes(program: LinearProgram, recent: deque[Iterate], solver: Solv
             above=box.dual_upper < program.dual_upper,
         )
         held_columns = _held_back(
-            -program.reduced_costs(point.duals) / (1 + np.abs(point.duals) @ program.matrix),
+            -program.reduced_costs(point.duals) / (1 + program.dual_sizes(point.duals)),
             below=box.lower > program.lower,
             above=box.upper < program.upper,
         )

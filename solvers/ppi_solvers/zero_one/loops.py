@@ -6,16 +6,19 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from ppi_solvers.arrays import Floats
+from ppi_solvers.arrays import Floats, Ints
 from ppi_solvers.compiling import compiled
+from ppi_solvers.program import LinearProgram
 
 
 class Side(NamedTuple):
-    """A program's rows with their duals, or its columns with their values."""
+    """A program's rows with their duals, or its columns with their values. The short come first."""
 
     # Of the matrix of ones. Unsigned indices spare the loops a test for negative ones.
     starts: NDArray[np.uint32]
     indices: NDArray[np.uint32]
+    # The first row of at least 2, 3, 4 and 5 entries.
+    firsts: Ints
     # The rows' targets, or the columns' costs.
     level: Floats
     lower: Floats
@@ -25,14 +28,41 @@ class Side(NamedTuple):
     @classmethod
     def of(cls, matrix: sparse.csr_array, *vectors: Floats) -> "Side":
         starts, indices = (part.astype(np.uint32) for part in (matrix.indptr, matrix.indices))
-        return cls(starts, indices, *vectors)
+        return cls(starts, indices, np.searchsorted(np.diff(starts), [2, 3, 4, 5]), *vectors)
+
+
+def by_length(program: LinearProgram) -> tuple[LinearProgram, Ints, Ints]:
+    """Without empty rows and columns, and with the short ones first; and which those are."""
+    matrix = program.matrix
+    lengths = np.diff(matrix.indptr), np.bincount(matrix.indices, minlength=matrix.shape[1])
+    rows, columns = (
+        # Numpy sorts 16 bits by radix, and the order of the longest does not matter.
+        np.argsort(side.clip(max=2**15).astype(np.uint16), kind="stable")[(side == 0).sum() :]
+        for side in lengths
+    )
+    nothing = np.zeros(matrix.shape[1]), np.zeros(matrix.shape[0])
+    return program.restricted(rows, columns, *nothing), rows, columns
+
+
+@compiled(fastmath=True, inline="always")
+def _short_sums(indices: Ints, length: int, vector: Floats, sums: Floats) -> None:
+    for row in range(len(sums)):
+        total = 0.0
+        for entry in range(length):
+            total += vector[indices[row * length + entry]]
+        sums[row] = total
 
 
 @compiled(fastmath=True)
 def _sums(side: Side, vector: Floats, sums: Floats) -> None:
-    starts, indices = side.starts, side.indices
-    entry = starts[0]
-    for row in range(len(sums)):
+    starts, indices, (two, three, four, five) = side.starts, side.indices, side.firsts
+    # Most rows are short, and a loop of a known length is unrolled.
+    _short_sums(indices, 1, vector, sums[:two])
+    _short_sums(indices[starts[two] :], 2, vector, sums[two:three])
+    _short_sums(indices[starts[three] :], 3, vector, sums[three:four])
+    _short_sums(indices[starts[four] :], 4, vector, sums[four:five])
+    entry = starts[five]
+    for row in range(five, len(sums)):
         total, end = 0.0, starts[row + 1]
         while entry < end:
             total += vector[indices[entry]]
@@ -67,13 +97,11 @@ def pdhg_steps(
 
 
 @compiled(fastmath=True)
-def ascent_steps(
-    columns: Side, rows: Side, values: Floats, duals: Floats, ahead: Floats, age: int, count: int
-) -> int:
+def ascent_steps(columns: Side, rows: Side, duals: Floats, ahead: Floats, age: int, count: int) -> int:
     """Nesterov's steps on the duals of a least norm. Gives the steps since the last restart."""
     target, lower, upper, step_size = rows.level, rows.lower, rows.upper, rows.step_size
     least, most, softness = columns.lower, columns.upper, columns.step_size
-    moved = np.empty(len(duals))
+    values, moved = np.empty(len(least)), np.empty(len(duals))
     for _ in range(count):
         _sums(columns, ahead, values)
         for column in range(len(values)):

@@ -13,10 +13,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ppi_solvers.arrays import Floats, Mask
+from ppi_solvers.arrays import Floats, Ints, Mask
 from ppi_solvers.deadline import Deadline
 from ppi_solvers.program import LinearProgram
-from ppi_solvers.zero_one.loops import Side, pdhg_steps
+from ppi_solvers.zero_one.loops import Side, by_length, pdhg_steps
 
 # The first round's iterations, their growth from round to round, and their most.
 _FIRST_ROUND, _GROWTH, _LONGEST_ROUND = 50, 1.2, 4000
@@ -31,7 +31,7 @@ _ITERATIONS_PER_CHECK = 40
 # Restart when the residual has fallen to the first share, or to the second and risen again,
 # or when the third share of the round's iterations has passed without a restart.
 _SUFFICIENT, _NECESSARY, _OVERDUE = 0.2, 0.8, 0.36
-_STEP_SIZE = 0.998
+_STEP_SIZE, _LONE_STEP = 0.998, 1e9
 # The most that a round changes the balance of the steps. Once one side has converged it would run
 # away, and the other side's long steps would cross rows that are not in the working set.
 _WEIGHT_CHANGE = 3
@@ -49,41 +49,59 @@ class Iterate:
     bound: float
     # The furthest that any row or column is from where its partner's value would have it.
     error: float
+    # How many rows rest on their kinks.
+    binding: int
 
 
 def iterates(program: LinearProgram, deadline: Deadline) -> Iterator[Iterate]:
     """Points that tend to an optimum, until time is up. Bounds and penalties must be finite."""
     values = program.lower.copy()
     duals = np.clip(0.0, program.dual_lower, program.dual_upper)
-    row_set = _WorkingSet((program.dual_upper > 0) | (np.diff(program.matrix.indptr) <= _SHORT_ROW))
+    can_rise, can_fall = program.dual_upper > 0, program.dual_lower < 0
+    row_set = _WorkingSet(can_rise | (np.diff(program.matrix.indptr) <= _SHORT_ROW))
     column_set = _WorkingSet(np.ones(len(values), bool))
     weight, iterations = 1.0, float(_FIRST_ROUND)
     while not deadline.expired():
         rows, columns = row_set.members, column_set.members
-        part, row_order, column_order = program.restricted(rows, columns, values, duals).by_length()
-        rows, columns = rows[row_order], columns[column_order]
-        values[columns], duals[rows], weight = _round(
-            part, values[columns], duals[rows], weight, int(iterations), deadline
+        part = program.restricted(rows, columns, values, duals)
+        # What the part links to nothing just follows its pull. Most of its columns are such.
+        alone = _followed(values[columns], -part.cost, part.lower, part.upper)
+        lone_duals = _followed(duals[rows], part.target, part.dual_lower, part.dual_upper)
+        part, linked_rows, linked = by_length(part)
+        start = values[columns[linked]], duals[rows[linked_rows]]
+        alone[linked], lone_duals[linked_rows], weight = _round(
+            part, *start, weight, int(iterations), deadline
         )
+        values[columns], duals[rows] = alone, lone_duals
         del part
         shortfalls, gains = program.shortfalls(values), -program.reduced_costs(duals)
-        row_gaps = _gaps(duals, shortfalls, program.dual_lower, program.dual_upper)
+        # Most rows cost nothing and pull nothing, and so add to no gap.
+        live = np.flatnonzero(
+            (duals != 0) | ((shortfalls > 0) & can_rise) | ((shortfalls < 0) & can_fall)
+        )
+        own, pull = duals[live], shortfalls[live]
+        least, most = program.dual_lower[live], program.dual_upper[live]
+        row_gaps = _gaps(own, pull, least, most)
         column_gaps = _gaps(values, gains, program.lower, program.upper)
-        middle = program.offset + float(program.cost @ values + duals @ shortfalls)
+        middle = program.offset + float(program.cost @ values + own @ pull)
         objective, bound = middle + row_gaps.sum(), middle - column_gaps.sum()
-        row_errors = np.clip(shortfalls, program.dual_lower - duals, program.dual_upper - duals)
-        # Rounding in a reduced cost grows with the duals that it sums.
-        gains /= _COARSER_DUALS * (1 + np.abs(duals) @ program.matrix)
+        row_errors = np.clip(pull, least - own, most - own)
+        gains /= _COARSER_DUALS * (1 + program.dual_sizes(duals))
         column_errors = np.clip(gains, program.lower - values, program.upper - values)
-        error = max(np.abs(row_errors).max(), np.abs(column_errors).max())
-        yield Iterate(values.copy(), duals.copy(), objective, bound, error)
+        error = max(np.abs(row_errors).max(initial=0), np.abs(column_errors).max())
         inside = (program.dual_lower < duals) & (duals < program.dual_upper)
-        row_set.renew(inside, row_gaps, math.ceil(_NEW_ROWS * len(values)))
+        binding = int(np.count_nonzero(inside))
+        yield Iterate(values.copy(), duals.copy(), objective, bound, error, binding)
+        row_set.renew(inside, live, row_gaps, math.ceil(_NEW_ROWS * len(values)))
         # With more free duals than columns, the duals would drift past any column that was let go.
-        drifting = inside.sum() > len(values)
+        drifting = binding > len(values)
         inside = (program.lower < values) & (values < program.upper)
-        column_set.renew(inside | drifting, column_gaps, len(values))
+        column_set.renew(inside | drifting, np.arange(len(values)), column_gaps, len(values))
         iterations = min(iterations * _GROWTH, _LONGEST_ROUND)
+
+
+def _followed(point: Floats, pull: Floats, lower: Floats, upper: Floats) -> Floats:
+    return np.clip(point + _LONE_STEP * pull, lower, upper)
 
 
 def _gaps(point: Floats, pull: Floats, lower: Floats, upper: Floats) -> Floats:
@@ -100,19 +118,23 @@ class _WorkingSet:
 
     @property
     def members(self) -> NDArray[np.intp]:
-        return np.flatnonzero(self._credit)
+        return np.flatnonzero(self._credit > 0)
 
-    def renew(self, inside: Mask, gaps: Floats, most_new: int) -> None:
-        in_play = inside | (gaps > 0)
-        new = np.flatnonzero(in_play & (self._credit == 0))
+    def renew(self, inside: Mask, live: Ints, gaps: Floats, most_new: int) -> None:
+        """The `gaps` are those of the `live`, and no other has one."""
+        in_play = inside.copy()
+        in_play[live[gaps > 0]] = True
+        is_new = in_play[live] & (self._credit[live] == 0)
+        new = live[is_new]
         if len(new) > most_new:
-            order = np.argpartition(-gaps[new], most_new)
+            order = np.argpartition(-gaps[is_new], most_new)
             in_play[new[order[most_new:]]] = False
             new = new[order[:most_new]]
         longer = self._patience[new].astype(int) * _MORE_PATIENCE
         self._patience[new] = np.clip(longer, _PATIENCE, _MOST_PATIENCE)
         self._credit -= self._credit > 0
-        self._credit[in_play] = np.maximum(self._patience[in_play], _PATIENCE)
+        playing = np.flatnonzero(in_play)
+        self._credit[playing] = np.maximum(self._patience[playing], _PATIENCE)
 
 
 def _round(
@@ -126,7 +148,7 @@ def _round(
     """`weight` balances the steps of the duals against those of the values."""
     matrix, transposed = program.matrix, program.matrix.T.tocsr()
     row_scale, column_scale = (
-        np.maximum(np.diff(side.indptr), 1e-9) / _STEP_SIZE for side in (matrix, transposed)
+        np.diff(side.indptr) / _STEP_SIZE for side in (matrix, transposed)
     )
     rows = Side.of(matrix, program.target, program.dual_lower, program.dual_upper, 1 / row_scale)
     columns = Side.of(transposed, program.cost, program.lower, program.upper, 1 / column_scale)

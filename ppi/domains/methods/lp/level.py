@@ -13,6 +13,7 @@ import numpy as np
 from ppi.domains.arrays import Floats
 from ppi.domains.methods.lp.margins import Margins
 from ppi_solvers.errors import UnsolvedError
+from ppi_solvers.program import column_sums
 from ppi_solvers.zero_one.optimum import Optimum, ProvedAnswer, answer_from
 from ppi_solvers.zero_one.parts import has_large_block
 from ppi_solvers.zero_one.session import Session
@@ -37,7 +38,7 @@ class _Line:
 
     @classmethod
     def of(cls, margins: Margins, duals: Floats) -> "_Line":
-        reduced_costs = -(duals @ margins.matrix)
+        reduced_costs = -column_sums(margins.matrix, duals)
         # No rate needs to pass level + margin, which limits what a negative reduced cost can gain.
         unmet = np.minimum(reduced_costs, 0).sum()
         # A non-interacting row of one column need push no harder than that column pulls.

@@ -21,7 +21,8 @@ class Margins:
 
     def __init__(self, rows: Rows, options: MarginOptions, runtime: Runtime) -> None:
         check_program_fits(rows.matrix, runtime)
-        positive, negative = np.flatnonzero(rows.positive), np.flatnonzero(rows.negative)
+        order = rows.shortest_first
+        positive, negative = order[rows.positive[order] > 0], order[rows.negative[order] > 0]
         self.margin = options.margin
         self.matrix = rows.matrix[np.concatenate([positive, negative])]
         self.multiplicity = rows.multiplicity
