@@ -1,4 +1,4 @@
-"""The default method against structures: the tables of docs/evaluation.md.
+"""The default method against structures: the tables of docs/accuracy.md.
 
 Usage: python -m benchmarks.contacts [PART]...
 

@@ -22,7 +22,7 @@ from ppi_solvers.solution import (
 from ppi_solvers.standard_form import Answer, StandardForm
 
 # PIQP cannot be interrupted, and past this many entries it may take over a second.
-_QUICK_LEAST_NORM = 25_000
+QUICK_LEAST_NORM = 25_000
 # How long after its deadline a solver may take to hand back what it has.
 _GRACE_SECONDS = 1.5
 
@@ -79,7 +79,7 @@ class Solver:
         if self.deadline.expired():
             return None
         self.used.add("piqp")
-        in_child = constraints.matrix.nnz > _QUICK_LEAST_NORM
+        in_child = constraints.matrix.nnz > QUICK_LEAST_NORM
         try:
             return self._call("ppi_solvers.least_norm", (constraints, weights), in_child)
         except TimeoutError:

@@ -37,9 +37,10 @@ class StandardForm:
         self._column_count = len(program.cost)
 
         soft = np.flatnonzero(~no_excess & ~no_shortfall)
-        slacks = sparse.eye_array(len(program.target), format="csc")[:, soft]
-        signed = sparse.diags_array(self._sign) @ program.matrix
-        self.matrix = sparse.hstack([signed, slacks.tocsr()], format="csr")
+        slacks = sparse.eye_array(len(program.target), format="csr")[:, soft]
+        signed = program.matrix.copy()
+        signed.data *= np.repeat(self._sign, np.diff(signed.indptr))
+        self.matrix = sparse.hstack([signed, slacks], format="csr")
         self.target = self._sign * program.target
         slack_cost = program.dual_upper[soft] - program.dual_lower[soft]
         self.cost = np.concatenate([program.reduced_costs(self._dual_at_rest), slack_cost])

@@ -28,12 +28,13 @@ _OPTIONS = {
 }
 # Simplex is quickest until its basis fills in; then the interior point method is, many times over.
 _SIMPLEX_SECONDS = 2.0
+# In entries of the matrix, and a few hundredths of a second.
+_SMALL, _FEW_ITERATIONS = 12_000, 3_000
 
 
 def solve(form: StandardForm, deadline: Deadline) -> Answer:
     highs: Any = highspy.Highs()
-    for name, value in {**_OPTIONS, "time_limit": max(deadline.seconds_left(), 0.0)}.items():
-        _require(highs.setOptionValue(name, value), f"the option {name}")
+    _set(highs, **_OPTIONS, time_limit=max(deadline.seconds_left(), 0.0))
     row_count, column_count = form.matrix.shape
     passed = highs.passModel(
         column_count,
@@ -54,7 +55,10 @@ def solve(form: StandardForm, deadline: Deadline) -> Answer:
     )
     _require(passed, "the program")
 
-    _run(highs, "simplex", deadline, _SIMPLEX_SECONDS)
+    # Presolve pays even on a small program if it has columns without a lower bound to remove.
+    small = form.matrix.nnz <= _SMALL and np.isfinite(form.lower).all()
+    if not (small and _solved_at_once(highs)):
+        _run(highs, "simplex", deadline, _SIMPLEX_SECONDS)
     if highs.getModelStatus() == highspy.HighsModelStatus.kInterrupt and not deadline.expired():
         highs.clearSolver()
         _run(highs, "ipx", deadline, math.inf)
@@ -68,17 +72,33 @@ def solve(form: StandardForm, deadline: Deadline) -> Answer:
     )
 
 
+def _solved_at_once(highs: Any) -> bool:
+    """On a small program, presolve and listening for an interrupt cost more than simplex does."""
+    _set(highs, solver="simplex", presolve="off", simplex_iteration_limit=_FEW_ITERATIONS)
+    highs.run()
+    if highs.getModelStatus() == highspy.HighsModelStatus.kOptimal:
+        return True
+    highs.clearSolver()
+    _set(highs, presolve="choose", simplex_iteration_limit=highspy.kHighsIInf)
+    return False
+
+
 def _run(highs: Any, method: str, deadline: Deadline, processor_seconds: float) -> None:
     patience = time.thread_time() + processor_seconds
 
     def poll(_kind: Any, _message: Any, _progress: Any, request: Any, _data: Any) -> None:
         request.user_interrupt = deadline.cancelled() or time.thread_time() > patience
 
-    _require(highs.setOptionValue("solver", method), f"the method {method}")
+    _set(highs, solver=method)
     highs.setCallback(poll, None)
     highs.startCallback(highspy.cb.HighsCallbackType.kCallbackSimplexInterrupt)
     highs.startCallback(highspy.cb.HighsCallbackType.kCallbackIpmInterrupt)
     highs.run()
+
+
+def _set(highs: Any, **options: object) -> None:
+    for name, value in options.items():
+        _require(highs.setOptionValue(name, value), f"the option {name}")
 
 
 def _require(outcome: highspy.HighsStatus, subject: str) -> None:

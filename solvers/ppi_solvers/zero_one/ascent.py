@@ -14,10 +14,12 @@ from scipy import sparse
 from ppi_solvers.arrays import Floats, Mask
 from ppi_solvers.deadline import Deadline
 from ppi_solvers.program import LinearProgram
+from ppi_solvers.solver import QUICK_LEAST_NORM
 from ppi_solvers.zero_one.loops import Side, ascent_steps, by_length
 
 _FIRST_STEPS, _MOST_STEPS = 40, 300
 # After so many steps the nearly binding rows are known, and what else could finish is weighed.
+# A small face gets half, since it costs little to solve again if a row was missed.
 _STEPS_TO_SETTLE = 3_000
 # Factors fill in along cycles of rows and columns. Up to so many, a trial factorisation tells how
 # much. Beyond, the steps get this many for each row.
@@ -52,8 +54,11 @@ def least_norm(
         binding = (duals != 0) | (ahead != 0) | (errors > 0) | (abs(shortfalls) < _NEARLY_BINDING)
         if errors[~included].max(initial=0) > _EXACT:
             included, steps = binding, _stepper(face, weights, binding, duals, ahead)
-        if most_steps == math.inf and done >= _STEPS_TO_SETTLE and errors.max() > _ACCEPTED:
-            most_steps = _worth_of_factorising(face.matrix[binding])
+        if most_steps == math.inf and errors.max() > _ACCEPTED:
+            if done >= _STEPS_TO_SETTLE:
+                most_steps = _worth_of_factorising(face.matrix[binding])
+            elif done >= _STEPS_TO_SETTLE / 2 and face.matrix[binding].nnz <= QUICK_LEAST_NORM:
+                break
     return None, binding
 
 

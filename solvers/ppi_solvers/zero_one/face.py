@@ -30,45 +30,35 @@ def least_norm(
     program: LinearProgram, optimum: Point, weights: Floats, solver: Solver
 ) -> Floats | None:
     """The optimum of least `weights @ x**2`, or None if it was not found."""
-    face, columns, values = _narrowed(_optimal_face(program, optimum.duals))
-    known, weights = optimum.values[columns], weights[columns]
+    face, known = _optimal_face(program, optimum.duals), optimum.values
+    large = program.matrix.nnz > _LARGE_FACE and not _can_move(face, known, weights == 0, solver)
+    face, columns, values = _narrowed(_pinned(face, known, weights == 0) if large else face)
     if not len(columns):
         return values
-    if program.matrix.nnz > _LARGE_FACE and not _can_move(face, known, weights == 0, solver):
-        least = _of_large_face(face, known, weights, solver)
-    else:
-        included = _likely_rows(face, known) | (face.matrix.nnz <= _LARGE_FACE)
-        least = _by_interior_point(face, included, weights, solver)
-    if least is None:
+    least, weights, included = None, weights[columns], _likely_rows(face, known[columns])
+    if large:
+        from ppi_solvers.zero_one import ascent  # numba is slow to import
+
+        solver.used.add("dual ascent")
+        least, included = ascent.least_norm(face, weights, included, solver.deadline)
+    elif face.matrix.nnz <= _LARGE_FACE:
+        included[:] = True
+    if least is None and (least := _by_interior_point(face, included, weights, solver)) is None:
         return None
     values[columns] = least
     return values
 
 
-def _of_large_face(
-    face: LinearProgram, known: Floats, weights: Floats, solver: Solver
-) -> Floats | None:
-    """Given that the columns of no weight are the same at every optimum."""
-    from ppi_solvers.zero_one import ascent  # numba is slow to import
-
-    # Rows that disagree by rounding would make the duals rise for ever, so they give way.
+def _pinned(face: LinearProgram, known: Floats, columns: Mask) -> LinearProgram:
+    """With these columns held where they are at a known point of the face."""
     known = np.clip(known, face.lower, face.upper)
-    face = replace(
+    return replace(
         face,
-        lower=np.where(weights > 0, face.lower, known),
-        upper=np.where(weights > 0, face.upper, known),
+        lower=np.where(columns, known, face.lower),
+        upper=np.where(columns, known, face.upper),
+        # Rows that disagree by rounding would make the duals rise for ever, so they give way.
         target=face.target - np.clip(face.shortfalls(known), face.dual_lower, face.dual_upper),
     )
-    face, columns, values = _narrowed(face)
-    if not len(columns):
-        return values
-    solver.used.add("dual ascent")
-    weights, likely = weights[columns], _likely_rows(face, known[columns])
-    least, binding = ascent.least_norm(face, weights, likely, solver.deadline)
-    if least is None and (least := _by_interior_point(face, binding, weights, solver)) is None:
-        return None
-    values[columns] = least
-    return values
 
 
 def _by_interior_point(
@@ -98,10 +88,13 @@ def _can_move(face: LinearProgram, known: Floats, columns: Mask, solver: Solver)
     """
     if not columns.any():
         return False
+    every_column, no_duals = np.arange(len(known)), np.zeros(len(face.target))
+    likely = face.restricted(_likely_rows(face, known), every_column, known, no_duals)
+    face, left, _ = _narrowed(likely)
+    known, columns = known[left], columns[left]
     touched = np.abs(face.shortfalls(known)) < _TOUCHING
-    zeros = np.zeros(len(known))
     directions = replace(
-        face.restricted(touched, np.arange(len(known)), zeros, np.zeros(len(touched))),
+        face.restricted(touched, np.arange(len(known)), known, np.zeros(len(touched))),
         lower=np.where(known - face.lower < _TOUCHING, 0, -np.inf),
         upper=np.where(face.upper - known < _TOUCHING, 0, np.inf),
         target=np.zeros(touched.sum()),

@@ -24,13 +24,13 @@ _EXACT, _ROUNDING = 1e-12, 1e-10
 # Simplex takes over some rounds after the gap has shrunk to this share of its first size.
 _NEAR, _MOST_ROUNDS = 5e-5, 30
 # Its time grows faster than a round's, so it waits one more round for every so many binding rows.
-_ROUNDS_NEAR, _ROWS_PER_ROUND = 4, 2_500
+_ROUNDS_NEAR, _ROWS_PER_ROUND, _LEAST_ROUNDS_NEAR = 4, 2_500, 8
 # It also waits while the last rounds have cut the error to this share.
 _FAST = 0.02
 # It is not tried if more rows than this rest on their kinks, unless no gap is allowed.
 _MOST_BINDING_ROWS = 60_000
 # The box is as wide as the points have moved in this many rounds, but no narrower than these.
-_ROUNDS_COMPARED, _LEAST_VALUE_RADIUS, _LEAST_DUAL_RADIUS = 3, 1e-5, 0.02
+_ROUNDS_COMPARED, _LEAST_VALUE_RADIUS, _LEAST_DUAL_RADIUS = 3, 1e-5, 0.1
 # Room for the values costs simplex little, and spares it a second box.
 _WIDER_VALUES = 5
 # A pull is rounding if it is under this share of the terms that it is the difference of.
@@ -80,8 +80,8 @@ class LargeSolve:
             self.may_stop = ((too_large or boxes_tried) and not finishing) or session.is_late()
             yield latest
             near_rounds += self.objective - self.bound <= near or count >= _MOST_ROUNDS
-            due = near_rounds >= _ROUNDS_NEAR + latest.binding // _ROWS_PER_ROUND
-            if due and not (too_large or finishing or boxes_tried):
+            waited = max(_ROUNDS_NEAR + latest.binding // _ROWS_PER_ROUND, _LEAST_ROUNDS_NEAR)
+            if near_rounds >= waited and not (too_large or finishing or boxes_tried):
                 boxes_tried = True
                 if optimum := _solve_in_boxes(program, recent, session.for_exact_step()):
                     self.best = optimum

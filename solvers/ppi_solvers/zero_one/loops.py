@@ -97,7 +97,9 @@ def pdhg_steps(
 
 
 @compiled(fastmath=True)
-def ascent_steps(columns: Side, rows: Side, duals: Floats, ahead: Floats, age: int, count: int) -> int:
+def ascent_steps(
+    columns: Side, rows: Side, duals: Floats, ahead: Floats, age: int, count: int
+) -> int:
     """Nesterov's steps on the duals of a least norm. Gives the steps since the last restart."""
     target, lower, upper, step_size = rows.level, rows.lower, rows.upper, rows.step_size
     least, most, softness = columns.lower, columns.upper, columns.step_size

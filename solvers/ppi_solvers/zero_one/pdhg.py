@@ -30,7 +30,7 @@ _SHORT_ROW = 2
 _ITERATIONS_PER_CHECK = 40
 # Restart when the residual has fallen to the first share, or to the second and risen again,
 # or when the third share of the round's iterations has passed without a restart.
-_SUFFICIENT, _NECESSARY, _OVERDUE = 0.2, 0.8, 0.36
+_SUFFICIENT, _NECESSARY, _OVERDUE = 0.1, 0.8, 0.9
 _STEP_SIZE, _LONE_STEP = 0.998, 1e9
 # The most that a round changes the balance of the steps. Once one side has converged it would run
 # away, and the other side's long steps would cross rows that are not in the working set.
@@ -147,9 +147,7 @@ def _round(
 ) -> tuple[Floats, Floats, float]:
     """`weight` balances the steps of the duals against those of the values."""
     matrix, transposed = program.matrix, program.matrix.T.tocsr()
-    row_scale, column_scale = (
-        np.diff(side.indptr) / _STEP_SIZE for side in (matrix, transposed)
-    )
+    row_scale, column_scale = (np.diff(side.indptr) / _STEP_SIZE for side in (matrix, transposed))
     rows = Side.of(matrix, program.target, program.dual_lower, program.dual_upper, 1 / row_scale)
     columns = Side.of(transposed, program.cost, program.lower, program.upper, 1 / column_scale)
     primal, dual = np.tile(values, (4, 1)), np.tile(duals, (4, 1))

@@ -1,7 +1,7 @@
 """The default method's counterpart for strengths: a blend of a few shrunk means.
 
 The features are the two proteins' own strengths, their domains', and their neighbourhoods'. Their
-coefficients are fitted on pairs held out from the features. docs/predictions.md states it.
+coefficients are fitted on pairs held out from the features. docs/prediction-methods.md states it.
 """
 
 from collections.abc import Iterable

@@ -19,7 +19,7 @@ from ppi_solvers.zero_one.parts import has_large_block
 from ppi_solvers.zero_one.session import Session
 
 # In margins. Real networks have their best level at 1 or 3, and a level just beside proves it.
-_GUESSES = (1.004, 3, 3.012, 2.988)
+_LIKELY_LEVEL, _BESIDE = 3, np.array([1.004, 0.996])
 # In margins: the first range of levels ends here. It grows by the factor while that is too low.
 _FIRST_CEILING, _HIGHER = 8, 4
 _SAME_LEVEL = 1e-6
@@ -125,9 +125,11 @@ class _Search:
         if self.is_proved():
             return None
         large = has_large_block(self._margins.matrix)
-        for guess in () if large else _GUESSES:
-            if self._lowest < guess * margin < self._highest and not self.is_proved():
-                self._probe(guess * margin)
+        if not large:
+            self._probe(_LIKELY_LEVEL * margin)
+            for beside in self.best.level * _BESIDE:
+                if self._lowest < beside < self._highest and not self.is_proved():
+                    self._probe(float(beside))
         ceiling = _FIRST_CEILING * margin
         while not (self.is_proved() or self._session.expired()):
             levels = self._lowest, min(ceiling, self._highest)
