@@ -12,7 +12,7 @@ pytestmark = pytest.mark.skipif(not os.environ.get("CI"), reason="building needs
 
 
 @pytest.mark.parametrize("source", [str(ROOT), f"git+{ROOT.as_uri()}"], ids=["wheel", "git"])
-def test_an_installed_copy_infers(source, tmp_path):
+def test_an_installed_copy_works(source, tmp_path):
     install = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target", "site"]
     subprocess.run([*install, source], cwd=tmp_path, check=True)
     where = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(tmp_path / "site")}}
@@ -21,5 +21,9 @@ def test_an_installed_copy_infers(source, tmp_path):
     assert found.count(str(tmp_path / "site")) == 2
     subprocess.run([tmp_path / "site/bin/ppi", "example"], check=True, **where)
     network = ("data/interactions.tsv", "data/domains.tsv")
-    infer = [tmp_path / "site/bin/ppi", "infer", *network, "--method", "lpbn"]
-    assert subprocess.check_output(infer, **where).startswith(b"domain_a\tdomain_b\tprobability")
+    # Between them, these need the solvers, the default's weights and the reports' templates.
+    methods = ["--method", "evidence", "--method", "lpbn", "--test-share", "0.2"]
+    evaluate = [tmp_path / "site/bin/ppi", "evaluate", *network, *methods, "--report", "r.html"]
+    rows = subprocess.check_output(evaluate, text=True, **where).splitlines()
+    assert {"evidence", "lpbn"} <= {row.split("\t")[0] for row in rows}
+    assert "lpbn" in (tmp_path / "r.html").read_text()
