@@ -21,7 +21,7 @@ _SMALLEST_DOT, _LARGEST_DOT = 12, 200  # square points
 # The first of these columns that a table has is its effect: its label, and its value by chance.
 _EFFECTS = {
     "nes": ("normalised enrichment score", 0),
-    "z": ("z of the mean score", 0),
+    "adjusted_z": ("adjusted z of the mean score", 0),
     "t": ("t of the set (down ← 0 → up)", 0),
     "fold_enrichment": ("overlap ÷ that by chance", 1),
 }

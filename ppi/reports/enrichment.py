@@ -79,7 +79,11 @@ _COLUMNS = {
     "p_value": ("p", ""),
     "direction": ("Direction", ""),
     "fold_enrichment": ("Fold", "The overlap divided by what chance would give."),
-    "z": ("z", "The set's mean score in standard errors. Above 0, it is higher than the others'."),
+    "adjusted_z": (
+        "Adjusted z",
+        "The set's mean score in standard errors, allowing for the correlation between its genes. "
+        "Above 0, it is higher than the others'.",
+    ),
     "nes": ("NES", "The normalised enrichment score. Above 0, the set lies among the high scores."),
     "t": ("t", "The set's genes against all others, in standard errors. Above 0 is up."),
     "correlation": ("Correlation", "The mean correlation of the set's genes, within classes."),
@@ -97,7 +101,10 @@ def enrichment_report(
 ) -> bytes:
     """`symbols` has readable names for those of the table's genes that are known by another id."""
     wording = _WORDINGS[summary["test"]]
-    found: list[Block] = [summary.get("about", {}), _finding(summary, wording), *summary["notes"]]
+    # These say which class is "up", without which no result can be read.
+    of_genes = summary.get("read", {}).get("genes", {}).get("notes", ())
+    found: list[Block] = [summary.get("about", {}), _finding(summary, wording), *of_genes]
+    found += summary["notes"]
     sections = [Section("What was found", found)]
     if not table.empty:
         found.append(Picture(dot_plot(table), _CAPTION))
@@ -123,7 +130,7 @@ def _finding(summary: Mapping[str, Any], wording: _Wording) -> str:
 def _best_sets(table: pd.DataFrame, wording: _Wording, symbols: Mapping[str, str]) -> Section:
     best = named_sets(table.sort_values("p_value", kind="stable").head(_ROWS_SHOWN))
     # Beside a score, the overlap is the whole set or has no part in p.
-    scored = not {"z", "nes", "t"}.isdisjoint(best.columns)
+    scored = not {"adjusted_z", "nes", "t"}.isdisjoint(best.columns)
     hidden = {"overlap", "fold_enrichment"} if scored else set()
     columns = [name for name in _COLUMNS if name in best and name not in hidden]
     shown = best[columns].rename(columns={name: _COLUMNS[name][0] for name in columns})

@@ -58,7 +58,8 @@ def _overview(evaluation: Evaluation) -> Section:
         "in brackets are 95% intervals, which allow for pairs that share a protein or a domain. "
         "Pairs of a protein without domains are tested only with `--without-domains`."
     )
-    return Section("What was tested", [facts, advice, _MEASURES, *summary["notes"]])
+    measures = _MEASURES if len(evaluation.table.filter(like="average_precision").columns) else {}
+    return Section("What was tested", [facts, advice, measures, *summary["notes"]])
 
 
 def _interactions(evaluation: Evaluation) -> Section:

@@ -3,6 +3,7 @@ import pytest
 
 import ppi
 from ppi.reports.set_names import named_sets
+from tests.examples import DATA
 from tests.reports.reading import words
 
 GENES = [f"G{number}" for number in range(300)]
@@ -80,3 +81,9 @@ def test_numbered_genes_are_shown_by_the_id_map_s_symbols():
 
 def test_a_set_that_was_tested_is_not_said_to_be_left_out(report):
     assert "Tested but not listed: no overlap 1" in report(min_size=3)
+
+
+def test_a_selection_s_report_says_at_once_which_class_is_up():
+    selected = ppi.select_genes(DATA / "expression.tsv", DATA / "labels.tsv").table
+    text = words(ppi.enrich(selected, sets=DATA / "gene_sets.gmt", report="html"))
+    assert "higher in tumor than in normal" in text.partition("The sets of smallest p")[0]

@@ -301,6 +301,9 @@ def test_domains_sequences_and_mistakes_in_the_one_box(tab, new_sequence):
     expect(tab.locator("#lost dt b")).to_have_text(
         tab.locator("[data-label=Lost]").first.inner_text()
     )
+    follow(tab, "Which known partners does it lose?")
+    lost = figures(tab, "Lost")
+    assert lost == sorted(lost, reverse=True) and not tab.locator("#partners .tag.new").count()
     ask(tab, "CKD1")
     tab.get_by_role("link", name="CDK1").click()
     expect(tab.locator("#pair")).to_be_visible()
