@@ -45,6 +45,7 @@ def read_interactions(
     options: ReadOptions | None = None,
     *,
     runtime: Runtime | None = None,
+    role: str = "interactions",
     skipped: set[str] | None = None,
 ) -> Read:
     """protein_a, protein_b, and any of strength, observed, trials, label and expanded.
@@ -54,7 +55,7 @@ def read_interactions(
     such an option is then added to it, with a note.
     """
     options, is_alone = options or ReadOptions(), skipped is None
-    with open_table(edges_if_graph(source), runtime, "interactions", _format_of) as table:
+    with open_table(edges_if_graph(source), runtime, role, _format_of) as table:
 
         def unfit(option: str, cause: str) -> None:
             if skipped is None:

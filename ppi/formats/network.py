@@ -43,7 +43,7 @@ class NetworkTables:
 
     def summary(self) -> dict[str, Any]:
         reads = {
-            f"with.{number}.{role}" if number else role: read
+            _role(number, role): read
             for number, screen in enumerate(self.screens)
             for role, read in screen.reads.items()
         }
@@ -104,12 +104,16 @@ def _read_screens(
     side_tables: dict[str, pd.DataFrame],
     runtime: Runtime | None,
 ) -> list[tuple[Read, DomainFile]]:
-    if len(sources) == 1:
-        return [_read_screen(*sources[0], options, side_tables, runtime, None)]
     files: list[tuple[Read, DomainFile]] = []
     skipped: list[set[str]] = [set() for _ in sources]
-    for screen, own in zip(sources, skipped, strict=True):
-        pairs, domains = _read_screen(*screen, options, side_tables, runtime, own)
+    for number, (interactions, domain_file) in enumerate(sources):
+        pairs = read_interactions(
+            interactions,
+            options,
+            runtime=runtime,
+            role=_role(number, "interactions"),
+            skipped=skipped[number] if len(sources) > 1 else None,
+        )
         for earlier, _ in files:
             if pairs.table.equals(earlier.table):
                 raise InputError(
@@ -118,25 +122,28 @@ def _read_screens(
                     "`sheet='interactions=S1,with.1.interactions=S2'`.",
                     pairs.name,
                 )
-        files.append((pairs, domains))
+        files.append((pairs, _read_domains_of(pairs, domain_file, options, side_tables, runtime)))
         options = replace(options, interactions_format=None, domains_format=None)
     for option in sorted(set.intersection(*skipped)):
         raise InputError(f"No screen has the column that `{option}` needs.")
     return files
 
 
-def _read_screen(
-    interactions: Source,
+def _role(screen: int, role: str) -> str:
+    """What a request calls this input of the screen of that number."""
+    return f"with.{screen}.{role}" if screen else role
+
+
+def _read_domains_of(
+    pairs: Read,
     domains: Source,
     options: ReadOptions,
     side_tables: dict[str, pd.DataFrame],
     runtime: Runtime | None,
-    skipped: set[str] | None,
-) -> tuple[Read, DomainFile]:
+) -> DomainFile:
     proteins, names = side_tables.get("proteins"), side_tables.get("domain_names")
-    pairs = read_interactions(interactions, options, runtime=runtime, skipped=skipped)
     ids = _distinct(*(pairs.table[end] for end in _ENDS))
-    return pairs, read_domain_file(
+    return read_domain_file(
         domains, options, runtime, lambda: _spellings(ids, proteins), domain_names=names
     )
 

@@ -71,6 +71,8 @@ def test_screens_of_two_organisms_each_keep_their_own_pairs(infer):
 )
 def test_the_advice_for_a_further_screen_works_beside_the_firsts_choices(infer, further):
     screens, own = ("one,other,score\nA,B,0.5\n", further), "protein_a=one,protein_b=other"
+    with pytest.raises(InputError, match=r"columns='with\.1"):
+        infer(PLAIN, further)
     with pytest.raises(InputError, match=r"columns='with\.1") as error:
         infer(*screens, columns=own)
     advice = str(error.value).split("columns='")[1].split("'")[0]
