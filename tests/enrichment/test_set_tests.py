@@ -150,3 +150,10 @@ def test_a_given_correlation_inflates_the_variance():
     table = ranked(coexpressed_scores(0), modules(12, 25), "z", correlation=0.125)[0]
     assert table["p_value"].tolist() == pytest.approx(2 * stats.norm.sf(table["z"].abs() / 2))
     assert table["adjusted_z"].tolist() == pytest.approx(table["z"] / 2)
+
+
+def test_the_order_of_tied_genes_makes_no_finding():
+    """Every set has the same scores, and the file lists the genes set by set."""
+    scores = np.resize([1.0, -1.0], 1000)
+    table, summary = ranked(scores, modules(20, 50), "gsea")
+    assert table["q_value"].min() > 0.2 and any("tied" in note for note in summary["notes"])

@@ -7,6 +7,7 @@ all others. So its extremes lie at the set's genes, and only their ranks need to
 from collections.abc import Iterator
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from ppi.core.runtime import Runtime
@@ -30,7 +31,9 @@ class GseaTest(SetTest):
         scores = query.scores(scores)
         self._permutations, self._runtime = options.permutations, runtime
         self._random = np.random.default_rng(options.seed)
-        self._by_rank = np.argsort(-scores, kind="stable")
+        # A file's own order, by name or by chromosome, would put a set's tied genes side by side.
+        shuffled = pd.util.hash_array(np.array(query.located.labels, dtype=object))
+        self._by_rank = np.lexsort((shuffled, -scores))
         # The least weight keeps a set whose scores are all 0 from having no walk.
         self._weights = np.abs(scores[self._by_rank]) + 1e-300
         self._ranks = query.members[:, self._by_rank]
@@ -39,7 +42,7 @@ class GseaTest(SetTest):
         self._peak = np.zeros(len(query.overlap), dtype=np.int64)
         self.notes.append(RANKING_CAUTION)
         if 2 * len(np.unique(scores)) < len(scores):
-            self.notes.append("Most scores are tied. Tied genes are ranked in the file's order.")
+            self.notes.append("Most scores are tied, which weakens GSEA. Tied genes were shuffled.")
 
     def log_p(self, sets: np.ndarray) -> np.ndarray:
         for size, rows in self._by_size(sets):
