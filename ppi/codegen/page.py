@@ -19,14 +19,16 @@ _INTRODUCTION = """\
 
 This page lists every operation with its inputs and options, then the other functions, the options
 that several operations share, and every method. Names are given as in Python and gRPC. On the
-command line, `min_score` is `--min-score`. [The APIs](api.md) says how to call them."""
+command line, `min_score` is `--min-score`. [The APIs](api.md) says how to call them. An
+operation without a command is under `ppi models`, `datasets`, `jobs`, `methods` or `solvers`."""
 
 
 def reference_page() -> str:
     requests = [operation.request for operation in OPERATIONS.values()]
     groups = dict.fromkeys(info.subject for r in requests for info in fields_of(r, "group"))
     tables = dict.fromkeys(i.subject for r in requests for i in fields_of(r, "method_options"))
-    blocks = [_INTRODUCTION, "## Operations"]
+    ways = _table(("Python", "Command", "RPC"), list(map(_ways, OPERATIONS.values())))
+    blocks = [_INTRODUCTION, "## Operations", ways]
     for operation in OPERATIONS.values():
         blocks += _operation(operation)
     blocks += ["## Other functions", _table(("Function", "What it does"), list(_other_functions()))]
@@ -39,16 +41,19 @@ def reference_page() -> str:
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
+def _ways(operation: Operation) -> tuple[str, str, str]:
+    rpc = None if operation.request.local_only else RPCS[operation.stem].method
+    return (
+        f"[`ppi.{operation.name}`](#{operation.name})",
+        f"`ppi {operation.command}`" if operation.command else "",
+        f"`{rpc.containing_service.name}.{operation.stem}`" if rpc else "",
+    )
+
+
 def _operation(operation: Operation) -> Iterator[str]:
     request = operation.request
     yield f"### {operation.name}"
     yield inspect.getdoc(request) or ""
-    ways = {"Python": f"ppi.{operation.name}"}
-    if operation.command:
-        ways["Command"] = f"ppi {operation.command}"
-    if not request.local_only:
-        ways["RPC"] = f"{RPCS[operation.stem].method.containing_service.name}.{operation.stem}"
-    yield " ".join(f"{way}: `{name}`." for way, name in ways.items())
     holders = {info.name for info in fields_of(request, "method_options")}
     yield _keyword_table(k for k in own_keywords(request) if k.name not in holders)
     titles = [_group_title(info.subject) for info in fields_of(request, "group")]

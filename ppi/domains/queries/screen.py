@@ -1,7 +1,7 @@
 """The likeliest of all protein pairs, a tile of them at a time."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -33,7 +33,7 @@ def screen(model: Model, wanted: Wanted, runtime: Runtime) -> pd.DataFrame:
     """Best first and then by id. Self pairs count if the model's did."""
     predictor, network, ids = model.predictor, model.network, model.annotation.proteins
     among, against = wanted.among & predictor.covers, wanted.against & predictor.covers
-    covered = Wanted(among, against, wanted.top, wanted.least, wanted.new_only)
+    covered = replace(wanted, among=among, against=against)
     unseen, leaders = has_unseen_domain(network), Leaders(network, covered)
 
     def is_told(first: Ints, second: Ints, probability: Floats) -> Mask:
