@@ -54,5 +54,6 @@ def name_ticks(axis: "Axis", names: pd.Index, kind: str) -> None:
 
 
 def shortened(name: object) -> str:
-    text = str(name)
-    return text if len(text) <= _LABEL_LENGTH else text[: _LABEL_LENGTH - 1] + "…"
+    """In the middle, since long names often differ only at their ends."""
+    text, half = str(name), _LABEL_LENGTH // 2
+    return text if len(text) <= _LABEL_LENGTH else f"{text[:half]}…{text[1 - half :]}"

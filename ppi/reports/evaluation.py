@@ -7,7 +7,7 @@ import pandas as pd
 
 from ppi.domains.evaluation.evaluate import Evaluation
 from ppi.domains.methods.table import DEFAULT_METHOD, METHODS
-from ppi.reports.figures import NARROW, curve_styles, new_figure
+from ppi.reports.figures import NARROW, curve_styles, legend_above, new_figure
 from ppi.reports.inputs import inputs_section
 from ppi.reports.page import Picture, Section, render_page
 
@@ -79,7 +79,7 @@ def _interactions(evaluation: Evaluation) -> Section:
         if summary["network"]["negatives"] == "unlisted"
         else "listed negatives"
     )
-    figure = new_figure(11, 4.2)
+    figure = new_figure(11, 3.7)
     precision, roc, calibration = figure.subplots(1, 3)
     _draw_precision(precision, evaluation, "curves")
     for curve, style in _by_method(evaluation, "curves"):
@@ -112,7 +112,7 @@ def _interactions(evaluation: Evaluation) -> Section:
 
 
 def _strengths(evaluation: Evaluation) -> Section:
-    figure = new_figure(NARROW, 4.6)
+    figure = new_figure(NARROW, 4)
     axes = figure.subplots()
     for errors, style in _by_method(evaluation, "errors"):
         middles = (errors["error_from"] + errors["error_to"]) / 2
@@ -141,7 +141,7 @@ def _reference(evaluation: Evaluation) -> Section:
         columns["named_pair_accuracy"] = "Named pair is a contact"
     calibration = evaluation.tables.get("reference_calibration", pd.DataFrame())
     bins = calibration.rename(columns=lambda name: name.replace("_", " ").capitalize())
-    figure = new_figure(NARROW, 4.6)
+    figure = new_figure(NARROW, 4)
     _draw_precision(figure.subplots(), evaluation, "reference_curves")
     return Section(
         "Which domain pairs are known",
@@ -245,7 +245,5 @@ def _draw_precision(axes: "Axes", evaluation: Evaluation, table: str) -> None:
 
 
 def _with_legend(figure: "Figure") -> "Figure":
-    handles, labels = figure.axes[0].get_legend_handles_labels()
-    if handles:
-        figure.legend(handles, labels, loc="outside upper left", ncols=3, fontsize=9, frameon=False)
+    legend_above(figure, figure.axes[0].lines)
     return figure

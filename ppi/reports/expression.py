@@ -158,7 +158,7 @@ def _confusion(counts: Mapping[str, Mapping[str, int]]) -> pd.DataFrame:
 
 def _miscalled(result: Classification) -> str:
     """Worth a look, since a sample's label may be the thing that is wrong."""
-    calls = result.predictions.dropna(subset="label")
+    calls = result.predictions.reindex(columns=["sample", "label", "predicted"]).dropna()
     wrong = calls[(calls["label"] != "") & (calls["label"] != calls["predicted"])]
     named = [f"{row.sample} ({row.label}, called {row.predicted})" for row in wrong.itertuples()]
     return f"Miscalled: {some_of(named)}." if named else ""

@@ -12,7 +12,7 @@ from ppi.expression.arrays import sample_rows
 from ppi.expression.scale import apparent_scale
 from ppi.expression.selection.select import USUAL_Q, Selection
 from ppi.reports.cells import LABEL_INCHES, MOST_LABELS, draw_cells, name_ticks, shortened
-from ppi.reports.figures import COLOURS, NARROW, new_figure
+from ppi.reports.figures import COLOURS, NARROW, legend_above, new_figure
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -61,17 +61,15 @@ def volcano(selection: Selection) -> "Figure":
     heights = -np.log10(genes["p_value"].clip(lower=1e-300))
     cut = np.log2(selection.summary.get("fold_change", {}).get("cut", 1))
     passing = (genes["q_value"] <= USUAL_Q) & (changes.abs() >= cut)
-    kinds = {"differ between the classes": changes >= 0}
+    kinds = [("differ between the classes", changes >= 0)]
     if sides is not None:
-        kinds = {
-            f"higher in {shortened(side)}": sign * changes > 0
-            for side, sign in zip(sides[::-1], (-1, 1), strict=True)
-        }
+        higher, lower = map(shortened, sides)
+        kinds = [(f"higher in {lower}", changes < 0), (f"higher in {higher}", changes > 0)]
     figure = new_figure(NARROW, 4.8)
     axes = figure.subplots()
     axes.scatter(changes[~passing], heights[~passing], s=5, c="0.7", linewidths=0, rasterized=True)
     named = []
-    for (kind, chosen), colour in zip(kinds.items(), COLOURS, strict=False):
+    for (kind, chosen), colour in zip(kinds, COLOURS, strict=False):
         shown = passing & chosen
         label = f"{shown.sum():,} {kind}"
         axes.scatter(changes[shown], heights[shown], s=8, c=colour, linewidths=0, label=label)
@@ -87,7 +85,7 @@ def volcano(selection: Selection) -> "Figure":
     axes.margins(x=0.2)
     for side in named:
         _name_points(axes, side)
-    figure.legend(loc="outside upper center", ncols=2, frameon=False, markerscale=2)
+    legend_above(figure, axes.collections[1:], marker_scale=2)
     return figure
 
 
@@ -129,19 +127,17 @@ def components(scores: pd.DataFrame, shares: list[float], labels: pd.Series) -> 
     axes = figure.subplots()
     points = scores.set_index("sample").reindex(columns=["PC1", "PC2"], fill_value=0)
     classes = labels.reindex(points.index)
-    handles, names = [], []
     for (name, group), (marker, colour) in zip(
         points.groupby(classes.fillna("no label")), cycle(product("o^sD", COLOURS)), strict=False
     ):
-        handles.append(axes.scatter(group["PC1"], group["PC2"], s=24, c=colour, marker=marker))
-        names.append(shortened(name))
+        axes.scatter(group["PC1"], group["PC2"], 24, colour, marker=marker, label=shortened(name))
     axes.margins(x=0.12)
     outermost = np.argsort(-(points**2).sum(axis=1).to_numpy())[:_NAMED_AMONG_SAMPLES]
     _name_points(axes, points.iloc[outermost])
     first, second, *_ = [*shares, 0]
     axes.set(xlabel=f"PC1 ({first:.0%} of the variance)", ylabel=f"PC2 ({second:.0%})")
     if classes.notna().any():
-        figure.legend(handles, names, loc="outside upper center", ncols=3, frameon=False)
+        legend_above(figure, axes.collections)
     return figure
 
 
@@ -178,7 +174,7 @@ def error_curve(curve: Mapping[str, list[float]], chance: float) -> "Figure":
     axes.set_xscale("log", base=2)
     axes.set_xticks(curve["genes"], [str(size) for size in curve["genes"]])
     axes.set(xlabel="genes", ylabel="error (%)", ylim=(0, None))
-    figure.legend(loc="outside upper center", ncols=2, frameon=False)
+    legend_above(figure, axes.lines)
     return figure
 
 

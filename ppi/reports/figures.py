@@ -1,11 +1,13 @@
 """Figures without pyplot's global state, and their bytes."""
 
 import io
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Sequence
 from itertools import cycle, product
 from typing import TYPE_CHECKING, Any, Literal
 
 if TYPE_CHECKING:
+    from matplotlib.artist import Artist
     from matplotlib.figure import Figure
 
 ImageFormat = Literal["png", "svg"]
@@ -15,6 +17,8 @@ COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#0
 # In inches. A figure of this width can still be read on a phone.
 NARROW = 5.8
 _DOTS_PER_INCH = 180
+# In inches, of a legend: a letter, the key before a label, and a row.
+_LETTER, _KEY, _ROW = 0.08, 0.65, 0.2
 
 
 def curve_styles(names: Iterable[str]) -> dict[str, dict[str, Any]]:
@@ -34,6 +38,15 @@ def new_figure(width: float = NARROW, height: float = 4.2) -> "Figure":
     from matplotlib.figure import Figure
 
     return Figure(figsize=(width, height), layout="constrained")
+
+
+def legend_above(figure: "Figure", marks: Sequence["Artist"], marker_scale: float = 1) -> None:
+    """Of these marks' labels, in as many columns as fit. The figure grows to hold it."""
+    if labels := [str(mark.get_label()) for mark in marks]:
+        columns = max(1, int(NARROW / (_KEY + _LETTER * max(map(len, labels)))))
+        figure.set_figheight(figure.get_figheight() + _ROW * math.ceil(len(labels) / columns))
+        style: dict[str, Any] = {"fontsize": 9, "frameon": False, "markerscale": marker_scale}
+        figure.legend(marks, labels, loc="outside upper left", ncols=columns, **style)
 
 
 def figure_bytes(figure: "Figure", image_format: ImageFormat = "png") -> bytes:

@@ -63,6 +63,23 @@ def test_a_sample_with_the_wrong_label_is_named_as_miscalled():
     assert f"Miscalled: s3 ({other}, called {true})." in page
 
 
+def test_a_test_set_without_labels_has_no_miscalled_sample(drawn):
+    matrix, labels = simulate(shift=4)
+    unlabelled = matrix.add_prefix("new ")
+    result = ppi.classify(matrix, labels, test=unlabelled, genes=4, sizes=[2], report="html")
+    assert "Confusion matrix" in words(result) and "Miscalled" not in words(result)
+
+
+def test_long_names_of_classes_stay_inside_the_picture(drawn):
+    matrix, labels = simulate(shift=4)
+    ppi.select_genes(matrix, "_Acute lymphoblastic " + labels, report="html")
+    with_legends = [figure for figure in drawn if figure.legends]
+    assert [len({text.get_text() for text in f.legends[0].texts}) for f in with_legends] == [2, 2]
+    for figure in with_legends:
+        figure.draw_without_rendering()
+        assert figure.legends[0].get_window_extent().x1 <= figure.bbox.x1
+
+
 def test_an_outlying_sample_is_named_among_the_components(drawn):
     matrix, _ = simulate()
     matrix.loc[matrix.index[:40], "s7"] += 5
