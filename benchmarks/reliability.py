@@ -40,9 +40,9 @@ from tests.service.raw import raw_client
 METHODS = ("association", "em", "evidence")
 
 
-def survive_kills(folder: Path, kills: int, seed: int = 0) -> dict[str, int]:
+def survive_kills(folder: Path, kills: int, proteins: int = 600, seed: int = 0) -> dict[str, int]:
     """Raises unless all that was acknowledged is whole, and equal to an undisturbed run."""
-    made = ppi.simulate(proteins=600, seed=seed)
+    made = ppi.simulate(proteins=proteins, seed=seed)
     interactions, domains = made.table, made.tables["domains"]
     expected = {m: ppi.infer(interactions, domains, m).domain_pairs for m in METHODS}
     ballast = folder / "ballast"
@@ -95,9 +95,11 @@ def survive_kills(folder: Path, kills: int, seed: int = 0) -> dict[str, int]:
     return {"kills": kills, "jobs checked": len(jobs), "uploads checked": len(uploads)}
 
 
-def soak(folder: Path, seconds: float, clients: int = 64) -> dict[str, object]:
+def soak(
+    folder: Path, seconds: float, clients: int = 64, proteins: int = 3000
+) -> dict[str, object]:
     """Raises on any error but a stated refusal."""
-    made = ppi.simulate(proteins=3000)
+    made = ppi.simulate(proteins=proteins)
     pairs, counts, lock = made.table, Counter(), threading.Lock()
     network = (ppi.Dataset("interactions"), ppi.Dataset("domains"))
     with ServerProcess(folder / "home", "--max-queue", 20) as server:

@@ -10,18 +10,24 @@ from benchmarks.serving import ServerProcess, is_working, wait_until
 from tests.examples import endless, many_programs, paused, quick
 
 
-@pytest.fixture
-def lone_server(tmp_path):
-    with ServerProcess(tmp_path / "home", "--workers", 1) as server:
+@pytest.fixture(scope="module")
+def server_process(tmp_path_factory):
+    with ServerProcess(tmp_path_factory.mktemp("process") / "home", "--workers", 1) as server:
         yield server
 
 
+@pytest.fixture
+def lone_server(server_process):
+    server_process.wait_for_spare_worker()
+    return server_process
+
+
 def test_nothing_acknowledged_is_lost_to_sigkill(tmp_path):
-    assert survive_kills(tmp_path, kills=3)["jobs checked"]
+    assert survive_kills(tmp_path, kills=3, proteins=200)["jobs checked"]
 
 
 def test_many_clients_see_no_error(tmp_path):
-    assert soak(tmp_path, seconds=2, clients=16)["calls"]
+    assert soak(tmp_path, seconds=2, clients=16, proteins=300)["calls"]
 
 
 def test_sigterm_requeues_running_jobs_and_the_log_is_json_without_the_token(tmp_path):
