@@ -1,5 +1,6 @@
 """Fitting methods to parts of a network, and scoring them beside the trivial baselines."""
 
+import copy
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,6 +18,7 @@ from ppi.domains.evaluation.structures import STRUCTURE_BASELINES, References, s
 from ppi.domains.methods.table import METHODS
 from ppi.domains.network.network import Network
 from ppi.domains.network.problem import Problem
+from ppi.domains.network.screen import Screen, named
 
 BASELINES = (L3, "degrees", *STRUCTURE_BASELINES, "constant")
 # Folds are screened whole until about this many pairs have been, but always one.
@@ -74,7 +76,7 @@ def evaluate(
         **({"folds": options.turns, "test_share": options.share} if predicting else {}),
         **{name: value for test in tests for name, value in test.summary.items()},
         "network": network.main.options.as_dict(),
-        "listed_pairs": network.main.account.as_dict(),
+        "listed_pairs": _account(main, options),
         "notes": [
             *(f"{name} only ranks, so it needs a reference to be judged." for name in unjudged),
             *(
@@ -85,6 +87,17 @@ def evaluate(
     }
     tables = {name: table for test in tests for name, table in test.tables.items()}
     return Evaluation(_joined([*methods, *BASELINES], tests), tables, summary)
+
+
+def _account(screen: Screen, options: EvaluationOptions) -> dict[str, Any]:
+    """What became of the listed pairs."""
+    account = copy.deepcopy(screen.account)
+    if not options.without_domains:
+        bare = screen.listed[screen.counted & ~screen.usable]
+        reason = "a protein has no domain, so the pair is not judged"
+        account.leave_out(reason, len(bare), named(screen.annotation, bare))
+        account.taken = int(screen.usable.sum())
+    return account.as_dict()
 
 
 def _held_out(

@@ -1,12 +1,12 @@
 """Telling held-out interactions from other pairs."""
 
 from collections.abc import Mapping, Sequence
-from functools import partial
 
 import numpy as np
+import pandas as pd
 
 from ppi.core.errors import InputError
-from ppi.core.runtime import Runtime
+from ppi.core.runtime import Runtime, thread_map
 from ppi.domains.arrays import Floats, Mask
 from ppi.domains.evaluation.fits import L3, Answers
 from ppi.domains.evaluation.metrics import Jackknife, RankedExamples, Scores, calibration, stacked
@@ -45,26 +45,29 @@ def score_interactions(
         "degrees": np.concatenate([_by_degrees(split) for split in splits]),
         "constant": np.full(len(counted), np.mean([_density(split) for split in splits])),
     }
-    scores, jackknife, curves, bins = Scores(), Jackknife(first, second), {}, {}
-    for name, predicted in {**predictions, **baselines}.items():
-        runtime.step("Scoring interactions", len(scores.rows), len(predictions) + len(baselines))
-        chances = predicted[counted]
+    jackknife, scored = Jackknife(first, second), {**predictions, **baselines}
+
+    def judge(name: str) -> tuple[dict[str, float], pd.DataFrame, pd.DataFrame | None]:
+        chances = scored[name][counted]
         ranking = RankedExamples(chances, positive)
-        curves[name] = ranking.curve(weights)
-        scores.rows[name] = {
-            **jackknife.estimate(partial(_measures, ranking, weights)),
-            **_at_the_top(answers[name].hits if name in answers else [], options.screen_at),
-        }
+        row = jackknife.estimate(lambda kept: ranking.measures(weights * kept))
+        row |= _at_the_top(answers[name].hits if name in answers else [], options.screen_at)
         if name == L3:  # It is a count, and no chance.
-            continue
+            return row, ranking.curve(weights), None
         # Training took the held-out interactions for negatives, which thinned its odds.
         restored = chances / (1 - missed * (1 - chances))
-        bins[name] = table = calibration(restored[fair], positive[fair], population[fair])
+        table = calibration(restored[fair], positive[fair], population[fair])
         close = (table["expected"] - table["observed"]).abs() <= _TOLERANCE * table["observed"]
-        scores.rows[name] |= {
-            "calibrated_bins": close.sum(),
-            "expected_over_observed": table["expected"].sum() / max(table["observed"].sum(), 1),
-        }
+        row["calibrated_bins"] = close.sum()
+        row["expected_over_observed"] = table["expected"].sum() / max(table["observed"].sum(), 1)
+        return row, ranking.curve(weights), table
+
+    scores, curves, bins = Scores(), {}, {}
+    for name, (row, curve, table) in zip(scored, thread_map(judge, scored), strict=True):
+        runtime.step("Scoring interactions", len(scores.rows), len(scored))
+        scores.rows[name], curves[name] = row, curve
+        if table is not None:
+            bins[name] = table
     scores.tables = {"curves": stacked(curves), "calibration": stacked(bins)}
     scores.summary = {
         "held_out_interactions": int(positive.sum()),
@@ -84,10 +87,6 @@ def _at_the_top(hits: Sequence[Mask], ranks: Sequence[int]) -> dict[str, float]:
         for rank in sorted(set(ranks))
         if rank and hits
     }
-
-
-def _measures(ranking: RankedExamples, weights: Floats, kept: Mask) -> dict[str, float]:
-    return ranking.measures(weights * kept)
 
 
 def _kinds(split: Split, all_pairs: bool, by_pair: bool) -> Mask:

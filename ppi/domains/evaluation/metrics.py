@@ -31,12 +31,13 @@ class RankedExamples:
     def __init__(self, scores: Floats, positive: Mask) -> None:
         # Measures change only at positives, so the negatives between two of them are one step too.
         levels = np.unique(-scores[positive])
-        step = np.searchsorted(levels, -scores) + np.searchsorted(levels, -scores, side="right")
-        self._cell, self._steps = 2 * step + positive, 2 * len(levels) + 1
+        above = np.searchsorted(levels, -scores)
+        step = 2 * above + (np.append(levels, np.nan)[above] == -scores)
+        self._cell, self._steps = 2 * (step + 1) + positive, 2 * len(levels) + 1
 
     def reached(self, weights: Floats) -> tuple[Floats, Floats]:
         """The weight of the positives and of the negatives down to each step, from 0."""
-        cells = sum_by(self._cell + 2, weights, 2 * self._steps + 2).reshape(-1, 2).cumsum(axis=0)
+        cells = sum_by(self._cell, weights, 2 * self._steps + 2).reshape(-1, 2).cumsum(axis=0)
         return cells[:, 1], cells[:, 0]
 
     def measures(self, weights: Floats) -> dict[str, float]:

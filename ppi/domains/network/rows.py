@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
+import pandas as pd
 from scipy.sparse import csr_array, hstack, vstack
 
 from ppi.core.runtime import Runtime
@@ -25,6 +26,7 @@ from ppi.domains.network.domain_pairs import DomainPairs
 
 # Pairs of architectures fingerprinted at once.
 _BATCH = 1_000_000
+_WORTH_MERGING = 4_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,8 +135,8 @@ def all_pair_rows(
     holders = np.bincount(right.indices, minlength=right.shape[1]).astype(np.float64)
     products = csr_array((holders[left.indices], left.indices, left.indptr)).sum(axis=1)
     total = _merge_all(map_batches("Building rows", tally, batches(products, _BATCH), runtime))
-    row_of = distinct(np.concatenate([total.fingerprint, fingerprints(interactions)]))[0]
-    positive = np.bincount(row_of[len(total.pairs) :], minlength=len(total.pairs)).astype(float)
+    counts = pd.Series(fingerprints(interactions)).value_counts(sort=False)
+    positive = counts.reindex(total.fingerprint, fill_value=0).to_numpy(float)
     return Rows(
         columns.held_by(architectures, total.first, total.second, runtime),
         positive,
@@ -174,15 +176,30 @@ class _Tally:
         return cls(*map(np.concatenate, zip(*(vars(p).values() for p in parts), strict=True)))
 
     def merged(self) -> Self:
-        row_of, examples = distinct(self.fingerprint)
-        return dataclasses.replace(self[examples], pairs=sum_by(row_of, self.pairs))
+        """In order of first appearance. Each must stand for some pair."""
+        order = _stable_order(self.fingerprint)
+        ordered = self.fingerprint[order]
+        starts = np.flatnonzero(np.diff(ordered, prepend=~ordered[:1]))
+        totals = np.zeros(len(order))
+        totals[order[starts]] = np.add.reduceat(self.pairs[order], starts)
+        return dataclasses.replace(self, pairs=totals)[np.flatnonzero(totals > 0)]
+
+
+def _stable_order(hashes: Hashes) -> Ints:
+    """A plain sort is several times quicker than an argsort or a hash table, so the places ride in
+    the hashes' low bits. That leaves only a few out of order."""
+    low = np.uint64(2 ** len(hashes).bit_length() - 1)
+    packed = np.sort(hashes & ~low | np.arange(len(hashes), dtype=np.uint64))
+    nearly = (packed & low).view(np.int64)
+    return nearly[np.argsort(hashes[nearly], kind="stable")]
 
 
 def _merge_all(tallies: Iterable[_Tally]) -> _Tally:
     """Merges as it goes, so that memory follows the distinct rows and not the pairs."""
     waiting: list[_Tally] = []
     for tally in tallies:
-        waiting.append(tally)
-        if sum(len(part.pairs) for part in waiting[1:]) > max(len(waiting[0].pairs), _BATCH):
+        sizes = [len(part.pairs) for part in waiting]
+        if sizes and sum(sizes[1:]) > max(2 * sizes[0], _WORTH_MERGING):
             waiting = [_Tally.joined(waiting).merged()]
-    return _Tally.joined(waiting).merged()
+        waiting.append(tally)
+    return _Tally.joined(waiting).merged() if len(waiting) > 1 else waiting[0]

@@ -28,6 +28,11 @@ class _Side:
     def transposed(self) -> csc_array:
         return self.matrix.T
 
+    @cached_property
+    def runs(self) -> Ints:
+        """Where each stretch of rows of one block starts. Most rows are of the largest block."""
+        return np.flatnonzero(np.diff(self.block, prepend=-1))
+
 
 class Likelihood:
     """Of some blocks only. Rates are given for `columns`; results by block cover all blocks."""
@@ -41,7 +46,8 @@ class Likelihood:
         self._missed, self._spurious, self._signal = missed, spurious, 1 - missed - spurious
 
         def side(pairs: Floats, taken: Ints) -> _Side:
-            return _Side(rows.matrix[taken][:, self.columns], pairs[taken], blocks.of_row[taken])
+            matrix = rows.matrix[taken] if chosen.all() else rows.matrix[taken][:, self.columns]
+            return _Side(matrix, pairs[taken], blocks.of_row[taken])
 
         live = rows.shortest_first[chosen[blocks.of_row[rows.shortest_first]]]
         self._observed = side(rows.positive, live[rows.positive[live] > 0])
@@ -55,9 +61,13 @@ class Likelihood:
         pairs lose log-likelihood as its rate grows."""
 
         def unobserved(side: _Side) -> tuple[Floats, Floats]:
-            absent = self._signal * np.exp(side.matrix @ -rates)
+            absent = side.matrix @ -rates
+            np.exp(absent, out=absent)
+            absent *= self._signal
             chance = self._missed + absent
-            return self._by_block(side, chance), side.transposed @ (side.pairs * absent / chance)
+            absent *= side.pairs
+            absent /= chance
+            return self._by_block(side, chance), side.transposed @ absent
 
         values, costs = zip(*map_on_cores(unobserved, self._unobserved), strict=True)
         chance = self._spurious + self._signal * to_probability(self._observed.matrix @ rates)
@@ -82,4 +92,6 @@ class Likelihood:
         return np.log1p(successes / np.maximum(failures, 1e-100))
 
     def _by_block(self, side: _Side, chance: Floats) -> Floats:
-        return sum_by(side.block, side.pairs * np.log(chance), self._block_count)
+        terms = np.log(chance)
+        terms *= side.pairs
+        return sum_by(side.block[side.runs], np.add.reduceat(terms, side.runs), self._block_count)

@@ -9,7 +9,8 @@ from ppi.domains.products import scaled
 
 _RANK = 32
 _SPARE = 16
-_ROUNDS = 5
+# The basis is made orthogonal after every so many products, before its small parts are lost.
+_ROUNDS, _PRODUCTS = 3, 5
 _LEAST_FIT = 0.01
 
 
@@ -19,12 +20,16 @@ def leading_factors(graph: Graph) -> tuple[Floats, Floats]:
     Hubs are damped meanwhile, or each would take a factor. This is subspace iteration (Halko et
     al. 2011), whose cost is fixed and which cannot fail to converge as ARPACK can.
     """
+    from scipy.linalg import qr
+
     linked = np.flatnonzero(graph.degree)
     root = np.sqrt(graph.degree[linked] + graph.mean_degree)
     damped = scaled(graph.adjacency[linked][:, linked], 1 / root, 1 / root)
     basis = np.random.default_rng(0).standard_normal((len(linked), _RANK + _SPARE))
     for _ in range(_ROUNDS):
-        basis = np.linalg.qr(damped @ (damped @ (damped @ basis)))[0]
+        for _ in range(_PRODUCTS):
+            basis = damped @ basis
+        basis = qr(basis, overwrite_a=True, mode="economic", check_finite=False)[0]
     values, vectors = np.linalg.eigh(basis.T @ (damped @ basis))
     leading = np.argsort(-np.abs(values), kind="stable")[:_RANK]
     factors = np.zeros((graph.size, len(leading)))

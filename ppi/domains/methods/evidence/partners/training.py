@@ -1,5 +1,6 @@
 """Fitting the terms on the pairs that a part of the screen did not see."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import msgspec
@@ -56,6 +57,19 @@ _DRAWS = {
 _UNIFORM_DRAWS = 0.5
 # Draws are made as for at least and at most this many interactions.
 _DRAWN_FOR = (300, 10_000)
+
+
+def train(
+    screen: Screen, cosines: csr_array, constants: Constants, runtime: Runtime
+) -> tuple[tuple[Term, ...], tuple[Term, ...], Learnt]:
+    """The terms for screened proteins, those for new ones, and what the whole screen teaches."""
+    quiet = replace(runtime, report=lambda progress: None)
+    with ThreadPoolExecutor(1) as beside:
+        # The two halves take about as long as each other.
+        learnt = beside.submit(learn, Graph(screen, constants.shrinkage), cosines, quiet)
+        new = beside.submit(terms_for_new, screen, cosines, constants, quiet)
+        screened = terms_for_screened(screen, cosines, constants, runtime)
+    return screened, new.result(), learnt.result()
 
 
 def learn(
