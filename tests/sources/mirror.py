@@ -162,7 +162,7 @@ def _embeddings(proteins):
     stream = io.BytesIO()
     with h5py.File(stream, "w") as store:
         for protein in proteins:
-            store[protein] = np.full(1024, int(protein[-1]) / 4, np.float16)
+            store[protein] = np.full(16, int(protein[-1]) / 4, np.float16)
     return stream.getvalue()
 
 
