@@ -17,6 +17,7 @@ import pytest
 
 from ppi.core.addresses import DEFAULT_ADDRESS
 from tests.examples import ROOT
+from tests.preloaded import preloaded_programs
 
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(r'^```(sh|python)(?: title="(.*?)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
@@ -41,8 +42,14 @@ def as_one_program(blocks):
     )
 
 
+@pytest.fixture(scope="session")
+def programs():
+    with preloaded_programs() as folder:
+        yield folder
+
+
 @every_page
-def test_the_examples_run(page, tmp_path):
+def test_the_examples_run(page, tmp_path, programs):
     blocks = [block for block in BLOCK.findall(page.read_text()) if runnable(block[1])]
     program = as_one_program([(kind, code) for kind, title, code in blocks if title != "server"])
     for folder in ("data", "docs", "proto"):
@@ -56,7 +63,8 @@ def test_the_examples_run(page, tmp_path):
             running.enter_context(server)
             running.callback(server.send_signal, signal.SIGTERM)
             program = program.replace(DEFAULT_ADDRESS, server.stdout.readline().split()[1])
-        run = subprocess.run([sys.executable, "-c", program], capture_output=True, **where)
+        where["env"]["PATH"] = f"{programs}{os.pathsep}{path}"  # a server is the installed ppi
+        run = subprocess.run(["run-python", program], capture_output=True, **where)
     assert run.returncode == 0, run.stderr[-3000:]
 
 
