@@ -16,6 +16,7 @@ from ppi.domains.network.names import protein_names
 from ppi.domains.network.network import Network
 
 _ROWS_AT_ONCE = 32
+_TRIED_FIRST = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,11 +83,22 @@ class Leaders:
         def best_of(tile: tuple[Ints, Ints, bool]) -> tuple[Ints, Floats]:
             rows, columns, of_one_group = tile
             values = self._scores(scorer, rows, columns)
-            row, column = np.divmod(np.flatnonzero(values >= self._bar[0]), len(columns))
-            if of_one_group:
-                once = rows[row] < columns[column]
-                row, column = row[once], column[once]
-            return self.sifted(rows[row], columns[column], values[row, column], condition)
+
+            def sifted(places: Ints) -> tuple[Ints, Floats]:
+                row, column = np.divmod(places, len(columns))
+                if of_one_group:
+                    once = rows[row] < columns[column]
+                    row, column = row[once], column[once]
+                return self.sifted(rows[row], columns[column], values[row, column], condition)
+
+            places, top = np.flatnonzero(values >= self._bar[0]), self._wanted.top
+            # While the bar is low, a tile's few best nearly always make the rest needless.
+            if len(places) > (few := _TRIED_FIRST * top) > 0:
+                passing = values.ravel()[places]
+                best = sifted(places[passing >= np.partition(passing, -few)[-few]])
+                if len(best[0]) >= top:
+                    return best
+            return sifted(places)
 
         is_tiled = isinstance(scorer, Tiled)
         tiles = list(self._tiles(scorer))
