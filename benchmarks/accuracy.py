@@ -17,7 +17,7 @@ from benchmarks.networks import files_of
 from ppi.core.multiple_testing import adjust
 from ppi.domains.evaluation.evaluate import evaluate
 from ppi.domains.evaluation.options import EvaluationOptions
-from ppi.domains.evaluation.structures import References
+from ppi.domains.evaluation.references import References
 from ppi.domains.inference import fit_model, infer
 from ppi.domains.model.model import Model
 from ppi.domains.network.network import Network

@@ -16,7 +16,10 @@ from benchmarks import fit_contacts as fitting
 from benchmarks.fit_contacts import NETWORKS, alone, organism, reference, variant
 from benchmarks.harness import Row, chosen_parts, print_table
 from ppi.domains.arrays import positions
-from ppi.domains.evaluation.structures import ContactAnswers, Judge, Questions, References, shuffled
+from ppi.domains.evaluation.judge import Judge
+from ppi.domains.evaluation.questions import ContactAnswers, Questions
+from ppi.domains.evaluation.references import References
+from ppi.domains.evaluation.structures import shuffled
 from ppi.domains.methods.evidence.contacts.direct import DomainContacts
 from ppi.domains.methods.evidence.contacts.fitting import fit_contacts
 from ppi.domains.methods.evidence.contacts.weights import Weights, shipped_weights

@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 from ppi.core.options import option
 from ppi.domains.evaluation.evaluate import evaluate
 from ppi.domains.evaluation.options import EvaluationOptions
-from ppi.domains.evaluation.structures import References
+from ppi.domains.evaluation.references import References
 from ppi.domains.methods.table import DEFAULT_METHOD, METHODS
 from ppi.domains.network.screen import NetworkOptions
 from ppi.formats.domain_pairs import read_domain_pairs

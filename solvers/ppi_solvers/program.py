@@ -9,6 +9,8 @@ from scipy import sparse
 from ppi_solvers.arrays import Floats
 
 Selection = NDArray[np.bool_] | NDArray[np.intp]
+# What it costs to take rows out of a matrix, in rows multiplied.
+_TAKING_A_ROW, _TAKING_ANY = 8, 16_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -89,7 +91,8 @@ class LinearProgram:
 def column_sums(matrix: sparse.csr_array, duals: Floats) -> Floats:
     """`duals @ matrix`, quicker where nearly all the duals are 0, as in a large program."""
     rows = np.flatnonzero(duals != 0)
-    return duals[rows] @ matrix[rows] if len(rows) < len(duals) // 8 - 2_000 else duals @ matrix
+    few = _TAKING_A_ROW * len(rows) + _TAKING_ANY < len(duals)
+    return duals[rows] @ matrix[rows] if few else duals @ matrix
 
 
 def _penalty(amounts: Floats, low: Floats, high: Floats, tolerance: float) -> float:

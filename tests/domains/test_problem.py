@@ -63,10 +63,17 @@ def test_listed_pairs(network, numerical):
     assert_as_listed(problem, Listing(*network, listed=True))
 
 
+def test_hashes_that_differ_only_in_their_low_bits_are_ordered():
+    random = np.random.default_rng(0)
+    hashes = random.integers(50, size=5000).astype(np.uint64)
+    assert (rows._stable_order(hashes) == np.argsort(hashes, kind="stable")).all()
+
+
 def test_many_batches_give_the_very_same_rows(monkeypatch):
     network = simulated()
     whole = Problem(Network.from_tables(*network)).rows
     monkeypatch.setattr(rows, "_BATCH", 40)
+    monkeypatch.setattr(rows, "_WORTH_MERGING", 40)
     monkeypatch.setattr(domain_pairs, "_BATCH", 40)
     problem = Problem(Network.from_tables(*network))
     assert_as_listed(problem, Listing(*network))

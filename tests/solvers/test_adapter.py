@@ -104,6 +104,7 @@ def test_least_norm_of_nothing():
 def test_highs_turns_to_interior_point_when_simplex_is_slow(monkeypatch):
     given = random_fit(300, 100, 4)
     by_simplex = Solver("highs").solve(given)
+    monkeypatch.setattr(highs, "_FEW_ITERATIONS", 1)
     monkeypatch.setattr(highs, "_SIMPLEX_SECONDS", 0)
     by_interior_point = Solver("highs").solve(given)
     assert by_interior_point.status is Status.OPTIMAL

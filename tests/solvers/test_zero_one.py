@@ -10,8 +10,9 @@ from scipy.sparse.csgraph import connected_components
 
 from ppi_solvers.blocks import find_blocks
 from ppi_solvers.deadline import Deadline
+from ppi_solvers.program import column_sums
 from ppi_solvers.solver import Solver
-from ppi_solvers.zero_one import ascent, face, pdhg
+from ppi_solvers.zero_one import ascent, face, parts, pdhg
 from ppi_solvers.zero_one.parts import Point
 from tests.solvers.programs import program
 
@@ -52,9 +53,16 @@ def test_dual_ascent_finds_the_interior_point_methods_least_norm(seed):
 
 @pytest.mark.parametrize(("senses", "least"), [("==", [1, 0, 1]), ("=>", [0, 0, 2])])
 def test_a_column_outside_the_norm_is_held_only_if_no_optimum_moves_it(monkeypatch, senses, least):
-    monkeypatch.setattr(face, "_LARGE_FACE", 0)
+    monkeypatch.setattr(parts, "_LARGE_BLOCK", 0)
     rows = [[1, 0, 1], [0, 1, 1]]
     given = program([0, 0, 0], rows, senses, [2, 1], 0, [3, 0, 3])
     known = Point(np.array([1.0, 0, 1]), np.zeros(2), exact=True)
     found = face.least_norm(given, known, np.array([1.0, 1, 0]), Solver("highs"))
     assert_allclose(found, least, atol=1e-7)
+
+
+def test_column_sums_of_few_duals_are_those_of_all():
+    random = np.random.default_rng(0)
+    matrix = sparse.random_array((40_000, 20), density=0.1, format="csr", rng=random)
+    duals = random.normal(size=40_000) * (random.random(40_000) < 0.01)
+    assert_allclose(column_sums(matrix, duals), duals @ matrix.toarray())

@@ -12,9 +12,11 @@ from ppi.domains.evaluation.fits import L3, MethodOptions, held_out_answers
 from ppi.domains.evaluation.interactions import score_interactions
 from ppi.domains.evaluation.metrics import Scores
 from ppi.domains.evaluation.options import EvaluationOptions
+from ppi.domains.evaluation.questions import STRUCTURE_BASELINES
+from ppi.domains.evaluation.references import References
 from ppi.domains.evaluation.splits import Split, split
 from ppi.domains.evaluation.strengths import score_strengths
-from ppi.domains.evaluation.structures import STRUCTURE_BASELINES, References, score_structures
+from ppi.domains.evaluation.structures import score_structures
 from ppi.domains.methods.table import METHODS
 from ppi.domains.network.network import Network
 from ppi.domains.network.problem import Problem

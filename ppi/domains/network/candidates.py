@@ -24,6 +24,11 @@ def find_candidates(
 
     work = combination_batches(incidence, first, second)
     keys = list(map_batches("Finding candidates", keys_of, work, runtime))
+    return pairs_of_keys(keys, domain_count)
+
+
+def pairs_of_keys(keys: list[Ints], domain_count: int) -> DomainPairs:
+    """The distinct domain pairs that these `pair_keys` stand for, sorted."""
     low, high = np.divmod(_sorted_distinct(np.concatenate(keys)), domain_count)
     return DomainPairs(low.astype(np.int32), high.astype(np.int32), domain_count)
 

@@ -12,7 +12,7 @@ import numpy as np
 from ppi_solvers.arrays import Floats, Ints, Mask
 from ppi_solvers.program import LinearProgram
 from ppi_solvers.solver import Solver
-from ppi_solvers.zero_one.parts import Point
+from ppi_solvers.zero_one.parts import Point, is_large
 
 # A dual this near a bound is on it.
 _DUAL_TOLERANCE = 1e-6
@@ -20,8 +20,6 @@ _DUAL_TOLERANCE = 1e-6
 _TOUCHING = 1e-7
 _ROUNDING = 1e-10
 _WORTH_ANOTHER_PASS = 0.97
-# In entries of the matrix.
-_LARGE_FACE = 50_000
 # A row comes into a large quadratic program with this much room left, as a share of its target.
 _NEARLY_BINDING = 2e-3
 
@@ -31,7 +29,7 @@ def least_norm(
 ) -> Floats | None:
     """The optimum of least `weights @ x**2`, or None if it was not found."""
     face, known = _optimal_face(program, optimum.duals), optimum.values
-    large = program.matrix.nnz > _LARGE_FACE and not _can_move(face, known, weights == 0, solver)
+    large = is_large(program.matrix) and not _can_move(face, known, weights == 0, solver)
     face, columns, values = _narrowed(_pinned(face, known, weights == 0) if large else face)
     if not len(columns):
         return values
@@ -41,7 +39,7 @@ def least_norm(
 
         solver.used.add("dual ascent")
         least, included = ascent.least_norm(face, weights, included, solver.deadline)
-    elif face.matrix.nnz <= _LARGE_FACE:
+    elif not is_large(face.matrix):
         included[:] = True
     if least is None and (least := _by_interior_point(face, included, weights, solver)) is None:
         return None

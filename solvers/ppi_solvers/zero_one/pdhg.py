@@ -57,47 +57,54 @@ def iterates(program: LinearProgram, deadline: Deadline) -> Iterator[Iterate]:
     """Points that tend to an optimum, until time is up. Bounds and penalties must be finite."""
     values = program.lower.copy()
     duals = np.clip(0.0, program.dual_lower, program.dual_upper)
-    can_rise, can_fall = program.dual_upper > 0, program.dual_lower < 0
-    row_set = _WorkingSet(can_rise | (np.diff(program.matrix.indptr) <= _SHORT_ROW))
+    lengths = np.diff(program.matrix.indptr)
+    row_set = _WorkingSet((program.dual_upper > 0) | (lengths <= _SHORT_ROW))
     column_set = _WorkingSet(np.ones(len(values), bool))
     weight, iterations = 1.0, float(_FIRST_ROUND)
     while not deadline.expired():
         rows, columns = row_set.members, column_set.members
         part = program.restricted(rows, columns, values, duals)
+        part_values, part_duals = values[columns], duals[rows]
         # What the part links to nothing just follows its pull. Most of its columns are such.
-        alone = _followed(values[columns], -part.cost, part.lower, part.upper)
-        lone_duals = _followed(duals[rows], part.target, part.dual_lower, part.dual_upper)
+        values[columns] = _followed(part_values, -part.cost, part.lower, part.upper)
+        duals[rows] = _followed(part_duals, part.target, part.dual_lower, part.dual_upper)
         part, linked_rows, linked = by_length(part)
-        start = values[columns[linked]], duals[rows[linked_rows]]
-        alone[linked], lone_duals[linked_rows], weight = _round(
-            part, *start, weight, int(iterations), deadline
+        values[columns[linked]], duals[rows[linked_rows]], weight = _round(
+            part, part_values[linked], part_duals[linked_rows], weight, int(iterations), deadline
         )
-        values[columns], duals[rows] = alone, lone_duals
         del part
-        shortfalls, gains = program.shortfalls(values), -program.reduced_costs(duals)
-        # Most rows cost nothing and pull nothing, and so add to no gap.
-        live = np.flatnonzero(
-            (duals != 0) | ((shortfalls > 0) & can_rise) | ((shortfalls < 0) & can_fall)
-        )
-        own, pull = duals[live], shortfalls[live]
-        least, most = program.dual_lower[live], program.dual_upper[live]
-        row_gaps = _gaps(own, pull, least, most)
-        column_gaps = _gaps(values, gains, program.lower, program.upper)
-        middle = program.offset + float(program.cost @ values + own @ pull)
-        objective, bound = middle + row_gaps.sum(), middle - column_gaps.sum()
-        row_errors = np.clip(pull, least - own, most - own)
-        gains /= _COARSER_DUALS * (1 + program.dual_sizes(duals))
-        column_errors = np.clip(gains, program.lower - values, program.upper - values)
-        error = max(np.abs(row_errors).max(initial=0), np.abs(column_errors).max())
         inside = (program.dual_lower < duals) & (duals < program.dual_upper)
-        binding = int(np.count_nonzero(inside))
-        yield Iterate(values.copy(), duals.copy(), objective, bound, error, binding)
+        latest, live, row_gaps, column_gaps = _assessed(program, values, duals, inside)
+        yield latest
         row_set.renew(inside, live, row_gaps, math.ceil(_NEW_ROWS * len(values)))
         # With more free duals than columns, the duals would drift past any column that was let go.
-        drifting = binding > len(values)
+        drifting = latest.binding > len(values)
         inside = (program.lower < values) & (values < program.upper)
         column_set.renew(inside | drifting, np.arange(len(values)), column_gaps, len(values))
         iterations = min(iterations * _GROWTH, _LONGEST_ROUND)
+
+
+def _assessed(
+    program: LinearProgram, values: Floats, duals: Floats, binding: Mask
+) -> tuple[Iterate, Ints, Floats, Floats]:
+    """Also the few rows that cost or pull anything, their gaps, and the gaps of all columns."""
+    shortfalls, gains = program.shortfalls(values), -program.reduced_costs(duals)
+    short = (shortfalls > 0) & (program.dual_upper > 0)
+    over = (shortfalls < 0) & (program.dual_lower < 0)
+    live = np.flatnonzero((duals != 0) | short | over)
+    own, pull = duals[live], shortfalls[live]
+    least, most = program.dual_lower[live], program.dual_upper[live]
+    row_gaps = _gaps(own, pull, least, most)
+    column_gaps = _gaps(values, gains, program.lower, program.upper)
+    middle = program.offset + float(program.cost @ values + own @ pull)
+    objective, bound = middle + row_gaps.sum(), middle - column_gaps.sum()
+    row_errors = np.clip(pull, least - own, most - own)
+    gains /= _COARSER_DUALS * (1 + program.dual_sizes(duals))
+    column_errors = np.clip(gains, program.lower - values, program.upper - values)
+    error = max(np.abs(row_errors).max(initial=0), np.abs(column_errors).max())
+    count = int(np.count_nonzero(binding))
+    latest = Iterate(values.copy(), duals.copy(), objective, bound, error, count)
+    return latest, live, row_gaps, column_gaps
 
 
 def _followed(point: Floats, pull: Floats, lower: Floats, upper: Floats) -> Floats:

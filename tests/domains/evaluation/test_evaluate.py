@@ -12,8 +12,8 @@ from ppi.core.errors import InputError
 from ppi.core.runtime import Runtime
 from ppi.domains.evaluation.evaluate import evaluate
 from ppi.domains.evaluation.options import EvaluationOptions
+from ppi.domains.evaluation.references import References
 from ppi.domains.evaluation.splits import split
-from ppi.domains.evaluation.structures import References
 from ppi.domains.inference import fit_model, infer
 from ppi.domains.network.network import Network
 from ppi.domains.network.screen import NetworkOptions
@@ -245,3 +245,14 @@ def test_proteins_without_domains_are_tested_on_request(hold_out):
     assert whole.table["average_precision"][0] > whole.table["average_precision"][1]
     with pytest.raises(InputError, match="blend cannot tell"):
         run(network, "blend", without_domains=True)
+
+
+def test_pairs_that_are_not_judged_are_counted_as_left_out():
+    interactions, domains = random_network(60, 300)
+    domains = domains[domains["protein"] != "0"]
+    summary = run((interactions, domains), "association", folds=2).summary
+    ends = interactions[["protein_a", "protein_b"]].to_numpy().tolist()
+    distinct = {frozenset(pair) for pair in ends}
+    assert any("0" in pair for pair in distinct)
+    assert summary["listed_pairs"]["taken"] == sum("0" not in pair for pair in distinct)
+    assert "a protein has no domain" in json.dumps(summary["listed_pairs"])

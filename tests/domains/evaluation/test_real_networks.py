@@ -5,7 +5,7 @@ import pytest
 
 from ppi.domains.evaluation.evaluate import evaluate
 from ppi.domains.evaluation.options import EvaluationOptions
-from ppi.domains.evaluation.structures import References
+from ppi.domains.evaluation.references import References
 from ppi.domains.inference import infer
 from ppi.domains.network.network import Network
 from tests.domains.networks import read_real

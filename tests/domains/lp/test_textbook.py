@@ -85,7 +85,6 @@ def test_parsimony_averages_over_samples():
 @pytest.fixture
 def every_block_large(monkeypatch):
     monkeypatch.setattr(parts, "_LARGE_BLOCK", 2)
-    monkeypatch.setattr("ppi_solvers.zero_one.face._LARGE_FACE", 0)
 
 
 @pytest.fixture

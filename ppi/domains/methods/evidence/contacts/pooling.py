@@ -9,6 +9,7 @@ from scipy.sparse import csr_array, triu
 from ppi.domains.arrays import Floats, Ints, Mask, pair_keys
 from ppi.domains.methods.evidence.contacts.closeness import Features, behind_the_best
 from ppi.domains.methods.evidence.contacts.counts import PRIOR_SUPPORT, ScreenCounts
+from ppi.domains.network.candidates import pairs_of_keys
 from ppi.domains.network.domain_pairs import DomainPairs
 from ppi.domains.network.network import Network
 from ppi.domains.network.rows import find_architectures
@@ -40,10 +41,9 @@ class Pool:
             DomainPairs(fusions.row, fusions.col, count),
             DomainPairs(np.arange(count), np.arange(count), count),
         ]
-        keys = np.sort(np.concatenate([pair_keys(p.first, p.second, count) for p in lists]))
-        self._keys = keys[np.diff(keys, prepend=-1) > 0]
-        first, second = (end.astype(np.int32) for end in np.divmod(self._keys, count))
-        self.pairs = DomainPairs(first, second, count)
+        self.pairs = pairs_of_keys([pair_keys(p.first, p.second, count) for p in lists], count)
+        first, second = self.pairs.first, self.pairs.second
+        self._keys = pair_keys(first, second, count)
         self._places = [self.places_of(screen.candidates) for screen in screens]
 
         self.same: Mask = first == second

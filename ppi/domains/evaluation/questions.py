@@ -1,0 +1,119 @@
+"""What a test against structures asks of a model, and the baselines' answers."""
+
+import dataclasses
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ppi.domains.arrays import Floats, Mask, sum_by
+from ppi.domains.methods import cosine
+from ppi.domains.methods.evidence.contacts.closeness import Closeness
+from ppi.domains.model.contacts import Basis, Contacts
+from ppi.domains.model.model import Model
+from ppi.domains.network.network import Network
+from ppi.domains.network.problem import Problem
+from ppi.domains.network.screen import ListedPairs
+from ppi.domains.network.structures import known_contacts
+
+SHUFFLED = "shuffled network"
+STRUCTURE_BASELINES = (
+    *("cosine, fusions first", "interaction count", "known contacts"),
+    *("shared partners", "strength", SHUFFLED),
+)
+
+
+@dataclass(frozen=True, eq=False)
+class ContactAnswers:
+    """A method's or a baseline's answers about the main screen, as far as it has any."""
+
+    # For each candidate: the higher, the likelier to touch. `chance` is calibrated.
+    score: Floats | None = None
+    chance: Floats | None = None
+    # For each entry of `Questions.held`: the higher, the likelier to be that pair's interface.
+    interface: Floats | None = None
+    # For each of `Questions.interactions`: the higher, the likelier to be direct.
+    direct: Floats | None = None
+    converged: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Questions:
+    """What is asked about a network's main screen."""
+
+    network: Network
+
+    @cached_property
+    def problem(self) -> Problem:
+        return Problem(Network((self.network.main,)))
+
+    @cached_property
+    def _asked(self) -> Mask:
+        return self.problem.positive & (self.problem.listed.first != self.problem.listed.second)
+
+    @cached_property
+    def interactions(self) -> ListedPairs:
+        """Those of two different proteins that both have domains."""
+        return self.problem.listed[self._asked]
+
+    @cached_property
+    def held(self) -> Any:
+        """`interactions` × candidates, as coordinates in order."""
+        return self.problem.held[self._asked].tocoo()
+
+    def put_to(self, model: Model) -> ContactAnswers:
+        """The model may have been fitted to other pairs of the same proteins."""
+        candidates, pairs, contacts = self.problem.candidates, self.interactions, model.contacts
+        if contacts is not None:
+            return self.answers_of(contacts, model.network is self.network)
+        rows = model.domain_pair_ids.find(candidates.first, candidates.second)
+        # The candidates that a model lacks, such as those of unmeasured pairs, come last.
+        score = np.append(model.fitted.column("score"), -np.inf)[rows]
+        predicts = model.state is not None and model.network is self.network
+        direct = model.predictor.pairs(pairs.first, pairs.second) if predicts else None
+        return ContactAnswers(
+            score, None, score[self.held.col], direct, not model.setup.stopped_early
+        )
+
+    def answers_of(self, contacts: Contacts, with_direct: bool = True) -> ContactAnswers:
+        pairs, candidates = self.interactions, self.problem.candidates
+        chance = contacts.chance(candidates.first, candidates.second)
+        sites = contacts.sites(pairs.first, pairs.second)
+        # The references hold only domain pairs, so a motif can be neither right nor wrong.
+        sites = sites[sites.basis != Basis.MOTIF]
+        columns = candidates.find(sites.domain_a, sites.domain_b)
+        confidence = sites.confidence[np.lexsort((columns, sites.pair))]
+        places = self.network.find(pairs.first, pairs.second)
+        return ContactAnswers(
+            chance, chance, confidence, contacts.listed_direct[places] if with_direct else None
+        )
+
+    def baselines(self) -> dict[str, ContactAnswers]:
+        problem, pairs, held = self.problem, self.interactions, self.held
+        candidates, screen = problem.candidates, self.network.main
+        fused = (problem.within.sum(axis=0) > 0) & (candidates.first != candidates.second)
+        scores = {
+            "cosine, fusions first": cosine.scores(problem) + fused,
+            "interaction count": problem.interacting.astype(float),
+            "constant": np.zeros(len(candidates)),
+        }
+        answers = {
+            name: ContactAnswers(score, None, score[held.col]) for name, score in scores.items()
+        }
+        answers["constant"] = dataclasses.replace(answers["constant"], direct=np.zeros(len(pairs)))
+        near = Closeness(screen.listed, len(screen.members)).of_pairs(pairs.first, pairs.second)
+        degrees = near["greater_degree"] + near["lesser_degree"]
+        answers["shared partners"] = ContactAnswers(direct=near["shared_partners"] - degrees / 2)
+        if not np.isnan(pairs.strength).all():
+            answers["strength"] = ContactAnswers(direct=np.nan_to_num(pairs.strength))
+        if (known := self.given[held.col].astype(float)).any():
+            holds = sum_by(held.row, known, len(pairs)).clip(max=1)
+            answers["known contacts"] = ContactAnswers(direct=holds)
+        return answers
+
+    @cached_property
+    def given(self) -> Mask:
+        """The candidates that the methods were told are contacts."""
+        candidates = self.problem.candidates
+        return known_contacts(self.network).find(candidates.first, candidates.second) >= 0
