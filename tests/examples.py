@@ -34,8 +34,8 @@ def tangled_network():
     return interactions, pd.DataFrame(held, columns=["protein", "domain"])
 
 
-def many_programs(solver):
-    return InferRequest.from_flat(*tangled_network(), "parsimony", samples=10_000, solver=solver)
+def many_programs(solver, samples):
+    return InferRequest.from_flat(*tangled_network(), "parsimony", samples=samples, solver=solver)
 
 
 def paused(list_processes, program):

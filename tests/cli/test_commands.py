@@ -162,7 +162,7 @@ def test_serve_with_the_example_shows_planted_pairs_and_a_call_that_works():
 
 @pytest.mark.skipif(not shutil.which("glpsol"), reason="glpsol is not installed")
 def test_ctrl_c_leaves_no_solver_and_no_output(tmp_path):
-    flags = ["--method", "parsimony", "--samples", "10000", "--solver", "glpk", "--out", "out.tsv"]
+    flags = ["--method", "parsimony", "--samples", "300", "--solver", "glpk", "--out", "out.tsv"]
     command = [PPI, "infer", "interactions.csv", "domains.csv", *flags]
     for table, name in zip(tangled_network(), command[2:4], strict=True):
         table.to_csv(tmp_path / name, index=False)

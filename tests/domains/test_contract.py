@@ -133,7 +133,8 @@ def test_what_a_caller_does_to_tables_changes_no_answer(method):
     interactions, domains = example()
     model = infer(interactions, domains, method=method)
     domains.loc[:, "domain"] = "spoilt"
-    model.domain_pairs["score"] = 0.0
+    handed_out = model.domain_pairs
+    handed_out["score"] = 0.0
     for table in model.tables.values():
         table.iloc[1:, :1] = table.iloc[:-1, :1].to_numpy()
     model.tables.clear()

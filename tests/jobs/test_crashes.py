@@ -66,7 +66,8 @@ def test_cancelling_an_lp_ends_its_solver(lone_server, solver, program):
     if program and not shutil.which(program):
         pytest.skip(f"{program} is not installed")
     client = lone_server.client
-    [job] = client.submit([many_programs(solver)])
+    # A program is frozen when it starts, which it does sooner with fewer samples to prepare.
+    [job] = client.submit([many_programs(solver, 300 if program else 10_000)])
     if program:
         workers = wait_until(lambda: paused(lone_server.workers, program))
     else:
