@@ -12,7 +12,7 @@ from ppi.domains.methods.evidence.partners.features import Constants, Features
 from ppi.domains.methods.evidence.partners.homodimers import homodimer_odds
 from ppi.domains.methods.evidence.partners.odds import Odds
 from ppi.domains.methods.evidence.partners.storage import from_tables, to_tables
-from ppi.domains.methods.evidence.partners.training import learn, terms_for_new, terms_for_screened
+from ppi.domains.methods.evidence.partners.training import train
 from ppi.domains.methods.evidence.partners.weights import Term
 from ppi.domains.methods.shares import CAUSES, shares_of
 from ppi.domains.model.prediction import Explanation, Query
@@ -42,9 +42,7 @@ def fit_partners(network: Network, runtime: Runtime) -> tuple[PartnerState, Tabl
     everyone = np.ones(len(screen.members), dtype=bool)
     embeddings, count = network.side_tables.get("embeddings"), constants.nearest_by_embedding
     cosines = nearest_by_embedding(screen, embeddings, everyone, count, runtime)
-    screened = terms_for_screened(screen, cosines, constants, runtime)
-    new = terms_for_new(screen, cosines, constants, runtime)
-    learnt = learn(Graph(screen, constants.shrinkage), cosines, runtime)
+    screened, new, learnt = train(screen, cosines, constants, runtime)
     state = PartnerState(screened, new, tuple(learnt.eigenvalues.tolist()), constants)
     return state, to_tables(learnt, screen)
 
