@@ -40,6 +40,8 @@ _OPTIONS = [
     ("grpc.keepalive_time_ms", 60_000),
     # Lets a client do the same.
     ("grpc.http2.min_ping_interval_without_data_ms", 500),
+    # A busy server answers late. Otherwise a call that waits 30 s to be accepted is cancelled.
+    ("grpc.server_max_unrequested_time_in_server", 300),
 ]
 
 
