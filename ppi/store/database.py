@@ -113,7 +113,9 @@ class Database:
 
 def _connect(path: Path | str, seconds: float = 30) -> sqlite3.Connection:
     with _storage_errors():
-        connection = sqlite3.connect(path, seconds, isolation_level=None, check_same_thread=False)
+        connection = sqlite3.connect(
+            path, timeout=seconds, isolation_level=None, check_same_thread=False
+        )
     connection.row_factory = sqlite3.Row
     return connection
 
