@@ -13,12 +13,13 @@ _users = 0
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
     """The setting is the whole process's, so it is restored only when the last user leaves."""
+    import scipy.linalg  # noqa: F401 - its own BLAS must be loaded to be limited
     from threadpoolctl import threadpool_limits
 
     global _users
     with _lock:
-        # By every user, since a library may have brought another BLAS meanwhile.
-        _limits.enter_context(threadpool_limits(1, "blas"))
+        if not _users:
+            _limits.enter_context(threadpool_limits(1, "blas"))
         _users += 1
     try:
         yield

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
+from ppi.core.blas import one_blas_thread
 from ppi.core.errors import LimitError
 from ppi.core.options import option
 from ppi.core.runtime import Runtime
@@ -41,10 +42,6 @@ class SvmOptions(StoppingOptions):
 
 
 def fit(problem: Problem, options: SvmOptions, runtime: Runtime) -> Fit:
-    import scipy.optimize  # noqa: F401 - its BLAS must be loaded to be limited
-
-    from ppi.core.blas import one_blas_thread
-
     stopping = Stopping(options)
     fold_limits = dataclasses.replace(options, max_iterations=_FOLD_ITERATIONS)
     fold_stoppings = [Stopping(fold_limits) for _ in range(options.calibration_folds)]
