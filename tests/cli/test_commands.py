@@ -38,11 +38,7 @@ def test_out_and_summary(run_ppi, tmp_path, ending):
     out, summary = tmp_path / f"pairs.{ending}", tmp_path / "summary.json"
     assert run_ppi(*INFER, "--out", out, "--summary", summary).stdout == ""
     separator = {"tsv": "\t", "csv": ","}.get(ending)
-    table = (
-        pd.read_csv(out, sep=separator, float_precision="round_trip")
-        if separator
-        else pd.read_parquet(out)
-    )
+    table = pd.read_csv(out, sep=separator, engine="pyarrow") if separator else pd.read_parquet(out)
     expected = ppi.infer(*NETWORK, "association").domain_pairs
     table = table.astype(expected.dtypes).fillna({"name_a": "", "name_b": ""})
     pd.testing.assert_frame_equal(table, expected, check_exact=True)

@@ -26,7 +26,7 @@ TEXTS = {
 
 def printed(run):
     assert run.exit_code == 0, run.stderr
-    return pd.read_csv(io.StringIO(run.stdout), sep="\t", float_precision="round_trip")
+    return pd.read_csv(io.StringIO(run.stdout), sep="\t", engine="pyarrow")
 
 
 def assert_equal_everywhere(files, method, client, run_ppi):
