@@ -12,7 +12,8 @@ from ppi_solvers.program import LinearProgram
 # Tolerances, and whether to refine each step. Constraints that disagree by rounding need the later.
 _ATTEMPTS = ((1e-9, False), (1e-9, True), (1e-8, True), (1e-7, True))
 # How far a polished point, and any point, may break a constraint.
-_POLISHED, _ACCEPTED = 1e-10, 1e-6
+_POLISHED, _ACCEPTED = 1e-9, 1e-6
+_SAME_NORM = 1e-10
 # An interior point ends about this far from a constraint that holds it without force.
 _TOUCHING = (2e-5, 1e-6)
 
@@ -29,7 +30,7 @@ def solve(constraints: LinearProgram, weights: Floats) -> Floats | None:
         if np.isfinite(constraints.objective(polished, _POLISHED)):
             feasible.append(polished)
             # A greater norm shows that some constraint was held that should have been left free.
-            if weights @ (polished**2 - values**2) <= _POLISHED:
+            if weights @ (polished**2 - values**2) <= _SAME_NORM:
                 break
     if feasible:
         return min(feasible, key=lambda point: weights @ point**2)

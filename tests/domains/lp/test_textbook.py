@@ -85,6 +85,7 @@ def test_parsimony_averages_over_samples():
 @pytest.fixture
 def every_block_large(monkeypatch):
     monkeypatch.setattr(parts, "_LARGE_BLOCK", 2)
+    monkeypatch.setattr("ppi.domains.methods.lp.cover._SMALL_SAMPLE", 0)
 
 
 @pytest.fixture

@@ -19,6 +19,8 @@ from ppi_solvers.zero_one.session import Session
 
 # In entries of the matrix. Samples are solved side by side, as blocks of one program.
 _STACK_SIZE = 600_000
+# Samples of fewer entries are quicker by simplex, however many there are.
+_SMALL_SAMPLE = 3_000
 # So many stacks are drawn at a time, and shared among the cores.
 _STACKS_AT_ONCE = 20
 # Covering a row costs at most 1, so no optimum pays more to leave it uncovered.
@@ -65,7 +67,7 @@ def _total_cover(
         left.append(matrix[kept & (matrix @ ones == 0)])
     together = left[0] if len(left) == 1 else sparse.block_diag(left, format="csr")
     try:
-        found = _cover(together, np.tile(multiplicity, len(stack)), session)
+        found = _cover(together, multiplicity, len(stack), session)
     except UnsolvedError:
         return None
     if not found.converged and session.expired():
@@ -81,7 +83,10 @@ def _merged_columns(matrix: sparse.csr_array) -> tuple[Ints, sparse.csr_array]:
     return column_of, matrix[:, examples]
 
 
-def _cover(matrix: sparse.csr_array, multiplicity: Floats, session: Session) -> ProvedAnswer:
+def _cover(
+    matrix: sparse.csr_array, multiplicity: Floats, samples: int, session: Session
+) -> ProvedAnswer:
+    multiplicity = np.tile(multiplicity, samples)
     # In a sample many more columns are alike than in the whole network.
     column_of, merged = _merged_columns(matrix)
     sizes = np.bincount(column_of, multiplicity)
@@ -95,7 +100,7 @@ def _cover(matrix: sparse.csr_array, multiplicity: Floats, session: Session) -> 
         dual_lower=0 * row_ones,
         dual_upper=_UNCOVERED_PENALTY * row_ones,
     )
-    if is_large(merged):
+    if is_large(merged) and merged.nnz > _SMALL_SAMPLE * samples:
         from ppi_solvers.zero_one.large import solve_large  # numba is slow to import
 
         # PDHG needs only a few hundred steps for a cover: less than presolve and simplex take.
