@@ -14,18 +14,26 @@ from tests.lookup import world
 from tests.lookup.world import SCRIPT
 
 
+@pytest.fixture(scope="module")
+def window(browser):
+    """Shared, since a new one costs Chromium more than most of these tests do."""
+    with browser.new_context() as context:
+        context.new_page()  # keeps it open
+        yield context
+
+
 @pytest.fixture
-def tab(browser, served):
+def tab(window, served):
     """Signed in. It fails the test if a script errs or alerts, or anything foreign is loaded."""
-    context, faults = browser.new_context(), []
-    tab = context.new_page()
+    window.clear_cookies()
+    tab, faults = window.new_page(), []
     tab.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
     tab.on("pageerror", faults.append)
     tab.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
     tab.on("request", lambda r: r.url.startswith("http://127.0.0.1:") or faults.append(r.url))
     tab.goto(served.link)
     yield tab
-    context.close()
+    tab.close()
     assert not faults
 
 
