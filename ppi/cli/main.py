@@ -86,6 +86,8 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "12")
     # Importing pandas and scipy makes many objects and no garbage.
     gc.set_threshold(100_000)
+    # Once it has freed so large a block, glibc reuses arrays' memory where it would map it anew.
+    bytes(31 << 20)
     try:
         command()
     finally:

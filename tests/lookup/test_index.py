@@ -11,6 +11,7 @@ from pandas.testing import assert_frame_equal
 import ppi
 from ppi.core.errors import InputError
 from ppi.core.runtime import Runtime
+from ppi.domains.methods import by_screen
 from ppi.domains.methods.evidence.partners.predictor import PartnerPredictor
 from ppi.domains.queries.lookup import indexing
 from ppi.operations.model_kind import MODEL
@@ -62,6 +63,7 @@ def test_proteins_get_the_models_own_answer(tmp_path, monkeypatch, self_pairs):
 
 
 def test_pooled_screens_that_partly_overlap(tmp_path, monkeypatch):
+    monkeypatch.setattr(by_screen._IndexableJoint, "tile_shape", (25, 25))
     more = [screen_of(3, range(60, 150)), screen_of(4, range(30), "Y")]
     model = ppi.infer(*screen_of(2, range(90)), with_=more)
     proteins = model.annotation.proteins[model.predictor.covers]
@@ -87,9 +89,21 @@ def test_tiny_networks_with_any_side_table(tmp_path, monkeypatch, seed):
         vectors = pd.DataFrame(random.normal(size=(len(ids) + 1, 3)), columns=["x", "y", "z"])
         side["embeddings"] = vectors.set_axis(pd.Index([*ids, "E"], name="protein")).reset_index()
     model = ppi.infer(interactions, domains, **side)
+    monkeypatch.setattr(indexing, "_MOSTLY_SCREENED", 0)
     proteins = model.annotation.proteins[model.predictor.covers]
     partnered = [protein for protein in proteins if len(ppi.lookup(model, protein).table)]
     assert_same_answers(model, saved(model, tmp_path), partnered, monkeypatch)
+
+
+def test_a_proteome_beside_a_small_screen_is_indexed_only_as_partners(tmp_path, monkeypatch):
+    monkeypatch.setattr(PartnerPredictor, "tile_shape", (60, 60))
+    interactions, domains = screen_of(5, range(40))[0], screen_of(6, range(200))[1]
+    model, outside = ppi.infer(interactions, domains), domains["protein"].max()
+    workspace = saved(model, tmp_path)
+    assert_frame_equal(workspace.lookup("m", outside).table, ppi.lookup(model, outside).table)
+    assert_same_answers(model, workspace, interactions["protein_a"].unique(), monkeypatch)
+    with pytest.raises(AttributeError, match="of_text"):
+        workspace.lookup("m", outside)
 
 
 def test_motifs(tmp_path, monkeypatch):

@@ -1,10 +1,12 @@
 """Every protein's likeliest direct partners, from one pass over all protein pairs."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from numpy.typing import NDArray
 
 from ppi.core.runtime import Runtime, thread_map
-from ppi.domains.arrays import Ints, symmetric_matrix
+from ppi.domains.arrays import Ints, Mask, symmetric_matrix
 from ppi.domains.model.model import Model
 from ppi.domains.model.prediction import Tiled
 from ppi.domains.queries.sites import contacts_of, direct_of
@@ -14,20 +16,20 @@ _ID_BITS, _CHANCE_BITS = 16, 32
 
 
 def likeliest_partners(
-    model: Model, scorer: Tiled, count: int, runtime: Runtime
+    model: Model, scorer: Tiled, owners: Mask, count: int, runtime: Runtime
 ) -> tuple[Ints, Ints]:
-    """Each protein `count` times at most, in order, and a partner for each of those places.
+    """Each of the owners `count` times at most, in order, and a partner for each of those places.
 
     New partners are compared in single precision, so those that differ by less may change places.
     """
-    contacts, network, covers = contacts_of(model), model.network, model.predictor.covers
-    size, known = len(covers), network.listed.positive & np.isfinite(contacts.listed_direct)
+    contacts, network = contacts_of(model), model.network
+    size, known = len(owners), network.listed.positive & np.isfinite(contacts.listed_direct)
     first, second = network.listed.first[known], network.listed.second[known]
     is_known = symmetric_matrix(first, second, np.ones(len(first), dtype=bool), size)
-    alone = np.flatnonzero(covers & network.self_pairing)
+    alone = np.flatnonzero(owners & network.self_pairing)
     alone = np.union1d(alone, network.listed.first[network.listed.positive & ~known])
-    alone = alone[covers[alone] & ~is_known.diagonal()[alone]]
-    best, mixed, direct = _Best(size, count), first != second, contacts.listed_direct[known]
+    alone = alone[owners[alone] & ~is_known.diagonal()[alone]]
+    best, mixed, direct = _Best(owners, count), first != second, contacts.listed_direct[known]
     best.offer(_keys(first, second, direct), _keys(second[mixed], first[mixed], direct[mixed]))
     best.offer(_keys(alone, alone, direct_of(model, alone, alone)))
 
@@ -42,16 +44,24 @@ def likeliest_partners(
             return [best.sifted(rows, columns, chances)]
         return [best.sifted(rows, columns, chances), best.sifted(columns, rows, chances.T)]
 
-    # A tile is quickest where all its proteins were screened, or none of one side.
-    groups = [np.flatnonzero(covers & (network.main.screened == was)) for was in (True, False)]
-    side = min(scorer.tile_shape)
-    blocks = [group[at : at + side] for group in groups for at in range(0, len(group), side)]
-    # Those on the diagonal come first, and give every protein a bar.
-    tiles = [t for gap in range(len(blocks)) for t in zip(blocks, blocks[gap:], strict=False)]
+    tiles = list(_tiles(model, owners, min(scorer.tile_shape)))
     for done, keys in enumerate(thread_map(best_of, tiles), 1):
         runtime.step("Indexing partners", done, len(tiles))
         best.offer(*keys)
     return best.pairs()
+
+
+def _tiles(model: Model, owners: Mask, side: int) -> Iterator[tuple[Ints, Ints]]:
+    """Those on the diagonal come first, and give every protein a bar."""
+    members, covers = model.roster.members, model.predictor.covers
+    # A tile is quickest where all its proteins were screened, or none of one side.
+    kind, order = owners * 1 + model.network.main.screened, np.lexsort(members.T)
+    groups = [order[(covers & (kind == number))[order]] for number in (2, 1, 0)]
+    blocks = [group[at : at + side] for group in groups for at in range(0, len(group), side)]
+    for gap in range(len(blocks)):
+        for rows, columns in zip(blocks, blocks[gap:], strict=False):
+            if owners[rows[0]] and (members[rows].any(axis=0) & members[columns].any(axis=0)).any():
+                yield rows, columns
 
 
 def _keys(owners: Ints, partners: Ints, chances: NDArray[np.floating]) -> Keys:
@@ -68,12 +78,12 @@ def _owners(keys: Keys) -> Ints:
 class _Best:
     """Each protein's best partners so far, in memory for a few times their number."""
 
-    def __init__(self, size: int, count: int) -> None:
-        if size > 2**_ID_BITS:
+    def __init__(self, owners: Mask, count: int) -> None:
+        if len(owners) > 2**_ID_BITS:
             raise ValueError("too many proteins for the keys")
         self._count, self._offers, self._held = count, list[Keys](), 0
         # The chance that a partner needs. It only rises, so threads may read it at any time.
-        self._bars = np.zeros(size, dtype=np.float32)
+        self._bars = np.where(owners, 0, np.inf).astype(np.float32)
 
     def sifted(self, rows: Ints, columns: Ints, chances: NDArray[np.float32]) -> Keys:
         """The keys of those columns that may be among a row's best."""

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from ppi.core.blas import one_blas_thread
 from ppi.core.runtime import Runtime
-from ppi.domains.arrays import Floats, Ints, batches, map_batches, pair_keys, sum_by
+from ppi.domains.arrays import Floats, Ints, Mask, batches, map_batches, pair_keys, sum_by
 from ppi.domains.model.model import Model
 from ppi.domains.model.prediction import Explanation, Indexable
 from ppi.domains.queries.lookup.all_best import likeliest_partners
@@ -20,6 +20,7 @@ from ppi.domains.queries.sites import contacts_of, direct_of, site_texts
 MAX_INDEXED_PROTEINS = 40_000
 # Ranked again in full precision, so that a near tie at the cut goes as in any other lookup.
 _SPARE = 3
+_MOSTLY_SCREENED = 0.8
 _SITES_AT_ONCE = 150_000
 
 
@@ -31,7 +32,8 @@ def index_of(model: Model, runtime: Runtime) -> dict[str, NDArray[np.generic]]:
     assert isinstance(predictor, Indexable)
     annotation, texts = model.annotation, model.beside(site_texts)
     with one_blas_thread():
-        offered = likeliest_partners(model, predictor, INDEXED_PARTNERS + _SPARE, runtime)
+        count = INDEXED_PARTNERS + _SPARE
+        offered = likeliest_partners(model, predictor, _worth_indexing(model), count, runtime)
     runtime.step("Indexing the evidence")
     own, ranking, shares = _ranked(model, predictor, *offered)
     offsets = own.searchsorted(np.arange(len(annotation.proteins) + 1))
@@ -56,6 +58,14 @@ def index_of(model: Model, runtime: Runtime) -> dict[str, NDArray[np.generic]]:
         "spans": texts.spans,
     }
     return to_arrays(header, proteins, found)
+
+
+def _worth_indexing(model: Model) -> Mask:
+    """A small screen often comes with a whole proteome's domains, whose pairs would take far longer
+    than its fit. So the proteins that were not screened are left out, unless they are few."""
+    covers = model.predictor.covers
+    screened = covers & np.logical_or.reduce([screen.screened for screen in model.network.screens])
+    return covers if screened.sum() >= _MOSTLY_SCREENED * covers.sum() else screened
 
 
 def _ranked(
