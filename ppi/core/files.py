@@ -107,8 +107,9 @@ def check_writable(path: Path, overwrite: bool) -> None:
             raise InputError("Its folder does not exist.", str(path))
         if not os.access(path.resolve().parent, os.W_OK | os.X_OK):
             raise InputError("Its folder cannot be written to.", str(path))
-        if not overwrite and path.is_file() and path.stat().st_size:
-            raise AlreadyExistsError(f"{path} exists. Choose another name, or use `overwrite`.")
+        with suppress(FileNotFoundError):  # but not a name that is too long
+            if path.stat().st_size and not overwrite:
+                raise AlreadyExistsError(f"{path} exists. Choose another name, or use `overwrite`.")
     except OSError as error:
         raise InputError(f"It cannot be written: {error.strerror}.", str(path)) from error
 

@@ -106,7 +106,7 @@ def test_an_upload_whose_caller_vanishes_is_not_stored(lone_server, home):
             upload = channel.stream_unary(rpc.path, rpc.request.SerializeToString)
             messages = queue.SimpleQueue()
             messages.put(rpc.request(header={"name": f"half-{number}"}))
-            messages.put(rpc.request(data=bytes(100_000)))
+            messages.put(rpc.request(data=bytes(300_000)))  # more than a file buffers
             call = upload.future(iter(messages.get, None), metadata=metadata)
             wait_until(lambda: any(path.stat().st_size for path in home.glob("files/*")))
             if number % 2:

@@ -251,7 +251,7 @@ def test_the_folder_gives_all_that_was_written():
     assert list(inputs) == fields.split()
     assert read_motifs(*inputs["motifs"]).table["domain"].tolist() == ["PF00001"]
     vectors = read_embeddings(inputs["embeddings"]).table.set_index("protein")
-    assert vectors["1023"].to_dict() == {"P00001": 0.25, "P00002": 0.5, "P00003": 0.75, "P00004": 1}
+    assert vectors["15"].to_dict() == {"P00001": 0.25, "P00002": 0.5, "P00003": 0.75, "P00004": 1}
     inputs["motifs"][1].unlink()
     with pytest.raises(InputError, match="Motifs need both"):
         folder_inputs(Path("yeast"))
