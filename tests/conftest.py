@@ -7,7 +7,11 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-settings.register_profile("quick", derandomize=True, deadline=None, max_examples=25, database=None)
+from tests.effort import cases
+
+settings.register_profile(
+    "quick", derandomize=True, deadline=None, max_examples=cases(25), database=None
+)
 settings.load_profile("quick")
 # A shell starts background work with Ctrl-C ignored, which the commands under test would inherit.
 signal.signal(signal.SIGINT, signal.default_int_handler)

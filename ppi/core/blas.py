@@ -1,25 +1,33 @@
 """Keeping BLAS on one thread: beside our own threads its threads only spin, and their number
 changes the last digits of a result."""
 
+import functools
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from typing import Any
 
 _lock = threading.Lock()
 _limits = ExitStack()
 _users = 0
 
 
+@functools.cache
+def _libraries() -> Any:
+    """Found once, since that takes longer than a small fit."""
+    import scipy.linalg  # noqa: F401 - its own BLAS must be loaded to be limited
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
+
+
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
     """The setting is the whole process's, so it is restored only when the last user leaves."""
-    import scipy.linalg  # noqa: F401 - its own BLAS must be loaded to be limited
-    from threadpoolctl import threadpool_limits
-
     global _users
     with _lock:
         if not _users:
-            _limits.enter_context(threadpool_limits(1, "blas"))
+            _limits.enter_context(_libraries().limit(limits=1, user_api="blas"))
         _users += 1
     try:
         yield

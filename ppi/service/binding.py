@@ -97,6 +97,7 @@ class _Route:
                 responses.close()
 
         async with _reported(self._rpc.path, context) as call:
+            call.wants_bundle = BUNDLE_METADATA in map(tuple, context.invocation_metadata())
             responses = self._handler(request, call)
             try:
                 while (response := await self._in_thread(advance)) is not None:
@@ -147,7 +148,7 @@ async def _unless_stalled() -> AsyncIterator[None]:
 @asynccontextmanager
 async def _reported(path: str, context: Any) -> AsyncIterator[Call]:
     start = time.perf_counter()
-    call = Call(wants_bundle=BUNDLE_METADATA in map(tuple, context.invocation_metadata()))
+    call = Call()
     try:
         yield call
         _log.debug("call", extra={"rpc": path, "seconds": round(time.perf_counter() - start, 4)})

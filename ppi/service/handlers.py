@@ -41,11 +41,11 @@ _LARGE_ANSWERS_AT_ONCE = 2
 Responses = Generator[Any, None, None]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Call:
     """`ended` is set when the caller leaves."""
 
-    wants_bundle: bool
+    wants_bundle: bool = False
     ended: threading.Event = field(default_factory=threading.Event)
 
 

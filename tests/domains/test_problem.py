@@ -16,6 +16,7 @@ from ppi.domains.network.network import Network
 from ppi.domains.network.problem import Problem
 from ppi.domains.network.screen import NetworkOptions
 from tests.domains.networks import Listing, simulated, small_networks, tables
+from tests.effort import cases
 
 
 def assert_as_listed(problem, listing):
@@ -44,7 +45,7 @@ def assert_as_listed(problem, listing):
     assert actual == expected
 
 
-@settings(max_examples=100)
+@settings(max_examples=cases(100))
 @given(
     small_networks(),
     st.sampled_from(["network", "annotated"]),

@@ -11,6 +11,7 @@ from scipy import stats
 from ppi.enrichment.set_tests import hypergeometric
 from ppi.enrichment.set_tests.hypergeometric import Tables
 from ppi.enrichment.set_tests.odds_ratio import odds_ratio, odds_ratio_interval
+from tests.effort import cases
 
 
 def one_table(overlap, query_size, set_size, universe_size):
@@ -31,7 +32,7 @@ def margins(draw, largest):
     return draw(st.integers(0, universe_size)), draw(st.integers(1, universe_size)), universe_size
 
 
-@settings(max_examples=60)
+@settings(max_examples=cases(60))
 @given(margins(largest=120))
 def test_every_tail_equals_whole_number_arithmetic(sizes):
     query_size, set_size, universe_size = sizes

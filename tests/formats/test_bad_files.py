@@ -21,10 +21,11 @@ from ppi.formats.domains import read_domains
 from ppi.formats.interactions import read_interactions, read_pairs
 from ppi.formats.proteins import read_proteins
 from ppi.formats.sequences import read_sequences
+from tests.effort import cases
 from tests.formats import samples
 from tests.formats.samples import file, gzipped, mitab, tsv, workbook, zipped
 
-ROUNDS = int(os.environ.get("PPI_FUZZ_ROUNDS", 60))
+ROUNDS = int(os.environ.get("PPI_FUZZ_ROUNDS", cases(60)))
 PLAIN = [
     ("protein_a", "protein_b", "score", "observed", "trials", "label"),
     ("A", "B", 0.5, 1, 4, 1),

@@ -14,6 +14,7 @@ from ppi.formats.enrichment.id_maps import read_id_map
 from ppi.formats.expression.matrix import read_matrix
 from ppi.formats.interactions import read_interactions
 from ppi.formats.tables.table import HEAD_ROWS
+from tests.effort import cases
 from tests.formats.samples import file, left_out, tsv
 
 # A reader, its header, and what the last column may hold. The other cells follow from the row.
@@ -44,7 +45,7 @@ def outcome(reader, header, records, delimiter):
 
 
 @pytest.mark.parametrize(("reader", "names", "values"), CASES, ids=[case[1] for case in CASES])
-@settings(max_examples=12, deadline=None)
+@settings(max_examples=cases(12), deadline=None)
 @given(data=st.data())
 def test_rows_in_any_order_read_alike(reader, names, values, data):
     """One value fills more rows than a reader looks ahead, and a few others come after it."""

@@ -10,6 +10,7 @@ from ppi.core.errors import InputError
 from ppi.formats.interactions import read_pairs
 from ppi.formats.tables import text
 from ppi.formats.tables.opening import open_table
+from tests.effort import cases
 from tests.formats.samples import file, rows, tsv
 
 COLUMNS = {"a": 0, "b": 1, "c": 2}
@@ -27,7 +28,7 @@ def batched(content, delimiter):
         ]
 
 
-@settings(max_examples=100)
+@settings(max_examples=cases(100))
 @given(
     st.lists(st.lists(st.text('ab,;\t" é\n', max_size=4), min_size=2, max_size=2), max_size=8),
     st.sampled_from("\t,;"),
@@ -51,7 +52,7 @@ def test_what_the_csv_module_writes_is_read_back(tails, delimiter, quoting, line
     assert found == list(zip(lines, expected, strict=True))
 
 
-@settings(max_examples=300)
+@settings(max_examples=cases(300))
 @given(st.text('ab#,\t"  \n\né', max_size=30), st.sampled_from("\t, "))
 def test_the_fast_path_agrees_with_splitting_line_by_line(content, delimiter):
     with open_table(file(content)) as table:

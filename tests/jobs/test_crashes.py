@@ -7,6 +7,7 @@ import pytest
 import ppi
 from benchmarks.reliability import soak, survive_kills
 from benchmarks.serving import ServerProcess, is_working, wait_until
+from tests.effort import cases
 from tests.examples import endless, many_programs, paused, quick
 
 
@@ -23,7 +24,7 @@ def lone_server(server_process):
 
 
 def test_nothing_acknowledged_is_lost_to_sigkill(tmp_path):
-    assert survive_kills(tmp_path, kills=3, proteins=200)["jobs checked"]
+    assert survive_kills(tmp_path, kills=cases(3), proteins=200)["jobs checked"]
 
 
 def test_many_clients_see_no_error(tmp_path):

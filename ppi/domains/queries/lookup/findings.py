@@ -76,8 +76,10 @@ def partner_columns(
 
 
 def examples_in_words(support: Ints, examples: Ints, proteins: ProteinNames) -> Texts:
-    named = zip(proteins.labels[examples].tolist(), support.tolist(), strict=True)
-    worded = ["; ".join(map("–".join, pairs[:count])) for pairs, count in named]
+    ends = iter(proteins.labels.take(examples.ravel()).tolist())
+    pairs = map("–".join, zip(ends, ends, strict=True))
+    rows = zip(*[pairs] * EXAMPLES_NAMED, strict=True)
+    worded = ["; ".join(row[:count]) for row, count in zip(rows, support.tolist(), strict=True)]
     return np.array(worded, dtype=object)
 
 
