@@ -214,7 +214,8 @@ def replace_model(folder: Path, times: int) -> dict[str, float]:
         save_model = saver(local.store, model, "mentha")
         for _ in range(times):
             save_model()
-            server.client.lookup("mentha", protein)
+            for new_only in False, True:  # from its index, and from the model itself
+                server.client.lookup("mentha", protein, new_only=new_only)
             sizes.append(server.megabytes())
         local.delete_model("mentha")
         time.sleep(3)

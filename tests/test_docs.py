@@ -16,19 +16,20 @@ from pathlib import Path
 import pytest
 
 from ppi.core.addresses import DEFAULT_ADDRESS
+from tests.effort import THOROUGH, thorough
 from tests.examples import ROOT
 from tests.preloaded import preloaded_programs
 
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(r'^```(sh|python)(?: title="(.*?)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
-every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+QUICK_PAGES = ("README.md", "api.md")
 
 
 def runnable(title):
     if title.startswith("needs "):
         # Installing from npm needs the network, which only CI is sure to have.
         program = title.removeprefix("needs ")
-        return bool(os.environ.get("CI") or (program != "npm" and shutil.which(program)))
+        return bool(THOROUGH or (program != "npm" and shutil.which(program)))
     return title != "not run"
 
 
@@ -48,7 +49,10 @@ def programs():
         yield folder
 
 
-@every_page
+@pytest.mark.parametrize(
+    "page",
+    [pytest.param(p, id=p.name, marks=() if p.name in QUICK_PAGES else thorough) for p in PAGES],
+)
 def test_the_examples_run(page, tmp_path, programs):
     blocks = [block for block in BLOCK.findall(page.read_text()) if runnable(block[1])]
     program = as_one_program([(kind, code) for kind, title, code in blocks if title != "server"])
@@ -73,7 +77,7 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
-@every_page
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_links_lead_somewhere(page):
     for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
         target = page.parent / file if file else page
