@@ -68,7 +68,8 @@ def _show_bar(thread: threading.Thread, latest: Callable[[], Progress]) -> None:
         progress.TimeElapsedColumn(),
     )
     with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
-        task = bar.tasks[bar.add_task("")]
+        bar.add_task("")
+        [task] = bar.tasks
         while thread.is_alive():
             now = latest()
             task.description, task.completed, task.total = now.stage, now.done, now.total or None
