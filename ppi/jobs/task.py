@@ -45,7 +45,7 @@ def perform(task: Task, runtime: Runtime) -> TaskOutput:
     if task.options.get("save") is None:
         return TaskOutput(written)
     product = result.product
-    bundle = product.bundle(runtime)
+    bundle = product.bundle()
     try:
         return TaskOutput(written, _write(bundle), product.kind.name, product.details())
     except StorageError as error:

@@ -205,7 +205,6 @@ class PartnerOptions(TypedDict, total=False):
 
 class InferKeywords(ReadOptions, NetworkOptions, TableChoices, OptionsOfMethod, total=False):
     options: Mapping[str, Any]
-    index: bool
     save: str | None
     overwrite: bool
     proteins: Input | None

@@ -23,8 +23,6 @@ class Context:
     runtime: Runtime
     # A function, so that work which saves nothing makes no folder, and a worker needs none.
     open_store: Callable[[], Store]
-    # False on a server's event loop, where `Request.from_index` must neither wait nor load.
-    may_wait: bool = True
 
     @property
     def store(self) -> Store:

@@ -41,11 +41,6 @@ class InferRequest(SavingRequest):
     options: Mapping[str, Any] = method_options(METHODS, chosen_by="method")
     reading: ReadOptions = group(ReadOptions)
     network: NetworkOptions = group(NetworkOptions)
-    index: bool = option(
-        True,
-        "Save each protein's best partners with a default model. Lookups are then quicker, and "
-        "saving is slower.",
-    )
 
     def __post_init__(self) -> None:
         networks.take_folder(self)
@@ -55,4 +50,4 @@ class InferRequest(SavingRequest):
         network, read = networks.network_of(self, context.runtime)
         model = fit_model(network, self.method, self.options, context.runtime)
         model = model.reporting(read=read, provenance=provenance(self))
-        return Result(model.domain_pairs, model.summary, product=Product(MODEL, model, self.index))
+        return Result(model.domain_pairs, model.summary, product=Product(MODEL, model))

@@ -51,14 +51,6 @@ class Loaded:
                 self.revision += 1
             return slot.value
 
-    def peek(self, file: StoredFile, kind: Hashable) -> Any:
-        """None unless it is loaded."""
-        with self._lock:
-            if (slot := self._slots.pop(key := (file.content, kind), None)) is None:
-                return None
-            self._slots[key] = slot
-        return slot.value
-
     def tidy(self) -> None:
         """Let go of what was deleted or replaced, by any process, and of what does not fit."""
         room = self.limit or default_loaded_limit()

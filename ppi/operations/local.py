@@ -55,12 +55,10 @@ class LocalWorkspace(Workspace):
         request.saves.catalogue_in(self.store).check_free(request.save, request.overwrite)
         result: Any = self._run(request, context)
         with keeping(result):
-            self.save(result.product, request.save, request.overwrite, runtime)
+            self.save(result.product, request.save, request.overwrite)
         return result
 
     def _run(self, request: Request[Response], context: Context) -> Response:
-        if (response := request.from_index(context)) is not None:
-            return response
         if not names_stored(request):
             return request.execute(context)
         store, kinds = self.store, {i.name: i.subject for i in fields_of(type(request), "stored")}
@@ -76,16 +74,10 @@ class LocalWorkspace(Workspace):
             if isinstance(name := getattr(request, info.name), str):
                 self.upgrades.make(self.store, info.subject, name)
 
-    def save(
-        self,
-        product: Product[Any],
-        name: str,
-        overwrite: bool = False,
-        runtime: Runtime | None = None,
-    ) -> Item:
+    def save(self, product: Product[Any], name: str, overwrite: bool = False) -> Item:
         kind, catalogue = product.kind, product.kind.catalogue_in(self.store)
         catalogue.check_free(name, overwrite)
-        write = functools.partial(write_bundle, product.bundle(runtime))
+        write = functools.partial(write_bundle, product.bundle())
         return self.store.save(catalogue, name, kind.name, write, product.details(), overwrite)
 
     def load(self, kind: Kind[Value], name: str) -> Value:

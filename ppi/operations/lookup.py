@@ -1,4 +1,4 @@
-"""Ranking one protein's partners. What the model's index holds is answered from that alone."""
+"""Ranking one protein's partners."""
 
 from __future__ import annotations
 
@@ -6,22 +6,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar
 
-from ppi.core.errors import InputError, StorageError
+from ppi.core.errors import InputError
 from ppi.core.options import option
-from ppi.domains.queries.lookup.best_partners import BestPartners
-from ppi.domains.queries.lookup.findings import partner_columns
 from ppi.domains.queries.lookup.options import PartnerOptions
-from ppi.domains.queries.lookup.wording import on_ranking
 from ppi.formats.source import Source
 from ppi.operations.context import Context
 from ppi.operations.fields import group, source, stored
-from ppi.operations.lazy_result import LazyResult
-from ppi.operations.loaded import LOADED
 from ppi.operations.model_kind import MODEL
 from ppi.operations.request import Request
 from ppi.operations.result import Result
 from ppi.operations.scanner import DEFAULT_HMMS, scanner_for
-from ppi.store.bundle import map_index
 
 if TYPE_CHECKING:
     from ppi.domains.model.model import Model
@@ -81,45 +75,3 @@ class LookupRequest(Request[Result]):
         if self.sequence:
             return lookup.of_sequence(self.sequence)
         return lookup.of_text(self.query or "")
-
-    def from_index(self, context: Context) -> Result | None:
-        name = (self.query or "").strip()
-        plain = name and not self.details and BestPartners.holds(self.partners)
-        if not (plain and isinstance(self.model, str)):
-            return None
-        best = _index_of(self.model, context)
-        if best is None or not (entries := best.proteins.candidates(name)):
-            return None
-        proteins = best.proteins
-        protein, notes = proteins.main_entry(name, entries)
-        if (found := best.found(protein, self.partners.top)) is None:
-            return None
-        known = int(proteins.partner_counts[protein])
-        facts = {"query": name, "found_by": "name", **proteins.facts(protein)}
-        more = {"domains": best.domains_of(protein), "known_partners": known}
-        notes += on_ranking(proteins.labels[protein], found.partners.known, known)
-        summary = {"queries": [facts | more], "notes": [*best.about["notes"], *notes]}
-        return LazyResult(partner_columns(found, proteins, best.texts), best.about | summary, {})
-
-
-def _index_of(model: str, context: Context) -> BestPartners | None:
-    """The file is not held, so it may be gone. Then, or if it is damaged, the model is asked."""
-
-    def load() -> tuple[BestPartners | None, int]:
-        try:
-            arrays = map_index(file)
-        except StorageError:
-            return None, 0
-        return BestPartners.among(arrays), sum(array.nbytes for array in arrays.values())
-
-    store = context.store
-    try:
-        file = (store.models if context.may_wait else store.models_at_once).file(model, MODEL.name)
-        file.verify()
-    except StorageError:
-        return None
-    return (
-        LOADED.get(file, BestPartners, load)
-        if context.may_wait
-        else LOADED.peek(file, BestPartners)
-    )

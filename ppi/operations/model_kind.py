@@ -1,4 +1,4 @@
-"""How a model is saved. A lookup that its index answers imports none of the methods."""
+"""How a model is saved."""
 
 from __future__ import annotations
 
@@ -39,5 +39,4 @@ MODEL: Kind[Model] = Kind(
     describe=_describe,
     try_out=functools.partial(_call, "ppi.domains.storage:try_out"),
     upgrade=_upgrade,
-    index=functools.partial(_call, "ppi.domains.queries.lookup.indexing:index_of"),
 )

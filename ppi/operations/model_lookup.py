@@ -1,4 +1,4 @@
-"""Lookups that the model itself answers, since its index does not hold them."""
+"""The answer to each kind of lookup."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from ppi.core.errors import LimitError
+from ppi.core.frames import frame_of
 from ppi.core.runtime import Runtime
 from ppi.domains.model.model import Model
 from ppi.domains.queries.lookup.evidence import Evidence
@@ -26,7 +27,6 @@ from ppi.domains.queries.lookup.query import (
 from ppi.domains.queries.lookup.sequences import Scanner, query_of_sequence
 from ppi.domains.queries.lookup.wording import on_ranking
 from ppi.formats.source import Source
-from ppi.operations.lazy_result import LazyResult
 from ppi.operations.result import Result
 
 MAX_SEQUENCES = 1000
@@ -82,7 +82,7 @@ class ModelLookup:
         notes = [*summary["notes"], *asked.notes]
         if len(ranking) or can_predict(index.model, asked.query):
             notes += on_ranking(asked.label(index), ranking.known, known)
-        return LazyResult(columns, summary | {"queries": [facts], "notes": notes}, tables)
+        return Result(frame_of(columns), summary | {"queries": [facts], "notes": notes}, tables)
 
 
 def _joined(answers: Mapping[str, Result], summary: dict[str, Any]) -> Result:

@@ -59,9 +59,9 @@ class Request(Options, Generic[Response]):
         with choosing(choices.columns, choices.sheet, self.sources()):
             return self.run(context)
 
-    def from_index(self, context: Context) -> Response | None:
-        """The answer, if a stored index has it. Names have not yet become files."""
-        return None
+    def estimated_bytes(self, context: Context) -> int:
+        """About the memory that a small request's answer needs, beyond the loaded model."""
+        return 0
 
     def is_quick(self) -> bool:
         """Whether small inputs make it small work, which a server does ahead of its queue."""

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
 
 from ppi.core.errors import InputError, PpiError
-from ppi.core.runtime import Runtime
 from ppi.formats.source import File
 from ppi.store.bundle import FORMAT_VERSION, Bundle, read_bundle
 
@@ -36,8 +35,6 @@ class Kind(Generic[Value]):
     catalogue: Literal["models", "datasets"] = "models"
     # Brings a bundle of an earlier `format_version` to what `unpack` takes.
     upgrade: Callable[[Bundle], Bundle] = lambda bundle: bundle
-    # Arrays that are saved with the value, and answer the commonest question without it.
-    index: Callable[[Value, Runtime], Mapping[str, Any]] = lambda value, runtime: {}
 
     def catalogue_in(self, store: Store) -> Catalogue:
         return store.models if self.catalogue == "models" else store.datasets
@@ -65,11 +62,9 @@ class Product(Generic[Value]):
 
     kind: Kind[Value]
     value: Value
-    indexed: bool = True
 
-    def bundle(self, runtime: Runtime | None = None) -> Bundle:
-        index = self.kind.index(self.value, runtime or Runtime()) if self.indexed else {}
-        return Bundle(self.kind.name, *self.kind.pack(self.value), index=index)
+    def bundle(self) -> Bundle:
+        return Bundle(self.kind.name, *self.kind.pack(self.value))
 
     def details(self) -> dict[str, Any]:
         return dict(self.kind.describe(self.value))

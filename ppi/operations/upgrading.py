@@ -47,5 +47,5 @@ class Upgrades:
 def _upgraded(call: tuple[Kind[Any], StoredFile], runtime: Runtime) -> tuple[bytes, dict[str, Any]]:
     kind, old = call
     product, stream = Product(kind, kind.from_bundle(read_bundle(old), old.name)), io.BytesIO()
-    write_bundle(product.bundle(runtime), stream)
+    write_bundle(product.bundle(), stream)
     return stream.getvalue(), product.details()

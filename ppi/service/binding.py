@@ -65,7 +65,7 @@ class _Route:
 
     def __init__(self, rpc: Rpc, handlers: Handlers, threads: Executor) -> None:
         self._rpc, self._threads = rpc, threads
-        self._handler, self._at_once = handlers.of(rpc), handlers.at_once(rpc)
+        self._handler = handlers.of(rpc)
 
     def bound(self) -> Any:
         make = getattr(grpc, f"{self._rpc.shape}_rpc_method_handler")
@@ -73,7 +73,7 @@ class _Route:
 
     async def unary_unary(self, request: Any, context: Any) -> bytes:
         async with _reported(self._rpc.path, context) as call:
-            return await self._answer(request, call)
+            return await self._in_thread(self._handler, request, call)
 
     async def stream_unary(self, requests: Any, context: Any) -> bytes:
         async with _reported(self._rpc.path, context) as call:
@@ -83,7 +83,7 @@ class _Route:
     async def stream_stream(self, requests: Any, context: Any) -> None:
         async with _reported(self._rpc.path, context) as call:
             async for request in requests:
-                await _write(context, await self._answer(request, call))
+                await _write(context, await self._in_thread(self._handler, request, call))
 
     async def unary_stream(self, request: Any, context: Any) -> None:
         turn = threading.Lock()
@@ -105,9 +105,6 @@ class _Route:
             except BaseException:
                 self._threads.submit(close)
                 raise
-
-    async def _answer(self, request: Any, call: Call) -> bytes:
-        return self._at_once(request) or await self._in_thread(self._handler, request, call)
 
     def _in_thread(self, function: Callable[..., Any], *arguments: Any) -> asyncio.Future[Any]:
         return asyncio.get_running_loop().run_in_executor(self._threads, function, *arguments)

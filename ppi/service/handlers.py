@@ -19,9 +19,8 @@ from ppi.core.errors import (
     StorageError,
     UnavailableError,
 )
-from ppi.core.runtime import Runtime, Work
+from ppi.core.runtime import Work
 from ppi.jobs.worker import POLL_SECONDS, Supervision, WorkerPool
-from ppi.operations.context import Context
 from ppi.operations.fields import Dataset
 from ppi.operations.limits import Limits
 from ppi.operations.local import LocalWorkspace
@@ -32,7 +31,7 @@ from ppi.service.contract import MAX_QUICK_BYTES, Rpc
 from ppi.service.messages import fill
 from ppi.service.requests import read_request
 from ppi.service.results import parts_of, stored_parts
-from ppi.service.small_work import answer, answer_at_once, answer_in_worker, try_here
+from ppi.service.small_work import answer, answer_in_worker, try_here
 from ppi.store.jobs import Job
 
 # Calls that wait for work hold a thread each, and must leave some for the small ones.
@@ -88,13 +87,6 @@ class Handlers:
         if rpc.method.server_streaming:
             return each
         return lambda message, call: _encoded(rpc, handler(message, call))
-
-    def at_once(self, rpc: Rpc) -> Callable[[Any], bytes | None]:
-        """What the event loop tries before it gives a message to the handler's thread."""
-        if not rpc.operation or rpc.operation.request.from_index is Request.from_index:
-            return lambda message: None
-        context = Context(Runtime(), lambda: self._store, may_wait=False)
-        return functools.partial(answer_at_once, rpc, context)
 
     def _answer(self, rpc: Rpc, message: Any, call: Call) -> bytes:
         work = functools.partial(answer, rpc, message, self._workspace)

@@ -3,16 +3,14 @@
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
 import psutil
 
-from ppi.core.errors import CancelledError, LimitError, PpiError
+from ppi.core.errors import CancelledError, LimitError
 from ppi.core.memory import return_free_memory
 from ppi.core.runtime import Progress, Runtime
-from ppi.operations.context import Context
 from ppi.operations.limits import MEBIBYTE, Limits
 from ppi.operations.loaded import LOADED
 from ppi.operations.local import LocalWorkspace
@@ -25,7 +23,6 @@ Value = TypeVar("Value")
 # Joining and sending what has grown takes several times as much again.
 _SHARE_OF_LIMIT = 1 / 32
 _LEAST_GROWTH, _MOST_GROWTH = 8 * MEBIBYTE, 64 * MEBIBYTE
-_MOST_BYTES_AT_ONCE = 512
 
 
 class _OutgrownError(CancelledError):
@@ -64,16 +61,6 @@ def try_here(
 def answer(rpc: Rpc, message: Any, workspace: LocalWorkspace, runtime: Runtime) -> bytes:
     """The response to one message of an RPC that runs an operation without a job."""
     return _response(rpc, workspace.run(_request(rpc, message), runtime))
-
-
-def answer_at_once(rpc: Rpc, context: Context, message: Any) -> bytes | None:
-    """The same from a loaded index, if that can be had without waiting. Errors are left to
-    `answer`. To hand so little work to a thread and back would take as long as to do it."""
-    if message.ByteSize() <= _MOST_BYTES_AT_ONCE:
-        with suppress(PpiError):
-            if (values := _request(rpc, message).from_index(context)) is not None:
-                return _response(rpc, values)
-    return None
 
 
 def _request(rpc: Rpc, message: Any) -> Request[Any]:

@@ -1,5 +1,4 @@
-"""The one stored format: an uncompressed zip of a JSON manifest, Parquet tables and plain files,
-and of an index's arrays, which are mapped into memory where they lie."""
+"""The one stored format: an uncompressed zip of a JSON manifest, Parquet tables and plain files."""
 
 from __future__ import annotations
 
@@ -23,7 +22,6 @@ from ppi.formats.source import File
 from ppi.store.files import StoredFile
 
 if TYPE_CHECKING:
-    import numpy as np
     import pandas as pd
 
 FORMAT_VERSION = 2
@@ -49,8 +47,6 @@ class Bundle:
     files: Mapping[str, bytes] = field(default_factory=dict)
     # That of the file which it was read from. Its kind knows how to upgrade it.
     format_version: int = FORMAT_VERSION
-    # Derived from the rest, and so written but not read with it: see `map_index`.
-    index: Mapping[str, np.ndarray] = field(default_factory=dict)
 
     def pieces(self) -> Iterator[Piece]:
         yield "metadata", "", self.metadata
@@ -69,14 +65,11 @@ class _Manifest(_Versioned):
     metadata: dict[str, Any] = {}
     tables: list[str] = []
     files: list[str] = []
-    # Each array's type and shape.
-    index: dict[str, tuple[str, tuple[int, ...]]] = {}
 
 
 def write_bundle(bundle: Bundle, stream: BinaryIO) -> None:
     contents = dict(bundle.metadata), list(bundle.tables), list(bundle.files)
-    layouts = {name: (array.dtype.str, array.shape) for name, array in bundle.index.items()}
-    manifest = _Manifest(bundle.format_version, bundle.kind, *contents, layouts)
+    manifest = _Manifest(bundle.format_version, bundle.kind, *contents)
     with zipfile.ZipFile(stream, "w") as archive:
         archive.writestr(_MANIFEST, msgspec.json.encode(manifest))
         encode = functools.partial(_parquet_bytes, streamed=bundle.kind == "result")
@@ -85,8 +78,6 @@ def write_bundle(bundle: Bundle, stream: BinaryIO) -> None:
             archive.writestr(f"{name}.parquet", content)
         for name, content in bundle.files.items():
             archive.writestr(f"files/{name}", content)
-        for name, array in bundle.index.items():
-            archive.writestr(f"index/{name}", array.tobytes())
 
 
 def _parquet_bytes(table: pd.DataFrame, streamed: bool) -> bytes:
@@ -105,20 +96,6 @@ def read_bundle(file: File, with_tables: bool = True) -> Bundle:
         tables = dict(zip(wanted, thread_map(archive.read_table, wanted), strict=True))
         files = {name: bytes(archive.read(f"files/{name}")) for name in manifest.files}
     return Bundle(manifest.kind, manifest.metadata, tables, files, manifest.format_version)
-
-
-def map_index(file: StoredFile) -> dict[str, np.ndarray]:
-    """Read-only arrays, whose checksums were verified. Empty if the bundle has no index."""
-    import numpy as np
-
-    with _reading(file):
-        archive = _Archive(file)
-        layouts = archive.manifest.index
-        members = thread_map(archive.read, [f"index/{name}" for name in layouts])
-        return {
-            name: np.frombuffer(content, dtype).reshape(shape)
-            for (name, (dtype, shape)), content in zip(layouts.items(), members, strict=True)
-        }
 
 
 def stream_bundle(file: StoredFile, cells: int) -> Iterator[Piece]:

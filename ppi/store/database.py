@@ -1,6 +1,5 @@
 """The SQLite file that holds names and job records."""
 
-import copy
 import itertools
 import os
 import sqlite3
@@ -8,7 +7,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 from ppi.core.errors import InputError, StateError, StorageError
 from ppi.store.schema import MIGRATIONS, SCHEMA_VERSION
@@ -42,14 +41,6 @@ class Database:
                 stored.backup(self._connection)
         self._migrate(files, check)
         self.query(f"PRAGMA query_only = {self.read_only}")
-
-    def impatient(self) -> Self:
-        """Another connection, for one thread's queries, that raises where it would have to wait."""
-        if self.read_only:
-            return self
-        other = copy.copy(self)
-        other._lock, other._connection = threading.RLock(), _connect(self._path, seconds=0)
-        return other
 
     def query(self, statement: str, *values: Any) -> list[sqlite3.Row]:
         with self._lock, _storage_errors():

@@ -1,6 +1,5 @@
 """The folder that holds everything saved. Several processes may use it at once."""
 
-import functools
 import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -61,11 +60,6 @@ class Store:
         self.datasets = Catalogue("data set", self.database, self.files)
         self.uploads = Catalogue("temporary upload", self.database, self.files)
         self.jobs = Jobs(self.database, self.files)
-
-    @functools.cached_property
-    def models_at_once(self) -> Catalogue:
-        """To find a model from an event loop: while anything is being saved, it raises."""
-        return Catalogue("model", self.database.impatient(), self.files)
 
     def save(
         self,

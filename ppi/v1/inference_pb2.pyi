@@ -11,7 +11,7 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class InferRequest(_message.Message):
-    __slots__ = ("interactions", "domains", "method", "options", "proteins", "sequences", "domain_names", "reading", "network", "save", "overwrite", "structures", "motifs", "embeddings", "index")
+    __slots__ = ("interactions", "domains", "method", "options", "proteins", "sequences", "domain_names", "reading", "network", "save", "overwrite", "structures", "motifs", "embeddings")
     INTERACTIONS_FIELD_NUMBER: _ClassVar[int]
     DOMAINS_FIELD_NUMBER: _ClassVar[int]
     METHOD_FIELD_NUMBER: _ClassVar[int]
@@ -27,7 +27,6 @@ class InferRequest(_message.Message):
     STRUCTURES_FIELD_NUMBER: _ClassVar[int]
     MOTIFS_FIELD_NUMBER: _ClassVar[int]
     EMBEDDINGS_FIELD_NUMBER: _ClassVar[int]
-    INDEX_FIELD_NUMBER: _ClassVar[int]
     interactions: _common_pb2.Input
     domains: _common_pb2.Input
     method: str
@@ -42,8 +41,7 @@ class InferRequest(_message.Message):
     structures: _common_pb2.Input
     motifs: _network_inputs_pb2.MotifInputs
     embeddings: _common_pb2.Input
-    index: bool
-    def __init__(self, interactions: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., domains: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., method: _Optional[str] = ..., options: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., proteins: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., sequences: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., domain_names: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., reading: _Optional[_Union[_network_pb2.ReadOptions, _Mapping]] = ..., network: _Optional[_Union[_network_pb2.NetworkOptions, _Mapping]] = ..., save: _Optional[str] = ..., overwrite: _Optional[bool] = ..., structures: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., motifs: _Optional[_Union[_network_inputs_pb2.MotifInputs, _Mapping]] = ..., embeddings: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., index: _Optional[bool] = ..., **kwargs) -> None: ...
+    def __init__(self, interactions: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., domains: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., method: _Optional[str] = ..., options: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., proteins: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., sequences: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., domain_names: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., reading: _Optional[_Union[_network_pb2.ReadOptions, _Mapping]] = ..., network: _Optional[_Union[_network_pb2.NetworkOptions, _Mapping]] = ..., save: _Optional[str] = ..., overwrite: _Optional[bool] = ..., structures: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., motifs: _Optional[_Union[_network_inputs_pb2.MotifInputs, _Mapping]] = ..., embeddings: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., **kwargs) -> None: ...
 
 class InferResponse(_message.Message):
     __slots__ = ("part",)

@@ -54,7 +54,7 @@ def test_a_stream_goes_on_after_a_failure(client):
     assert isinstance(failed, NotFoundError) and "Did you mean CDK1" in str(failed)
 
 
-def test_the_index_of_a_replaced_model_answers_no_more(client, server):
+def test_a_replaced_model_answers_no_more(client, server):
     assert [client.lookup("lookups", "CDK1").summary["method"] for _ in range(2)] == [
         "evidence"
     ] * 2
