@@ -19,8 +19,8 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 import ppi
 from benchmarks.harness import PPI, chosen_parts, print_table, real_data, time_call, time_process
 from benchmarks.serving import ServerProcess
-from ppi.operations.inference import InferRequest
-from ppi.operations.lookup import LookupRequest
+from ppi.operations.requests.domains.inference import InferRequest
+from ppi.operations.requests.domains.lookup import LookupRequest
 from ppi.v1 import lookup_pb2
 
 QUERIES, HUBS, CALLERS = 2000, 100, 4

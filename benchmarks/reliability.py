@@ -25,11 +25,11 @@ from benchmarks.serving import ServerProcess, is_working, wait_until
 from ppi.core.errors import LimitError, UnavailableError
 from ppi.core.runtime import Runtime
 from ppi.formats.source import File
-from ppi.operations.inference import InferRequest
-from ppi.operations.model_kind import MODEL
-from ppi.operations.provenance import checksum
-from ppi.operations.result import Product
-from ppi.operations.store_check import check_store
+from ppi.operations.framework.kinds import Product
+from ppi.operations.framework.provenance import checksum
+from ppi.operations.requests.domains.inference import InferRequest
+from ppi.operations.requests.domains.model_kind import MODEL
+from ppi.operations.workspace.store_check import check_store
 from ppi.store.backup import back_up
 from ppi.store.bundle import read_bundle, write_bundle
 from ppi.store.catalogue import PLAIN_FILE

@@ -12,7 +12,7 @@ import pandas as pd
 import ppi
 from benchmarks.harness import PPI, chosen_parts, print_table, real_data, time_call, time_process
 from benchmarks.serving import ServerProcess, is_working, wait_until
-from ppi.operations.inference import InferRequest
+from ppi.operations.requests.domains.inference import InferRequest
 from tests.service.raw import raw_client
 
 

@@ -16,51 +16,51 @@ if TYPE_CHECKING:
     from ppi.core.runtime import Runtime as Runtime
     from ppi.domains.model.model import Model as Model
     from ppi.formats.writing import write_table as write_table
-    from ppi.operations.example import example_path as example_path
-    from ppi.operations.fields import Dataset as Dataset
-    from ppi.operations.functions import *  # noqa: F403
-    from ppi.operations.local import LocalWorkspace as LocalWorkspace
-    from ppi.operations.result import Result as Result
+    from ppi.operations.framework.fields import Dataset as Dataset
+    from ppi.operations.framework.result import Result as Result
+    from ppi.operations.requests.stored.example import example_path as example_path
+    from ppi.operations.workspace.functions import *  # noqa: F403
+    from ppi.operations.workspace.local import LocalWorkspace as LocalWorkspace
     from ppi.service.client import Client as Client
 
 # Imported on first use, so that a program pays only for what it calls.
 _HOMES = {
     "Client": "ppi.service.client",
-    "Dataset": "ppi.operations.fields",
-    "LocalWorkspace": "ppi.operations.local",
+    "Dataset": "ppi.operations.framework.fields",
+    "LocalWorkspace": "ppi.operations.workspace.local",
     "Model": "ppi.domains.model.model",
     "PpiError": "ppi.core.errors",
-    "Result": "ppi.operations.result",
+    "Result": "ppi.operations.framework.result",
     "Runtime": "ppi.core.runtime",
-    "batch": "ppi.operations.batch",
-    "example_path": "ppi.operations.example",
+    "batch": "ppi.operations.workspace.batch",
+    "example_path": "ppi.operations.requests.stored.example",
     "write_table": "ppi.formats.writing",
 }
 
 
 def save_model(model: Model, name: str, overwrite: bool = False) -> None:
     """Save a model under $PPI_HOME, where the commands and a server find it by name."""
-    from ppi.operations.model_kind import MODEL
-    from ppi.operations.result import Product
+    from ppi.operations.framework.kinds import Product
+    from ppi.operations.requests.domains.model_kind import MODEL
 
     _workspace().save(Product(MODEL, model), name, overwrite)
 
 
 def load_model(name: str) -> Model:
     """A model that was saved under $PPI_HOME."""
-    from ppi.operations.model_kind import MODEL
+    from ppi.operations.requests.domains.model_kind import MODEL
 
     return _workspace().load(MODEL, name)
 
 
 def _workspace() -> LocalWorkspace:
-    from ppi.operations.local import LocalWorkspace
+    from ppi.operations.workspace.local import LocalWorkspace
 
     return LocalWorkspace()
 
 
 def __dir__() -> list[str]:
-    functions = pkgutil.resolve_name("ppi.operations.functions:NAMES")
+    functions = pkgutil.resolve_name("ppi.operations.workspace.functions:NAMES")
     return sorted(["__version__", "load_model", "save_model", *_HOMES, *functions])
 
 
@@ -72,4 +72,6 @@ if not TYPE_CHECKING:
             return __dir__()
         if name.startswith("_"):
             raise AttributeError(f"module 'ppi' has no attribute {name!r}")
-        return pkgutil.resolve_name(f"{_HOMES.get(name, 'ppi.operations.functions')}:{name}")
+        return pkgutil.resolve_name(
+            f"{_HOMES.get(name, 'ppi.operations.workspace.functions')}:{name}"
+        )

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import psutil
 
-from ppi.operations.inference import InferRequest
+from ppi.operations.requests.domains.inference import InferRequest
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "data"

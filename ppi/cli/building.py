@@ -15,10 +15,10 @@ from ppi.cli.waiting import interruptibly
 from ppi.cli.workspaces import open_workspace, server_flags
 from ppi.core.errors import InputError
 from ppi.core.options import describe
-from ppi.operations.fields import FOLDER, fields_of
-from ppi.operations.request import Request, SavingRequest
-from ppi.operations.result import Result
-from ppi.operations.workspace import Workspace
+from ppi.operations.framework.fields import FOLDER, fields_of
+from ppi.operations.framework.request import Request, SavingRequest
+from ppi.operations.framework.result import Result
+from ppi.operations.workspace.base import Workspace
 
 
 def build_command(request: type[Request[Any]], name: str) -> click.Command:

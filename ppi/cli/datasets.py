@@ -10,9 +10,9 @@ from ppi.cli.outputs import show_messages
 from ppi.cli.waiting import interruptibly
 from ppi.cli.workspaces import with_workspace
 from ppi.core.errors import InputError
-from ppi.operations.datasets import ListDatasetsRequest
+from ppi.operations.requests.stored.datasets import ListDatasetsRequest
 from ppi.operations.table import OPERATIONS
-from ppi.operations.workspace import Workspace
+from ppi.operations.workspace.base import Workspace
 
 _AddGeneSets = OPERATIONS["add_gene_sets"].request
 

@@ -13,9 +13,9 @@ from ppi.cli.spelling import as_flags, flag_name, help_with_flags
 from ppi.core.errors import PpiError
 from ppi.core.methods import options_by_name
 from ppi.core.options import OptionInfo, describe
-from ppi.operations.fields import FOLDER, FieldInfo, fields_of
-from ppi.operations.keywords import help_by_method
-from ppi.operations.request import Request
+from ppi.operations.framework.fields import FOLDER, FieldInfo, fields_of
+from ppi.operations.framework.keywords import help_by_method
+from ppi.operations.framework.request import Request
 
 
 class _Dashed(click.ParamType):

@@ -13,10 +13,10 @@ from ppi.cli.outputs import Outputs, output_flags, write_rows
 from ppi.cli.waiting import interruptibly
 from ppi.cli.workspaces import with_workspace
 from ppi.core.errors import InputError
-from ppi.operations.batch import batch
-from ppi.operations.jobs import ClearJobsRequest, ListJobsRequest
-from ppi.operations.local import LocalWorkspace
-from ppi.operations.workspace import Workspace
+from ppi.operations.requests.stored.jobs import ClearJobsRequest, ListJobsRequest
+from ppi.operations.workspace.base import Workspace
+from ppi.operations.workspace.batch import batch
+from ppi.operations.workspace.local import LocalWorkspace
 from ppi.service.access import is_served
 from ppi.store.jobs import Job
 

@@ -5,7 +5,7 @@ import click
 from ppi.cli.outputs import write_rows
 from ppi.cli.spelling import flag_name
 from ppi.cli.workspaces import with_workspace
-from ppi.operations.workspace import Workspace
+from ppi.operations.workspace.base import Workspace
 
 
 @with_workspace

@@ -10,9 +10,9 @@ from ppi.cli.flags import OUTPUT_PATH
 from ppi.cli.outputs import Outputs, output_flags, write_rows
 from ppi.cli.waiting import interruptibly
 from ppi.cli.workspaces import with_workspace
-from ppi.operations.models import ListModelsRequest
-from ppi.operations.result import Result
-from ppi.operations.workspace import Workspace
+from ppi.operations.framework.result import Result
+from ppi.operations.requests.stored.models import ListModelsRequest
+from ppi.operations.workspace.base import Workspace
 from ppi.store.catalogue import Item
 
 
@@ -47,7 +47,7 @@ def show(
     """
     import pandas as pd
 
-    from ppi.operations.domain_pairs import MAX_PAGE_SIZE, ListDomainPairsRequest
+    from ppi.operations.requests.domains.domain_pairs import MAX_PAGE_SIZE, ListDomainPairsRequest
 
     outputs = Outputs(out, summary)
     outputs.check([], bool(overwrite))

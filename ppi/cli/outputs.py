@@ -15,7 +15,7 @@ from ppi.cli.flags import OUTPUT_PATH, Flag
 from ppi.cli.spelling import as_flags
 from ppi.core.errors import InputError, PpiError
 from ppi.core.files import check_writable, is_stream, open_output
-from ppi.operations.result import Result
+from ppi.operations.framework.result import Result
 
 
 def output_flags() -> list[click.Parameter]:

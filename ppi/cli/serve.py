@@ -84,7 +84,7 @@ def serve(example: bool, **values: Any) -> None:
 
 def _show_example(server: Server) -> None:
     """Infer the model `example`, unless a model has that name, and show how to use it."""
-    from ppi.operations.example import example_path
+    from ppi.operations.requests.stored.example import example_path
 
     workspace = server.workspace
     files: dict[str, Any] = {

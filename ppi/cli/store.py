@@ -44,7 +44,7 @@ def check() -> None:
     It lists what is damaged and what it recovered, and deletes nothing. The exit code is 1 if
     anything is damaged.
     """
-    from ppi.operations.store_check import check_store
+    from ppi.operations.workspace.store_check import check_store
 
     checked = Store(_existing_home(), recovering=True)
     findings = interruptibly(lambda runtime: check_store(checked, runtime))

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from ppi.cli.flags import Flag
-from ppi.operations.workspace import Workspace
+from ppi.operations.workspace.base import Workspace
 
 
 def server_flags() -> list[click.Parameter]:
@@ -33,7 +33,7 @@ def open_workspace(server: str | None, ca_file: str | None) -> Workspace:
         from ppi.service.client import Client
 
         return Client(server, ca_file=ca_file)
-    from ppi.operations.local import LocalWorkspace
+    from ppi.operations.workspace.local import LocalWorkspace
 
     return LocalWorkspace()
 

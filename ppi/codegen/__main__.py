@@ -12,8 +12,8 @@ ROOT = Path(__file__).parents[2]
 def outdated_files() -> dict[Path, str]:
     """The files that do not say what the request types say, and what they should hold."""
     wanted = {
-        ROOT / "ppi/operations/calls.pyi": calls_stub(),
-        ROOT / "ppi/operations/functions.pyi": functions_stub(),
+        ROOT / "ppi/operations/workspace/calls.pyi": calls_stub(),
+        ROOT / "ppi/operations/workspace/functions.pyi": functions_stub(),
         ROOT / "docs/reference.md": reference_page(),
         **commented_protos(ROOT / "proto"),
     }

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ppi.operations.fields import fields_of
-from ppi.operations.keywords import Keyword, group_keywords, own_keywords
-from ppi.operations.request import TABLE_CHOICES
+from ppi.operations.framework.fields import fields_of
+from ppi.operations.framework.keywords import Keyword, group_keywords, own_keywords
+from ppi.operations.framework.request import TABLE_CHOICES
 from ppi.operations.table import OPERATIONS
 from ppi.service.contract import RPCS
 

@@ -7,8 +7,8 @@ from typing import Any
 
 import ppi
 from ppi.core.methods import MethodTable
-from ppi.operations.fields import fields_of
-from ppi.operations.keywords import Keyword, group_keywords, method_keywords, own_keywords
+from ppi.operations.framework.fields import fields_of
+from ppi.operations.framework.keywords import Keyword, group_keywords, method_keywords, own_keywords
 from ppi.operations.table import OPERATIONS, Operation
 from ppi.service.contract import RPCS
 

@@ -11,11 +11,8 @@ from inspect import Parameter
 from typing import Any
 
 from ppi.domains.model.model import Model
-from ppi.operations import functions
-from ppi.operations.batch import batch
-from ppi.operations.fields import fields_of
-from ppi.operations.inference import InferRequest
-from ppi.operations.keywords import (
+from ppi.operations.framework.fields import fields_of
+from ppi.operations.framework.keywords import (
     RUNTIME,
     Keyword,
     all_keywords,
@@ -23,7 +20,10 @@ from ppi.operations.keywords import (
     method_keywords,
     own_keywords,
 )
+from ppi.operations.requests.domains.inference import InferRequest
 from ppi.operations.table import JOB_OPERATIONS, OPERATIONS, Operation
+from ppi.operations.workspace import functions
+from ppi.operations.workspace.batch import batch
 
 _HEADER = """\
 # Generated from the request types by `make api`. Do not edit.
@@ -33,7 +33,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Literal, TypedDict, Unpack, overload
 
 from ppi.core.runtime import Runtime
-from ppi.operations.inputs import Input"""
+from ppi.operations.framework.inputs import Input"""
 _INDENT = " " * 4
 
 
@@ -57,9 +57,9 @@ def functions_stub() -> str:
     jobs = [operation for operation in OPERATIONS.values() if operation.name in JOB_OPERATIONS]
     imports = [
         *_imports(jobs),
-        "from ppi.operations import calls",
-        "from ppi.operations.request import Request",
-        "from ppi.operations.workspace import Workspace",
+        "from ppi.operations.workspace import calls",
+        "from ppi.operations.framework.request import Request",
+        "from ppi.operations.workspace.base import Workspace",
     ]
     names = _wrapped(f"__all__ = {['batch', *functions.NAMES]}", "")
     bound = [f"{name} = _local.{name}" for name in functions.NAMES if name != "infer"]

@@ -65,7 +65,7 @@ def fit_model(
     )
     state = fit.state if row.state else None
     model = Model(row.name, settings.as_dict(), summary, tables, setup, state)
-    model.beside(network_of, network)
+    model.cached(network_of, network)
     return model
 
 

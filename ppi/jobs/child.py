@@ -11,7 +11,7 @@ from typing import Any
 from ppi.core.child import ask_parent, tell_parent
 from ppi.core.errors import ComputationError, LimitError, PpiError
 from ppi.core.runtime import Progress, Runtime, Work, thread_map
-from ppi.operations.loaded import LOADED
+from ppi.operations.framework.loaded import LOADED
 from ppi.operations.table import OPERATIONS
 
 _SECONDS_BETWEEN_REPORTS = 0.3

@@ -20,9 +20,9 @@ from ppi.core.runtime import Progress
 from ppi.jobs.executor import Executor
 from ppi.jobs.task import Task, TaskOutput
 from ppi.jobs.worker import PutOffError, Supervision
-from ppi.operations.limits import Limits
-from ppi.operations.loaded import LOADED
+from ppi.operations.framework.loaded import LOADED
 from ppi.operations.table import operation_named
+from ppi.operations.workspace.limits import Limits
 from ppi.store.bundle import FORMAT_VERSION
 from ppi.store.database import StoreBusyError
 from ppi.store.files import StoredFile

@@ -12,7 +12,7 @@ from ppi.core.errors import StorageError
 from ppi.core.files import storage_errors, write_through
 from ppi.core.runtime import Runtime
 from ppi.formats.source import File
-from ppi.operations.context import Context
+from ppi.operations.framework.context import Context
 from ppi.operations.table import operation_named
 from ppi.store.bundle import Bundle, write_bundle
 

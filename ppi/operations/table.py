@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from ppi.core.errors import unknown_name
 
 if TYPE_CHECKING:
-    from ppi.operations.request import Request
+    from ppi.operations.framework.request import Request
 
 
 @dataclass(frozen=True)
@@ -29,27 +29,43 @@ class Operation:
 
     @cached_property
     def request(self) -> type[Request[Any]]:
-        return pkgutil.resolve_name(f"ppi.operations.{self.module}:{self.stem}Request")
+        return pkgutil.resolve_name(f"ppi.operations.requests.{self.module}:{self.stem}Request")
 
 
 # Work that a server runs as a job.
 _LONG = (
-    Operation("inference", "Infer", "infer", "Infer which domain pairs interact."),
-    Operation("prediction", "Predict", "predict", "Predict protein pairs with a saved model."),
-    Operation("prediction", "Screen", "screen", "Find the likeliest pairs among all proteins."),
-    Operation("interfaces", "Interfaces", "interfaces", "Say which partners touch, and where."),
-    Operation("variants", "Variants", "variants", "Say which partners a variant loses."),
-    Operation("evaluation", "Evaluate", "evaluate", "Compare methods on held-out data."),
-    Operation("simulation", "Simulate", "simulate", "Make a network with planted domain pairs."),
-    Operation("expression", "Normalize", "expression normalize", "Make arrays comparable."),
-    Operation("expression", "SelectGenes", "expression select", "Rank genes against labels."),
-    Operation("classification", "Classify", "expression classify", "Train and test a classifier."),
-    Operation("classification", "ApplyClassifier", "expression apply", "Classify new samples."),
-    Operation("expression", "Reduce", "expression reduce", "Project samples on a few components."),
-    Operation("clustering", "Cluster", "expression cluster", "Cluster genes, samples or both."),
-    Operation("clustering", "Distances", "expression distances", "Compare genes or samples."),
-    Operation("enrichment", "Enrich", "enrich", "Test gene lists against gene sets."),
-    Operation("enrichment", "AddGeneSets"),
+    Operation("domains.inference", "Infer", "infer", "Infer which domain pairs interact."),
+    Operation(
+        "domains.prediction", "Predict", "predict", "Predict protein pairs with a saved model."
+    ),
+    Operation(
+        "domains.prediction", "Screen", "screen", "Find the likeliest pairs among all proteins."
+    ),
+    Operation(
+        "domains.interfaces", "Interfaces", "interfaces", "Say which partners touch, and where."
+    ),
+    Operation("domains.variants", "Variants", "variants", "Say which partners a variant loses."),
+    Operation("domains.evaluation", "Evaluate", "evaluate", "Compare methods on held-out data."),
+    Operation(
+        "domains.simulation", "Simulate", "simulate", "Make a network with planted domain pairs."
+    ),
+    Operation("genes.expression", "Normalize", "expression normalize", "Make arrays comparable."),
+    Operation("genes.expression", "SelectGenes", "expression select", "Rank genes against labels."),
+    Operation(
+        "genes.classification", "Classify", "expression classify", "Train and test a classifier."
+    ),
+    Operation(
+        "genes.classification", "ApplyClassifier", "expression apply", "Classify new samples."
+    ),
+    Operation(
+        "genes.expression", "Reduce", "expression reduce", "Project samples on a few components."
+    ),
+    Operation(
+        "genes.clustering", "Cluster", "expression cluster", "Cluster genes, samples or both."
+    ),
+    Operation("genes.clustering", "Distances", "expression distances", "Compare genes or samples."),
+    Operation("genes.enrichment", "Enrich", "enrich", "Test gene lists against gene sets."),
+    Operation("genes.enrichment", "AddGeneSets"),
     Operation(
         "joins.clusters",
         "EnrichClusters",
@@ -69,34 +85,39 @@ _LONG = (
         "join interactions",
         "List interactions among chosen genes.",
     ),
-    Operation("importing", "ImportModel"),
+    Operation("stored.importing", "ImportModel"),
 )
 _OTHERS = (
-    Operation("lookup", "Lookup", "lookup", "Rank a protein's partners, with the evidence."),
-    Operation("exploration", "ExplainPair", "explain", "Explain one protein pair."),
-    Operation("exploration", "LookupDomain", "lookup-domain", "Rank a domain's partners."),
     Operation(
-        "exploration", "SearchProteins", "search", "Search proteins' names and descriptions."
+        "domains.lookup", "Lookup", "lookup", "Rank a protein's partners, with the evidence."
     ),
-    Operation("example", "Example", "example", "Write the simulated example files."),
-    Operation("download", "Download", "download", "Fetch an organism's public data."),
-    Operation("listing", "ListMethods"),
-    Operation("listing", "ListSolvers"),
-    Operation("models", "ListModels"),
-    Operation("models", "GetModel"),
-    Operation("domain_pairs", "ListDomainPairs"),
-    Operation("models", "DeleteModel"),
-    Operation("datasets", "ListDatasets"),
-    Operation("datasets", "DeleteDataset"),
-    Operation("jobs", "ListJobs"),
-    Operation("jobs", "GetJob"),
-    Operation("jobs", "CancelJob"),
-    Operation("jobs", "ClearJobs"),
+    Operation("domains.exploration", "ExplainPair", "explain", "Explain one protein pair."),
+    Operation("domains.exploration", "LookupDomain", "lookup-domain", "Rank a domain's partners."),
+    Operation(
+        "domains.exploration",
+        "SearchProteins",
+        "search",
+        "Search proteins' names and descriptions.",
+    ),
+    Operation("stored.example", "Example", "example", "Write the simulated example files."),
+    Operation("download.organism", "Download", "download", "Fetch an organism's public data."),
+    Operation("stored.listing", "ListMethods"),
+    Operation("stored.listing", "ListSolvers"),
+    Operation("stored.models", "ListModels"),
+    Operation("stored.models", "GetModel"),
+    Operation("domains.domain_pairs", "ListDomainPairs"),
+    Operation("stored.models", "DeleteModel"),
+    Operation("stored.datasets", "ListDatasets"),
+    Operation("stored.datasets", "DeleteDataset"),
+    Operation("stored.jobs", "ListJobs"),
+    Operation("stored.jobs", "GetJob"),
+    Operation("stored.jobs", "CancelJob"),
+    Operation("stored.jobs", "ClearJobs"),
 )
 _ROWS = (*_LONG, *_OTHERS)
 JOB_OPERATIONS = frozenset(operation.name for operation in _LONG)
 OPERATIONS = {operation.name: operation for operation in _ROWS}
-_BY_CLASS = {f"{operation.stem}Request": operation for operation in _ROWS}
+REQUEST_TYPES = {f"{operation.stem}Request": operation for operation in _ROWS}
 
 
 def operation_named(name: str) -> Operation:
@@ -106,4 +127,4 @@ def operation_named(name: str) -> Operation:
 
 
 def operation_of(request: Request[Any]) -> Operation:
-    return _BY_CLASS[type(request).__name__]
+    return REQUEST_TYPES[type(request).__name__]

@@ -15,13 +15,13 @@ from ppi.core.addresses import DEFAULT_ADDRESS
 from ppi.core.errors import AuthenticationError, InputError, PpiError, UnavailableError, error_for
 from ppi.core.runtime import Runtime
 from ppi.formats.source import File
-from ppi.operations.fields import Dataset
-from ppi.operations.request import Request, Response
-from ppi.operations.result import Result
-from ppi.operations.sources import chunks_of, copy_out, is_file, to_file
-from ppi.operations.submission import check_batch
+from ppi.operations.framework.fields import Dataset
+from ppi.operations.framework.request import Request, Response
+from ppi.operations.framework.result import Result
+from ppi.operations.framework.sources import chunks_of, copy_out, is_file, to_file
 from ppi.operations.table import operation_of
-from ppi.operations.workspace import Workspace
+from ppi.operations.workspace.base import Workspace
+from ppi.operations.workspace.submission import check_batch
 from ppi.service.connection import Connection
 from ppi.service.contract import MAX_QUICK_BYTES, RPCS, STREAM_PREFIX
 from ppi.service.messages import fill, read, read_as

@@ -21,12 +21,12 @@ from ppi.core.errors import (
 )
 from ppi.core.runtime import Work
 from ppi.jobs.worker import POLL_SECONDS, Supervision, WorkerPool
-from ppi.operations.fields import Dataset
-from ppi.operations.limits import Limits
-from ppi.operations.local import LocalWorkspace
-from ppi.operations.request import Request
-from ppi.operations.sources import chunks_of
+from ppi.operations.framework.fields import Dataset
+from ppi.operations.framework.request import Request
+from ppi.operations.framework.sources import chunks_of
 from ppi.operations.table import OPERATIONS, Operation
+from ppi.operations.workspace.limits import Limits
+from ppi.operations.workspace.local import LocalWorkspace
 from ppi.service.contract import MAX_QUICK_BYTES, Rpc
 from ppi.service.messages import fill
 from ppi.service.requests import read_request

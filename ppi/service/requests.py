@@ -7,11 +7,11 @@ from google.protobuf.message import Message
 
 from ppi.core.errors import InputError
 from ppi.formats.source import File
-from ppi.operations.fields import Dataset, FieldInfo, fields_of
-from ppi.operations.inputs import map_sources, named_sources
-from ppi.operations.request import TABLE_CHOICES, Request
-from ppi.operations.submission import check_sendable
+from ppi.operations.framework.fields import Dataset, FieldInfo, fields_of
+from ppi.operations.framework.inputs import map_sources, named_sources
+from ppi.operations.framework.request import TABLE_CHOICES, Request
 from ppi.operations.table import Operation
+from ppi.operations.workspace.submission import check_sendable
 from ppi.service.messages import fill, read
 
 # Protos only gain fields: where one took a single file, the further files go in `more_NAME`.

@@ -8,8 +8,8 @@ from typing import Any
 
 from ppi.core.files import storage_errors
 from ppi.formats.source import File
-from ppi.operations.result import Result
-from ppi.operations.sources import chunks_of
+from ppi.operations.framework.result import Result
+from ppi.operations.framework.sources import chunks_of
 from ppi.service.tables import slices_of
 from ppi.store.bundle import FORMAT_VERSION, Piece, stream_bundle, verify_whole, write_bundle
 from ppi.store.files import StoredFile

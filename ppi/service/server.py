@@ -21,9 +21,9 @@ from ppi.core.errors import InputError, StateError, StorageError
 from ppi.jobs.dispatcher import Dispatcher
 from ppi.jobs.executor import open_executor
 from ppi.jobs.worker import WorkerPool
-from ppi.operations.loaded import LOADED
-from ppi.operations.local import LocalWorkspace
+from ppi.operations.framework.loaded import LOADED
 from ppi.operations.table import OPERATIONS
+from ppi.operations.workspace.local import LocalWorkspace
 from ppi.service import access
 from ppi.service.binding import Routes, TokenCheck
 from ppi.service.contract import RPCS, SERVICES

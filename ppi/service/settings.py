@@ -6,7 +6,7 @@ from typing import Literal
 from ppi.core.addresses import DEFAULT_ADDRESS, Address
 from ppi.core.errors import InputError
 from ppi.core.options import option
-from ppi.operations.limits import Limits
+from ppi.operations.workspace.limits import Limits
 
 
 @dataclass(frozen=True)

@@ -11,10 +11,10 @@ import psutil
 from ppi.core.errors import CancelledError, LimitError
 from ppi.core.memory import return_free_memory
 from ppi.core.runtime import Progress, Runtime
-from ppi.operations.limits import MEBIBYTE, Limits
-from ppi.operations.loaded import LOADED
-from ppi.operations.local import LocalWorkspace
-from ppi.operations.request import Request
+from ppi.operations.framework.loaded import LOADED
+from ppi.operations.framework.request import Request
+from ppi.operations.workspace.limits import MEBIBYTE, Limits
+from ppi.operations.workspace.local import LocalWorkspace
 from ppi.service.contract import MAX_RESPONSE_BYTES, RPCS, Rpc
 from ppi.service.messages import fill
 from ppi.service.requests import read_request

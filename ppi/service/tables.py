@@ -10,7 +10,7 @@ import pandas as pd
 
 from ppi.core.errors import InputError
 from ppi.core.frames import TEXT, Columns, frame_of
-from ppi.operations.sources import CHUNK_BYTES
+from ppi.operations.framework.sources import CHUNK_BYTES
 from ppi.v1.common_pb2 import Column, Table
 
 _LISTS = {"f": "numbers", "i": "integers", "u": "integers", "b": "flags"}

@@ -9,7 +9,7 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from ppi.core.errors import NotFoundError, PpiError
-from ppi.operations.local import LocalWorkspace
+from ppi.operations.workspace.local import LocalWorkspace
 from ppi.web.access import STATIC_PATH, Gate
 from ppi.web.request import ViewRequest
 from ppi.web.views import finding, protein, saved

@@ -11,9 +11,9 @@ from starlette.responses import Response
 from ppi.core.errors import InputError
 from ppi.domains.methods.table import DEFAULT_METHOD
 from ppi.domains.queries.lookup.options import MAX_PARTNERS
-from ppi.operations.model_kind import MODEL
-from ppi.operations.models import ListModelsRequest
-from ppi.operations.workspace import Workspace
+from ppi.operations.requests.domains.model_kind import MODEL
+from ppi.operations.requests.stored.models import ListModelsRequest
+from ppi.operations.workspace.base import Workspace
 from ppi.store.catalogue import Item
 from ppi.web.rendering import render
 from ppi.web.tables import in_order

@@ -10,7 +10,7 @@ from pathlib import Path
 import uvicorn
 
 from ppi.core.errors import InputError, StateError
-from ppi.operations.local import LocalWorkspace
+from ppi.operations.workspace.local import LocalWorkspace
 from ppi.web.access import Gate
 from ppi.web.app import build_app
 

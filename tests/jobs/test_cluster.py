@@ -9,7 +9,7 @@ from distributed import LocalCluster
 import ppi
 from benchmarks.serving import wait_until
 from ppi.core.errors import InputError
-from ppi.operations.evaluation import EvaluateRequest
+from ppi.operations.requests.domains.evaluation import EvaluateRequest
 from ppi.service.server import Server
 from ppi.service.settings import Settings
 from tests.examples import DATA, NETWORK, endless, quick

@@ -12,8 +12,8 @@ from ppi.core.errors import (
     NotFoundError,
     StateError,
 )
-from ppi.operations.inference import InferRequest
-from ppi.operations.jobs import ListJobsRequest
+from ppi.operations.requests.domains.inference import InferRequest
+from ppi.operations.requests.stored.jobs import ListJobsRequest
 from ppi.service.server import Server
 from ppi.service.settings import Settings
 from tests.examples import DATA, NETWORK, endless, quick

@@ -180,7 +180,7 @@ def test_what_cannot_be_done_names_its_cause(monkeypatch):
         ppi.interfaces(world.model("em"))
     with pytest.raises(InputError, match="no sequences"):
         ppi.interfaces(ppi.infer(*simulated()), alphafold="zip")
-    monkeypatch.setattr("ppi.operations.interfaces.MAX_ALPHAFOLD_JOBS", 10)
+    monkeypatch.setattr("ppi.operations.requests.domains.interfaces.MAX_ALPHAFOLD_JOBS", 10)
     with pytest.raises(LimitError, match="`top`"):
         ppi.interfaces(world.model(), alphafold="zip")
 

@@ -12,9 +12,9 @@ from pandas.testing import assert_frame_equal
 import ppi
 from ppi.core.errors import NotFoundError
 from ppi.formats.source import File
-from ppi.operations.lookup import LookupRequest
-from ppi.operations.model_kind import MODEL
-from ppi.operations.result import Product
+from ppi.operations.framework.kinds import Product
+from ppi.operations.requests.domains.lookup import LookupRequest
+from ppi.operations.requests.domains.model_kind import MODEL
 from tests.lookup import world
 
 

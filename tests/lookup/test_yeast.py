@@ -7,8 +7,8 @@ from pandas.testing import assert_frame_equal
 
 import ppi
 from ppi.formats.sequences import read_sequences
-from ppi.operations.model_kind import MODEL
-from ppi.operations.result import Product
+from ppi.operations.framework.kinds import Product
+from ppi.operations.requests.domains.model_kind import MODEL
 
 
 @pytest.fixture(scope="module")

@@ -12,10 +12,10 @@ from click.testing import CliRunner
 import ppi
 from ppi.cli.building import build_command
 from ppi.core.errors import InputError
-from ppi.operations.fields import Dataset, optional_sources, source
-from ppi.operations.provenance import provenance
-from ppi.operations.request import Request
-from ppi.operations.result import Result
+from ppi.operations.framework.fields import Dataset, optional_sources, source
+from ppi.operations.framework.provenance import provenance
+from ppi.operations.framework.request import Request
+from ppi.operations.framework.result import Result
 from tests.examples import NETWORK
 
 SIDE = [

@@ -8,7 +8,7 @@ import pytest
 import ppi
 from ppi.cli.building import build_command
 from ppi.core.options import describe
-from ppi.operations.fields import fields_of
+from ppi.operations.framework.fields import fields_of
 from ppi.operations.table import OPERATIONS
 from ppi.service.contract import RPCS
 from ppi.service.requests import fill_request, read_request

@@ -6,8 +6,8 @@ import pytest
 
 from ppi.core.errors import InputError
 from ppi.formats.choices import Choice, choices_in_force
-from ppi.operations.expression import SelectGenesRequest
-from ppi.operations.inference import InferRequest
+from ppi.operations.requests.domains.inference import InferRequest
+from ppi.operations.requests.genes.expression import SelectGenesRequest
 from ppi.operations.table import OPERATIONS
 from ppi.service.contract import RPCS
 from ppi.service.requests import fill_request, read_request

@@ -6,10 +6,10 @@ import pytest
 from google.protobuf.descriptor import FieldDescriptor
 
 from ppi.core.options import describe
-from ppi.operations.fields import fields_of
-from ppi.operations.request import TABLE_CHOICES
+from ppi.operations.framework.fields import fields_of
+from ppi.operations.framework.request import TABLE_CHOICES
 from ppi.operations.table import JOB_OPERATIONS, OPERATIONS
-from ppi.operations.workspace import Workspace
+from ppi.operations.workspace.base import Workspace
 from ppi.service.contract import RPCS
 from ppi.service.requests import MORE_PREFIX
 

@@ -22,11 +22,11 @@ from ppi.core.errors import LimitError, UnavailableError
 from ppi.core.runtime import Runtime
 from ppi.formats.source import File
 from ppi.jobs.worker import Supervision, WorkerPool
-from ppi.operations.context import Context
-from ppi.operations.loaded import LOADED
-from ppi.operations.lookup import LookupRequest
-from ppi.operations.model_kind import MODEL
-from ppi.operations.result import Result
+from ppi.operations.framework.context import Context
+from ppi.operations.framework.loaded import LOADED
+from ppi.operations.framework.result import Result
+from ppi.operations.requests.domains.lookup import LookupRequest
+from ppi.operations.requests.domains.model_kind import MODEL
 from ppi.service import binding, connection
 from ppi.service.contract import RPCS
 from ppi.service.results import parts_of

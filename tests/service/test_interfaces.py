@@ -14,7 +14,7 @@ from pandas.testing import assert_frame_equal
 import ppi
 from ppi.core.errors import InputError, NotFoundError, StateError
 from ppi.domains.methods.table import METHODS
-from ppi.operations.domain_pairs import ListDomainPairsRequest
+from ppi.operations.requests.domains.domain_pairs import ListDomainPairsRequest
 from tests.examples import DATA, NETWORK
 from tests.service.raw import main_table
 

@@ -19,7 +19,7 @@ from ppi.core.errors import (
 from ppi.core.runtime import Runtime
 from ppi.formats.embeddings import read_embeddings
 from ppi.formats.motifs import read_motifs
-from ppi.operations.download_folder import folder_inputs
+from ppi.operations.requests.download.folder import folder_inputs
 from ppi.sources import cache, fetching
 from ppi.sources.organisms import find_organism
 from tests.sources import mirror as services

@@ -12,8 +12,8 @@ import ppi
 from benchmarks.reliability import back_up_while_busy
 from ppi.core.errors import AlreadyExistsError, LimitError, StateError, StorageError
 from ppi.core.runtime import Runtime
-from ppi.operations.inference import InferRequest
-from ppi.operations.limits import Limits
+from ppi.operations.requests.domains.inference import InferRequest
+from ppi.operations.workspace.limits import Limits
 from ppi.service.server import Server
 from ppi.service.settings import Settings
 from tests.examples import DATA, NETWORK, quick
@@ -141,7 +141,7 @@ def test_a_file_in_use_outlasts_its_replacement_and_then_goes(home):
 
 
 def test_a_model_that_is_replaced_just_after_it_was_found_still_answers(monkeypatch):
-    from ppi.operations import context
+    from ppi.operations.framework import context
 
     ppi.run(quick(save="model"))
     read = context.read_bundle

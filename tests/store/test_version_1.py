@@ -17,7 +17,7 @@ from pandas.testing import assert_frame_equal
 import ppi
 from ppi.core.errors import LimitError, StateError
 from ppi.core.runtime import Runtime
-from ppi.operations.store_check import check_store
+from ppi.operations.workspace.store_check import check_store
 from ppi.service.access import only_server
 from ppi.service.server import Server
 from ppi.service.settings import Settings

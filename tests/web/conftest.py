@@ -6,9 +6,9 @@ from playwright.sync_api import expect, sync_playwright
 
 import ppi
 from ppi.formats.source import File
-from ppi.operations.inference import InferRequest
-from ppi.operations.model_kind import MODEL
-from ppi.operations.result import Product
+from ppi.operations.framework.kinds import Product
+from ppi.operations.requests.domains.inference import InferRequest
+from ppi.operations.requests.domains.model_kind import MODEL
 from ppi.web.server import Page
 from tests.lookup import world
 

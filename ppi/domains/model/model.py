@@ -12,7 +12,7 @@ import pandas as pd
 from ppi.core.errors import InputError
 from ppi.core.frames import notebook_html
 from ppi.domains.model.contacts import Contacts
-from ppi.domains.model.names import ProteinMatcher, Roster
+from ppi.domains.model.names import ProteinMatcher, Proteins
 from ppi.domains.model.pairs import predict_pairs
 from ppi.domains.model.prediction import Fitted, Predictor, Query, State
 from ppi.domains.network.annotation import Annotation
@@ -152,17 +152,17 @@ class Model:
         """The same model with more in its summary."""
         method, options, summary, *rest = self._fields
         reported = Model(method, options, summary | more, *rest)  # type: ignore[arg-type]
-        _BESIDE[reported] = _derived_from(self)
+        _CACHES[reported] = _derived_from(self)
         return reported
 
     @property
     def fitted(self) -> Fitted:
-        return self.beside(_fitted)
+        return self.cached(_fitted)
 
     @property
     def network(self) -> Network:
         """The network that the model was fitted to."""
-        return self.beside(network_of)
+        return self.cached(network_of)
 
     @property
     def annotation(self) -> Annotation:
@@ -175,25 +175,25 @@ class Model:
 
     @property
     def predictor(self) -> Predictor:
-        return self.beside(_predictor)
+        return self.cached(_predictor)
 
     @property
     def contacts(self) -> Contacts | None:
-        return self.beside(_contacts)
+        return self.cached(_contacts)
 
     @property
-    def roster(self) -> Roster:
-        return self.beside(_roster)
+    def proteins(self) -> Proteins:
+        return self.cached(_proteins)
 
     @property
     def matcher(self) -> ProteinMatcher:
         """Finds proteins by id, name or alias, those that only the protein table has included."""
-        return self.beside(_matcher)
+        return self.cached(_matcher)
 
     def query(self, protein: int) -> Query:
         return Query(self.annotation.domains_of(protein), protein)
 
-    def beside(self, build: Callable[["Model"], Built], built: Built | None = None) -> Built:
+    def cached(self, build: Callable[["Model"], Built], built: Built | None = None) -> Built:
         """What `build` derives from this model: made once, or given as `built`, and gone when the
         model is. It must not hold the model itself, which would then never go."""
         values, locks = _derived_from(self)
@@ -205,11 +205,11 @@ class Model:
 
 
 _Derived = tuple[dict[Any, Any], dict[Any, threading.Lock]]
-_BESIDE: weakref.WeakKeyDictionary[Model, _Derived] = weakref.WeakKeyDictionary()
+_CACHES: weakref.WeakKeyDictionary[Model, _Derived] = weakref.WeakKeyDictionary()
 
 
 def _derived_from(model: Model) -> _Derived:
-    return _BESIDE.setdefault(model, ({}, {}))
+    return _CACHES.setdefault(model, ({}, {}))
 
 
 def _copies(tables: Mapping[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
@@ -243,10 +243,10 @@ def _contacts(model: Model) -> Contacts | None:
     return None if model.state is None else model.state.contacts(model.fitted)
 
 
-def _roster(model: Model) -> Roster:
-    return Roster.of(model.network)
+def _proteins(model: Model) -> Proteins:
+    return Proteins.of(model.network)
 
 
 def _matcher(model: Model) -> ProteinMatcher:
     ids = model.annotation.proteins.tolist()
-    return ProteinMatcher(model.roster, model.tables.get("proteins"), ids)
+    return ProteinMatcher(model.proteins, model.tables.get("proteins"), ids)

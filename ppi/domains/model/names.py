@@ -22,7 +22,7 @@ _YEAST_PROTEIN = re.compile(r"([A-Z][a-z]{2}\d+)p")
 
 
 @dataclass(frozen=True, eq=False)
-class Roster:
+class Proteins:
     """A network's proteins, with what decides among the entries that have one name."""
 
     ids: pd.Index
@@ -45,8 +45,10 @@ class ProteinMatcher(IdMatcher):
     """An id beats a name, and a name an alias. Letter case never chooses among names or aliases,
     and a gene with several entries stands for its main one: that with the most known partners."""
 
-    def __init__(self, roster: Roster, proteins: pd.DataFrame | None, ids: Iterable[str]) -> None:
-        self._roster, self._table = roster, proteins
+    def __init__(
+        self, screened: Proteins, proteins: pd.DataFrame | None, ids: Iterable[str]
+    ) -> None:
+        self._screened, self._table = screened, proteins
         if proteins is not None:
             called = proteins.columns.intersection(["name", "aliases"])
             proteins = proteins.assign(**{c: proteins[c].str.lower() for c in called})
@@ -78,16 +80,16 @@ class ProteinMatcher(IdMatcher):
         name = self._names_by_id.get(main)
         if not name or name != self._names_by_id.get(entry):
             return False
-        one, other, members = self._place(main), self._place(entry), self._roster.members
+        one, other, members = self._place(main), self._place(entry), self._screened.members
         return min(one, other) < 0 or bool((members[one] & members[other]).any())
 
     def _precedence(self, entry: str) -> tuple[int, int, str]:
         if (place := self._place(entry)) < 0:
             return 1, 0, entry
-        return -self._roster.partner_counts[place], -self._roster.domain_counts[place], entry
+        return -self._screened.partner_counts[place], -self._screened.domain_counts[place], entry
 
     def _place(self, entry: str) -> int:
-        return int(self._roster.ids.get_loc(entry)) if entry in self._roster.ids else -1
+        return int(self._screened.ids.get_loc(entry)) if entry in self._screened.ids else -1
 
     @cached_property
     def _names_by_id(self) -> dict[str, str]:

@@ -32,10 +32,10 @@ class Damage:
         self._annotation, self._rates = model.annotation, contacts_of(model).loss_rates
         self._protein, self._any = protein, bool(changes or removed)
         copies, domains = (
-            model.beside(Spans).copies_in(protein),
+            model.cached(Spans).copies_in(protein),
             self._annotation.domains_of(protein),
         )
-        sequence = model.beside(Parents).sequence_of(self._annotation.proteins[protein])
+        sequence = model.cached(Parents).sequence_of(self._annotation.proteins[protein])
         length = len(sequence) or length or self._guessed_length(copies, changes)
         gone = np.zeros(length, dtype=bool)
         for change in changes:
@@ -44,7 +44,7 @@ class Damage:
             gone[start - 1 : end] |= domain in removed
         weights = self._rates.residue_weights(sequence) if sequence else np.full(length, 1 / length)
         self._gone, self._sequence, self._changes = gone, sequence, changes
-        self._model, self._matches = model, model.beside(Spans).matches
+        self._model, self._matches = model, model.cached(Spans).matches
         placed = {domain for domain, _, _ in copies}
         unplaced = self._rates.covered * len(set(removed) - placed) / max(len(domains), 1)
         # The shares of the residues that are missing or changed: plain, weighted, and of the last.
@@ -116,7 +116,7 @@ class Damage:
         first = start - 1
         before = (change for change in self._changes if change.start < first + (not change.stop))
         shift = sum(c.added - (min(c.stop, first) - c.start) for c in before)
-        pattern = self._model.beside(_patterns)[motif - len(self._annotation.domains)]
+        pattern = self._model.cached(_patterns)[motif - len(self._annotation.domains)]
         found = pattern.search(self._variant, first + shift)
         return found is not None and found.start() < end + shift
 

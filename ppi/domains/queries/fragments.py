@@ -26,7 +26,7 @@ def fragments_of(model: Model, interfaces: pd.DataFrame, padding: int) -> pd.Dat
         whole = ids.map(sequences["sequence"]).fillna("").astype("str")
         names, length = interfaces[f"name_{side}"], whole.str.len()
         start, end = interfaces[f"start_{side}"], interfaces[f"end_{side}"]
-        is_repeat = interfaces[f"domain_{side}"].isin(model.beside(_repeats))
+        is_repeat = interfaces[f"domain_{side}"].isin(model.cached(_repeats))
         placed = (cut & ~is_repeat & (end <= length)).fillna(False).astype(bool)
         start = (start - padding).where(placed, 1).clip(lower=1).astype(int)
         end = (end + padding).where(placed, length).clip(upper=length).astype(int)

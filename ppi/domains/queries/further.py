@@ -51,7 +51,7 @@ def with_further_proteins(
     screens = tuple(_widened(screen, wider, added) for screen in network.screens)
     tables = model.tables | side_tables | {"domains": occurrences}
     result = Model(model.method, model.options, model.summary, tables, model.setup, model.state)
-    result.beside(network_of, Network(screens, side_tables))
+    result.cached(network_of, Network(screens, side_tables))
     return result, notes
 
 

@@ -48,8 +48,8 @@ def given_interfaces(model: Model, pairs: pd.DataFrame, runtime: Runtime) -> pd.
 def interfaces_of(
     model: Model, first: Ints, second: Ints, direct: Floats, runtime: Runtime
 ) -> pd.DataFrame:
-    contacts, network, spans = contacts_of(model), model.network, model.beside(Spans)
-    texts = model.beside(site_texts)
+    contacts, network, spans = contacts_of(model), model.network, model.cached(Spans)
+    texts = model.cached(site_texts)
 
     def of_batch(batch: slice) -> pd.DataFrame:
         ends = first[batch], second[batch]

@@ -39,7 +39,7 @@ def site_texts(model: Model) -> SiteTexts:
     classes, has_motifs = motif_classes(model.network), MATCHES in model.tables
     domains, names = model.annotation.domains.to_numpy(object), domain_names(model.network)
     motifs = np.array([*classes["motif"], ""], dtype=object)
-    spans = model.beside(Spans).matches if has_motifs else np.zeros((0, 2), dtype=int)
+    spans = model.cached(Spans).matches if has_motifs else np.zeros((0, 2), dtype=int)
     return SiteTexts(
         ids=np.append(domains, motifs),
         names=np.append(names, np.array([*classes["description"], ""], dtype=object)),

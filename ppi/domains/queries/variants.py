@@ -65,7 +65,7 @@ def variant_of_sequence(
     index: LookupIndex, title: str, sequence: str, protein: int | None = None
 ) -> Variant | None:
     """Of this protein if one is given, else of the nearest. None if no protein is near."""
-    parents, proteins = index.model.beside(Parents), index.proteins
+    parents, proteins = index.model.cached(Parents), index.proteins
     if not len(parents):
         raise InputError("The model has no sequences to align to. Infer it again with `sequences`.")
     check_protein(title, sequence)
@@ -103,7 +103,7 @@ def lost_partners(
         if not proteins.partner_counts[protein]:
             alone.append(f"{variant.name} ({proteins.ids[protein]})")
             continue
-        sequence = model.beside(Parents).sequence_of(proteins.ids[protein])
+        sequence = model.cached(Parents).sequence_of(proteins.ids[protein])
         length = None if sequence else index.length_of(protein)
         damage = Damage(model, protein, variant.changes, variant.removed, length)
         if damage.has_unplaced_domains:
@@ -141,7 +141,7 @@ def _rows(index: LookupIndex, number: int, protein: int, damage: Damage) -> Colu
     stakes = sites.confidence * damage.broken(sites, partners)
     order = np.lexsort((-stakes, sites.pair))
     hit, best = sites[order[(sites.rank == 0) & (stakes[order] > 0)]], sites[sites.rank == 0]
-    named = index.model.beside(site_texts).pairs(hit)
+    named = index.model.cached(site_texts).pairs(hit)
     at_stake = sum_by(sites.pair, stakes, count)
     columns = {
         "variant": np.full(count, number),

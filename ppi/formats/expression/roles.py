@@ -29,7 +29,7 @@ _WRAPPED = re.compile(
 )
 # What describes a sample in a GEO series, beside its characteristics.
 _GEO_DESCRIPTIONS = ("source_name", "title", "description")
-_BESIDE_THE_POINT = re.compile(r"sex|gender|age\w*|batch|race|ethnicity")
+_CACHES_THE_POINT = re.compile(r"sex|gender|age\w*|batch|race|ethnicity")
 _FEW_REPEATS = 6
 _CHANCE = 0.01
 
@@ -68,7 +68,7 @@ def label_column(table: Table, sheet: Sheet, taken: Collection[str | None]) -> s
         repeating = [name for name in names if 1 < cells[name].nunique() < len(cells)]
         names = repeating + [name for name in others if _has_classes(cells[name])] or names
         # A series lists sex and age whatever it is about, and may hide the rest in its titles.
-        if sheet.format == "geo" and all(_BESIDE_THE_POINT.fullmatch(_bare_name(n)) for n in names):
+        if sheet.format == "geo" and all(_CACHES_THE_POINT.fullmatch(_bare_name(n)) for n in names):
             raise _which_labels(table, list(dict.fromkeys(names + others)))
     if len(_distinct(cells, names)) != 1:
         raise _which_labels(table, names or list(cells.columns))

@@ -7,7 +7,7 @@ import pandas as pd
 from starlette.responses import JSONResponse, RedirectResponse, Response
 
 from ppi.core.errors import InputError, NotFoundError, PpiError
-from ppi.operations.result import Result
+from ppi.operations.framework.result import Result
 from ppi.web.request import ViewRequest
 from ppi.web.tables import Row, rows_of
 

@@ -11,7 +11,7 @@ from ppi.core.errors import InputError, NotFoundError, StateError
 from ppi.domains.queries.lookup.evidence import DOMAIN_PAIR, MOTIF
 from ppi.domains.queries.lookup.options import MAX_PARTNERS
 from ppi.domains.queries.lookup.wording import ASK_FOR_MORE
-from ppi.operations.result import Result
+from ppi.operations.framework.result import Result
 from ppi.web.network_picture import draw_network
 from ppi.web.pair_picture import draw_pair, draw_protein
 from ppi.web.request import ViewRequest

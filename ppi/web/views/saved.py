@@ -5,7 +5,7 @@ from itertools import islice
 from starlette.responses import Response
 
 from ppi.core.errors import PpiError
-from ppi.operations.jobs import ListJobsRequest
+from ppi.operations.requests.stored.jobs import ListJobsRequest
 from ppi.store.jobs import Job, JobState
 from ppi.web.request import ViewRequest
 

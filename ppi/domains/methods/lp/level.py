@@ -19,7 +19,7 @@ from ppi_solvers.zero_one.parts import has_large_block
 from ppi_solvers.zero_one.session import Session
 
 # In margins. Real networks have their best level at 1 or 3, and a level just beside proves it.
-_LIKELY_LEVEL, _BESIDE = 3, np.array([1.004, 0.996])
+_LIKELY_LEVEL, _CACHES = 3, np.array([1.004, 0.996])
 # In margins: the first range of levels ends here. It grows by the factor while that is too low.
 _FIRST_CEILING, _HIGHER = 8, 4
 _SAME_LEVEL = 1e-6
@@ -127,7 +127,7 @@ class _Search:
         large = has_large_block(self._margins.matrix)
         if not large:
             self._probe(_LIKELY_LEVEL * margin)
-            for beside in self.best.level * _BESIDE:
+            for beside in self.best.level * _CACHES:
                 if self._lowest < beside < self._highest and not self.is_proved():
                     self._probe(float(beside))
         ceiling = _FIRST_CEILING * margin

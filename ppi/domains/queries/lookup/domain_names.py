@@ -29,7 +29,7 @@ class DomainNames:
 
     def __init__(self, model: Model) -> None:
         self._table, self._annotation = model.tables.get("domain_names"), model.annotation
-        texts, own = model.beside(site_texts), slice(len(self._annotation.domains))
+        texts, own = model.cached(site_texts), slice(len(self._annotation.domains))
         self.ids, self.names, self.labels = texts.ids[own], texts.names[own], texts.labels[own]
         self._numbers = {domain: number for number, domain in enumerate(self.ids.tolist())}
 

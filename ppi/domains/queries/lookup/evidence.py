@@ -28,7 +28,7 @@ class Evidence:
     def __init__(self, index: LookupIndex, asked: LookupQuery, ranking: Partners) -> None:
         self._index, self._asked, self._ranking = index, asked, ranking
         self._terms, self.sites = _explain(index, asked, ranking), None
-        self._texts, query = index.model.beside(site_texts), asked.query
+        self._texts, query = index.model.cached(site_texts), asked.query
         if contacts := index.model.contacts:
             self.sites = contacts.sites_with(query.domains, ranking.partners, query.protein)
             self._terms = through(self.sites, self._terms, len(ranking))

@@ -46,7 +46,7 @@ def gather(
         other = {"other domain pairs": rest, **other}
     else:
         other["domains"] = other["domains"] + sum_by(terms.partner, terms.share, count)
-        leading = LeadingSites.of(sites, count, index.model.beside(site_texts).has_motifs)
+        leading = LeadingSites.of(sites, count, index.model.cached(site_texts).has_motifs)
     offsets, shared = np.zeros(count + 1, dtype=int), np.zeros(0, dtype=int)
     if own is not None and NEIGHBOURS in other:
         offsets, shared = index.observed.shared_partners(own, ranking.partners)

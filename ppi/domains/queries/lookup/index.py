@@ -33,7 +33,7 @@ class LookupIndex:
 
     def __init__(self, model: Model) -> None:
         self.model = model
-        self.observed, self.proteins, self.domains, self.turn = model.beside(_indexes)
+        self.observed, self.proteins, self.domains, self.turn = model.cached(_indexes)
 
     def regions_of(self, protein: int) -> list[Region]:
         """A protein's domains, from its start to its end."""
@@ -69,7 +69,7 @@ class LookupIndex:
 
     @property
     def _sequences(self) -> tuple[pa.Array, pa.Array]:
-        return self.model.beside(_sequences)
+        return self.model.cached(_sequences)
 
 
 def _indexes(model: Model) -> tuple[Observed, ProteinNames, DomainNames, threading.Lock]:
@@ -83,7 +83,7 @@ def _indexes(model: Model) -> tuple[Observed, ProteinNames, DomainNames, threadi
 
 def protein_names_of(model: Model) -> ProteinNames:
     sequenced = model.tables.get("sequences", {"protein": ()})["protein"]
-    return ProteinNames(model.roster, model.tables.get("proteins"), sequenced)
+    return ProteinNames(model.proteins, model.tables.get("proteins"), sequenced)
 
 
 def _sequences(model: Model) -> tuple[pa.Array, pa.Array]:

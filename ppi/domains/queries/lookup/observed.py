@@ -38,7 +38,7 @@ class Observed:
         first, second, size = self.listed.first, self.listed.second, len(self._annotation.proteins)
         numbers = np.arange(len(first), dtype=np.int32)
         self._listed_with = symmetric_matrix(first, second, numbers, size)
-        self._partner_counts = model.roster.partner_counts
+        self._partner_counts = model.proteins.partner_counts
         self._supports: dict[int, Support] = {}
 
     def support_of(self, domain: int) -> Support:

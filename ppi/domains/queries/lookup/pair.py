@@ -50,7 +50,7 @@ def explain_pair(
             sides += [side] * len(found)
             kinds += [kind] * len(found)
     listing = region_listing(regions)
-    if index.model.beside(site_texts).has_motifs:
+    if index.model.cached(site_texts).has_motifs:
         listing["kind"] = pd.array(kinds, dtype="str")
     listing.insert(0, "side", pd.array(sides, dtype="str"))
     status = "known" if known else "listed as not interacting" if refuted else "not known"

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from ppi.core.errors import InputError, NotFoundError
 from ppi.core.ids import parent_of, unwrapped
 from ppi.domains.arrays import Mask, Texts, aligned_texts, positions
-from ppi.domains.model.names import ProteinMatcher, Roster
+from ppi.domains.model.names import ProteinMatcher, Proteins
 from ppi.domains.queries.lookup.search import TextSearch, holds
 from ppi.domains.queries.lookup.wording import quoted, some_of
 
@@ -26,10 +26,10 @@ class ProteinNames:
     sequence, of which a lookup can say that nothing more is known."""
 
     def __init__(
-        self, roster: Roster, table: pd.DataFrame | None, more: Iterable[str] = ()
+        self, screened: Proteins, table: pd.DataFrame | None, more: Iterable[str] = ()
     ) -> None:
         """From the table of proteins, if there is one, and further ids."""
-        self._roster, self._table, ids = roster, table, roster.ids
+        self._screened, self._table, ids = screened, table, screened.ids
         for given in pd.Index(() if table is None else table["protein"]), pd.Index(more):
             if len(given):
                 ids = ids.append(given[positions(ids, given) < 0])
@@ -38,7 +38,7 @@ class ProteinNames:
         self.names, self.descriptions = self._texts("name"), self._texts("description")
         # What to call each protein in a sentence.
         self.labels = np.where(self.names == "", self.ids, self.names)
-        self.partner_counts = np.pad(roster.partner_counts, (0, len(ids) - len(roster.ids)))
+        self.partner_counts = np.pad(screened.partner_counts, (0, len(ids) - len(screened.ids)))
         self._numbers = {identifier: number for number, identifier in enumerate(self.ids.tolist())}
 
     def candidates(self, query: str) -> list[int]:
@@ -65,7 +65,7 @@ class ProteinNames:
             return {entry: [] for entry in entries}
         ids = self.ids[entries]
         table = pd.DataFrame({"protein": ids, "name": self.names[entries]})
-        genes = ProteinMatcher(self._roster, table, ()).by_gene(ids)
+        genes = ProteinMatcher(self._screened, table, ()).by_gene(ids)
         return {self._numbers[main]: self.best_connected_first(genes[main]) for main in genes}
 
     def main_entry(self, query: str, entries: list[int]) -> tuple[int, list[str]]:
@@ -133,11 +133,11 @@ class ProteinNames:
             columns = table.columns.intersection(["protein", "name", "aliases"])
             table = table[np.logical_or.reduce([_mentions(table[name], part) for name in columns])]
         ids = self.ids[_mentions(self._index, part)]
-        return ProteinMatcher(self._roster, table, ids).entries(query)
+        return ProteinMatcher(self._screened, table, ids).entries(query)
 
     @cached_property
     def _matcher(self) -> ProteinMatcher:
-        return ProteinMatcher(self._roster, self._table, self._numbers)
+        return ProteinMatcher(self._screened, self._table, self._numbers)
 
     def _texts(self, column: str) -> Texts:
         return aligned_texts(self._table, "protein", column, self._index)

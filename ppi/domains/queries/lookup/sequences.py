@@ -82,7 +82,7 @@ def named_by(index: LookupIndex, title: str) -> list[str]:
 
 
 def _aligned(index: LookupIndex, title: str, sequence: str) -> LookupQuery | None:
-    found = index.model.beside(Parents).nearest(sequence, named_by(index, title))
+    found = index.model.cached(Parents).nearest(sequence, named_by(index, title))
     if not found:
         return None
     protein, parent, notes = nearest_protein(index, title, found)

@@ -1,0 +1,1 @@
+"""What every request is made of: fields, inputs, a context and a result."""

@@ -1,0 +1,51 @@
+"""What a request runs with."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from ppi.core.errors import InputError
+from ppi.core.runtime import Runtime
+from ppi.formats.source import File
+from ppi.operations.framework.kinds import Kind
+from ppi.operations.framework.loaded import LOADED
+from ppi.store.bundle import read_bundle
+from ppi.store.files import StoredFile
+from ppi.store.store import Store
+
+Value = TypeVar("Value")
+# For a kind that does not say: what it builds from its tables takes about as much again.
+_BYTES_PER_TABLE_BYTE = 2
+
+
+@dataclass(frozen=True)
+class Context:
+    runtime: Runtime
+    # A function, so that work which saves nothing makes no folder, and a worker needs none.
+    open_store: Callable[[], Store]
+
+    @property
+    def store(self) -> Store:
+        return self.open_store()
+
+    def load(self, kind: Kind[Value], given: str | Value) -> Value:
+        """A `stored` field's value. It may stay loaded, so callers must not change them."""
+        if isinstance(given, StoredFile):
+            return LOADED.get(given, kind.name, lambda: _load(kind, given))
+        if isinstance(given, File):
+            return kind.from_bundle(read_bundle(given), given.name)
+        value: Any = given  # not a name: those became files before the request ran
+        try:
+            kind.describe(value)
+        except (AttributeError, LookupError, TypeError):
+            raise InputError(
+                f"Give a {kind.name} or the name of a saved one, not a {type(given).__name__}."
+            ) from None
+        return value
+
+
+def _load(kind: Kind[Value], file: StoredFile) -> tuple[Value, int]:
+    bundle = read_bundle(file)
+    value = kind.from_bundle(bundle, file.name)
+    stored = sum(int(table.memory_usage().sum()) for table in bundle.tables.values())
+    return value, getattr(value, "nbytes", _BYTES_PER_TABLE_BYTE * stored)

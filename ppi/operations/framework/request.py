@@ -1,0 +1,236 @@
+"""What every request has: checks on construction, and a flat form of names and values."""
+
+from __future__ import annotations
+
+import copy
+import dataclasses
+import functools
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, get_args
+
+from ppi.core.errors import InputError, unknown_name
+from ppi.core.methods import Method, options_by_name
+from ppi.core.options import Options, describe, option
+from ppi.formats.choices import choosing
+from ppi.operations.framework.fields import FieldInfo, SourceRow, fields_of, group
+from ppi.operations.framework.inputs import (
+    checked_sources,
+    gather_sources,
+    map_sources,
+    named_sources,
+)
+from ppi.operations.framework.kinds import Kind
+from ppi.operations.framework.result import Result
+from ppi.operations.framework.table_choices import TableChoices
+
+if TYPE_CHECKING:
+    from ppi.operations.framework.context import Context
+
+Response = TypeVar("Response")
+TABLE_CHOICES = "table_choices"
+
+
+@dataclass(frozen=True)
+class Request(Options, Generic[Response]):
+    """One thing that a user can ask for. Its docstring is the command's help."""
+
+    # Fields with a default that commands still take by position.
+    optional_arguments: ClassVar[tuple[str, ...]] = ()
+    # Names in `Result.tables` and their help; each becomes a flag that takes a file to write.
+    extra_tables: ClassVar[Mapping[str, str]] = {}
+    # For work on the caller's own files, which no server may do.
+    local_only: ClassVar[bool] = False
+    # False where the sources are no tables, so that there are no columns or sheets to choose.
+    reads_tables: ClassVar[bool] = True
+
+    def __init_subclass__(cls, **settings: Any) -> None:
+        """A request with a source gains the field `table_choices`."""
+        super().__init_subclass__(**settings)
+        fields = [value for value in vars(cls).values() if isinstance(value, dataclasses.Field)]
+        infos = [field.metadata["info"] for field in fields if "info" in field.metadata]
+        if cls.reads_tables and any(info.role == "source" for info in infos):
+            cls.__annotations__[TABLE_CHOICES] = TableChoices
+            setattr(cls, TABLE_CHOICES, group(TableChoices, kw_only=True))
+
+    def run(self, context: Context) -> Response:
+        """The work itself. Callers use `execute`."""
+        raise NotImplementedError
+
+    def execute(self, context: Context) -> Response:
+        """Run, with the chosen columns and sheets in force for every reader."""
+        choices = getattr(self, TABLE_CHOICES, None)
+        if choices is None or not (choices.columns or choices.sheet):
+            return self.run(context)
+        with choosing(choices.columns, choices.sheet, self.sources()):
+            return self.run(context)
+
+    def estimated_bytes(self, context: Context) -> int:
+        """About the memory that a small request's answer needs, beyond the loaded model."""
+        return 0
+
+    def is_quick(self) -> bool:
+        """Whether small inputs make it small work, which a server does ahead of its queue."""
+        return False
+
+    @classmethod
+    def response_type(cls) -> type:
+        bases = (base for parent in cls.__mro__ for base in getattr(parent, "__orig_bases__", ()))
+        return next(kind for base in bases for kind in get_args(base) if isinstance(kind, type))
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for info in fields_of(type(self), "source"):
+            object.__setattr__(self, info.name, checked_sources(info, getattr(self, info.name)))
+        for info in fields_of(type(self), "attachment"):
+            if getattr(self, info.name) not in (None, *info.subject):
+                raise unknown_name(f"`{info.name}` format", getattr(self, info.name), info.subject)
+        for info in fields_of(type(self), "method_options"):
+            object.__setattr__(self, info.name, self._checked_method_options(info))
+
+    @classmethod
+    def from_flat(cls, *arguments: Any, **values: Any) -> Self:
+        """A request from keywords, among them the options of its groups and methods."""
+        names = [field.name for field in dataclasses.fields(cls) if not field.kw_only]
+        if len(arguments) > len(names) or not values.keys().isdisjoint(names[: len(arguments)]):
+            raise InputError(f"Too many arguments. In order, they are: {', '.join(names)}.")
+        values |= dict(zip(names, arguments, strict=False))
+        for info in fields_of(cls, "method_options"):
+            # None leaves the choice of a method to the default.
+            if values.get(info.chosen_by) is None:
+                values.pop(info.chosen_by, None)
+        for info in fields_of(cls, "source"):
+            gather_sources(info, values)
+        # `columns` is both a shared option and, in some requests, the field of a group.
+        shared = set(cls._shared_names()) & {info.name for info in fields_of(cls, "group")}
+        own = {
+            name: values.pop(name)
+            for name in (field.name for field in dataclasses.fields(cls) if field.name in values)
+            if name not in shared or isinstance(values[name], Options)
+        }
+        for info in fields_of(cls, "text", "source", "stored"):
+            if info.required and own.get(info.name) is None:
+                raise InputError(f"The request needs `{info.name}`: {info.help}")
+        for info in fields_of(cls, "group"):
+            given = own.get(info.name, {})
+            given = given.as_dict() if isinstance(given, Options) else given
+            flat = {o.name: values.pop(o.name) for o in describe(info.subject) if o.name in values}
+            own[info.name] = info.subject.parse({**given, **flat})
+        unclaimed, takers = set(values), []
+        for info in fields_of(cls, "method_options"):
+            methods = cls.chosen(info, own)
+            takers += methods
+            taken = {name: values[name] for name in options_by_name(methods) if name in values}
+            own[info.name] = {**own.get(info.name, {}), **taken}
+            unclaimed -= taken.keys()
+        if unclaimed:
+            raise cls._not_an_option(min(unclaimed), takers)
+        return cls(**own)
+
+    def flat_options(self) -> dict[str, Any]:
+        """Everything but the inputs, in a form that `from_flat` takes and JSON holds."""
+        values = self.as_dict()
+        for info in fields_of(type(self), "group"):
+            values |= getattr(self, info.name).as_dict()
+        for info in fields_of(type(self), "text", "attachment", "method_options"):
+            values[info.name] = getattr(self, info.name)
+        return values
+
+    def inputs(self) -> dict[str, Any]:
+        """The sources and the saved things that were given, by names that `from_flat` takes."""
+        return self.sources() | self.given(fields_of(type(self), "stored"))
+
+    def sources(self) -> dict[str, Any]:
+        """Each file, table or data set that was given, under a name of its own."""
+        named: dict[str, Any] = {}
+        for info in fields_of(type(self), "source"):
+            named |= named_sources(info, getattr(self, info.name))
+        return named
+
+    def given(self, rows: Iterable[SourceRow]) -> dict[str, Any]:
+        """The values of those of these fields that are not None."""
+        values = {row.name: getattr(self, row.name) for row in rows}
+        return {name: value for name, value in values.items() if value is not None}
+
+    def with_inputs(self, inputs: Mapping[str, Any]) -> Self:
+        """A copy in which these take the places of the `inputs()` of the same names."""
+        request = copy.copy(self)
+        for info in fields_of(type(self), "source", "stored"):
+            vars(request)[info.name] = map_sources(
+                info, getattr(self, info.name), lambda given, name: inputs.get(name, given)
+            )
+        return request
+
+    @classmethod
+    def chosen(cls, info: FieldInfo, values: Mapping[str, Any]) -> list[Method[Any]]:
+        """The methods that these values choose for a `method_options` field."""
+        chooser = next(o for o in describe(cls) if o.name == info.chosen_by)
+        names = chooser.checked(values.get(chooser.name, chooser.default))
+        return [info.subject[name] for name in ([names] if isinstance(names, str) else names or ())]
+
+    @classmethod
+    def method_names(cls, name: str) -> tuple[str, ...]:
+        """The methods among which an option chooses, if it does."""
+        infos = fields_of(cls, "method_options")
+        return next((info.subject.names for info in infos if info.chosen_by == name), ())
+
+    @classmethod
+    def applicable(cls, values: Mapping[str, Any]) -> dict[str, Any]:
+        """Keywords for `from_flat`, without those that belong only to methods not chosen."""
+        infos = fields_of(cls, "method_options")
+        offered = options_by_name(row for info in infos for row in info.subject)
+        taken = options_by_name(row for info in infos for row in cls.chosen(info, values))
+        foreign = offered.keys() - taken.keys() - set(cls._shared_names())
+        return {name: value for name, value in values.items() if name not in foreign}
+
+    @classmethod
+    @functools.cache
+    def _shared_names(cls) -> tuple[str, ...]:
+        groups = [info.subject for info in fields_of(cls, "group")]
+        return tuple(info.name for options in (cls, *groups) for info in describe(options))
+
+    def _changed_shared_options(self) -> dict[str, Any]:
+        groups = [getattr(self, info.name) for info in fields_of(type(self), "group")]
+        return {
+            info.name: getattr(options, info.name)
+            for options in (self, *groups)
+            for info in describe(type(options))
+            if getattr(options, info.name) != info.default
+        }
+
+    def _checked_method_options(self, info: FieldInfo) -> dict[str, Any]:
+        """A shared option holds for a method's own of the same name, unless that was given."""
+        given, methods = getattr(self, info.name), self.chosen(info, vars(self))
+        if unknown := given.keys() - options_by_name(methods):
+            raise self._not_an_option(min(unknown), methods)
+        given = {**self._changed_shared_options(), **given}
+        checked: dict[str, Any] = {}
+        for method in methods:
+            parsed = method.parse(own := options_of(method, given))
+            checked |= {name: getattr(parsed, name) for name in own}
+        return checked
+
+    @classmethod
+    def _not_an_option(cls, name: str, chosen: list[Method[Any]]) -> InputError:
+        offered = (row for info in fields_of(cls, "method_options") for row in info.subject)
+        if owners := options_by_name(offered).get(name):
+            subject = " or ".join(method.name for method in chosen) or "the default"
+            return InputError(f"`{name}` is no option of {subject}, only of: {', '.join(owners)}.")
+        inputs = [info.name for info in fields_of(cls, "source", "stored", "text", "attachment")]
+        known = dict.fromkeys([*inputs, *cls._shared_names(), *options_by_name(chosen)])
+        return unknown_name("option", name, known)
+
+
+@dataclass(frozen=True, kw_only=True)
+class SavingRequest(Request[Result]):
+    """A request whose `Result.product` can be saved under a name."""
+
+    saves: ClassVar[Kind[Any]]
+
+    save: str | None = option(None, "Save the outcome under this name.")
+    overwrite: bool = option(False, "Replace what is saved under that name.")
+
+
+def options_of(method: Method[Any], given: Mapping[str, Any]) -> dict[str, Any]:
+    """Those of the given options that one method declares."""
+    return {name: given[name] for name in options_by_name([method]) if name in given}

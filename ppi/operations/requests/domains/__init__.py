@@ -1,0 +1,1 @@
+"""Requests that make a model of domain interactions, or ask one."""

@@ -1,0 +1,146 @@
+"""Questions to a saved model about one pair or one domain, and a search of its names."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+
+from ppi.core.errors import InputError
+from ppi.core.options import option
+from ppi.domains.methods.table import METHODS
+from ppi.domains.model.model import Model
+from ppi.domains.queries.lookup.free_text import query_of_text
+from ppi.domains.queries.lookup.index import LookupIndex
+from ppi.domains.queries.lookup.listings import (
+    domain_listing,
+    domain_partners,
+    find_domain,
+    protein_listing,
+)
+from ppi.domains.queries.lookup.options import MAX_PARTNERS
+from ppi.domains.queries.lookup.pair import explain_pair
+from ppi.domains.queries.lookup.query import (
+    query_of_protein,
+)
+from ppi.domains.queries.lookup.wording import quoted
+from ppi.formats.source import Source
+from ppi.operations.framework.context import Context
+from ppi.operations.framework.fields import source, stored, text
+from ppi.operations.framework.request import Request
+from ppi.operations.framework.result import Result
+from ppi.operations.requests.domains.lookup import HMMS_HELP, MODEL_HELP
+from ppi.operations.requests.domains.model_kind import MODEL
+from ppi.operations.requests.domains.scanner import scanner_for
+
+
+@dataclass(frozen=True)
+class ExplainPairRequest(Request[Result]):
+    """Explain one protein pair: whether it is direct, its interface, and the causes.
+
+    The table has a row for each domain pair, the likeliest interface first, and then for each other
+    share of the probability. In the summary, 'direct_above' is the share of the network's
+    interactions that are less likely to be direct.
+    """
+
+    reads_tables = False
+    extra_tables: ClassVar[Mapping[str, str]] = {
+        "interactions": "Write the observed interactions that support the domain pairs.",
+        "shared_partners": "Write the partners that the two proteins share.",
+        "regions": "Write both proteins' domains, with their positions where known.",
+    }
+
+    model: str | Model = stored(MODEL, MODEL_HELP)
+    protein_a: str = text("A protein's id, name, ORF or alias; domains; or a sequence.")
+    protein_b: str = text("Its partner's id, name, ORF or alias.")
+    hmms: Source | None = source(HMMS_HELP, optional=True)
+    max_interactions: int = option(
+        100, "How many supporting interactions to give for each domain pair.", at_least=0
+    )
+
+    def run(self, context: Context) -> Result:
+        index = LookupIndex(context.load(MODEL, self.model))
+        first = query_of_text(index, self.protein_a, scanner_for(self.hmms, context))
+        second = query_of_protein(index, self.protein_b)
+        pair = explain_pair(index, first, second, self.max_interactions)
+        summary = index.model.about
+        summary |= pair.facts | {"notes": [*summary["notes"], *pair.notes]}
+        summary["direct_above"] = _share_below(index.model, pair.facts["direct"])
+        tables = {
+            "interactions": pair.interactions,
+            "regions": pair.regions,
+            "shared_partners": pair.shared_partners,
+        }
+        return Result(pair.causes, summary, tables)
+
+
+@dataclass(frozen=True)
+class LookupDomainRequest(Request[Result]):
+    """Rank the domains that one domain may bind, best score first."""
+
+    extra_tables: ClassVar[Mapping[str, str]] = {
+        "holders": "Write the proteins that have the domain."
+    }
+
+    model: str | Model = stored(MODEL, MODEL_HELP)
+    domain: str = text("A Pfam or InterPro accession, or a domain's name.")
+    top: int = option(50, "How many partners to give.", at_least=1, at_most=MAX_PARTNERS)
+
+    def run(self, context: Context) -> Result:
+        index = LookupIndex(context.load(MODEL, self.model))
+        names, domain = index.domains, find_domain(index, self.domain)
+        table, total = domain_partners(index, domain, self.top)
+        proteins = protein_listing(index, index.proteins_with(domain))
+        summary: dict[str, Any] = index.model.about | {
+            "score": METHODS[index.model.method].score,
+            "domain": names.ids[domain],
+            "name": names.names[domain],
+            "description": names.descriptions[domain],
+            "proteins": len(proteins),
+            "partners": total,
+        }
+        if not total:
+            summary["notes"].append(f"No usable interaction involves {names.titled(domain)}.")
+        return Result(table, summary, {"holders": proteins})
+
+
+@dataclass(frozen=True)
+class SearchProteinsRequest(Request[Result]):
+    """Search the ids, names, aliases and descriptions of a model's proteins and domains.
+
+    Whole names come first, then their beginnings, then words anywhere. If nothing matches, the
+    closest spellings are given. In the summary, 'named' has the genes that are called just so.
+    """
+
+    extra_tables: ClassVar[Mapping[str, str]] = {"domains": "Write the domains that match."}
+
+    model: str | Model = stored(MODEL, MODEL_HELP)
+    text: str = text("Words, or the beginning of a name.")
+    top: int = option(20, "How many matches to give.", at_least=1, at_most=MAX_PARTNERS)
+
+    def run(self, context: Context) -> Result:
+        if not self.text.strip():
+            raise InputError("Give some text to search for.")
+        index = LookupIndex(context.load(MODEL, self.model))
+        searches = index.proteins.search, index.domains.search
+        proteins, domains = (search.find(self.text) for search in searches)
+        summary: dict[str, Any] = {"proteins": len(proteins), "domains": len(domains), "notes": []}
+        named = index.proteins.by_gene(index.proteins.candidates(self.text.strip()))
+        summary["named"] = index.proteins.ids[list(named)].tolist()
+        if not len(proteins):
+            proteins = index.proteins.search.suggest(self.text)
+            offer = " These are the closest." if len(proteins) else ""
+            summary["notes"].append(f"No protein matches {quoted(self.text)}.{offer}")
+        if not (summary["proteins"] or len(domains)):
+            domains = index.domains.search.suggest(self.text)
+        tables = {"domains": domain_listing(index, domains[: self.top])}
+        return Result(protein_listing(index, proteins[: self.top]), summary, tables)
+
+
+def _share_below(model: Model, direct: float | None) -> float | None:
+    if direct is None or model.contacts is None:
+        return None
+    listed = model.contacts.listed_direct
+    return float((listed < direct).sum() / max(np.isfinite(listed).sum(), 1))

@@ -1,0 +1,82 @@
+"""Which partners touch, and through which domains."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from ppi.core.errors import InputError, LimitError
+from ppi.core.options import option
+from ppi.domains.model.model import Model
+from ppi.domains.queries.fragments import fragments_of
+from ppi.domains.queries.interfaces import given_interfaces, listed_interfaces, worth_testing
+from ppi.formats.alphafold import alphafold_zip
+from ppi.formats.interactions import read_pairs
+from ppi.formats.source import Source
+from ppi.operations.framework.context import Context
+from ppi.operations.framework.fields import FOLDER, attachment, source, stored
+from ppi.operations.framework.request import Request
+from ppi.operations.framework.result import Result
+from ppi.operations.requests.domains.model_kind import MODEL
+
+MAX_ALPHAFOLD_JOBS = 5000
+
+
+@dataclass(frozen=True)
+class InterfacesRequest(Request[Result]):
+    """Say which protein pairs touch, and through which domains.
+
+    'direct' is the chance that two proteins touch, and 'confidence' the chance that, if they do,
+    the named domain pair is their interface. Without pairs, the table holds every interaction of
+    the network, the likeliest to be direct first.
+    """
+
+    optional_arguments = ("pairs",)
+
+    model: str | Model = stored(MODEL, "A saved model's name.")
+    pairs: Source | None = source("Protein pairs, listed or not, by id or name.", optional=True)
+    top: int | None = option(
+        None, "Keep this many worth testing, spread over distinct domain pairs.", at_least=1
+    )
+    unsolved: bool = option(False, "Leave out the interfaces that a known structure shows.")
+    alphafold: str | None = attachment(
+        "Each row's two fragments, as AlphaFold 3 jobs and ColabFold's FASTA.", FOLDER
+    )
+    padding: int = option(20, "Residues to add at each end of a fragment.", at_least=0)
+
+    def is_quick(self) -> bool:
+        return self.pairs is not None
+
+    def run(self, context: Context) -> Result:
+        model, runtime = context.load(MODEL, self.model), context.runtime
+        summary: dict[str, Any] = {"method": model.method, "notes": model.caveats}
+        if self.unsolved and "structures" not in model.tables:
+            raise InputError(
+                "The model knows no structures, so `unsolved` cannot tell which interfaces are "
+                "solved. Infer it again with `structures`."
+            )
+        if self.pairs is None:
+            table = listed_interfaces(model, runtime)
+        else:
+            pairs = read_pairs(self.pairs, runtime=runtime)
+            table = given_interfaces(model, pairs.table, runtime)
+            summary["read"] = {"pairs": pairs.summary()}
+        if self.unsolved:
+            table = table[~table["in_structure"]].reset_index(drop=True)
+        if self.top:
+            table = worth_testing(table, self.top)
+        files = {"alphafold": self._jobs(model, table, summary["notes"])} if self.alphafold else {}
+        return Result(table, summary | {"pairs": len(table)}, files=files)
+
+    def _jobs(self, model: Model, table: pd.DataFrame, notes: list[str]) -> bytes:
+        if len(table) > MAX_ALPHAFOLD_JOBS:
+            raise LimitError(
+                f"These are {len(table):,} pairs, and `alphafold` writes {MAX_ALPHAFOLD_JOBS:,} "
+                "jobs at most. Choose some with `top`."
+            )
+        fragments = fragments_of(model, table, self.padding)
+        if lacking := len(table) - len(fragments):
+            notes.append(f"Pairs without a job, since a sequence is not known: {lacking:,}.")
+        return alphafold_zip(fragments)

@@ -1,0 +1,31 @@
+"""Example data whose truth is known."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from ppi.domains.simulation import SimulationOptions, simulate
+from ppi.operations.framework.context import Context
+from ppi.operations.framework.fields import group
+from ppi.operations.framework.request import Request
+from ppi.operations.framework.result import Result
+
+
+@dataclass(frozen=True)
+class SimulateRequest(Request[Result]):
+    """Make a protein network from planted domain pairs. The table holds its interactions."""
+
+    extra_tables: ClassVar = {
+        "domains": "Write each protein's domains here.",
+        "truth": "Write the planted domain pairs here.",
+    }
+
+    simulation: SimulationOptions = group(SimulationOptions)
+
+    def run(self, context: Context) -> Result:
+        made = simulate(self.simulation, context.runtime)
+        summary = {
+            "interactions": len(made.interactions),
+            "planted": len(made.planted),
+            "options": self.simulation.as_dict(),
+        }
+        return Result(made.interactions, summary, {"domains": made.domains, "truth": made.planted})

@@ -1,0 +1,1 @@
+"""Requests about expression matrices and gene lists."""

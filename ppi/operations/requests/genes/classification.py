@@ -1,0 +1,200 @@
+"""Training a classifier with an estimate of its error, and applying a saved one."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from typing import Any, ClassVar
+
+import pandas as pd
+
+from ppi.core.errors import InputError
+from ppi.core.options import option
+from ppi.core.runtime import Runtime
+from ppi.expression.accuracy import describe_error
+from ppi.expression.classifiers.table import CLASSIFIERS, DEFAULT_CLASSIFIER
+from ppi.expression.classify import Assessment, classify_matrix
+from ppi.expression.estimates import DEFAULT_ESTIMATE, ESTIMATES
+from ppi.expression.holdout import assess_on_test_set, call_and_score
+from ppi.expression.options import Preparation
+from ppi.expression.reduction import REDUCTIONS
+from ppi.expression.selection.table import DEFAULT_SELECTOR, SELECTORS
+from ppi.expression.trained import TrainedClassifier
+from ppi.expression.training import Recipe
+from ppi.formats.expression.labels import Labelled, read_labelled
+from ppi.formats.expression.options import LabelColumns
+from ppi.formats.source import Source
+from ppi.operations.framework.context import Context
+from ppi.operations.framework.fields import attachment, group, method_options, source, stored
+from ppi.operations.framework.kinds import Kind, Product
+from ppi.operations.framework.provenance import provenance
+from ppi.operations.framework.request import Request, SavingRequest
+from ppi.operations.framework.result import Result
+from ppi.operations.requests.genes.expression import LABELS_HELP, MATRIX_HELP, REPORT_HELP
+
+_REPORT_SIZES = (1, 2, 4, 8, 16, 32, 64, 128, 256)
+
+
+def _describe(classifier: TrainedClassifier) -> dict[str, Any]:
+    summary = classifier.summary
+    return {
+        "method": f"{summary['select']} + {summary['classifier']}",
+        "genes": len(classifier.model.chosen),
+        "error": float(summary["error"]),
+    }
+
+
+CLASSIFIER = Kind("classifier", TrainedClassifier.to_parts, TrainedClassifier.from_parts, _describe)
+
+
+@dataclass(frozen=True)
+class ClassifyRequest(SavingRequest):
+    """Train a classifier, and estimate its error on samples that it has not seen.
+
+    Preparation, gene selection, reduction and tuning are done again inside every fold. The table
+    holds each sample's call from when it was held out, or with a test set, the calls for that.
+    """
+
+    saves = CLASSIFIER
+    extra_tables: ClassVar[Mapping[str, str]] = {
+        "chosen": "The classifier's genes, and how often the folds chose each gene.",
+    }
+
+    matrix: Source = source(MATRIX_HELP)
+    labels: Source = source(LABELS_HELP)
+    select: str = option(DEFAULT_SELECTOR, "How to select genes.")
+    genes: int | None = option(
+        None, "How many genes. By default 50, or the selector's own number.", at_least=1
+    )
+    reduce: str | None = option(None, "Reduce the chosen genes first.")
+    classifier: str = option(DEFAULT_CLASSIFIER, "How to classify.")
+    estimate: str = option(DEFAULT_ESTIMATE, "How to estimate the error from the training samples.")
+    test: Source | None = source("A matrix of samples to call, and to score.", optional=True)
+    test_labels: Source | None = source("Their classes, if not in the labels.", optional=True)
+    split: str | None = option(None, "A column of the labels that says train or test.")
+    sizes: tuple[int, ...] = option(
+        (), "Also give the error with these numbers of genes. A report has 1 to 256.", at_least=1
+    )
+    bias: bool = option(False, "Also give the apparent and internal errors, to show their bias.")
+    permutations: int = option(
+        0, "Test the error against this many shuffles of the labels.", at_least=0, at_most=10_000
+    )
+    seed: int = option(0, "The seed of folds and shuffles.", at_least=0)
+    report: str | None = attachment(REPORT_HELP, "html")
+    select_options: Mapping[str, Any] = method_options(SELECTORS, chosen_by="select")
+    reduce_options: Mapping[str, Any] = method_options(REDUCTIONS, chosen_by="reduce")
+    classifier_options: Mapping[str, Any] = method_options(CLASSIFIERS, chosen_by="classifier")
+    estimate_options: Mapping[str, Any] = method_options(ESTIMATES, chosen_by="estimate")
+    columns: LabelColumns = group(LabelColumns)
+    preparation: Preparation = group(Preparation)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.test is not None and self.split:
+            raise InputError("Give a test matrix or a split column, not both.")
+        if self.test is None and self.test_labels is not None:
+            raise InputError("test_labels needs a test matrix.")
+
+    def run(self, context: Context) -> Result:
+        runtime = context.runtime
+        training, test = self._read(runtime)
+        result = classify_matrix(
+            training.matrix,
+            training.labels,
+            self._recipe,
+            self._assessment,
+            training.groups,
+            runtime,
+        )
+        read = training.summary
+        if test:
+            related = self._related(training, test).to_numpy()
+            result = assess_on_test_set(result, test.matrix, test.labels, related)
+            read = read | {"test": test.summary} if self.test is not None else read
+        summary = result.summary | {"read": read}
+        files = {}
+        if self.report:
+            from ppi.reports.expression import classification_report
+
+            files["report"] = classification_report(
+                training.matrix, training.labels, self.preparation, replace(result, summary=summary)
+            )
+        summary["notes"] = [*summary["notes"], describe_error(summary)]
+        if self.save:
+            summary["provenance"] = provenance(self)
+        product = Product(CLASSIFIER, replace(result.classifier, summary=summary))
+        return Result(result.predictions, summary, {"chosen": result.genes}, files, product)
+
+    @property
+    def _recipe(self) -> Recipe:
+        return Recipe(**{field.name: getattr(self, field.name) for field in fields(Recipe)})
+
+    @property
+    def _assessment(self) -> Assessment:
+        sizes = self.sizes or (_REPORT_SIZES if self.report else ())
+        return Assessment(
+            self.estimate, self.estimate_options, sizes, self.bias, self.permutations, self.seed
+        )
+
+    def _read(self, runtime: Runtime) -> tuple[Labelled, Labelled | None]:
+        read = read_labelled(
+            self.matrix, self.labels, self.columns, split_column=self.split, runtime=runtime
+        )
+        if self.split:
+            return read.train_and_test()
+        if self.test is None:
+            return read, None
+        genes = read.matrix.index
+        test = read_labelled(
+            self.test, self.test_labels, self.columns, genes=genes, runtime=runtime
+        )
+        return read, test if self.test_labels is not None else test.labelled_by(read)
+
+    def _related(self, training: Labelled, test: Labelled) -> pd.Series:
+        """The test samples that are training samples by their id, or share a patient with one."""
+        trained_on = training.sheet.reindex(training.matrix.columns).dropna(subset="label")
+        samples = test.matrix.columns
+        related = test.groups.reindex(samples).isin(trained_on["group"].dropna())
+        return related | (samples.isin(trained_on.index) & (self.test_labels is None))
+
+
+@dataclass(frozen=True)
+class ApplyClassifierRequest(Request[Result]):
+    """Call new samples with a saved classifier, and give each class's probability.
+
+    The values must be on the training scale. A sample unlike all training samples gets no call.
+    """
+
+    classifier: str | TrainedClassifier = stored(CLASSIFIER, "A saved classifier's name.")
+    matrix: Source = source(MATRIX_HELP)
+    labels: Source | None = source("The samples' classes, to count errors by.", optional=True)
+    max_absent: float = option(
+        0.0, "The share of the classifier's genes that the matrix may lack.", at_least=0, below=1
+    )
+    call_unlike: bool = option(False, "Also call samples that are far from every training sample.")
+    columns: LabelColumns = group(LabelColumns)
+
+    def is_quick(self) -> bool:
+        return True
+
+    def run(self, context: Context) -> Result:
+        classifier = context.load(CLASSIFIER, self.classifier)
+        read = read_labelled(
+            self.matrix,
+            self.labels,
+            self.columns,
+            genes=classifier.genes,
+            independent=False,
+            runtime=context.runtime,
+        )
+        table, summary = call_and_score(
+            classifier,
+            read.matrix,
+            read.labels,
+            max_absent=self.max_absent,
+            call_unlike=self.call_unlike,
+        )
+        summary["read"] = read.summary
+        if "error" in summary:
+            summary["notes"].append(describe_error(summary))
+        return Result(table, summary)

@@ -1,0 +1,141 @@
+"""The fields by which a request names its gene sets and its id map, and the saved library."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from ppi.core.errors import InputError
+from ppi.core.runtime import Runtime
+from ppi.enrichment.library import Library
+from ppi.formats.enrichment.id_maps import read_id_map
+from ppi.formats.enrichment.library import (
+    read_domain_library,
+    read_ontology_library,
+    read_set_library,
+)
+from ppi.formats.enrichment.options import AnnotationOptions
+from ppi.formats.source import File, Source
+from ppi.operations.framework.context import Context
+from ppi.operations.framework.fields import group, source, stored
+from ppi.operations.framework.kinds import Kind, Parts
+from ppi.operations.framework.request import Request
+from ppi.operations.framework.result import Result
+
+_CHOICES = "sets (a GMT file or two columns), an ontology with annotations, or domains"
+_ENDINGS = re.compile(r"(?<=.)(\.(gm[tx]|[ct]sv|txt|xlsx?|parquet|gz|zip))+$", re.IGNORECASE)
+
+
+def _pack(library: Library) -> Parts:
+    return {"summary": library.summary}, library.tables
+
+
+def _unpack(metadata: Mapping[str, Any], tables: Mapping[str, pd.DataFrame]) -> Library:
+    return Library.from_tables(tables, metadata["summary"])
+
+
+def _describe(library: Library) -> dict[str, Any]:
+    return {"sets": len(library.sets), "genes": len(library.genes)}
+
+
+GENE_SETS = Kind("gene-set library", _pack, _unpack, _describe, catalogue="datasets")
+
+
+@dataclass(frozen=True, kw_only=True)
+class GeneSetFiles(Request[Result]):
+    sets: tuple[Source, ...] = source(
+        "Gene sets: GMT, GMX, or columns set and gene. Several files are tested together.",
+        repeated=True,
+    )
+    ontology: Source | None = source("An ontology in the OBO format.", optional=True)
+    annotations: Source | None = source(
+        "Annotations to the ontology: GAF, gene2go, pfam2go, or two columns.", optional=True
+    )
+    domains: Source | None = source(
+        "Proteins' domains. Alone they are the sets; with pfam2go they lead to GO.", optional=True
+    )
+    annotation: AnnotationOptions = group(AnnotationOptions)
+
+    @property
+    def set_files(self) -> set[str]:
+        """Which of the four were given."""
+        return self.inputs().keys() & {"sets", "ontology", "annotations", "domains"}
+
+    def read_library(self, runtime: Runtime) -> Library:
+        given = self.set_files
+        if "annotations" not in given and (
+            self.annotation.organism or self.annotation.exclude_evidence
+        ):
+            raise InputError(
+                "`organism` and `exclude_evidence` choose among annotations, and there are none."
+            )
+        if given == {"sets"}:
+            return _joined([read_set_library(file, runtime=runtime) for file in self.sets])
+        if given == {"domains"}:
+            return read_domain_library(self.domains, None, self.annotation, runtime=runtime)
+        if given - {"domains"} == {"ontology", "annotations"}:
+            return read_ontology_library(
+                self.ontology,
+                self.annotations,
+                self.annotation,
+                domains=self.domains,
+                runtime=runtime,
+            )
+        found = f", not {' and '.join(sorted(given))}" if given else ""
+        raise InputError(f"Give one source of gene sets: {_CHOICES}{found}.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class GeneSetChoice(GeneSetFiles):
+    library: str | Library | None = stored(
+        GENE_SETS, "A saved gene-set library's name.", optional=True
+    )
+
+    def load_library(self, context: Context) -> tuple[Library, dict[str, Any]]:
+        """The library, and what a summary should say of it."""
+        if self.library is None:
+            if not self.set_files:
+                raise InputError(f"Give gene sets: a saved library's name, {_CHOICES}.")
+            library = self.read_library(context.runtime)
+            return library, summarize(library)
+        if self.set_files or self.annotation != AnnotationOptions():
+            raise InputError(
+                "A saved library is used as it is: give no other gene sets or filters."
+            )
+        library = context.load(GENE_SETS, self.library)
+        named = {"name": self.library.name} if isinstance(self.library, File) else {}
+        return library, _describe(library) | named
+
+
+@dataclass(frozen=True, kw_only=True)
+class IdMapping(Request[Result]):
+    id_map: Source | None = source(
+        "A table whose columns link ids, such as probes to genes and proteins.", optional=True
+    )
+
+    def read_map(self, reads: dict[str, Any], runtime: Runtime) -> pd.DataFrame | None:
+        """The map, if there is one. The summary of its reading goes into `reads`."""
+        if self.id_map is None:
+            return None
+        read = read_id_map(self.id_map, runtime=runtime)
+        reads["id_map"] = read.summary()
+        return read.table
+
+
+def _joined(libraries: list[Library]) -> Library:
+    """Each is called after its file."""
+    if len(libraries) == 1:
+        return libraries[0]
+    named: dict[str, Library] = {}
+    for number, library in enumerate(libraries, 1):
+        name = _ENDINGS.sub("", library.summary["read"]["sets"]["file"])
+        named[f"{name} {number}" if name in named else name] = library
+    return Library.joined(named)
+
+
+def summarize(library: Library) -> dict[str, Any]:
+    return _describe(library) | library.summary

@@ -1,0 +1,133 @@
+"""The gene sets that stand out among a protein's partners."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Self
+
+import numpy as np
+import pandas as pd
+
+from ppi.core.errors import InputError
+from ppi.core.options import option
+from ppi.domains.model.model import Model
+from ppi.domains.queries.lookup.index import LookupIndex
+from ppi.domains.queries.lookup.options import MAX_PARTNERS, PartnerOptions
+from ppi.domains.queries.lookup.partners import rank_partners
+from ppi.domains.queries.lookup.query import query_of_protein
+from ppi.enrichment.analysis import GeneLists
+from ppi.enrichment.library import Library
+from ppi.enrichment.set_tests.stratified import degree_strata
+from ppi.formats.source import File
+from ppi.operations.framework.context import Context
+from ppi.operations.framework.fields import stored, text
+from ppi.operations.framework.result import Result
+from ppi.operations.requests.domains.model_kind import MODEL
+from ppi.operations.requests.genes.enrichment import Enriching
+from ppi.operations.requests.genes.gene_sets import GeneSetChoice
+
+_LARGEST_PARTNER_SET = 500
+
+
+@dataclass(frozen=True)
+class EnrichPartnersRequest(Enriching, GeneSetChoice):
+    """Test a protein's known and predicted partners against proteins of like degree.
+
+    The table is that of `enrich`.
+    """
+
+    extra_tables: ClassVar[Mapping[str, str]] = {"ranking": "The partners that were tested."}
+
+    model: str | Model = stored(MODEL, "A saved model's name.")
+    protein: str = text("An accession, gene name or alias.")
+    partners: int = option(
+        50, "How many partners to take, in the order of a lookup.", at_least=1, at_most=MAX_PARTNERS
+    )
+    new_only: bool = option(False, "Leave known partners out of the list and of the universe.")
+    min_probability: float = option(
+        0.0, "Take no predicted partner under this.", at_least=0, at_most=1
+    )
+    any_degree: bool = option(
+        False, "Compare with all proteins, and not with those that have as many known partners."
+    )
+
+    def run(self, context: Context) -> Result:
+        runtime, model = context.runtime, context.load(MODEL, self.model)
+        self.require_lists()
+        index = LookupIndex(model)
+        asked = query_of_protein(index, self.protein)
+        wanted = PartnerOptions(self.partners, self.new_only, self.min_probability)
+        ranking = rank_partners(index, asked, wanted)
+        if not len(ranking):
+            raise InputError(" ".join([f"{self.protein} has no partners to test.", *asked.notes]))
+        proteins = model.annotation.proteins
+        partners = pd.DataFrame(
+            {
+                "protein": proteins[ranking.partners],
+                "probability": ranking.probability,
+                "known": ranking.known,
+                "direct": ranking.direct,
+            }
+        )
+        possible = _possible_partners(model, asked.query.protein, self.new_only)
+        library, about = self.load_library(context)
+        summary: dict[str, Any] = {
+            "subject": asked.describe(index),
+            "partners": len(partners),
+            "about": {
+                "List": f"The first {len(partners):,} partners of {self.protein}",
+                "Model": self.model.name if isinstance(self.model, File) else model.method,
+            },
+            "library": about,
+            "read": {},
+            "notes": list(model.caveats),
+        }
+        id_map = self.read_map(summary["read"], runtime)
+        if id_map is None:
+            id_map = _names_as_id_map(model, library)
+        strata = (
+            None
+            if self.any_degree
+            else degree_strata(index.proteins.partner_counts[: len(proteins)][possible])
+        )
+        lists = GeneLists(
+            pd.DataFrame({"gene": partners["protein"]}), proteins[possible].tolist(), strata
+        )
+        found = self._without_broad_sets().enriched(
+            lists, library, id_map, summary, runtime, proteins=model.tables.get("proteins")
+        )
+        return replace(found, tables={"ranking": partners})
+
+    def _without_broad_sets(self) -> Self:
+        """A quarter of all proteins have partners in "membrane", which says little of any one."""
+        options = self.enrichment
+        if options.max_size or self.any_degree or options.smallest_set > _LARGEST_PARTNER_SET:
+            return self
+        return replace(self, enrichment=replace(options, max_size=_LARGEST_PARTNER_SET))
+
+
+def _possible_partners(model: Model, protein: int | None, new_only: bool) -> np.ndarray:
+    """A mask of the proteins that a ranking of this one's partners could have held."""
+    listed = model.network.listed
+    first, second = listed.first[listed.positive], listed.second[listed.positive]
+    possible = model.predictor.covers & model.network.sharing_a_screen(protein)
+    if new_only:
+        possible[second[first == protein]] = possible[first[second == protein]] = False
+    else:
+        possible[first] = possible[second] = True
+        possible &= model.network.sharing_a_screen(protein)
+    if protein is not None and not model.network.self_pairing[protein]:
+        possible[protein] = False
+    return possible
+
+
+def _names_as_id_map(model: Model, library: Library) -> pd.DataFrame | None:
+    """The model's names and aliases, if the library knows its proteins better by those."""
+    if (proteins := model.tables.get("proteins")) is None:
+        return None
+    by_id, by_name = (
+        len(library.matcher.match_all(proteins[column].tolist()).found)
+        for column in ("protein", "name")
+    )
+    return proteins[["protein", "name", "aliases"]] if not by_id or 2 * by_id < by_name else None

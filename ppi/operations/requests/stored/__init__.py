@@ -1,0 +1,1 @@
+"""Requests about what is saved or on offer."""

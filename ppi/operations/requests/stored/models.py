@@ -1,0 +1,60 @@
+"""Listing, showing and deleting saved models and classifiers."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from ppi.operations.framework.context import Context
+from ppi.operations.framework.fields import text
+from ppi.operations.framework.paging import PageRequest
+from ppi.operations.framework.request import Request
+from ppi.store.bundle import read_bundle
+from ppi.store.catalogue import Item
+from ppi.store.files import StoredFile
+
+
+@dataclass(frozen=True)
+class ModelPage:
+    models: list[Item] = field(default_factory=list)
+    next_page_token: str = ""
+
+
+@dataclass(frozen=True)
+class ModelDetails:
+    item: Item
+    summary: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class ListModelsRequest(PageRequest[ModelPage]):
+    """List the saved models and classifiers, by name."""
+
+    def run(self, context: Context) -> ModelPage:
+        return ModelPage(*self.page_of(context.store.models))
+
+
+@dataclass(frozen=True)
+class GetModelRequest(Request[ModelDetails]):
+    """A saved model or classifier, with the options, inputs and versions that made it."""
+
+    name: str = text("The model's name.")
+
+    def run(self, context: Context) -> ModelDetails:
+        store, items = context.store, []
+
+        def find() -> StoredFile:
+            items.append(store.models.get(self.name))
+            return store.models.file(self.name)
+
+        with store.files.using(find) as file:
+            metadata = read_bundle(file, with_tables=False).metadata
+        return ModelDetails(items[0], dict(metadata.get("summary", metadata)))
+
+
+@dataclass(frozen=True)
+class DeleteModelRequest(Request[Item]):
+    """Delete a model or classifier. Jobs that were given it keep it until they end."""
+
+    name: str = text("The model's name.")
+
+    def run(self, context: Context) -> Item:
+        return context.store.models.delete(self.name)

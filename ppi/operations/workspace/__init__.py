@@ -1,0 +1,1 @@
+"""Where requests are run and their products kept."""

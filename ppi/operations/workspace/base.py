@@ -1,0 +1,58 @@
+"""The one interface that commands, the page and programs use, here or on a server."""
+
+from __future__ import annotations
+
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from threading import Event
+from typing import TYPE_CHECKING, TypeVar
+
+from ppi.core.runtime import Runtime
+from ppi.operations.workspace.calls import Calls
+
+if TYPE_CHECKING:
+    from ppi.formats.source import Source
+    from ppi.operations.framework.request import Request
+    from ppi.operations.framework.result import Result
+    from ppi.store.catalogue import Item
+    from ppi.store.jobs import Job
+
+Response = TypeVar("Response")
+
+
+class Workspace(Calls, ABC):
+    """Runs requests, and keeps models, data sets and jobs."""
+
+    @abstractmethod
+    def run(self, request: Request[Response], runtime: Runtime | None = None) -> Response:
+        """Do the work and wait for it. `runtime` hears of progress and can cancel."""
+
+    @abstractmethod
+    def submit(self, requests: Sequence[Request[Result]], request_id: str = "") -> list[Job]:
+        """Queue all of the requests or none. A retry with the same id gets the same jobs."""
+
+    @abstractmethod
+    def watch_job(self, job_id: str, cancelled: Event | None = None) -> Iterator[Job]:
+        """The job now and after each change, until it ends. `cancelled` ends only the watch."""
+
+    @abstractmethod
+    def job_result(self, job_id: str) -> Result:
+        """A finished job's result, or its error raised."""
+
+    @abstractmethod
+    def add_dataset(self, name: str, source: Source, overwrite: bool = False) -> Item:
+        """Store a file or table, to be used as `Dataset(name)`."""
+
+    @abstractmethod
+    def export_model(
+        self, name: str, path: str | os.PathLike[str], overwrite: bool = False
+    ) -> None:
+        """Write a saved model or classifier to a file that `import_model` takes."""
+
+    def wait_for_job(self, job_id: str, runtime: Runtime | None = None) -> Job:
+        """The job once it has ended, well or not."""
+        for job in self.watch_job(job_id, runtime.cancelled if runtime else None):
+            if runtime:
+                runtime.step(**vars(job.status))
+        return job

@@ -1,0 +1,129 @@
+"""Turning requests into queued jobs: all of a batch or none, and once however often it is sent."""
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import ExitStack
+from typing import Any
+
+from ppi.core.errors import AlreadyExistsError, InputError, LimitError
+from ppi.operations.framework.fields import Dataset, fields_of
+from ppi.operations.framework.request import Request, SavingRequest
+from ppi.operations.framework.result import Result
+from ppi.operations.framework.sources import chunks_of, to_file
+from ppi.operations.table import JOB_OPERATIONS, operation_of
+from ppi.operations.workspace.limits import Limits
+from ppi.operations.workspace.naming import find_stored
+from ppi.store.files import StoredFile
+from ppi.store.jobs import Job
+from ppi.store.store import Store
+
+MAX_REQUEST_ID_LENGTH = 200
+MAX_BRIEF_BYTES = 16 * 2**20
+
+
+def submit(
+    store: Store, requests: Sequence[Request[Result]], request_id: str, limits: Limits
+) -> list[Job]:
+    check_batch(requests)
+    if len(request_id) > MAX_REQUEST_ID_LENGTH:
+        raise InputError(f"A request id may have {MAX_REQUEST_ID_LENGTH} characters at most.")
+    _check_queue(len(requests), limits)
+    with ExitStack() as copies:
+        copied = _copy_in(store, requests, copies)
+        store.files.check_room()
+        # In one transaction, so that nothing is deleted between finding it and holding it.
+        with store.database.transaction():
+            inputs = [
+                own | find_stored(request, lambda: store)
+                for request, own in zip(requests, copied, strict=True)
+            ]
+            fingerprint = _fingerprint(requests, inputs) if request_id else ""
+            if earlier := store.jobs.submitted_as(request_id, fingerprint):
+                return earlier
+            _check_queue(store.jobs.unfinished_count() + len(requests), limits)
+            jobs = []
+            for request, files in zip(requests, inputs, strict=True):
+                _check_name(store, request)
+                name, options = operation_of(request).name, request.flat_options()
+                brief = _is_brief(request, files)
+                jobs.append(store.jobs.add(name, options, files, request_id, fingerprint, brief))
+    store.jobs.announce_change()
+    return jobs
+
+
+def check_batch(requests: Sequence[Request[Any]]) -> None:
+    if not requests:
+        raise InputError("A batch needs at least one job.")
+    for name in (operation_of(request).name for request in requests):
+        if name not in JOB_OPERATIONS:
+            raise InputError(f"{name} does not run as a job.")
+    names = Counter(r.save for r in requests if isinstance(r, SavingRequest) and r.save)
+    for saved, count in names.items():
+        if count > 1:
+            raise AlreadyExistsError(
+                f"{count} jobs of the batch would save {saved!r}. Put $number in the name."
+            )
+
+
+def check_sendable(request: Request[Any]) -> None:
+    for info in fields_of(type(request), "stored"):
+        if not isinstance(getattr(request, info.name), str | None):
+            raise InputError(f"A job or a server needs {info.name} by name: save it first.")
+
+
+def _is_brief(request: Request[Any], inputs: dict[str, StoredFile]) -> bool:
+    """Whether it may pass the queue, on the worker that is kept for that."""
+    size = sum(inputs[role].size_bytes for role in request.sources())
+    return request.is_quick() and size <= MAX_BRIEF_BYTES
+
+
+def _check_queue(length: int, limits: Limits) -> None:
+    if length > limits.max_queue:
+        raise LimitError(f"The queue holds {limits.max_queue:,} jobs at most. Try again later.")
+
+
+def _copy_in(
+    store: Store, requests: Sequence[Request[Result]], copies: ExitStack
+) -> list[dict[str, StoredFile]]:
+    """Store the sources that are not stored yet, each once however many requests share it."""
+    known: dict[int, StoredFile] = {}
+
+    def copy(source: Any, role: str) -> StoredFile:
+        if id(source) not in known:
+            file = to_file(source, role)
+            adding = store.files.adding(
+                file.name, lambda stream: stream.writelines(chunks_of(file)), format_version=None
+            )
+            known[id(source)] = copies.enter_context(adding)
+        return known[id(source)]
+
+    copied = []
+    for request in requests:
+        check_sendable(request)
+        new = {role: s for role, s in request.sources().items() if not isinstance(s, Dataset)}
+        copied.append({role: copy(source, role) for role, source in new.items()})
+    return copied
+
+
+def _fingerprint(requests: Sequence[Request[Result]], inputs: list[dict[str, StoredFile]]) -> str:
+    """An input counts by its content and not by its name, which may have passed to another."""
+    described = [
+        (
+            operation_of(request).name,
+            # A retry may need `overwrite` for the files that the first try wrote.
+            request.flat_options() | {"overwrite": None},
+            {role: file.sha256 or file.id for role, file in files.items()},
+        )
+        for request, files in zip(requests, inputs, strict=True)
+    ]
+    return hashlib.sha256(json.dumps(described, sort_keys=True).encode()).hexdigest()
+
+
+def _check_name(store: Store, request: Request[Result]) -> None:
+    if not isinstance(request, SavingRequest) or request.save is None:
+        return
+    request.saves.catalogue_in(store).check_free(request.save, request.overwrite)
+    if not request.overwrite and store.jobs.will_save(request.save):
+        raise AlreadyExistsError(f"Another job is about to save {request.save!r}.")
