@@ -21,6 +21,11 @@ bytes(31 << 20)  # as the command does, so that glibc reuses large arrays' memor
 gc.disable()  # until the tests are collected
 
 
+def pytest_itemcollected(item):
+    if {"server", "real_data"} & set(item.fixturenames):
+        item.add_marker(pytest.mark.slow)
+
+
 def pytest_collection_finish():
     """Collecting imports every library, which the garbage collector need never look through."""
     gc.freeze()
