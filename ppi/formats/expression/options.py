@@ -1,8 +1,13 @@
-"""Which columns of a labels file to use."""
+"""Which columns of a matrix and of its labels to use."""
 
 from dataclasses import dataclass
 
 from ppi.core.options import Options, option
+
+SAMPLES_HELP = (
+    "The matrix's columns that are samples, by name, as 'LFQ intensity *' or as numbers such as "
+    "7-12. By default those that the labels name, or else all that hold numbers."
+)
 
 
 @dataclass(frozen=True)
