@@ -5,7 +5,6 @@ from enum import IntEnum
 from typing import Protocol, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ppi.domains.arrays import Floats, Ints, Mask
 from ppi.domains.model.losses import LossRates
@@ -76,8 +75,12 @@ class Contacts(Protocol):
     ) -> Floats:
         """`unlisted_direct` for a protein, or a bare set of domains, with every protein."""
 
-    def unlisted_tile(self, rows: Ints, columns: Ints, probability: Floats) -> NDArray[np.float32]:
-        """The same for rows × columns, but for a protein with itself."""
+    def direct(self, first: Ints, second: Ints, probability: Floats) -> Floats:
+        """The probability that two proteins touch, listed or not. `probability` is the
+        predictor's, and is read only for the pairs that `listed_direct` has no figure for."""
+
+    def direct_against_all(self, domains: Ints, protein: int | None, probability: Floats) -> Floats:
+        """`direct` for a protein, or a bare set of domains, with every protein."""
 
     def chance(self, first: Ints, second: Ints) -> Floats:
         """That each of these domain pairs touches, candidate or not."""

@@ -2,23 +2,23 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from ppi.domains.arrays import Floats, Ints, entries_of, sum_by
+from ppi.domains.arrays import Floats, Ints, entries_of, sum_by, symmetric_matrix
 from ppi.domains.methods.evidence.contacts.closeness import Closeness, Features, behind_the_best
 from ppi.domains.methods.evidence.contacts.counts import ScreenCounts
 from ppi.domains.methods.evidence.contacts.logistic import Logistic
 from ppi.domains.methods.evidence.contacts.motif_sites import Bound, MotifSites
+from ppi.domains.methods.evidence.contacts.protein_pairs import AgainstAll, PairList, ProteinPairs
 from ppi.domains.model.contacts import Basis, Sites
 from ppi.domains.model.losses import LossRates
 from ppi.domains.model.motifs import MATCHES
-from ppi.domains.network.domain_pairs import DomainPairs, combination_batches, combinations
+from ppi.domains.network.domain_pairs import DomainPairs, combinations
 from ppi.domains.network.network import Network
 
 CHANCES, DIRECT = "contacts", "direct"
@@ -74,55 +74,33 @@ class DomainContacts:
     def listed_direct(self) -> Floats:
         return self._tables[DIRECT]["direct"].to_numpy(float)
 
-    def unlisted_direct(self, first: Ints, second: Ints, probability: Floats) -> Floats:
-        features = self.unlisted_features(first, second, probability)
-        return _rounded(self._state.unlisted.chance(features))
+    def direct(self, first: Ints, second: Ints, probability: Floats) -> Floats:
+        return self._direct(PairList(self._network.annotation, first, second), probability)
+
+    def direct_against_all(self, domains: Ints, protein: int | None, probability: Floats) -> Floats:
+        return self._direct(AgainstAll(self._network.annotation, domains, protein), probability)
+
+    unlisted_direct, unlisted_against_all = direct, direct_against_all
+
+    def _direct(self, pairs: ProteinPairs, probability: Floats) -> Floats:
+        unlisted = _rounded(self._state.unlisted.chance(self._features(pairs, probability)))
+        listed = pairs.entries(self._listed)
+        return np.where(listed > 0, listed, unlisted)
 
     def unlisted_features(self, first: Ints, second: Ints, probability: Floats) -> Features:
-        features = self._closeness.of_pairs(first, second) | self.domain_features(first, second)
-        return features | _of_prediction(probability, first == second)
+        return self._features(PairList(self._network.annotation, first, second), probability)
 
-    def unlisted_against_all(
-        self, domains: Ints, protein: int | None, probability: Floats
-    ) -> Floats:
-        by_domain = np.zeros(self.pairs.domain_count)
-        for domain in domains.tolist():
-            others, numbers = self.pairs.partners_of(domain)
-            mixed = others != domain
-            others = others[mixed]
-            by_domain[others] = np.maximum(by_domain[others], self._chance[numbers[mixed]])
-        best, alike = np.zeros((2, len(probability)))
-        np.maximum.at(best, self._owners, by_domain[self._incidence.indices])
-        for domain in domains.tolist():
-            sharing = self._network.annotation.proteins_with(domain)
-            alike[sharing] = np.maximum(alike[sharing], self._chance[self._diagonal[domain]])
-        itself = np.arange(len(best)) == protein
-        features = self._closeness.against_all(protein) | self._of_domains(best, alike)
-        return _rounded(self._state.unlisted.chance(features | _of_prediction(probability, itself)))
+    def _features(self, pairs: ProteinPairs, probability: Floats) -> Features:
+        features = self._closeness.features(pairs) | self.domain_features(pairs)
+        return features | {"prediction": np.log(probability + 1e-9), "homodimer": pairs.itself}
 
-    def unlisted_tile(self, rows: Ints, columns: Ints, probability: Floats) -> NDArray[np.float32]:
-        ours, theirs = self._incidence[rows], self._incidence[columns]
-        across, down = np.unique(ours.indices), np.unique(theirs.indices)
-        by_domains = self._between_different[down][:, across].toarray()
-        best = _greatest(ours, across, _greatest(theirs, down, by_domains).T.copy())
-        alike, holders = np.zeros_like(best), theirs.T.tocsr()
-        row, own = entries_of(ours, np.arange(len(rows)))
-        place, entries = entries_of(holders, ours.indices[own])
-        chances = self._chance[self._diagonal[ours.indices[own]]]
-        cells = row[place] * len(columns) + holders.indices[entries]
-        np.maximum.at(alike.ravel(), cells, chances[place])
-        features = self._closeness.of_tile(rows, columns) | self._of_domains(best, alike)
-        features |= _of_prediction(probability.astype(np.float32), np.zeros((), dtype=bool))
-        return self._state.unlisted.chance(features, np.float32)
-
-    def domain_features(self, first: Ints, second: Ints) -> Features:
-        """From the best chance among each protein pair's domain pairs."""
-        best = np.zeros((2, len(first)))
-        for batch in combination_batches(self._incidence, first, second):
-            pair, ours, theirs = self._combinations(first[batch], second[batch])
-            chance = self.chance(ours, theirs)
-            np.maximum.at(best, ((ours == theirs).astype(int), pair + batch.start), chance)
-        return self._of_domains(*best)
+    def domain_features(self, pairs: ProteinPairs) -> Features:
+        best, alike = (pairs.max_over_domains(self.pairs, values) for values in self._by_kind)
+        return {
+            "best_contact": np.log(np.maximum(best, self._chance[-1])),
+            "known_contact": best == 1,
+            "shared_domain": alike,
+        }
 
     def sites(self, first: Ints, second: Ints) -> Sites:
         found = [self._between_domains(*self._combinations(first, second))]
@@ -188,50 +166,24 @@ class DomainContacts:
         offsets, ours, theirs = combinations(self._incidence, first, second)
         return np.arange(len(first)).repeat(np.diff(offsets)), ours, theirs
 
-    def _of_domains(self, best: Floats, alike: Floats) -> Features:
-        floor = np.float32(self._state.background)
-        return {
-            "best_contact": np.log(np.maximum(best, floor)),
-            "known_contact": best == 1,
-            "shared_domain": alike,
-        }
-
     @cached_property
     def _closeness(self) -> Closeness:
         return Closeness(self._network.listed, self._incidence.shape[0])
 
     @cached_property
-    def _between_different(self) -> csr_array:
-        """Domains × domains of chances, with none on the diagonal."""
-        return self.pairs.symmetric(self._chance[:-1] * (self.pairs.first != self.pairs.second))
+    def _by_kind(self) -> tuple[Floats, Floats]:
+        same = self.pairs.first == self.pairs.second
+        return self._chance[:-1] * ~same, self._chance[:-1] * same
 
     @cached_property
-    def _owners(self) -> Ints:
-        return np.arange(self._incidence.shape[0]).repeat(np.diff(self._incidence.indptr))
-
-    @cached_property
-    def _diagonal(self) -> Ints:
-        return np.flatnonzero(self.pairs.first == self.pairs.second)
-
-
-def _greatest(incidence: csr_array, domains: Ints, values: NDArray[Any]) -> NDArray[Any]:
-    """For each protein, the greatest of its domains' rows. `values` has the rows of `domains`."""
-    counts, places = np.diff(incidence.indptr), domains.searchsorted(incidence.indices)
-    greatest = np.zeros((len(counts), values.shape[1]), dtype=values.dtype)
-    for number in range(counts.max(initial=0)):
-        having = np.flatnonzero(counts > number)
-        rows = values[places[incidence.indptr[having] + number]]
-        greatest[having] = np.maximum(greatest[having], rows) if number else rows
-    return greatest
+    def _listed(self) -> csr_array:
+        listed, direct = self._network.listed, np.nan_to_num(self.listed_direct)
+        return symmetric_matrix(listed.first, listed.second, direct, self._incidence.shape[0])
 
 
 def _rounded(chances: Floats) -> Floats:
     """To the precision in which chances are stored, so that equals are equal by every route."""
     return chances.astype(np.float32).astype(float)
-
-
-def _of_prediction(probability: Floats, itself: np.ndarray) -> Features:
-    return {"prediction": np.log(probability + 1e-9), "homodimer": itself}
 
 
 def listed_features(
@@ -255,7 +207,7 @@ def listed_features(
         listed.second[places],
         network.annotation.annotated,
     )
-    features |= contacts.domain_features(first, second)
+    features |= contacts.domain_features(PairList(network.annotation, first, second))
     return places, features | {
         "contact_behind": behind_the_best(features["best_contact"], first, second, size),
         "no_domains": ~(annotated[first] & annotated[second]),
