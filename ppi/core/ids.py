@@ -88,7 +88,9 @@ class IdMatcher:
             return (query,)
         query = query.strip()
         # R's make.names turns HLA-A into HLA.A.
-        spellings = dict.fromkeys([query, unwrapped(query), query.replace(".", "-")])
+        spellings = dict.fromkeys(
+            [query, unwrapped(query), query.replace(".", "-"), *_halves(query)]
+        )
         return next((found for spelling in spellings for found in self._search(spelling)), ())
 
     def match(self, query: str) -> str | None:
@@ -120,6 +122,12 @@ class IdMatcher:
             if entries := level.get(query.casefold()):
                 exact = {known for known, spelling in entries if spelling == query}
                 yield tuple(sorted(exact or {known for known, _ in entries}))
+
+
+def _halves(identifier: str) -> list[str]:
+    """Both parts of id|symbol, as StringTie and TCGA write them, the id without its version."""
+    parts = identifier.split(ALIAS_SEPARATOR)
+    return [unwrapped(part) for part in parts if part] if len(parts) == 2 else []
 
 
 def _by_folded_spelling(pairs: Iterable[tuple[str, str]]) -> dict[str, list[tuple[str, str]]]:

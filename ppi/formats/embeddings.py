@@ -38,6 +38,10 @@ def read_embeddings(
             source, name = vectors, file.name
     with open_table(source, runtime, name) as table:
         header = _layout(table)
+        dimensions = [at for key, at in header.columns.items() if key != "protein"]
+        if name == "embeddings":
+            used = {"protein": header.columns["protein"], "vectors": dimensions}
+            table.record_columns(header.names, used)
         rows = table.gather(map(_vectors, header.batches(table)))
         frame = pd.DataFrame(
             {key: cells.to_numpy(zero_copy_only=False) for key, cells in rows.columns.items()}
@@ -48,7 +52,9 @@ def read_embeddings(
             rows.refuse(different, "protein", "{} has two different vectors.")
             rows.select("protein").drop(repeated, "listed twice")
         format = "table" if name == "embeddings" else "hdf5"
-        return table.result(frame[~repeated].reset_index(drop=True), format)
+        if format == "hdf5":
+            table.record_columns([], {})
+        return table.result(frame[~repeated].reset_index(drop=True), format, "vector")
 
 
 def _layout(table: Table) -> Header:

@@ -1,5 +1,7 @@
 """Reading short linear motifs, and the domains that bind them, from ELM's two files."""
 
+from dataclasses import replace
+
 import pandas as pd
 import pyarrow as pa
 
@@ -51,12 +53,11 @@ def read_motifs(classes: Source, binders: Source, runtime: Runtime | None = None
         rows = rows.keep(listed, "no Pfam domain is listed as binding it")
         used = wanted.isin(known) | wanted.isin(inherited["relative"])
         bound = bound.keep(used, "its class is not among the motifs")
-        for reason, omission in binder_table.account.left_out.items():
-            table.account.leave_out(f"binder: {reason}", omission.count, omission.examples)
         domains = pd.concat([_by_motif(bound)["domain"], inherited["domain"]])
         motifs = _by_motif(rows).join(domains, how="inner").drop_duplicates()
         columns = ["motif", "description", "pattern", "probability", "domain"]
-        return table.result(motifs[columns].reset_index(drop=True), "elm")
+        read = table.result(motifs[columns].reset_index(drop=True), "elm")
+        return replace(read, parts={"binders": binder_table.result(bound, "elm")})
 
 
 def _inherited(classes: pd.DataFrame, binders: pd.DataFrame) -> pd.DataFrame:

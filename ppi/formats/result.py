@@ -1,5 +1,6 @@
-"""What a reader returns."""
+"""What a reader returns, and the line that says how its input was read."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Any
@@ -8,6 +9,26 @@ from ppi.core.account import Account
 
 if TYPE_CHECKING:
     import pandas as pd
+
+# Any other format is called by its abbreviation in capitals, as MITAB and GMT are.
+_FORMAT_NAMES = {
+    "table": "a table",
+    "list": "a list",
+    "biogrid": "BioGRID",
+    "interproscan": "InterProScan",
+    "pfam": "Pfam's hits",
+    "pfam clans": "Pfam's clans",
+    "protein2ipr": "protein2ipr",
+    "uniprot": "a UniProt export",
+    "3did": "3did",
+}
+# Columns that are one thing together.
+_ROLE_NAMES = {
+    **dict.fromkeys(("protein_a", "protein_b", "domain_a", "domain_b"), "pairs"),
+    **dict.fromkeys(("taxon_a", "taxon_b"), "organisms"),
+    **dict.fromkeys(("start", "end"), "positions"),
+}
+_MOST_TAKEN, _MOST_NOT_READ, _LONGEST_NAME = 8, 20, 40
 
 
 @dataclass(frozen=True)
@@ -19,8 +40,51 @@ class Read:
     format: str
     name: str
     notes: list[str] = field(default_factory=list)
+    # The file's columns that were taken for each role, and those that were not read.
+    columns: dict[str, list[str]] = field(default_factory=dict)
+    not_read: list[str] = field(default_factory=list)
+    # What `account.taken` counts, in the singular.
+    unit: str = "row"
+    # The first cells of the columns that were not read, for advice where no id matches.
+    other_cells: dict[str, list[str]] = field(default_factory=dict, repr=False)
+    # The reads of further files that went into the table.
+    parts: dict[str, "Read"] = field(default_factory=dict)
 
     def summary(self) -> dict[str, Any]:
         """Without the file's folder, since summaries are saved in models and passed on."""
-        file, counts = PurePath(self.name).name, self.account.as_dict()
-        return {"file": file, "format": self.format, **counts, "notes": list(self.notes)}
+        return {
+            "file": PurePath(self.name).name,
+            "format": self.format,
+            "reading": self.reading(),
+            "columns": self.columns,
+            "not_read": self.not_read,
+            **self.account.as_dict(),
+            "notes": list(self.notes),
+            **{role: part.summary() for role, part in self.parts.items()},
+        }
+
+    def reading(self) -> str:
+        """One line with the format, the rows, the columns that were taken and the others."""
+        format = _FORMAT_NAMES.get(self.format) or (
+            self.format.upper() if self.format.isalnum() and self.format.islower() else self.format
+        )
+        count = f"{self.account.taken:,} {self.unit}{'s' * (self.account.taken != 1)}"
+        line = f"{PurePath(self.name).name}: {format}, {count}"
+        line += " taken." if self.account.left_out else "."
+        roles: dict[str, list[str]] = {}
+        for key, names in self.columns.items():
+            roles.setdefault(_ROLE_NAMES.get(key, key), []).extend(names)
+        clauses = ", ".join(f"{role} from {_listing(names)}" for role, names in roles.items())
+        if clauses:
+            line += f" {clauses[0].upper()}{clauses[1:]}."
+        if self.not_read:
+            line += f" Not read: {_listing(self.not_read, _MOST_NOT_READ, ', ')}."
+        return line
+
+
+def _listing(names: Sequence[str], most: int = _MOST_TAKEN, last: str = " and ") -> str:
+    """Of a long list, only the first names, the last one and the count."""
+    shown = [" ".join(name.split())[:_LONGEST_NAME] for name in names]
+    if len(shown) > most:
+        return f"{len(shown):,} columns ({', '.join(shown[:3])}, ..., {shown[-1]})"
+    return last.join(filter(None, [", ".join(shown[:-1]), shown[-1]]))

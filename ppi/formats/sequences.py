@@ -43,7 +43,7 @@ def read_sequences(source: Source, *, runtime: Runtime | None = None) -> Read:
             table.check_memory(size)
             _add(table, sequences, record)
         frame = pd.DataFrame({"protein": list(sequences), "sequence": list(sequences.values())})
-        return table.result(frame, "fasta" if fasta else "table")
+        return table.result(frame, "fasta" if fasta else "table", "sequence")
 
 
 def _header(table: Table) -> Header | None:

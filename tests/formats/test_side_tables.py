@@ -70,10 +70,10 @@ def test_each_motif_is_joined_to_its_pfam_domains():
         ("LIG_AB_1", "A ligand", "P..P.{0,2}[KR]", 0.002, "PF14604"),
         ("DOC_C_1", "A dock", "(^M|[^P])L$", 1e-5, "PF00134"),
     ]
-    assert left_out(read) == {
-        "no Pfam domain is listed as binding it": 1,
-        "binder: the domain is not Pfam's": 1,
-        "binder: its class is not among the motifs": 1,
+    assert left_out(read) == {"no Pfam domain is listed as binding it": 1}
+    assert left_out(read.parts["binders"]) == {
+        "the domain is not Pfam's": 1,
+        "its class is not among the motifs": 1,
     }
 
 

@@ -30,6 +30,9 @@ class Header:
     def batches(self, table: Table) -> Iterator[Batch]:
         """The data, without the header's repeats that joining files leaves in it."""
         table.is_headed = bool(self.names)
+        if not table.columns_read:
+            width = max((len(row.cells) for row in table.sample_below(self.line)), default=0)
+            table.record_columns(self.names or [""] * width, self.columns)
         for row in table.sample if self.names else ():
             if row.line < self.line and len(row.cells) == len(self.names):
                 table.leave_out(row, "stands above the header")

@@ -2,7 +2,8 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ from ppi.formats.tables.batch import Batch, joined
 from ppi.formats.tables.reading import Reading
 
 HEAD_ROWS = 300
+_MOST_OTHER_COLUMNS = 60
 _COMMENT = re.compile(r"#(?!N/A|REF!|NAME\?|VALUE!)|```")
 _HASHED_ID = re.compile(r"#[^\s#]\S*")
 
@@ -48,6 +50,8 @@ class Table(Reading, ABC):
 
     def __init__(self, name: str, runtime: Runtime) -> None:
         super().__init__(name, runtime)
+        self.columns_read: dict[str, list[str]] = {}
+        self._not_read: dict[int, str] = {}
         self._samples: dict[str, list[Row]] = {}
 
     @property
@@ -81,6 +85,20 @@ class Table(Reading, ABC):
 
     def sample_below(self, line: int) -> list[Row]:
         return [row for row in self.sample if row.line > line]
+
+    def record_columns(self, names: Sequence[str], used: Mapping[str, int | Sequence[int]]) -> None:
+        """Keep the position, or positions, taken for each role, for the line on how it was read.
+
+        `names` are the header's. Without a header, give an empty name for each column.
+        """
+
+        def name(at: int) -> str:
+            return (names[at] if at < len(names) else "") or f"column {at + 1}"
+
+        places = {role: [at] if isinstance(at, int) else at for role, at in used.items()}
+        taken = {at for each in places.values() for at in each}
+        self.columns_read = {role: list(map(name, each)) for role, each in places.items() if each}
+        self._not_read = {at: name(at) for at in range(len(names)) if at not in taken}
 
     def unnamed_columns(self, header: Row) -> int:
         """How many empty cells end a row of `head`, as above a spreadsheet's column of remarks."""
@@ -152,11 +170,16 @@ class Table(Reading, ABC):
         )
         return self.error(f"Every row was left out: {reasons}." if reasons else "It has no rows.")
 
-    def result(self, rows: Batch | pd.DataFrame, format: str) -> Read:
-        """The finished read, with these rows counted as taken."""
+    def result(self, rows: Batch | pd.DataFrame, format: str, unit: str = "row") -> Read:
+        """The finished read, with these rows counted as taken. `unit` says what one is."""
         if not len(rows):
             raise self.nothing_left()
         frame = rows.frame() if isinstance(rows, Batch) else rows
         self.check_decoded(frame)
         self.account.taken = len(frame)
-        return Read(frame, self.account, format, self.name, self.notes)
+        others = {
+            name: [row.cell(at) for row in self.sample if row.cell(at) not in ("", name)]
+            for at, name in islice(self._not_read.items(), _MOST_OTHER_COLUMNS)
+        }
+        columns = self.columns_read, list(self._not_read.values())
+        return Read(frame, self.account, format, self.name, self.notes, *columns, unit, others)
