@@ -2,16 +2,17 @@
 
 import datetime
 import hashlib
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
 
 import msgspec
 
-from ppi.core.errors import InputError, StorageError
-from ppi.core.files import atomic_write
+from ppi.core.errors import InputError
+from ppi.core.files import atomic_write, move, storage_errors, try_lock
+from ppi.core.runtime import Runtime
 
 KEPT_DAYS = 30
 
@@ -37,6 +38,18 @@ class Cache:
         self._records: list[Path] = []
 
     @contextmanager
+    def locked(self, runtime: Runtime) -> Iterator[None]:
+        """One download at a time, since two would append to the same unfinished file."""
+        with storage_errors(str(self._folder)):
+            self._folder.mkdir(parents=True, exist_ok=True)
+            lock = (self._folder / "lock").open("ab")
+        with lock:
+            while not try_lock(lock.fileno(), exclusive=True):
+                runtime.step("Waiting for another download to end")
+                runtime.cancelled.wait(0.2)
+            yield
+
+    @contextmanager
     def forgetting_unreadable(self) -> Iterator[None]:
         """If what the block got turns out to be unreadable, the next run fetches it again."""
         before = len(self._records)
@@ -47,38 +60,37 @@ class Cache:
                 record.unlink(missing_ok=True)
             raise
 
-    def get(
-        self,
-        url: str,
-        database: str,
-        licence: str,
-        fetch: Callable[[BinaryIO], str],
-        body: str = "",
-    ) -> Download:
-        """The kept copy while it is fresh. Otherwise `fetch` writes one and returns its release.
-
-        `body` tells apart the questions that are posted to one address.
-        """
-        path = self._folder / hashlib.sha256((url + body).encode()).hexdigest()[:32]
-        record = path.with_suffix(".json")
-        self._records.append(record)
-        if not self._refresh and path.is_file() and (origin := _fresh_origin(record)):
-            return Download(path, origin)
+    def kept(self, url: str, body: str = "") -> Download | None:
+        """The copy, while it is fresh. `body` tells apart what is posted to one address."""
+        path = self._path(url, body)
         try:
-            self._folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise StorageError(f"Cannot make {self._folder}: {error.strerror}.") from error
-        with atomic_write(path) as file:
-            origin = Origin(database, fetch(file), licence, url, datetime.date.today())
+            origin = msgspec.json.decode(path.with_suffix(".json").read_bytes(), type=Origin)
+        except (OSError, msgspec.DecodeError):
+            return None
+        fresh = (datetime.date.today() - origin.retrieved).days < KEPT_DAYS
+        return Download(path, origin) if fresh and path.is_file() and not self._refresh else None
+
+    def get(
+        self, url: str, database: str, licence: str, fetch: Callable[[Path], str], body: str = ""
+    ) -> Download:
+        """The kept copy, or else the one that `fetch` writes; it returns the release.
+
+        `fetch` finds its file as an earlier run left it, so that it can resume.
+        """
+        path = self._path(url, body)
+        record, unfinished = path.with_suffix(".json"), path.with_suffix(".part")
+        self._records.append(record)
+        if download := self.kept(url, body):
+            return download
+        with storage_errors(str(path)):
+            origin = Origin(database, fetch(unfinished), licence, url, datetime.date.today())
+            with unfinished.open("ab") as file:
+                os.fsync(file.fileno())
             record.unlink(missing_ok=True)  # A crash must not leave it beside newer data.
+        move(unfinished, path)
         with atomic_write(record) as file:
             file.write(msgspec.json.encode(origin))
         return Download(path, origin)
 
-
-def _fresh_origin(record: Path) -> Origin | None:
-    try:
-        origin = msgspec.json.decode(record.read_bytes(), type=Origin)
-    except (OSError, msgspec.DecodeError):
-        return None
-    return origin if (datetime.date.today() - origin.retrieved).days < KEPT_DAYS else None
+    def _path(self, url: str, body: str) -> Path:
+        return self._folder / hashlib.sha256((url + body).encode()).hexdigest()[:32]

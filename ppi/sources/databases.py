@@ -11,14 +11,14 @@ from typing import BinaryIO, NamedTuple
 import httpx
 
 from ppi.core.errors import InputError, NotFoundError, UnavailableError
-from ppi.sources import matches
-from ppi.sources.cache import Cache, Download, Origin
+from ppi.sources.cache import Cache, Download
 from ppi.sources.fetching import Fetcher
-from ppi.sources.matches import Region
+from ppi.sources.matches import Matches, find_matches
 from ppi.sources.organisms import Organism
 
 _UNIPROT = "https://rest.uniprot.org/uniprotkb/search"
-_UNIPROT_FILES = "https://ftp.uniprot.org/pub/databases/uniprot/current_release/knowledgebase"
+_UNIPROT_HOSTS = ("ftp.uniprot.org", "ftp.ebi.ac.uk")
+_UNIPROT_FILES = "pub/databases/uniprot/current_release/knowledgebase"
 _STRING = "https://stringdb-downloads.org/download"
 _PFAM = "https://ftp.ebi.ac.uk/pub/databases/Pfam/current_release"
 _INTERPRO = "https://ftp.ebi.ac.uk/pub/databases/interpro/current_release"
@@ -33,6 +33,8 @@ _UNIPROT_FIELDS = (
     "xref_pfam,xref_interpro,xref_string,cc_interaction,sequence"
 )
 _REFERENCE_PROTEOME = "keyword:KW-1185"
+# A release's name, or how to tell it from the file.
+_Release = Callable[[Path], str] | str
 
 
 class _ReferenceProteome(NamedTuple):
@@ -52,16 +54,19 @@ class Databases:
         query = f"(organism_id:{organism.taxon}) AND ({kept})"
         parameters = {"query": query, "fields": _UNIPROT_FIELDS, "format": "tsv", "size": "500"}
         url = str(httpx.URL(_UNIPROT, params=parameters))
-        return self._cached(url, "UniProt", _CC_BY, lambda file: self._pages(url, organism, file))
+
+        def fetch(path: Path) -> str:
+            with path.open("wb") as file:
+                return self._pages(url, organism, file)
+
+        return self._cache.get(self._fetcher.address(url), "UniProt", _CC_BY, fetch)
 
     def uniprot_isoforms(self, organism: Organism) -> list[Download]:
         """The entries of the reference proteome that UniProt counts as isoforms of another."""
         return [
-            self._file(
-                f"{_UNIPROT_FILES}/reference_proteomes/{proteome.superkingdom}/{proteome.id}/"
+            self._uniprot(
+                f"reference_proteomes/{proteome.superkingdom}/{proteome.id}/"
                 f"{proteome.id}_{organism.taxon}_additional.fasta.gz",
-                "UniProt",
-                _CC_BY,
                 proteome.release,
             )
             for proteome in self._reference_proteomes(organism)
@@ -70,11 +75,10 @@ class Databases:
 
     def uniprot_embeddings(self, organism: Organism) -> Download:
         """A few organisms have a file of their own. The others are in that of all Swiss-Prot."""
-        url = f"{_UNIPROT_FILES}/embeddings/{{}}/per-protein.h5"
         for proteome in self._reference_proteomes(organism):
             with suppress(NotFoundError):
-                return self._file(url.format(f"{proteome.id}_{organism.taxon}"), "UniProt", _CC_BY)
-        return self._file(url.format("uniprot_sprot"), "UniProt", _CC_BY)
+                return self._uniprot(f"embeddings/{proteome.id}_{organism.taxon}/per-protein.h5")
+        return self._uniprot("embeddings/uniprot_sprot/per-protein.h5")
 
     def string_links(self, organism: Organism, version: str) -> Download:
         """The physical network, with a score for each kind of evidence."""
@@ -83,9 +87,9 @@ class Databases:
     def string_aliases(self, organism: Organism, version: str) -> Download:
         return self._string("protein.aliases", organism, version)
 
-    def domain_matches(self, sequences: Mapping[str, str]) -> tuple[list[Region], list[Origin]]:
+    def domain_matches(self, sequences: Mapping[str, str]) -> Matches:
         """Where InterPro's member databases match these proteins' sequences."""
-        return matches.regions(sequences, self._fetcher, self._cache, _CC0)
+        return find_matches(sequences, self._fetcher, self._cache, _CC0)
 
     def contacts(self) -> Download:
         return self._file(_3DID, "3did", "none stated")
@@ -117,17 +121,29 @@ class Databases:
 
     def _reference_proteomes(self, organism: Organism) -> list[_ReferenceProteome]:
         """From the table in the README of UniProt's reference proteomes, since their ids change."""
-        url = f"{_UNIPROT_FILES}/reference_proteomes/README"
-        readme = self._file(url, "UniProt", _CC_BY, _release_in_file(rb"Release (\d{4}_\d+)"))
+        readme = self._uniprot(
+            "reference_proteomes/README", _release_in_file(rb"Release (\d+_\d+)")
+        )
         text = readme.path.read_text("utf-8", errors="replace")
         rows = re.findall(r"(?m)^(UP\d+)\t(\d+)\t\S*\t([a-zA-Z]+)\t\d+\t(\d+)\t", text)
         if not rows:
-            raise InputError("It has no table of reference proteomes.", url)
+            raise InputError("It has no table of reference proteomes.", readme.origin.url)
         return [
             _ReferenceProteome(id, kingdom.capitalize(), int(isoforms) > 0, readme.origin.release)
             for id, taxon, kingdom, isoforms in rows
             if int(taxon) == organism.taxon
         ]
+
+    def _uniprot(self, name: str, release: _Release = "") -> Download:
+        """From UniProt's own server or, if that cannot be reached, from EBI's copy of it."""
+        urls = [f"https://{host}/{_UNIPROT_FILES}/{name}" for host in _UNIPROT_HOSTS]
+        first, other = sorted(urls, key=lambda u: not self._cache.kept(self._fetcher.address(u)))
+        try:
+            return self._file(first, "UniProt", _CC_BY, release)
+        except UnavailableError:
+            with suppress(UnavailableError):
+                return self._file(other, "UniProt", _CC_BY, release)
+            raise
 
     def _string(self, kind: str, organism: Organism, version: str) -> Download:
         """Releases have moved a yeast between its species and its strain, so both are tried."""
@@ -150,22 +166,15 @@ class Databases:
     def _go(self, name: str, pattern: bytes) -> Download:
         return self._file(f"{_GO}/{name}", "Gene Ontology", _CC_BY, _release_in_file(pattern))
 
-    def _file(
-        self, url: str, database: str, licence: str, release: Callable[[Path], str] | str = ""
-    ) -> Download:
+    def _file(self, url: str, database: str, licence: str, release: _Release = "") -> Download:
         """A file that names no release gets the day on which it last changed."""
 
-        def fetch(file: BinaryIO) -> str:
-            changed = email.utils.parsedate(self._fetcher.save(url, file).get("last-modified"))
+        def fetch(path: Path) -> str:
+            changed = email.utils.parsedate(self._fetcher.save(url, path).get("last-modified"))
             if callable(release):
-                return release(Path(file.name))
+                return release(path)
             return release or ("{}-{:02}-{:02}".format(*changed) if changed else "unknown")
 
-        return self._cached(url, database, licence, fetch)
-
-    def _cached(
-        self, url: str, database: str, licence: str, fetch: Callable[[BinaryIO], str]
-    ) -> Download:
         return self._cache.get(self._fetcher.address(url), database, licence, fetch)
 
     def _pages(self, url: str, organism: Organism, file: BinaryIO) -> str:

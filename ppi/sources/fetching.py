@@ -2,17 +2,20 @@
 
 import email.utils
 import gzip
+import os
 import re
+import ssl
 import time
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, BinaryIO, TypeVar
+from typing import Any, TypeVar
 
 import httpx
 import socksio
 import tenacity
+import truststore
 
 from ppi.core.errors import InputError, NotFoundError, UnavailableError
 from ppi.core.runtime import Runtime
@@ -47,6 +50,7 @@ class Fetcher:
                 headers={"User-Agent": f"ppi-ddi/{__version__}"},
                 timeout=_TIMEOUT,
                 follow_redirects=True,
+                verify=_system_certificates(),
             )
         except (ValueError, httpx.InvalidURL):  # Not its text, which may hold a password.
             raise InputError(
@@ -77,29 +81,42 @@ class Fetcher:
 
         return self._retried(url, attempt)
 
-    def save(self, url: str, file: BinaryIO) -> httpx.Headers:
-        """A large answer into an open file, which then holds it whole."""
+    def save(self, url: str, path: Path) -> httpx.Headers:
+        """A large answer into a file. What a broken try left there is not fetched again."""
         stage = f"Downloading {httpx.URL(url).path.rpartition('/')[2]}"
+        # With If-Range, a server sends the rest only of the version that was begun (RFC 9110).
+        version = path.with_suffix(".version")
 
         def attempt() -> httpx.Headers:
-            file.seek(0)
-            file.truncate()
-            with self._response(url) as response:
-                total = int(response.headers.get("content-length", 0))
+            headers, size = {}, path.stat().st_size if path.exists() else 0
+            if size and version.exists() and (begun := version.read_bytes()):
+                # From the last byte that is here, so that the range is never empty.
+                size -= 1
+                headers = {"Range": f"bytes={size}-", "Accept-Encoding": "identity"}
+                headers["If-Range"] = begun.decode()
+            with self._response(url, headers=headers) as response, path.open("ab") as file:
+                start = size if response.status_code == httpx.codes.PARTIAL_CONTENT else 0
+                file.truncate(start)
+                if not start:
+                    version.write_bytes(_version(response.headers).encode())
+                length = int(response.headers.get("content-length", 0))
                 for chunk in response.iter_bytes():
                     file.write(chunk)
-                    self.runtime.step(stage, response.num_bytes_downloaded, total)
-            file.flush()
-            self._check_gzip(Path(file.name))
+                    done = start + response.num_bytes_downloaded
+                    self.runtime.step(stage, done, length and start + length)
+            version.unlink(missing_ok=True)
+            self._check_gzip(path)
             return response.headers
 
         return self._retried(url, attempt)
 
     @contextmanager
-    def _response(self, url: str, question: Any = None) -> Iterator[httpx.Response]:
-        method = "GET" if question is None else "POST"
+    def _response(
+        self, url: str, question: Any = None, headers: dict[str, str] | None = None
+    ) -> Iterator[httpx.Response]:
+        method, address = "GET" if question is None else "POST", self._mirrored(url)
         try:
-            with self._client.stream(method, self._mirrored(url), json=question) as response:
+            with self._client.stream(method, address, json=question, headers=headers) as response:
                 status = f"it answered {response.status_code} {response.reason_phrase}".strip()
                 if response.status_code in _TRY_AGAIN:
                     raise _PassingError(status, _asked_pause(response.headers))
@@ -113,6 +130,12 @@ class Fetcher:
         except httpx.InvalidURL as error:
             raise InputError(f"{self.address(url)} is no valid address: {error}") from None
         except (httpx.HTTPError, socksio.SOCKSError) as error:
+            if refusal := _certificate_error(error):
+                raise UnavailableError(
+                    f"Cannot fetch {url}: the server's certificate is not trusted ({refusal}). If "
+                    "your network inspects HTTPS, add its certificate to the system's, or name "
+                    "its file in SSL_CERT_FILE."
+                ) from None
             raise _PassingError(str(error) or type(error).__name__) from error
 
     def _retried(self, url: str, attempt: Callable[[], Value]) -> Value:
@@ -132,7 +155,7 @@ class Fetcher:
         except _PassingError as error:
             later = f"in {error.pause / 60:.0f} minutes" if error.pause >= 120 else "later"
             raise UnavailableError(
-                f"Cannot fetch {url}: {error}. Try again {later}; finished files are kept."
+                f"Cannot fetch {url}: {error}. Try again {later}; what has arrived is kept."
             ) from None
 
     def _sleep(self, seconds: float) -> None:
@@ -155,6 +178,28 @@ class Fetcher:
 
 def without_password(url: str) -> str:
     return re.sub(r"^(https?://)[^/]*@", r"\1", url)
+
+
+def _system_certificates() -> ssl.SSLContext:
+    """Those that the system trusts, which include an institute's own, and any that are named."""
+    context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    file, folder = os.environ.get("SSL_CERT_FILE") or None, os.environ.get("SSL_CERT_DIR") or None
+    if file or folder:
+        context.load_verify_locations(file, folder)
+    return context
+
+
+def _certificate_error(error: BaseException | None) -> str | None:
+    while error and not isinstance(error, ssl.SSLCertVerificationError):
+        error = error.__cause__ or error.__context__
+    return getattr(error, "verify_message", str(error)) if error else None
+
+
+def _version(headers: httpx.Headers) -> str:
+    """What If-Range takes. Nothing for an answer that was compressed on its way."""
+    tag = headers.get("etag", "")
+    version = tag if tag.startswith('"') else headers.get("last-modified", "")
+    return version if version.isascii() and "content-encoding" not in headers else ""
 
 
 def _is_web_page(response: httpx.Response) -> bool:

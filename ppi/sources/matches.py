@@ -3,30 +3,40 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor
-from typing import BinaryIO, NamedTuple
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
-from ppi.core.errors import UnavailableError
+from ppi.core.errors import NotFoundError, UnavailableError
 from ppi.sources.cache import Cache, Download, Origin
 from ppi.sources.fetching import Fetcher
 
 URL = "https://www.ebi.ac.uk/interpro/matches/api/matches"
 SEQUENCES_A_CALL = 100
-_CALLS_AT_ONCE = 3
+# After so many failed calls in a row, the service is taken to be down.
+_MOST_FAILURES = 3
 # A neural network's guesses, which come under the accessions of Pfam and the other databases.
 _PREDICTED = "InterPro-N"
 
 
 class Region(NamedTuple):
-    """A match of a Pfam family, of a signature in an InterPro entry, or of one that is both."""
+    """An unbroken stretch that matches a Pfam family, a signature of an InterPro entry, or both."""
 
     protein: str
     pfam: str | None
     interpro: str | None
     start: int
     end: int
+
+
+class Matches(NamedTuple):
+    regions: list[Region]
+    origins: list[Origin]
+    # How many proteins InterPro gave no answer for, and the last error.
+    unanswered: int
+    error: str
 
 
 class _Library(msgspec.Struct):
@@ -51,6 +61,8 @@ class _Signature(msgspec.Struct):
 class _Location(msgspec.Struct):
     start: int
     end: int
+    # Several where another domain is inserted in this one.
+    fragments: list["_Location"] = msgspec.field(name="location-fragments", default_factory=list)
 
 
 class _Match(msgspec.Struct):
@@ -68,39 +80,47 @@ class _Answer(msgspec.Struct):
     results: list[_Result]
 
 
-def regions(
+def find_matches(
     sequences: Mapping[str, str], fetcher: Fetcher, cache: Cache, licence: str
-) -> tuple[list[Region], list[Origin]]:
-    """Each call is cached by itself, so that a run which broke off goes on where it stopped."""
+) -> Matches:
+    """One call at a time, each cached by itself, so that a later run asks only what is missing."""
     proteins = defaultdict(list)
     for protein, sequence in sequences.items():
         digest = hashlib.md5(sequence.encode(), usedforsecurity=False).hexdigest().upper()
         proteins[digest].append(protein)
     digests = sorted(proteins)
-    calls = [digests[at : at + SEQUENCES_A_CALL] for at in range(0, len(digests), SEQUENCES_A_CALL)]
-
-    def call(asked: list[str]) -> Download:
-        def fetch(file: BinaryIO) -> str:
-            return _save(fetcher.get(URL, {"md5": asked}).content, asked, file)
-
-        return cache.get(fetcher.address(URL), "InterPro", licence, fetch, " ".join(asked))
-
+    starts = range(0, len(digests), SEQUENCES_A_CALL)
+    # Joined by commas: what is cached under ids with spaces between them has no fragments.
+    calls = [",".join(digests[at : at + SEQUENCES_A_CALL]) for at in starts]
+    address = fetcher.address(URL)
+    answers: dict[str, Download | None] = {call: cache.kept(address, call) for call in calls}
+    waiting, failures, error = [call for call in calls if not answers[call]], 0, ""
+    done, total = 0, len(waiting)
+    for call in 2 * waiting:  # Those that fail get a second turn after the others.
+        if answers[call] or failures == _MOST_FAILURES:
+            continue
+        fetcher.runtime.step("Asking InterPro for the domains' positions", done, total)
+        try:
+            fetch = partial(_ask, fetcher, call.split(","))
+            answers[call] = cache.get(address, "InterPro", licence, fetch, call)
+            done, failures = done + 1, 0
+        except (NotFoundError, UnavailableError) as failure:
+            failures, error = failures + 1, str(failure)
     found, origins = [], {}
-    pool = ThreadPoolExecutor(_CALLS_AT_ONCE)
-    try:
-        for done, download in enumerate(pool.map(call, calls), 1):
-            fetcher.runtime.step("Asking InterPro for the domains' positions", done, len(calls))
-            origins[download.origin.release] = download.origin
-            for digest, *region in msgspec.json.decode(download.path.read_bytes()):
-                found += [Region(protein, *region) for protein in proteins[digest]]
-    finally:
-        pool.shutdown(cancel_futures=True)
+    for download in filter(None, answers.values()):
+        origins[download.origin.release] = download.origin
+        for digest, *region in msgspec.json.decode(download.path.read_bytes()):
+            found += [Region(protein, *region) for protein in proteins[digest]]
     named = [origin for release, origin in origins.items() if release != "unknown"]
-    return found, named or list(origins.values())
+    lost = sum(
+        len(proteins[each]) for call in calls if not answers[call] for each in call.split(",")
+    )
+    return Matches(found, named or list(origins.values()), lost, error)
 
 
-def _save(content: bytes, asked: list[str], file: BinaryIO) -> str:
+def _ask(fetcher: Fetcher, asked: list[str], path: Path) -> str:
     """Keep the regions alone, a small part of the answer. Returns the release of Pfam."""
+    content = fetcher.get(URL, {"md5": asked}).content
     try:
         results = msgspec.json.decode(content, type=_Answer).results
     except msgspec.DecodeError as error:
@@ -114,9 +134,8 @@ def _save(content: bytes, asked: list[str], file: BinaryIO) -> str:
             pfam = signature.accession if signature.is_pfam else None
             entry = signature.entry and signature.entry.accession
             if match.source != _PREDICTED and (pfam or entry):
-                rows += [
-                    (result.md5.upper(), pfam, entry, at.start, at.end) for at in match.locations
-                ]
+                parts = (part for at in match.locations for part in at.fragments or [at])
+                rows += [(result.md5.upper(), pfam, entry, at.start, at.end) for at in parts]
                 release = f"with Pfam {signature.release.version}" if pfam else release
-    file.write(msgspec.json.encode(rows))
+    path.write_bytes(msgspec.json.encode(rows))
     return release

@@ -9,6 +9,7 @@ import hashlib
 import io
 import json
 import re
+import ssl
 import threading
 from collections import defaultdict
 from contextlib import contextmanager
@@ -18,9 +19,11 @@ from urllib.parse import parse_qs, urlencode, urlsplit
 
 import h5py
 import numpy as np
+import trustme
 
 UNIPROT = "/rest.uniprot.org/uniprotkb/search"
-_KNOWLEDGEBASE = "/ftp.uniprot.org/pub/databases/uniprot/current_release/knowledgebase"
+_UNIPROT_FILES = "/ftp.uniprot.org/pub/databases/uniprot"
+_KNOWLEDGEBASE = f"{_UNIPROT_FILES}/current_release/knowledgebase"
 PROTEOMES = f"{_KNOWLEDGEBASE}/reference_proteomes/README"
 ISOFORMS = (
     f"{_KNOWLEDGEBASE}/reference_proteomes/Eukaryota/UP000000803/"
@@ -34,6 +37,7 @@ INTERPRO = "/ftp.ebi.ac.uk/pub/databases/interpro/current_release"
 GO = "/current.geneontology.org"
 THREE_DID = "/3did.irbbarcelona.org/download/current/3did_flat.gz"
 ELM_CLASSES, ELM_BINDERS = "/elm.eu.org/elms/elms_index.tsv", "/elm.eu.org/interactiondomains.tsv"
+CHANGED = "Sun, 04 Jan 2099 10:00:00 GMT"
 
 
 def string_file(taxon, kind="physical.links.detailed"):
@@ -123,13 +127,20 @@ def _match(accession, library, places, interpro=None, source=None):
             },
             "entry": member | {"parent": None} if interpro else None,
         },
-        "modelAccession": accession,
+        "model-ac": accession,
         "source": source or library,
-        "locations": [
-            {"start": a, "end": b, "fragments": [{"start": a, "end": b, "type": "CONTINUOUS"}]}
-            for a, b in places
-        ],
+        "locations": [_location(*place) for place in places],
     }
+
+
+def _location(*ends):
+    """The first and last residue of each fragment."""
+    kinds = ["CONTINUOUS"] if len(ends) == 2 else ["C_TERMINAL_DISC", "N_TERMINAL_DISC"]
+    fragments = [
+        {"start": start, "end": end, "dc-status": kind}
+        for start, end, kind in zip(ends[::2], ends[1::2], kinds, strict=True)
+    ]
+    return {"start": ends[0], "end": ends[-1], "location-fragments": fragments}
 
 
 # A sequence that is not here is not in UniParc.
@@ -142,7 +153,7 @@ _MATCHES = {
     ],
     "P00002": [_match("PF00002", "Pfam", [(1, 40), (45, 70)], "IPR000002")],
     "P00005": [],
-    "P10001": [_match("PF00001", "Pfam", [(2, 80)], "IPR000001")],
+    "P10001": [_match("PF00001", "Pfam", [(2, 30, 61, 80)], "IPR000001")],
 }
 
 
@@ -235,12 +246,12 @@ class Mirror(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.files, self.entries = dict(_FILES), list(_ENTRIES)
-        self.page_size = 2
-        self.requests = []
+        self.matches, self.page_size = dict(_MATCHES), 2
+        self.requests, self.ranges = [], []
         # By path: answers to give in turn before the right one. None lets one request through.
         self.faults = defaultdict(list)
 
-    def answer(self, method, path, query):
+    def answer(self, method, path, query, headers):
         self.requests.append((path, query))
         if self.faults[path] and (fault := self.faults[path].pop(0)):
             return fault
@@ -250,9 +261,16 @@ class Mirror(ThreadingHTTPServer):
             return self._matches(query.get("md5", []))
         if path == UNIPROT:
             return self._page(query)
+        path = path.replace("/ftp.ebi.ac.uk/pub/databases/uniprot", _UNIPROT_FILES)
         if path not in self.files:
             return Answer(404, b"<html>Not found</html>", {"Content-Type": "text/html"})
-        return Answer(200, self.files[path], {"Last-Modified": "Sun, 04 Jan 2099 10:00:00 GMT"})
+        body = self.files[path]
+        if "Range" in headers and headers["If-Range"] == CHANGED:
+            start = int(re.fullmatch(r"bytes=(\d+)-", headers["Range"])[1])
+            self.ranges.append(start)
+            rest = {"Content-Range": f"bytes {start}-{len(body) - 1}/{len(body)}"}
+            return Answer(206, body[start:], rest | {"Last-Modified": CHANGED})
+        return Answer(200, body, {"Last-Modified": CHANGED})
 
     def _page(self, query):
         fields, start = query["fields"].split(","), int(query.get("cursor", 0))
@@ -279,9 +297,9 @@ class Mirror(ThreadingHTTPServer):
         if not 1 <= len(digests) <= 100 or any(len(digest) != 32 for digest in digests):
             return Answer(422, b'{"detail": []}')
         known = {
-            hashlib.md5(each["sequence"].encode()).hexdigest().upper(): _MATCHES[each["accession"]]
+            hashlib.md5(each["sequence"].encode()).hexdigest().upper(): found
             for each in self.entries
-            if each["accession"] in _MATCHES
+            if (found := self.matches.get(each["accession"])) is not None
         }
         results = [
             {"md5": digest, "matches": known.get(digest, []), "found": digest in known}
@@ -301,7 +319,7 @@ class _Handler(BaseHTTPRequestHandler):
         self._send(json.loads(body) if self.headers["Content-Type"] == "application/json" else {})
 
     def _send(self, query):
-        answer = self.server.answer(self.command, urlsplit(self.path).path, query)
+        answer = self.server.answer(self.command, urlsplit(self.path).path, query, self.headers)
         self.send_response(answer.status)
         for name, value in {"Content-Length": len(answer.body), **answer.headers}.items():
             self.send_header(name, str(value))
@@ -326,6 +344,17 @@ class SocksProxy(Mirror):
         request.sendall(b"\x05\x00\x00\x01" + bytes(6))
         self.tunnels += 1
         super().finish_request(request, client_address)
+
+
+class SecureMirror(Mirror):
+    """The mirror over HTTPS, with a certificate from an `authority` of its own."""
+
+    def __init__(self):
+        super().__init__()
+        self.authority, context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        self.authority.issue_cert("127.0.0.1").configure_cert(context)
+        self.socket = context.wrap_socket(self.socket, server_side=True)
+        self.url = self.url.replace("http", "https")
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -54,6 +55,7 @@ def asked(mirror, path):
     return sum(request == path for request, _ in mirror.requests)
 
 
+@pytest.mark.slow
 def test_two_commands_lead_from_nothing_to_a_model():
     def run(command):
         program = Path(sys.executable).with_name("ppi")
@@ -195,18 +197,100 @@ def test_a_failure_leaves_nothing_half_done(mirror, home, path, faults, error, m
     assert len(lines("interactions.tsv")) == 2
 
 
-def test_positions_are_asked_for_in_hundreds_and_a_broken_run_goes_on(mirror):
+def with_many_proteins(mirror, count):
+    """Each has one domain that UniProt lists, and the sequence of one that InterPro places."""
     mirror.page_size = 500
-    mirror.entries += [services.entry(559292, f"P{30000 + n}", f"G{n}") for n in range(244)]
+    for number in range(count):
+        mirror.entries.append(services.entry(559292, f"P{30000 + number}", "G", "PF00001;"))
+        mirror.matches[f"P{30000 + number}"] = mirror.matches["P00001"]
+
+
+def unplaced():
+    return sum(row.startswith("P3") and row.endswith("\t") for row in lines("domains.tsv"))
+
+
+def test_a_failed_call_costs_only_its_own_proteins_and_is_asked_again_later(mirror):
+    with_many_proteins(mirror, 244)
     twin = services.entry(559292, "P00009", "KIN2", sequence=mirror.entries[0]["sequence"])
     mirror.entries.append(twin)
-    mirror.faults[MATCHES] = [None, None, Answer(403)]
-    assert "have no positions" in ppi.download("yeast").summary["notes"][0]
-    assert lines("domains.tsv")[0] == "P00001\tPF00001"
+    mirror.faults[MATCHES] = [None, Answer(403), None, Answer(403)]
+    note = ppi.download("yeast").summary["notes"][0]
     sizes = [len(query["md5"]) for path, query in mirror.requests if path == MATCHES]
-    assert sorted(sizes) == [49, 100, 100]
-    ppi.download("yeast", overwrite=True)
-    assert asked(mirror, MATCHES) == 4 and lines("domains.tsv")[-1] == "P00009\tPF00001\t5\t90"
+    assert sizes == [100, 100, 49, 100] and 94 <= unplaced() <= 100
+    assert re.search(r"10[01] of 250 proteins have no positions.*403.*`overwrite`", note)
+    steps = []
+    again = ppi.download("yeast", overwrite=True, runtime=Runtime(report=steps.append))
+    assert asked(mirror, MATCHES) == 5 and not unplaced() and not again.summary["missing"]
+    assert [(step.done, step.total) for step in steps if "InterPro" in step.stage] == [(0, 1)]
+    assert "P00009\tPF00001\t5\t90" in lines("domains.tsv")
+
+
+def test_a_failed_call_gets_a_second_turn_in_the_same_run(mirror):
+    with_many_proteins(mirror, 150)
+    mirror.faults[MATCHES] = [Answer(503)] * 6
+    assert not ppi.download("yeast").summary["missing"] and not unplaced()
+
+
+def test_interpro_is_not_asked_on_and_on_while_it_is_down(mirror):
+    with_many_proteins(mirror, 600)
+    mirror.faults[MATCHES] = [Answer(403)] * 20
+    assert "605 of 605 proteins" in ppi.download("yeast").summary["notes"][0]
+    assert asked(mirror, MATCHES) == 3 and unplaced() == 600
+    assert ppi.infer("yeast", method="association").method == "association"
+
+
+def test_a_discontinuous_domain_keeps_its_fragments():
+    ppi.download("fly")
+    assert lines("domains.tsv", "fly")[:2] == ["P10001\tPF00001\t2\t30", "P10001\tPF00001\t61\t80"]
+
+
+@pytest.mark.parametrize("later", [False, True])
+@pytest.mark.parametrize("changed", [False, True])
+def test_a_broken_file_is_resumed_unless_it_has_changed(mirror, later, changed):
+    whole = mirror.files[STRING]
+    version = "Sat, 03 Jan 2099 10:00:00 GMT" if changed else services.CHANGED
+    begun = bytes(40) if changed else whole[:40]
+    headers = {"Content-Length": len(whole), "Last-Modified": version}
+    mirror.faults[STRING] = [Answer(200, begun, headers), *[Answer(503)] * 5 * later]
+    if later:
+        with pytest.raises(UnavailableError, match="what has arrived is kept"):
+            ppi.download("yeast")
+    steps = []
+    ppi.download("yeast", runtime=Runtime(report=steps.append))
+    assert mirror.ranges == ([] if changed else [39]) and len(lines("interactions.tsv")) == 2
+    last = [step for step in steps if step.stage.startswith("Downloading 4932.protein.phys")][-1]
+    assert last.done == last.total == len(whole)
+
+
+def test_a_second_download_waits_for_the_first(mirror, home):
+    runtime = Runtime(report=lambda progress: runtime.cancelled.set())
+    with cache.Cache(home / "downloads").locked(Runtime()), pytest.raises(CancelledError):
+        ppi.download("yeast", runtime=runtime)
+    assert not mirror.requests
+
+
+def test_ebi_stands_in_for_uniprots_file_server(mirror):
+    mirror.faults[services.ISOFORMS] = [Answer(503)] * 6
+    result = ppi.download("fly")
+    assert not result.summary["missing"] and result.summary["proteins"] == 5
+    assert result.table["url"].str.contains("ftp.ebi.ac.uk/pub/databases/uniprot").sum() == 1
+    mirror.requests.clear()
+    ppi.download("fly")
+    assert not mirror.requests
+
+
+@pytest.mark.slow
+def test_a_certificate_that_is_not_trusted_is_named_and_can_be_given(monkeypatch, tmp_path):
+    with running_mirror(services.SecureMirror) as secure:
+        steps = []
+        with pytest.raises(UnavailableError, match=r"certificate is not trusted.*SSL_CERT_FILE"):
+            ppi.download("yeast", mirror=secure.url, runtime=Runtime(report=steps.append))
+        assert not any(step.stage.startswith("Waiting") for step in steps)
+        monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "authority.pem"))
+        with pytest.raises(InputError, match=r"SSL_CERT_FILE.*cannot be read"):
+            ppi.download("yeast", mirror=secure.url)
+        secure.authority.cert_pem.write_to_path(tmp_path / "authority.pem")
+        assert ppi.download("yeast", mirror=secure.url).summary["proteins"] == 5
 
 
 def test_a_gene_has_one_protein_which_answers_to_the_other_accessions():
@@ -214,7 +298,7 @@ def test_a_gene_has_one_protein_which_answers_to_the_other_accessions():
     aliases = {row.split("\t")[0]: row.split("\t")[2] for row in lines("proteins.tsv", "fly")}
     assert list(aliases) == ["P10001", "Q10004", "Q10006", "Q10007", "P10008"]
     assert aliases["P10001"].endswith("|Q10002|Q10003") and aliases["P10008"].endswith("|Q10009")
-    assert [row.split()[0] for row in lines("domains.tsv", "fly")] == sorted(aliases)
+    assert {row.split()[0] for row in lines("domains.tsv", "fly")} == set(aliases)
     assert Path("fly/sequences.fasta").read_text().count(">") == summary["proteins"] == 5
     assert summary["entries"]["left_out"]["another entry stands for its gene"]["count"] == 4
     ppi.download("fly", network="uniprot", folder="own")
@@ -283,8 +367,8 @@ def test_embeddings_are_not_fetched_without_h5py(mirror, monkeypatch):
         (f"{PFAM}/Pfam-A.hmm.gz", [Answer(403)], ["Pfam-A.hmm.gz"]),
         (f"{PFAM}/Pfam-A.clans.tsv.gz", [Answer(404)], ["domain_names.tsv"]),
         (services.string_file(4932, "aliases"), [Answer(404)], []),
-        (MATCHES, [Answer(200, b'{"hits": []}')], []),
-        (MATCHES, [Answer(200, b'{"results": []}')], []),
+        (MATCHES, [Answer(200, b'{"hits": []}')] * 2, []),
+        (MATCHES, [Answer(200, b'{"results": []}')] * 2, []),
     ],
 )
 def test_a_side_file_that_fails_costs_only_itself(mirror, path, faults, lost):

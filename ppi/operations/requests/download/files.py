@@ -66,13 +66,17 @@ class DownloadFiles:
     def add_proteins(self) -> None:
         """Their domains, names and sequences."""
         sequences = dict(self._proteome.sequences.itertuples(index=False))
-        domains, origins = self._proteome.domains, self._uniprot[:1]
-        with self._optional("InterPro's matches", "the domains have no positions"):
-            regions, interpro = self._databases.domain_matches(sequences)
-            domains, origins = self._proteome.domains_with_positions(regions), origins + interpro
-        placed = int(domains["start"].count()) if "start" in domains else 0
+        matches = self._databases.domain_matches(sequences)
+        if matches.unanswered:
+            cost = f"the domains of {matches.unanswered:,} of {len(sequences):,} proteins"
+            again = "Run this again with `overwrite` to ask for only those."
+            self._miss(
+                "InterPro's matches", f"{cost} have no positions", f"{matches.error} {again}"
+            )
+        domains = self._proteome.domains_with_positions(matches.regions)
+        placed = int(domains["start"].count())
         self.summary["domains"] = {"rows": len(domains), "with_positions": placed}
-        self._add_table("domains", domains, origins)
+        self._add_table("domains", domains, self._uniprot[:1] + matches.origins)
         self._add_table("proteins", self._proteome.proteins, self._uniprot)
         fasta = "".join(f">{protein}\n{sequence}\n" for protein, sequence in sequences.items())
         self.outputs.append(Output(FILES["sequences"], fasta.encode(), self._uniprot[:1]))
@@ -161,8 +165,11 @@ class DownloadFiles:
             with self._cache.forgetting_unreadable():
                 yield
         except (InputError, LimitError, NotFoundError, StateError, UnavailableError) as error:
-            self.summary["missing"][what] = str(error)
-            self.summary["notes"].append(f"Could not get {what}, so {cost}. {error}")
+            self._miss(what, cost, str(error))
+
+    def _miss(self, what: str, cost: str, cause: str) -> None:
+        self.summary["missing"][what] = cause
+        self.summary["notes"].append(f"Could not get {what}, so {cost}. {cause}")
 
 
 def _file(download: Download) -> File:

@@ -25,7 +25,8 @@ class DownloadRequest(Request[Result]):
     """Fetch an organism's interactions, domains, sequences and contacts from public databases.
 
     The files go into a folder, ready for `ppi infer FOLDER`. The table, which is also saved there
-    as sources.tsv, gives each file's database, release and licence.
+    as sources.tsv, gives each file's database, release and licence. Expect some minutes: InterPro
+    is asked about 100 proteins at a time. A run that is stopped goes on where it was.
     """
 
     local_only: ClassVar = True
@@ -68,7 +69,7 @@ class DownloadRequest(Request[Result]):
             raise InputError("It is a file, and a folder is needed.", str(folder))
         cache = Cache(context.store.home / "downloads", self.refresh)
         mirror = self.mirror or os.environ.get("PPI_MIRROR")
-        with closing(Fetcher(context.runtime, mirror)) as fetcher:
+        with closing(Fetcher(context.runtime, mirror)) as fetcher, cache.locked(context.runtime):
             files = DownloadFiles(organism, self.domain_database, fetcher, cache)
             self._fetch(files)
         record = write_folder(files.outputs, folder, self.overwrite)
