@@ -562,7 +562,8 @@ class Calls:
         """Fetch an organism's interactions, domains, sequences and contacts from public databases.
 
         The files go into a folder, ready for `ppi infer FOLDER`. The table, which is also saved there
-        as sources.tsv, gives each file's database, release and licence."""
+        as sources.tsv, gives each file's database, release and licence. Expect some minutes: InterPro
+        is asked about 100 proteins at a time. A run that is stopped goes on where it was."""
     def list_methods(self, family: str | None = None, *,
             runtime: Runtime | None = None) -> MethodList:
         """List the methods of every family, with their options."""
