@@ -21,10 +21,9 @@ import pandas as pd
 
 from benchmarks.harness import PPI, chosen_parts, print_table, real_data, time_call, time_process
 from ppi import LocalWorkspace, Runtime
+from ppi.expression.clustering.clarity import smooth_series
 from ppi.expression.clustering.cluster import cluster
-from ppi.expression.clustering.distances.smoothness import smooth_series
-from ppi.expression.clustering.pairs import closest_pairs, distance_matrix
-from ppi.expression.clustering.profiles import Profiles
+from ppi.expression.clustering.profiles import Profiles, closest_pairs, distance_matrix
 
 Rows = Iterator[dict[str, object]]
 ONTOLOGY = "ontology/go_2019-01-27.obo.gz"

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from ppi.expression.clustering.distances.pearson import standardized
+from ppi.expression.clustering.correlation import z_scores
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -25,7 +25,7 @@ def draw_cells(axes: "Axes", matrix: pd.DataFrame) -> None:
 
     rows, columns = matrix.shape
     values = matrix.to_numpy(dtype=float)
-    scaled = np.where(np.isnan(values), np.nan, np.nan_to_num(standardized(values)))
+    scaled = np.where(np.isnan(values), np.nan, np.nan_to_num(z_scores(values)))
     runs = np.arange(rows) * min(rows, _MOST_PIXELS) // rows
     image = axes.imshow(
         pd.DataFrame(scaled).groupby(runs).mean(),

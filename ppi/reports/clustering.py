@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from ppi.expression.clustering.cluster import Clusters
-from ppi.expression.clustering.table import CLUSTERING_METHODS
+from ppi.expression.clustering.cluster import CLUSTERING_METHODS, Clusters
 from ppi.reports.cells import LABEL_INCHES, LABEL_POINTS, MOST_LABELS, draw_cells
 from ppi.reports.figures import COLOURS, new_figure
 from ppi.reports.inputs import inputs_section

@@ -19,7 +19,7 @@ def test_a_matrix_with_samples_in_rows_clusters_the_same():
 
 def test_both_axes_with_every_output(run_ppi, tmp_path):
     outputs = {
-        "samples": "s.tsv",
+        "sample-table": "s.tsv",
         "gene-tree": "g.tsv",
         "sample-tree": "t.tsv",
         "heat-map": "h.png",

@@ -1,7 +1,7 @@
 """From a matrix to clusters of its genes, of its samples or of both."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -9,15 +9,48 @@ import pandas as pd
 
 from ppi.core.account import Account
 from ppi.core.errors import InputError
+from ppi.core.methods import Method, MethodTable
 from ppi.core.runtime import Runtime
 from ppi.enrichment.library import Library
 from ppi.enrichment.ontology import links
 from ppi.enrichment.universe import Universe
-from ppi.expression.clustering.agreement import agreement
-from ppi.expression.clustering.distances.table import DEFAULT_DISTANCE
-from ppi.expression.clustering.partition import Annotation, Partition
+from ppi.expression.clustering.distances import DEFAULT_DISTANCE
+from ppi.expression.clustering.guided import GuidedOptions, agreement, guided
+from ppi.expression.clustering.methods import (
+    HierarchicalOptions,
+    KMeansOptions,
+    Partition,
+    hierarchical,
+    kmeans,
+)
 from ppi.expression.clustering.profiles import Axis, Profiles
-from ppi.expression.clustering.table import CLUSTERING_METHODS, DEFAULT_CLUSTERING
+
+DEFAULT_CLUSTERING = "hierarchical"
+
+CLUSTERING_METHODS: MethodTable[Method[Callable[..., Partition]]] = MethodTable(
+    "clustering method",
+    Method(
+        name="hierarchical",
+        function=hierarchical,
+        options=HierarchicalOptions,
+        description="Joins the two closest clusters again and again, and cuts the tree.",
+        citation="Eisen et al. 1998",
+    ),
+    Method(
+        name="kmeans",
+        function=kmeans,
+        options=KMeansOptions,
+        description="Moves a fixed number of centres to the means of their nearest rows.",
+        citation="Lloyd 1982",
+    ),
+    Method(
+        name="guided",
+        function=guided,
+        options=GuidedOptions,
+        description="Takes the most general GO terms, or any gene sets, whose genes behave alike.",
+        citation="Fang et al. 2006",
+    ),
+)
 
 
 @dataclass(frozen=True)
@@ -68,13 +101,16 @@ def cluster(
     """With a library, the summary also says how well the genes' clusters agree with it."""
     row = CLUSTERING_METHODS[method]
     chosen = row.parse(options or {})
-    if row.follows_annotation and axis == "sample":
-        raise InputError(f"The method {method} clusters genes, not samples.")
+    if method == "guided" and axis == "sample":
+        raise InputError("Guided clustering is for genes, not samples.")
+    if method == "guided" and library is None:
+        raise InputError("Guided clustering needs an ontology with annotations, or gene sets.")
     profiles = Profiles.of(matrix, axis, distance, distance_options)
     annotation = None
     if library is not None and axis == "gene":
         annotation = annotate(profiles.names.tolist(), library, id_map)
-    partition = row.function(profiles, chosen, annotation, runtime or Runtime())
+    guide = [annotation] if method == "guided" else []
+    partition = row.function(profiles, chosen, runtime or Runtime(), *guide)
     summary = {
         "method": method,
         "options": chosen.as_dict(),
@@ -88,8 +124,8 @@ def cluster(
     return Clusters(profiles, partition, summary)
 
 
-def annotate(genes: list[str], library: Library, id_map: pd.DataFrame | None) -> Annotation:
-    """The sets of each row. Several probes of one gene each have its sets."""
+def annotate(genes: list[str], library: Library, id_map: pd.DataFrame | None) -> Library:
+    """The library with a row for each id. Several probes of one gene each have its sets."""
     universe = Universe(library, genes, id_map=id_map)
     located = universe.locate(genes, Account())
     if not len(located.genes):
@@ -97,7 +133,7 @@ def annotate(genes: list[str], library: Library, id_map: pd.DataFrame | None) ->
     rows = np.append(located.genes, -1)[located.of_entry]
     library = universe.library
     of_gene = links(np.arange(len(genes)), rows, (len(genes), len(library.genes)))
-    return Annotation(library.sets, of_gene @ library.members, library.parents)
+    return replace(library, genes=pd.DataFrame({"gene": genes}), members=of_gene @ library.members)
 
 
 def most_variable(matrix: pd.DataFrame, count: int) -> pd.DataFrame:

@@ -1,15 +1,19 @@
-"""Clustering guided by an ontology: the most general terms whose genes are expressed alike."""
+"""Clusters and annotations: clustering guided by an ontology, and agreement with one.
+
+An `annotation` here is a library whose genes are the profiles, row for row.
+"""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from ppi.core.errors import InputError
 from ppi.core.options import Options, option
 from ppi.core.runtime import Runtime
-from ppi.expression.clustering.partition import Annotation, Partition
-from ppi.expression.clustering.profiles import Profiles, Tile
+from ppi.enrichment.library import Library
+from ppi.expression.clustering.methods import Partition
+from ppi.expression.clustering.profiles import Profiles
 
 
 @dataclass(frozen=True)
@@ -31,10 +35,14 @@ class GuidedOptions(Options):
 
 
 def guided(
-    profiles: Profiles, options: GuidedOptions, annotation: Annotation | None, runtime: Runtime
+    profiles: Profiles, options: GuidedOptions, runtime: Runtime, annotation: Library
 ) -> Partition:
-    if annotation is None:
-        raise InputError("Guided clustering needs an ontology with annotations, or gene sets.")
+    """The most general terms whose genes are co-expressed (after Fang et al. 2006).
+
+    A term's spread is the mean distance between its genes over that between all genes. From the
+    roots down, each path stops at its first term with `min_genes` and a spread within `max_spread`.
+    Largest first, those become clusters unless an earlier one holds over `max_overlap` of them.
+    """
     sizes = annotation.members.sum(axis=0)
     # A parent holds all that its child does, so these terms keep every path to the top.
     large = np.flatnonzero(sizes >= options.min_genes)
@@ -57,16 +65,11 @@ def guided(
 
 def _spread(profiles: Profiles, members: sparse.csr_array, runtime: Runtime) -> np.ndarray:
     """The mean distance within each set, as a share of the mean over all pairs."""
-    everything = np.ones((len(profiles), 1))
-    weights = sparse.hstack([members, everything], format="csr", dtype=np.float64)
-
-    def sums_within(tile: Tile) -> np.ndarray:
-        to_set = weights[tile.rows].T @ tile.distances
-        genes, sets = weights[tile.columns].tocoo().coords
-        return np.bincount(sets, to_set[sets, genes], minlength=weights.shape[1])
-
-    sizes = weights.sum(axis=0)
-    means = sum(profiles.map_tiles(sums_within, runtime)) / (sizes * (sizes - 1) / 2)
+    weights = sparse.hstack([members, np.ones((len(profiles), 1))], format="csr", dtype=np.float64)
+    sizes, sums = weights.sum(axis=0), 0
+    for top, strip in profiles.strips(runtime):
+        sums += (weights[top : top + len(strip)] * (strip @ weights[top:])).sum(axis=0)
+    means = sums / (sizes * (sizes - 1) / 2)
     return means[:-1] / means[-1] if means[-1] > 0 else np.ones(members.shape[1])
 
 
@@ -89,3 +92,36 @@ def _distinct(genes_of: sparse.csr_array, max_overlap: float) -> np.ndarray:
         covering = shared.indices[span][shared.data[span] > max_overlap * size]
         kept[row] = not kept[covering].any()
     return kept
+
+
+def agreement(partition: Partition, annotation: Library) -> dict[str, Any]:
+    """The mean similarity of a gene to the others of its cluster, and to all other genes.
+
+    Similarity is the cosine between two genes' sets, each set weighted by −ln of the share of genes
+    that it holds, so that rare sets count most. Random clusters have a `ratio` of about 1.
+    """
+    members = annotation.members.astype(np.float64)
+    sizes = np.maximum(members.sum(axis=0), 1)
+    genes = max(np.count_nonzero(np.diff(members.indptr)), 1)
+    vectors = members @ sparse.diags_array(np.log(genes / sizes))
+    lengths = np.sqrt(vectors.power(2).sum(axis=1))
+    vectors = sparse.diags_array(1 / np.where(lengths > 0, lengths, 1)) @ vectors
+    clustered = lengths[partition.rows] > 0
+    within = _mean_cosine(vectors, partition.rows[clustered], partition.clusters[clustered])
+    annotated = np.flatnonzero(lengths)
+    overall = _mean_cosine(vectors, annotated, np.zeros_like(annotated))
+    ratio = within / overall if within is not None and overall else None
+    return {"within_clusters": within, "overall": overall, "ratio": ratio}
+
+
+def _mean_cosine(vectors: sparse.csr_array, rows: np.ndarray, groups: np.ndarray) -> float | None:
+    sizes = np.bincount(groups)
+    several = sizes > 1
+    if not several.any():
+        return None
+    grouping = sparse.csr_array(
+        (np.ones(len(rows)), (groups, rows)), (len(sizes), vectors.shape[0])
+    )
+    # The squared length of a sum of unit vectors is their number plus all their cosines.
+    cosines = (grouping @ vectors).power(2).sum(axis=1) - sizes
+    return max(float((cosines[several] / (sizes[several] - 1)).sum() / sizes[several].sum()), 0.0)

@@ -1,8 +1,9 @@
 """The rows of a matrix that can be compared, and the distances between all of them."""
 
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
-from typing import Any, Literal, Self, TypeAlias, TypeVar
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Literal, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -12,24 +13,14 @@ from ppi.core.blas import one_blas_thread
 from ppi.core.errors import InputError, LimitError
 from ppi.core.options import Options
 from ppi.core.runtime import Runtime, thread_map
-from ppi.expression.clustering.distances.pearson import FEWEST_SHARED, varies
-from ppi.expression.clustering.distances.table import DEFAULT_DISTANCE, DISTANCES, Distance
+from ppi.expression.clustering.correlation import FEWEST_SHARED, varies
+from ppi.expression.clustering.distances import DEFAULT_DISTANCE, DISTANCES, Distance
 
 Axis: TypeAlias = Literal["gene", "sample"]
-Output = TypeVar("Output")
 
-_TILE_ROWS = 640  # a tile's products stay near the cache, and its rows' preparation is cheap
-_TILE_VALUES = 2**22  # and so that long rows do not make a tile large
-
-
-@dataclass(frozen=True)
-class Tile:
-    """Distances from `rows` to `columns`. Each pair is in one tile, above the diagonal; 0 fills
-    the rest of a tile that the diagonal crosses."""
-
-    rows: slice
-    columns: slice
-    distances: np.ndarray
+_BLOCK_ROWS = 512  # a block's products stay near the cache, and its rows' preparation is cheap
+_BLOCK_VALUES = 2**22  # and so that long rows do not make a block large
+_DETAILS_AT_ONCE = 4096
 
 
 @dataclass
@@ -40,7 +31,7 @@ class Profiles:
     source_rows: np.ndarray  # where each profile stands along its axis of the matrix
     distance: Distance
     options: Options
-    account: Account = field(default_factory=Account)
+    account: Account
     pairs_without_distance: int = 0
 
     @classmethod
@@ -56,30 +47,33 @@ class Profiles:
         if row.of_series and axis == "sample":
             raise InputError(f"The {distance} distance compares genes over time, not samples.")
         table = matrix if axis == "gene" else matrix.T
-        values = table.to_numpy(dtype=np.float64, na_value=np.nan)
-        if np.isinf(values).any():
-            name = table.index[np.isinf(values).any(axis=1)][0]
-            raise InputError(f"The {axis} {name} has an infinite value.")
-        account = Account()
-        usable = _comparable(values, table.index, row, account)
-        if usable.sum() < 2:
+        names, values = table.index, table.to_numpy(dtype=np.float64, na_value=np.nan)
+        if (infinite := np.isinf(values).any(axis=1)).any():
+            raise InputError(f"The {axis} {names[infinite][0]} has an infinite value.")
+        present = np.isfinite(values).sum(axis=1)
+        faults = {"no values": present == 0}
+        if row.of_shape and values.size:
+            faults[f"fewer than {FEWEST_SHARED} values"] = present < FEWEST_SHARED
+            faults["constant values"] = ~varies(values)
+        account, usable = Account(), np.ones(len(values), dtype=bool)
+        for reason, faulty in faults.items():
+            account.leave_out(reason, (usable & faulty).sum(), names[usable & faulty])
+            usable &= ~faulty
+        account.taken = int(usable.sum())
+        if account.taken < 2:
             reasons = "".join(f"; {o.count:,} with {why}" for why, o in account.left_out.items())
             raise InputError(
                 f"Fewer than two of the {len(values):,} {axis}s can be compared by the "
                 f"{distance} distance{reasons}."
             )
-        kept = np.ascontiguousarray(values[usable])
-        parsed = row.parse(options or {})
-        return cls(axis, table.index[usable], kept, np.flatnonzero(usable), row, parsed, account)
+        kept, parsed = np.ascontiguousarray(values[usable]), row.parse(options or {})
+        return cls(axis, names[usable], kept, np.flatnonzero(usable), row, parsed, account)
 
     def __len__(self) -> int:
         return len(self.names)
 
     def summary(self) -> dict[str, Any]:
-        summary: dict[str, Any] = {
-            "distance": self.distance.name,
-            "distance_options": self.options.as_dict(),
-        }
+        summary = {"distance": self.distance.name, "distance_options": self.options.as_dict()}
         summary |= self.account.as_dict() | {"pairs_without_distance": self.pairs_without_distance}
         if self.pairs_without_distance:
             summary["notes"] = [
@@ -88,70 +82,71 @@ class Profiles:
             ]
         return summary
 
-    def map_tiles(self, use: Callable[[Tile], Output], runtime: Runtime) -> Iterator[Output]:
-        """`use` of each tile, on several threads, with no more than a few tiles in memory."""
-        side = int(np.clip(_TILE_VALUES // self.values.shape[1], 64, _TILE_ROWS))
-        spans = [slice(top, min(top + side, len(self))) for top in range(0, len(self), side)]
-        places = [(rows, columns) for i, rows in enumerate(spans) for columns in spans[i:]]
-        unrelated = self.distance.unrelated(self.values)
+    def strips(self, runtime: Runtime) -> Iterator[tuple[int, np.ndarray]]:
+        """The upper triangle of the distance matrix, a few hundred rows at a time.
 
-        def measure(place: tuple[slice, slice]) -> tuple[Output, int]:
-            rows, columns = place
-            left = self.values[rows]
-            right = left if rows == columns else self.values[columns]
-            distances = self.distance.function(left, right, self.options)
-            if rows == columns:
-                distances = np.triu(distances, 1)
-            undefined = np.isnan(distances)
-            distances[undefined] = unrelated
-            return use(Tile(rows, columns, distances)), int(undefined.sum())
+        Each strip comes with its first row, which is also its first column. It is 0 from the
+        diagonal down. A pair without a distance gets that of unrelated rows.
+        """
+        count, values, unrelated = len(self), self.values, 1.0
+        if not self.distance.of_shape:  # the root mean square distance between two rows
+            variances = np.nanvar(values[:, np.isfinite(values).any(axis=0)], axis=0)
+            unrelated = np.sqrt(2 * variances.mean() * values.shape[1])
+        side = int(np.clip(_BLOCK_VALUES // values.shape[1], 64, _BLOCK_ROWS))
+        blocks = [values[top : top + side] for top in range(0, count, side)]
 
-        runtime.step("distances", 0, len(places))
-        # Two rows first, so that threads do not all compile or simulate the same thing.
-        self.distance.function(self.values[:1], self.values[1:2], self.options)
+        def between(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+            return self.distance.function(left, right, self.options)
+
+        runtime.step("distances", 0, count**2)
+        between(values[:1], values[1:2])  # so that threads do not all compile or simulate the same
         self.pairs_without_distance = 0
-        with one_blas_thread():
-            for done, (output, undefined) in enumerate(thread_map(measure, places), start=1):
-                self.pairs_without_distance += undefined
-                runtime.step("distances", done, len(places))
-                yield output
+        for number, block in enumerate(blocks):
+            with one_blas_thread():
+                strip = np.hstack(list(thread_map(partial(between, block), blocks[number:])))
+            strip[np.tril_indices(len(strip))] = 0
+            undefined = np.isnan(strip)
+            strip[undefined] = unrelated
+            self.pairs_without_distance += int(np.count_nonzero(undefined))
+            yield number * side, strip
+            runtime.step("distances", count**2 - (strip.shape[1] - len(strip)) ** 2, count**2)
 
-    def require_room(self, needed: int, runtime: Runtime) -> None:
-        if needed > runtime.memory_limit:
+    def require_room_for_square(self, runtime: Runtime) -> None:
+        if (needed := 8 * len(self) ** 2) > runtime.memory_limit:
             raise LimitError(
                 f"The distances between {len(self):,} {self.axis}s need {needed / 2**30:.1f} GiB, "
-                f"and the limit is {runtime.memory_limit / 2**30:.1f} GiB. Keep only the most "
-                "variable genes; k-means and the closest pairs need no such room."
+                f"and the limit is {runtime.memory_limit / 2**30:.1f} GiB. Keep fewer genes with "
+                "`most_variable`; k-means and the closest pairs need no such room."
             )
 
-    def condensed(self, runtime: Runtime) -> np.ndarray:
-        """The distances above the diagonal, row after row, as scipy holds them."""
-        count = len(self)
-        result = np.empty(count * (count - 1) // 2)
 
-        def store(tile: Tile) -> None:
-            for row, distances in enumerate(tile.distances, start=tile.rows.start):
-                first = max(tile.columns.start, row + 1)
-                offset = row * (2 * count - row - 3) // 2 - 1
-                part = distances[first - tile.columns.start :]
-                result[offset + first : offset + tile.columns.stop] = part
-
-        for _ in self.map_tiles(store, runtime):
-            pass
-        return result
+def distance_matrix(profiles: Profiles, runtime: Runtime) -> pd.DataFrame:
+    profiles.require_room_for_square(runtime)
+    names, square = profiles.names, np.zeros((len(profiles), len(profiles)))
+    for top, strip in profiles.strips(runtime):
+        square[top : top + len(strip), top:] = strip
+        square[top:, top : top + len(strip)] += strip.T
+    return pd.DataFrame(square, names.rename(profiles.axis), names.rename(None), copy=False)
 
 
-def _comparable(
-    values: np.ndarray, names: pd.Index, distance: Distance, account: Account
-) -> np.ndarray:
-    present = np.isfinite(values).sum(axis=1)
-    faults = {"no values": present == 0}
-    if distance.of_shape and values.size:
-        faults[f"fewer than {FEWEST_SHARED} values"] = present < FEWEST_SHARED
-        faults["constant values"] = ~varies(values)
-    usable = np.ones(len(values), dtype=bool)
-    for reason, faulty in faults.items():
-        account.leave_out(reason, (usable & faulty).sum(), names[usable & faulty])
-        usable &= ~faulty
-    account.taken = int(usable.sum())
-    return usable
+def closest_pairs(profiles: Profiles, count: int, runtime: Runtime) -> pd.DataFrame:
+    """The `count` closest pairs, closest first, with whatever more the distance can say of them."""
+    best = np.empty((3, 0))  # distance, row and other row
+    for top, strip in profiles.strips(runtime):
+        strip[np.tril_indices(len(strip))] = np.inf
+        rank = min(count, strip.size) - 1
+        worst = best[0, -1] if best.shape[1] == count else np.partition(strip, rank, None)[rank]
+        rows, columns = np.nonzero((strip <= worst) & np.isfinite(strip))
+        best = np.hstack([best, [strip[rows, columns], rows + top, columns + top]])
+        best = best[:, np.argsort(best[0], kind="stable")[:count]]
+    pairs, axis = best[1:].astype(np.int64), profiles.axis
+    first, second = (profiles.names[side] for side in pairs)
+    table = pd.DataFrame({f"{axis}_a": first, f"{axis}_b": second, "distance": best[0]})
+    if (describe := profiles.distance.details) is None:
+        return table
+    details = []
+    for top in range(0, len(table), _DETAILS_AT_ONCE):
+        runtime.step("describing pairs", top, len(table))
+        left, right = profiles.values[pairs[:, top : top + _DETAILS_AT_ONCE]]
+        details.append(describe(left, right, profiles.options))
+    return table.join(pd.concat(details, ignore_index=True))

@@ -273,6 +273,7 @@ class ClusterKeywords(TableChoices, AnnotationOptions, Preparation, OptionsOfDis
     distance: str
     distance_options: Mapping[str, Any]
     most_variable: int | None
+    samples: str | Sequence[str]
     samples_in_rows: bool
     method: str
     options: Mapping[str, Any]
@@ -282,6 +283,7 @@ class DistancesKeywords(Preparation, TableChoices, OptionsOfDistance, total=Fals
     distance: str
     distance_options: Mapping[str, Any]
     most_variable: int | None
+    samples: str | Sequence[str]
     samples_in_rows: bool
 
 class EnrichKeywords(AnnotationOptions, TableChoices, EnrichmentOptions, GeneTableOptions,
@@ -314,6 +316,7 @@ class EnrichClustersKeywords(TableChoices, AnnotationOptions, Preparation, Enric
     distance: str
     distance_options: Mapping[str, Any]
     most_variable: int | None
+    samples: str | Sequence[str]
     samples_in_rows: bool
     method: str
     options: Mapping[str, Any]

@@ -7,10 +7,9 @@ from scipy.stats import spearmanr
 from benchmarks.enrichment import TIMES, shifted_pairs
 from ppi.core.errors import InputError, LimitError
 from ppi.core.runtime import Runtime
+from ppi.expression.clustering.clarity import ClarityOptions, clarity_details
 from ppi.expression.clustering.cluster import cluster
-from ppi.expression.clustering.distances.clarity import ClarityOptions, clarity_details
-from ppi.expression.clustering.pairs import closest_pairs
-from ppi.expression.clustering.profiles import Profiles
+from ppi.expression.clustering.profiles import Profiles, closest_pairs
 
 
 def test_finds_planted_shifts_that_pearson_misses():

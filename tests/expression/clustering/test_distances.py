@@ -1,5 +1,3 @@
-import itertools
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -9,10 +7,8 @@ from sklearn.metrics.pairwise import nan_euclidean_distances
 
 from ppi.core.errors import CancelledError, InputError, LimitError
 from ppi.core.runtime import Runtime
-from ppi.expression.clustering import profiles as profiles_module
-from ppi.expression.clustering.distances.table import DISTANCES
-from ppi.expression.clustering.pairs import closest_pairs, distance_matrix
-from ppi.expression.clustering.profiles import Profiles
+from ppi.expression.clustering.distances import DISTANCES
+from ppi.expression.clustering.profiles import Profiles, closest_pairs, distance_matrix
 
 CORRELATIONS = ["pearson", "spearman", "kendall"]
 
@@ -36,10 +32,9 @@ class TestEveryDistance:
         assert np.isfinite(found).all() and (found >= 0).all()
         assert (found == found.T).all() and not found.diagonal().any()
 
-    def test_depends_on_neither_the_order_nor_the_tiles(self, name, missing, monkeypatch):
-        matrix = random_matrix(1, genes=150, missing=missing)
+    def test_depends_on_neither_the_order_nor_the_blocks(self, name, missing):
+        matrix = random_matrix(1, genes=600, missing=missing)
         whole = distances(matrix, name)
-        monkeypatch.setattr(profiles_module, "_TILE_ROWS", 64)
         shuffled = distances(matrix.sample(frac=1, random_state=0), name)
         # CLARITY looks float32 correlations up on a grid.
         tolerance = 5e-3 if name == "clarity" else 1e-12
@@ -83,6 +78,13 @@ def test_euclidean_equals_scikit_learn(missing):
     )
 
 
+def test_rows_that_share_no_value_are_as_far_apart_as_two_rows_typically_are():
+    matrix = random_matrix(5, genes=300)
+    matrix.iloc[0, :6] = matrix.iloc[1, 6:] = np.nan
+    found = distances(matrix, "euclidean").to_numpy()
+    assert found[0, 1] == pytest.approx(np.sqrt(np.mean(found**2)), rel=0.01)
+
+
 def test_close_rows_far_from_the_rest_keep_their_digits():
     matrix = pd.DataFrame([[1e8, 1e8 + 3], [1e8 + 0.003, 1e8 + 3.004], [0, 0]])
     assert distances(matrix, "euclidean").iloc[0, 1] == pytest.approx(0.005, rel=1e-4)
@@ -108,7 +110,7 @@ def test_rows_and_pairs_without_a_distance_are_counted():
         "short": [1, 2, gap, gap, gap, gap],
     }
     profiles = Profiles.of(pd.DataFrame(rows).T)
-    assert profiles.condensed(Runtime()).tolist() == [1.0]
+    assert distance_matrix(profiles, Runtime()).loc["early", "late"] == 1
     summary = profiles.summary()
     assert summary["pairs_without_distance"] == 1
     assert {reason: entry["examples"] for reason, entry in summary["left_out"].items()} == {
@@ -118,11 +120,10 @@ def test_rows_and_pairs_without_a_distance_are_counted():
     }
 
 
-def test_closest_pairs_equal_sorting_all_of_them(monkeypatch):
-    monkeypatch.setattr(profiles_module, "_TILE_ROWS", 64)
-    matrix = random_matrix(6, genes=140)
-    correlations = matrix.T.corr()
-    pairs = sorted(itertools.combinations(matrix.index, 2), key=lambda pair: -correlations.at[pair])
+def test_closest_pairs_equal_sorting_all_of_them():
+    matrix = random_matrix(6, genes=1100)
+    above = matrix.T.corr().where(~np.tri(1100, dtype=bool))
+    pairs = above.stack().nlargest(50).index.tolist()
     found = closest_pairs(Profiles.of(matrix), 50, Runtime())
     assert list(zip(found["gene_a"], found["gene_b"], strict=True)) == pairs[:50]
     assert len(closest_pairs(Profiles.of(matrix.head(4)), 50, Runtime())) == 6
@@ -134,7 +135,7 @@ def test_refusals():
         Profiles.of(matrix.iloc[:, :2])
     with pytest.raises(InputError, match="g0 has an infinite value"):
         Profiles.of(matrix.replace(matrix.iloc[0, 0], np.inf))
-    with pytest.raises(LimitError, match="most variable"):
+    with pytest.raises(LimitError, match="most_variable"):
         distance_matrix(Profiles.of(matrix), Runtime(memory_limit=1000))
     stopped = Runtime()
     stopped.cancelled.set()

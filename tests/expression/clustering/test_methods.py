@@ -10,8 +10,7 @@ from sklearn.metrics import adjusted_rand_score
 from ppi.core.errors import CancelledError, InputError, LimitError
 from ppi.core.runtime import Runtime
 from ppi.enrichment.library import Library
-from ppi.expression.clustering.cluster import cluster, most_variable
-from ppi.expression.clustering.table import CLUSTERING_METHODS
+from ppi.expression.clustering.cluster import CLUSTERING_METHODS, cluster, most_variable
 from tests.enrichment.examples import library_of, ontology_of
 
 GENES = [f"g{row}" for row in range(60)]
@@ -27,7 +26,7 @@ def modules(missing=0.0, seed=0):
 
 
 def run(method, matrix, **more):
-    options = {} if method.follows_annotation else {"clusters": 3}
+    options = {} if method.name == "guided" else {"clusters": 3}
     return cluster(matrix, "gene", method.name, options, library=library_of(SETS), **more)
 
 
@@ -201,7 +200,7 @@ def test_most_variable_keeps_the_order():
     ("arguments", "message"),
     [
         ({"options": {"clusters": 61}}, "60 rows cannot make 61 clusters"),
-        ({"options": {"clusters": 2, "height": 1}}, "either clusters or height"),
+        ({"options": {"clusters": 2, "height": 1}}, "either `clusters` or `height`"),
         ({"method": "kmeans", "distance": "kendall"}, "pearson, spearman, euclidean"),
         ({"method": "guided"}, "needs an ontology"),
         ({"method": "guided", "axis": "sample"}, "not samples"),

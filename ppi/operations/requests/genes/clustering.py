@@ -12,14 +12,19 @@ from ppi.core.errors import InputError
 from ppi.core.options import option
 from ppi.core.runtime import Runtime
 from ppi.enrichment.library import Library
-from ppi.expression.clustering.cluster import Clusters, cluster, most_variable
-from ppi.expression.clustering.distances.table import DEFAULT_DISTANCE, DISTANCES
-from ppi.expression.clustering.pairs import closest_pairs, distance_matrix
-from ppi.expression.clustering.profiles import Axis, Profiles
-from ppi.expression.clustering.table import CLUSTERING_METHODS, DEFAULT_CLUSTERING
+from ppi.expression.clustering.cluster import (
+    CLUSTERING_METHODS,
+    DEFAULT_CLUSTERING,
+    Clusters,
+    cluster,
+    most_variable,
+)
+from ppi.expression.clustering.distances import DEFAULT_DISTANCE, DISTANCES
+from ppi.expression.clustering.profiles import Axis, Profiles, closest_pairs, distance_matrix
 from ppi.expression.options import Preparation
 from ppi.expression.preparation import prepare_matrix
 from ppi.formats.expression.matrix import read_matrix
+from ppi.formats.expression.options import SAMPLES_HELP
 from ppi.formats.source import Source
 from ppi.operations.framework.context import Context
 from ppi.operations.framework.fields import attachment, group, method_options, source
@@ -39,12 +44,15 @@ class Comparing(Request[Result]):
     most_variable: int | None = option(
         None, "Keep only this many genes, those of greatest variance.", at_least=2
     )
+    samples: tuple[str, ...] = option((), SAMPLES_HELP)
     samples_in_rows: bool = option(False, TURNED_HELP)
     preparation: Preparation = group(Preparation)
 
     def prepared(self, matrix: Source, runtime: Runtime) -> tuple[pd.DataFrame, dict[str, Any]]:
         """The matrix to compare, and the start of a summary."""
-        read = read_matrix(matrix, samples_in_rows=self.samples_in_rows, runtime=runtime)
+        read = read_matrix(
+            matrix, samples=self.samples, samples_in_rows=self.samples_in_rows, runtime=runtime
+        )
         values, preparation = prepare_matrix(read.table, self.preparation)
         summary: dict[str, Any] = {"read": {"matrix": read.summary()}, "preparation": preparation}
         if self.most_variable is not None and self.most_variable < len(values):
@@ -103,7 +111,7 @@ class ClusterRequest(Clustering):
     """
 
     extra_tables: ClassVar[Mapping[str, str]] = {
-        "samples": "The samples' clusters.",
+        "sample_table": "The samples' clusters.",
         "gene_tree": "The genes' merges, as R's hclust gives them.",
         "sample_tree": "The samples' merges.",
     }
@@ -132,7 +140,7 @@ class ClusterRequest(Clustering):
             id_map = self.read_map(summary["read"], runtime)
             genes = self.clusters(matrix, "gene", runtime, None, library, id_map)
         found = list(filter(None, (genes, samples)))
-        tables = {"samples": samples.table} if samples else {}
+        tables = {"sample_table": samples.table} if samples else {}
         for clusters in found:
             summary[f"{clusters.profiles.axis}s"] = clusters.summary
             if (merges := clusters.merges) is not None:

@@ -18,7 +18,7 @@ from ppi.domains.model.model import Model
 from ppi.domains.queries.interfaces import interfaces_of
 from ppi.domains.queries.sites import direct_of
 from ppi.enrichment.id_map import translate
-from ppi.expression.clustering.distances.pearson import correlation
+from ppi.expression.clustering.correlation import pearson
 from ppi.expression.preparation import prepare_matrix
 from ppi.formats.enrichment.gene_lists import read_gene_lists
 from ppi.formats.expression.matrix import read_matrix
@@ -186,7 +186,7 @@ def _with_coexpression(
     first, second = ends.reshape(2, -1)
     return links.assign(
         **{
-            name: correlation(view.to_numpy(), view.to_numpy())[first, second]
+            name: pearson(view.to_numpy(), view.to_numpy())[first, second]
             for name, view in views.items()
         }
     )

@@ -1,8 +1,8 @@
-"""CLARITY: the best local, possibly time-shifted rank correlation of two series.
+"""CLARITY: the best local, time-shifted rank correlation (Balasubramaniyan et al. 2005).
 
 For each window length, the best Spearman correlation over all placements of the two windows becomes
 a p value through a simulated null. The length with the smallest p wins, and that p is in turn set
-against the null's own best, which pays for the choice of length. Smooth series
+against the null's own best, which corrects for the choice of length. Autocorrelated (smooth) series
 match by chance far more often than rough ones, so each pair has the null of its own smoothness.
 """
 
@@ -16,14 +16,8 @@ import pandas as pd
 from ppi.core.blas import one_blas_thread
 from ppi.core.errors import InputError, LimitError
 from ppi.core.options import Options, option
-from ppi.expression.clustering.distances.smoothness import (
-    MOST_SMOOTH,
-    graded_series,
-    inflation,
-    row_smoothness,
-    smooth_series,
-)
-from ppi.expression.clustering.distances.spearman import rank_rows
+from ppi.expression.arrays import ratio
+from ppi.expression.clustering.correlation import rank_rows
 
 SHORTEST_WINDOW = 4
 MOST_TIMES = 120
@@ -32,7 +26,7 @@ _SIMULATED_GRADES = 5  # of smoothness; the nulls between them are interpolated
 _GRADES = 25
 _EVIDENCE_STEPS = 64  # to a unit of evidence, in the tables that correct it
 _TRUSTED_COUNT = 50  # a tail with fewer simulated pairs than this is extrapolated
-_CACHED_PRODUCTS = 2**17  # float32 products that fit in a core's cache
+_CANDIDATES = 25  # random series, for each one that a grade's null takes
 
 
 @dataclass(frozen=True)
@@ -52,7 +46,7 @@ class ClarityOptions(Options):
         None,
         "Correlation of neighbouring times in the null; by default each row's own.",
         at_least=0,
-        at_most=MOST_SMOOTH,
+        at_most=0.99,
     )
     seed: int = option(0, "Seed of the simulated null.", at_least=0)
 
@@ -60,7 +54,7 @@ class ClarityOptions(Options):
 def clarity_distance(left: np.ndarray, right: np.ndarray, options: ClarityOptions) -> np.ndarray:
     """1 − the correlation of whole, unshifted series that would be as significant."""
     null = _null(left.shape[1], options)
-    grades = null.grades(row_smoothness(left)[:, None], row_smoothness(right))
+    grades = null.grades(_row_smoothness(left)[:, None], _row_smoothness(right))
     best, starts = np.zeros(grades.shape, dtype=np.float32), grades * (_LEVELS + 1)
     for length, evidence in null.evidence.items():
         correlation = _best_correlation(_windows(left, length), _windows(right, length), options)
@@ -72,7 +66,7 @@ def clarity_distance(left: np.ndarray, right: np.ndarray, options: ClarityOption
 def clarity_details(left: np.ndarray, right: np.ndarray, options: ClarityOptions) -> pd.DataFrame:
     """Where row i of `left` best matches row i of `right`. A positive shift means `right` lags."""
     null = _null(left.shape[1], options)
-    grades = null.grades(row_smoothness(left), row_smoothness(right))
+    grades = null.grades(_row_smoothness(left), _row_smoothness(right))
     best = np.full((5, len(left)), -1.0)
     for length, evidence in reversed(null.evidence.items()):
         ours, theirs = _windows(left, length), _windows(right, length)
@@ -85,16 +79,9 @@ def clarity_details(left: np.ndarray, right: np.ndarray, options: ClarityOptions
             )
             best = np.where(found[0] > best[0], found, best)
     p_value = np.exp(-null.corrected(best[0], grades))
-    shift, first, window = best[2:].astype(np.int64)
-    return pd.DataFrame(
-        {
-            "correlation": best[1],
-            "shift": shift,
-            "start": first,
-            "window": window,
-            "p_value": p_value,
-        }
-    )
+    table = pd.DataFrame(best[2:].T, columns=["shift", "start", "window"]).astype(np.int64)
+    table.insert(0, "correlation", best[1])
+    return table.assign(p_value=p_value)
 
 
 @dataclass(frozen=True)
@@ -110,7 +97,7 @@ class _Null:
     most_inflation: float
 
     def grades(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
-        shares = np.minimum(inflation(left, right) / self.most_inflation, 1)
+        shares = np.minimum(_inflation(left, right) / self.most_inflation, 1)
         return (shares * (len(self.final) - 1) + 0.5).astype(np.intp)
 
     def corrected(self, best: np.ndarray, grades: np.ndarray) -> np.ndarray:
@@ -129,13 +116,13 @@ def _null(times: int, options: ClarityOptions) -> _Null:
         series = smooth_series(random.normal(size=(count, times)), options.smoothness)
         evidence, final = _simulated(series, options.smoothness, options)
         return _Null(dict(zip(lengths, evidence[:, None], strict=True)), final[None], np.inf)
-    smoothness, series = graded_series(count, times, _SIMULATED_GRADES, random)
+    smoothness, series = _graded_series(count, times, random)
     nulls = [_simulated(*each, options) for each in zip(series, smoothness, strict=True)]
     places = np.linspace(0, _SIMULATED_GRADES - 1, _GRADES)[:, None]
     blend = np.maximum(1 - np.abs(places - np.arange(_SIMULATED_GRADES)), 0).astype(np.float32)
     evidence = blend @ np.stack([evidence for evidence, _ in nulls], axis=1)
     final = blend @ np.array([final for _, final in nulls])
-    most = float(inflation(smoothness[-1], smoothness[-1]))
+    most = float(_inflation(smoothness[-1], smoothness[-1]))
     return _Null(dict(zip(lengths, evidence, strict=True)), final, most)
 
 
@@ -199,18 +186,11 @@ def _windows(values: np.ndarray, length: int) -> np.ndarray:
 
 
 def _best_correlation(ours: np.ndarray, theirs: np.ndarray, options: ClarityOptions) -> np.ndarray:
-    starts, rows, _ = ours.shape
-    best = np.zeros((rows, theirs.shape[1]), dtype=np.float32)
-    columns = np.ascontiguousarray(theirs.swapaxes(1, 2))
-    strip = max(1, _CACHED_PRODUCTS // best.shape[1])
-    for top in range(0, rows, strip):
-        part = best[top : top + strip]
-        product = np.empty_like(part)
-        for start in range(starts):
-            for other in columns[_within_reach(start, starts, options)]:
-                np.maximum(
-                    part, np.matmul(ours[start, top : top + strip], other, product), out=part
-                )
+    best = np.zeros((ours.shape[1], theirs.shape[1]), dtype=np.float32)
+    product = np.empty_like(best)
+    for start, window in enumerate(ours):
+        for other in theirs[_within_reach(start, len(ours), options)]:
+            np.maximum(best, np.matmul(window, other.T, product), out=best)
     return best
 
 
@@ -221,3 +201,43 @@ def _within_reach(start: int, starts: int, options: ClarityOptions) -> slice:
 
 def _level(correlation: np.ndarray) -> np.ndarray:
     return (np.maximum(correlation, 0) * _LEVELS + 0.5).astype(np.intp)
+
+
+def smooth_series(noise: np.ndarray, smoothness: float | np.ndarray) -> np.ndarray:
+    """From standard normal noise, AR(1) series whose lag-1 autocorrelation is `smoothness`."""
+    series = noise.copy()
+    for time in range(1, series.shape[-1]):
+        series[..., time] *= np.sqrt(1 - smoothness**2)
+        series[..., time] += smoothness * series[..., time - 1]
+    return series
+
+
+def _row_smoothness(values: np.ndarray) -> np.ndarray:
+    """Each row's lag-1 autocorrelation of ranks, which is about 0 for shuffled times."""
+    ranks = rank_rows(values)
+    present = np.isfinite(ranks)
+    counts = present.sum(axis=1)
+    centred = np.nan_to_num(ranks - (counts[:, None] + 1) / 2)
+    neighbours = (present[:, 1:] & present[:, :-1]).sum(axis=1)
+    products = ratio((centred[:, 1:] * centred[:, :-1]).sum(axis=1) * (counts - 1), neighbours)
+    return np.clip(ratio(products, (centred**2).sum(axis=1)) + ratio(1, counts), -0.999, 0.999)
+
+
+def _inflation(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """Half the log of Bartlett's factor, by which smoothness widens chance correlations."""
+    return np.arctanh(np.maximum(left * right, 0))
+
+
+def _graded_series(count: int, times: int, random: np.random.Generator) -> tuple[np.ndarray, ...]:
+    """The smoothness of each grade, and grades × `count` × times of series that show it.
+
+    The grades are evenly spaced in `_inflation`, from none to that of the smoothest random walks.
+    """
+    candidates = _CANDIDATES * count
+    chosen = 1.2 * np.sin(np.linspace(0, np.pi / 2, candidates)) - 0.2
+    series = smooth_series(random.normal(size=(candidates, times)), np.minimum(chosen, 0.999))
+    shown = _row_smoothness(series)
+    highest = np.sort(shown)[-count // 2]
+    wanted = np.sqrt(np.tanh(np.linspace(0, _inflation(highest, highest), _SIMULATED_GRADES)))
+    nearest = np.argsort(np.abs(shown - wanted[:, None]), axis=1)[:, :count]
+    return wanted, series[random.permuted(nearest, axis=1)]

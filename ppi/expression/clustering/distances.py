@@ -1,30 +1,40 @@
-"""The distances, by name."""
+"""The distances, by name. Each gives a number, or NaN, to every pair of rows of two blocks."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ppi.core.methods import Method, MethodTable
-from ppi.expression.clustering.distances import clarity, euclidean, kendall, pearson, spearman
-
-Between: TypeAlias = Callable[[np.ndarray, np.ndarray, Any], np.ndarray]
+from ppi.core.options import Options
+from ppi.expression.clustering.clarity import ClarityOptions, clarity_details, clarity_distance
+from ppi.expression.clustering.correlation import kendall, pearson, rank_rows, spearman, z_scores
 
 
 @dataclass(frozen=True, kw_only=True)
-class Distance(Method[Between]):
-    # Whether it compares shapes, so that a constant row has no distance to anything.
+class Distance(Method[Callable[[np.ndarray, np.ndarray, Any], np.ndarray]]):
+    # Whether it is 1 − a correlation, so that a constant row has no distance to anything.
     of_shape: bool = True
     # Whether it reads the columns as times, and so cannot compare samples.
     of_series: bool = False
-    # The distance given to two rows that share too few values: that of unrelated rows.
-    unrelated: Callable[[np.ndarray], float] = lambda values: 1.0
     # Rows as points whose squared Euclidean distance grows with this one, for k-means.
     as_points: Callable[[np.ndarray], np.ndarray] | None = None
     # More columns about row i of one block and row i of another.
     details: Callable[[np.ndarray, np.ndarray, Any], pd.DataFrame] | None = None
+
+
+def euclidean(left: np.ndarray, right: np.ndarray, _: Options) -> np.ndarray:
+    """√Σ (x − y)² over the values that both rows have, scaled up to a full row as by R's `dist`."""
+    from scipy.spatial.distance import cdist
+
+    if not (np.isnan(left).any() or np.isnan(right).any()):
+        return cdist(left, right)
+    from sklearn.metrics.pairwise import nan_euclidean_distances
+
+    centre = np.nan_to_num(left).mean(axis=0)  # It expands the square, which loses digits.
+    return nan_euclidean_distances(left - centre, right - centre)
 
 
 DEFAULT_DISTANCE = "pearson"
@@ -33,47 +43,46 @@ DISTANCES = MethodTable(
     "distance",
     Distance(
         name="pearson",
-        function=pearson.pearson_distance,
+        function=lambda left, right, _: 1 - pearson(left, right),
         description="Profiles of the same shape are close.",
         score="1 − Pearson's r",
-        as_points=pearson.standardized,
+        as_points=z_scores,
     ),
     Distance(
         name="absolute",
-        function=pearson.absolute_distance,
+        function=lambda left, right, _: 1 - np.abs(pearson(left, right)),
         description="Profiles of the same or of opposite shape are close.",
         score="1 − |Pearson's r|",
     ),
     Distance(
         name="spearman",
-        function=spearman.spearman_distance,
+        function=lambda left, right, _: 1 - spearman(left, right),
         description="Compares ranks, so that no single value dominates.",
         score="1 − Spearman's ρ",
-        as_points=lambda values: pearson.standardized(spearman.rank_rows(values)),
+        as_points=lambda values: z_scores(rank_rows(values)),
     ),
     Distance(
         name="kendall",
-        function=kendall.kendall_distance,
+        function=lambda left, right, _: 1 - kendall(left, right),
         description="Compares the order of every two values.",
         score="1 − Kendall's τ-b",
     ),
     Distance(
         name="euclidean",
-        function=euclidean.euclidean_distance,
+        function=euclidean,
         description="Profiles of the same shape, level and amplitude are close.",
         score="Euclidean distance",
         of_shape=False,
-        unrelated=euclidean.typical_distance,
         as_points=np.asarray,
     ),
     Distance(
         name="clarity",
-        function=clarity.clarity_distance,
-        options=clarity.ClarityOptions,
+        function=clarity_distance,
+        options=ClarityOptions,
         description="Time series that agree over a window, even with a delay, are close.",
         score="1 − the correlation of whole series that is as significant as the best local one",
         citation="Balasubramaniyan et al. 2005",
         of_series=True,
-        details=clarity.clarity_details,
+        details=clarity_details,
     ),
 )
