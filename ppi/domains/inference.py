@@ -14,9 +14,9 @@ from ppi.core.runtime import Progress, Runtime
 from ppi.domains.arrays import distinct
 from ppi.domains.methods.fit import Fit
 from ppi.domains.methods.table import DEFAULT_METHOD, METHODS, InferenceMethod
-from ppi.domains.model.model import Model, ScreenChoices, Setup, network_of, what_is_predicted
+from ppi.domains.model.model import Model, Setup, network_of, what_is_predicted
 from ppi.domains.network.names import domain_names
-from ppi.domains.network.network import Network
+from ppi.domains.network.network import Network, ScreenChoices
 from ppi.domains.network.problem import Problem
 from ppi.domains.network.screen import NetworkOptions, Screen, named
 from ppi.domains.network.structures import known_contacts
@@ -62,6 +62,7 @@ def fit_model(
         row.numerical,
         summary["threshold"],
         summary["stopped_early"],
+        tuple(network.side_tables),
     )
     state = fit.state if row.state else None
     model = Model(row.name, settings.as_dict(), summary, tables, setup, state)
@@ -110,10 +111,16 @@ def _ranked(problem: Problem, fit: Fit) -> pd.DataFrame:
 
 def _summary(method: InferenceMethod, problem: Problem, fit: Fit) -> dict[str, Any]:
     screens = [_of_screen(method, problem, screen) for screen in problem.network.screens]
+    network = problem.network
+    proteins = network.universe if method.needs_domains else network.screened
+    counted = zip(network.screens, network.places, strict=True)
+    places = np.concatenate([own[s.counted & s.listed.positive] for s, own in counted])
+    interacts = problem.positive if method.needs_domains else np.bincount(places) > 0
     notes = list(fit.summary.get("notes", []))
     return {
         "method": method.name,
-        **{name: sum(screen[name] for screen in screens) for name in ("proteins", "interactions")},
+        "proteins": int(proteins.sum()),
+        "interactions": int(interacts.sum()),
         "objective": None if fit.objective is None else float(fit.objective),
         "converged": bool(fit.converged),
         "stopped_early": "" if fit.converged else next(iter(notes), "It did not converge."),
@@ -125,7 +132,7 @@ def _summary(method: InferenceMethod, problem: Problem, fit: Fit) -> dict[str, A
         **{name: screens[0][name] for name in ("network", "listed_pairs")},
         **({"screens": screens} if len(screens) > 1 else {}),
         **fit.summary,
-        "notes": [*notes, *([_STRENGTH_NOTE] if method.numerical else [])],
+        "notes": [*notes, *network.overlaps.notes, *([_STRENGTH_NOTE] if method.numerical else [])],
     }
 
 

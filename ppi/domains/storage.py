@@ -7,13 +7,20 @@ import msgspec
 import pandas as pd
 
 from ppi.core.errors import InputError
+from ppi.core.runtime import Runtime
 from ppi.domains.inference import fit_model
 from ppi.domains.methods.table import METHODS
-from ppi.domains.model.model import Model, ScreenChoices, Setup
+from ppi.domains.model.model import Model, Setup
 from ppi.domains.network.network import Network
-from ppi.domains.network.screen import NetworkOptions
 
-Parts = tuple[Mapping[str, Any], Mapping[str, pd.DataFrame]]
+Metadata = Mapping[str, Any]
+Tables = Mapping[str, pd.DataFrame]
+Parts = tuple[Metadata, Tables]
+
+_REFITTED_NOTE = (
+    "An earlier release stored this model, and it was fitted again from its own tables. The table "
+    "earlier_domain_pairs holds that release's result."
+)
 
 
 def to_parts(model: Model) -> Parts:
@@ -22,19 +29,16 @@ def to_parts(model: Model) -> Parts:
     return reports | typed, model.tables
 
 
-def from_parts(metadata: Mapping[str, Any], tables: Mapping[str, pd.DataFrame]) -> Model:
-    method, state = METHODS[metadata["method"]], None
-    if method.state:
-        defaults = {field.name: field.default for field in msgspec.structs.fields(method.state)}
-        if metadata["state"]["version"] > defaults["version"]:
-            raise InputError("This model was fitted by a later release. Upgrade ppi.")
-        state = msgspec.convert(metadata["state"], method.state)
-    setup = msgspec.convert(metadata["setup"], Setup)
+def from_parts(metadata: Metadata, tables: Tables) -> Model:
+    if _versions_behind(metadata) < 0:
+        raise InputError("This model was fitted by a later release. Upgrade ppi.")
+    method, setup = METHODS[metadata["method"]], msgspec.convert(metadata["setup"], Setup)
+    state = msgspec.convert(metadata["state"], method.state) if method.state else None
     return Model(method.name, metadata["options"], metadata["summary"], tables, setup, state)
 
 
 def try_out(model: Model) -> None:
-    """Use a stranger's model in every way, to find out now if it is not whole."""
+    """Use an imported model in every way, to find out now if it is not whole."""
     METHODS[model.method].parse(model.options)
     pairs = model.domain_pair_ids
     if len(pairs) and min(pairs.first.min(), pairs.second.min()) < 0:
@@ -43,17 +47,54 @@ def try_out(model: Model) -> None:
         model.predict(model.tables["interactions"].head(100))
 
 
-def from_first_format(metadata: Mapping[str, Any], tables: Mapping[str, pd.DataFrame]) -> Parts:
-    """Format version 1 kept everything in the summary. Its tables stay as they were stored."""
+def needs_refit(metadata: Metadata, version: int) -> bool:
+    """Whether the state that was stored in this format is not one that the method still has."""
+    if version == 1:
+        return metadata["method"] in ("evidence", "blend")
+    return _versions_behind(metadata) > 0
+
+
+def upgrade(metadata: Metadata, tables: Tables, version: int, runtime: Runtime) -> Parts:
+    """What `from_parts` takes, from what was stored in this format."""
+    refit = needs_refit(metadata, version)
+    if version == 1:
+        metadata = _from_first_format(metadata)
+    if not refit:
+        return metadata, tables
+    setup = msgspec.convert(metadata["setup"], Setup)
+    network = Network.from_stored(tables, setup.screens, setup.side_tables)
+    model = fit_model(network, metadata["method"], metadata["options"], runtime)
+    summary = metadata["summary"] | model.summary
+    # The stored tables have no repeated rows left to count.
+    summary["listed_pairs"] = metadata["summary"]["listed_pairs"]
+    summary["notes"].append(_REFITTED_NOTE)
+    fresh, fresh_tables = to_parts(model)
+    earlier = {"earlier_domain_pairs": tables["domain_pairs"]}
+    return {**fresh, "summary": summary}, {**fresh_tables, **earlier}
+
+
+def _versions_behind(metadata: Metadata) -> int:
+    if (state := METHODS[metadata["method"]].state) is None:
+        return 0
+    defaults = {field.name: field.default for field in msgspec.structs.fields(state)}
+    return defaults["version"] - metadata["state"]["version"]
+
+
+def _from_first_format(metadata: Metadata) -> Metadata:
+    """Format 1 kept the setup and the state in the summary."""
     method, summary = METHODS[metadata["method"]], metadata["summary"]
-    screen = ScreenChoices("", NetworkOptions(**summary["network"]))
     cause = "" if summary["converged"] else next(iter(summary["notes"]), "It did not converge.")
-    setup = Setup((screen,), method.numerical, summary["threshold"], cause)
-    state: Any = {"version": 1}
+    setup = {
+        "screens": [{"name": "", "options": summary["network"]}],
+        "numerical": method.numerical,
+        "threshold": summary["threshold"],
+        "stopped_early": cause,
+    }
+    state = {"version": 1}
     if method.name == "svm":
         state |= {"intercept": summary["intercept"], **summary["calibration"]}
-    elif method.name in ("evidence", "blend"):
-        network = Network.from_stored(tables, [(screen.name, screen.options)])
-        refitted = fit_model(network, method.name, metadata["options"])
-        state, tables = refitted.state, {**refitted.tables, **tables}
-    return {**metadata, **msgspec.to_builtins({"setup": setup, "state": state})}, tables
+    return {**metadata, "setup": setup, "state": state}
+
+
+def from_first_format(metadata: Metadata, tables: Tables) -> Parts:
+    return upgrade(metadata, tables, 1, Runtime())

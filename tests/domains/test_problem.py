@@ -11,11 +11,10 @@ from hypothesis import strategies as st
 from ppi.core.errors import LimitError
 from ppi.core.runtime import Runtime
 from ppi.domains.inference import infer
-from ppi.domains.network import domain_pairs, rows
 from ppi.domains.network.network import Network
 from ppi.domains.network.problem import Problem
 from ppi.domains.network.screen import NetworkOptions
-from tests.domains.networks import Listing, simulated, small_networks, tables
+from tests.domains.networks import Listing, small_networks, tables
 from tests.effort import cases
 
 
@@ -64,21 +63,21 @@ def test_listed_pairs(network, numerical):
     assert_as_listed(problem, Listing(*network, listed=True))
 
 
-def test_hashes_that_differ_only_in_their_low_bits_are_ordered():
+def test_a_network_of_many_batches_has_the_rows_of_its_pairs():
     random = np.random.default_rng(0)
-    hashes = random.integers(50, size=5000).astype(np.uint64)
-    assert (rows._stable_order(hashes) == np.argsort(hashes, kind="stable")).all()
-
-
-def test_many_batches_give_the_very_same_rows(monkeypatch):
-    network = simulated()
-    whole = Problem(Network.from_tables(*network)).rows
-    monkeypatch.setattr(rows, "_BATCH", 40)
-    monkeypatch.setattr(rows, "_WORTH_MERGING", 40)
-    monkeypatch.setattr(domain_pairs, "_BATCH", 40)
-    problem = Problem(Network.from_tables(*network))
-    assert_as_listed(problem, Listing(*network))
-    assert (problem.rows.matrix != whole.matrix).nnz == 0
+    held = {
+        f"P{number}": ["x", *random.choice(list("abcdefghijklmnopqrstuvw"), 3)]
+        for number in range(900)
+    }
+    pairs = [(f"P{number}", f"P{number + 1}") for number in range(0, 900, 2)]
+    stages = []
+    problem = Problem(
+        Network.from_tables(*tables(pairs, held)), runtime=Runtime(report=stages.append)
+    )
+    by_column = problem.rows.matrix.T @ problem.rows.weight
+    assert sum(now.stage == "Building rows" for now in stages) > 1
+    assert (by_column[problem.groups] == problem.pairs).all()
+    assert problem.rows.weight.sum() == 900 * 899 / 2
 
 
 @given(small_networks())

@@ -5,14 +5,16 @@ import itertools
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 import ppi
 from ppi.domains.methods.table import METHODS
 from ppi.domains.network.network import Network
 from ppi.domains.network.problem import Problem
-from ppi.domains.network.screen import ScreenTables
-from tests.domains.networks import Listing, pairs_table, simulated, tables
+from ppi.domains.network.screen import NetworkOptions, ScreenTables
+from tests.domains.networks import Listing, pairs_table, simulated, small_networks, tables
 
 KEYS = ["domain_a", "domain_b"]
 # The others share a threshold or an intercept, or pool the screens on purpose.
@@ -46,27 +48,63 @@ def test_screens_with_no_domain_in_common_give_what_each_gives_alone(method, opt
         pd.testing.assert_frame_equal(together.predict(pairs), model.predict(pairs), atol=1e-6)
 
 
-def test_rows_are_summed_over_an_unlabelled_and_a_labelled_screen():
-    unlabelled, (pairs, domains) = simulated(seed=1), simulated(seed=2)
-    pairs = pairs.assign(label=(pairs["strength"] > 0.4).astype(int))
-    pairs["strength"] *= pairs["label"]
-    labelled = renamed(pairs, domains)
-    problem = Problem(
-        Network.from_screens([ScreenTables(*unlabelled), ScreenTables(*labelled)], {})
-    )
-
-    listings = [Listing(*unlabelled), Listing(*labelled, listed=True)]
-    candidates = sorted({*listings[0].candidates, *listings[1].candidates})
-    holds = np.array([[d in held for d in candidates] for part in listings for held in part.holds])
-    positive = np.concatenate([part.positive for part in listings])
+@given(st.lists(st.tuples(small_networks(), st.booleans()), min_size=2, max_size=4))
+def test_a_protein_pair_of_several_screens_counts_once(drawn):
+    domains = pd.concat([own for (_, own), _ in drawn])
+    screens, in_use = [], {}
+    for (pairs, _), listed in drawn:
+        options = NetworkOptions(negatives="listed" if listed else "unlisted")
+        screens.append(ScreenTables(pairs, domains, options=options))
+    network = Network.from_screens(screens, {})
+    for given_tables, screen in zip(screens, network.screens, strict=True):
+        part = Listing(given_tables.interactions, domains, listed=screen.lists_negatives)
+        for pair, positive, holds in zip(part.pairs, part.positive, part.holds, strict=True):
+            in_use[pair] = positive or in_use.get(pair, [False])[0], holds
+    candidates = sorted(set().union(*(holds for positive, holds in in_use.values() if positive)))
+    holds = np.array([[pair in held for pair in candidates] for _, held in in_use.values()])
+    positive, problem = np.array([found for found, _ in in_use.values()]), Problem(network)
+    assert problem.pair_count == len(in_use)
     assert (problem.pairs == holds.sum(axis=0)).all()
     assert (problem.interacting == holds[positive].sum(axis=0)).all()
-    assert problem.pair_count == len(holds)
     rates = np.random.default_rng(0).random(len(problem.representatives))
     by_row = np.exp(-(problem.rows.matrix @ (rates * problem.multiplicity)))
     by_pair = np.exp(-(holds @ rates[problem.groups]))
     assert_allclose(by_row @ problem.rows.positive, by_pair[positive].sum())
     assert_allclose(by_row @ problem.rows.negative + problem.bare_pairs, by_pair[~positive].sum())
+
+
+@pytest.mark.parametrize("method", METHODS.names)
+def test_a_subset_of_a_screen_adds_nothing_and_a_note_says_so(method):
+    interactions, domains = simulated()
+    alone = ppi.infer(interactions, domains, method)
+    pooled = ppi.infer(interactions, domains, method, with_=[(interactions[::2], domains)])
+    pd.testing.assert_frame_equal(pooled.domain_pairs, alone.domain_pairs, atol=1e-6)
+    for count in ("proteins", "interactions", "pairs_in_use"):
+        assert pooled.summary[count] == alone.summary[count]
+    assert any("these count once" in note for note in pooled.summary["notes"])
+
+
+@pytest.mark.parametrize(
+    ("second", "kept"),
+    [
+        (range(16, 26), [20, 10]),
+        (range(13, 23), [13, 10]),
+        (range(11, 21), [20, 1]),
+        (range(5, 15), [20]),
+    ],
+    ids=["independent", "mostly shared", "nearly a subset", "a subset"],
+)
+def test_which_screen_keeps_the_shared_interactions(second, kept):
+    def screen(numbers):
+        pairs = [(f"A{number}", f"B{number}") for number in numbers]
+        return ScreenTables(*tables(pairs, dict.fromkeys(itertools.chain(*pairs), "x")))
+
+    for order in (1, -1):
+        network = Network.from_screens([screen(range(20)), screen(second)][::order], {})
+        once = network.without_repeats
+        assert [len(own.listed) for own in once.screens] == kept[::order]
+        assert len(once.listed) == len(network.listed)
+        assert bool(network.overlaps.notes) == (kept != [20, 10])
 
 
 @pytest.mark.parametrize("method", [row.name for row in METHODS if row.state])

@@ -17,17 +17,11 @@ from ppi.domains.model.pairs import predict_pairs
 from ppi.domains.model.prediction import Fitted, Predictor, Query, State
 from ppi.domains.network.annotation import Annotation
 from ppi.domains.network.domain_pairs import DomainPairs
-from ppi.domains.network.network import Network
-from ppi.domains.network.screen import NetworkOptions
+from ppi.domains.network.network import Network, ScreenChoices
 
 Built = TypeVar("Built")
 # Indexes and predictors take about this many times the tables from which they are built.
 _BYTES_PER_STORED_BYTE = 3
-
-
-class ScreenChoices(msgspec.Struct, frozen=True):
-    name: str
-    options: NetworkOptions
 
 
 class Setup(msgspec.Struct, frozen=True):
@@ -40,6 +34,15 @@ class Setup(msgspec.Struct, frozen=True):
     threshold: float | None = None
     # Why the fit is not the method's own answer, if it is not.
     stopped_early: str = ""
+    # Which of its tables are the network's side tables. Formats 1 and 2 had no others than these.
+    side_tables: tuple[str, ...] = (
+        "proteins",
+        "sequences",
+        "domain_names",
+        "structures",
+        "embeddings",
+        "motifs",
+    )
 
 
 class Model:
@@ -222,8 +225,7 @@ def what_is_predicted(numerical: bool) -> str:
 
 
 def network_of(model: Model) -> Network:
-    screens = [(screen.name, screen.options) for screen in model.setup.screens]
-    return Network.from_stored(model.tables, screens)
+    return Network.from_stored(model.tables, model.setup.screens, model.setup.side_tables)
 
 
 def _fitted(model: Model) -> Fitted:

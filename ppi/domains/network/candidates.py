@@ -8,8 +8,10 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from ppi.core.runtime import Runtime
-from ppi.domains.arrays import Ints, map_batches, pair_keys
+from ppi.domains.arrays import Ints, Mask, batches, distinct, map_batches, pair_keys, random_hashes
 from ppi.domains.network.domain_pairs import DomainPairs, combination_batches, combinations
+
+_ENTRIES_AT_ONCE = 2_000_000
 
 
 def find_candidates(
@@ -20,7 +22,7 @@ def find_candidates(
 
     def keys_of(batch: slice) -> Ints:
         _, left, right = combinations(incidence, first[batch], second[batch])
-        return _sorted_distinct(pair_keys(left, right, domain_count))
+        return pair_keys(left, right, domain_count)
 
     work = combination_batches(incidence, first, second)
     keys = list(map_batches("Finding candidates", keys_of, work, runtime))
@@ -29,35 +31,58 @@ def find_candidates(
 
 def pairs_of_keys(keys: list[Ints], domain_count: int) -> DomainPairs:
     """The distinct domain pairs that these `pair_keys` stand for, sorted."""
-    low, high = np.divmod(_sorted_distinct(np.concatenate(keys)), domain_count)
+    ordered = np.sort(np.concatenate(keys))
+    low, high = np.divmod(ordered[np.diff(ordered, prepend=-1) > 0], domain_count)
     return DomainPairs(low.astype(np.int32), high.astype(np.int32), domain_count)
 
 
-def _sorted_distinct(keys: Ints) -> Ints:
-    """Several times quicker than np.unique, which hashes before it sorts."""
-    keys = np.sort(keys)
-    return keys[np.diff(keys, prepend=-1) > 0]
+class SumsBetweenGroups:
+    """Σ wᵢwⱼ over the proteins i of one group and j of another that share a screen, i = j included.
+
+    `groups` is proteins × groups, and `screens` is proteins × screens. Proteins of the same screens
+    are summed first, so that no protein pair is listed. It is exact in wrapping integers too.
+    """
+
+    def __init__(self, groups: csr_array, screens: Mask, weights: NDArray[Any]) -> None:
+        kind, examples = distinct(screens @ random_hashes(screens.shape[1]))
+        of_kind = csr_array((weights, (np.arange(len(kind)), kind)))
+        self._by_kind = groups.astype(weights.dtype).T.tocsr() @ of_kind
+        self._reached = self._by_kind @ (screens[examples] @ screens[examples].T)
+
+    def __call__(self, first: Ints, second: Ints) -> NDArray[Any]:
+        sums = []
+        for batch in batches(np.diff(self._by_kind.indptr)[first], _ENTRIES_AT_ONCE):
+            terms = self._by_kind[first[batch]]
+            terms.data *= self._reached[second[batch].repeat(np.diff(terms.indptr)), terms.indices]
+            sums.append(terms @ np.ones(terms.shape[1], terms.dtype))
+        return np.concatenate(sums)
 
 
 @dataclass(frozen=True, eq=False)
 class AllPairs:
-    """Every unordered pair of some proteins, as a closed form rather than a list."""
+    """Every unordered pair of proteins that share a screen, as a closed form rather than a list."""
 
     candidates: DomainPairs
     incidence: csr_array
     # `candidates.within(incidence)`
     within: csr_array
-    self_pairs: bool
+    # Whether a protein pairs with itself: for all of them, or for each.
+    self_pairs: bool | Mask
+    # Proteins × screens. Without it, all are in one.
+    screens: Mask | None = None
 
     def twice_sum(self, weights: NDArray[Any]) -> NDArray[Any]:
         """For each candidate, 2 Σ wᵢwⱼ over the protein pairs that hold it.
 
         It is left doubled so that it is exact in wrapping integers too.
         """
-        by_domain = self.incidence.astype(weights.dtype).T @ weights
-        within = self.within.astype(weights.dtype).T
-        both, squares = within @ weights, within @ weights**2
-        ordered = by_domain[self.candidates.first] * by_domain[self.candidates.second]
+        screens = np.ones((len(weights), 1), bool) if self.screens is None else self.screens
+        by_domain = SumsBetweenGroups(self.incidence, screens, weights)
+        sums = 2 * by_domain(self.candidates.first, self.candidates.second)
         # Two proteins that each have both domains were counted in both orders.
-        unordered = 2 * ordered - (both**2 - squares)
-        return unordered if self.self_pairs else unordered - 2 * squares
+        fused = np.unique(self.within.indices)
+        within, each = self.within[:, fused].astype(weights.dtype), np.arange(len(fused))
+        sums[fused] -= SumsBetweenGroups(within, screens, weights)(each, each)
+        squares = weights**2 * screens.any(axis=1)
+        sums[fused] += within.T @ (2 * squares * self.self_pairs - squares)
+        return sums

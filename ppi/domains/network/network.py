@@ -13,10 +13,17 @@ from ppi.core.errors import InputError
 from ppi.domains.arrays import Ints, Mask, pair_keys
 from ppi.domains.network.annotation import Annotation
 from ppi.domains.network.domain_pairs import DomainPairs
+from ppi.domains.network.overlaps import Overlaps, find_overlaps
 from ppi.domains.network.screen import ListedPairs, NetworkOptions, Screen, ScreenTables
 
 # Where a network has several screens, this column of its tables numbers them from 0.
 _SCREEN = "screen"
+
+
+@dataclass(frozen=True)
+class ScreenChoices:
+    name: str
+    options: NetworkOptions
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,20 +70,22 @@ class Network:
 
     @classmethod
     def from_stored(
-        cls, tables: Mapping[str, pd.DataFrame], screens: Sequence[tuple[str, NetworkOptions]]
+        cls,
+        tables: Mapping[str, pd.DataFrame],
+        screens: Sequence[ScreenChoices],
+        side_tables: Sequence[str],
     ) -> Self:
-        """From what `to_tables` gave, and each screen's name and choices."""
+        """From what `to_tables` gave, each screen's choices, and the side tables' names."""
 
         def part(name: str, number: int) -> pd.DataFrame:
             table = tables[name]
             return table if len(screens) == 1 else table[table[_SCREEN] == number]
 
         given = [
-            ScreenTables(part("interactions", number), part("domains", number), *screen)
-            for number, screen in enumerate(screens)
+            ScreenTables(part("interactions", number), part("domains", number), s.name, s.options)
+            for number, s in enumerate(screens)
         ]
-        side_tables = {n: t for n, t in tables.items() if n not in ("interactions", "domains")}
-        return cls.from_screens(given, side_tables)
+        return cls.from_screens(given, {n: t for n, t in tables.items() if n in side_tables})
 
     def to_tables(self) -> dict[str, pd.DataFrame]:
         return {
@@ -127,6 +136,10 @@ class Network:
     def universe(self) -> Mask:
         return np.logical_or.reduce([screen.universe for screen in self.screens])
 
+    @cached_property
+    def screened(self) -> Mask:
+        return np.logical_or.reduce([screen.screened for screen in self.screens])
+
     @property
     def listed(self) -> ListedPairs:
         """Every screen's pairs, each once, as in the first screen in which it interacts."""
@@ -150,11 +163,25 @@ class Network:
         if len(self.screens) == 1:
             return self.main.listed, [np.arange(len(self.main.listed))]
         every = ListedPairs.joined([screen.listed for screen in self.screens])
-        keys = pair_keys(every.first, every.second, len(self.annotation.proteins))
-        order = np.lexsort((~every.positive, keys))
-        kept = order[np.diff(keys[order], prepend=-1) > 0]
+        count = len(self.annotation.proteins)
+        keys, kept = pair_keys(every.first, every.second, count), every.once(count)
         ends = np.cumsum([len(screen.listed) for screen in self.screens])
         return every[kept], np.split(keys[kept].searchsorted(keys), ends[:-1])
+
+    @property
+    def without_repeats(self) -> Self:
+        """For pooling evidence: where two screens are not independent, only one lists the
+        interactions that they share. A screen left with none between proteins with domains goes."""
+        repeats = self.overlaps.repeats
+        if not any(repeated.any() for repeated in repeats):
+            return self
+        rests = (s.subset(~repeated) for s, repeated in zip(self.screens, repeats, strict=True))
+        screens = tuple(rest for rest in rests if rest.listed.positive[rest.usable].any())
+        return dataclasses.replace(self, screens=screens)
+
+    @cached_property
+    def overlaps(self) -> Overlaps:
+        return find_overlaps(self.screens, self.places)
 
 
 def _stacked(tables: list[pd.DataFrame]) -> pd.DataFrame:

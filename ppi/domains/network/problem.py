@@ -4,21 +4,15 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 from ppi.core.errors import InputError
 from ppi.core.runtime import Runtime
-from ppi.domains.arrays import Floats, Hashes, Ints, Mask, distinct, random_hashes
-from ppi.domains.network.candidates import AllPairs, find_candidates
+from ppi.domains.arrays import Floats, Ints, Mask, distinct, random_hashes
+from ppi.domains.network.candidates import AllPairs, SumsBetweenGroups, find_candidates
 from ppi.domains.network.domain_pairs import DomainPairs
 from ppi.domains.network.network import Network
-from ppi.domains.network.rows import (
-    Rows,
-    all_pair_rows,
-    find_architectures,
-    fingerprints,
-    listed_rows,
-)
+from ppi.domains.network.rows import Rows, all_pair_rows, fingerprints
 from ppi.domains.network.screen import ListedPairs, Screen
 from ppi.domains.network.size import check_candidates_fit, check_rows_fit
 from ppi_solvers.blocks import Blocks, find_blocks
@@ -26,7 +20,8 @@ from ppi_solvers.blocks import Blocks, find_blocks
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """Counts and rows are summed over the screens, each of which has its own pairs in use."""
+    """A protein pair counts once: it is in use if any screen has it in use, and it interacts if
+    any of them says so."""
 
     network: Network
     # Whether strengths are fitted, on the listed pairs alone.
@@ -58,16 +53,23 @@ class Problem:
         """Which of a screen's listed pairs are in use."""
         return screen.usable & ~(self.numerical & np.isnan(screen.listed.strength))
 
-    @cached_property
+    @property
     def listed(self) -> ListedPairs:
-        """The listed pairs in use, screen after screen."""
-        return ListedPairs.joined([s.listed[self.in_use(s)] for s in self.network.screens])
+        """The listed pairs in use, screen after screen. Each is as in the first screen in which
+        it interacts."""
+        return self._listed[0]
 
-    @cached_property
+    @property
     def screen_of(self) -> Ints:
         """The screen of each of `listed`."""
-        counts = [self.in_use(screen).sum() for screen in self.network.screens]
-        return np.arange(len(counts)).repeat(counts)
+        return self._listed[1]
+
+    @cached_property
+    def _listed(self) -> tuple[ListedPairs, Ints]:
+        parts = [screen.listed[self.in_use(screen)] for screen in self.network.screens]
+        every, screens = ListedPairs.joined(parts), np.arange(len(parts))
+        kept = np.sort(every.once(self.incidence.shape[0]))
+        return every[kept], screens.repeat([len(part) for part in parts])[kept]
 
     @cached_property
     def positive(self) -> Mask:
@@ -77,11 +79,11 @@ class Problem:
     @property
     def pair_count(self) -> int:
         """How many protein pairs are in use, whether or not they hold a candidate."""
-        count = int(self._only_listed.sum())
-        for _, screen in self._all_pair_screens:
-            proteins = int(screen.universe.sum())
-            count += proteins * (proteins + (1 if screen.self_pairs else -1)) // 2
-        return count
+        screens, self_pairs = self._universes
+        ones, whole = np.ones(len(screens), dtype=np.int64), np.zeros(1, dtype=int)
+        [ordered] = SumsBetweenGroups(csr_array(ones[:, None]), screens, ones)(whole, whole)
+        different = (ordered - screens.any(axis=1).sum()) // 2
+        return int(different + self_pairs.sum() + self._only_listed.sum())
 
     @cached_property
     def candidates(self) -> DomainPairs:
@@ -112,18 +114,14 @@ class Problem:
     @cached_property
     def pairs(self) -> Ints:
         """N_d: how many pairs in use hold each candidate."""
-        counts = (self.held.T @ self._only_listed).astype(np.int64)
-        for _, screen in self._all_pair_screens:
-            counts += self._twice_sum(screen, np.ones(screen.universe.sum(), np.int64)) // 2
-        return counts
+        unlisted = self._all_pairs.twice_sum(np.ones(self.incidence.shape[0], np.int64)) // 2
+        return unlisted + (self.held.T @ self._only_listed).astype(np.int64)
 
     @cached_property
     def _grouping(self) -> tuple[Ints, Ints]:
         # A random sum over the protein pairs that hold a candidate fingerprints that set of pairs.
-        sums = fingerprints(self.held[self._only_listed].T)
-        for number, screen in self._all_pair_screens:
-            sums += self._twice_sum(screen, random_hashes(screen.universe.sum(), seed=number + 1))
-        return distinct(sums)
+        sums = self._all_pairs.twice_sum(random_hashes(self.incidence.shape[0], seed=1))
+        return distinct(sums + fingerprints(self.held[self._only_listed].T))
 
     @property
     def groups(self) -> Ints:
@@ -146,19 +144,21 @@ class Problem:
     @cached_property
     def rows(self) -> Rows:
         """Every pair in use that holds a candidate."""
-        held, chosen = self.held[:, self.representatives], self._only_listed
-        columns, parts = self.candidates[self.representatives], []
-        if chosen.any():
-            strength = self.listed.strength if self.numerical else np.full(len(chosen), np.nan)
-            values = self.positive[chosen], strength[chosen]
-            parts.append(listed_rows(held[chosen], *values, self.multiplicity))
-        found = [find_architectures(self.incidence[s.universe]) for _, s in self._all_pair_screens]
-        check_rows_fit(self.network.annotation, [a for a, _ in found], columns, self.runtime)
-        for (number, screen), (kinds, sizes) in zip(self._all_pair_screens, found, strict=True):
-            interactions = held[self.positive & (self.screen_of == number)]
-            given = columns, self.multiplicity, interactions, self.runtime
-            parts.append(all_pair_rows(kinds, sizes, screen.self_pairs, *given))
-        return Rows.summed(parts)
+        held, columns = self.held[:, self.representatives], self.candidates[self.representatives]
+        screens, self_pairs = self._universes
+        matrix, pairs = held[:0], np.zeros(0)
+        if (tested := screens.any(axis=1)).any():
+            incidence = self.incidence[tested]
+            check_rows_fit(self.network.annotation, incidence, columns, self.runtime)
+            given = screens[tested], self_pairs[tested], columns, self.runtime
+            matrix, pairs = all_pair_rows(incidence, *given)
+        # All those pairs count as negative at first, and each listed one then corrects its row.
+        positive = np.append(np.zeros(len(pairs)), self.positive).astype(float)
+        negative = np.append(pairs, self._only_listed - self.positive.astype(float))
+        strength = self.listed.strength if self.numerical else np.full(len(positive), np.nan)
+        matrix = vstack([matrix, held], format="csr")
+        rows = Rows(matrix, positive, negative, self.multiplicity, strength).merged()
+        return rows.take(np.diff(rows.matrix.indptr) > 0)
 
     @property
     def bare_pairs(self) -> int:
@@ -169,17 +169,26 @@ class Problem:
     def blocks(self) -> Blocks:
         return find_blocks(self.rows.matrix)
 
+    @cached_property
+    def _universes(self) -> tuple[Mask, Mask]:
+        """Proteins × screens: those of which a screen has all pairs in use. And the proteins whose
+        pair with themselves is among these."""
+        screens = self.network.screens
+        universes = np.column_stack([s.universe & self.uses_all_pairs(s) for s in screens])
+        return universes, universes @ np.array([screen.self_pairs for screen in screens])
+
     @property
-    def _all_pair_screens(self) -> list[tuple[int, Screen]]:
-        screens = enumerate(self.network.screens)
-        return [(k, s) for k, s in screens if self.uses_all_pairs(s) and s.universe.any()]
+    def _all_pairs(self) -> AllPairs:
+        screens, self_pairs = self._universes
+        return AllPairs(self.candidates, self.incidence, self.within, self_pairs, screens)
 
     @cached_property
     def _only_listed(self) -> Mask:
-        """Which of `listed` belong to a screen whose other pairs are not in use."""
-        return ~np.array([self.uses_all_pairs(s) for s in self.network.screens])[self.screen_of]
-
-    def _twice_sum(self, screen: Screen, weights: Ints | Hashes) -> Ints:
-        proteins = screen.universe
-        parts = self.incidence[proteins], self.within[proteins]
-        return AllPairs(self.candidates, *parts, screen.self_pairs).twice_sum(weights)
+        """Which of `listed` are in use only because they are listed."""
+        (screens, self_pairs), first, second = (
+            self._universes,
+            self.listed.first,
+            self.listed.second,
+        )
+        shared = (screens[first] & screens[second]).any(axis=1)
+        return ~np.where(first == second, self_pairs[first], shared)

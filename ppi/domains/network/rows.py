@@ -1,14 +1,13 @@
 """Weighted rows: protein pairs that hold the same candidates, taken together."""
 
 import dataclasses
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array, hstack, vstack
+from scipy.sparse import csr_array, hstack
 
 from ppi.core.runtime import Runtime
 from ppi.domains.arrays import (
@@ -22,6 +21,7 @@ from ppi.domains.arrays import (
     random_hashes,
     sum_by,
 )
+from ppi.domains.network.candidates import SumsBetweenGroups
 from ppi.domains.network.domain_pairs import DomainPairs
 
 # Pairs of architectures fingerprinted at once.
@@ -43,19 +43,8 @@ class Rows:
     # For a numerical method, the strength of all of a row's pairs; otherwise NaN.
     strength: Floats
 
-    @classmethod
-    def summed(cls, parts: Sequence[Self]) -> Self:
-        """The rows of several screens over the same columns, with those that are alike merged."""
-        if len(parts) == 1:
-            return parts[0]
-        positive, negative, strength = (
-            np.concatenate([getattr(part, name) for part in parts])
-            for name in ("positive", "negative", "strength")
-        )
-        matrix = vstack([part.matrix for part in parts], format="csr")
-        return cls(matrix, positive, negative, parts[0].multiplicity, strength).merged()
-
     def merged(self) -> Self:
+        """With the rows that have the same columns and strength taken together."""
         levels = np.unique(self.strength, return_inverse=True)[1]
         keys = fingerprints(self.matrix) + random_hashes(len(levels), seed=1)[levels]
         row_of, examples = distinct(keys)
@@ -101,49 +90,52 @@ def listed_rows(held: csr_array, positive: Mask, strength: Floats, multiplicity:
 
 
 def find_architectures(incidence: csr_array) -> tuple[csr_array, Ints]:
-    """The distinct sets of domains, and how many proteins have each."""
+    """The distinct sets of domains, and each protein's number among them."""
     architecture_of, examples = distinct(fingerprints(incidence))
-    return incidence[examples], np.bincount(architecture_of)
+    return incidence[examples], architecture_of
 
 
 def all_pair_rows(
-    architectures: csr_array,
-    sizes: Ints,
-    self_pairs: bool,
-    columns: DomainPairs,
-    multiplicity: Ints,
-    interactions: csr_array,
-    runtime: Runtime,
-) -> Rows:
-    """Rows for every pair of some proteins. `interactions` × columns are the positive pairs.
+    incidence: csr_array, screens: Mask, self_pairs: Mask, columns: DomainPairs, runtime: Runtime
+) -> tuple[csr_array, Floats]:
+    """The distinct rows of the pairs of proteins that share a screen, and how many pairs have each.
 
     Pairs of architectures are fingerprinted by a sparse product, and only one pair for each
     fingerprint is ever expanded into its columns.
     """
+    architectures, number = find_architectures(incidence)
+    ones = np.ones(len(number), dtype=np.int64)
+    of_proteins = csr_array((ones, (np.arange(len(number)), number)))
+    ordered_pairs = SumsBetweenGroups(of_proteins, screens, ones)
+    diagonal = (2 * self_pairs - 1) @ of_proteins
     left, right = _fingerprint_factors(architectures, columns)
 
-    def tally(batch: slice) -> _Tally:
+    def tally(batch: slice) -> pd.DataFrame:
         product = (left[batch] @ right[batch.start :].T).tocoo()
         upper = product.col >= product.row
         first, second = product.row[upper] + batch.start, product.col[upper] + batch.start
-        pairs = sizes[first] * sizes[second]
-        alike = first == second
-        pairs[alike] = (pairs[alike] + sizes[first[alike]] * (1 if self_pairs else -1)) // 2
-        found = _Tally(product.data[upper], first, second, pairs.astype(np.float64))
-        return found[pairs > 0].merged()
+        pairs, alike = ordered_pairs(first, second), first == second
+        pairs[alike] = (pairs[alike] + diagonal[first[alike]]) // 2
+        found = {"fingerprint": product.data[upper], "first": first, "second": second}
+        return _by_fingerprint([pd.DataFrame(found | {"pairs": pairs}, copy=False)[pairs > 0]])
 
-    holders = np.bincount(right.indices, minlength=right.shape[1]).astype(np.float64)
-    products = csr_array((holders[left.indices], left.indices, left.indptr)).sum(axis=1)
-    total = _merge_all(map_batches("Building rows", tally, batches(products, _BATCH), runtime))
-    counts = pd.Series(fingerprints(interactions)).value_counts(sort=False)
-    positive = counts.reindex(total.fingerprint, fill_value=0).to_numpy(float)
-    return Rows(
-        columns.held_by(architectures, total.first, total.second, runtime),
-        positive,
-        total.pairs - positive,
-        multiplicity,
-        np.broadcast_to(np.nan, len(positive)),
-    )
+    work = batches(left.sign() @ np.bincount(right.indices, minlength=right.shape[1]), _BATCH)
+    waiting: list[pd.DataFrame] = []
+    for part in map_batches("Building rows", tally, work, runtime):
+        waiting.append(part)
+        # Merged as it goes, so that memory follows the distinct rows and not the pairs.
+        if sum(map(len, waiting[1:])) > max(2 * len(waiting[0]), _WORTH_MERGING):
+            waiting = [_by_fingerprint(waiting)]
+    total = _by_fingerprint(waiting)
+    ends = total["first"].to_numpy(), total["second"].to_numpy()
+    return columns.held_by(architectures, *ends, runtime), total["pairs"].to_numpy(float)
+
+
+def _by_fingerprint(tallies: list[pd.DataFrame]) -> pd.DataFrame:
+    """The first pair of architectures with each fingerprint, and the protein pairs of all."""
+    every = pd.concat(tallies, ignore_index=True)
+    row_of, examples = distinct(every["fingerprint"].to_numpy())
+    return every.take(examples).assign(pairs=sum_by(row_of, every["pairs"].to_numpy()))
 
 
 def _fingerprint_factors(incidence: csr_array, columns: DomainPairs) -> tuple[csr_array, csr_array]:
@@ -157,49 +149,3 @@ def _fingerprint_factors(incidence: csr_array, columns: DomainPairs) -> tuple[cs
     excess.data = -hashes[mixed][has_both.indices]
     left = hstack([has_domain @ columns.symmetric(hashes), excess], format="csr")
     return left, hstack([has_domain, has_both], format="csr")
-
-
-@dataclass(frozen=True, eq=False)
-class _Tally:
-    """Rows by fingerprint, each with one pair of architectures that has it."""
-
-    fingerprint: Hashes
-    first: Ints
-    second: Ints
-    pairs: Floats
-
-    def __getitem__(self, chosen: Ints | Mask) -> Self:
-        return type(self)(*(column[chosen] for column in vars(self).values()))
-
-    @classmethod
-    def joined(cls, parts: list[Self]) -> Self:
-        return cls(*map(np.concatenate, zip(*(vars(p).values() for p in parts), strict=True)))
-
-    def merged(self) -> Self:
-        """In order of first appearance. Each must stand for some pair."""
-        order = _stable_order(self.fingerprint)
-        ordered = self.fingerprint[order]
-        starts = np.flatnonzero(np.diff(ordered, prepend=~ordered[:1]))
-        totals = np.zeros(len(order))
-        totals[order[starts]] = np.add.reduceat(self.pairs[order], starts)
-        return dataclasses.replace(self, pairs=totals)[np.flatnonzero(totals > 0)]
-
-
-def _stable_order(hashes: Hashes) -> Ints:
-    """A plain sort is several times quicker than an argsort or a hash table, so the places ride in
-    the hashes' low bits. That leaves only a few out of order."""
-    low = np.uint64(2 ** len(hashes).bit_length() - 1)
-    packed = np.sort(hashes & ~low | np.arange(len(hashes), dtype=np.uint64))
-    nearly = (packed & low).view(np.int64)
-    return nearly[np.argsort(hashes[nearly], kind="stable")]
-
-
-def _merge_all(tallies: Iterable[_Tally]) -> _Tally:
-    """Merges as it goes, so that memory follows the distinct rows and not the pairs."""
-    waiting: list[_Tally] = []
-    for tally in tallies:
-        sizes = [len(part.pairs) for part in waiting]
-        if sizes and sum(sizes[1:]) > max(2 * sizes[0], _WORTH_MERGING):
-            waiting = [_Tally.joined(waiting).merged()]
-        waiting.append(tally)
-    return _Tally.joined(waiting).merged() if len(waiting) > 1 else waiting[0]

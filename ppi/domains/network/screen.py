@@ -64,6 +64,12 @@ class ListedPairs:
         """End to end, so a pair can come several times."""
         return cls(*map(np.concatenate, zip(*(vars(p).values() for p in parts), strict=True)))
 
+    def once(self, count: int) -> Ints:
+        """Where each distinct pair of `count` proteins first interacts, or else first stands."""
+        keys = pair_keys(self.first, self.second, count)
+        order = np.lexsort((~self.positive, keys))
+        return order[np.diff(keys[order], prepend=-1) > 0]
+
     def proteins(self, count: int) -> Mask:
         """Which of `count` proteins are in any of the pairs."""
         found = np.zeros(count, dtype=bool)

@@ -1,7 +1,5 @@
 """Refusing, before the work starts, a network that would not fit in memory."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -11,6 +9,7 @@ from ppi.domains.arrays import Floats, Ints
 from ppi.domains.network.annotation import Annotation
 from ppi.domains.network.candidates import AllPairs
 from ppi.domains.network.domain_pairs import DomainPairs
+from ppi.domains.network.rows import find_architectures
 
 # Rough peak bytes, taken from human networks, for each combination of two proteins' domains and for
 # each entry of the rows before those that are alike are merged.
@@ -32,15 +31,13 @@ def check_candidates_fit(
 
 
 def check_rows_fit(
-    annotation: Annotation, screens: Sequence[csr_array], columns: DomainPairs, runtime: Runtime
+    annotation: Annotation, incidence: csr_array, columns: DomainPairs, runtime: Runtime
 ) -> None:
-    """A column has at most an entry for each pair of a screen's architectures that holds it."""
-    by_domain = np.zeros(columns.domain_count)
-    for architectures in screens:
-        pairs = AllPairs(columns, architectures, columns.within(architectures), self_pairs=True)
-        entries = pairs.twice_sum(np.ones(architectures.shape[0])) / 2
-        for end in columns.first, columns.second:
-            by_domain += np.bincount(end, entries, len(by_domain)) / 2
+    """A column has at most an entry for each pair of architectures that holds it."""
+    architectures = find_architectures(incidence)[0]
+    pairs = AllPairs(columns, architectures, columns.within(architectures), self_pairs=True)
+    entries = pairs.twice_sum(np.ones(architectures.shape[0])) / 2
+    by_domain = columns.symmetric(entries * (1 + (columns.first == columns.second))).sum(axis=1) / 2
     _check("rows", by_domain * _BYTES_PER_ENTRY, annotation, runtime)
 
 
