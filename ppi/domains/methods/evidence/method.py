@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from ppi.core.options import Options, option
 from ppi.core.runtime import Runtime
-from ppi.domains.methods.by_screen import Tables, fit_screens, joint_predictor, numbered
+from ppi.domains.methods.by_screen import fit_screens, joint_predictor, numbered
 from ppi.domains.methods.evidence.contacts.counts import ScreenCounts, count_screen
 from ppi.domains.methods.evidence.contacts.direct import ContactState, DomainContacts
 from ppi.domains.methods.evidence.contacts.fitting import fit_contacts
@@ -41,10 +41,12 @@ class EvidenceState(State, frozen=True):
 
 
 def fit(problem: Problem, options: EvidenceOptions, runtime: Runtime) -> Fit:
-    network, of_screen = problem.network, functools.partial(_fit_screen, options=options)
-    counts, partners, tables = zip(*fit_screens(network, of_screen, runtime), strict=True)
+    # Evidence must not count twice, whereas each predictor learns from the whole of its screen.
+    once = problem.network.without_repeats
+    counts = fit_screens(once, functools.partial(_count_screen, options=options), runtime)
+    partners, tables = zip(*fit_screens(problem.network, fit_partners, runtime), strict=True)
     runtime.step("Weighing contacts")
-    contacts = fit_contacts(network, counts, shipped_weights(), runtime)
+    contacts = fit_contacts(once, counts, shipped_weights(), runtime)
     columns = dict(contacts.columns)
     return Fit(
         probability=columns.pop("probability"),
@@ -56,8 +58,5 @@ def fit(problem: Problem, options: EvidenceOptions, runtime: Runtime) -> Fit:
     )
 
 
-def _fit_screen(
-    network: Network, runtime: Runtime, options: EvidenceOptions
-) -> tuple[ScreenCounts, PartnerState, Tables]:
-    counts = count_screen(network, runtime, shipped_weights().closeness, options.use_strengths)
-    return counts, *fit_partners(network, runtime)
+def _count_screen(network: Network, runtime: Runtime, options: EvidenceOptions) -> ScreenCounts:
+    return count_screen(network, runtime, shipped_weights().closeness, options.use_strengths)
