@@ -1,9 +1,9 @@
 """Gene lists against a library: from ids to the table of sets."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -15,28 +15,22 @@ from ppi.core.account import Account
 from ppi.core.errors import InputError, LimitError
 from ppi.core.multiple_testing import adjust
 from ppi.core.runtime import Runtime
+from ppi.enrichment.gsea import gsea
+from ppi.enrichment.hypergeometric import Tables, fisher_log_p, overlap_effects
 from ppi.enrichment.library import Library
-from ppi.enrichment.options import RANKING_TESTS, EnrichmentOptions, GeneTableOptions
-from ppi.enrichment.redundancy import representatives
-from ppi.enrichment.set_tests.base import Query, SetTest
-from ppi.enrichment.set_tests.camera import CameraTest, GeneStatistics
-from ppi.enrichment.set_tests.gsea import GseaTest
-from ppi.enrichment.set_tests.mean_score import MeanScoreTest
-from ppi.enrichment.set_tests.overlap import OverlapTest
-from ppi.enrichment.set_tests.stratified import StratifiedTest
-from ppi.enrichment.universe import Universe
+from ppi.enrichment.ontology import links
+from ppi.enrichment.options import RANKING_TESTS, SCORE_TESTS, EnrichmentOptions, GeneTableOptions
+from ppi.enrichment.set_tests import Tested, camera, stratified_test, z_test
+from ppi.enrichment.universe import Located, Universe
 
 SIGNIFICANT = 0.05
-_BETWEEN_IDS = "|"
 _TEXT = pa.large_string()
 _UNMATCHED_LISTED = 5000
 _LISTS_NAMED = 4
-
-
-@dataclass(frozen=True)
-class Enrichment:
-    table: pd.DataFrame
-    summary: dict[str, Any]
+_WHOLE_UNIVERSE = (
+    "A list holds the whole universe, so nothing can stand out. Give only the genes of interest, "
+    "or `test='gsea'` with their scores."
+)
 
 
 @dataclass(frozen=True)
@@ -47,8 +41,13 @@ class GeneLists:
     background: Sequence[str] | None = None
     # A number for each id of the background. Genes are compared only with those of their own.
     strata: np.ndarray | None = None
-    # For CAMERA, by list.
-    statistics: Mapping[str | None, GeneStatistics] | None = None
+    # For CAMERA, a row for each gene of a list. `genes` then also has the column selected.
+    residuals: np.ndarray | None = None
+
+
+class Enrichment(NamedTuple):
+    table: pd.DataFrame
+    summary: dict[str, Any]
 
 
 def enrich(
@@ -59,200 +58,210 @@ def enrich(
     table_options: GeneTableOptions | None = None,
     runtime: Runtime | None = None,
 ) -> Enrichment:
-    """Each list is corrected for multiple testing by itself."""
+    """Each list's sets, best first. The summary's counts are sums over the lists."""
     options, runtime = options or EnrichmentOptions(), runtime or Runtime()
-    genes, background = lists.genes, lists.background
-    ids: list[str] = genes["gene"].tolist()
+    genes, ids = lists.genes, lists.genes["gene"].tolist()
     if not ids:
         raise InputError("The list has no genes.")
-    scores = _scores(genes) if options.test in RANKING_TESTS else None
-    if background is None and (scores is not None or lists.statistics):
-        background = ids
+    background = lists.background or (ids if options.test in SCORE_TESTS else None)
     universe = Universe(library, ids, background, id_map, options.annotated_only)
     unmatched, in_no_set = universe.unmatched(ids), universe.in_no_set(ids)
     if len(unmatched) == len(set(ids)):
         raise universe.no_match(ids, "the list")
-
-    def test_of(name: str | None, rows: np.ndarray, query: Query) -> SetTest:
-        if lists.statistics:
-            return CameraTest(query, lists.statistics[name], options.correlation)
-        if scores is not None and options.test == "gsea":
-            return GseaTest(query, scores[rows], table_options or GeneTableOptions(), runtime)
-        if scores is not None:
-            return MeanScoreTest(query, scores[rows], options.correlation)
-        if lists.strata is not None:
-            return StratifiedTest(query, universe, options, lists.strata)
-        return OverlapTest(query, universe, options)
-
-    groups = (
-        genes.groupby("list", sort=False).indices
-        if "list" in genes
-        else {None: np.arange(len(ids))}
-    )
-    # The classes of one study answer one question, so their tests are one family.
-    analysis = _Analysis(universe, options, lists_in_family=len(groups) if lists.statistics else 1)
-    parts, size, used = [], 0, {}
-    for done, (name, rows) in enumerate(groups.items()):
-        runtime.step("testing lists", done, len(groups))
-        located = universe.locate([ids[row] for row in rows.tolist()], analysis.genes)
-        used[name] = len(located.genes)
-        parts.append(analysis.of_list(test_of(name, rows, Query(located, universe.library))))
-        size += parts[-1].nbytes
-        if 3 * size > runtime.memory_limit:
+    everything = {None: np.arange(len(ids))}
+    groups = genes.groupby("list", sort=False).indices if "list" in genes else everything
+    # Each list is corrected by itself, but the classes of one study are one family of tests.
+    family = len(groups) if options.test == "camera" else 1
+    analysis = _Analysis(lists, universe, options, table_options or GeneTableOptions(), runtime)
+    account, parts, size, used = Account(), [], 0, dict[Any, int]()
+    for name, entries in groups.items():
+        runtime.step("testing lists", len(used), len(groups))
+        query = universe.locate([ids[entry] for entry in entries.tolist()], account)
+        used[name] = len(query.genes)
+        parts.append(analysis.of_list(query, entries, family))
+        if 3 * (size := size + parts[-1].nbytes) > runtime.memory_limit:
             raise LimitError("The result would not fit in memory. List less: `max_q` or `top`.")
-    table = pa.Table.from_batches(parts)
+    table = pa.Table.from_batches(parts).to_pandas(use_threads=False)
     if "list" in genes:
-        names = pa.array(list(groups)).take(np.repeat(np.arange(len(parts)), list(map(len, parts))))
-        table = table.append_column("list", names)
-    summary: dict[str, Any] = {
+        table["list"] = pd.Index(list(groups)).repeat([len(part) for part in parts])
+    notes = [*universe.notes(len(set(ids)), unmatched, in_no_set), *dict.fromkeys(analysis.notes)]
+    if empty := list(used.values()).count(0):
+        notes.append(f"Lists with no gene in the universe: {empty:,}.")
+    if table.empty:
+        causes = ", ".join(f"{count:,} {why}" for why, count in (+analysis.left_out).items())
+        notes.append(f"No set is listed. Left out: {causes}.")
+    if account.left_out and len(used) <= _LISTS_NAMED:
+        counts = (f"{n:,}" + f" in {name!r}" * (name is not None) for name, n in used.items())
+        notes.append(f"Distinct genes that were tested: {', '.join(counts)}.")
+    summary = {
         "test": options.chosen_test,
         "lists": len(groups),
-        "genes": analysis.genes.as_dict(),
+        "genes": account.as_dict(),
         "unmatched": unmatched[:_UNMATCHED_LISTED],
         "in_no_set": in_no_set[:_UNMATCHED_LISTED],
         **universe.summary(),
-        "sets": analysis.sets_summary(len(table)),
-        "notes": analysis.notes(len(set(ids)), unmatched, in_no_set, len(table)),
+        "sets": {
+            "in_library": len(library.sets),
+            "tested": analysis.tested,
+            "significant": analysis.significant,  # whether or not they are listed
+            "listed": len(table),
+            "left_out": dict(+analysis.left_out),
+        },
+        "notes": notes,
     }
-    if analysis.genes.left_out and len(used) <= _LISTS_NAMED:
-        counts = (
-            f"{count:,}" + f" in {name!r}" * (name is not None) for name, count in used.items()
-        )
-        summary["notes"].append(f"Distinct genes that were tested: {', '.join(counts)}.")
-    return Enrichment(table.to_pandas(use_threads=False), summary)
+    return Enrichment(table, summary)
 
 
-def _scores(lists: pd.DataFrame) -> np.ndarray:
-    if "score" not in lists:
-        raise InputError("The test needs a score for each gene, in a column called score.")
-    scores = lists["score"].to_numpy(dtype=np.float64)
-    if not np.isfinite(scores).all():
-        gene = lists["gene"][~np.isfinite(scores)].iloc[0]
-        raise InputError(f"The test needs finite scores, and that of {gene} is not.")
-    return scores
-
-
+@dataclass
 class _Analysis:
     """Tests list after list against one universe, and keeps count of what it leaves out."""
 
-    def __init__(
-        self, universe: Universe, options: EnrichmentOptions, lists_in_family: int
-    ) -> None:
-        self.genes = Account()
-        self._universe, self._library, self._options = universe, universe.library, options
-        self._wanted = self._library.in_namespaces(options.namespaces)
-        self._set_columns = self._library.set_columns
-        self._removed: Counter[str] = Counter()
-        self._lists_in_family = lists_in_family
-        self._tested = self._significant = self._empty_lists = 0
-        self._notes: dict[str, None] = {}
+    lists: GeneLists
+    universe: Universe
+    options: EnrichmentOptions
+    table_options: GeneTableOptions
+    runtime: Runtime
+    left_out: Counter[str] = field(default_factory=Counter)
+    notes: list[str] = field(default_factory=list)
+    tested: int = 0
+    significant: int = 0
 
-    def of_list(self, test: SetTest) -> pa.RecordBatch:
-        options = self._options
-        self._empty_lists += not len(test.query)
-        sets = self._testable(test)
-        tests = len(sets) * self._lists_in_family
+    def __post_init__(self) -> None:
+        self._in_namespaces = self.universe.library.in_namespaces(self.options.namespaces)
+
+    def of_list(self, query: Located, entries: np.ndarray, family: int) -> pa.RecordBatch:
+        """The rows of one list, which is at these `entries` of the lists' table."""
+        options, library = self.options, self.universe.library
+        members = self.universe.members(query)
+        overlap, count = np.diff(members.indptr).astype(np.int64), len(query.genes)
+        if options.test in SCORE_TESTS:  # Every gene has a score, so the list is the universe.
+            tables = Tables(overlap, overlap, count, count)
+        else:
+            tables = Tables(overlap, self.universe.set_sizes, count, self.universe.size)
+            self.notes += [_WHOLE_UNIVERSE] * (count == self.universe.size)
+        sets = self._keep(
+            np.arange(len(overlap)), count > 0, "the list has no gene in the universe"
+        )
+        for reason, wanted in {
+            "another namespace": self._in_namespaces,
+            "no gene in the universe": tables.set_size > 0,
+            "smaller than min_size": tables.set_size >= options.smallest_set,
+            "larger than max_size": tables.set_size <= (options.largest_set or np.inf),
+        }.items():
+            sets = self._keep(sets, wanted[sets], reason)
+        tests = len(sets)
         if options.chosen_test == "enrichment":  # No overlap means p = 1: a test, but no row.
-            sets = sets[self._keep(test.tables.overlap[sets] > 0, "no overlap")]
-        log_p = test.log_p(sets)  # the logarithm, which does not underflow
-        order = test.order(sets, log_p)
-        sets, p_values = sets[order], np.exp(log_p[order])
-        q_values = adjust(p_values, options.correction, tests=tests)
-        self._significant += int(np.count_nonzero(q_values <= SIGNIFICANT))
-        self._notes |= dict.fromkeys(test.notes)
-        rows, more = np.flatnonzero(self._keep(q_values <= options.max_q, "q above max_q")), {}
+            sets = self._keep(sets, overlap[sets] > 0, "no overlap")
+        tables, found = self._test(query, entries, sets, members[sets], tables[sets])
+        p_values = np.exp(found.log_p)
+        q_values = adjust(p_values, options.correction, tests * family)
+        self.tested += tests
+        self.significant += int(np.count_nonzero(q_values <= SIGNIFICANT))
+        self.notes += found.notes
+
+        rows = self._keep(np.arange(len(sets)), q_values <= options.max_q, "q above max_q")
+        # By the logarithm, which does not underflow; and where GSEA's p has its floor, by NES.
+        rows = rows[np.lexsort((-abs(found.columns.get("nes", p_values))[rows], found.log_p[rows]))]
         if options.fold_redundant:
-            kept, more["folded"] = self._fold(sets[rows], test.genes(sets[rows]))
-            rows = rows[kept]
-        if options.top is not None:
-            rows = rows[self._keep(np.arange(len(rows)) < options.top, "past top")]
-        hits, labels = test.genes(sets[rows]), pa.array(test.query.located.labels, _TEXT)
-        columns = self._columns(test, sets[rows], p_values[rows], q_values[rows])
-        columns["genes"] = _joined(labels.take(hits.indices), hits.indptr)
-        return pa.record_batch(columns | {name: cells[: len(rows)] for name, cells in more.items()})
-
-    def sets_summary(self, listed: int) -> dict[str, Any]:
-        """Counts are summed over the lists. `significant` also counts sets that are not listed."""
-        removed = dict(+self._removed)
-        in_library = len(self._library.sets)
-        return {
-            "in_library": in_library,
-            "tested": self._tested,
-            "significant": self._significant,
-            "listed": listed,
-            "left_out": removed,
-        }
-
-    def notes(
-        self, given: int, unmatched: list[str], in_no_set: list[str], listed: int
-    ) -> list[str]:
-        notes = self._universe.notes()
-        if in_no_set:
-            notes.append(
-                f"{len(in_no_set):,} of {given:,} ids are in no gene set (such as "
-                f"{', '.join(in_no_set[:3])}). They still count in the list and the universe."
+            into = _fold(
+                found.genes[rows], library.namespace_codes[sets[rows]], options.fold_similarity
             )
-        if 2 * len(unmatched) > given:
-            notes.append(
-                f"Only {given - len(unmatched):,} of {given:,} ids could be used. The others look "
-                f"like {', '.join(unmatched[:3])}, and those of the gene sets like "
-                f"{', '.join(self._library.examples)}."
-            )
-        if self._empty_lists:
-            notes.append(f"Lists with no gene in the universe: {self._empty_lists:,}.")
-        notes += self._notes
-        if not listed:
-            causes = ", ".join(f"{count:,} {why}" for why, count in (+self._removed).items())
-            notes.append(f"No set is listed. Left out: {causes}.")
-        return notes
-
-    def _testable(self, test: SetTest) -> np.ndarray:
-        tables = test.tables
-        sets, sizes = np.arange(len(tables.set_size)), tables.set_size
-        for reason, wanted in [
-            ("the list has no gene in the universe", np.full(len(sets), len(test.query) > 0)),
-            ("another namespace", self._wanted),
-            ("no gene in the universe", sizes > 0),
-            ("smaller than min_size", sizes >= self._options.smallest_set),
-            ("larger than max_size", sizes <= (self._options.largest_set or tables.universe_size)),
-        ]:
-            if not wanted.all():
-                sets = sets[self._keep(wanted[sets], reason)]
-        self._tested += len(sets)
-        return sets
-
-    def _keep(self, wanted: np.ndarray, reason: str) -> np.ndarray:
-        self._removed[reason] += len(wanted) - int(np.count_nonzero(wanted))
-        return wanted
-
-    def _fold(self, sets: np.ndarray, hits: sparse.csr_array) -> tuple[np.ndarray, pa.Array]:
-        """Which of the sets stay, and for each of those the terms that it has taken in."""
-        namespaces = self._library.namespace_codes[sets]
-        standing_for = representatives(hits, namespaces, self._options.fold_similarity)
-        kept = self._keep(standing_for == np.arange(len(sets)), "folded into a better term")
-        folded = np.flatnonzero(~kept)
-        folded = folded[np.argsort(standing_for[folded], kind="stable")]
-        ends = np.cumsum(np.bincount(standing_for[folded], minlength=len(sets))[kept])
-        return kept, _joined(self._set_columns["term"].take(sets[folded]), np.append(0, ends))
-
-    def _columns(
-        self, test: SetTest, sets: np.ndarray, p_values: np.ndarray, q_values: np.ndarray
-    ) -> dict[str, Any]:
-        described = {name: column.take(sets) for name, column in self._set_columns.items()}
-        return {
+            terms = library.set_columns["term"].take(sets[rows])
+            rows = self._keep(rows, into.diagonal(), "folded into a better term")
+        rows = self._keep(rows, np.arange(len(rows)) < (options.top or np.inf), "past top")
+        tables, effects = tables[rows], {name: cells[rows] for name, cells in found.columns.items()}
+        if options.test not in RANKING_TESTS and self.lists.strata is None:
+            # Odds ratios cost more than the test, so only the listed sets get one.
+            effects |= overlap_effects(tables, options.confidence * (options.test == "two-sided"))
+        described = {name: column.take(sets[rows]) for name, column in library.set_columns.items()}
+        columns = {
             "term": described.pop("term"),
             "name": described.pop("name"),
-            "overlap": test.tables.overlap[sets],
-            "query_size": np.full(len(sets), test.tables.query_size),
-            "set_size": test.tables.set_size[sets],
-            "universe_size": np.full(len(sets), test.tables.universe_size),
-            "p_value": p_values,
-            "q_value": q_values,
-            **test.effects(sets),
+            "overlap": tables.overlap,
+            "query_size": np.full(len(rows), tables.query_size),
+            "set_size": tables.set_size,
+            "universe_size": np.full(len(rows), tables.universe_size),
+            "p_value": p_values[rows],
+            "q_value": q_values[rows],
+            **effects,
             **described,
+            "genes": _joined(pa.array(query.labels, _TEXT), found.genes[rows]),
         }
+        if options.fold_redundant:
+            leaders = np.flatnonzero(into.diagonal())[: len(rows)]
+            columns["folded"] = _joined(terms, sparse.triu(into, 1, "csr")[leaders])
+        return pa.record_batch(columns)
+
+    def _test(
+        self,
+        query: Located,
+        entries: np.ndarray,
+        sets: np.ndarray,
+        members: sparse.csr_array,
+        tables: Tables,
+    ) -> tuple[Tables, Tested]:
+        """The chosen test of these sets, with the counts that the table shows beside it."""
+        test, lists, background = self.options.chosen_test, self.lists, self.universe.background
+        if lists.strata is not None and background is not None:
+            # A gene of several ids has their highest stratum.
+            strata = pd.Series(lists.strata).groupby(background.of_entry).max().loc[0:].to_numpy()
+            listed = pd.Index(background.genes).get_indexer(query.genes)
+            return tables, stratified_test(
+                self.universe.members(background)[sets], listed, strata, test
+            )
+        if test not in SCORE_TESTS:
+            return tables, Tested(fisher_log_p(tables, test), members)
+        scores = _scores(lists.genes.iloc[entries], query)
+        if test == "gsea":
+            return tables, gsea(members, scores, query.labels, self.table_options, self.runtime)
+        if lists.residuals is None:
+            return tables, z_test(members, scores, self.options.correlation)
+        selected = query.per_gene(lists.genes["selected"].to_numpy(float)[entries]) > 0
+        residuals = query.per_gene(lists.residuals)
+        found = camera(members, scores, residuals, selected, self.options.correlation)
+        overlap = members @ selected.astype(np.int64)
+        return Tables(overlap, tables.set_size, int(selected.sum()), len(scores)), found
+
+    def _keep(self, sets: np.ndarray, wanted: np.ndarray | bool, reason: str) -> np.ndarray:
+        kept = sets[np.broadcast_to(wanted, len(sets))]
+        self.left_out[reason] += len(sets) - len(kept)
+        return kept
 
 
-def _joined(texts: pa.Array, offsets: np.ndarray) -> pa.Array:
-    groups = pa.LargeListArray.from_arrays(offsets.astype(np.int64), texts)
-    return pc.binary_join(groups, pa.scalar(_BETWEEN_IDS, _TEXT))
+def _scores(entries: pd.DataFrame, query: Located) -> np.ndarray:
+    """Each gene's mean score."""
+    if "score" not in entries:
+        raise InputError("The test needs a score for each gene, in a column called score.")
+    if len(faulty := entries["gene"][~np.isfinite(entries["score"])]):
+        raise InputError(f"The test needs finite scores, and that of {faulty.iloc[0]} is not.")
+    scores = query.per_gene(entries["score"].to_numpy(dtype=np.float64))
+    if len(scores) and scores.min() == scores.max():
+        raise InputError("The test needs scores that differ, and these are all the same.")
+    return scores
+
+
+def _fold(hits: sparse.csr_array, namespaces: np.ndarray, similarity: float) -> sparse.csr_array:
+    """Sets × sets, true from each set that stays to itself and to the redundant ones it takes in.
+
+    `hits` is sets × the list's genes, best set first. The best set not yet folded takes in every
+    other of its namespace whose genes have a Jaccard index of at least `similarity` with its own.
+    """
+    sizes, sets_of = np.diff(hits.indptr), hits.T.tocsr()
+    sets_of_gene = np.split(sets_of.indices, sets_of.indptr[1:-1])
+    leader = np.full(len(sizes), -1)
+    for row in range(len(sizes)):
+        if leader[row] >= 0:
+            continue
+        leader[row] = row
+        if genes := hits.indices[hits.indptr[row] : hits.indptr[row + 1]].tolist():
+            met = np.concatenate([sets_of_gene[gene] for gene in genes])
+            others, shared = np.unique(met[leader[met] < 0], return_counts=True)
+            alike = shared >= similarity * (sizes[row] + sizes[others] - shared)
+            leader[others[alike & (namespaces[others] == namespaces[row])]] = row
+    return links(leader, np.arange(len(sizes)), (len(sizes), len(sizes)))
+
+
+def _joined(texts: pa.Array, chosen: sparse.csr_array) -> pa.Array:
+    """For each row of `chosen`, the texts of its columns with "|" between them."""
+    groups = pa.LargeListArray.from_arrays(chosen.indptr, texts.take(chosen.indices))
+    return pc.binary_join(groups, pa.scalar("|", _TEXT))

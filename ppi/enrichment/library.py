@@ -47,7 +47,8 @@ class Library:
             raise InputError("There are no gene sets.")
         set_rows, terms = pd.factorize(memberships["term"])
         gene_rows, gene_ids = pd.factorize(memberships["gene"], sort=True)
-        names = _first_of_each(memberships, "name", set_rows)
+        names = memberships.reindex(columns=["name"], fill_value="").fillna("")["name"]
+        names = names.array[np.unique(set_rows, return_index=True)[1]]
         sets = pd.DataFrame({"term": terms, "name": names, "namespace": ""})
         members = links(gene_rows, set_rows, (len(gene_ids), len(terms)))
         account = Account(taken=members.nnz)
@@ -100,41 +101,19 @@ class Library:
         """Libraries of plain sets as one, in which each has its name as its namespace."""
         _refuse_unlike_ids(libraries)
         parts = libraries.values()
-        ids = pd.Index(pd.concat([part.genes["gene"] for part in parts]).unique()).sort_values()
-        members = [
-            links(
-                ids.get_indexer(part.genes["gene"]),
-                np.arange(len(part.genes)),
-                (len(ids), len(part.genes)),
-            )
-            @ part.members
-            for part in parts
-        ]
+        rows, ids = pd.factorize(pd.concat([part.genes["gene"] for part in parts]), sort=True)
+        members = _merged(sparse.block_diag([part.members for part in parts], "csr"), rows)
         named = [part.sets.assign(namespace=name) for name, part in libraries.items()]
         sets = pd.concat(named, ignore_index=True)
         no_parents = sparse.csr_array((len(sets), len(sets)), dtype=bool)
         summary = {"joined": {name: part.summary for name, part in libraries.items()}}
-        return cls(_described(ids, None), sets, sparse.hstack(members, "csr"), no_parents, summary)
+        return cls(_described(ids, None), sets, members, no_parents, summary)
 
-    @classmethod
-    def from_tables(cls, tables: Mapping[str, pd.DataFrame], summary: dict[str, Any]) -> Self:
-        """The inverse of `tables`."""
-        genes, sets = tables["genes"], tables["sets"]
-        members = _from_pairs(tables["members"], (len(genes), len(sets)))
-        parents = _from_pairs(tables["parents"], (len(sets), len(sets)))
-        return cls(genes, sets, members, parents, summary)
-
-    @property
-    def tables(self) -> dict[str, pd.DataFrame]:
-        """With `summary`, all that is needed to save the library."""
-        pairs = {"members": _as_pairs(self.members), "parents": _as_pairs(self.parents)}
-        return {"genes": self.genes, "sets": self.sets, **pairs}
-
-    @property
-    def examples(self) -> list[str]:
+    @cached_property
+    def examples(self) -> str:
         """A few of the genes, for messages."""
-        shown = self.genes.iloc[:: max(1, len(self.genes) // 3)].head(3)
-        return [f"{row.gene} ({row.name})" if row.name else row.gene for row in shown.itertuples()]
+        shown = self.genes.iloc[:: max(1, len(self.genes) // 3)].head(3).itertuples()
+        return ", ".join(f"{row.gene} ({row.name})" if row.name else row.gene for row in shown)
 
     @cached_property
     def matcher(self) -> IdMatcher:
@@ -191,8 +170,12 @@ class Library:
         other_names = (self.genes["gene"] + "|" + self.genes["aliases"]).str.strip("|")
         aliases = (other_names + "|").groupby(rows).sum().str.strip("|")
         genes = pd.DataFrame({"gene": distinct, "name": "", "aliases": aliases})
-        merge = links(rows, np.arange(len(rows)), (len(distinct), len(rows)))
-        return replace(self, genes=genes, members=merge @ self.members)
+        return replace(self, genes=genes, members=_merged(self.members, rows))
+
+
+def _merged(members: sparse.csr_array, rows: np.ndarray) -> sparse.csr_array:
+    """Row i goes into row `rows[i]`."""
+    return links(rows, np.arange(len(rows)), (rows.max() + 1, len(rows))) @ members
 
 
 def _refuse_unlike_ids(libraries: Mapping[str, Library]) -> None:
@@ -204,15 +187,9 @@ def _refuse_unlike_ids(libraries: Mapping[str, Library]) -> None:
         if shared <= _SHARED_BY_ACCIDENT * fewer and (fewer >= _SURE_TO_SHARE or len(numbered) > 1):
             raise InputError(
                 f"{name} and {other_name} share {shared:,} genes, so their ids seem to be of two "
-                f"kinds: {', '.join(one.examples)} and {', '.join(other.examples)}. Test them "
+                f"kinds: {one.examples} and {other.examples}. Test them "
                 "one at a time, with an id map for one of them."
             )
-
-
-def _first_of_each(table: pd.DataFrame, column: str, groups: np.ndarray) -> Any:
-    if column not in table:
-        return ""
-    return table[column].fillna("").array[np.unique(groups, return_index=True)[1]]
 
 
 def _described(ids: pd.Index, genes: pd.DataFrame | None) -> pd.DataFrame:
@@ -220,12 +197,3 @@ def _described(ids: pd.Index, genes: pd.DataFrame | None) -> pd.DataFrame:
         return pd.DataFrame({"gene": ids, "name": "", "aliases": ""})
     known = genes.drop_duplicates("gene").set_index("gene")[["name", "aliases"]]
     return known.reindex(ids.rename("gene")).fillna("").reset_index()
-
-
-def _as_pairs(matrix: sparse.csr_array) -> pd.DataFrame:
-    rows, columns = matrix.tocoo().coords
-    return pd.DataFrame({"row": rows, "column": columns})
-
-
-def _from_pairs(pairs: pd.DataFrame, shape: tuple[int, int]) -> sparse.csr_array:
-    return links(pairs["row"].to_numpy(), pairs["column"].to_numpy(), shape)

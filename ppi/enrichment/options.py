@@ -9,6 +9,7 @@ from ppi.core.options import Options, option
 
 TestName = Literal["enrichment", "depletion", "two-sided", "z", "gsea", "camera"]
 RANKING_TESTS = ("z", "gsea")
+SCORE_TESTS = (*RANKING_TESTS, "camera")
 
 # The mean of under 10 scores is too far from normal. GSEA's limits are its authors'.
 _SMALLEST_SET = {"z": 10, "camera": 10, "gsea": 15}

@@ -8,12 +8,14 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from ppi.core.account import Account
 from ppi.core.errors import InputError
 from ppi.core.ids import without_repeat_mark
 from ppi.enrichment.id_map import translate
 from ppi.enrichment.library import Library
+from ppi.enrichment.ontology import links
 
 # Under this share of matches, ids of different kinds may agree only by accident.
 _ACCIDENTAL_SHARE = 0.1
@@ -35,6 +37,11 @@ class Located:
     genes: np.ndarray
     labels: list[str]
     of_entry: np.ndarray
+
+    def per_gene(self, values: np.ndarray) -> np.ndarray:
+        """From a value or row for each entry of the list, the mean over each gene's entries."""
+        entries = links(self.of_entry, np.arange(len(values)), (len(self.genes), len(values)))
+        return ((entries @ values).T / np.diff(entries.indptr)).T
 
 
 class Universe:
@@ -81,6 +88,13 @@ class Universe:
             labels = [self._labels.get(given, given) for given in labels]
         return Located(distinct, labels, of_entry)
 
+    def members(self, located: Located) -> sparse.csr_array:
+        """Sets × the located genes."""
+        annotated = np.flatnonzero(located.genes < len(self.library.genes))
+        found = self.library.members[located.genes[annotated]].T.tocsr()
+        shape = len(self.library.sets), len(located.genes)
+        return sparse.csr_array((found.data, annotated[found.indices], found.indptr), shape)
+
     def unmatched(self, ids: Sequence[str]) -> list[str]:
         return [given for given in dict.fromkeys(ids) if given not in self._genes]
 
@@ -92,23 +106,22 @@ class Universe:
     def no_match(self, ids: Sequence[str], what: str) -> InputError:
         """The error for ids of which none could be used. `what` names them."""
         if "background" in self._summary:
-            where, known = "the background", list(self._genes)[:3]
+            where, known = "the background", ", ".join(list(self._genes)[:3])
         else:
             where, known = "the gene sets", self.library.examples
         advice = "" if "id_map" in self._summary else " If the two kinds differ, give an id map."
         return InputError(
             f"0 of the {len(set(ids)):,} ids of {what}, such as {', '.join(ids[:3])}, match those "
-            f"of {where}, such as {', '.join(known)}.{advice}"
+            f"of {where}, such as {known}.{advice}"
         )
 
     def summary(self) -> dict[str, Any]:
-        return {
-            "universe_size": self.size,
-            "annotated_universe_size": self.annotated,
-        } | self._summary
+        sizes = {"universe_size": self.size, "annotated_universe_size": self.annotated}
+        return sizes | self._summary
 
-    def notes(self) -> list[str]:
-        notes = []
+    def notes(self, given: int, unmatched: list[str], in_no_set: list[str]) -> list[str]:
+        """What to say of the universe, and of the `given` number of distinct ids."""
+        notes, examples = [], self.library.examples
         if ambiguous := self._summary.get("ambiguous_kept_as_unannotated"):
             notes.append(
                 f"Ids that may mean several genes stay in the universe, in no set: "
@@ -117,7 +130,17 @@ class Universe:
         if self.annotated < _ACCIDENTAL_SHARE * min(self.size, len(self.library.genes)):
             notes.append(
                 f"Only {self.annotated:,} of the universe's {self.size:,} genes are in a set. If "
-                f"its ids are unlike {', '.join(self.library.examples)}, give an id map."
+                f"its ids are unlike {examples}, give an id map."
+            )
+        if in_no_set:
+            notes.append(
+                f"{len(in_no_set):,} of {given:,} ids are in no gene set (such as "
+                f"{', '.join(in_no_set[:3])}). They still count in the list and the universe."
+            )
+        if 2 * len(unmatched) > given:
+            notes.append(
+                f"Only {given - len(unmatched):,} of {given:,} ids could be used. The others look "
+                f"like {', '.join(unmatched[:3])}, and those of the gene sets like {examples}."
             )
         return notes
 
@@ -163,9 +186,7 @@ class Universe:
         if not len(annotated):
             raise self.no_match(background, "the list" if background is ids else "the background")
         self.size, self.annotated = len(genes), len(annotated)
-        inside = np.zeros(len(self.library.genes), dtype=np.int32)
-        inside[annotated] = 1
-        self.set_sizes = (inside @ self.library.members).astype(np.int64)
+        self.set_sizes = self.library.members[annotated].sum(axis=0)
         listed = self._genes_of(ids)
         for given in set(compress(ids, (listed >= 0) & ~np.isin(listed, genes))):
             del self._genes[given]

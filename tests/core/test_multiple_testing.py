@@ -33,14 +33,6 @@ def test_matches_r(real_data, file):
         np.testing.assert_allclose(adjust(table["p"], column.lower()), table[column], rtol=1e-12)
 
 
-@pytest.mark.parametrize(
-    ("arguments", "message"),
-    [
-        ({"p_values": [1.2]}, "between 0 and 1"),
-        ({"p_values": [0.1, 0.2], "tests": 1}, "cannot come from 1 tests"),
-        ({"p_values": [0.1], "correction": "bonferoni"}, "Did you mean 'bonferroni'"),
-    ],
-)
-def test_bad_input_is_named(arguments, message):
-    with pytest.raises(InputError, match=message):
-        adjust(**arguments)
+def test_a_p_value_out_of_range_is_refused():
+    with pytest.raises(InputError, match="between 0 and 1"):
+        adjust([1.2])

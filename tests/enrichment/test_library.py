@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from ppi.core.errors import InputError
 from ppi.enrichment.library import Library
+from ppi.operations.requests.genes.gene_sets import GENE_SETS
 from tests.enrichment.examples import library_of, ontology_of, sets_of
 
 
@@ -72,6 +73,6 @@ def test_a_gene_has_the_sets_of_all_its_products():
 
 def test_tables_hold_the_whole_library():
     library = annotated(ontology_of({"a": "b", "b": "root"}), [("G1", "a"), ("G2", "b")])
-    again = Library.from_tables(library.tables, library.summary)
+    again = GENE_SETS.unpack(*GENE_SETS.pack(library))
     assert members(again) == members(library)
     assert again.parents.toarray().tolist() == library.parents.toarray().tolist()

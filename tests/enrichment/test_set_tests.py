@@ -47,7 +47,7 @@ def test_the_stratified_test_is_r_s_exact_mantel_haenszel(test):
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_one_stratum_gives_the_hypergeometric_law(seed):
+def test_one_stratum_gives_the_hypergeometric_distribution(seed):
     random, genes = np.random.default_rng(seed), names(200)
     sets = {f"S{size}": random.choice(genes, size, replace=False) for size in (1, 7, 60, 190, 200)}
     table = within_strata(random.choice(genes, 40), genes, sets, [3] * 200)

@@ -7,6 +7,8 @@ from scipy.stats import hypergeom
 
 import ppi
 from ppi.core.errors import InputError, NotFoundError
+from ppi.operations.framework.context import Context
+from ppi.operations.requests.genes.enrichment import EnrichRequest
 from tests.examples import DATA
 
 GENES, SETS = DATA / "genes.txt", DATA / "gene_sets.gmt"
@@ -71,6 +73,20 @@ def test_a_server_answers_as_the_library_does(client, options):
 def test_the_choice_of_sets_is_checked(given, message):
     with pytest.raises(InputError, match=message):
         ppi.enrich(GENES, **given)
+
+
+def test_the_estimated_size_covers_the_table_and_grows_with_the_lists():
+    library = ppi.add_gene_sets(**GO).product.value
+    genes = pd.DataFrame({"gene": library.genes["gene"][:300]})
+
+    def estimate(genes):
+        return EnrichRequest(genes, library=library).estimated_bytes(Context(ppi.Runtime(), None))
+
+    many = genes.assign(list=[f"list {number}" for number in range(300)])
+    assert estimate(genes) < 2**22 and estimate(many) > 100 * 2**20
+    for given in (genes, many):
+        table = ppi.enrich(given, library=library, test="two-sided").table
+        assert table.memory_usage(deep=True).sum() < estimate(given)
 
 
 def test_filters_are_not_ignored_beside_a_saved_library():

@@ -69,9 +69,9 @@ def hierarchical(profiles: Profiles, options: HierarchicalOptions, runtime: Runt
     profiles.require_room_for_square(runtime)  # half of it here, and half for scipy's copy
     condensed, end = np.empty(size * (size - 1) // 2), 0
     for _, strip in profiles.strips(runtime):
-        above = strip[~np.tri(*strip.shape, dtype=bool)]
-        condensed[end : end + len(above)] = above
-        end += len(above)
+        for row, distances in enumerate(strip, 1):
+            start, end = end, end + len(distances) - row
+            condensed[start:end] = distances[row:]
     runtime.step("joining clusters")
     tree = linkage(condensed, options.linkage)
     if options.height is not None:

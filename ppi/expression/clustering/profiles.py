@@ -73,8 +73,8 @@ class Profiles:
         return len(self.names)
 
     def summary(self) -> dict[str, Any]:
-        summary = {"distance": self.distance.name, "distance_options": self.options.as_dict()}
-        summary |= self.account.as_dict() | {"pairs_without_distance": self.pairs_without_distance}
+        summary = self.account.as_dict() | {"pairs_without_distance": self.pairs_without_distance}
+        summary |= {"distance": self.distance.name, "distance_options": self.options.as_dict()}
         if self.pairs_without_distance:
             summary["notes"] = [
                 f"{self.pairs_without_distance:,} pairs share too few values to be compared, and "

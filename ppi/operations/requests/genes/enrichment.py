@@ -18,14 +18,15 @@ from ppi.enrichment.gene_tables import (
 )
 from ppi.enrichment.id_map import symbols_of
 from ppi.enrichment.library import Library
-from ppi.enrichment.options import RANKING_TESTS, EnrichmentOptions, GeneTableOptions
+from ppi.enrichment.options import RANKING_TESTS, SCORE_TESTS, EnrichmentOptions, GeneTableOptions
 from ppi.formats.enrichment.gene_lists import read_gene_lists
+from ppi.formats.result import Read
 from ppi.formats.source import Source
 from ppi.operations.framework.context import Context
 from ppi.operations.framework.fields import attachment, group, source
 from ppi.operations.framework.kinds import Product
 from ppi.operations.framework.provenance import provenance
-from ppi.operations.framework.request import SavingRequest
+from ppi.operations.framework.request import TABLE_CHOICES, SavingRequest
 from ppi.operations.framework.result import Result
 from ppi.operations.requests.genes.gene_sets import (
     GENE_SETS,
@@ -48,6 +49,7 @@ AS_INDEPENDENT = (
     "Fisher's test takes the genes to be independent, so p is too small for a set whose genes are "
     "co-expressed."
 )
+_LIST_BYTES, _ROW_BYTES, _GENE_BYTES = 2**20, 200, 40
 _USE_MATRIX = "Testing from the expression matrix (join selection) allows for that."
 _RANKING_IS_NO_LIST = (
     "Its scores run through 0, so it is a ranking of all genes and no list of hits. Give "
@@ -65,7 +67,7 @@ class Enriching(IdMapping):
     report: str | None = attachment("A page with the plot and the best sets.", "html")
 
     def require_lists(self) -> None:
-        if self.enrichment.test in (*RANKING_TESTS, "camera"):
+        if self.enrichment.test in SCORE_TESTS:
             raise InputError(
                 f"This makes lists without scores, which {self.enrichment.test} cannot test. Give "
                 "a ranking to enrich, or a matrix to join selection."
@@ -85,7 +87,7 @@ class Enriching(IdMapping):
 
         The report shows genes by the names that the library, the map or `proteins` has for them.
         """
-        test = "camera" if lists.statistics else self.enrichment.chosen_test
+        test = self.enrichment.chosen_test if lists.residuals is None else "camera"
         options = replace(self.enrichment, test=test)
         found = enrich(lists, library, id_map, options, table_options, runtime)
         chosen = options.as_dict() | (table_options.as_dict() if table_options else {})
@@ -114,6 +116,10 @@ class EnrichingFiles(Enriching):
 
     gene_table: GeneTableOptions = group(GeneTableOptions)
 
+    def read_genes(self, genes: Source, runtime: Runtime | None = None) -> Read:
+        ranked = self.enrichment.test in RANKING_TESTS
+        return read_gene_lists(genes, scores=ranked, statistics=True, runtime=runtime)
+
     def enriched_files(
         self,
         genes: Source,
@@ -125,15 +131,14 @@ class EnrichingFiles(Enriching):
         """`about` is what the summary says of the library."""
         if self.enrichment.test == "camera":
             raise InputError("CAMERA needs the expression matrix: give it to join selection.")
-        ranked = self.enrichment.test in RANKING_TESTS
-        read = read_gene_lists(genes, scores=ranked, statistics=True, runtime=runtime)
+        read = self.read_genes(genes, runtime)
         reads, lists = {"genes": read.summary()}, GeneLists(read.table)
         summary: dict[str, Any] = {"library": about, "read": reads}
         if background is not None:
             universe = read_gene_lists(background, role="background", runtime=runtime)
             reads["background"] = universe.summary()
             lists = GeneLists(read.table, universe.table["gene"].tolist())
-        if ranked:
+        if self.enrichment.test in RANKING_TESTS:
             summary["notes"] = ranking_notes(read.table)
         elif is_table_of_results(read.table):
             cut = cut_results(read.table, self.gene_table, background is not None)
@@ -157,8 +162,16 @@ class EnrichRequest(EnrichingFiles, GeneSetChoice):
     background: Source | None = source(BACKGROUND_HELP, optional=True)
 
     def is_quick(self) -> bool:
-        slow = self.plot or self.report or self.enrichment.test == "gsea"
-        return self.library is not None and not slow
+        options, choices = self.enrichment, getattr(self, TABLE_CHOICES)
+        slow = self.plot or self.report or options.test == "gsea" or options.fold_redundant
+        return self.library is not None and not slow and choices == type(choices)()
+
+    def estimated_bytes(self, context: Context) -> int:
+        """Each list may have a row for every set, which names each of its genes in that set."""
+        library, genes = self.load_library(context)[0], self.read_genes(self.genes).table
+        lists = genes["list"].nunique() if "list" in genes else 1
+        memberships = len(genes) * library.members.nnz // len(library.genes)
+        return lists * (_LIST_BYTES + _ROW_BYTES * len(library.sets)) + _GENE_BYTES * memberships
 
     def run(self, context: Context) -> Result:
         library, about = self.load_library(context)

@@ -12,6 +12,7 @@ import pandas as pd
 from ppi.core.errors import InputError
 from ppi.core.runtime import Runtime
 from ppi.enrichment.library import Library
+from ppi.enrichment.ontology import links
 from ppi.formats.enrichment.id_maps import read_id_map
 from ppi.formats.enrichment.library import (
     read_domain_library,
@@ -31,11 +32,20 @@ _ENDINGS = re.compile(r"(?<=.)(\.(gm[tx]|[ct]sv|txt|xlsx?|parquet|gz|zip))+$", r
 
 
 def _pack(library: Library) -> Parts:
-    return {"summary": library.summary}, library.tables
+    pairs = {
+        name: pd.DataFrame(dict(zip(("row", "column"), matrix.tocoo().coords, strict=True)))
+        for name, matrix in (("members", library.members), ("parents", library.parents))
+    }
+    return {"summary": library.summary}, {"genes": library.genes, "sets": library.sets, **pairs}
 
 
 def _unpack(metadata: Mapping[str, Any], tables: Mapping[str, pd.DataFrame]) -> Library:
-    return Library.from_tables(tables, metadata["summary"])
+    genes, sets = tables["genes"], tables["sets"]
+    members, parents = (
+        links(tables[name]["row"].to_numpy(), tables[name]["column"].to_numpy(), (rows, len(sets)))
+        for name, rows in (("members", len(genes)), ("parents", len(sets)))
+    )
+    return Library(genes, sets, members, parents, metadata["summary"])
 
 
 def _describe(library: Library) -> dict[str, Any]:

@@ -18,7 +18,7 @@ from ppi.domains.queries.lookup.partners import rank_partners
 from ppi.domains.queries.lookup.query import query_of_protein
 from ppi.enrichment.analysis import GeneLists
 from ppi.enrichment.library import Library
-from ppi.enrichment.set_tests.stratified import degree_strata
+from ppi.enrichment.set_tests import degree_strata
 from ppi.formats.source import File
 from ppi.operations.framework.context import Context
 from ppi.operations.framework.fields import stored, text

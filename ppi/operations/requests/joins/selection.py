@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 import pandas as pd
 
 from ppi.enrichment.analysis import GeneLists
-from ppi.enrichment.set_tests.camera import GeneStatistics
+from ppi.enrichment.set_tests import standardized_residuals, t_to_z
 from ppi.expression.selection.contrasts import GeneContrasts, contrast_genes
 from ppi.expression.selection.select import Selection
 from ppi.expression.selection.table import DEFAULT_SELECTOR
@@ -65,17 +65,14 @@ class EnrichSelectionRequest(Enriching, Selecting, GeneSetChoice):
 
 
 def _for_camera(compared: GeneContrasts, selection: Selection) -> GeneLists:
-    genes, several = pd.DataFrame({"gene": compared.genes}), len(compared.contrasts) > 1
+    """A list of all genes for each contrast."""
     selected = compared.genes.isin(selection.table["gene"])
-    statistics = {
-        each.name if several else None: GeneStatistics(
-            each.t, each.df, compared.residuals.T, selected
-        )
-        for each in compared.contrasts
-    }
-    if several:
-        genes = pd.concat([genes.assign(list=name) for name in statistics], ignore_index=True)
-    return GeneLists(genes, statistics=statistics)
+    genes = pd.DataFrame({"gene": compared.genes, "selected": selected})
+    lists = [
+        genes.assign(score=t_to_z(each.t, each.df), list=each.name) for each in compared.contrasts
+    ]
+    table = pd.concat(lists) if len(lists) > 1 else lists[0].drop(columns="list")
+    return GeneLists(table, residuals=standardized_residuals(compared.residuals.T))
 
 
 def _meaning_of_up(compared: GeneContrasts) -> str:

@@ -1,1 +1,0 @@
-"""The tests of one list or ranking against many sets, a file each."""
