@@ -1,8 +1,10 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+RUNNER ?= $(BIN)/python
+PYTEST = $(RUNNER) -m pytest --numprocesses auto --maxprocesses 8 --dist worksteal
 
-.PHONY: install run test lint proto api benchmarks
+.PHONY: install run quick test coverage lint proto api benchmarks
 
 install: $(VENV)/installed
 
@@ -15,8 +17,18 @@ $(VENV)/installed: pyproject.toml constraints.txt $(wildcard data/*)
 run: install
 	$(BIN)/ppi serve --example $(ARGS)
 
+quick: install
+	$(PYTEST) -m "not slow" $(ARGS)
+
 test: install
-	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist worksteal $(ARGS)
+	$(PYTEST) $(ARGS)
+
+coverage: install
+	$(BIN)/coverage erase
+	$(MAKE) test RUNNER="$(BIN)/coverage run"
+	$(BIN)/coverage combine --quiet
+	$(BIN)/coverage report --format=total
+	$(BIN)/python -m tests.unrun
 
 lint: install
 	$(BIN)/ruff check

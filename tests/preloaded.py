@@ -59,6 +59,8 @@ class Program(socketserver.StreamRequestHandler):
     def handle(self):
         for number, stream in enumerate(socket.recv_fds(self.request, 1, 3)[1]):
             os.dup2(stream, number)
+        # The earlier streams remember what kind of file they were opened on.
+        sys.stdout, sys.stderr = (open(n, "w", buffering=1, closefd=False) for n in (1, 2))  # noqa: SIM115
         code, sys.argv, folder, environment = marshal.load(self.rfile)
         os.chdir(folder)
         os.environ.clear()

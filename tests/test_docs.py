@@ -49,6 +49,7 @@ def programs():
         yield folder
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "page",
     [pytest.param(p, id=p.name, marks=() if p.name in QUICK_PAGES else thorough) for p in PAGES],

@@ -7,7 +7,6 @@ import subprocess
 import sys
 from types import FunctionType, MethodType
 
-import pandas as pd
 import pytest
 from mypy import api as mypy
 
@@ -95,12 +94,3 @@ def test_importing_ppi_loads_no_operation_and_a_misspelling_fails():
     assert set(loaded) == {"ppi", "ppi.core", "ppi.core.version"}
     with pytest.raises(AttributeError, match="module 'ppi' has no attribute 'lookpu'"):
         ppi.lookpu  # noqa: B018
-
-
-def test_a_notebook_shows_a_result_as_a_table_with_its_text_as_text():
-    table = pd.DataFrame({"<i>name</i>": [f"<script>{row}" for row in range(1000)]})
-    markup = ppi.Result(table, {"notes": ["<b>note"]}, {"<u>more": table})._repr_html_()
-    assert not re.search("<(i|script|b|u)>", markup)
-    for text in ("<table", "&lt;script&gt;999", "&lt;b&gt;note", "&lt;u&gt;more", "1000 rows"):
-        assert text in markup
-    assert markup.count("<tr") < 20

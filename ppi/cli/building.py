@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+import sys
 from typing import Any
 
 import click
@@ -16,8 +17,10 @@ from ppi.cli.workspaces import open_workspace, server_flags
 from ppi.core.errors import InputError
 from ppi.core.options import describe
 from ppi.operations.framework.fields import FOLDER, fields_of
+from ppi.operations.framework.keywords import all_keywords
 from ppi.operations.framework.request import Request, SavingRequest
 from ppi.operations.framework.result import Result
+from ppi.operations.table import operation_of
 from ppi.operations.workspace.base import Workspace
 
 
@@ -51,7 +54,15 @@ def run_request(request_type: type[Request[Any]], values: dict[str, Any]) -> Non
     folders = given({i.name: values.pop(i.name, None) for i in infos if FOLDER in i.subject})
     attachments = given({info.name: values.pop(info.name, None) for info in infos})
     tables = given({name: values.pop(name, None) for name in request_type.extra_tables})
-    outputs = Outputs(values.pop("out", None), values.pop("summary", None), tables | attachments)
+    # An operation's own `top` chooses the rows, and a terminal then shows them all.
+    own_top = "top" in values and any(k.name == "top" for k in all_keywords(request_type))
+    outputs = Outputs(
+        values.pop("out", None),
+        values.pop("summary", None),
+        tables | attachments,
+        top=None if own_top else values.pop("top", None),
+        rows_shown=sys.maxsize if own_top else None,
+    )
     overwrite = values.get("overwrite", False)
     if not hasattr(request_type, "overwrite"):
         values.pop("overwrite", None)
@@ -60,7 +71,7 @@ def run_request(request_type: type[Request[Any]], values: dict[str, Any]) -> Non
     workspace = open_workspace(server, values.pop("ca_file", None))
     formats = {name: path.suffix[1:].lower() for name, path in attachments.items()}
     request = request_type.from_flat(**values, **formats, **dict.fromkeys(folders, FOLDER))
-    outputs.check(request.inputs().values(), overwrite, tables)
+    outputs.check(request.inputs().values(), overwrite, tables, operation_of(request).name)
     for folder in folders.values():
         check_folder(folder, overwrite)
     if (no_wait or request_id) and not server:
@@ -87,7 +98,7 @@ def _result(workspace: Workspace, request: Request[Result], request_id: str) -> 
         return interruptibly(lambda runtime: workspace.run(request, runtime))
     [job] = workspace.submit([request], request_id)
     interruptibly(lambda runtime: workspace.wait_for_job(job.id, runtime))
-    return workspace.job_result(job.id)
+    return interruptibly(lambda runtime: workspace.job_result(job.id))
 
 
 def _help(request: type[Request[Any]]) -> str:

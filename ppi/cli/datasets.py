@@ -6,10 +6,11 @@ import click
 
 from ppi.cli.flags import INPUT_PATH, SectionedCommand, given, request_parameters
 from ppi.cli.models import write_items
-from ppi.cli.outputs import show_messages
+from ppi.cli.telling import say
 from ppi.cli.waiting import interruptibly
 from ppi.cli.workspaces import with_workspace
 from ppi.core.errors import InputError
+from ppi.core.results.notes import notes, readings
 from ppi.operations.requests.stored.datasets import ListDatasetsRequest
 from ppi.operations.table import OPERATIONS
 from ppi.operations.workspace.base import Workspace
@@ -42,7 +43,8 @@ def add(workspace: Workspace, name: str, file: str | None, **values: Any) -> Non
         interruptibly(lambda runtime: workspace.add_dataset(name, file, overwrite))
     else:
         request = _AddGeneSets.from_flat(**library, save=name, overwrite=overwrite)
-        show_messages(interruptibly(lambda runtime: workspace.run(request, runtime)).summary)
+        summary = interruptibly(lambda runtime: workspace.run(request, runtime)).summary
+        say([*readings(summary), *notes(summary)])
     click.echo(f"Saved as {name}.", err=True)
 
 

@@ -8,7 +8,9 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.shell_completion import CompletionItem
 
+from ppi.cli.completion import among, saved_names
 from ppi.cli.spelling import as_flags, flag_name, help_with_flags
 from ppi.core.errors import PpiError
 from ppi.core.methods import options_by_name
@@ -28,6 +30,9 @@ class _Dashed(click.ParamType):
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         return self._kind(self._stream if value == "-" else value)
+
+    def shell_complete(self, ctx: click.Context, param: click.Parameter, incomplete: str) -> Any:
+        return [CompletionItem(incomplete, type="file")]
 
 
 # An input stays a string, since it may be dataset:NAME.
@@ -82,6 +87,7 @@ def option_flag(info: OptionInfo, section: str = "Options", **settings: Any) -> 
         return Flag([both, info.name], section, is_flag=True, **settings)
     if info.choices:
         settings.setdefault("metavar", "|".join(info.choices))
+        settings["shell_complete"] = among(info.choices)
     if info.repeated:
         return Flag([name, info.name], section, multiple=True, callback=_split, **settings)
     return Flag([name, info.name], section, **{"type": info.kind, **settings})
@@ -97,10 +103,13 @@ def _own_parameters(request: type[Request[Any]]) -> Iterator[click.Parameter]:
     for field in sorted(dataclasses.fields(request), key=lambda field: field.kw_only is True):
         name = field.name
         if name in request.optional_arguments:
-            yield click.Argument([name], required=False)
+            kind = INPUT_PATH if name in others and others[name].role == "source" else None
+            yield click.Argument([name], type=kind, required=False)
         elif methods := request.method_names(name):
             help = f"{_help(options[name])} One of: {', '.join(methods)}."
-            yield option_flag(options[name], help=help, metavar="NAME")
+            yield option_flag(
+                options[name], help=help, metavar="NAME", shell_complete=among(methods)
+            )
         elif name in options:
             yield option_flag(options[name])
         elif name in others:
@@ -109,8 +118,9 @@ def _own_parameters(request: type[Request[Any]]) -> Iterator[click.Parameter]:
 
 def _field_parameter(info: FieldInfo) -> click.Parameter:
     kind = INPUT_PATH if info.role == "source" else str
+    complete = saved_names(info.subject.catalogue) if info.role == "stored" else None
     if info.required:
-        return click.Argument([info.name], type=kind)
+        return click.Argument([info.name], type=kind, shell_complete=complete)
     names = [flag_name(info.name), info.name]
     if info.role == "attachment":
         metavar = "DIR" if FOLDER in info.subject else "FILE." + "|".join(info.subject)
@@ -118,7 +128,9 @@ def _field_parameter(info: FieldInfo) -> click.Parameter:
     metavar = " ".join(info.parts).upper() or ("NAME" if kind is str else "FILE")
     shape = {"nargs": len(info.parts) or 1, "multiple": info.repeated, "callback": _none_if_empty}
     help = info.help + (" May be repeated." if info.repeated else "")
-    return Flag(names, "Options", type=kind, metavar=metavar, help=help, **shape)
+    return Flag(
+        names, "Options", type=kind, metavar=metavar, help=help, shell_complete=complete, **shape
+    )
 
 
 def _group_flags(request: type[Request[Any]]) -> Iterator[Flag]:

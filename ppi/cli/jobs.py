@@ -3,16 +3,20 @@
 import itertools
 import tomllib
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import click
 
 from ppi.cli.flags import OUTPUT_PATH, SectionedCommand, given, request_parameters
-from ppi.cli.outputs import Outputs, output_flags, write_rows
+from ppi.cli.outputs import Outputs, output_flags
+from ppi.cli.progress import progress_shown
+from ppi.cli.telling import write_rows
 from ppi.cli.waiting import interruptibly
 from ppi.cli.workspaces import with_workspace
 from ppi.core.errors import InputError
+from ppi.core.runtime import Progress, Runtime
 from ppi.operations.requests.stored.jobs import ClearJobsRequest, ListJobsRequest
 from ppi.operations.workspace.base import Workspace
 from ppi.operations.workspace.batch import batch
@@ -45,7 +49,9 @@ def submit(workspace: Workspace, file: Any, request_id: str) -> None:
     operation, each = plan.pop("operation", "infer"), plan.pop("each", {})
     if not isinstance(each, dict) or not isinstance(operation, str):
         raise InputError("`operation` must be a name, and `each` a table of lists.", file.name)
-    _write_jobs(workspace.submit(batch(operation, each, **plan), request_id))
+    with progress_shown("Submitting"):
+        submitted = workspace.submit(batch(operation, each, **plan), request_id)
+    _write_jobs(submitted)
     _warn_if_unserved(workspace)
 
 
@@ -54,7 +60,7 @@ def submit(workspace: Workspace, file: Any, request_id: str) -> None:
 @click.option("--top", type=click.IntRange(1), help="Only this many of the newest.")
 def list_jobs(workspace: Workspace, state: Any, top: int | None) -> None:
     """List jobs, newest first."""
-    _write_jobs(itertools.islice(_every_job(workspace, state), top))
+    write_rows(map(_row, itertools.islice(_every_job(workspace, state), top)), _COLUMNS, top)
 
 
 @with_workspace
@@ -74,6 +80,7 @@ def wait(
     parts: tuple[tuple[str, Path], ...],
     out: Path | None,
     summary: Path | None,
+    top: int | None,
     overwrite: bool | None,
 ) -> None:
     """Wait for one job and give its result, as its command would have.
@@ -81,7 +88,7 @@ def wait(
     Given several ids, or none for all that have not ended, wait for them and list how each ended;
     the exit code is then 1 unless all are done.
     """
-    outputs = Outputs(out, summary, {name.replace("-", "_"): path for name, path in parts})
+    outputs = Outputs(out, summary, {name.replace("-", "_"): path for name, path in parts}, top)
     if len(ids) != 1 and outputs.paths():
         raise InputError("Results are written for one job at a time: give one id.")
     outputs.check([], bool(overwrite))
@@ -89,9 +96,9 @@ def wait(
     awaited = list(dict.fromkeys(ids or unfinished))
     if not all(workspace.get_job(job_id).finished for job_id in awaited):
         _warn_if_unserved(workspace)
-    ended = interruptibly(lambda runtime: [workspace.wait_for_job(id, runtime) for id in awaited])
+    ended = interruptibly(lambda runtime: _wait_for_all(workspace, awaited, runtime))
     if len(ids) == 1:
-        outputs.write_from(lambda: workspace.job_result(ids[0]))
+        outputs.write_from(lambda: interruptibly(lambda runtime: workspace.job_result(ids[0])))
         return
     _write_jobs(ended)
     if any(job.state != "done" for job in ended):
@@ -115,6 +122,19 @@ def clear(workspace: Workspace, **values: Any) -> None:
     click.echo(
         f"Cleared {cleared.jobs:,} jobs and {cleared.freed_bytes / 2**20:,.1f} MiB.", err=True
     )
+
+
+def _wait_for_all(workspace: Workspace, ids: list[str], runtime: Runtime) -> list[Job]:
+    """For a batch the bar counts the jobs, beside the stage of the one that is awaited."""
+    ended: list[Job] = []
+
+    def report(now: Progress) -> None:
+        stage = f"Job {len(ended) + 1} of {len(ids)}: {now.stage}"
+        runtime.report(Progress(stage, len(ended), len(ids)) if len(ids) > 1 else now)
+
+    for id in ids:
+        ended.append(workspace.wait_for_job(id, replace(runtime, report=report)))
+    return ended
 
 
 def _warn_if_unserved(workspace: Workspace) -> None:

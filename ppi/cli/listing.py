@@ -2,8 +2,8 @@
 
 import click
 
-from ppi.cli.outputs import write_rows
 from ppi.cli.spelling import flag_name
+from ppi.cli.telling import write_rows
 from ppi.cli.workspaces import with_workspace
 from ppi.operations.workspace.base import Workspace
 

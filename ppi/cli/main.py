@@ -3,13 +3,19 @@
 from __future__ import annotations
 
 import gc
+import io
 import os
 import pkgutil
-from typing import Any
+import signal
+import sys
+from typing import Any, NoReturn
 
 import click
+from click.shell_completion import CompletionItem
 
+from ppi.cli.waiting import INTERRUPTED
 from ppi.core.errors import PpiError
+from ppi.core.results.notes import printable
 from ppi.core.version import __version__
 from ppi.operations.table import OPERATIONS
 
@@ -61,15 +67,27 @@ class _LazyGroup(click.Group):
         with formatter.section("Commands"):
             formatter.write_dl(list(self._helps.items()))
 
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
+        """From the table, where click would import every command for its help."""
+        named = (item for item in self._helps.items() if item[0].startswith(incomplete))
+        flags = click.Command.shell_complete(self, ctx, incomplete)
+        return [*(CompletionItem(name, help=help) for name, help in named), *flags]
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
         except PpiError as error:
-            click.echo(f"Error: {error}", err=True)
-            ctx.exit(1 if error.reason in _NOT_THE_USERS else 2)
+            _fail(str(error), 1 if error.reason in _NOT_THE_USERS else 2)
         except MemoryError:
-            click.echo("Error: The work needs more memory than there is.", err=True)
-            ctx.exit(1)
+            _fail("The work needs more memory than there is.")
+        except KeyboardInterrupt:
+            click.echo("Interrupted.", err=True)
+            sys.exit(INTERRUPTED)
+
+
+def _fail(message: str, status: int = 1) -> NoReturn:
+    click.echo(f"Error: {printable(message) if sys.stderr.isatty() else message}", err=True)
+    sys.exit(status)
 
 
 command = click.version_option(__version__, prog_name="ppi")(
@@ -86,10 +104,21 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "12")
     # Importing pandas and scipy makes many objects and no garbage.
     gc.set_threshold(100_000)
-    # Once it has freed so large a block, glibc reuses arrays' memory where it would map it anew.
-    bytes(31 << 20)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for stream in (sys.stdout, sys.stderr):
+        # Windows gives a file or a pipe an encoding that lacks Greek letters. Tables are UTF-8 too.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     try:
         command()
+    except OSError as error:
+        _fail(str(error))
+    except Exception as error:
+        if os.environ.get("PPI_DEBUG"):
+            raise
+        _fail(
+            f"A fault in ppi stopped the work ({error!r}). PPI_DEBUG=1 shows where, for a report."
+        )
     finally:
         # Spares the collector a last pass over them, which lasts as long as a small job.
         gc.freeze()

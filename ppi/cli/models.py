@@ -6,10 +6,14 @@ from pathlib import Path
 
 import click
 
+from ppi.cli.completion import saved_names
 from ppi.cli.flags import OUTPUT_PATH
-from ppi.cli.outputs import Outputs, output_flags, write_rows
+from ppi.cli.outputs import Outputs, output_flags
+from ppi.cli.progress import progress_shown
+from ppi.cli.telling import write_rows
 from ppi.cli.waiting import interruptibly
 from ppi.cli.workspaces import with_workspace
+from ppi.core.runtime import Runtime
 from ppi.operations.framework.result import Result
 from ppi.operations.requests.stored.models import ListModelsRequest
 from ppi.operations.workspace.base import Workspace
@@ -31,8 +35,7 @@ def list_models(workspace: Workspace) -> None:
 
 @with_workspace
 @models.command(params=output_flags())
-@click.argument("name")
-@click.option("--top", type=click.IntRange(1), help="Only this many of the best domain pairs.")
+@click.argument("name", shell_complete=saved_names("models"))
 def show(
     workspace: Workspace,
     name: str,
@@ -49,34 +52,39 @@ def show(
 
     from ppi.operations.requests.domains.domain_pairs import MAX_PAGE_SIZE, ListDomainPairsRequest
 
-    outputs = Outputs(out, summary)
+    outputs = Outputs(out, summary, rows_shown=top, was_told=True)
     outputs.check([], bool(overwrite))
     details = workspace.get_model(name)
     if details.item.kind != "model":
         outputs.write(Result(pd.DataFrame([_row(details.item)]), details.summary))
         return
-    tables: list[pd.DataFrame] = []
     first = ListDomainPairsRequest(model=name, page_size=min(top or MAX_PAGE_SIZE, MAX_PAGE_SIZE))
-    for page in first.pages(workspace.run):
-        tables.append(page.table)
-        if top and sum(map(len, tables)) >= top:
-            break
-    outputs.write(Result(pd.concat(tables, ignore_index=True).iloc[:top], details.summary))
+
+    def read(runtime: Runtime) -> pd.DataFrame:
+        tables: list[pd.DataFrame] = []
+        for page in first.pages(lambda request: workspace.run(request, runtime)):
+            tables.append(page.table)
+            if top and sum(map(len, tables)) >= top:
+                break
+        return pd.concat(tables, ignore_index=True).iloc[:top]
+
+    outputs.write(Result(interruptibly(read), details.summary))
 
 
 @with_workspace
 @models.command()
-@click.argument("name")
+@click.argument("name", shell_complete=saved_names("models"))
 @click.argument("file", type=OUTPUT_PATH)
 @click.option("--overwrite", is_flag=True, help="Replace the file if it exists.")
 def export(workspace: Workspace, name: str, file: Path, overwrite: bool) -> None:
     """Write a model or classifier to one file."""
-    workspace.export_model(name, file, overwrite)
+    with progress_shown("Exporting"):
+        workspace.export_model(name, file, overwrite)
 
 
 @with_workspace
 @models.command("import")
-@click.argument("file")
+@click.argument("file", type=click.Path(readable=False))
 @click.argument("name", required=False)
 @click.option("--overwrite", is_flag=True, help="Replace a model of that name.")
 def import_model(workspace: Workspace, file: str, name: str | None, overwrite: bool) -> None:
@@ -88,7 +96,7 @@ def import_model(workspace: Workspace, file: str, name: str | None, overwrite: b
 
 @with_workspace
 @models.command()
-@click.argument("names", nargs=-1, required=True)
+@click.argument("names", nargs=-1, required=True, shell_complete=saved_names("models"))
 def delete(workspace: Workspace, names: tuple[str, ...]) -> None:
     """Delete models or classifiers."""
     for name in names:

@@ -1,21 +1,26 @@
-"""Where a command's tables, files and summary go, and what it tells the user."""
+"""Where a command's tables, files and summary go."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+import sys
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 import click
 import msgspec
 
 from ppi.cli.flags import OUTPUT_PATH, Flag
-from ppi.cli.spelling import as_flags
+from ppi.cli.progress import progress_shown
+from ppi.cli.telling import say, show_table
 from ppi.core.errors import InputError, PpiError
 from ppi.core.files import check_writable, is_stream, open_output
+from ppi.core.results.notes import notes, readings
+from ppi.core.results.table import BY_OPERATION
 from ppi.operations.framework.result import Result
+
+_HOW_TO_GET_ALL = "--top N shows more rows; --out FILE or a pipe gets all."
 
 
 def output_flags() -> list[click.Parameter]:
@@ -34,6 +39,9 @@ def output_flags() -> list[click.Parameter]:
             metavar="FILE.json",
             help="Write what was read, what was left out, and how the work ended.",
         ),
+        Flag(
+            ["--top"], "Output", type=click.IntRange(1), metavar="N", help="Only the first N rows."
+        ),
         Flag(["--overwrite"], "Output", is_flag=True, help="Replace files that exist."),
     ]
 
@@ -44,17 +52,31 @@ class Outputs:
     summary: Path | None = None
     # The result's further tables and files, by name.
     parts: Mapping[str, Path] = field(default_factory=dict)
+    # The rows to keep of the main table, and those that a terminal shows if all are kept.
+    top: int | None = None
+    rows_shown: int | None = None
+    # Whether the inputs were read by an earlier command, which said how.
+    was_told: bool = False
 
     def paths(self) -> list[Path]:
         every = (self.table, self.summary, *self.parts.values())
         return [path for path in every if path is not None]
 
-    def check(self, inputs: Iterable[object], overwrite: bool, tables: Iterable[str] = ()) -> None:
+    def check(
+        self,
+        inputs: Iterable[object],
+        overwrite: bool,
+        tables: Iterable[str] = (),
+        operation: str = "",
+    ) -> None:
         """Refuse now what would fail, or do harm, after the work."""
-        from ppi.formats.writing import output_format
+        from ppi.core.results.edges import require_edges
+        from ppi.formats.writing import NETWORK_WRITERS, output_format
 
         for path in filter(None, (self.table, *map(self.parts.get, tables))):
-            output_format(path)
+            is_network = output_format(path) in NETWORK_WRITERS
+            if is_network and path is self.table and operation in BY_OPERATION:
+                require_edges(BY_OPERATION[operation])
         for path in self.paths():
             check_writable(path, overwrite=True)
         files = [
@@ -75,56 +97,40 @@ class Outputs:
         except PpiError as error:
             if error.result is not None:
                 self.write(error.result)
-                click.echo("The result was written, but nothing was saved.", err=True)
+                say(["The result was written, but nothing was saved."])
             raise
         self.write(result)
 
     def write(self, result: Result) -> None:
+        """Standard output comes last, since a pipe such as `| head` ends the process."""
         from ppi.formats.writing import write_table
 
-        show_messages(result.summary)
-        # Standard output comes last, since a pipe such as `| head` ends the process.
-        if self.summary:
-            write_json(result.summary, self.summary)
-        for name, path in self.parts.items():
-            if name in result.files:
-                with open_output(path) as stream:
-                    stream.write(result.files[name])
-            elif name in result.tables:
-                write_table(result.tables[name], path)
-            else:
-                click.echo(f"With these options there is no {name} to write to {path}.", err=True)
-        write_table(result.table, self.table)
+        table, summary, remarks = result.table.iloc[: self.top], result.summary, []
+        with progress_shown("Writing"):
+            if self.summary:
+                write_json(summary, self.summary)
+            for name, path in self.parts.items():
+                if name in result.files:
+                    with open_output(path) as stream:
+                        stream.write(result.files[name])
+                elif name in result.tables:
+                    write_table(result.tables[name], path)
+                else:
+                    remarks.append(f"With these options there is no {name} to write to {path}.")
+            if self.table and not is_stream(self.table):
+                write_table(table, self.table, summary)
+                remarks += [f"Wrote {len(table):,} rows to {self.table}."] * sys.stderr.isatty()
+        read, noted = ([] if self.was_told else readings(summary)), [*notes(summary), *remarks]
+        if self.table is None and sys.stdout.isatty():
+            say(read, "dim")
+            show_table(result.table, summary, self.top or self.rows_shown, _HOW_TO_GET_ALL)
+            say(noted)  # after the table, which would push them out of sight
+            return
+        say([*read, *noted])
+        if self.table is None or is_stream(self.table):
+            write_table(table, self.table, summary)
 
 
 def write_json(value: object, path: Path) -> None:
     with open_output(path) as stream:
         stream.write(msgspec.json.format(msgspec.json.encode(value)) + b"\n")
-
-
-def write_rows(rows: Iterable[Mapping[str, Any]], columns: Iterable[str]) -> None:
-    """A listing, on standard output."""
-    import pandas as pd
-
-    from ppi.formats.writing import write_table
-
-    write_table(pd.DataFrame(list(rows), columns=list(columns), dtype=object))
-
-
-def show_messages(summary: Mapping[str, Any]) -> None:
-    for message in dict.fromkeys(_messages(summary)):
-        click.echo(as_flags(message), err=True)
-
-
-def _messages(summary: Mapping[str, Any], subject: str = "") -> Iterator[str]:
-    """Every note and every row left out, wherever in the summary it stands."""
-    subject = summary.get("file") or subject
-    prefix = f"{subject}: " if subject else ""
-    for reason, omission in summary["left_out"].items() if "taken" in summary else ():
-        examples = f" (such as {omission['examples'][0]})" if omission["examples"] else ""
-        yield f"{prefix}left out {omission['count']:,}: {reason}{examples}"
-    for note in summary.get("notes") or ():
-        yield f"{prefix}{note}"
-    for name, value in summary.items():
-        if isinstance(value, dict) and name not in ("left_out", "provenance"):
-            yield from _messages(value, name.replace("_", " "))

@@ -1,4 +1,4 @@
-"""The comment on each field of a request's message: its help, its range and its default."""
+"""The protos' comments: a request field's help, range and default, and a response's columns."""
 
 import re
 import textwrap
@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from ppi.core.results.table import BY_OPERATION
 from ppi.operations.framework.fields import fields_of
 from ppi.operations.framework.keywords import Keyword, group_keywords, own_keywords
 from ppi.operations.framework.request import TABLE_CHOICES
@@ -45,6 +46,12 @@ def _messages() -> Iterator[tuple[Any, dict[str, str]]]:
                 f'the family "{info.subject.family}".'
             )
         yield message, comments
+        if layout := BY_OPERATION.get(operation.name):
+            listed = (f"{name} ({kind.__name__})" for name, (kind, _) in layout.columns.items())
+            columns = (
+                f"The main table's columns, of which options choose some: {', '.join(listed)}."
+            )
+            yield RPCS[operation.stem].method.output_type, dict.fromkeys(("table", "part"), columns)
         for info in fields_of(request, "group"):
             if info.name != TABLE_CHOICES:  # which each Input carries
                 held = message.fields_by_name[info.name].message_type

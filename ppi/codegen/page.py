@@ -7,6 +7,8 @@ from typing import Any
 
 import ppi
 from ppi.core.methods import MethodTable
+from ppi.core.results.layout import Layout, matching
+from ppi.core.results.table import BY_OPERATION
 from ppi.operations.framework.fields import fields_of
 from ppi.operations.framework.keywords import Keyword, group_keywords, method_keywords, own_keywords
 from ppi.operations.table import OPERATIONS, Operation
@@ -17,10 +19,13 @@ _INTRODUCTION = """\
 
 # Reference
 
-This page lists every operation with its inputs and options, then the other functions, the options
-that several operations share, and every method. Names are given as in Python and gRPC. On the
-command line, `min_score` is `--min-score`. [The APIs](api.md) says how to call them. An
-operation without a command is under `ppi models`, `datasets`, `jobs`, `methods` or `solvers`."""
+This page lists every operation with its inputs, options and columns, then the other functions, the
+options that several operations share, and every method. A result has those of its columns that its
+method and options give; `name_[ab]` stands for `name_a` and `name_b`, and `*` for any text.
+
+Names are given as in Python and gRPC. On the command line, `min_score` is `--min-score`.
+[The APIs](api.md) says how to call them. An operation without a command is under `ppi models`,
+`datasets`, `jobs`, `methods` or `solvers`."""
 
 
 def reference_page() -> str:
@@ -61,8 +66,26 @@ def _operation(operation: Operation) -> Iterator[str]:
     if titles:
         links = (f"[{title}](#{title.lower().replace(' ', '-')})" for title in titles)
         yield f"It also takes the options under {', '.join(links)}."
+    if layout := BY_OPERATION.get(operation.name):
+        first = layout.operations[0]
+        yield (
+            _columns(layout)
+            if first == operation.name
+            else f"Its columns are as in [{first}](#{first})."
+        )
     further = [(f"`{name}`", help) for name, help in request.extra_tables.items()]
     yield _table(("Further table", "Holds"), further)
+
+
+def _columns(layout: Layout) -> str:
+    def is_shown(name: str) -> bool:
+        return bool(matching([name], layout.short) or matching(layout.short, [name]))
+
+    rows = [
+        (f"`{name}`", kind.__name__, meaning, "yes" * is_shown(name))
+        for name, (kind, meaning) in layout.columns.items()
+    ]
+    return _table(("Column", "Type", "Meaning", "In the short view"), rows)
 
 
 def _other_functions() -> Iterator[tuple[str, str]]:

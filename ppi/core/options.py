@@ -2,13 +2,12 @@
 
 import dataclasses
 import functools
-import math
-import operator
-import types
-import typing
-from collections.abc import Iterator, Mapping
-from dataclasses import MISSING, dataclass
-from typing import Any, Literal, Self, TypedDict, TypeVar, Unpack
+import re
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass
+from types import NoneType
+from typing import Annotated, Any, Literal, Self, TypedDict, TypeVar, Unpack, get_args, get_origin
 
 import msgspec
 
@@ -24,15 +23,9 @@ class Range(TypedDict, total=False):
     below: float
 
 
-_COMPARISONS = {
-    "at_least": operator.ge,
-    "above": operator.gt,
-    "at_most": operator.le,
-    "below": operator.lt,
-}
-
-
-_LARGEST = {bool: 2, int: 2**53, float: math.inf}
+_CONSTRAINTS = {"at_least": "ge", "above": "gt", "at_most": "le", "below": "lt"}
+# What JSON and a protobuf Struct hold exactly. It keeps NaN and infinity out too.
+_LARGEST = {int: 2**53 - 1, float: sys.float_info.max}
 
 
 def option(default: T, help: str, **limits: Unpack[Range]) -> T:
@@ -71,21 +64,29 @@ class OptionInfo:
             value = value.tolist()
         if self.repeated and isinstance(value, str | int | float):
             value = (value,)
-        for item in value if isinstance(value, list | tuple) else (value,):
-            if self.choices and isinstance(item, str) and item not in self.choices:
-                raise unknown_name(f"`{self.name}`", item, self.choices)
         try:
-            value = msgspec.convert(value, self.annotation, strict=False)
+            return msgspec.convert(value, self._constrained, strict=False)
         except msgspec.ValidationError as error:
+            for item in value if isinstance(value, list | tuple) else (value,):
+                if self.choices and isinstance(item, str) and item not in self.choices:
+                    raise unknown_name(f"`{self.name}`", item, self.choices) from None
+            if self.limits and re.search("[<>]", str(error)):
+                raise InputError(f"`{self.name}` must be {self.range}, not {value}.") from None
             raise InputError(f"`{self.name}` cannot be {value!r}. {error}.") from None
-        for item in value if isinstance(value, tuple) else (value,):
-            # Which also keeps NaN and infinity out of job records and messages.
-            if isinstance(item, int | float) and not abs(item) < _LARGEST[type(item)]:
-                raise InputError(f"`{self.name}` cannot be {item}.")
-            within = (_COMPARISONS[k](item, bound) for k, bound in self.limits.items())
-            if item is not None and not all(within):
-                raise InputError(f"`{self.name}` must be {self.range}, not {item}.")
-        return value
+
+    @functools.cached_property
+    def _constrained(self) -> Any:
+        """The annotation with the range, for msgspec to enforce."""
+        if self.kind not in _LARGEST:
+            return self.annotation
+        limits: dict[str, Any] = {_CONSTRAINTS[name]: at for name, at in self.limits.items()}
+        if not limits.keys() & {"ge", "gt"}:
+            limits["ge"] = -_LARGEST[self.kind]
+        if not limits.keys() & {"le", "lt"}:
+            limits["le"] = _LARGEST[self.kind]
+        item: Any = Annotated[self.kind, msgspec.Meta(**limits)]
+        whole = tuple[item, ...] if self.repeated else item
+        return whole | None if NoneType in get_args(self.annotation) else whole
 
 
 @dataclass(frozen=True)
@@ -102,13 +103,18 @@ class Options:
     def parse(cls, values: Mapping[str, Any], owner: str = "") -> Self:
         """From names and values that a user gave; `owner` names the method in messages."""
         known = [info.name for info in describe(cls)]
-        for name in values:
-            if name not in known:
-                raise unknown_name(f"{owner} option".strip(), name, known)
+        if unknown := values.keys() - known:
+            raise unknown_name(f"{owner} option".strip(), min(unknown), known)
         return cls(**values)
 
     def as_dict(self) -> dict[str, Any]:
         return {info.name: getattr(self, info.name) for info in describe(type(self))}
+
+
+@functools.cache
+def _described(options: type) -> tuple[OptionInfo, ...]:
+    fields = (field for field in dataclasses.fields(options) if "limits" in field.metadata)
+    return tuple(_info(field, _annotation(options, field)) for field in fields)
 
 
 def describe(options: type) -> tuple[OptionInfo, ...]:
@@ -116,44 +122,18 @@ def describe(options: type) -> tuple[OptionInfo, ...]:
     return _described(options)
 
 
-@functools.cache
-def _described(options: type) -> tuple[OptionInfo, ...]:
-    return tuple(_declared(options))
+def _info(field: dataclasses.Field[Any], annotation: Any) -> OptionInfo:
+    kind = get_args(annotation)[0] if NoneType in get_args(annotation) else annotation
+    if repeated := get_origin(kind) is tuple:
+        kind = get_args(kind)[0]
+    choices = get_args(kind) if get_origin(kind) is Literal else ()
+    declared = {"default": field.default, "annotation": annotation, **field.metadata}
+    return OptionInfo(field.name, str if choices else kind, repeated, choices, **declared)
 
 
-def _declared(options: type) -> Iterator[OptionInfo]:
-    for field in dataclasses.fields(options):
-        if "limits" not in field.metadata or field.default is MISSING:
-            continue
-        annotation = _resolved(options, field)
-        kind = without_none(annotation)
-        repeated = typing.get_origin(kind) is tuple
-        if repeated:
-            kind = typing.get_args(kind)[0]
-        choices = typing.get_args(kind) if typing.get_origin(kind) is Literal else ()
-        yield OptionInfo(
-            name=field.name,
-            kind=str if choices else kind,
-            repeated=repeated,
-            choices=choices,
-            default=field.default,
-            help=field.metadata["help"],
-            limits=field.metadata["limits"],
-            annotation=annotation,
-        )
-
-
-def _resolved(options: type, field: dataclasses.Field[Any]) -> Any:
+def _annotation(options: type, field: dataclasses.Field[Any]) -> Any:
     """One field's type. Its neighbours may name pandas, which is imported only for mypy."""
     if not isinstance(field.type, str):
         return field.type
     owner = next(c for c in options.__mro__ if field.name in vars(c).get("__annotations__", {}))
-    alone = {"__annotations__": {field.name: field.type}, "__module__": owner.__module__}
-    return typing.get_type_hints(type("Alone", (), alone))[field.name]
-
-
-def without_none(annotation: Any) -> Any:
-    """`T` for `T | None`."""
-    if typing.get_origin(annotation) in (types.UnionType, typing.Union):
-        return next(part for part in typing.get_args(annotation) if part is not type(None))
-    return annotation
+    return eval(field.type, vars(sys.modules[owner.__module__]))

@@ -16,6 +16,8 @@ import pyarrow.compute as pc
 
 from ppi.core.errors import InputError
 from ppi.core.files import open_output
+from ppi.core.results.edges import Edges, edges_of
+from ppi.core.results.layout import Summary
 from ppi.formats.tables.columnar import as_array, index_as_columns
 
 _CELLS_AT_ONCE = 1_000_000
@@ -25,10 +27,13 @@ _SIGNED_NUMBER = r"^[+-](\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-def write_table(frame: pd.DataFrame, path: str | os.PathLike[str] | None = None) -> None:
+def write_table(
+    frame: pd.DataFrame, path: str | os.PathLike[str] | None = None, summary: Summary | None = None
+) -> None:
     """To a file, whole or not at all, in the format of its ending; or as TSV to standard output.
 
-    An index is written too, unless it only numbers the rows.
+    An index is written too, unless it only numbers the rows. To write a lookup as a network, give
+    its `summary`, which names the query.
     """
     if path is None:
         sys.stdout.flush()
@@ -37,7 +42,10 @@ def write_table(frame: pd.DataFrame, path: str | os.PathLike[str] | None = None)
         return
     format = output_format(path)
     with _output(Path(path)) as stream:
-        write_stream(frame, stream, format)
+        if format in NETWORK_WRITERS:
+            NETWORK_WRITERS[format](edges_of(index_as_columns(frame), summary), stream)
+        else:
+            write_stream(frame, stream, format)
 
 
 def write_stream(frame: pd.DataFrame, stream: IO[bytes], format: str = "tsv") -> None:
@@ -48,11 +56,11 @@ def output_format(path: str | os.PathLike[str]) -> str:
     """The format that a path asks for. Call it before long work, since it may refuse."""
     name = Path(path).name
     ending = Path(name.lower().removesuffix(".gz")).suffix[1:]
-    if ending in _WRITERS:
+    if ending in _WRITERS or ending in NETWORK_WRITERS:
         return ending
     if ending in ("", "txt", "tab", "out"):
         return "tsv"
-    endings = ", ".join(f".{format}" for format in _WRITERS)
+    endings = ", ".join(f".{format}" for format in (*_WRITERS, *NETWORK_WRITERS))
     raise InputError(f"Cannot write a .{ending} file. End the name in one of {endings}.", name)
 
 
@@ -111,38 +119,29 @@ def _write_parquet(frame: pd.DataFrame, stream: IO[bytes]) -> None:
     parquet.write_table(pa.Table.from_pandas(frame, preserve_index=False), stream)
 
 
-def _edge_kind(frame: pd.DataFrame) -> str:
-    """Cytoscape's name for the table's edges, if its first two columns are edges at all."""
-    ends = frame.iloc[:, :2]
-    if ends.shape[1] < 2 or any(map(pd.api.types.is_float_dtype, ends.dtypes)):
-        raise InputError("GraphML and SIF need a table whose first two columns are a pair.")
-    return "dd" if str(frame.columns[0]).startswith("domain") else "pp"
-
-
-def _write_sif(frame: pd.DataFrame, stream: IO[bytes]) -> None:
-    kind = _edge_kind(frame)
-    for first, second in frame.iloc[:, :2].astype(str).itertuples(index=False):
+def _write_sif(edges: Edges, stream: IO[bytes]) -> None:
+    for first, second in edges.ends.itertuples(index=False):
         if re.search("[\t\r\n]", f"{first}{second}"):
             raise InputError(f"SIF cannot hold the tab or line break in {first!r}, {second!r}.")
-        stream.write(f"{first}\t{kind}\t{second}\n".encode())
+        stream.write(f"{first}\t{edges.kind}\t{second}\n".encode())
 
 
-def _write_graphml(frame: pd.DataFrame, stream: IO[bytes]) -> None:
+def _write_graphml(edges: Edges, stream: IO[bytes]) -> None:
     import networkx as nx
 
-    kind = _edge_kind(frame)
-    names = [str(name) for name in frame.columns[2:]]
     graph = nx.MultiGraph()
-    rows = zip(*(column.tolist() for _, column in frame.items()), strict=True)
-    for number, (first, second, *values) in enumerate(rows):
+    columns = {str(name): column.tolist() for name, column in edges.attributes.items()}
+    for row, ends in enumerate(edges.ends.itertuples(index=False)):
         attributes = {
-            name: value if isinstance(value, int | float) else _xml_text(value)
-            for name, value in zip(names, values, strict=True)
-            if pd.isna(value) is not True
+            name: values[row] if isinstance(values[row], int | float) else _xml_text(values[row])
+            for name, values in columns.items()
+            if pd.isna(values[row]) is not True
         }
-        edge = (_xml_text(first), _xml_text(second), number, {"interaction": kind, **attributes})
-        graph.add_edges_from([edge])
-    nx.set_node_attributes(graph, {node: node for node in graph}, "name")
+        for end in ends:
+            graph.add_node(_xml_text(end), name=_xml_text(edges.names.get(end, end)))
+        graph.add_edges_from(
+            [(*map(_xml_text, ends), row, {"interaction": edges.kind} | attributes)]
+        )
     nx.write_graphml(graph, stream, named_key_ids=False)
 
 
@@ -154,6 +153,5 @@ _WRITERS: dict[str, Callable[[pd.DataFrame, IO[bytes]], None]] = {
     "tsv": lambda frame, stream: _write_delimited(frame, stream, "\t"),
     "csv": lambda frame, stream: _write_delimited(frame, stream, ","),
     "parquet": _write_parquet,
-    "graphml": _write_graphml,
-    "sif": _write_sif,
 }
+NETWORK_WRITERS = {"graphml": _write_graphml, "sif": _write_sif}

@@ -11,6 +11,7 @@ import pytest
 
 from tests.examples import NETWORK, ROOT
 
+pytestmark = pytest.mark.slow
 # As on Windows, in every process that starts. What the standard library and psutil choose by
 # platform stays, so they are loaded first.
 WITHOUT_POSIX = """

@@ -65,10 +65,13 @@ def test_graphml_keeps_every_edge_with_its_attributes(tmp_path):
         {"domain_a": ["<A>", "<A>", "C"], "domain_b": ["B", "B", "C"], "score": [0.1, np.nan, 3.0]}
     ).assign(pairs=[1, 2, 3])
     write_table(frame, tmp_path / "t.graphml")
-    assert list(nx.read_graphml(tmp_path / "t.graphml").edges(data=True)) == [
-        ("<A>", "B", {"interaction": "dd", "score": 0.1, "pairs": 1}),
-        ("<A>", "B", {"interaction": "dd", "pairs": 2}),
-        ("C", "C", {"interaction": "dd", "score": 3.0, "pairs": 3}),
+    edges = nx.read_graphml(tmp_path / "t.graphml").edges(data=True)
+    assert [
+        (a, b, held["interaction"], held.get("score"), held["pairs"]) for a, b, held in edges
+    ] == [
+        ("<A>", "B", "dd", 0.1, 1),
+        ("<A>", "B", "dd", None, 2),
+        ("C", "C", "dd", 3.0, 3),
     ]
 
 
@@ -81,7 +84,7 @@ def test_sif(tmp_path):
     ("frame", "name", "message"),
     [
         (EDGES, "t.xlsx", "Cannot write a .xlsx file"),
-        (EDGES[["protein_a", "score"]], "t.graphml", "first two columns are a pair"),
+        (EDGES[["protein_a", "score"]], "t.graphml", "rows are not pairs"),
         (EDGES.assign(protein_b=[*"ABCDEFGHIJKLMN", "a\tb"]), "t.sif", "SIF cannot hold"),
     ],
 )

@@ -10,7 +10,7 @@ import msgspec
 import pandas as pd
 
 from ppi.core.errors import InputError
-from ppi.core.frames import notebook_html
+from ppi.core.results.notebook import notebook_html
 from ppi.domains.model.contacts import Contacts
 from ppi.domains.model.names import ProteinMatcher, Proteins
 from ppi.domains.model.pairs import predict_pairs
@@ -73,7 +73,7 @@ class Model:
         return f"<Model by {self.method}: {len(self.domain_pairs):,} domain pairs>"
 
     def _repr_html_(self) -> str:
-        return notebook_html(self.domain_pairs)
+        return notebook_html(self.domain_pairs, self.summary, "domain_pairs")
 
     @property
     def method(self) -> str:

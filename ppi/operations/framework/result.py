@@ -32,11 +32,16 @@ class Result:
     product: Product[Any] | None = field(default=None, repr=False)
 
     def _repr_html_(self) -> str:
-        from ppi.core.frames import notebook_html
+        from ppi.core.results.notebook import notebook_html, paragraphs, pictures
 
         parts = {"tables": self.tables, "files": self.files}
-        more = [f"In {name}: {', '.join(held)}." for name, held in parts.items() if held]
-        return notebook_html(self.table, [*self.summary.get("notes", ()), *more])
+        held = paragraphs(f"In .{name}: {', '.join(of)}." for name, of in parts.items() if of)
+        return notebook_html(self.table, self.summary, "table", held + pictures(self.files))
+
+    def __repr__(self) -> str:
+        from ppi.core.results.terminal import as_text
+
+        return as_text(self.table, self.summary)
 
     def bundle(self) -> Bundle:
         return Bundle("result", self.summary, {MAIN_TABLE: self.table, **self.tables}, self.files)

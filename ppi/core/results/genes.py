@@ -1,0 +1,130 @@
+"""The tables about genes, samples and gene sets."""
+
+from ppi.core.results.layout import Columns, Layout
+
+_GENE: Columns = {"gene": (str, "The gene or probe.")}
+_SAMPLE: Columns = {"sample": (str, "The sample.")}
+_TEST: Columns = {
+    "p_value": (float, "The chance of so strong a result if there were no effect."),
+    "q_value": (float, "The p value, corrected for the number of tests."),
+}
+_SET: Columns = {
+    "term": (str, "The gene set."),
+    "name": (str, "Its name."),
+    "namespace": (str, "The branch of the ontology, or the file, that it comes from."),
+}
+
+LAYOUTS = (
+    Layout(
+        ("normalize",), key=("gene",), columns={**_GENE, "*": (float, "A column for each sample.")}
+    ),
+    Layout(
+        ("select_genes",),
+        key=("gene", "rank", "score"),
+        columns={
+            **_GENE,
+            "symbol": (str, "Its symbol, from the id map."),
+            "rank": (int, "Its place, the best first."),
+            "score": (float, "What the method ranks by."),
+            **_TEST,
+            "t": (float, "The difference over its standard error."),
+            "f": (float, "For more than two classes: the F statistic."),
+            "df": (float, "The degrees of freedom."),
+            "difference": (float, "The mean in one class minus that in the other."),
+            "higher_in": (str, "The class in which the gene is highest."),
+            "r": (float, "The correlation with the outcome."),
+            "pair": (int, "The number of the pair of genes in which it was chosen."),
+            "class": (str, "The tissue in which it stands out."),
+            "direction": (str, "Whether it is up or down there."),
+        },
+        short=("symbol", "gene", "difference", "higher_in", "class", "q_value", "p_value", "score"),
+    ),
+    Layout(
+        ("classify", "apply_classifier"),
+        key=("sample", "predicted"),
+        columns={
+            **_SAMPLE,
+            "predicted": (str, "The class that it is called."),
+            "label": (str, "Its true class."),
+            "probability_*": (float, "The probability of each class."),
+        },
+    ),
+    Layout(
+        ("reduce",),
+        key=("sample", "PC1"),
+        columns={**_SAMPLE, "PC*": (float, "The sample's place on each component.")},
+        headline="Components: {0[components]:,}.".format,
+    ),
+    Layout(
+        ("cluster",),
+        key=("cluster", "order"),
+        columns={
+            **_GENE,
+            **_SAMPLE,
+            "cluster": (int, "The number of its cluster."),
+            "order": (int, "Its place in the heat map."),
+            "term": (str, "From the guided method: the term that is the cluster."),
+            "name": _SET["name"],
+            "spread": (float, "How loosely that term's genes are expressed together."),
+        },
+        parts="cluster",
+        headline=lambda s: f"Clusters: {(s.get('genes') or s['samples'])['clusters']:,}.",
+    ),
+    *(
+        Layout(
+            ("distances",) * (kind == "gene"),
+            key=(f"{kind}_a", f"{kind}_b"),
+            columns={
+                "*_[ab]": (str, "With top: two close genes or samples. Else the table is square."),
+                "distance": (float, "Their distance."),
+                "correlation": (float, "From clarity: the rank correlation in the best window."),
+                "shift": (int, "How far the second series is shifted."),
+                "start": (int, "Where the window starts."),
+                "window": (int, "Its length."),
+                "p_value": _TEST["p_value"],
+            },
+            edge=(f"{kind}_a", f"{kind}_b"),
+        )
+        for kind in ("gene", "sample")
+    ),
+    Layout(
+        ("enrich", "enrich_clusters", "enrich_selection", "enrich_partners", "enrich_domains"),
+        key=("term", "p_value"),
+        columns={
+            **_SET,
+            "overlap": (int, "The genes that are in both the list and the set."),
+            "query_size": (int, "The genes in the list."),
+            "set_size": (int, "The genes in the set."),
+            "universe_size": (int, "The genes in the universe. Others are not counted."),
+            **_TEST,
+            "fold_enrichment": (float, "The overlap, divided by what chance would give."),
+            "expected": (float, "The overlap that proteins of like degree would give."),
+            "odds_ratio*": (float, "The conditional odds ratio, and the ends of its interval."),
+            "direction": (str, "Whether the set goes up or down."),
+            "t": (float, "From CAMERA: the set's shift, in standard errors."),
+            "correlation": (float, "The mean correlation between the set's genes."),
+            "es": (float, "From GSEA: the enrichment score."),
+            "nes": (float, "That score, normalised for the set's size."),
+            "leading_edge_size": (int, "The set's genes up to the peak of the running sum."),
+            "mean_score": (float, "From the z test: the set's mean score."),
+            "z": (float, "How many standard errors that lies above the mean of all genes."),
+            "adjusted_z": (float, "The same, allowing for correlation between genes."),
+            "genes": (str, "The genes behind the result."),
+            "folded": (str, "The redundant terms that this one stands for."),
+            "list": (str, "The list that was tested, if there are several."),
+        },
+        short=(
+            *("list", "term", "q_value", "direction", "nes", "adjusted_z", "overlap", "set_size"),
+            *("fold_enrichment", "genes"),
+        ),
+        names={"term": "name"},
+        uncut=("term",),
+        best_by="p_value",
+        headline="{0[sets][significant]:,} of {0[sets][tested]:,} tests have q ≤ 0.05.".format,
+    ),
+    Layout(
+        ("add_gene_sets",),
+        key=("term", "size"),
+        columns={**_SET, "size": (int, "Its number of genes.")},
+    ),
+)
