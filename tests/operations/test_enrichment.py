@@ -77,12 +77,12 @@ def test_the_choice_of_sets_is_checked(given, message):
 
 def test_the_estimated_size_covers_the_table_and_grows_with_the_lists():
     library = ppi.add_gene_sets(**GO).product.value
-    genes = pd.DataFrame({"gene": library.genes["gene"][:300]})
+    genes = pd.DataFrame({"gene": library.genes["gene"]})
 
     def estimate(genes):
         return EnrichRequest(genes, library=library).estimated_bytes(Context(ppi.Runtime(), None))
 
-    many = genes.assign(list=[f"list {number}" for number in range(300)])
+    many = genes.assign(list=[f"list {number}" for number in range(len(genes))])
     assert estimate(genes) < 2**22 and estimate(many) > 100 * 2**20
     for given in (genes, many):
         table = ppi.enrich(given, library=library, test="two-sided").table
