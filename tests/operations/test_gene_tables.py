@@ -117,7 +117,7 @@ def test_a_ranking_is_not_taken_for_a_list_of_hits(tmp_path):
     [
         ({"padj": 0.6}, {}, "No gene has an adjusted p up to 0.05; the smallest is 0.6"),
         ({"padj": Z}, {}, "A p value lies from 0 to 1"),
-        ({"a_padj": Q, "b_padj": Q}, {}, "Several columns hold adjusted p values: a_padj, b_padj"),
+        ({"a_padj": Q, "b_padj": Q}, {}, "Several columns could be the q_value: a_padj, b_padj"),
         ({"t": Z}, {"test": "camera"}, "needs the expression matrix"),
     ],
 )

@@ -9,8 +9,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ppi.core.runtime import Runtime
-from ppi.formats.enrichment.columns import count_rows_above
-from ppi.formats.enrichment.gene_sets import membership_header, memberships, named_memberships
+from ppi.formats.enrichment.gene_sets import (
+    TERM_ID,
+    memberships,
+    named_memberships,
+    unnamed_memberships,
+)
+from ppi.formats.enrichment.grids import count_rows_above
 from ppi.formats.enrichment.options import AnnotationOptions
 from ppi.formats.result import Read
 from ppi.formats.source import Source
@@ -21,23 +26,16 @@ from ppi.formats.tables.opening import open_table
 from ppi.formats.tables.table import Row, Table
 from ppi.sources.organisms import find_organism
 
+# Each format's columns: its name for each, and ours for those that are read.
 _LAYOUTS = {
-    "gaf": {
-        "gene": 1,
-        "term": 4,
-        "name": 2,
-        "qualifier": 3,
-        "evidence": 6,
-        "aliases": 10,
-        "type": 11,
-        "taxon": 12,
-    },
-    "gene2go": {"gene": 1, "term": 2, "evidence": 3, "qualifier": 4, "taxon": 0},
+    "gaf": "DB,gene=Object ID,name=Symbol,qualifier=Qualifier,term=GO ID,Reference,evidence=Evidence,"
+    "With,Aspect,Object Name,aliases=Synonym,type=Object Type,taxon=Taxon,Date,Assigned By",
+    "gene2go": "taxon=tax_id,gene=GeneID,term=GO_ID,evidence=Evidence,qualifier=Qualifier,"
+    "GO_term,PubMed,Category",
 }
 _NO_PROTEIN = r"(?i)complex|(?:^|[^m])RNA|ribozyme"
 # 9606 in taxon:9606|taxon:10090, where the second is the organism that it acts on.
 _TAXON = r"^\D*(?P<found>\d*)"
-_TERM = re.compile(r"[A-Za-z]+:\d+")
 _MAPPING = re.compile(r"\w+:(?P<gene>\S+)\s+(?P<name>.*?)\s*>\s+GO:.*[\s;](?P<term>GO:\d+)")
 # A species' file often holds a few rows of its strains and viruses.
 _MAIN_TAXON_SHARE = 0.9
@@ -54,40 +52,52 @@ def read_annotations(
         for row in () if table.choice("term") or table.choice("gene") else rows:
             if layout := _layout_of(row):
                 count_rows_above(table, row.line)
-                return table.result(_associations(table, row, layout, options), layout)
+                return table.result(
+                    _associations(table, row, layout, options), layout, "annotation"
+                )
         if options.exclude_evidence or options.organism:
             raise table.error(
                 "Only GAF and gene2go files can be filtered by `exclude_evidence` and `organism`."
             )
         if any(_MAPPING.match(" ".join(row.cells)) for row in rows):
-            return table.result(_mappings(table), "pfam2go")
-        if (header := membership_header(table) if rows else None) is None:
+            return table.result(_mappings(table), "pfam2go", "annotation")
+        header = named_memberships(table, "term")
+        if not (header := header or (unnamed_memberships(table, "term") if rows else None)):
             raise missing_columns(
                 table, "a GAF, gene2go or pfam2go file, or columns gene and term", "gene", "term"
             )
-        return table.result(memberships(table, header).select("gene", "term"), "table")
+        return table.result(
+            memberships(table, header, "term")[["gene", "term"]], "table", "annotation"
+        )
 
 
 def _has_terms(table: Table) -> bool:
-    return any(map(_layout_of, table.sample)) or named_memberships(table) is not None
+    return any(map(_layout_of, table.sample)) or bool(named_memberships(table, "term"))
 
 
 def _layout_of(row: Row) -> str | None:
-    if len(row.cells) >= 9 and _TERM.fullmatch(row.cells[4]):
+    if len(row.cells) >= 9 and TERM_ID.fullmatch(row.cells[4]):
         return "gaf"
-    if len(row.cells) >= 4 and _TERM.fullmatch(row.cells[2]) and "".join(row.cells[:2]).isdigit():
+    if len(row.cells) >= 4 and TERM_ID.fullmatch(row.cells[2]) and "".join(row.cells[:2]).isdigit():
         return "gene2go"
     return None
 
 
 def _associations(table: Table, first: Row, layout: str, options: AnnotationOptions) -> Batch:
+    keys, _, names = zip(
+        *(name.rpartition("=") for name in _LAYOUTS[layout].split(",")), strict=True
+    )
+    columns = {key: keys.index(key) for key in ("gene", "term", *keys) if key}
+    table.record_columns(names, columns)
     taxa: Counter[str] = Counter()
     excluded = pa.array([code.upper() for code in options.exclude_evidence], pa.string())
     wanted = sorted(map(str, find_organism(options.organism).taxa)) if options.organism else []
 
     def usable() -> Iterator[Batch]:
-        for batch in table.batches({"start": 0, **_LAYOUTS[layout]}, first.line - 1):
-            batch = _without_remarks(batch)
+        for batch in table.batches(columns | {"start": 0}, first.line - 1):
+            # Joined GAF files have lines that start with ! in their middle.
+            if (remarks := matches(batch.text("start"), "^!")).any():
+                batch = batch.take((~remarks).nonzero()[0])
             batch = batch.with_columns(taxon=extract(batch.text("taxon"), _TAXON))
             counts = pc.value_counts(batch.columns["taxon"]).to_pylist()
             taxa.update({found["values"]: found["counts"] for found in counts if found["values"]})
@@ -95,12 +105,9 @@ def _associations(table: Table, first: Row, layout: str, options: AnnotationOpti
                 batch = _of_taxa(batch, wanted)
             elif len(taxa) > _TAXA_THAT_SETTLE_IT:
                 _main_taxon(table, taxa)
-            negated = pc.match_substring_regex(batch.text("qualifier"), r"(?i)\bNOT\b")
-            batch = batch.drop(negated, "negated by NOT")
+            batch = batch.drop(matches(batch.text("qualifier"), r"(?i)\bNOT\b"), "negated by NOT")
             batch = batch.drop(pc.is_in(batch.text("evidence"), excluded), "excluded evidence code")
-            yield batch.with_ids("gene", "term").select(
-                "gene", "term", "name", "aliases", "taxon", "type"
-            )
+            yield batch.with_ids("gene", "term")
         if wanted and taxa.keys().isdisjoint(wanted):
             raise table.error(f"No row has taxon {' or '.join(wanted)}. It has {_listing(taxa)}.")
 
@@ -111,14 +118,6 @@ def _associations(table: Table, first: Row, layout: str, options: AnnotationOpti
         rows = rows.drop(others, "of a complex or an RNA")  # unless the file is all about those
     described = {key: rows.text(key) for key in ("name", "aliases") if key in rows}
     return rows.select("gene", "term").with_columns(**described)
-
-
-def _without_remarks(batch: Batch) -> Batch:
-    """Joined GAF files have lines that start with ! in their middle."""
-    remarks = pc.starts_with(batch.columns["start"].cast(pa.string()), "!")
-    if pc.any(remarks).as_py():
-        batch = batch.take(pc.indices_nonzero(pc.invert(remarks)).to_numpy())
-    return batch.select(*list(batch.columns)[1:])
 
 
 def _of_taxa(batch: Batch, taxa: list[str]) -> Batch:

@@ -1,59 +1,64 @@
 """What a table of results says beside each gene: its p values, its direction and its score."""
 
 import re
-from dataclasses import replace
 
 import numpy as np
 
 from ppi.formats.tables.batch import Batch
 from ppi.formats.tables.cells import matches
-from ppi.formats.tables.header import Header, columns_of, match_columns, plain_name, usual_width
+from ppi.formats.tables.header import Header, columns_of, missing_columns, plain_name, usual_width
 from ppi.formats.tables.table import Table
 
 _P = "p(val(ue)?)?"
 _ADJUSTED = f"{_P}adj(ust(ed)?)?|(adj(usted)?|corrected){_P}|fdr|qval(ue)?"
+_LOG_FOLD = "log2?(fc|foldchange)|(fc|foldchange)log2?"
+# The same with the name of a comparison before or after it.
+_OF_A_COMPARISON = {"q_value": f"(?!.*log10).*({_ADJUSTED}).*", "log_fold": f".*({_LOG_FOLD}).*"}
 # As DESeq2, limma, edgeR, Seurat, scanpy, sleuth, Cuffdiff and ppi itself call them.
 _COLUMNS = {
-    "q_value": [_ADJUSTED, f"q|pvalsadj|bh|(fdr|bh)({_P}|q)"],
+    "q_value": [_ADJUSTED, f"q|pvalsadj|bh|(fdr|bh)({_P}|q)", _OF_A_COMPARISON["q_value"]],
     "p_value": [f"(raw)?{_P}s?"],
-    "log_fold": [r"(avg)?log2?(fc|foldchanges?|ratio)|l2?fc", "difference|beta"],
+    "log_fold": [
+        f"(avg)?({_LOG_FOLD})s?|log2?ratio|l2?fc",
+        "difference|beta",
+        _OF_A_COMPARISON["log_fold"],
+    ],
     "fold": ["fc|foldchange|ratio"],
     "statistic": ["(test|wald)?stat(istic)?|[tz](score|stat|value)?"],
+    "score": ["scores?"],
+    "higher_in": ["higherin"],
 }
-# The same with the name of a comparison before or after it.
-_OF_A_COMPARISON = {
-    "q_value": re.compile(f"(?!.*log10).*({_ADJUSTED}).*"),
-    "log_fold": re.compile(".*log2?(fc|foldchange).*"),
-}
+_SCORES = ("score", "statistic", "log_fold")
 
 
-def with_statistic_columns(table: Table, header: Header, needs_score: bool) -> Header:
-    """The header with whichever of the statistics it names, or else with its one other column."""
-    names = header.names
+def statistic_columns(table: Table, header: Header, needs_score: bool) -> dict[str, int]:
+    """Those that the header names, or else the second of two, as in GSEA's RNK."""
+    width = len(header.names) or usual_width(table.sample_below(header.line))
+    names = header.names or [""] * width
     found = columns_of(table, names, _COLUMNS)
     for key, pattern in _OF_A_COMPARISON.items():
-        if table.choice(key):
-            continue
-        places = [at for at, name in enumerate(names) if pattern.fullmatch(plain_name(name[:200]))]
-        if key == "q_value" and key not in found and len(places) > 1:
+        alike = [name for name in names if re.fullmatch(pattern, plain_name(name[:200]))]
+        plain = any(re.fullmatch(each, plain_name(n)) for each in _COLUMNS[key][:2] for n in names)
+        if len(alike) > 1 and not (plain or table.choice(key)):
             raise table.error(
-                f"Several columns hold adjusted p values: {', '.join(names[at] for at in places)}. "
-                "Choose one, and its fold change, as in `columns='q_value=NAME,log_fold=NAME'`.",
+                f"Several columns could be the {key}: {', '.join(alike)}. Choose a comparison, as "
+                "in `columns='q_value=NAME,log_fold=NAME'`.",
                 header.line,
             )
-        if key not in found and len(places) == 1:
-            found[key] = places[0]
-    width = len(names) or usual_width(table.sample_below(header.line))
-    found |= columns_of(table, names or [""] * width, {"score": ["scores?"]})
-    others = [at for at in range(width) if at > header.columns["gene"] or any(names[at : at + 1])]
-    others = [at for at in others if at not in {*header.columns.values(), *found.values()}]
-    if needs_score and not found.keys() & {"score", "statistic", "log_fold"} and len(others) == 1:
+    found = {key: at for key, at in found.items() if at not in header.columns.values()}
+    others = [at for at in range(width) if at > header.columns["gene"] or names[at]]
+    others = [at for at in others if at not in header.columns.values()]
+    # Under a name that is not known, it serves only to tell a ranking from a list of hits.
+    if (
+        not found
+        and len(others) == 1
+        and not (needs_score and names[others[0]].strip("0123456789"))
+    ):
         found["score"] = others[0]
-    elif not found and width == 2:  # a ranking, as GSEA's RNK
-        found["statistic"] = 1
-    found |= match_columns(names, {"higher_in": ["higherin"]})
-    usable = {key: at for key, at in found.items() if at not in header.columns.values()}
-    return replace(header, columns=header.columns | usable)
+    if needs_score and found.keys().isdisjoint(_SCORES):
+        expected = "a signed score for each gene, such as t (a rank is an order, and no score)"
+        raise missing_columns(table, expected, "score")
+    return found
 
 
 def with_statistics(genes: Batch, header: Header, needs_score: bool) -> Batch:
@@ -61,56 +66,58 @@ def with_statistics(genes: Batch, header: Header, needs_score: bool) -> Batch:
 
     A score without a sign, such as |t| or a likelihood ratio, gets that of the direction.
     """
-    keys = [key for key in ("score", *_COLUMNS) if key in genes]
+    keys = [key for key in _COLUMNS if key in genes]
     keys = [key for key in keys if (needs_score and key == "score") or _is_numeric(genes, key)]
     numbers = dict(zip(keys, genes.matrix(keys).T, strict=True)) if keys else {}
-    tidy: dict[str, np.ndarray] = {
-        key: numbers[key] for key in ("p_value", "q_value") if key in numbers
-    }
+    tidy: dict[str, np.ndarray] = {k: numbers[k] for k in ("p_value", "q_value") if k in numbers}
     for key, values in tidy.items():
         genes.refuse((values < 0) | (values > 1), key, "A p value lies from 0 to 1, unlike {}.")
-    change = _change(numbers)
+    signed = [key for key in _SCORES[:2] if key in numbers and (numbers[key] < 0).any()]
+    if "fold" in numbers:  # A halving is written as 0.5 or as −2.
+        numbers["fold"] = numbers["fold"] - 1
+    change = next((numbers[k] for k in ("log_fold", "fold", *signed[::-1]) if k in numbers), None)
     if tidy and change is not None:
         tidy["direction"] = np.sign(np.nan_to_num(change))
-    if change is not None and "higher_in" in genes:
-        _note_direction(genes, change)
-    if scored_by := _score_column(numbers):
+    if change is not None and "higher_in" in genes:  # as in the table of `select`
+        up, down = (genes.text("higher_in").filter(at).unique() for at in (change > 0, change < 0))
+        if len(up) == len(down) == 1:
+            genes.table.note(f"'Up', or above 0, means higher in {up[0]} than in {down[0]}.")
+    # A signed score is the better, and a fold change the last resort.
+    if scored_by := next((key for key in (*signed, *_SCORES) if key in numbers), None):
         tidy["score"] = score = numbers[scored_by]
         if change is not None and not (score < 0).any():
             tidy["score"] = np.where(change < 0, -score, score)
-        if needs_score and len(header.names) > 2:
-            genes.table.note(
-                f"The scores are those of {header.names[header.columns[scored_by]]!r}."
-            )
-    return genes.select("gene", "list").with_columns(**tidy)
+    genes = genes.select("gene", "list").with_columns(**tidy)
+    if not needs_score:
+        return genes
+    if scored_by is None:
+        raise genes.table.error("Its scores are not numbers. Choose as in `columns='score=NAME'`.")
+    if len(header.names) > 2:
+        genes.table.note(f"The scores are those of {header.names[header.columns[scored_by]]!r}.")
+    return _ranking(genes.drop(np.isnan(tidy["score"]), "no score"))
 
 
-def _score_column(numbers: dict[str, np.ndarray]) -> str | None:
-    """A signed score is the better, and a fold change the last resort."""
-    scores = [key for key in ("score", "statistic") if key in numbers]
-    signed = [key for key in scores if (numbers[key] < 0).any()]
-    return next((key for key in (*signed, *scores, "log_fold") if key in numbers), None)
-
-
-def _note_direction(genes: Batch, change: np.ndarray) -> None:
-    """The table of `select` says in which class each gene is higher."""
-    up, down = (genes.text("higher_in").filter(side).unique() for side in (change > 0, change < 0))
-    if len(up) == len(down) == 1:
-        genes.table.note(f"'Up', or above 0, means higher in {up[0]} than in {down[0]}.")
-
-
-def _change(numbers: dict[str, np.ndarray]) -> np.ndarray | None:
-    """Values that are above 0 for the genes that went up."""
-    if "log_fold" in numbers:
-        return numbers["log_fold"]
-    if "fold" in numbers:  # a halving is written as 0.5 or as −2
-        return numbers["fold"] - 1
-    signed = (numbers[key] for key in ("statistic", "score") if key in numbers)
-    return next((values for values in signed if (values < 0).any()), None)
+def _ranking(genes: Batch) -> Batch:
+    """Refuses ranks, which would reverse every sign, and brings infinite scores to the ends."""
+    table, scores = genes.table, genes.columns["score"].to_numpy()
+    is_order = len(scores) > 3 and (np.sort(scores) == np.arange(len(scores)) + 1).all()
+    if is_order and not table.choice("score"):
+        raise table.error(
+            "Its scores count from 1, so they are an order and no signed score. If the highest "
+            "is the top of the ranking, name that column, as in `columns='score=2'`."
+        )
+    if (infinite := np.isinf(scores)).any():  # as the logarithm of a p of 0
+        end = np.nextafter(np.abs(scores[~infinite]).max(initial=0), np.inf)
+        table.note(
+            f"Infinite scores ({infinite.sum():,}) were put at the ends of the ranking, "
+            f"just beyond ±{end:.3g}."
+        )
+        return genes.with_columns(score=scores.clip(-end, end))
+    return genes
 
 
 def _is_numeric(genes: Batch, key: str) -> bool:
     """Whether numbers outweigh words in the whole column."""
     cells = genes.text(key)
     words = matches(cells, r"^\pL") & ~matches(cells, "(?i)^(?:nan?|inf)$")
-    return bool(words.sum() <= matches(cells, r"^\W*\d").sum())
+    return key != "higher_in" and bool(words.sum() <= matches(cells, r"^\W*\d").sum())

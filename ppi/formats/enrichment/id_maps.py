@@ -3,7 +3,7 @@
 import pyarrow.compute as pc
 
 from ppi.core.runtime import Runtime
-from ppi.formats.enrichment.columns import GENE_COLUMN
+from ppi.formats.enrichment.grids import GENE_COLUMN
 from ppi.formats.result import Read
 from ppi.formats.source import Source
 from ppi.formats.tables.cells import matches
@@ -43,6 +43,7 @@ def read_id_map(source: Source, *, runtime: Runtime | None = None) -> Read:
             for key, text in texts.items()
             if 2 * matches(text, _TOO_LONG).sum() <= len(text)
         }
+        table.record_columns(names, {"ids": [columns[key] for key in ids]})
         return table.result(cells.select().with_columns(**ids), "table")
 
 

@@ -11,7 +11,6 @@ import pandas as pd
 from ppi.core.account import Account
 from ppi.core.errors import InputError
 from ppi.core.runtime import Runtime
-from ppi.formats.expression.columns import ROW_NUMBER_NAMES
 from ppi.formats.expression.matrix import read_matrix
 from ppi.formats.expression.options import LabelColumns
 from ppi.formats.expression.roles import (
@@ -21,10 +20,9 @@ from ppi.formats.expression.roles import (
     patient_column,
     refuse_unnamed_patients,
 )
-from ppi.formats.expression.sample_ids import id_key, respelt
-from ppi.formats.expression.sheets import SAMPLE_NAMES, Sheet, has_labels, read_sheet
+from ppi.formats.expression.sample_ids import decorated_names, same_names
+from ppi.formats.expression.sheets import Sheet, has_labels, read_sheet
 from ppi.formats.source import Source
-from ppi.formats.tables.header import match_columns, plain_name
 from ppi.formats.tables.opening import open_table
 from ppi.formats.tables.table import Table
 
@@ -56,8 +54,8 @@ class Labelled:
 
     def labelled_by(self, other: "Labelled") -> "Labelled":
         """This matrix, with what another's labels file says of its samples."""
-        ids = respelt(other.sheet.index.tolist(), self.matrix.columns)
-        return replace(self, sheet=other.sheet.set_axis(ids))
+        ids = same_names(other.sheet.index, self.matrix.columns)
+        return replace(self, sheet=other.sheet.rename(index=ids))
 
     def train_and_test(self) -> tuple["Labelled", "Labelled"]:
         parts = self.sheet["split"].reindex(self.matrix.columns).fillna("").str.lower()
@@ -91,32 +89,47 @@ def read_labelled(
 
     `independent` says that the work takes samples of different groups to be independent.
     """
+    columns = columns or LabelColumns()
     read_values = partial(
-        read_matrix, matrix, genes=genes, samples_in_rows=samples_in_rows, runtime=runtime
+        read_matrix,
+        matrix,
+        samples=columns.samples,
+        genes=genes,
+        samples_in_rows=samples_in_rows,
+        runtime=runtime,
     )
     if labels is None:
         read = read_values()
         return Labelled(read.table, pd.DataFrame(columns=_ROLES), {"matrix": read.summary()})
     with open_table(labels, runtime, "labels", has_labels) as table:
         sheet = read_sheet(table)
-    read = read_values(samples=_possible_ids(sheet))
+    if id_column := sheet.id_column:
+        read = read_values(
+            listed=set(sheet.cells[id_column]) - {""},
+            labelled=lambda every, usual: _joined(table, sheet, every, usual).values(),
+        )
+        names = _joined(table, sheet, *[read.table.columns.tolist()] * 2)
+    else:
+        read, names = read_values(), {}
     samples = read.table.columns
-    id_column = None if sheet.positional else _id_column(table, sheet, samples)
-    columns = columns or LabelColumns()
     used = _used_columns(table, sheet, columns, id_column, split_column, covariates)
     label, group = used["label"], used["group"]
-    tidy = _tidy(table, sheet, id_column, used, samples)
-    if elsewhere := int((~tidy.index.isin(samples)).sum()):
-        table.note(f"It also lists {elsewhere:,} samples that are not in {read.name}.")
-    if len(sheet.cells.columns) > 2 and not columns.label_column:
-        table.note(f"The labels are those of the column {label!r}.")
+    tidy = _tidy(table, sheet, id_column, used, samples).rename(index=names)
+    if len(elsewhere := tidy.index[~tidy.index.isin(samples)]):
+        table.note(
+            f"It also lists {len(elsewhere):,} samples that are not in {read.name}, "
+            f"such as {elsewhere[0]!r}."
+        )
     if tidy["group"].dropna().duplicated().any():
         table.note(f"Samples with the same {group!r} are taken to be related.")
     elif independent and label and columns.groups is None:
         refuse_unnamed_patients(
             table, sheet.cells.drop_duplicates(), label, [id_column, *used.values()]
         )
-    listed = table.result(tidy, sheet.format).summary() | {"columns": {"sample": id_column, **used}}
+    if id_column:
+        every, roles = list(sheet.cells), {"sample": id_column, **used}
+        table.record_columns(every, {role: every.index(n) for role, n in roles.items() if n})
+    listed = table.result(tidy, sheet.format, "sample").summary()
     values = read.table
     # With samples in rows one file may be both, and the answer must not be among the genes.
     for role, column in used.items():
@@ -135,7 +148,11 @@ def _used_columns(
     covariates: Sequence[str],
 ) -> dict[str, str | None]:
     """The column for each role. Those that the user named are settled first."""
-    asked = {"label": columns.label_column, "group": columns.groups, "split": split_column}
+    asked = {
+        "label": columns.label_column or sheet.label_column,
+        "group": columns.groups,
+        "split": split_column,
+    }
     asked |= {_COVARIATE + name: name for name in covariates}
     if columns.groups == "none":
         asked["group"] = None
@@ -146,37 +163,30 @@ def _used_columns(
     return used
 
 
-def _possible_ids(sheet: Sheet) -> set[str]:
-    """The cells of the columns that may name samples: those in which most cells differ."""
-    columns = [] if sheet.positional else [cells for _, cells in sheet.cells.items()]
-    named = match_columns(list(sheet.cells.columns), {"sample": SAMPLE_NAMES})
-    varied = [cells for cells in columns if 2 * cells.nunique() > len(cells)]
-    likeliest = [columns[named["sample"]]] if named else varied[:3]
-    return {cell for cells in likeliest for cell in cells if cell}
-
-
-def _id_column(table: Table, sheet: Sheet, samples: pd.Index) -> str:
-    """The column that names most of the matrix's samples; of equals, the usual one.
-
-    Ages and row numbers can look like ids, so any other column must name nearly all samples.
-    """
-    names = sorted(sheet.cells.columns, key=lambda name: plain_name(name) in ROW_NUMBER_NAMES)
-    usual = names[match_columns(names, {"sample": SAMPLE_NAMES}).get("sample", 0)] if names else ""
-    wanted = set(map(id_key, samples))
-    nearly_all = 0.9 * min(len(wanted), len(sheet.cells))
-
-    def fit(name: str) -> tuple[int, bool]:
-        named = len(wanted.intersection(map(id_key, sheet.cells[name])))
-        return named if name == usual or named >= nearly_all else 0, name == usual
-
-    best = max(names, key=fit, default=None)
-    if best is None or not fit(best)[0]:
-        found = sheet.cells[usual].head(3).tolist() if names else "none"
+def _joined(table: Table, sheet: Sheet, every: list[str], usual: list[str]) -> dict[str, str]:
+    """The matrix's name for each id: one of `every` name, or a `usual` one that holds the id."""
+    ids = sheet.cells[sheet.id_column]
+    if same := same_names(ids, every):
+        return same
+    if not (fits := decorated_names(ids, usual)):
+        others = [name for name, cells in sheet.cells.items() if same_names(cells, usual)]
+        best = max(others, key=lambda name: len(same_names(sheet.cells[name], usual)), default=None)
         raise table.error(
-            f"It names none of the matrix's {len(samples)} samples. The matrix has "
-            f"{samples[:3].tolist()}, and this file has {found}."
+            f"Its column {sheet.id_column} names none of the matrix's {len(usual)} samples. The "
+            f"matrix has {usual[:3]}, and this file has {ids.head(3).tolist()}."
+            + (f" {best} would match: give `columns='sample={best}'`." if best else "")
         )
-    return str(best)
+    owners: dict[str, str] = {}
+    for id, (name, *others) in fits.items():
+        if others:
+            raise table.error(
+                f"The sample {id!r} fits several of the matrix's columns: {[name, *others][:6]}. "
+                f"Choose among them, as in `samples={name.replace(id, '*')!r}`."
+            )
+        if owners.setdefault(name, id) != id:
+            raise table.error(f"Both {owners[name]!r} and {id!r} fit the matrix's {name!r}.")
+    table.note(f"Its samples were found within the matrix's names, as {id!r} in {name!r}.")
+    return {id: name for name, id in owners.items()}
 
 
 def _tidy(
@@ -200,7 +210,7 @@ def _tidy(
         if len(tidy) != len(samples):
             raise table.error(f"It has {len(tidy)} labels for the matrix's {len(samples)} samples.")
         return tidy.set_index(samples)
-    tidy = tidy.assign(sample=respelt(cells[id_column].tolist(), samples))
+    tidy = tidy.assign(sample=cells[id_column].to_numpy())
     tidy.index = cells.index
     nameless = tidy["sample"] == ""
     repeated = tidy.duplicated() & ~nameless

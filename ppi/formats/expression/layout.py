@@ -1,20 +1,17 @@
-"""Where a matrix file keeps its gene ids, its samples and its values.
+"""Where a matrix file keeps its header, its gene ids and its values.
 
-A format says where its header is and what it calls its columns. The columns are then found by name
-and content, as in a plain table, so that a spreadsheet may have moved them or added to them.
+A format is known by its header. Its columns are then found by name, as in a plain table, so that a
+spreadsheet may have moved them or added to them.
 """
 
-from collections.abc import Collection, Sequence
+import re
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import takewhile
+from itertools import dropwhile, islice, takewhile
 
-from ppi.formats.expression.cells import is_text_column, is_text_row, is_value, is_word
-from ppi.formats.expression.columns import (
-    ROW_NUMBER_NAMES,
-    describes_genes,
-    find_id_column,
-    is_id_name,
-)
+from ppi.formats.choices import choosing
+from ppi.formats.expression import geo
+from ppi.formats.source import Source
 from ppi.formats.tables.header import (
     columns_of,
     match_columns,
@@ -24,182 +21,198 @@ from ppi.formats.tables.header import (
     with_row_names,
 )
 from ppi.formats.tables.numbers import is_number
+from ppi.formats.tables.opening import open_table
 from ppi.formats.tables.table import Row, Table
 
+# All names are `plain_name`s. R and pandas write these above their row names or numbers.
+ROW_NAMES = ("", "unnamed0", "index", "indexlevel0")
+_ID = re.compile(
+    r"id|idref|uniqid|uid|y?orf|name|sample(id|name)?|patient(id)?|symbol|accession"
+    r"|(gene|probe|probeset|feature|transcript|protein|entrez|ensembl|hugo)s?"
+    r"(gene)?(id|name|symbol|accession|accessionnumber)?"
+)
+# Columns that hold neither ids nor a sample, though they may hold numbers.
+_ANNOTATION = re.compile(
+    r"gid|gweight|gorder|(gene)?(description|title)|call\d*|.*detection(pval(ue)?|call)?"
+    r"|(gene|protein)?length|chr(omosome)?|start|end|strand|n(proteotypic)?sequences"
+    r"|(grand)?total|sum|mean|average|label|class|target|outcome|group"
+    # What DESeq2, edgeR and limma write beside the values.
+    r"|basemean[ab]?|(log2?|lg)?(foldchange|fc)|lfcse|stat|logcpm|aveexpr"
+    r"|(adj|adjusted)?[pq]val(ue)?|padj(ust(ed)?)?|fdr"
+)
+# A column that marks a tool's table, and the names of its samples' columns, the best measure first.
+_TOOLS = {
+    "MaxQuant's protein groups": (
+        "(majority)?proteinids",
+        ["lfqintensity.+", r"reporterintensitycorrected\d.*", "intensity.+"],
+    ),
+    "FragPipe's proteins": (
+        "proteinprobability",
+        [".+maxlfqintensity", ".+(?<!unique)(?<!total)(?<!razor)(?<!reference)intensity"],
+    ),
+    "geo": ("idref", [r"gsm\d+"]),
+}
 _GCT_VERSIONS = {"#1.2", "#1.3", "#1,2", "#1,3"}
-NO_SAMPLE = "a column that is no sample"
 _MOST_TITLE_ROWS = 20
-# The columns in which Cluster's PCL and CDT files describe a gene.
-_CLUSTER_FIELDS = ("gid", "name", "gweight", "gorder")
 
 
 @dataclass(frozen=True)
 class Layout:
-    """Values start below line `after`. `annotations` holds rows of cells that describe samples.
-
-    `sample_columns` are those that their names do not rule out; some may turn out to hold words.
-    """
+    """Values start below line `after`. `value_columns` are those that no name rules out."""
 
     format: str
     names: Sequence[str]
     after: int
     id_column: int
-    sample_columns: Sequence[int]
-    annotations: Sequence[Row] = ()
-    declared_genes: int | None = None
-    declared_samples: int | None = None
+    value_columns: Sequence[int]
+    declared_genes: int = 0
 
 
-def find_layout(table: Table, known_ids: Collection[str]) -> Layout:
-    """`known_ids` are samples or genes that the file is expected to name."""
+def known_layout(table: Table, source: Source) -> Layout | None:
+    """That of a GEO series matrix or data set, or of a GCT, RES, PCL or CDT file."""
+    if geo.is_geo(table.head):
+        if any(map(geo.starts_table, table.head[:-2])):
+            return _geo_layout(table, table.head)
+        # A table is passed through once, so a description that outruns its head is read apart.
+        with choosing(), open_table(source, table.runtime) as again:
+            if geo.is_soft(table.head):  # Its description has no tabs to guess by.
+                table.delimiter = again.delimiter = "\t"
+            return _geo_layout(table, again.rows())
     for row in table.head[:_MOST_TITLE_ROWS]:
+        words, below = set(map(plain_name, row.cells[:200])), table.sample_below(row.line)
         if _GCT_VERSIONS.intersection(row.cells):
-            return _gct_layout(table, table.sample_below(row.line), known_ids)
-        words = {cell.lower() for cell in row.cells}
+            return _gct_layout(table, below)
         if {"description", "accession"} <= words:
-            for count in filter(_is_count, table.sample_below(row.line)[:2]):
-                return _res_layout(table, row, count, known_ids)
+            for count in below[:2]:
+                if count.cells[-1].isdecimal() and not any(count.cells[:-1]):
+                    return _res_layout(table, row, count)
+        if words & {"gid", "gweight"}:
+            weights = takewhile(_is_cluster_row, below)
+            header = Row([row, *weights][-1].line, row.cells)
+            data = table.sample_below(header.line)
+            return _layout(table, "cdt" if "gid" in words else "pcl", header, data, skip="name")
+    return None
+
+
+def table_layout(table: Table, known_ids: Collection[str]) -> Layout:
+    """That of a plain table. `known_ids` are samples or genes that its header may name."""
     header = _header_row(table, known_ids)
     below = table.sample_below(header.line)
-    if column_named(header, "gid", "gweight") is not None:
-        return _cluster_layout(table, header, below, known_ids)
-    return layout_under(table, header, "table", below, known_ids)
+    if below and plain_name(below[0].cells[0]) in ("label", "class", "group", "condition"):
+        table.leave_out(below[0], "a row that describes the samples")
+        header, below = Row(below[0].line, header.cells), below[1:]
+    if not _ID.fullmatch(plain_name(header.cells[0])) or _holds_text(below, 1):
+        header = Row(header.line, with_row_names(header.cells, below))
+    return _layout(table, "table", header, below)
 
 
-def layout_under(
-    table: Table,
-    header: Row,
-    format: str,
-    below: Sequence[Row],
-    known_ids: Collection[str],
-    id_column: int | None = None,
-    gene_fields: Collection[int] = (),
+def _layout(
+    table: Table, format: str, header: Row, data: Sequence[Row], id_name: str = "", skip: str = ""
 ) -> Layout:
-    """From a header and the first rows below it, and what the format knows of its columns."""
-    width = len(header.cells)
-    annotations = list(takewhile(lambda row: _describes_samples(row, width), below[:-1]))
-    data = below[len(annotations) :]
-    if id_column is None and (not is_id_name(header.cells[0]) or is_text_column(data, 1)):
-        header = Row(header.line, with_row_names(header.cells, data))
-    names = header.cells
-    id_column = columns_of(table, names, {"gene": []}).get("gene", id_column)
+    """`id_name` is what the format calls its ids, and `skip` one more name of an annotation."""
+    plain = [plain_name(name) for name in header.cells]
+    others = [at for at, name in enumerate(plain) if not _ANNOTATION.fullmatch(name)]
+    others = [at for at in others if not skip or plain[at] != skip]
+    id_column = columns_of(table, header.cells, {"gene": [id_name] if id_name else []}).get("gene")
     if id_column is None:
-        id_column = find_id_column(table, header, data, known_ids)
-        unsure = not (is_id_name(names[id_column]) or is_text_column(data, id_column))
-        if unsure and any(name and is_id_name(name) for name in names):
-            raise missing_columns(table, "the gene ids in the first column", "gene")
-    columns = []
-    for at, name in enumerate(names):
-        if at == id_column or (not at and plain_name(name) in ROW_NUMBER_NAMES):
-            continue
-        if at in gene_fields or (name not in known_ids and describes_genes(name)):
-            table.account.leave_out(NO_SAMPLE, 1, [name])
-        else:
-            columns.append(at)
-    after = [header, *annotations][-1].line
-    return Layout(format, header.cells, after, id_column, columns, annotations)
+        id_column = _id_column(table, plain, others, data)
+    others = [at for at in others if at != id_column and not _ID.fullmatch(plain[at])]
+    for tool, (mark, measures) in _TOOLS.items():
+        for measure in measures if match_columns(header.cells, {"": [mark]}) else ():
+            if block := [at for at in others if re.fullmatch(measure, plain[at])]:
+                return Layout(tool, header.cells, header.line, id_column, block)
+    values = [at for at in others if at or plain[at] not in ROW_NAMES]
+    return Layout(format, header.cells, header.line, id_column, values)
 
 
-def column_named(header: Row, *usual_names: str) -> int | None:
-    return match_columns(header.cells, {"column": usual_names}).get("column")
+def _id_column(table: Table, names: list[str], among: list[int], data: Sequence[Row]) -> int:
+    """The first column, unless it holds values or row numbers. Then it is the one named so."""
+    filled = [at for at in among if names[at] or any(row.cell(at) for row in data)] or [0]
+    first, named = filled[0], [at for at in filled if _ID.fullmatch(names[at])]
+    if _holds_text(data, first) or named:
+        return first if _holds_text(data, first) else named[0]
+    if names[first] in ROW_NAMES:
+        return next((at for at in filled[1:2] if _holds_text(data, at)), first)
+    if len({row.cell(first) for row in data if row.cell(first).isdigit()}) < 0.9 * len(data):
+        raise missing_columns(table, "the gene ids in the first column", "gene")
+    return first
 
 
-def _gct_layout(table: Table, rows: Sequence[Row], known_ids: Collection[str]) -> Layout:
+def _holds_text(data: Sequence[Row], position: int) -> bool:
+    cells = [row.cell(position) for row in data]
+    words = [cell for cell in cells if re.search("[A-DF-Za-df-z]", cell)]
+    return 2 * sum(word.lower() not in ("na", "nan", "null") for word in words) >= len(cells)
+
+
+def _geo_layout(table: Table, rows: Iterable[Row]) -> Layout:
+    """`rows` are the table's from its top, and are read only as far as the first genes."""
+    from_begin = islice(dropwhile(lambda row: not geo.starts_table(row), rows), 50)
+    inside = list(takewhile(lambda row: not re.match(geo.TABLE_END, row.cells[0]), from_begin))
+    if not inside:
+        raise table.error("It is cut short: the line that begins GEO's table is missing.")
+    begin, *filled = (row for row in inside if not row.is_comment)
+    if len(filled) < 2:
+        raise table.error(
+            "This series has no table of values, as is usual for sequencing studies. Take the "
+            "matrix from its supplementary files; this file can still give the labels.",
+            begin.line,
+        )
+    return _layout(table, "geo", filled[0], filled[1:], "idref")
+
+
+def _gct_layout(table: Table, rows: Sequence[Row]) -> Layout:
     """Version 1.3 also counts the columns that describe genes, and the rows that do samples."""
     counts = [int(cell) for cell in rows[0].cells if cell.isdecimal()] if len(rows) > 1 else []
     if len(counts) < 2:
         raise table.error("A GCT file's second line must give its numbers of genes and samples.")
-    genes, samples, field_count, annotation_count = [*counts, 1, 0][:4]
-    id_name = "name" if len(counts) == 2 else "id"
-    worded = takewhile(lambda row: not any(map(is_number, row.cells)), rows[1:])
-    header = next((row for row in worded if column_named(row, id_name) is not None), rows[1])
-    below = table.sample_below(header.line)
-    annotations, below = below[:annotation_count], below[annotation_count:]
-    id_column = column_named(header, id_name) or 0
-    if len(counts) == 2 and column_named(header, "description") is not None:
-        field_count = 0
-    fields = range(1, 1 + min(field_count, len(header.cells) - 1 - samples))
-    layout = layout_under(table, header, "gct", below, known_ids, id_column, fields)
-    annotations = [*annotations, *layout.annotations]
-    after = [header, *annotations][-1].line
-    return replace(
-        layout, after=after, annotations=annotations, declared_genes=genes, declared_samples=samples
-    )
+    genes, samples, fields, annotations = [*counts, 0, 0][:4]
+    header = next((row for row in rows[1:] if len(row.cells) > samples), rows[1])
+    top = [header, *table.sample_below(header.line)[:annotations]]
+    header = Row(top[-1].line, header.cells)
+    layout = _layout(table, "gct", header, table.sample_below(header.line), "name|id")
+    columns = [at for at in layout.value_columns if not 0 < at <= fields]
+    return replace(layout, value_columns=columns, declared_genes=genes)
 
 
-def _is_count(row: Row) -> bool:
-    filled = [cell for cell in row.cells if cell]
-    return len(filled) == 1 and filled[0].isdecimal()
-
-
-def _res_layout(table: Table, header: Row, count: Row, known_ids: Collection[str]) -> Layout:
+def _res_layout(table: Table, header: Row, count: Row) -> Layout:
     """Each sample has an unnamed column of calls, and remarks and a count come before the genes."""
     below = table.sample_below(count.line)
     unnamed = max((len(row.cells) for row in below), default=0) - len(header.cells)
     header = Row(count.line, [*header.cells, *[""] * max(unnamed, 1)])
-    layout = layout_under(table, header, "res", below, known_ids, column_named(header, "accession"))
+    layout = _layout(table, "res", header, below, "accession")
     return replace(layout, declared_genes=int(count.cells[-1]))
 
 
-def _cluster_layout(
-    table: Table, header: Row, below: Sequence[Row], known_ids: Collection[str]
-) -> Layout:
-    """The column of ids may have any name, but it is none of Cluster's own."""
-    names = [plain_name(name) for name in header.cells]
-    fields = [at for at, name in enumerate(names) if name in _CLUSTER_FIELDS]
-    others = [at for at, name in enumerate(names) if name and at not in fields]
-    named = [at for at in others if is_id_name(names[at])]
-    worded = [at for at in others if is_text_column(below, at)]
-    id_column = next(iter(named + worded), int(names[0] == "gid"))
-    format = "cdt" if "gid" in names else "pcl"
-    return layout_under(table, header, format, below, known_ids, id_column, fields)
+def _is_cluster_row(row: Row) -> bool:
+    """What Cluster writes under its header. AID is also a gene, but that has values."""
+    cells = {cell.lower() for cell in row.cells}
+    return bool(cells & {"eweight", "eorder"}) or (
+        "aid" in cells and not any(map(is_number, cells))
+    )
 
 
 def _header_row(table: Table, known_ids: Collection[str]) -> Row:
-    """The first row as wide as the data, unless it is a title above a better one."""
+    """Of the first rows that are as wide as the data, the one that names ids or samples."""
     if table.has_column_names:
         return table.head[0]
     width = usual_width(table.sample or table.head)
     wide = [row for row in table.sample if len(row.cells) >= max(width - 1, 2)]
     if not wide:
         raise table.error("Expected a column of gene ids and a column for each sample.")
-    header = wide[0]
-    for row in wide[1:]:
-        names_samples = is_text_row(row) and len(set(row.cells)) == len(row.cells)
-        if not names_samples or _is_cluster_row(row):
-            break
-        if not any(name in known_ids for name in header.cells):
-            header = row
-    if len(wide) > 1 and not any(is_value(cell) for row in wide for cell in row.cells[1:]):
-        raise table.error("It has no column of numbers.")
-    if _could_name_samples(header, known_ids):
-        return header
-    above = [row for row in table.head if row.line < header.line]
-    if above and above[-1].is_comment and len(above[-1].cells) >= width:
+    worded = list(takewhile(lambda row: not any(map(is_number, row.cells)), wide))
+    for row in wide[: min(len(worded) + 1, _MOST_TITLE_ROWS)]:
+        if _ID.fullmatch(plain_name(row.cells[0])) or all(n in known_ids for n in row.cells[1:]):
+            return row
+    corner, *names = wide[0].cells
+    if plain_name(corner) in ROW_NAMES or 2 * sum(map(is_number, names)) <= len(names):
+        return wide[0]
+    above = [row for row in table.head if row.line < wide[0].line]
+    if above and len(above[-1].cells) >= width:  # A header that begins with #.
         return above[-1]
+    if len(names) + 1 < width or table.choice("gene"):
+        return wide[0]
     raise table.error(
-        "The first row holds values. Add a header that names the samples, starting with 'gene'.",
-        header.line,
+        "The first row holds values. Add a header that names the samples, starting with 'gene'. "
+        "If these numbers are their names, give `columns='gene=1'`.",
+        wide[0].line,
     )
-
-
-def _could_name_samples(row: Row, known_ids: Collection[str]) -> bool:
-    corner, *names = row.cells
-    if is_id_name(corner) or column_named(row, "gid", "gweight") is not None:
-        return True
-    if all(name in known_ids for name in names):
-        return True
-    numbers = [float(name.replace(",", ".")) for name in names if is_number(name)]
-    rising = len(numbers) > 5 and numbers == sorted(set(numbers))
-    return rising or sum(map(is_word, names)) >= len(numbers)
-
-
-def _describes_samples(row: Row, width: int) -> bool:
-    named = plain_name(row.cells[0]) in ("label", "class") or _is_cluster_row(row)
-    return named or (len(row.cells) >= width and is_text_row(row))
-
-
-def _is_cluster_row(row: Row) -> bool:
-    """What Cluster writes under its header. AID is also a gene, but that has values."""
-    cells = {cell.lower() for cell in row.cells}
-    return bool(cells & {"eweight", "eorder"}) or ("aid" in cells and not any(map(is_value, cells)))

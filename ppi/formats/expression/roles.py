@@ -27,11 +27,8 @@ _PATIENT_OR_CLASS = re.compile(r"case|mouse|rat|animal")
 _WRAPPED = re.compile(
     r"(?:characteristics|factor[ ._]?value|comment) ?[\[.]+(.+?)[\].]*|(.+)[:._ ]ch[12]", re.I
 )
-# What describes a sample in a GEO series, beside its characteristics.
-_GEO_DESCRIPTIONS = ("source_name", "title", "description")
-_CACHES_THE_POINT = re.compile(r"sex|gender|age\w*|batch|race|ethnicity")
 _FEW_REPEATS = 6
-_CHANCE = 0.01
+_SIGNIFICANCE = 0.01
 
 
 def named_column(table: Table, sheet: Sheet, name: str) -> str:
@@ -55,24 +52,17 @@ def patient_column(table: Table, sheet: Sheet, taken: Collection[str | None]) ->
 
 
 def label_column(table: Table, sheet: Sheet, taken: Collection[str | None]) -> str:
-    """The one column that could be the labels, or the one that is called so."""
+    """The column that is called so, or else a table's only one that tells samples apart."""
     cells = sheet.cells
-    names = [name for name in sheet.candidates if name not in taken]
+    names = [name for name in cells if name not in taken]
     names = [name for name in names if cells[name].nunique() > 1] or names
-    for pattern in LABEL_NAMES:
-        if usual := [name for name in names if re.fullmatch(pattern, _bare_name(name))]:
-            names = usual
-            break
-    else:
-        others = [name for name in _GEO_DESCRIPTIONS if sheet.format == "geo" and name in cells]
-        repeating = [name for name in names if 1 < cells[name].nunique() < len(cells)]
-        names = repeating + [name for name in others if _has_classes(cells[name])] or names
-        # A series lists sex and age whatever it is about, and may hide the rest in its titles.
-        if sheet.format == "geo" and all(_CACHES_THE_POINT.fullmatch(_bare_name(n)) for n in names):
-            raise _which_labels(table, list(dict.fromkeys(names + others)))
-    if len(_distinct(cells, names)) != 1:
-        raise _which_labels(table, names or list(cells.columns))
-    return names[0]
+    called = ([n for n in names if re.fullmatch(usual, _bare_name(n))] for usual in LABEL_NAMES)
+    # A series lists sex and age whatever it is about, and may hide the rest in its titles.
+    found = next(filter(None, called), [] if sheet.format == "geo" else names)
+    if len(_distinct(cells, found)) != 1:
+        choices = ", ".join((found or names or list(cells))[:30])
+        raise table.error(f"Say which column holds the labels, with `label_column`: {choices}.")
+    return found[0]
 
 
 def refuse_unnamed_patients(
@@ -88,11 +78,6 @@ def refuse_unnamed_patients(
                 f"samples come from one patient, animal or culture, give `groups={name!r}`. If "
                 "they are independent, give `groups='none'`."
             )
-
-
-def _which_labels(table: Table, names: Sequence[str]) -> Exception:
-    choices = ", ".join(names[:20])
-    return table.error(f"Say which column holds the labels, with `label_column`: {choices}.")
 
 
 def _bare_name(name: str) -> str:
@@ -112,10 +97,6 @@ def _names_patients(name: str, cells: pd.Series) -> bool:
 
 def _filled(cells: pd.Series) -> pd.Series:
     return cells[~cells.isin(NO_VALUE)]
-
-
-def _has_classes(cells: pd.Series) -> bool:
-    return bool(1 < cells.nunique() <= len(cells) / 2)
 
 
 def _distinct(cells: pd.DataFrame, names: Sequence[str]) -> set[bytes]:
@@ -139,7 +120,7 @@ def _groups_within_classes(cells: pd.Series, labels: pd.Series) -> bool:
     if not small or len(sizes) < 2 * _filled(labels).nunique() or pure[repeated].mean() < 0.8:
         return False
     shares = classes.value_counts(normalize=True).to_numpy()
-    # The chance that so many groups would be pure, with any choice of those that are not.
-    chance = sum(math.log((shares**size).sum()) for size in sizes[repeated & pure])
-    chance += math.log(math.comb(int(repeated.sum()), int((repeated & ~pure).sum())))
-    return bool(chance < math.log(_CHANCE) or (repeated.all() and pure.all()))
+    # The log probability that so many groups would be pure, with any choice of those that are not.
+    log_p = sum(math.log((shares**size).sum()) for size in sizes[repeated & pure])
+    log_p += math.log(math.comb(int(repeated.sum()), int((repeated & ~pure).sum())))
+    return bool(log_p < math.log(_SIGNIFICANCE) or (repeated.all() and pure.all()))

@@ -1,41 +1,46 @@
 """What a labels file says of each sample: a plain table, a CLS file or a GEO series matrix."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import takewhile
 
 import pandas as pd
 
 from ppi.formats.expression import geo
-from ppi.formats.tables.header import columns_of, has_columns, plain_name, with_row_names
-from ppi.formats.tables.numbers import is_number
+from ppi.formats.expression.layout import ROW_NAMES
+from ppi.formats.tables.header import (
+    columns_of,
+    has_columns,
+    plain_name,
+    usual_width,
+    with_row_names,
+)
 from ppi.formats.tables.table import Row, Table
 
 # Usual names over `plain_name`s, the likeliest first.
-SAMPLE_NAMES = (r"samples?(id|name)?", r"geoaccession|gsm|array|id|name")
+_SAMPLE_NAMES = (r"samples?(id|name)?", r"geoaccession|gsm|array|id|name")
 LABEL_NAMES = (
     r"(class|sample)?labels?",
     r"class(es|name)?",
     r"group|condition|phenotype|diagnosis|outcome|status|target|(cancer|disease|sub)?type|cancer",
 )
 _HEADER_WORD = re.compile(
-    "|".join([*SAMPLE_NAMES, *LABEL_NAMES, "(patient|subject|donor|individual)(id)?"])
+    "|".join([*_SAMPLE_NAMES, *LABEL_NAMES, "(patient|subject|donor|individual)(id)?"])
 )
 _MOST_SAMPLES = 1_000_000
 
 
 @dataclass(frozen=True)
 class Sheet:
-    """Text cells, indexed by line. `candidates` are the columns that may be the labels.
-
-    A `positional` sheet names no samples, and follows the order of the matrix.
-    """
+    """Text cells, indexed by line. Without a column of ids, it follows the order of the matrix."""
 
     cells: pd.DataFrame
     format: str
-    candidates: Sequence[str]
-    positional: bool = False
+    id_column: str | None = None
+    # The column that the user or the format gives as the labels.
+    label_column: str | None = None
 
 
 def has_labels(table: Table) -> bool:
@@ -46,30 +51,23 @@ def has_labels(table: Table) -> bool:
 
 
 def read_sheet(table: Table) -> Sheet:
-    """The column that the user names as `sample` is called so, and `label` is the one candidate."""
-    sheet = _any_sheet(table)
-    names = list(sheet.cells.columns)
-    chosen = columns_of(table, names, {"sample": [], "label": []})
-    if "sample" in chosen:
-        names = [
-            f"{name} (unused)" if re.fullmatch(SAMPLE_NAMES[0], plain_name(name)) else name
-            for name in names
-        ]
-        names[chosen["sample"]] = "sample"
-    candidates = [names[chosen["label"]]] if "label" in chosen else sheet.candidates
-    cells = sheet.cells.set_axis(names, axis=1)
-    return replace(sheet, cells=cells, candidates=[name for name in candidates if name in names])
-
-
-def _any_sheet(table: Table) -> Sheet:
-    if geo.is_series(table.head):
-        fields, characteristics = geo.sample_fields(table.rows())
-        return Sheet(pd.DataFrame(fields).rename(index=lambda _: 0), "geo", characteristics)
     if table.head[0].cells[0].lower() == "#numeric":
         raise table.error("This CLS file holds continuous values, and classes are needed.")
     if _is_cls(table.head):
         return _cls_sheet(table)
-    return _plain_sheet(table)
+    if is_geo := geo.is_geo(table.head):
+        cells = pd.DataFrame(geo.sample_fields(table.rows())).rename(index=lambda _: 0)
+    else:
+        cells = _plain_cells(table)
+    if cells.empty:
+        raise table.error("It describes no samples.")
+    names = list(cells)
+    found = columns_of(table, names, {"sample": _SAMPLE_NAMES, "label": []})
+    # R's row names are the ids, but its row numbers are not.
+    numbered = plain_name(names[0]) in ROW_NAMES and cells.iloc[:, 0].str.isdigit().all()
+    ids = names[found.get("sample", int(numbered and len(names) > 2))]
+    label = names[found["label"]] if "label" in found else None
+    return Sheet(cells, "geo" if is_geo else "table", ids, label)
 
 
 def _words(row: Row) -> list[str]:
@@ -101,10 +99,10 @@ def _cls_sheet(table: Table) -> Sheet:
         table.note(f"Its codes were read as {meaning}.")
         labels = [meaning[label] for label in labels]
     cells = pd.DataFrame({"label": labels}, index=[rows[-1].line] * samples)
-    return Sheet(cells, "cls", ["label"], positional=True)
+    return Sheet(cells, "cls", label_column="label")
 
 
-def _plain_sheet(table: Table) -> Sheet:
+def _plain_cells(table: Table) -> pd.DataFrame:
     header = _header_row(table)
     rows: list[Row] = []
     table.is_headed = header is not None
@@ -124,43 +122,32 @@ def _plain_sheet(table: Table) -> Sheet:
     names = with_row_names(names, rows)
     found = table.batch_of(rows, {str(at): at for at in range(len(names))}, len(names))
     cells = found.frame().set_axis(found.lines).set_axis(names, axis=1)
-    cells = cells.loc[:, ~cells.columns.duplicated() & (cells != "").any().to_numpy()]
-    return Sheet(cells, "table", list(cells.columns))
+    return cells.loc[:, ~cells.columns.duplicated() & (cells != "").any().to_numpy()]
 
 
 def _header_row(table: Table) -> Row | None:
     """The row with most of the usual names, or else a first row unlike those below it."""
     if table.has_column_names:
         return table.head[0]
-    wide = [row for row in table.head if len(row.cells) > 1]
-    leading = list(takewhile(lambda row: not _shares_a_cell(row, wide), wide[:20]))
-    if not leading:
-        return None
-    width = len(wide[-1].cells)
-    choices = filter(None, map(table.choice, ("sample", "label")))
-    chosen = {plain_name(choice.name) for choice in choices if not choice.name.isdecimal()}
+    width = max(usual_width(table.sample) - 1, 2)
+    wide = [row for row in table.head if len(row.cells) >= width]
+    chosen = {plain_name(each.name) for each in map(table.choice, ("sample", "label")) if each}
 
-    def fit(row: Row) -> tuple[bool, int, bool]:
-        names = map(plain_name, row.cells)
-        usual_names = sum(name in chosen or bool(_HEADER_WORD.fullmatch(name)) for name in names)
-        return (
-            abs(len(row.cells) - width) <= 1 or not row.is_comment,
-            usual_names,
-            not row.is_comment,
-        )
+    def usual_names(row: Row) -> int:
+        names = [plain_name(cell) for cell in row.cells if not cell.isdecimal()]
+        return sum(name in chosen or bool(_HEADER_WORD.fullmatch(name)) for name in names)
 
-    best = max(leading, key=fit)
-    if fit(best)[1]:
-        return best
-    # With none of the usual names, a row like `S1 tumor` is data, though its class be rare.
-    data = [row for row in leading if not row.is_comment]
-    has_digit = data and any(character.isdigit() for character in data[0].cells[0])
-    return None if not data or has_digit or any(map(is_number, data[0].cells)) else data[0]
-
-
-def _shares_a_cell(row: Row, rows: Sequence[Row]) -> bool:
-    """Data rows have their label in common with other rows."""
-    others = [other for other in rows if other.line > row.line and other.cells != row.cells]
-    return any(
-        cell and other.cell(at) == cell for at, cell in enumerate(row.cells) for other in others
+    # Rows of data have their label in common with other rows.
+    uses = Counter(
+        pair for cells in {tuple(row.cells) for row in wide} for pair in enumerate(cells)
     )
+    top = list(
+        takewhile(
+            lambda row: all(uses[p] == 1 or not p[1] for p in enumerate(row.cells)), wide[:20]
+        )
+    )
+    best = max(top, key=lambda row: (usual_names(row), not row.is_comment), default=None)
+    # With none of the usual names, a row like `S1 tumor` is data, though its class be rare.
+    if best and not usual_names(best) and (best.is_comment or re.search(r"\d", best.cells[0])):
+        return None
+    return best

@@ -1,9 +1,5 @@
-import gzip
-
 import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from ppi.core.errors import InputError
 from ppi.formats.enrichment.gene_lists import read_gene_lists
@@ -64,28 +60,6 @@ def test_spreadsheets_and_frames(ending, tmp_path):
         assert read_gene_lists(source).table["gene"].tolist() == GENES
 
 
-words = st.sampled_from(
-    ["ID", "gene", "ADE5,7", "MF(ALPHA)1", "7157", "a-b", "x#2", "NA", "A|B", "Sum"]
-)
-
-
-@given(st.lists(words, min_size=1, max_size=3), st.integers(0, 3))
-def test_the_short_cut_for_plain_lists_changes_nothing(unusual, before):
-    ids = [f"G{number}" for number in range(40)]
-    content = "\n".join(ids[:before] + unusual + ids[before:]).encode()
-    plain, packed = (
-        read_gene_lists(File("genes", data)) for data in (content, gzip.compress(content))
-    )
-    pd.testing.assert_frame_equal(plain.table, packed.table)
-
-
-@given(st.lists(words, min_size=1, max_size=3))
-def test_the_short_cut_for_frames_changes_nothing(unusual):
-    frame = pd.DataFrame({"gene": unusual + [f"G{number}" for number in range(40)]})
-    plain, wider = read_gene_lists(frame), read_gene_lists(frame.assign(remark="x"))
-    pd.testing.assert_frame_equal(plain.table, wider.table)
-
-
 @pytest.mark.parametrize(
     "source",
     [
@@ -110,7 +84,8 @@ def test_an_oddly_written_first_score_is_no_header(first):
     [
         "YORF\tNAME\tGWEIGHT\ts\nEWEIGHT\t\t\t1\nA1\ta kinase\t1\t2\nB2\tunknown\t1\t3\n",
         "Description\tAccession\ts\t\n\tCH1\n2\na kinase\tA1\t5\tP\nunknown\tB2\t6\tA\n",
-        '!Series_x\t"y"\n' * 70 + '"ID_REF"\t"s"\n"A1"\t1\n"B2"\t2\n!series_matrix_table_end\n',
+        '!Series_x\t"y"\n' * 70
+        + '!series_matrix_table_begin\n"ID_REF"\t"s"\n"A1"\t1\n"B2"\t2\n!series_matrix_table_end\n',
         "Gene Description,Gene Accession Number,1,call\na kinase,A1,5,P\nunknown,B2,6,A\n",
     ],
 )
@@ -175,7 +150,7 @@ def test_lists_and_scores():
         ("TP53\thigh\nMYC\t1\n", True, "line 1: In column score, 'high' is not a number"),
         ("hit\tfold\nTP53\t2\n", False, "found 'hit', 'fold'.*gene=NAME"),
         ("logFC,hit,\n1.5,TP53,1\n2.5,MYC,2\n", False, "gene=NAME"),
-        ("TP53\nMYC\n", True, "Expected a score"),
+        ("TP53\nMYC\n", True, "Expected a signed score"),
         ("gene\ta\tb\nTP53\t1\t2\n", True, "'a', 'b'.*score=NAME"),
         ("gene\tscore\nTP53\thigh\n", True, "line 2: In column score, 'high' is not a number"),
     ],

@@ -2,6 +2,7 @@ import pandas as pd
 import pytest
 
 from ppi.core.errors import InputError
+from ppi.formats.choices import choosing
 from ppi.formats.enrichment.annotations import read_annotations
 from ppi.formats.enrichment.gene_sets import read_gene_sets
 from ppi.formats.enrichment.library import (
@@ -83,7 +84,8 @@ def gaf_row(gene, term, qualifier="enables", evidence="IDA", taxon="taxon:9606")
         "set;description;genes\ncell cycle;na;TP53;SET;NA\ndeath;na;TP53;007\n",
         "Gene,Pathway\nTP53,cell cycle\nSET,cell cycle\nNA,cell cycle\nTP53,death\n007,death\n",
         "cell cycle\tTP53\ncell cycle\tSET\ncell cycle\tNA\ndeath\tTP53\ndeath\t007\n",
-        "TP53\tcell cycle\nSET\tcell cycle\nNA\tcell cycle\nTP53\tdeath\n007\tdeath\n",
+        "source,target,weight\ncell cycle,TP53,1\ncell cycle,SET,1\ncell cycle,NA,-1\n"
+        "death,TP53,1\ndeath,007,1\n",
         "term\tgenes\ncell cycle\tTP53, SET, NA\ndeath\tTP53;007\n",
     ],
 )
@@ -115,8 +117,10 @@ def test_two_sets_of_one_name_stay_apart():
         ("TP53\nMYC\n", "Expected a GMT file, or two columns"),
         (OBO, "This is an ontology"),
         ("!gaf-version: 2.2\n" + gaf_row("A", 1), "These are GO annotations"),
+        ("Death,Cycle\nTP53,CDK1\nBAX,CDK2\n,MYC\n", "set=header"),
+        ("Death,TP53,BAX,MYC\nCycle,MYC,CDK2,TP53\n", "MYC is a gene of another.*name=none"),
         ("a\tb\tC\nd\te\tF\n\tg\tH\n", "line 3: A set has no name"),
-        ("death\tTP53\tx\ndeath\tBAX\tx\ndeath\tBID\tx\n", "Add a header"),
+        ("death\tTP53\tx\ndeath\tBAX\tx\ndeath\tBID\tx\n", "set=NAME,gene=NAME"),
     ],
 )
 def test_what_is_no_gene_sets_is_named(text, message):
@@ -244,17 +248,19 @@ def test_real_samples(real_data):
 
 
 @pytest.mark.parametrize(
-    "text",
+    ("text", "columns"),
     [
-        "DEATH\tCYCLE\nna\tna\nTP53\tCDK1\nBAX\tCDK2\n\tMYC\n",
-        "DEATH\tCYCLE\nhttp://a.example\tof the cell\nTP53\tCDK1\nBAX\tCDK2\n\tMYC\n",
-        "Death,Cycle\nTP53,CDK1\nBAX,CDK2\n,MYC\n",
-        "Death,TP53,BAX\nCycle,CDK1,CDK2,MYC\n",
-        "Death,WP12,TP53,BAX\nCycle,WP345,CDK1,CDK2,MYC\n",
+        ("DEATH\tCYCLE\nna\tna\nTP53\tCDK1\nBAX\tCDK2\n\tMYC\n", ""),
+        ("DEATH\tCYCLE\nhttp://a.example\tof the cell\nTP53\tCDK1\nBAX\tCDK2\n\tMYC\n", ""),
+        ("Death,Cycle\nTP53,CDK1\nBAX,CDK2\n,MYC\n", "set=header"),
+        ("Death,TP53,BAX\nCycle,CDK1,CDK2,MYC\n", "name=none"),
+        ("Death,WP12,TP53,BAX\nCycle,WP345,CDK1,CDK2,MYC\n", ""),
+        ("TP53,Death\nBAX,Death\nCDK1,Cycle\nCDK2,Cycle\nMYC,Cycle\n", "set=2,gene=1"),
     ],
 )
-def test_sets_in_columns_and_on_rows_without_descriptions(text):
-    table = read_gene_sets(File("sets", text.encode())).table
+def test_sets_in_columns_and_on_rows_without_descriptions(text, columns):
+    with choosing(columns):
+        table = read_gene_sets(File("sets", text.encode())).table
     sets = table.groupby(table["term"].str.lower())["gene"].agg(list).to_dict()
     assert sets == {"death": ["TP53", "BAX"], "cycle": ["CDK1", "CDK2", "MYC"]}
 

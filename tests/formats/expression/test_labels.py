@@ -47,14 +47,14 @@ def test_every_spelling_reads_the_same(spelling):
 def test_numbers_as_ids_match_by_value_and_never_by_their_digits_alone():
     matrix = MATRIX.set_axis(["1", "10", "S11", "2"], axis=1)
     labelled = read("sample,label\n1.0,a\nS1.1,b\n2.0,a\n", matrix)
-    assert labelled.labels.reindex(matrix.columns).fillna("").tolist() == ["a", "", "", "a"]
+    assert labelled.labels.reindex(matrix.columns).to_dict() == {"1": "a", "2": "a"}
 
 
 def test_row_numbers_and_ages_are_not_taken_for_ids():
     matrix = MATRIX.set_axis(["1", "2", "3", "4"], axis=1)
     labelled = read(",chip,label\n1,4,a\n2,3,a\n3,2,b\n4,1,b\n", matrix)
     assert labelled.labels[matrix.columns].tolist() == ["b", "b", "a", "a"]
-    with pytest.raises(InputError, match="names none"):
+    with pytest.raises(InputError, match="sample names none.*`columns='sample=age'`"):
         read("sample,age,label\nP1,3,a\nP2,4,a\nP3,9,b\nP4,1,b\n", matrix)
 
 

@@ -43,6 +43,8 @@ SPELLINGS = {
     "ids last": "S1,S2,S3,gene\n1.5,-2,30,NA\n4,,6.25,007\n7,8,,1e5\n",
     "joined files": CLEAN.replace("007", "gene\tS1\tS2\tS3\n007"),
     "an infinite value": CLEAN.replace("\tNA", "\t-Inf"),
+    "a SOFT data set": "^DATASET = GDS1\n!dataset_title = a, b, c\n#S1 = one\n!dataset_table_begin\n"
+    "ID_REF\tIDENTIFIER\tS1\tS2\tS3\n" + with_cells("TP53") + "!dataset_table_end\n",
     "calls": "Gene Description,Gene Accession Number,S1,call,S2,call,S3,call\n"
     "a b,NA,1.5,A,-2,P,30,A\nc,007,4,A,,A,6.25,P\nd,1e5,7,M,8,P,,A\n",
     "geo": SERIES + BEGIN + ROWS.replace("\tNA", "\tnull") + END,
@@ -81,9 +83,7 @@ def test_frames_workbooks_parquet_and_gzip(tmp_path):
         assert_is_the_matrix(read_matrix(source).table)
 
 
-@pytest.mark.parametrize(
-    "hint", [{"samples": SAMPLES}, {"genes": GENES}, {"samples_in_rows": True}]
-)
+@pytest.mark.parametrize("hint", [{"listed": SAMPLES}, {"genes": GENES}, {"samples_in_rows": True}])
 def test_samples_in_rows(hint):
     text = pd.DataFrame(VALUES, GENES, SAMPLES).T.to_csv()
     assert_is_the_matrix(read(text, **hint).table)
@@ -100,11 +100,10 @@ def test_repeated_ids_and_names_are_kept_apart_and_counted():
     ("text", "message"),
     [
         (ROWS, "line 1: The first row holds values"),
-        ("S1\tS2\tS3\n1.5\t2\t3\n4.5\t5\t6\n", "must hold gene ids"),
+        ("S1\tS2\tS3\n1.5\t2\t3\n4.5\t5\t6\n", "gene ids in the first column"),
         (CLEAN.replace("6.25", "high"), "line 3: In column S3, 'high' is not a number"),
         (CLEAN.replace("6.25", "6\t25"), "line 3: The row has 5 cells"),
         (CLEAN.replace("S2", ""), "Column 3 has values but no name"),
-        ("liver\tlung\tgene\n120\t7\tTP53\n45\t0\tMYC\n", "gene=NAME"),
         ("gene\tS1\tS2\n", "no rows"),
         ("TP53\nBRCA1\n", "a column for each sample"),
         ("sample\tlabel\nS1\ta\nS2\tb\nS3\ta\n", "no column of numbers"),

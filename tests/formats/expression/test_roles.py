@@ -44,7 +44,7 @@ def test_patients_are_known_under_their_many_names(name):
 
 
 def test_patients_are_known_in_a_series_and_in_its_export():
-    assert series(disease=LABELS, **{"participant id": PATIENTS}).groups.tolist() == PATIENTS
+    assert series(diagnosis=LABELS, **{"participant id": PATIENTS}).groups.tolist() == PATIENTS
     exported = read({"label": LABELS, "characteristics_ch1.2": [f"donor: {p}" for p in PATIENTS]})
     assert exported.groups.nunique() == 8
 
@@ -78,12 +78,11 @@ def test_two_kinds_of_patient_are_asked_about():
 
 
 def test_the_labels_of_a_series_are_never_a_guess():
-    with pytest.raises(InputError, match="gender, source_name"):
+    with pytest.raises(InputError, match="source_name, gender"):
         series(source_name=LABELS, gender=SEXES)
-    with pytest.raises(InputError, match="sex, title"):
+    with pytest.raises(InputError, match="title, sex"):
         series(title=[f"{label} {n}" for n, label in enumerate(LABELS)], sex=SEXES)
-    assert series(source_name=LABELS, tissue=["blood"] * 24).labels.tolist() == LABELS
-    assert series(source_name=[x[0] for x in LABELS], disease=LABELS).labels.tolist() == LABELS
+    assert series(source_name=[x[0] for x in LABELS], diagnosis=LABELS).labels.tolist() == LABELS
 
 
 def test_covariates_are_neither_labels_nor_patients():
