@@ -186,3 +186,47 @@ def test_the_notes_say_what_up_means_which_column_scores_and_how_many_genes_are_
     assert any("co-expressed" in note for note in listed["notes"])
     ranked = ppi.enrich(table, sets=SETS, test="z").summary
     assert "The scores are those of 't'." in ranked["read"]["genes"]["notes"]
+
+
+@pytest.mark.parametrize(("header", "message"), [(True, "a rank is an order"), (False, "an order")])
+def test_ranks_are_not_taken_for_scores(tmp_path, header, message):
+    ranks = pd.DataFrame({"Gene": GENES, "Rank": stats.rankdata(-Z).astype(int)})
+    ranks.to_csv(tmp_path / "ranks.tsv", sep="\t", index=False, header=header)
+    with pytest.raises(InputError, match=message):
+        ppi.enrich(tmp_path / "ranks.tsv", sets=SETS, test="gsea")
+
+
+def test_infinite_scores_go_to_the_ends():
+    scores = np.r_[np.inf, Z[1:20], -np.inf, Z[21:]]
+    found = ppi.enrich(pd.DataFrame({"gene": GENES, "score": scores}), sets=SETS, test="gsea")
+    table = found.table.set_index("term")
+    assert table["es"][["up", "down"]].tolist() == pytest.approx([1, -1])
+    assert [table["genes"][term].split("|")[0] for term in ("up", "down")] == ["G0", "G20"]
+    assert "Infinite scores (2)" in found.summary["read"]["genes"]["notes"][0]
+
+
+def test_a_fold_change_on_a_log_scale_is_a_score():
+    results = pd.DataFrame({"Symbol": GENES, "Old": 1.5, "Fold change (log2 scale)": Z})
+    table = ppi.enrich(results, sets=SETS, test="z").table.set_index("term")
+    assert table["mean_score"]["down"] == pytest.approx(-5.5)
+
+
+@pytest.mark.parametrize("named", [0, 10])
+def test_genes_without_a_symbol_go_by_their_ids(named):
+    symbols = GENES[:named] + ["-"] * (len(GENES) - named)
+    columns = {"test_id": GENES, "gene_id": GENES, "gene": symbols, "test_stat": Z, "q_value": Q}
+    found = ppi.enrich(pd.DataFrame(columns), sets=SETS)
+    assert counts(found.table)[0] == ["up", "up", 20, 20, 200]
+    assert "Gene from gene and gene_id" in found.summary["read"]["genes"]["reading"]
+
+
+def test_either_half_of_an_id_with_its_symbol_matches():
+    joined = [f"ENSG{number:011}|{gene}" for number, gene in enumerate(GENES)]
+    found = ppi.enrich(pd.DataFrame({"gene": joined, "logFC": Z, "padj": Q}), sets=SETS)
+    assert counts(found.table)[0] == ["up", "up", 20, 20, 200]
+
+
+def test_a_number_that_describes_a_set_is_no_gene(tmp_path):
+    (tmp_path / "sets.gmt").write_text("71_growth\t71\t5\t6\t7\n92_death\t92\t8\t9\n")
+    table = ppi.enrich(["5", "6"], sets=tmp_path / "sets.gmt").table
+    assert table[["name", "set_size", "universe_size"]].to_numpy().tolist() == [["71", 3, 5]]

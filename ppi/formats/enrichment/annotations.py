@@ -28,8 +28,9 @@ from ppi.sources.organisms import find_organism
 
 # Each format's columns: its name for each, and ours for those that are read.
 _LAYOUTS = {
-    "gaf": "DB,gene=Object ID,name=Symbol,qualifier=Qualifier,term=GO ID,Reference,evidence=Evidence,"
-    "With,Aspect,Object Name,aliases=Synonym,type=Object Type,taxon=Taxon,Date,Assigned By",
+    "gaf": "DB,gene=Object ID,name=Symbol,qualifier=Qualifier,term=GO ID,Reference,"
+    "evidence=Evidence,With,Aspect,Object Name,aliases=Synonym,type=Object Type,taxon=Taxon,"
+    "Date,Assigned By",
     "gene2go": "taxon=tax_id,gene=GeneID,term=GO_ID,evidence=Evidence,qualifier=Qualifier,"
     "GO_term,PubMed,Category",
 }

@@ -103,7 +103,7 @@ def read_labelled(
         return Labelled(read.table, pd.DataFrame(columns=_ROLES), {"matrix": read.summary()})
     with open_table(labels, runtime, "labels", has_labels) as table:
         sheet = read_sheet(table)
-    if id_column := sheet.id_column:
+    if (id_column := sheet.id_column) is not None:
         read = read_values(
             listed=set(sheet.cells[id_column]) - {""},
             labelled=lambda every, usual: _joined(table, sheet, every, usual).values(),
@@ -126,9 +126,11 @@ def read_labelled(
         refuse_unnamed_patients(
             table, sheet.cells.drop_duplicates(), label, [id_column, *used.values()]
         )
-    if id_column:
+    if id_column is not None:
         every, roles = list(sheet.cells), {"sample": id_column, **used}
-        table.record_columns(every, {role: every.index(n) for role, n in roles.items() if n})
+        table.record_columns(
+            every, {role: every.index(n) for role, n in roles.items() if n is not None}
+        )
     listed = table.result(tidy, sheet.format, "sample").summary()
     values = read.table
     # With samples in rows one file may be both, and the answer must not be among the genes.
@@ -172,7 +174,7 @@ def _joined(table: Table, sheet: Sheet, every: list[str], usual: list[str]) -> d
         others = [name for name, cells in sheet.cells.items() if same_names(cells, usual)]
         best = max(others, key=lambda name: len(same_names(sheet.cells[name], usual)), default=None)
         raise table.error(
-            f"Its column {sheet.id_column} names none of the matrix's {len(usual)} samples. The "
+            f"Its column {sheet.id_column!r} names none of the matrix's {len(usual)} samples. The "
             f"matrix has {usual[:3]}, and this file has {ids.head(3).tolist()}."
             + (f" {best} would match: give `columns='sample={best}'`." if best else "")
         )

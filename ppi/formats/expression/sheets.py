@@ -25,6 +25,7 @@ LABEL_NAMES = (
     r"(class|sample)?labels?",
     r"class(es|name)?",
     r"group|condition|phenotype|diagnosis|outcome|status|target|(cancer|disease|sub)?type|cancer",
+    r"disease(state)?",
 )
 _HEADER_WORD = re.compile(
     "|".join([*_SAMPLE_NAMES, *LABEL_NAMES, "(patient|subject|donor|individual)(id)?"])
@@ -65,7 +66,7 @@ def read_sheet(table: Table) -> Sheet:
     found = columns_of(table, names, {"sample": _SAMPLE_NAMES, "label": []})
     # R's row names are the ids, but its row numbers are not.
     numbered = plain_name(names[0]) in ROW_NAMES and cells.iloc[:, 0].str.isdigit().all()
-    ids = names[found.get("sample", int(numbered and len(names) > 2))]
+    ids = names[found.get("sample", int(numbered and len(names) > 2 and cells[names[1]].is_unique))]
     label = names[found["label"]] if "label" in found else None
     return Sheet(cells, "geo" if is_geo else "table", ids, label)
 

@@ -47,14 +47,14 @@ def test_every_spelling_reads_the_same(spelling):
 def test_numbers_as_ids_match_by_value_and_never_by_their_digits_alone():
     matrix = MATRIX.set_axis(["1", "10", "S11", "2"], axis=1)
     labelled = read("sample,label\n1.0,a\nS1.1,b\n2.0,a\n", matrix)
-    assert labelled.labels.reindex(matrix.columns).to_dict() == {"1": "a", "2": "a"}
+    assert labelled.labels.reindex(labelled.matrix.columns).to_dict() == {"1": "a", "2": "a"}
 
 
 def test_row_numbers_and_ages_are_not_taken_for_ids():
     matrix = MATRIX.set_axis(["1", "2", "3", "4"], axis=1)
     labelled = read(",chip,label\n1,4,a\n2,3,a\n3,2,b\n4,1,b\n", matrix)
     assert labelled.labels[matrix.columns].tolist() == ["b", "b", "a", "a"]
-    with pytest.raises(InputError, match="sample names none.*`columns='sample=age'`"):
+    with pytest.raises(InputError, match=r"'sample' names none.*`columns='sample=age'`"):
         read("sample,age,label\nP1,3,a\nP2,4,a\nP3,9,b\nP4,1,b\n", matrix)
 
 
@@ -108,3 +108,78 @@ def test_real_files(real_data, matrix, labels, column, sizes):
 def test_patient_numbers_kept_in_the_matrix_do_not_become_a_gene():
     both = MATRIX.T.assign(label=list("aabb"), donor=[1, 1, 2, 2])
     assert read_labelled(both, both).matrix.index.tolist() == ["x", "y"]
+
+
+def wide(names, extra=""):
+    """Two proteins, whose values are 10 and 20 times the column's position."""
+    rows = [["Protein", *names]]
+    rows += [[f"P{n}", *(str(10 * n * at) for at in range(1, len(names) + 1))] for n in (1, 2)]
+    return File("m.tsv", ("".join("\t".join(row) + "\n" for row in rows) + extra).encode())
+
+
+IDS = ["wt_1", "wt_10", "ko_1", "double_ko_1"]
+SHEET = "sample,label\n" + "".join(f"{id},{id[:2]}\n" for id in IDS)
+
+
+@pytest.mark.parametrize(
+    "form",
+    ["{}", "run_1/{}_Aligned.out.bam", r"D:\raw\{}.raw", "LFQ.intensity.{}", "{0}/{0}_S{1}_L001"],
+)
+def test_the_samples_are_the_columns_that_the_labels_name(form):
+    names = [form.format(id, number) for number, id in enumerate(IDS)]
+    found = read(SHEET, wide(["Q.value.x", *names, "blank"]))
+    assert found.matrix.loc["P1"].to_dict() == dict(zip(names, [20, 30, 40, 50], strict=True))
+    assert found.labels[names].tolist() == ["wt", "wt", "ko", "do"]
+    assert found.summary["matrix"]["not_read"] == ["Q.value.x", "blank"]
+    assert bool(found.summary["labels"]["notes"]) == (form != "{}")
+
+
+def test_rs_x_before_a_number_is_no_part_of_the_id():
+    found = read("sample,label\n1-a,x\nb,y\n", wide(["X1.a", "b"]))
+    assert found.labels.to_dict() == {"X1.a": "x", "b": "y"}
+
+
+def test_several_measures_of_each_sample_are_asked_about():
+    matrix = wide([f"{id} {measure}" for id in IDS for measure in ("reads", "TPM")])
+    with pytest.raises(InputError, match=r"fits several.*`samples='\* reads'`"):
+        read(SHEET, matrix)
+    found = read(SHEET, matrix, samples=("* TPM",))
+    assert found.matrix.loc["P1"].tolist() == [20, 40, 60, 80] and found.labels.notna().all()
+    with pytest.raises(InputError, match=r"Both '.*' and '.*' fit"):
+        read("sample,label\na,x\nb,y\n", wide(["a_b", "c"]))
+
+
+def test_samples_may_keep_columns_that_have_no_label():
+    found = read("sample,label\na,x\nb,y\n", wide(["a", "b", "c"]), samples=("*",))
+    assert found.matrix.columns.tolist() == ["a", "b", "c"]
+
+
+@pytest.mark.parametrize("labels", [None, File("labels.csv", SHEET.encode())])
+def test_maxquant_gives_its_lfq_intensities_without_decoys_and_contaminants(labels):
+    blocks = [f"{measure} {id}" for measure in ("Intensity", "LFQ intensity") for id in IDS]
+    rows = [["Protein IDs", "Peptide counts (all)", "Intensity", *blocks, "Reverse", "Contaminant"]]
+    for id, flags in {"A;B": ",", "C": "+,", "D": ",+", "CON__E": ","}.items():
+        rows.append([id, "3;2", "99", *"12345678", *flags.split(",")])
+    found = read_labelled(File("p.txt", "\n".join(map("\t".join, rows)).encode()), labels)
+    assert found.matrix.to_dict("split") == {
+        "index": ["A;B"],
+        "columns": blocks[4:],
+        "data": [[5, 6, 7, 8]],
+    }
+    assert found.summary["matrix"]["reading"].startswith("p.txt: MaxQuant's protein groups, 1 gene")
+
+
+def test_fragpipe_gives_its_intensities():
+    measures = ("Spectral Count", "Intensity", "Unique Intensity")
+    names = ["Protein Length", "Protein Probability", *(f"{s} {m}" for s in "ab" for m in measures)]
+    found = read_labelled(wide(names), None).matrix
+    assert found.loc["P1"].to_dict() == {"a Intensity": 40, "b Intensity": 70}
+
+
+def test_real_maxquant(real_data):
+    folder = real_data / "expression"
+    whole = pd.read_csv(folder / "ubiquitin_lfq.tsv.gz", sep="\t", index_col=0)
+    unflagged = whole[whole.iloc[:, -3:].isna().all(axis=1)].filter(like="LFQ")
+    for labels in (None, folder / "ubiquitin_lfq.labels.tsv"):
+        found = read_labelled(folder / "ubiquitin_lfq.tsv.gz", labels).matrix
+        assert found.to_dict("split") == unflagged.to_dict("split")

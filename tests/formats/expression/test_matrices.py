@@ -43,8 +43,10 @@ SPELLINGS = {
     "ids last": "S1,S2,S3,gene\n1.5,-2,30,NA\n4,,6.25,007\n7,8,,1e5\n",
     "joined files": CLEAN.replace("007", "gene\tS1\tS2\tS3\n007"),
     "an infinite value": CLEAN.replace("\tNA", "\t-Inf"),
-    "a SOFT data set": "^DATASET = GDS1\n!dataset_title = a, b, c\n#S1 = one\n!dataset_table_begin\n"
-    "ID_REF\tIDENTIFIER\tS1\tS2\tS3\n" + with_cells("TP53") + "!dataset_table_end\n",
+    "a SOFT data set": "^DATASET = GDS1\n!dataset_title = a, b, c\n#S1 = one\n"
+    "!dataset_table_begin\nID_REF\tIDENTIFIER\tS1\tS2\tS3\n"
+    + with_cells("TP53")
+    + "!dataset_table_end\n",
     "calls": "Gene Description,Gene Accession Number,S1,call,S2,call,S3,call\n"
     "a b,NA,1.5,A,-2,P,30,A\nc,007,4,A,,A,6.25,P\nd,1e5,7,M,8,P,,A\n",
     "geo": SERIES + BEGIN + ROWS.replace("\tNA", "\tnull") + END,
@@ -186,3 +188,22 @@ def test_two_time_courses_may_have_the_same_times():
 def test_a_series_may_describe_itself_in_another_encoding():
     text = '!Series_summary\t"at 37 °C"\n' + SERIES + BEGIN + ROWS + END
     assert_is_the_matrix(read_matrix(File("m.txt", text.encode("latin-1"))).table)
+
+
+@pytest.mark.parametrize("samples", [("S1", "s2", "S3"), ("S1, S2,S3",), ("S?",), ("3-5",)])
+def test_samples_chooses_the_columns(samples):
+    text = "gene\tpeptides\tS1\tS2\tS3\n" + with_cells("3;2")
+    found = read(text, samples=samples)
+    assert_is_the_matrix(found.table)
+    assert found.reading().endswith(
+        "Gene from gene, samples from S1, S2 and S3. Not read: peptides."
+    )
+    with pytest.raises(InputError, match=r"'3;2' is not a number.*`samples`"):
+        read(text)
+    with pytest.raises(InputError, match=r"'T\*' fits none of: gene, peptides"):
+        read(text, samples=("T*",))
+
+
+def test_samples_chooses_rows_where_they_are_the_samples():
+    text = pd.DataFrame([*np.transpose(VALUES), [0, 0, 0]], [*SAMPLES, "blank"], GENES).to_csv()
+    assert_is_the_matrix(read(text, samples=("S*",), samples_in_rows=True).table)
