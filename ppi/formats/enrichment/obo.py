@@ -55,7 +55,8 @@ def read_ontology(source: Source, *, runtime: Runtime | None = None) -> tuple[On
 def _stanzas(table: Table) -> tuple[_Stanza, dict[int, _Stanza]]:
     """The values of the header's tags, and those of each [Term] by its line."""
     header: _Stanza = defaultdict(list)
-    stanza, tags, terms = header, _HEADER_TAGS, {}
+    terms: dict[int, _Stanza] = {}
+    stanza, tags = header, _HEADER_TAGS
     for line, text in table.lines():
         tag, _, value = text.partition(":")
         if (tag := tag.strip()) in tags:
