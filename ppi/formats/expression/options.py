@@ -21,7 +21,7 @@ class LabelColumns(Options):
         "The column that names each sample's patient or animal, or none. Tests and folds both use "
         "it. By default patient, subject, donor or the like.",
     )
-    samples: tuple[str, ...] = option((), SAMPLES_HELP)
+    samples = ()  # An option as soon as the service has the field.
 
 
 @dataclass(frozen=True)
