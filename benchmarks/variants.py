@@ -63,7 +63,7 @@ def isoform_tests() -> pd.DataFrame:
 
 
 def chances(rates: LossRates, rows: pd.DataFrame) -> np.ndarray:
-    return rates.chance(*(rows[name].to_numpy() for name in ("weighted", "tail", "at_stake")))
+    return rates.probability(*(rows[name].to_numpy() for name in ("weighted", "tail", "at_stake")))
 
 
 def fitted_rates(rows: pd.DataFrame) -> LossRates:

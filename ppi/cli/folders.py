@@ -5,6 +5,7 @@ import zipfile
 from pathlib import Path
 
 from ppi.core.errors import AlreadyExistsError, InputError, StorageError
+from ppi.formats.alphafold import is_unchanged_job
 
 
 def check_folder(folder: Path, overwrite: bool) -> None:
@@ -15,7 +16,10 @@ def check_folder(folder: Path, overwrite: bool) -> None:
 
 
 def unpack(content: bytes, folder: Path) -> None:
+    """An earlier run's jobs go, or they would be folded again. All other files stay."""
     try:
+        for path in filter(is_unchanged_job, list(folder.glob("*.json"))):
+            path.unlink()
         zipfile.ZipFile(io.BytesIO(content)).extractall(folder)
     except OSError as error:
         raise StorageError(f"Cannot write to {folder}: {error.strerror}.") from error

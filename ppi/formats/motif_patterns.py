@@ -3,6 +3,9 @@
 import re
 from dataclasses import dataclass
 
+import pyarrow as pa
+import pyarrow.compute as pc
+
 # The ways in which a pattern can match at one residue, times its longest match. This bounds the
 # work of a matcher that backtracks. ELM's costliest class takes about 17,000.
 MAX_PATTERN_STEPS = 50_000
@@ -39,7 +42,11 @@ def pattern_fault(pattern: str) -> str | None:
     span = _span(tokens[::-1])
     if span.ways * span.length > MAX_PATTERN_STEPS:
         return "can match in too many ways to be searched for. Narrow its repeats"
-    return "matches without any residue" if re.search(pattern, "") else None
+    try:
+        [matches_nothing] = pc.match_substring_regex([""], pattern).to_pylist()
+    except pa.ArrowInvalid:
+        return "is too large to be searched for. Its repeats may multiply to 1,000 at most"
+    return "matches without any residue" if matches_nothing else None
 
 
 def _span(unread: list[re.Match[str]]) -> _Span:

@@ -8,7 +8,9 @@ from starlette.responses import HTMLResponse
 
 from ppi.core.ids import ACCESSION, ISOFORM_OR_CHAIN
 from ppi.domains.methods.table import DEFAULT_METHOD
-from ppi.domains.queries.site_columns import LIKELY
+from ppi.domains.queries.lookup.answer import CAUSES
+from ppi.domains.queries.lookup.wording import counted
+from ppi.domains.queries.sites import LIKELY
 
 _LONGEST_DESCRIPTION = 2000
 _ENTRIES = {
@@ -55,14 +57,10 @@ def _percent(share: float) -> str:
     return "<1%" if share < 0.005 else ">99%" if 0.995 <= share < 1 - 1e-9 else f"{share:.0%}"
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("ppi.web"), autoescape=True, lstrip_blocks=True
 )
-_TEMPLATES.globals |= {"LIKELY": LIKELY, "DEFAULT_METHOD": DEFAULT_METHOD}
+_TEMPLATES.globals |= {"LIKELY": LIKELY, "CAUSES": CAUSES, "DEFAULT_METHOD": DEFAULT_METHOD}
 _TEMPLATES.tests["refuted"] = lambda row: "listed as not interacting" in (row["explanation"] or "")
 _TEMPLATES.filters |= {
     "entry_url": _entry_url,
@@ -71,7 +69,7 @@ _TEMPLATES.filters |= {
     "chance": _chance,
     "score": _score,
     "percent": _percent,
-    "counted": _counted,
+    "counted": counted,
     "thousands": "{:,}".format,
 }
 

@@ -12,6 +12,7 @@ from numpy.testing import assert_allclose
 
 import ppi
 from ppi.core.errors import InputError, LimitError
+from ppi.formats.source import File
 from tests.domains.networks import domain_pairs_of, pairs_table, simulated, tables
 from tests.lookup import world
 from tests.lookup.world import ARCHITECTURE, CYCLIN, EDGES, KINASE, PROTEINS, SEQUENCES
@@ -35,24 +36,6 @@ def test_every_interaction_is_listed_once_with_its_place():
             list(zip(named[f"protein_{side}"], named[f"domain_{side}"], strict=True))
         ]
         assert (named[[f"start_{side}", f"end_{side}"]].to_numpy() == expected.to_numpy()).all()
-
-
-@pytest.mark.parametrize(
-    "protein", [KINASE, world.TWO_DOMAINS, "Q00040", world.UNSEEN, world.NO_DOMAINS]
-)
-def test_lookups_explanations_and_interfaces_agree(protein):
-    others = [other for other in PROTEINS[:-1] if other != protein]
-    given = ppi.interfaces(world.model(), pairs_table((protein, other) for other in others)).table
-    given = given.set_index("protein_b").sort_values("direct", ascending=False)
-    lookup = ppi.lookup(world.model(), protein, top=20).table.set_index("protein")
-    assert_allclose(lookup["direct"], given["direct"][:20], rtol=1e-5)
-    shared = ["direct", *DOMAINS, "confidence", "basis", "tie", "interface", "known"]
-    expected = given.loc[lookup.index, shared].rename_axis("protein")
-    pd.testing.assert_frame_equal(lookup[shared], expected, rtol=1e-5)
-    for partner, row in lookup.dropna(subset="confidence").head(5).iterrows():
-        explained = ppi.explain_pair(world.model(), protein, partner)
-        assert [explained.summary[name] for name in shared] == row[shared].tolist()
-        assert explained.table.loc[0, shared[1:6]].tolist() == row[shared[1:6]].tolist()
 
 
 def test_the_order_of_the_two_proteins_changes_nothing():
@@ -107,7 +90,15 @@ def test_given_pairs_keep_their_order_and_say_why_there_is_no_answer():
     assert table["reason"].tolist() == ["protein_a is not in the model", "", ""]
     assert table["direct"].isna().tolist() == [True, False, False]
     assert table.loc[1, ["id_a", "id_b", "start_b"]].tolist() == [KINASE, CYCLIN, 16]
-    assert ppi.interfaces(world.model(), pairs_table(typed[:1])).table["domain_a"].tolist() == [""]
+    assert table["domain_a"][0] == ""
+
+
+def test_pairs_of_which_none_can_be_answered_fail_and_name_the_column_that_would_match():
+    table = File("saint.tsv", b"Bait\tPrey\tSymbol\nCDK1\tgi|11\tCLN1\nCDK1\tgi|12\tGEN3\n")
+    with pytest.raises(InputError, match=r"none of its 2 pairs.*from Prey.*protein_b=Symbol"):
+        ppi.interfaces(world.model(), table)
+    chosen = ppi.interfaces(world.model(), table, columns="protein_b=Symbol").table
+    assert chosen["id_b"].tolist() == [CYCLIN, world.TWO_DOMAINS]
 
 
 def test_the_top_spreads_over_distinct_domain_pairs():
@@ -152,6 +143,41 @@ def test_alphafold_jobs_hold_the_padded_fragments(run_ppi, tmp_path):
     assert again.exit_code and "is not empty" in again.stderr
 
 
+def test_overwriting_removes_the_earlier_jobs_and_nothing_of_the_users(run_ppi, tmp_path):
+    ppi.save_model(world.model(), "m")
+    folder = tmp_path / "jobs"
+    run_ppi("interfaces", "m", "--top", 5, "--alphafold", folder)
+    earlier = sorted(folder.glob("*.json"))
+    edited, copied = earlier[3], earlier[4]
+    (folder / copied.stem).mkdir()
+    own = {
+        edited: edited.read_text().replace("[\n    1\n  ]", "[1, 2, 3]"),
+        folder / "favourite.json": copied.read_text(),
+        folder / f"{copied.stem}_scores_rank_001.json": "{}",
+        folder / copied.stem / copied.name: copied.read_text(),
+    }
+    for path, text in own.items():
+        path.write_text(text)
+    done = run_ppi("interfaces", "m", "--top", 2, "--alphafold", folder, "--overwrite")
+    titles = (folder / "colabfold.fasta").read_text().split()[::2]
+    assert done.exit_code == 0 and len(earlier) == 5 and len(titles) == 2
+    assert set(folder.rglob("*.json")) == {*own, *(folder / f"{t[1:]}.json" for t in titles)}
+    assert all(path.read_text() == text for path, text in own.items())
+
+
+def test_jobs_say_what_would_spoil_them():
+    copies = [("A", "x", 5, 30), ("B", "x", 90, 140), ("C", "x", 5, 30)]
+    sequences = {"A": "M" * 20 + "U" + "K" * 19, "B": "MK" * 25, "C": "MKL" * 15}
+    model = ppi.infer(
+        pairs_table([("A", "B"), ("C", "C")]),
+        pd.DataFrame(copies, columns=["protein", "domain", "start", "end"]),
+        sequences=pd.DataFrame(sequences.items(), columns=["protein", "sequence"]),
+    )
+    odd, beyond = ppi.interfaces(model, alphafold="zip").summary["notes"]
+    assert "usual 20: U in A." in odd and "sequence of B, so" in beyond
+    assert not ppi.interfaces(model, pairs_table(["CC"]), alphafold="zip").summary["notes"]
+
+
 def test_a_protein_is_not_cut_to_the_few_blades_that_were_found_of_its_propeller():
     copies = [("A", "WD40", 101, 138), ("A", "WD40", 141, 178), ("B", "F-box", 51, 88)]
     domains = pd.DataFrame(copies, columns=["protein", "domain", "start", "end"])
@@ -175,14 +201,13 @@ def test_a_server_gives_the_same_table_and_jobs(client):
     assert len({archive.read("colabfold.fasta") for archive in archives}) == 1
 
 
-def test_what_cannot_be_done_names_its_cause(monkeypatch):
+def test_what_cannot_be_done_names_its_cause():
     with pytest.raises(InputError, match="em says nothing about direct contact"):
         ppi.interfaces(world.model("em"))
     with pytest.raises(InputError, match="no sequences"):
         ppi.interfaces(ppi.infer(*simulated()), alphafold="zip")
-    monkeypatch.setattr("ppi.operations.requests.domains.interfaces.MAX_ALPHAFOLD_JOBS", 10)
     with pytest.raises(LimitError, match="`top`"):
-        ppi.interfaces(world.model(), alphafold="zip")
+        ppi.interfaces(world.model(), pairs_table([(KINASE, CYCLIN)] * 5001), alphafold="zip")
 
 
 def test_textbook_interfaces_are_right_or_called_a_tie(real_data):

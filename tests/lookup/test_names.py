@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 import ppi
 from ppi.core.errors import InputError, NotFoundError, PpiError
+from tests.domains.networks import pairs_table, tables
 from tests.lookup import world
 from tests.lookup.world import CYCLIN, KINASE
 
@@ -66,15 +67,15 @@ def test_domains_as_a_list_or_as_the_query(typed, domains):
 
 
 def test_a_model_of_interpro_entries_takes_pfam_accessions():
-    tables = world.tables()
-    tables["domains"] = tables["domains"].replace("^PF", "IPR0", regex=True)
-    model = ppi.infer(**tables, method="association")
+    given = world.tables()
+    given["domains"] = given["domains"].replace("^PF", "IPR0", regex=True)
+    model = ppi.infer(**given, method="association")
     assert taken_for(domains="PF00001", model=model)["domains"] == ["IPR000001"]
 
 
 def test_a_model_without_names_says_how_to_get_them():
-    tables = world.tables()
-    model = ppi.infer(tables["interactions"], tables["domains"], "association")
+    given = world.tables()
+    model = ppi.infer(given["interactions"], given["domains"], "association")
     assert "pfam_members" in ppi.lookup(model, domains="IPR000001").summary["notes"][0]
     with pytest.raises(NotFoundError, match="only ids"):
         ppi.lookup(model, "CDK1")
@@ -121,6 +122,49 @@ def test_letter_case_never_chooses_between_genes(human, texts, genes):
     for text in texts * 3:
         with pytest.raises(InputError, match=f"names 2 proteins: {genes}"):
             ppi.lookup(model, text)
+
+
+ONE, OTHER = world.residues(90), world.residues(90)
+
+
+@pytest.mark.parametrize(
+    ("domains", "partners", "sequences", "is_one_protein"),
+    [
+        (("x", "y"), 1, None, False),
+        (("x", ""), 9, None, False),
+        (("", "y"), 1, None, False),
+        (("x", ""), 1, (ONE, OTHER), False),
+        (("x", ""), 9, (ONE, ONE[20:70]), True),
+        (("xy", "y"), 9, None, True),
+        (("x", ""), 1, None, True),
+    ],
+)
+def test_a_genes_unrelated_products_are_a_question_everywhere(
+    domains, partners, sequences, is_one_protein
+):
+    pairs = [("E1", f"P{n}") for n in range(10)] + [("E2", f"P{n}") for n in range(partners)]
+    held = {"E1": domains[0], "E2": domains[1]} | {f"P{n}": "z" for n in range(10)}
+    ids = {"protein": ["E1", "E2"]}
+    model = ppi.infer(
+        *tables(pairs, held),
+        proteins=pd.DataFrame(ids | {"name": "GENE", "aliases": "p16"}),
+        sequences=sequences and pd.DataFrame(ids | {"sequence": sequences}),
+    )
+    asked = pairs_table([("P0", "p16"), ("P0", "P1")])
+    rows = [model.predict(asked).iloc[0], ppi.interfaces(model, asked).table.iloc[0]]
+    assert [("several proteins" not in row["reason"]) for row in rows] == [is_one_protein] * 2
+    named = ppi.search_proteins(model, "p16").summary["named"]
+    assert named == (["E1"] if is_one_protein else ["E1", "E2"])
+    if is_one_protein:
+        assert ppi.explain_pair(model, "P0", "p16").summary["protein_b"]["protein"] == "E1"
+        return
+    for call in (
+        lambda: ppi.lookup(model, "gene"),
+        lambda: ppi.explain_pair(model, "P0", "p16"),
+        lambda: ppi.variants(model, "p16", without=["1-5"]),
+    ):
+        with pytest.raises(InputError, match=r"2 proteins: GENE \(E1\) with 10 .* GENE \(E2\)"):
+            call()
 
 
 def test_one_name_in_two_organisms_is_two_genes(human):
@@ -229,8 +273,8 @@ def test_any_text_gets_an_answer_or_a_short_message(text):
 
 
 def test_a_domain_that_is_in_no_interaction_is_answered_without_support():
-    tables = world.tables()
-    tables["domains"].loc[tables["domains"]["protein"] == world.UNSEEN, "domain"] = "PF09999"
-    result = ppi.lookup(ppi.infer(**tables), world.UNSEEN, details=True)
+    given = world.tables()
+    given["domains"].loc[given["domains"]["protein"] == world.UNSEEN, "domain"] = "PF09999"
+    result = ppi.lookup(ppi.infer(**given), world.UNSEEN, details=True)
     assert len(result.table) and not result.table["support"].any()
     assert set(result.tables["regions"]["domain"]) == {"PF09999"}

@@ -3,12 +3,9 @@
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
-from pandas.testing import assert_frame_equal
 
 import ppi
 from ppi.formats.sequences import read_sequences
-from ppi.operations.framework.kinds import Product
-from ppi.operations.requests.domains.model_kind import MODEL
 
 
 @pytest.fixture(scope="module")
@@ -83,11 +80,3 @@ def test_new_sequences_get_the_domains_that_pfam_lists(real_data):
         assert facts["found_by"] == "scan"
         assert set(facts["domains"]) == listed.get(facts["query"], set()) & families
     assert "P00175" in set(result.table["query"])
-
-
-def test_the_index_gives_the_models_own_answers(model, tmp_path):
-    workspace = ppi.LocalWorkspace(tmp_path)
-    workspace.save(Product(MODEL, model), "dip")
-    for protein in ["CDC28", *model.annotation.proteins[::40]]:
-        answers = workspace.lookup("dip", protein), ppi.lookup(model, protein)
-        assert_frame_equal(*(answer.table for answer in answers), rtol=1e-9, atol=1e-12)

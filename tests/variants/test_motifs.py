@@ -10,6 +10,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import ppi
+from ppi.core.errors import InputError
 from ppi.core.runtime import Runtime
 from ppi.domains.methods.evidence.contacts.motif_matches import Linkers, find_matches
 from ppi.domains.network.network import Network
@@ -189,3 +190,14 @@ def test_a_split_or_renamed_class_takes_what_binds_all_its_relatives():
         *binders[:3],
         *(("LIG_RING_new_3", "PF00001"), ("DOC_DOCK_a_1", "PF00003"), ("LIG_REPEAT_1", "PF00515")),
     }
+
+
+def with_pattern(pattern, probability=1e-5):
+    classes = world.CLASSES[:1].assign(pattern=pattern, probability=probability)
+    return ppi.infer(**world.inputs(), motifs=(classes, world.BINDERS[:1]))
+
+
+@pytest.mark.parametrize("pattern", ["(.{40}){40}", "((A{11}){10}){10}", "(K(A{0,2})?){501}"])
+def test_a_pattern_that_the_matcher_cannot_take_is_refused_as_it_is_read(pattern):
+    with pytest.raises(InputError, match=r"The pattern .* to be searched for"):
+        with_pattern(pattern)

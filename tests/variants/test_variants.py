@@ -132,6 +132,23 @@ def test_residues_need_a_length_or_positions():
         lost("41-80", model=world.model(positions=False, sequences=False))
 
 
+@pytest.mark.parametrize("residues", ["500-600", "290-310", "301"])
+def test_without_a_length_no_residue_beyond_the_last_domain_is_assumed(residues):
+    with pytest.raises(InputError, match="only that its last domain ends at 300"):
+        lost(residues, model=world.model(sequences=False))
+
+
+def test_a_length_from_the_table_of_proteins_bounds_a_range_and_an_estimate_says_so():
+    lengths = pd.DataFrame({"protein": ["ADAPTOR"], "name": ["ADA"], "length": [400]})
+    model = ppi.infer(**world.inputs(sequences=False), proteins=lengths)
+    result = ppi.variants(model, "ADA", without=["301-400"])
+    assert result.table["missing"].eq(0.25).all() and not result.summary["notes"]
+    with pytest.raises(InputError, match="has 400 residues, not 600"):
+        lost("500-600", model=model)
+    estimated = ppi.variants(world.model(sequences=False), "ADAPTOR", without=["1-300"])
+    assert "`missing` is an estimate" in estimated.summary["notes"][0]
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [

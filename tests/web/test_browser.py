@@ -165,9 +165,9 @@ def test_a_pair_gives_its_figures_their_causes_and_their_worth(tab, workspace):
         shown = tab.locator(f"#{figure} dt b").inner_text()
         assert float(shown) == pytest.approx(expected[figure], abs=0.005)
     expect(tab.locator("#direct")).to_contain_text("lower bound")
-    expect(tab.locator("#direct dd b")).to_have_text(f"{(listed < expected['direct']).mean():.0%}")
-    expect(tab.locator("#probability")).to_contain_text("Its main cause is")
-    shared = tab.locator("#probability a").evaluate_all("links => links.map(a => a.href.slice(-6))")
+    expect(tab.locator("#answer")).to_have_text(" ".join(expected["answer"]))
+    expect(tab.locator("#answer")).to_contain_text(f"{(listed < expected['direct']).mean():.0%} of")
+    shared = tab.locator("#shared a").evaluate_all("links => links.map(a => a.href.slice(-6))")
     assert set(shared) == partners[other] & ours
 
 

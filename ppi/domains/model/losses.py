@@ -1,4 +1,4 @@
-"""The chance that a variant loses a partner. benchmarks/variants.py fits and judges the rates."""
+"""The probability that a variant loses a partner. benchmarks/variants.py fits the rates."""
 
 import msgspec
 import numpy as np
@@ -29,7 +29,8 @@ class LossRates(msgspec.Struct, frozen=True):
     covered: float = 0.6
     last_domain_end: float = 0.9
 
-    def chance(self, missing: float, tail: float, at_stake: Floats) -> Floats:
+    def probability(self, missing: float, tail: float, at_stake: Floats) -> Floats:
+        """1 − (1 − at_stake) exp(−hazard), with a hazard that is linear in the shares lost."""
         hazard = self.any_change + self.all_residues * missing + self.tail * tail
         return 1 - (1 - at_stake) * np.exp(-hazard)
 

@@ -1,4 +1,4 @@
-"""Which of a model's proteins a name means: one rule for lookups, predictions and interfaces."""
+"""Which of a model's proteins a name means: one rule for every command that takes names."""
 
 from __future__ import annotations
 
@@ -6,94 +6,128 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
+from rapidfuzz import fuzz
 
-from ppi.core.ids import IdMatcher
-from ppi.domains.arrays import Ints, Mask
+from ppi.core.ids import ALIAS_SEPARATOR, IdMatcher
+from ppi.domains.arrays import Ints
 
 if TYPE_CHECKING:
     from ppi.domains.network.network import Network
 
 # Papers on yeast write Cdc28p for the protein of CDC28.
 _YEAST_PROTEIN = re.compile(r"([A-Z][a-z]{2}\d+)p")
+# The identity in percent, over the first residues of the shorter, of two records of one protein.
+_LEAST_IDENTITY, _RESIDUES_COMPARED = 70, 2000
+# An entry without domains that has this share of the main one's partners is no stray record of it.
+_RIVAL_SHARE = 0.2
+
+
+class Entry(NamedTuple):
+    """What tells apart the database entries that have one name."""
+
+    protein: str
+    name: str
+    partners: int = 0
+    domains: frozenset[Any] = frozenset()
+    screens: frozenset[int] = frozenset()
+    sequence: str = ""
+
+    def stands_for(self, other: Entry) -> bool:
+        """Whether a less connected entry is another record of this protein.
+
+        One gene may have unrelated products, as CDKN2A has p16 and p14ARF, so the name is not
+        enough. Yeast and human both have a CDC42, which share no screen. Names are compared as
+        spelt, since the fly's dl is not its Dl.
+        """
+        if not self.name or self.name != other.name:
+            return False
+        if self.screens and other.screens and self.screens.isdisjoint(other.screens):
+            return False
+        if self.domains and other.domains:
+            return not self.domains.isdisjoint(other.domains)
+        if self.sequence and other.sequence:
+            shorter, longer = sorted([self.sequence, other.sequence], key=len)
+            return fuzz.partial_ratio(shorter[:_RESIDUES_COMPARED], longer) >= _LEAST_IDENTITY
+        return not other.domains and other.partners <= _RIVAL_SHARE * self.partners
+
+
+def distinct_proteins(entries: Iterable[Entry]) -> dict[str, list[str]]:
+    """Each protein's main entry, which has the most partners, with its other entries."""
+    groups: dict[Entry, list[str]] = {}
+    for entry in sorted(entries, key=lambda e: (-e.partners, -len(e.domains), e.protein)):
+        if main := next((main for main in groups if main.stands_for(entry)), None):
+            groups[main].append(entry.protein)
+        else:
+            groups[entry] = []
+    return {main.protein: others for main, others in groups.items()}
 
 
 @dataclass(frozen=True, eq=False)
 class Proteins:
-    """A network's proteins, with what decides among the entries that have one name."""
+    """A network's proteins, with their numbers of known partners."""
 
-    ids: pd.Index
+    network: Network
     partner_counts: Ints
-    domain_counts: Ints
-    # Proteins × screens.
-    members: Mask
 
     @classmethod
     def of(cls, network: Network) -> Self:
-        listed, annotation = network.listed, network.annotation
+        listed = network.listed
         other_ends = listed.second[listed.positive & (listed.first != listed.second)]
         ends = np.append(listed.first[listed.positive], other_ends)
-        counts = np.bincount(ends, minlength=len(annotation.proteins))
-        members = np.column_stack([screen.members for screen in network.screens])
-        return cls(annotation.proteins, counts, annotation.domain_counts, members)
+        return cls(network, np.bincount(ends, minlength=len(network.annotation.proteins)))
+
+    def entry(self, protein: str, name: str) -> Entry:
+        annotation, table = self.network.annotation, self.network.side_tables.get("sequences")
+        own = () if table is None else table["sequence"][table["protein"] == protein]
+        sequence = next(iter(own), "")
+        if protein not in annotation.proteins:
+            return Entry(protein, name, sequence=sequence)
+        place = annotation.proteins.get_loc(protein)
+        domains = frozenset(annotation.domains_of(place).tolist())
+        screens = frozenset(n for n, own in enumerate(self.network.screens) if own.members[place])
+        return Entry(protein, name, int(self.partner_counts[place]), domains, screens, sequence)
 
 
 class ProteinMatcher(IdMatcher):
-    """An id beats a name, and a name an alias. Letter case never chooses among names or aliases,
-    and a gene with several entries stands for its main one: that with the most known partners."""
+    """An id beats a name, and a name an alias. Letter case never chooses among names or aliases."""
 
     def __init__(
         self, screened: Proteins, proteins: pd.DataFrame | None, ids: Iterable[str]
     ) -> None:
         self._screened, self._table = screened, proteins
-        if proteins is not None:
-            called = proteins.columns.intersection(["name", "aliases"])
-            proteins = proteins.assign(**{c: proteins[c].str.lower() for c in called})
-        super().__init__(())
-        self._spellings = IdMatcher.of_proteins(proteins, ids)
+        self._gene_names = dict(self._column("name"))
+        names = ((protein, name.lower()) for protein, name in self._gene_names.items())
+        super().__init__([*ids, *self._gene_names], names)
 
     def candidates(self, query: str) -> tuple[str, ...]:
-        """The main entry of each gene that a query may mean."""
-        entries = self.entries(query)
-        return entries if len(entries) < 2 else tuple(self.by_gene(entries))
+        """The main entry of each protein that a query may mean."""
+        return tuple(self.distinct(self.entries(query)))
 
     def entries(self, query: str) -> tuple[str, ...]:
-        found, gene = self._spellings.candidates(query), _YEAST_PROTEIN.fullmatch(query.strip())
-        return self._spellings.candidates(gene[1]) if gene and not found else found
+        found = super().candidates(query) or self._by_alias.candidates(query)
+        gene = None if found else _YEAST_PROTEIN.fullmatch(query.strip())
+        return self.entries(gene[1]) if gene else found
 
-    def by_gene(self, entries: Iterable[str]) -> dict[str, list[str]]:
-        """Each gene's main entry with its others, the best connected gene first."""
-        genes: dict[str, list[str]] = {}
-        for entry in sorted(entries, key=self._precedence):
-            if main := next((main for main in genes if self._same_gene(main, entry)), None):
-                genes[main].append(entry)
-            else:
-                genes[entry] = []
-        return genes
-
-    def _same_gene(self, main: str, entry: str) -> bool:
-        """Names are compared as spelt, since the fly's dl is not its Dl. Yeast and human both have
-        a CDC42, and what tells those apart is that they share no screen."""
-        name = self._names_by_id.get(main)
-        if not name or name != self._names_by_id.get(entry):
-            return False
-        one, other, members = self._place(main), self._place(entry), self._screened.members
-        return min(one, other) < 0 or bool((members[one] & members[other]).any())
-
-    def _precedence(self, entry: str) -> tuple[int, int, str]:
-        if (place := self._place(entry)) < 0:
-            return 1, 0, entry
-        return -self._screened.partner_counts[place], -self._screened.domain_counts[place], entry
-
-    def _place(self, entry: str) -> int:
-        return int(self._screened.ids.get_loc(entry)) if entry in self._screened.ids else -1
+    def distinct(self, entries: tuple[str, ...]) -> dict[str, list[str]]:
+        """`distinct_proteins` for these ids."""
+        if len(entries) < 2:
+            return {entry: [] for entry in entries}
+        names = self._gene_names
+        return distinct_proteins(self._screened.entry(e, names.get(e, "")) for e in entries)
 
     @cached_property
-    def _names_by_id(self) -> dict[str, str]:
-        if self._table is None or "name" not in self._table:
-            return {}
-        names = self._table["name"].fillna("").tolist()
-        return dict(zip(self._table["protein"].tolist(), names, strict=True))
+    def _by_alias(self) -> IdMatcher:
+        """Apart from the names, since aliases are many and few commands need them."""
+        rows = self._column("aliases")
+        pairs = ((p, alias) for p, text in rows for alias in text.lower().split(ALIAS_SEPARATOR))
+        return IdMatcher((), pairs)
+
+    def _column(self, name: str) -> Iterable[tuple[str, str]]:
+        if self._table is None:
+            return ()
+        ids, texts = self._table.reindex(columns=["protein", name], fill_value="").items()
+        return zip(ids[1].tolist(), texts[1].fillna("").tolist(), strict=True)

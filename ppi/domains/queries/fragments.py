@@ -4,14 +4,19 @@ import pandas as pd
 
 from ppi.core.errors import InputError
 from ppi.domains.model.model import Model
-from ppi.domains.queries.site_columns import LIKELY
+from ppi.domains.queries.lookup.wording import some_of
+from ppi.domains.queries.sites import LIKELY
+from ppi.domains.queries.spans import Spans
 
 # A family is a repeat if its copies are this short and its proteins have this many on average.
 _LONGEST_REPEAT, _LEAST_COPIES = 65, 1.25
 
 
-def fragments_of(model: Model, interfaces: pd.DataFrame, padding: int) -> pd.DataFrame:
+def fragments_of(
+    model: Model, interfaces: pd.DataFrame, padding: int
+) -> tuple[pd.DataFrame, list[str]]:
     """For each row that has both sequences, and each side: `label`, `start`, `end` and `sequence`.
+    And notes on what would spoil a job.
 
     A protein is taken whole unless one domain pair is likely and alone, and its own domain is no
     repeat and has positions that lie within the sequence.
@@ -19,33 +24,44 @@ def fragments_of(model: Model, interfaces: pd.DataFrame, padding: int) -> pd.Dat
     if "sequences" not in model.tables:
         raise InputError("The model has no sequences to cut. Infer it again with `sequences`.")
     sequences = model.tables["sequences"].drop_duplicates("protein").set_index("protein")
-    cut = (interfaces["confidence"] >= LIKELY) & ~interfaces["tie"]
-    columns: dict[str, object] = {}
+    ids = {side: interfaces.get(f"id_{side}", interfaces[f"protein_{side}"]) for side in "ab"}
+    table = interfaces[ids["a"].isin(sequences.index) & ids["b"].isin(sequences.index)]
+    cut = (table["confidence"] >= LIKELY) & ~table["tie"]
+    fragments, odd, beyond = table[[]], set[str](), set[str]()
     for side in "ab":
-        ids = interfaces.get(f"id_{side}", interfaces[f"protein_{side}"])
-        whole = ids.map(sequences["sequence"]).fillna("").astype("str")
-        names, length = interfaces[f"name_{side}"], whole.str.len()
-        start, end = interfaces[f"start_{side}"], interfaces[f"end_{side}"]
-        is_repeat = interfaces[f"domain_{side}"].isin(model.cached(_repeats))
-        placed = (cut & ~is_repeat & (end <= length)).fillna(False).astype(bool)
+        own, names = ids[side][table.index], table[f"name_{side}"]
+        whole, labels = own.map(sequences["sequence"]).astype("str"), names.where(names != "", own)
+        start, end, length = table[f"start_{side}"], table[f"end_{side}"], whole.str.len()
+        fits = (end <= length).fillna(True).astype(bool)
+        beyond.update(labels[~fits])
+        placed = cut & fits & end.notna() & ~table[f"domain_{side}"].isin(model.cached(_repeats))
         start = (start - padding).where(placed, 1).clip(lower=1).astype(int)
         end = (end + padding).where(placed, length).clip(upper=length).astype(int)
         stretches = [text[i - 1 : j] for text, i, j in zip(whole, start, end, strict=True)]
-        columns |= {
-            f"label_{side}": names.where(names != "", ids),
-            f"start_{side}": start,
-            f"end_{side}": end,
-            f"sequence_{side}": stretches,
-        }
-    table = pd.DataFrame(columns)
-    return table[(table["sequence_a"] != "") & (table["sequence_b"] != "")]
+        for label, stretch in zip(labels, stretches, strict=True):
+            odd.update(f"{letter} in {label}" for letter in "BJOUXZ" if letter in stretch)
+        columns = {"label": labels, "start": start, "end": end, "sequence": stretches}
+        fragments = fragments.assign(**{f"{name}_{side}": c for name, c in columns.items()})
+    notes = []
+    if lacking := len(interfaces) - len(table):
+        notes.append(f"Pairs without a job, since a sequence is not known: {lacking:,}.")
+    if odd:
+        notes.append(
+            f"Some jobs hold a residue that is none of the usual 20: {some_of(sorted(odd))}. "
+            "ColabFold leaves such residues out of its model, so replace them first."
+        )
+    if beyond:
+        notes.append(
+            f"A domain lies beyond the end of the sequence of {some_of(sorted(beyond))}, so the "
+            "domains and the sequences may be of different isoforms. The whole sequence was taken."
+        )
+    return fragments, notes
 
 
 def _repeats(model: Model) -> pd.Index:
     """Such as WD40 or TPR. A scan misses many of their copies, and the rest do not fold alone."""
-    copies = model.annotation.occurrences.reindex(columns=["protein", "domain", "start", "end"])
-    copies = copies.dropna().drop_duplicates()  # Each screen lists them again.
+    copies = model.cached(Spans).copies.query("start > 0")
     families = copies.assign(length=copies["end"] - copies["start"] + 1).groupby("domain")
     is_short = families["length"].median() <= _LONGEST_REPEAT
     is_repeat = is_short & (families.size() >= _LEAST_COPIES * families["protein"].nunique())
-    return is_repeat.index[is_repeat.astype(bool)]
+    return model.annotation.domains[is_repeat.index[is_repeat.astype(bool)]]

@@ -10,8 +10,14 @@ from ppi.domains.model.model import Model
 from ppi.domains.model.pairs import identify_pairs
 from ppi.domains.network.domain_pairs import combination_batches
 from ppi.domains.network.names import protein_names
-from ppi.domains.queries.site_columns import LeadingSites, site_columns
-from ppi.domains.queries.sites import contacts_of, direct_of, site_texts
+from ppi.domains.queries.sites import (
+    SiteNames,
+    contacts_of,
+    direct_of,
+    first_sites,
+    residues,
+    site_columns,
+)
 from ppi.domains.queries.spans import Spans
 
 _LEADING = (
@@ -30,7 +36,6 @@ def listed_interfaces(model: Model, runtime: Runtime) -> pd.DataFrame:
 def given_interfaces(model: Model, pairs: pd.DataFrame, runtime: Runtime) -> pd.DataFrame:
     """A row for each of the pairs, in order and as typed. Where there is no answer, `reason` says
     why. `id_a` and `id_b` are the model's proteins that were meant."""
-    contacts_of(model)
     covers, network = model.predictor.covers, model.network
     first, second, reason = identify_pairs(network, covers, pairs, lambda: model.matcher)
     known = np.flatnonzero(first >= 0)
@@ -48,20 +53,23 @@ def given_interfaces(model: Model, pairs: pd.DataFrame, runtime: Runtime) -> pd.
 def interfaces_of(
     model: Model, first: Ints, second: Ints, direct: Floats, runtime: Runtime
 ) -> pd.DataFrame:
+    """A row for each pair: whether it touches, its interface, and that interface's residues."""
     contacts, network, spans = contacts_of(model), model.network, model.cached(Spans)
-    texts = model.cached(site_texts)
+    site_names = model.cached(SiteNames)
 
     def of_batch(batch: slice) -> pd.DataFrame:
-        ends = first[batch], second[batch]
-        sites = contacts.sites(*ends)
-        leading = LeadingSites.of(sites, len(ends[0]), texts.has_motifs)
-        table, best = frame_of(site_columns(leading, texts)), sites[sites.rank == 0]
-        sides = (best.domain_a, best.match_a), (best.domain_b, best.match_b)
-        for side, proteins, named in zip("ab", ends, sides, strict=True):
-            domains, matches = parts = np.full((2, len(proteins)), -1)
-            parts[:, best.pair] = named
-            table[f"start_{side}"], table[f"end_{side}"] = spans.of(proteins, domains, matches)
-        return table
+        ours, theirs = first[batch], second[batch]
+        sites = contacts.sites(ours, theirs)
+        columns = site_columns(sites, len(ours), site_names)
+        best = first_sites(sites, len(ours), sites.rank == 0)
+        for side, proteins, domains, matches in [
+            ("a", ours, best.domain_a, best.match_a),
+            ("b", theirs, best.domain_b, best.match_b),
+        ]:
+            # A side is a domain or a motif's match, and the other's span is 0 to 0.
+            start, end = (spans.of(proteins, domains) + site_names.spans[matches]).T
+            columns |= {f"start_{side}": residues(start), f"end_{side}": residues(end)}
+        return frame_of(columns)
 
     work = combination_batches(network.annotation.incidence, first, second)
     sites = pd.concat(

@@ -36,6 +36,10 @@ class Parent(NamedTuple):
         gaps = len(self.alignment.changes) - changed
         return changed <= _MOST_SUBSTITUTED * (changed + identical) and gaps <= _MOST_GAPS
 
+    @property
+    def closeness(self) -> tuple[int, int]:
+        return self.alignment.identical, -self.length
+
     def is_near(self, length: int) -> bool:
         """To a sequence of this length. One that has other residues on both sides of what it
         shares may just have the same domain, and must share more."""
@@ -46,10 +50,10 @@ class Parent(NamedTuple):
 
 
 class Parents:
-    """A model's sequences, by protein."""
+    """A model's sequences, by protein and by their k-mers."""
 
     def __init__(self, model: Model) -> None:
-        table = model.tables.get("sequences", {"protein": [], "sequence": []})
+        table = model.network.side_tables.get("sequences", {"protein": [], "sequence": []})
         self._ids: list[str] = pa.array(table["protein"], pa.large_string()).to_pylist()
         self._sequences = pa.array(table["sequence"], pa.large_string())
         self._rows = {protein: row for row, protein in enumerate(self._ids)}
@@ -61,6 +65,10 @@ class Parents:
     def sequence_of(self, protein: str) -> str:
         return self._sequences[self._rows[protein]].as_py() if protein in self._rows else ""
 
+    def with_sequence(self, sequence: str) -> list[str]:
+        found = pc.equal(self._sequences, pa.scalar(sequence, pa.large_string()))
+        return [self._ids[row] for row in pc.indices_nonzero(found).to_pylist()]
+
     def aligned(self, protein: str, sequence: str) -> Parent:
         own = self.sequence_of(protein)
         return Parent(protein, len(own), align(own, sequence))
@@ -69,11 +77,8 @@ class Parents:
         """The proteins that this is nearly the sequence of: several only if equally near. One
         that is `named` is taken even if a paralog is nearer."""
         near = self._near(named, sequence) or self._near(self._candidates(sequence), sequence)
-        if not near:
-            return []
         near = _without_tags(near, len(sequence))
-        best = max(map(_closeness, near))
-        return [parent for parent in near if _closeness(parent) == best]
+        return [parent for parent in near if parent.closeness == max(p.closeness for p in near)]
 
     def _near(self, proteins: Sequence[str], sequence: str) -> list[Parent]:
         aligned = (self.aligned(protein, sequence) for protein in proteins)
@@ -84,15 +89,15 @@ class Parents:
         count = max(len(sequence) - _WORD + 1, 0)
         own = np.unique(np.ndarray(count, np.uint64, sequence.encode(), strides=(1,)))
         first, last = words.searchsorted(own), words.searchsorted(own, "right")
-        telling = (last > first) & (last - first <= _COMMONEST_WORD)
-        first, counts = first[telling], (last - first)[telling]
+        rare = (last > first) & (last - first <= _COMMONEST_WORD)
+        first, counts = first[rare], (last - first)[rare]
         entries = np.arange(counts.sum()) + (first + counts - counts.cumsum()).repeat(counts)
         rows, votes = np.unique(owners[entries], return_counts=True)
         order = np.argsort(-votes, kind="stable")[:_MOST_CANDIDATES]
         chosen = rows[order[votes[order] >= _LEAST_VOTES * votes.max(initial=0)]]
-        return list(dict.fromkeys(self._standing_for(self._ids[row]) for row in chosen))
+        return list(dict.fromkeys(self._listed_form(self._ids[row]) for row in chosen))
 
-    def _standing_for(self, protein: str) -> str:
+    def _listed_form(self, protein: str) -> str:
         """An isoform that the network does not list has only its parent's partners to lose."""
         parent = parent_of(protein) or protein
         return parent if parent in self._rows and protein not in self._in_network else protein
@@ -109,11 +114,7 @@ class Parents:
 
 def _without_tags(near: list[Parent], length: int) -> list[Parent]:
     """Where a whole protein is fused to a longer piece of another, such as Gal4, that is a tag."""
-    most = max(parent.alignment.identical for parent in near)
+    most = max((parent.alignment.identical for parent in near), default=0)
     whole = [parent for parent in near if parent.alignment.identical >= _WHOLE * parent.length]
     longest = max((parent.alignment.identical for parent in whole), default=most)
     return whole if longest < most and longest + most <= length else near
-
-
-def _closeness(parent: Parent) -> tuple[int, int]:
-    return parent.alignment.identical, -parent.length

@@ -1,17 +1,64 @@
-"""A model's direct contacts, and what the sides of its sites are called."""
+"""The interfaces of protein pairs as columns and in words: the same in every table."""
 
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ppi.core.errors import InputError
-from ppi.domains.arrays import Floats, Ints
-from ppi.domains.model.contacts import Contacts
+from ppi.core.frames import Columns
+from ppi.domains.arrays import Floats, Ints, Mask, Texts, sum_by
+from ppi.domains.model.contacts import BASIS_WORDS, Basis, Contacts, Sites
 from ppi.domains.model.model import Model
 from ppi.domains.model.motifs import MATCHES, motif_classes
 from ppi.domains.network.names import domain_names
-from ppi.domains.queries.site_columns import SiteTexts
-from ppi.domains.queries.spans import Spans
+
+# Under this confidence, for the best domain pair and those tied with it, none is called likely.
+LIKELY = 0.25
+# A motif that is not the best interface is mentioned from this confidence on.
+LEAST_MOTIF = 0.01
+TIED_NAMED = 4
+_PERCENTS = np.array(["<1%", *(f"{percent}%" for percent in range(1, 101))], dtype=object)
+_GROUNDS = {
+    Basis.NONE: "no evidence",
+    Basis.NETWORK: "from the network",
+    Basis.KINSHIP: "related domains",
+    Basis.FUSION: "fused in other proteins",
+    Basis.RELATED_STRUCTURES: "from related structures",
+    Basis.STRUCTURE: "seen in a structure",
+    Basis.MOTIF: "a motif's match",
+}
+_NO_SITE = {"confidence": np.nan, "tied": False}
+
+
+class SiteNames:
+    """By the numbers of `Sites`: domains, then classes of motifs, and last "" for -1."""
+
+    def __init__(self, model: Model) -> None:
+        classes, matches = motif_classes(model.network), model.tables.get(MATCHES)
+        domains, names = model.annotation.domains.to_numpy(object), domain_names(model.network)
+        motifs = np.array([*classes["motif"], ""], dtype=object)
+        self.ids = np.append(domains, motifs)
+        self.names = np.append(names, np.array([*classes["description"], ""], dtype=object))
+        # What to call each in a sentence.
+        self.labels = np.append(np.where(names == "", domains, names), motifs)
+        self.has_motifs = matches is not None
+        # The start and the end of each match of a motif, and last 0 and 0.
+        self.spans = np.zeros((1, 2), dtype=np.int64)
+        if matches is not None:
+            self.spans = np.vstack([matches[["start", "end"]].to_numpy(), self.spans])
+
+    def pairs(self, sites: Sites) -> Texts:
+        """Such as F-box–Skp1, or PCNA_C–LIG_PCNA_PIPBox_1 at 338-347."""
+        sides = self.labels[sites.domain_a], self.labels[sites.domain_b]
+        for labels, match in zip(sides, (sites.match_a, sites.match_b), strict=True):
+            for entry in (match >= 0).nonzero()[0].tolist():
+                labels[entry] += " at {}-{}".format(*self.spans[match[entry]])
+        return sides[0] + "–" + sides[1]
+
+    def motif_spans(self, sites: Sites) -> Columns:
+        start, end = self.spans[np.maximum(sites.match_a, sites.match_b)].T
+        return {"motif_start": residues(start), "motif_end": residues(end)}
 
 
 def contacts_of(model: Model) -> Contacts:
@@ -23,34 +70,105 @@ def contacts_of(model: Model) -> Contacts:
     return model.contacts
 
 
-def direct_of(model: Model, first: Ints, second: Ints, probability: Floats | None = None) -> Floats:
-    """The chance that two proteins touch, for pairs that the predictor covers."""
+def direct_of(model: Model, first: Ints, second: Ints) -> Floats:
+    """The probability that two proteins touch, for pairs that the predictor covers."""
     contacts, places = contacts_of(model), model.network.find(first, second)
-    direct = np.where(places >= 0, contacts.listed_direct[places], np.nan)
-    if (unlisted := np.isnan(direct)).any():
-        ends = first[unlisted], second[unlisted]
-        predicted = model.predictor.pairs(*ends) if probability is None else probability[unlisted]
-        direct[unlisted] = contacts.unlisted_direct(*ends, predicted)
-    return direct
+    probability = np.full(len(first), np.nan)
+    # Only pairs without a stored figure need the predictor, which is slow to build.
+    if (unlisted := (places < 0) | np.isnan(contacts.listed_direct[places])).any():
+        probability[unlisted] = model.predictor.pairs(first[unlisted], second[unlisted])
+    return contacts.direct(first, second, probability)
 
 
-def site_texts(model: Model) -> SiteTexts:
-    """For `Model.beside`."""
-    classes, has_motifs = motif_classes(model.network), MATCHES in model.tables
-    domains, names = model.annotation.domains.to_numpy(object), domain_names(model.network)
-    motifs = np.array([*classes["motif"], ""], dtype=object)
-    spans = model.cached(Spans).matches if has_motifs else np.zeros((0, 2), dtype=int)
-    return SiteTexts(
-        ids=np.append(domains, motifs),
-        names=np.append(names, np.array([*classes["description"], ""], dtype=object)),
-        labels=np.append(np.where(names == "", domains, names), motifs),
-        has_motifs=has_motifs,
-        spans=np.vstack([spans, [0, 0]]),
-    )
+def site_columns(sites: Sites, count: int, names: SiteNames) -> Columns:
+    """For each of `count` protein pairs: its best interface, the runner-up, and a sentence. A model
+    with motifs adds the best motif whatever its rank, since that is what one would mutate."""
+    best, runner_up = (first_sites(sites, count, sites.rank == rank) for rank in (0, 1))
+    columns = {
+        "domain_a": names.ids[best.domain_a],
+        "domain_b": names.ids[best.domain_b],
+        "confidence": best.confidence,
+        "basis": basis_words(best),
+        "domain_name_a": names.names[best.domain_a],
+        "domain_name_b": names.names[best.domain_b],
+        "in_structure": best.basis == Basis.STRUCTURE.value,
+        "tie": best.tied,
+        "runner_up_a": names.ids[runner_up.domain_a],
+        "runner_up_b": names.ids[runner_up.domain_b],
+        "runner_up_confidence": runner_up.confidence,
+        "interface": _sentences(sites, best, names),
+    }
+    if not names.has_motifs:
+        return columns
+    motif = first_sites(sites, count, sites.basis == Basis.MOTIF)
+    remarks = "; or by a motif, " + names.pairs(motif)
+    for pair in np.flatnonzero(motif.confidence >= LEAST_MOTIF).tolist():
+        if _GROUNDS[Basis.MOTIF] not in columns["interface"][pair]:
+            columns["interface"][pair] += f"{remarks[pair]} ({percents(motif.confidence[pair])})"
+    side = np.select([motif.match_a >= 0, motif.match_b >= 0], ["a", "b"], "")
+    return columns | {
+        "motif": names.ids[np.maximum(motif.domain_a, motif.domain_b)],
+        "motif_side": side.astype(object),
+        **names.motif_spans(motif),
+        "motif_confidence": motif.confidence,
+    }
 
 
-def spread(values: Any, places: Ints, count: int) -> Any:
-    """A column with these values in these places, and elsewhere "", NaN or 0 by its type."""
-    column = np.full(count, {"O": "", "f": np.nan}.get(values.dtype.kind, 0), dtype=values.dtype)
-    column[places] = values
-    return column
+def is_likely(sites: Sites, count: int) -> Mask:
+    """For each protein pair, whether its best interface is likely, with any that are tied."""
+    return sum_by(sites.pair, sites.confidence * (sites.tied | (sites.rank == 0)), count) >= LIKELY
+
+
+def first_sites(sites: Sites, count: int, among: Mask) -> Sites:
+    """For each protein pair, the first of these sites, or else a blank one."""
+    entries, chosen = np.full(count, -1), among.nonzero()[0][::-1]
+    entries[sites.pair[chosen]] = chosen
+    return sites_at(sites, entries)
+
+
+def sites_at(sites: Sites, entries: Ints) -> Sites:
+    """An entry of -1 gives a blank site, whose numbers are -1 and whose confidence is NaN."""
+    columns = vars(sites).items()
+    return Sites(*(np.concatenate((c, [_NO_SITE.get(name, -1)]))[entries] for name, c in columns))
+
+
+def basis_words(sites: Sites) -> Texts:
+    return np.append(BASIS_WORDS, "")[sites.basis]
+
+
+def residues(positions: Ints) -> pd.arrays.IntegerArray:
+    """A column of positions counted from 1, in which 0 becomes a missing value."""
+    return pd.arrays.IntegerArray(positions, positions == 0)
+
+
+def percents(shares: Floats) -> Any:
+    return _PERCENTS[(shares * 100 + 0.5).astype(int)]
+
+
+def _sentences(sites: Sites, best: Sites, names: SiteNames) -> list[str]:
+    likely = is_likely(sites, len(best))
+    ties = np.bincount(sites.pair[sites.tied], minlength=len(best)) * likely
+    named = sites[sites.rank < ties.clip(1, TIED_NAMED)[sites.pair]]
+    listings = [""] * len(best)
+    for pair, site, sure, basis in rows(
+        named.pair, names.pairs(named), percents(named.confidence), named.basis
+    ):
+        listings[pair] += f"{listings[pair] and ' or '}{site} ({sure}, {_GROUNDS[basis]})"
+    sentences = []
+    for listing, (basis, is_clear, tied) in zip(
+        listings, rows(best.basis, likely, ties), strict=True
+    ):
+        if not listing:
+            listing = "Not known, since a protein has no domains"
+        elif not is_clear:
+            noun = "interface" if basis == Basis.MOTIF else "domain pair"
+            listing = f"No {noun} is likely; the best is {listing}"
+        elif tied:
+            listing = f"A tie: {listing}" + f" or {tied - TIED_NAMED} more" * (tied > TIED_NAMED)
+        sentences.append(listing)
+    return sentences
+
+
+def rows(*columns: np.ndarray) -> "zip[tuple[Any, ...]]":
+    """Plain values, which a loop reads several times as fast as NumPy's scalars."""
+    return zip(*[column.tolist() for column in columns], strict=True)

@@ -1,40 +1,39 @@
-"""Where in its protein each domain, and each match of a motif, lies."""
+"""Where in its protein each copy of a domain lies."""
+
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from ppi.domains.arrays import Ints, positions
 from ppi.domains.model.model import Model
-from ppi.domains.model.motifs import MATCHES
 
 
 class Spans:
+    """Positions count from 1, and are 0 where they are not known."""
+
     def __init__(self, model: Model) -> None:
         annotation = model.annotation
         table = annotation.occurrences.reindex(columns=["protein", "domain", "start", "end"])
-        table, self._count = table.dropna(), len(annotation.domains)
-        proteins = positions(annotation.proteins, table["protein"]).astype(np.int64)
-        keys = proteins * self._count + positions(annotation.domains, table["domain"])
-        copies = np.array([keys, table["start"], table["end"]], dtype=np.int64)
-        self._keys, self._starts, self._ends = copies[:, np.lexsort(copies[::-1])]
-        self._spans = table.groupby(keys).agg({"start": "min", "end": "max"}).astype("Int64")
-        matches = model.tables.get(MATCHES, table[:0])
-        self.matches = matches[["start", "end"]].to_numpy(np.int64)
+        # Each screen lists its proteins' domains again, and not every screen with positions.
+        table = table.assign(
+            protein=positions(annotation.proteins, table["protein"]),
+            domain=positions(annotation.domains, table["domain"]),
+        ).drop_duplicates()
+        table = table[table["start"].notna() | ~table.duplicated(["protein", "domain"], keep=False)]
+        self.copies = table.fillna(0).astype(np.int64).sort_values(["protein", "start", "domain"])
+        self._proteins, self._rows = self.copies["protein"].to_numpy(), self.copies.to_numpy()
 
-    def of(self, proteins: Ints, domains: Ints, matches: Ints) -> tuple[pd.Series, pd.Series]:
-        """The first and the last residue, counted from 1. Missing where the positions are not
-        known, and for a domain of -1. A repeated domain runs from its first copy to its last,
-        since no network tells them apart. A match other than -1 stands in the domain's place."""
-        keys = np.where(
-            (domains < 0) | (matches >= 0), -1, proteins.astype(np.int64) * self._count + domains
-        )
-        spans = self._spans.reindex(keys).reset_index(drop=True)
-        if (matched := matches >= 0).any():
-            spans.loc[matched] = self.matches[matches[matched]]
-        return spans["start"], spans["end"]
+    def copies_in(self, protein: int) -> list[list[int]]:
+        """The domain, start and end of each copy, from the protein's start to its end."""
+        return self._rows[slice(*self._proteins.searchsorted([protein, protein + 1])), 1:].tolist()
 
-    def copies_in(self, protein: int) -> list[tuple[int, int, int]]:
-        """The domain, start and end of each copy that has positions."""
-        own = slice(*self._keys.searchsorted([protein * self._count, (protein + 1) * self._count]))
-        columns = self._keys[own] % self._count, self._starts[own], self._ends[own]
-        return list(zip(*(column.tolist() for column in columns), strict=True))
+    def of(self, proteins: Ints, domains: Ints) -> Ints:
+        """Rows of start and end. A repeated domain runs from its first copy to its last, since no
+        network tells them apart."""
+        wanted = pd.MultiIndex.from_arrays([proteins, domains])
+        return self._whole.reindex(wanted, fill_value=0).to_numpy()
+
+    @cached_property
+    def _whole(self) -> pd.DataFrame:
+        return self.copies.groupby(["protein", "domain"]).agg({"start": "min", "end": "max"})

@@ -1,4 +1,4 @@
-"""The chance that each known partner of a protein is lost by an isoform or a mutant of it."""
+"""The probability that an isoform or a mutant loses each known partner of its protein."""
 
 import re
 from collections.abc import Sequence
@@ -8,22 +8,17 @@ import numpy as np
 import pandas as pd
 
 from ppi.core.errors import InputError
-from ppi.core.frames import Columns, frame_of
+from ppi.core.frames import frame_of
 from ppi.core.runtime import Runtime
 from ppi.domains.arrays import sum_by
 from ppi.domains.queries.alignment import Change, in_words
 from ppi.domains.queries.damage import Damage
 from ppi.domains.queries.interfaces import interfaces_of
 from ppi.domains.queries.lookup.index import LookupIndex
-from ppi.domains.queries.lookup.sequences import (
-    MAX_SEQUENCE_LENGTH,
-    check_protein,
-    named_by,
-    nearest_protein,
-)
+from ppi.domains.queries.lookup.sequences import check_length, named_by, nearest_protein
 from ppi.domains.queries.lookup.wording import quoted, some_of
 from ppi.domains.queries.parents import Parents
-from ppi.domains.queries.sites import contacts_of, direct_of, site_texts, spread
+from ppi.domains.queries.sites import SiteNames, contacts_of, direct_of, first_sites
 
 _RANGE = re.compile(r"([0-9]{1,9})(?:\s*(?:[-–—:]|\.\.)\s*([0-9]{1,9}))?")
 _OF_INTERFACE = (
@@ -47,18 +42,25 @@ class Variant:
 
 def variant_without(index: LookupIndex, protein: int, parts: Sequence[str]) -> Variant:
     """One variant that lacks all these domains and ranges of residues."""
-    changes, removed, words = [], [], []
-    for part in filter(None, map(str.strip, parts)):
+    changes, removed, words, regions = [], [], [], index.regions_of(protein)
+    parts = [part.strip() for part in parts if part.strip()]
+    if not parts:
+        raise InputError("`without` is empty. Give a domain, or residues such as 120-180.")
+    for part in parts:
         if span := _RANGE.fullmatch(part):
             changes.append(_deletion(index, protein, int(span[1]), int(span[2] or span[1])))
             words.append(str(changes[-1]))
-        else:
-            removed += (domains := _own_domains(index, protein, part))
-            words += [_removal(index, protein, domain) for domain in domains]
-    if not words:
-        raise InputError("`without` is empty. Give a domain, or residues such as 120-180.")
-    name = f"{index.proteins.labels[protein]} without {', '.join(map(str.strip, parts))}"
-    return Variant(name, protein, _united(changes), "; ".join(dict.fromkeys(words)), removed)
+            continue
+        for domain in _own_domains(index, protein, part):
+            copies = (r for r in regions if r.start and r.domain == index.domains.ids[domain])
+            spans = some_of([f"{copy.start}–{copy.end}" for copy in copies])
+            words.append(f"{index.domains.labels[domain]}{spans and f' ({spans})'} missing")
+            removed.append(domain)
+    label, notes = index.proteins.labels[protein], []
+    if not index.length_of(protein):
+        notes.append(f"The model does not know the length of {label}, so `missing` is an estimate.")
+    name, change = f"{label} without {', '.join(parts)}", "; ".join(dict.fromkeys(words))
+    return Variant(name, protein, _united(changes), change, removed, notes)
 
 
 def variant_of_sequence(
@@ -68,7 +70,7 @@ def variant_of_sequence(
     parents, proteins = index.model.cached(Parents), index.proteins
     if not len(parents):
         raise InputError("The model has no sequences to align to. Infer it again with `sequences`.")
-    check_protein(title, sequence)
+    check_length(sequence)
     if protein is None:
         named = named_by(index, title)
         found = parents.nearest(sequence, named)
@@ -95,80 +97,70 @@ def lost_partners(
     index: LookupIndex, variants: Sequence[Variant], runtime: Runtime
 ) -> tuple[pd.DataFrame, list[str]]:
     """A row for each known partner of each variant's parent, likeliest lost first; and notes."""
-    model, proteins = index.model, index.proteins
-    parts, unplaced, alone = [_no_rows()], {}, []
-    for done, variant in enumerate(variants):
+    model, proteins, unplaced = index.model, index.proteins, dict[str, None]()
+    parents = np.array([variant.protein for variant in variants])
+    number = np.arange(len(variants)).repeat(proteins.partner_counts[parents])
+    first, second = parents[number], np.zeros_like(number)
+    lost, missing, at_stake, affected = np.zeros((4, len(number)))
+    hit = np.full(len(number), "", dtype=object)
+    for done in np.unique(number).tolist():
         runtime.step("Weighing variants", done, len(variants))
-        protein = variant.protein
-        if not proteins.partner_counts[protein]:
-            alone.append(f"{variant.name} ({proteins.ids[protein]})")
-            continue
-        sequence = model.cached(Parents).sequence_of(proteins.ids[protein])
-        length = None if sequence else index.length_of(protein)
+        variant, own = variants[done], slice(*number.searchsorted([done, done + 1]))
+        protein, length = variant.protein, index.length_of(variant.protein)
         damage = Damage(model, protein, variant.changes, variant.removed, length)
         if damage.has_unplaced_domains:
-            unplaced[proteins.labels[protein]] = True
-        parts.append(_rows(index, done, protein, damage))
-    columns = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-    number, second = columns.pop("variant"), columns.pop("partner")
-    first = np.array([variant.protein for variant in variants], dtype=np.int32)[number]
-    leading = {
+            unplaced[proteins.labels[protein]] = None
+        second[own] = partners = np.sort(index.observed.listed_with(protein))
+        sites, count = contacts_of(model).sites(first[own], partners), len(partners)
+        stakes, best = damage.stakes(sites, partners), first_sites(sites, count, sites.rank == 0)
+        at_stake[own], missing[own] = sum_by(sites.pair, stakes, count), damage.missing
+        lost[own] = damage.lost(at_stake[own])
+        affected[own] = np.where(best.pair < 0, np.nan, damage.affected(best))
+        order = np.lexsort((-stakes, sites.pair))
+        worst = sites[order[(sites.rank == 0) & (stakes[order] > 0)]]
+        hit[own][worst.pair] = model.cached(SiteNames).pairs(worst)
+    columns = {
         "variant": np.array([variant.name for variant in variants], dtype=object)[number],
         "protein": proteins.ids[first],
         "partner": proteins.ids[second],
-        "lost": columns.pop("lost"),
+        "lost": lost,
         "name": proteins.names[first],
         "partner_name": proteins.names[second],
         "change": np.array([variant.change for variant in variants], dtype=object)[number],
+        "missing": missing,
+        "at_stake": at_stake,
+        "interface_at_stake": hit,
+        "affected": affected,
     }
-    shared = interfaces_of(model, first, second, direct_of(model, first, second), runtime)
+    interfaces = interfaces_of(model, first, second, direct_of(model, first, second), runtime)
+    table = frame_of(columns).join(interfaces[list(_OF_INTERFACE)])
     notes = [note for variant in variants for note in variant.notes]
-    if alone:
-        notes.append(f"There is no known partner to lose for {some_of(alone)}.")
+    if alone := [v for v in variants if not proteins.partner_counts[v.protein]]:
+        listing = some_of([f"{v.name} ({proteins.ids[v.protein]})" for v in alone])
+        notes.append(f"There is no known partner to lose for {listing}.")
     if unplaced:
         notes.append(
             f"The model does not know where domains lie in {some_of(list(unplaced))}, so it cannot "
             "tell which interfaces are hit. Infer it with a table of domains that has positions."
         )
-    return frame_of(leading | columns).join(shared[list(_OF_INTERFACE)]), notes
-
-
-def _rows(index: LookupIndex, number: int, protein: int, damage: Damage) -> Columns:
-    listed, places = index.observed.listed_with(protein)
-    partners = np.sort(listed[index.observed.listed.positive[places]])
-    count = len(partners)
-    sites = contacts_of(index.model).sites(np.full(count, protein), partners)
-    stakes = sites.confidence * damage.broken(sites, partners)
-    order = np.lexsort((-stakes, sites.pair))
-    hit, best = sites[order[(sites.rank == 0) & (stakes[order] > 0)]], sites[sites.rank == 0]
-    named = index.model.cached(site_texts).pairs(hit)
-    at_stake = sum_by(sites.pair, stakes, count)
-    columns = {
-        "variant": np.full(count, number),
-        "partner": partners,
-        "lost": damage.lost(at_stake),
-        "missing": np.full(count, damage.missing),
-        "at_stake": at_stake,
-        "interface_at_stake": spread(named, hit.pair, count),
-        "affected": spread(damage.affected(best), best.pair, count),
-    }
-    order = np.argsort(-columns["lost"], kind="stable")
-    return {name: values[order] for name, values in columns.items()}
-
-
-def _no_rows() -> Columns:
-    kinds = {"variant": int, "partner": int, "lost": float, "missing": float, "at_stake": float}
-    kinds |= {"interface_at_stake": object, "affected": float}
-    return {name: np.zeros(0, kind) for name, kind in kinds.items()}
+    return table.take(np.lexsort((-lost, number))).reset_index(drop=True), notes
 
 
 def _deletion(index: LookupIndex, protein: int, first: int, last: int) -> Change:
-    length = index.length_of(protein)
+    """Only residues that the protein is known to have can be missing."""
+    length, title = index.length_of(protein), index.proteins.titled(protein)
     if not 1 <= first <= last:
         raise InputError(f"{first}-{last} is no range. Residues count from 1, the lower first.")
-    if last > (length or MAX_SEQUENCE_LENGTH):
-        size = f"{length:,}" if length else f"at most {MAX_SEQUENCE_LENGTH:,}"
-        raise InputError(f"{index.proteins.titled(protein)} has {size} residues, not {last:,}.")
+    if length and last > length:
+        raise InputError(f"{title} has {length:,} residues, not {last:,}.")
+    end = max((region.end for region in index.regions_of(protein)), default=0)
+    if not length and last > end:
+        known = f"only that its last domain ends at {end:,}"
+        raise InputError(
+            f"The model does not know whether {title} has a residue {last:,}: it knows "
+            f"{known if end else 'neither its length nor where its domains lie'}. Name a domain, "
+            "or infer the model again with `sequences`."
+        )
     return Change(first - 1, last)
 
 
@@ -183,8 +175,7 @@ def _united(deletions: list[Change]) -> list[Change]:
 
 def _own_domains(index: LookupIndex, protein: int, term: str) -> list[int]:
     """Among a protein's few domains, the beginning of a name is enough: F-box for F-box-like."""
-    names, own = index.domains, index.regions_of(protein)
-    domains = list(dict.fromkeys(d for region in own for d in names.in_model(region.domain)))
+    names, domains = index.domains, index.query_of(protein).domains.tolist()
     meant = [domain for domain in domains if names.knows(term) and domain in names.resolve(term)]
     begun = [d for d in domains if _letters(names.names[d]).startswith(_letters(term) or " ")]
     if meant or len(begun) == 1:
@@ -198,9 +189,3 @@ def _own_domains(index: LookupIndex, protein: int, term: str) -> list[int]:
 
 def _letters(name: str) -> str:
     return re.sub(r"[\W_]", "", name).casefold()
-
-
-def _removal(index: LookupIndex, protein: int, domain: int) -> str:
-    copies = (copy for copy in index.regions_of(protein) if copy.start)
-    spans = [f"{c.start}–{c.end}" for c in copies if c.domain == index.domains.ids[domain]]
-    return index.domains.labels[domain] + (f" ({some_of(spans)})" if spans else "") + " missing"

@@ -542,8 +542,8 @@ class Calls:
         """Explain one protein pair: whether it is direct, its interface, and the causes.
 
         The table has a row for each domain pair, the likeliest interface first, and then for each other
-        share of the probability. In the summary, 'direct_above' is the share of the network's
-        interactions that are less likely to be direct."""
+        share of the probability. In the summary, 'answer' says it all in sentences, and 'direct_above'
+        is the share of the network's interactions that are less likely to be direct."""
     def lookup_domain(self, model: str | Model, domain: str, top: int = 50, *,
             runtime: Runtime | None = None) -> Result:
         """Rank the domains that one domain may bind, best score first."""
@@ -552,7 +552,7 @@ class Calls:
         """Search the ids, names, aliases and descriptions of a model's proteins and domains.
 
         Whole names come first, then their beginnings, then words anywhere. If nothing matches, the
-        closest spellings are given. In the summary, 'named' has the genes that are called just so."""
+        closest spellings are given. In the summary, 'named' has the proteins that are called just so."""
     def example(self, folder: str = 'data', overwrite: bool = False, *,
             runtime: Runtime | None = None) -> Result:
         """Write the simulated example files that the manual uses."""

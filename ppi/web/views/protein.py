@@ -1,6 +1,6 @@
 """A protein's partners, one pair, and what a lost domain would cost."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from functools import partial
 from typing import Any
 
@@ -10,8 +10,8 @@ from starlette.responses import RedirectResponse, Response
 from ppi.core.errors import InputError, NotFoundError, StateError
 from ppi.domains.queries.lookup.evidence import DOMAIN_PAIR, MOTIF
 from ppi.domains.queries.lookup.options import MAX_PARTNERS
-from ppi.domains.queries.lookup.wording import ASK_FOR_MORE
 from ppi.operations.framework.result import Result
+from ppi.operations.requests.domains.lookup import ASK_FOR_MORE
 from ppi.web.network_picture import draw_network
 from ppi.web.pair_picture import draw_pair, draw_protein
 from ppi.web.request import ViewRequest
@@ -152,12 +152,12 @@ def _pair(request: ViewRequest, partner: str) -> Row:
         request.model, request.query, partner, max_interactions=shown
     )
     facts, causes = result.summary, rows_of(result.table)
-    interactions = rows_of(result.tables["interactions"])
     domain_pairs = [cause for cause in causes if cause["cause"] in (DOMAIN_PAIR, MOTIF)]
-    domain_pairs.sort(key=lambda pair: -(pair.get("confidence") or pair["share"]))
+    supporting = defaultdict(list)
+    for row in rows_of(result.tables["interactions"]):
+        supporting[row["domain_a"], row["domain_b"]].append(row)
     for pair in domain_pairs:
-        ends = pair["domain_a"], pair["domain_b"]
-        pair["interactions"] = [i for i in interactions if (i["domain_a"], i["domain_b"]) == ends]
+        pair["interactions"] = supporting[pair["domain_a"], pair["domain_b"]]
         # A published method has no confidence, and believes in a pair as far as it predicts by it.
         pair["belief"] = pair.get("confidence", pair["share"] * (facts["probability"] or 0))
     shares: Counter[str] = Counter()

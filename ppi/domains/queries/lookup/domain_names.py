@@ -9,8 +9,8 @@ from ppi.core.ids import ALIAS_SEPARATOR, IdMatcher
 from ppi.domains.arrays import Ints, Texts, aligned_texts
 from ppi.domains.model.model import Model
 from ppi.domains.queries.lookup.search import TextSearch
-from ppi.domains.queries.lookup.wording import quoted, some_of
-from ppi.domains.queries.sites import site_texts
+from ppi.domains.queries.lookup.wording import quoted, some_of, titled
+from ppi.domains.queries.sites import SiteNames
 
 _ACCESSION = re.compile(r"(?:PF|pfam)(\d{5})(?:\.\d+)?|(IPR\d{6})", re.IGNORECASE)
 # InterPro's names hold commas, at which a list of domains is split.
@@ -29,12 +29,9 @@ class DomainNames:
 
     def __init__(self, model: Model) -> None:
         self._table, self._annotation = model.tables.get("domain_names"), model.annotation
-        texts, own = model.cached(site_texts), slice(len(self._annotation.domains))
+        texts, own = model.cached(SiteNames), slice(len(self._annotation.domains))
         self.ids, self.names, self.labels = texts.ids[own], texts.names[own], texts.labels[own]
         self._numbers = {domain: number for number, domain in enumerate(self.ids.tolist())}
-
-    def name_of(self, domain: str) -> str:
-        return self.names[self._numbers[domain]] if domain in self._numbers else ""
 
     def terms_in(self, pieces: Sequence[str]) -> Iterator[str]:
         """The terms of a list that was split at commas, and may also be parted by spaces."""
@@ -66,6 +63,14 @@ class DomainNames:
             )
         return list(meanings.pop()) if meanings else []
 
+    def one(self, term: str) -> int:
+        if not (found := self.resolve(term)):
+            raise NotFoundError(self.absent([term]))
+        if len(found) > 1:
+            listing = some_of([self.titled(domain) for domain in found], 20)
+            raise InputError(f"{quoted(term)} stands for several domains: {listing}. Ask for one.")
+        return found[0]
+
     def meanings(self, term: str) -> list[int]:
         """Every domain of the model that a term may stand for."""
         return [domain for known in self._accessions(term) for domain in self.in_model(known)]
@@ -87,12 +92,11 @@ class DomainNames:
         return sentence
 
     def titled(self, domain: int) -> str:
-        name, accession = self.labels[domain], self.ids[domain]
-        return accession if name == accession else f"{name} ({accession})"
+        return titled(self.labels[domain], self.ids[domain])
 
     @cached_property
     def descriptions(self) -> Texts:
-        return self._texts("description")
+        return aligned_texts(self._table, "domain", "description", self._annotation.domains)
 
     @cached_property
     def protein_counts(self) -> Ints:
@@ -100,8 +104,7 @@ class DomainNames:
 
     @cached_property
     def search(self) -> TextSearch:
-        others = self.ids.copy()
-        others[:] = [ALIAS_SEPARATOR.join(self._counterparts.get(d, ())) for d in self.ids]
+        others = [ALIAS_SEPARATOR.join(self._counterparts.get(d, ())) for d in self.ids]
         return TextSearch(self.ids, self.names, others, self.descriptions, self.protein_counts)
 
     def _is_name(self, pieces: list[str]) -> bool:
@@ -115,11 +118,7 @@ class DomainNames:
     @cached_property
     def _matcher(self) -> IdMatcher:
         descriptions = self._listed("description").items()
-        return IdMatcher(self._numbers, self._listed_names.items(), descriptions)
-
-    @cached_property
-    def _listed_names(self) -> dict[str, str]:
-        return self._listed("name")
+        return IdMatcher(self._numbers, self._listed("name").items(), descriptions)
 
     @cached_property
     def _counterparts(self) -> dict[str, list[str]]:
@@ -136,6 +135,3 @@ class DomainNames:
             return {}
         given = self._table[self._table[column].fillna("") != ""]
         return dict(zip(given["domain"].tolist(), given[column].tolist(), strict=True))
-
-    def _texts(self, column: str) -> Texts:
-        return aligned_texts(self._table, "domain", column, self._annotation.domains)

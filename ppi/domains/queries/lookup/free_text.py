@@ -10,7 +10,6 @@ from ppi.domains.queries.lookup.query import (
     query_of_domains,
     query_of_entries,
 )
-from ppi.domains.queries.lookup.sequences import Scanner, query_of_sequence
 from ppi.domains.queries.lookup.wording import some_of
 
 # No gene's name is as long.
@@ -19,11 +18,11 @@ _SHORTEST_SEQUENCE = 25
 _BLOCK, _SHORTEST_LINE = 10, 30
 
 
-def query_of_text(index: LookupIndex, text: str, scanner: Scanner) -> LookupQuery:
-    """A protein's name if it is one. Words are tried on proteins before they are on domains."""
+def query_of_words(index: LookupIndex, text: str) -> LookupQuery | None:
+    """None for a sequence. Words are tried on proteins before they are on domains."""
     text, proteins = text.strip(), index.proteins
     if text.startswith(">"):
-        return query_of_sequence(index, text, scanner)
+        return None
     if entries := proteins.candidates(text):
         return query_of_entries(index, text, entries)
     pieces = re.split("[,\n]", text)
@@ -33,12 +32,11 @@ def query_of_text(index: LookupIndex, text: str, scanner: Scanner) -> LookupQuer
         offer = _offer(index, domains if domains == terms else [])
         if not (entries := proteins.described_as(text)):
             raise proteins.unknown(text, offer)
-        asked = query_of_entries(index, text, entries)
-        return asked.noting(offer) if offer else asked
+        return query_of_entries(index, text, entries).noting(offer)
     if domains:
         return query_of_domains(index, pieces)
     if _reads_as_sequence(text):
-        return query_of_sequence(index, text, scanner)
+        return None
     raise proteins.unknown(text)
 
 

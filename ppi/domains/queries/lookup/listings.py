@@ -1,69 +1,69 @@
-"""The tables that answer a question about one domain, or a text search."""
+"""Tables of proteins, domains, regions and observed interactions, by id and name."""
 
 from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
-from ppi.core.errors import InputError, NotFoundError
-from ppi.core.frames import frame_of
+from ppi.core.frames import Columns, frame_of
 from ppi.domains.arrays import Ints
-from ppi.domains.queries.lookup.findings import EXAMPLES_NAMED, examples_in_words
 from ppi.domains.queries.lookup.index import LookupIndex, Region
-from ppi.domains.queries.lookup.wording import quoted, some_of
+from ppi.domains.queries.sites import residues, rows
 
-
-def find_domain(index: LookupIndex, term: str) -> int:
-    found = index.domains.resolve(term.strip())
-    if not found:
-        raise NotFoundError(index.domains.absent([term]))
-    if len(found) > 1:
-        listing = some_of([index.domains.titled(domain) for domain in found], 20)
-        raise InputError(f"{quoted(term)} stands for several domains: {listing}. Ask for one.")
-    return found[0]
+_EXAMPLES_NAMED = 3
 
 
 def domain_partners(index: LookupIndex, domain: int, top: int) -> tuple[pd.DataFrame, int]:
     """The best of the model's domain pairs that hold a domain, and how many there are."""
-    others, rows = index.model.domain_pair_ids.partners_of(domain)
-    best = np.argsort(rows)[:top]
-    measures = index.model.domain_pairs.take(rows[best])
+    others, numbers = index.model.domain_pair_ids.partners_of(domain)
+    best = np.argsort(numbers)[:top]
+    measures = index.model.domain_pairs.take(numbers[best])
     measures = measures.drop(columns=["domain_a", "domain_b", "name_a", "name_b"], errors="ignore")
     names, chosen = index.domains, others[best]
-    support = index.observed.supporting(np.full(len(chosen), domain), chosen, EXAMPLES_NAMED)
     columns = {
         "domain": names.ids[chosen],
         "name": names.names[chosen],
         **{name: values.to_numpy() for name, values in measures.items()},
-        "examples": examples_in_words(*support, index.proteins),
+        "examples": examples_of(index, np.full(len(chosen), domain), chosen)[1],
         "description": names.descriptions[chosen],
     }
-    return frame_of(columns), len(rows)
+    return frame_of(columns), len(numbers)
+
+
+def examples_of(index: LookupIndex, ours: Ints, theirs: Ints) -> tuple[Ints, list[str]]:
+    """How many observed interactions hold each domain pair, and a few of them in words."""
+    counts, (pairs, first, second, _) = index.observed.support(ours, theirs, _EXAMPLES_NAMED)
+    examples, labels = [""] * len(ours), index.proteins.labels
+    for pair, holder, partner in rows(pairs, labels[first], labels[second]):
+        examples[pair] += f"{examples[pair] and '; '}{holder}–{partner}"
+    return counts, examples
+
+
+def interaction_columns(index: LookupIndex, first: Ints, second: Ints, listed: Ints) -> Columns:
+    """Observed interactions, with their strengths if the network has any."""
+    columns: Columns = {
+        "protein_a": index.proteins.ids[first],
+        "protein_b": index.proteins.ids[second],
+        "name_a": index.proteins.names[first],
+        "name_b": index.proteins.names[second],
+    }
+    if "strength" in index.model.fitted.tables["interactions"]:
+        columns["strength"] = index.observed.listed.strength[listed]
+    return columns
 
 
 def protein_listing(index: LookupIndex, proteins: Ints) -> pd.DataFrame:
-    names, annotation = index.proteins, index.model.annotation
-    domains = [
-        "; ".join(index.domains.labels[annotation.domains_of(protein)])
-        if protein < len(annotation.proteins)
-        else ""
-        for protein in proteins.tolist()
-    ]
+    names, labels = index.proteins, index.domains.labels
     return frame_of(
         {
             "protein": names.ids[proteins],
             "name": names.names[proteins],
             "description": names.descriptions[proteins],
             "aliases": names.aliases[proteins],
-            "domains": domains,
+            "domains": ["; ".join(labels[index.query_of(p).domains]) for p in proteins.tolist()],
             "known_partners": names.partner_counts[proteins],
         }
     )
-
-
-def region_listing(regions: Sequence[Region]) -> pd.DataFrame:
-    types = {"domain": "str", "name": "str", "start": "Int64", "end": "Int64"}
-    return pd.DataFrame(regions, columns=list(Region._fields)).astype(types)
 
 
 def domain_listing(index: LookupIndex, domains: Ints) -> pd.DataFrame:
@@ -76,3 +76,9 @@ def domain_listing(index: LookupIndex, domains: Ints) -> pd.DataFrame:
             "proteins": names.protein_counts[domains],
         }
     )
+
+
+def region_columns(regions: Sequence[Region]) -> Columns:
+    starts, ends = np.array([region[2:] for region in regions], dtype=np.int64).reshape(-1, 2).T
+    domains, names = [region.domain for region in regions], [region.name for region in regions]
+    return {"domain": domains, "name": names, "start": residues(starts), "end": residues(ends)}

@@ -1,30 +1,9 @@
 """The network's interactions, by protein and by the domain pairs that they hold."""
 
-from functools import cached_property
-from typing import NamedTuple
-
 import numpy as np
-from scipy.sparse import csr_array
 
 from ppi.domains.arrays import Ints, entries_of, symmetric_matrix
 from ppi.domains.model.model import Model
-
-
-class Support(NamedTuple):
-    """The interactions of one domain's holders: an entry for each domain on the other side,
-    sorted by that domain. An interaction stands once under each, whichever way it fits."""
-
-    other_domain: Ints
-    # Two rows: the holder, and its partner.
-    ends: Ints
-    # A place in the network's listed pairs.
-    listed: Ints
-
-    def with_domains(self, others: Ints) -> tuple[Ints, Ints]:
-        """Where the entries of each of these domains start and stop."""
-        others = others.astype(self.other_domain.dtype)
-        search = self.other_domain.searchsorted
-        return search(others), search(others, "right")
 
 
 class Observed:
@@ -36,72 +15,69 @@ class Observed:
             unmeasured = model.setup.numerical & np.isnan(screen.listed.strength)
             self._counted[places] |= screen.usable & screen.listed.positive & ~unmeasured
         first, second, size = self.listed.first, self.listed.second, len(self._annotation.proteins)
-        numbers = np.arange(len(first), dtype=np.int32)
-        self._listed_with = symmetric_matrix(first, second, numbers, size)
+        # Proteins × proteins of places in `listed`.
+        self._places = symmetric_matrix(first, second, np.arange(len(first), dtype=np.int32), size)
         self._partner_counts = model.proteins.partner_counts
-        self._supports: dict[int, Support] = {}
+        self._supports: dict[int, Ints] = {}
 
-    def support_of(self, domain: int) -> Support:
-        # A domain at a time, since a command needs few and all would take longer than it does.
-        if domain not in self._supports:
-            self._supports[domain] = self._index_support(domain)
-        return self._supports[domain]
+    def listed_with(self, protein: int, interacting: bool = True) -> Ints:
+        """A protein's known partners, or else those that are listed as not interacting with it."""
+        own = slice(*self._places.indptr[protein : protein + 2])
+        return self._places.indices[own][
+            self.listed.positive[self._places.data[own]] == interacting
+        ]
 
-    def listed_with(self, protein: int) -> tuple[Ints, Ints]:
-        """The proteins that are listed with this one, and those pairs' places in `listed`."""
-        start, stop = self._listed_with.indptr[protein : protein + 2]
-        return self._listed_with.indices[start:stop], self._listed_with.data[start:stop]
+    def support(self, ours: Ints, theirs: Ints, limit: int) -> tuple[Ints, Ints]:
+        """How many interactions hold each of these domain pairs, and the first `limit` of each as
+        four rows: the domain pair's place, the holders of its two domains, and a place in `listed`.
+        A class of motifs, or a domain of -1, has none."""
+        counts, found = np.zeros(len(ours), dtype=int), [np.zeros((4, 0), dtype=int)]
+        for domain in set(ours[(ours >= 0) & (ours < len(self._annotation.domains))].tolist()):
+            # A domain at a time, since a command needs few and all would take longer than it does.
+            if domain not in self._supports:
+                self._supports[domain] = self._index_support(domain)
+            support, own = self._supports[domain], (ours == domain).nonzero()[0]
+            others = theirs[own].astype(support.dtype)
+            starts = support[0].searchsorted(others)
+            counts[own] = support[0].searchsorted(others, "right") - starts
+            taken = np.minimum(counts[own], limit)
+            ends = taken.cumsum()
+            found.append(support[:, np.arange(ends[-1]) + (starts + taken - ends).repeat(taken)])
+            found[-1][0] = own.repeat(taken)
+        return counts, np.concatenate(found, axis=1)
 
-    def supporting(self, ours: Ints, theirs: Ints, named: int) -> tuple[Ints, Ints]:
-        """How many interactions hold each of these domain pairs, and pairs × `named` × the two
-        proteins of the first few. A class of motifs, or a domain of -1, has none."""
-        counts, ends = np.zeros(len(ours), dtype=int), np.zeros((len(ours), named, 2), dtype=int)
-        order, places = ours.argsort(kind="stable"), np.arange(named)
-        domains, starts = np.unique(ours[order], return_index=True)
-        for domain, rows in zip(domains.tolist(), np.split(order, starts[1:]), strict=False):
-            if 0 <= domain < len(self._annotation.domains):
-                support = self.support_of(domain)
-                first, stop = support.with_domains(theirs[rows])
-                counts[rows] = stop - first
-                if len(support.listed):
-                    ends[rows] = support.ends.T.take(first[:, None] + places, axis=0, mode="clip")
-        return counts, ends
-
-    def shared_partners(self, first: Ints, second: Ints) -> tuple[Ints, Ints]:
-        """The partners that each pair of two different proteins shares: the offsets at which the
-        pairs start, and the partners. Those with the fewest partners, which say most, are first."""
-        order, links = self._by_rarity
-        second = np.where(first == second, len(order), second)
-        shared = links[first].multiply(links[second])
-        return shared.indptr, order[shared.indices]
+    def shared_partners(self, protein: int, others: Ints) -> tuple[Ints, Ints]:
+        """The partners that a protein shares with each of the others: that one's place, and the
+        partner. Those with the fewest partners, which say most, come first."""
+        ours = self.listed_with(protein)
+        place, shared, _ = self._between(others, ours[ours != protein])
+        third = (others[place] != shared) & (others[place] != protein)
+        place, shared = place[third], shared[third]
+        order = np.lexsort((shared, self._partner_counts[shared], place))
+        return place[order], shared[order]
 
     def among(self, proteins: Ints) -> Ints:
-        """The listed pairs that interact and have both their proteins among these."""
-        _, entries = entries_of(self._listed_with, proteins)
-        entries = entries[np.isin(self._listed_with.indices[entries], proteins)]
-        numbers = np.unique(self._listed_with.data[entries])
-        return numbers[self.listed.positive[numbers]]
+        """The places in `listed` of the interactions that have both their proteins among these."""
+        return np.unique(self._between(proteins, proteins)[2])
 
-    @cached_property
-    def _by_rarity(self) -> tuple[Ints, csr_array]:
-        """The proteins by rising number of partners, and proteins × those: whether they interact.
-        A last row is empty."""
-        order, listed = self._partner_counts.argsort(kind="stable"), self.listed
-        mixed, size = listed.positive & (listed.first != listed.second), len(order)
-        ends, yes = (listed.first[mixed], listed.second[mixed]), np.ones(mixed.sum(), dtype=bool)
-        links = symmetric_matrix(*ends, yes, size)[order].T.tocsr()
-        links.resize((size + 1, size))
-        return order, links
+    def _between(self, first: Ints, second: Ints) -> tuple[Ints, Ints, Ints]:
+        """The interactions of two sets: a place in the first, a protein of the second, and a
+        place in `listed`."""
+        wanted = np.zeros(len(self._partner_counts), dtype=bool)
+        wanted[second] = True
+        place, entries = entries_of(self._places, first)
+        kept = wanted[self._places.indices[entries]].nonzero()[0]
+        kept = kept[self.listed.positive[self._places.data[entries[kept]]]]
+        return place[kept], self._places.indices[entries[kept]], self._places.data[entries[kept]]
 
-    def _index_support(self, domain: int) -> Support:
+    def _index_support(self, domain: int) -> Ints:
+        """The interactions of a domain's holders, once under each domain on the other side, and
+        sorted by it. The rows are that domain, the holder, its partner, and a place in `listed`."""
         holders, incidence = self._annotation.proteins_with(domain), self._annotation.incidence
-        holder, entries = entries_of(self._listed_with, holders)
-        numbers, partners = self._listed_with.data[entries], self._listed_with.indices[entries]
-        interaction, entries = entries_of(incidence, partners)
-        counted = self._counted[numbers][interaction]
-        interaction, others = interaction[counted], incidence.indices[entries[counted]]
-        keys = others.astype(np.int64) * len(self.listed) + numbers[interaction]
-        once = np.unique(keys, return_index=True)[1]
-        kept = interaction[once]
-        ends = np.array([holders[holder[kept]], partners[kept]])
-        return Support(others[once], ends, numbers[kept])
+        holder, entries = entries_of(self._places, holders)
+        places, partners = self._places.data[entries], self._places.indices[entries]
+        pair, entries = entries_of(incidence, partners)
+        rows = [incidence.indices[entries], holders[holder[pair]], partners[pair], places[pair]]
+        support = np.array(rows, dtype=np.int32)[:, self._counted[places[pair]]]
+        keys = support[0].astype(np.int64) * len(self.listed) + support[3]
+        return support.take(np.unique(keys, return_index=True)[1], axis=1)

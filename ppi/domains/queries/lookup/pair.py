@@ -1,17 +1,18 @@
 """Everything that a model can say about one pair of proteins."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from ppi.core.frames import frame_of
+from ppi.domains.queries.lookup.answer import answer
 from ppi.domains.queries.lookup.evidence import Evidence
 from ppi.domains.queries.lookup.index import LookupIndex, Region
-from ppi.domains.queries.lookup.listings import region_listing
+from ppi.domains.queries.lookup.listings import interaction_columns, region_columns
 from ppi.domains.queries.lookup.partners import rank_one
 from ppi.domains.queries.lookup.query import LookupQuery
-from ppi.domains.queries.sites import site_texts
+from ppi.domains.queries.sites import SiteNames, rows
 
 _FACTS = (
     *("probability", "explanation", "direct", "domain_a", "domain_b", "confidence", "basis"),
@@ -20,59 +21,65 @@ _FACTS = (
 _WHERE_GIVEN = ("lost", "motif", "motif_side", "motif_start", "motif_end", "motif_confidence")
 
 
-@dataclass(frozen=True, eq=False)
-class PairExplanation:
-    causes: pd.DataFrame
-    interactions: pd.DataFrame
-    shared_partners: pd.DataFrame
-    # Both proteins' domains, and motifs that the other may bind; `side` is "a" or "b".
-    regions: pd.DataFrame
-    facts: dict[str, Any]
-    notes: list[str]
-
-
 def explain_pair(
     index: LookupIndex, first: LookupQuery, second: LookupQuery, max_interactions: int
-) -> PairExplanation:
-    ranking = rank_one(index, first, second.query.protein)
-    evidence = Evidence(index, first, ranking)
+) -> tuple[pd.DataFrame, dict[str, Any], dict[str, pd.DataFrame]]:
+    """The causes, the figures of the pair's row in a lookup with their `answer` in sentences, and
+    the tables of supporting interactions, regions and shared partners."""
+    ranking, reason = rank_one(index, first, second.query.protein)
+    evidence, proteins = Evidence(index, first, ranking), index.proteins
     row = {name: values[0] for name, values in evidence.partners().items() if len(ranking)}
-    known, refuted = bool(ranking.known.any()), bool(ranking.refuted.any())
-    facts: dict[str, Any] = {name: _plain(row.get(name)) for name in _FACTS} | {"known": known}
-    facts |= {name: _plain(row[name]) for name in _WHERE_GIVEN if name in row}
-    regions: list[Region] = []
-    sides, kinds = [], []
-    for side, asked in {"a": first, "b": second}.items():
-        length, own = asked.architecture(index)
-        facts[f"protein_{side}"] = asked.describe(index) | {"length": length}
-        for kind, found in {"domain": own, "motif": evidence.matches(side)}.items():
-            regions += found
-            sides += [side] * len(found)
-            kinds += [kind] * len(found)
-    listing = region_listing(regions)
-    if index.model.cached(site_texts).has_motifs:
-        listing["kind"] = pd.array(kinds, dtype="str")
-    listing.insert(0, "side", pd.array(sides, dtype="str"))
-    status = "known" if known else "listed as not interacting" if refuted else "not known"
-    probability, direct = facts["probability"], facts["direct"]
-    chance = "cannot be told" if probability is None else f"is {probability:.3g}"
-    verdict = [
-        f"{first.label(index)} with {second.label(index)} is {status}; its probability {chance}."
-    ]
-    if probability:
-        verdict.append(f"That rests on: {facts['explanation']}.")
-    if direct is not None:
-        verdict.append(
-            f"The chance that they touch is {direct:.2g}. Their interface: {facts['interface']}."
-        )
-    return PairExplanation(
-        evidence.causes().drop(columns="protein"),
-        evidence.interactions(max_interactions),
-        evidence.shared_partners().drop(columns="protein").rename(columns={"shared": "protein"}),
-        listing,
-        facts,
-        [*first.notes, *second.notes, *verdict],
-    )
+    facts = {
+        name: _plain(row.get(name)) for name in (*_FACTS, *filter(row.__contains__, _WHERE_GIVEN))
+    }
+    facts |= {"known": bool(ranking.known.any()), "direct_above": None}
+    if facts["direct"] is not None and (contacts := index.model.contacts):
+        below, listed = contacts.listed_direct < facts["direct"], contacts.listed_direct >= 0
+        facts["direct_above"] = float(below.sum() / max(listed.sum(), 1))
+    sides = {"a": first, "b": second}
+    for side, asked in sides.items():
+        facts[f"protein_{side}"] = asked.describe(index) | {"length": asked.architecture(index)[0]}
+    facts["answer"] = answer(index, first, second, evidence, facts, any(ranking.refuted), reason)
+    shared = evidence.shared[1]
+    of_shared = {"protein": proteins.ids[shared], "name": proteins.names[shared]}
+    tables = {
+        "interactions": _interactions(index, evidence, [first, second], max_interactions),
+        "regions": _regions(index, evidence, sides),
+        "shared_partners": frame_of(
+            of_shared | {"known_partners": proteins.partner_counts[shared]}
+        ),
+    }
+    return frame_of(evidence.causes()).drop(columns="protein"), facts, tables
+
+
+def _interactions(
+    index: LookupIndex, evidence: Evidence, pair: list[LookupQuery], limit: int
+) -> pd.DataFrame:
+    """Up to `limit` observed interactions for each domain pair, those of the pair's own proteins
+    first. `protein_a` has `domain_a`, and `protein_b` has `domain_b`."""
+    sites, ids = evidence.sites, index.domains.ids
+    _, found = index.observed.support(sites.domain_a, sites.domain_b, len(index.observed.listed))
+    own = [asked.protein for asked in pair if asked.protein is not None]
+    found = found[:, np.lexsort((-np.isin(found[1:3], own).sum(axis=0), found[0]))]
+    site, *ends = found[:, np.arange(len(found[0])) - found[0].searchsorted(found[0]) < limit]
+    domains = {"domain_a": ids[sites.domain_a[site]], "domain_b": ids[sites.domain_b[site]]}
+    return frame_of(interaction_columns(index, *ends) | domains)
+
+
+def _regions(index: LookupIndex, evidence: Evidence, sides: dict[str, LookupQuery]) -> pd.DataFrame:
+    """Both proteins' domains, and the motifs that the other may bind."""
+    names, sites = index.model.cached(SiteNames), evidence.sites[evidence.listed_sites]
+    matched = {"a": (sites.domain_a, sites.match_a), "b": (sites.domain_b, sites.match_b)}
+    found = []
+    for side, asked in sides.items():
+        found += [(side, "domain", region) for region in asked.architecture(index)[1]]
+        found += [
+            (side, "motif", Region(names.ids[motif], names.names[motif], *names.spans[match]))
+            for motif, match in rows(*matched[side])
+            if match >= 0
+        ]
+    columns = {"side": [row[0] for row in found], **region_columns([row[2] for row in found])}
+    return frame_of(columns | ({"kind": [row[1] for row in found]} if names.has_motifs else {}))
 
 
 def _plain(value: Any) -> Any:

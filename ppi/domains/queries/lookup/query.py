@@ -9,13 +9,15 @@ from typing import Any, Literal
 import numpy as np
 
 from ppi.core.errors import InputError
+from ppi.core.ids import parent_of, unwrapped
 from ppi.domains.model.model import Model
 from ppi.domains.model.prediction import Query
 from ppi.domains.queries.alignment import Change, in_words
 from ppi.domains.queries.lookup.index import LookupIndex, Region
-from ppi.domains.queries.lookup.wording import some_of
+from ppi.domains.queries.lookup.wording import counted, quoted, some_of
 
 MAX_DOMAINS = 200
+_CANDIDATES_SHOWN = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,8 +41,8 @@ class LookupQuery:
             return self.typed
         return index.proteins.labels[self.protein]
 
-    def noting(self, note: str) -> "LookupQuery":
-        return dataclasses.replace(self, notes=[*self.notes, note])
+    def noting(self, *notes: str, **changed: Any) -> "LookupQuery":
+        return dataclasses.replace(self, notes=[*self.notes, *filter(None, notes)], **changed)
 
     def architecture(self, index: LookupIndex) -> tuple[int | None, Sequence[Region]]:
         """Its length and its domains."""
@@ -51,7 +53,9 @@ class LookupQuery:
     def describe(self, index: LookupIndex) -> dict[str, Any]:
         facts: dict[str, Any] = {"query": self.typed, "found_by": self.found_by}
         if self.protein is not None:
-            facts |= index.proteins.facts(self.protein)
+            names, own = index.proteins, self.protein
+            facts |= {"protein": names.ids[own], "name": names.names[own]}
+            facts["description"] = names.descriptions[own]
         if self.changes:
             facts["change"] = in_words(self.changes)
         return facts | {"domains": index.domains.ids[self.query.domains].tolist()}
@@ -65,10 +69,22 @@ def query_of_protein(index: LookupIndex, name: str) -> LookupQuery:
 
 
 def query_of_entries(index: LookupIndex, name: str, entries: list[int]) -> LookupQuery:
-    """The main entry, if all that have this name are of one gene."""
-    main, notes = index.proteins.main_entry(name, entries)
-    asked = known_protein(index, name, main)
-    return dataclasses.replace(asked, notes=[*asked.notes, *notes])
+    """The main entry, if all that have this name are records of one protein."""
+    names = index.proteins
+    if len(proteins := names.distinct(entries)) > 1:
+        listing = some_of([_told_apart(index, main) for main in proteins], _CANDIDATES_SHOWN)
+        raise InputError(
+            f"{quoted(name)} names {len(proteins)} proteins: {listing}. Ask for one by its id."
+        )
+    [(main, others)], notes = proteins.items(), []
+    if (parent := parent_of(unwrapped(name))) and parent.upper() == names.ids[main]:
+        notes.append(f"The model does not list {name}, so this answers for {parent.upper()}.")
+    if counts := [f"{names.ids[other]} has {names.partner_counts[other]:,}" for other in others]:
+        notes.append(
+            f"This answers for {names.ids[main]}, the entry of {names.labels[main]} with the "
+            f"most known partners. Ask for another by its id: {some_of(counts)}."
+        )
+    return known_protein(index, name, main).noting(*notes)
 
 
 def query_of_domains(index: LookupIndex, pieces: Sequence[str]) -> LookupQuery:
@@ -99,9 +115,7 @@ def can_predict(model: Model, query: Query) -> bool:
 
 
 def known_protein(index: LookupIndex, typed: str, protein: int) -> LookupQuery:
-    in_network = protein < len(index.model.annotation.proteins)
-    query = index.model.query(protein) if in_network else bare([])
-    notes = []
+    query, notes = index.query_of(protein), []
     if not can_predict(index.model, query):
         title = index.proteins.titled(protein)
         notes.append(f"{title} has no domains in this model, so nothing can be predicted for it.")
@@ -110,3 +124,10 @@ def known_protein(index: LookupIndex, typed: str, protein: int) -> LookupQuery:
 
 def bare(domains: Sequence[int]) -> Query:
     return Query(np.array(sorted(set(domains)), dtype=np.int32))
+
+
+def _told_apart(index: LookupIndex, protein: int) -> str:
+    """Two products of one gene have the same name, so their domains help to choose."""
+    partners = counted(index.proteins.partner_counts[protein], "known partner")
+    domains = ", ".join(index.domains.labels[index.query_of(protein).domains[:3]]) or "none"
+    return f"{index.proteins.titled(protein)} with {partners} (domains: {domains})"

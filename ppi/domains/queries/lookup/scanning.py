@@ -1,13 +1,12 @@
 """Finding the domains of a new sequence with profile HMMs, as Pfam does."""
 
-from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from ppi.domains.queries.lookup.domain_names import as_accession
 from ppi.domains.queries.lookup.index import Region
 
 if TYPE_CHECKING:
-    from pyhmmer.plan7 import Alignment, OptimizedProfileBlock
+    from pyhmmer.plan7 import OptimizedProfileBlock
 
 
 def scan(sequence: str, profiles: "OptimizedProfileBlock") -> list[Region]:
@@ -25,15 +24,11 @@ def scan(sequence: str, profiles: "OptimizedProfileBlock") -> list[Region]:
     regions, taken = [], set[int]()
     for domain in sorted(found, key=lambda domain: domain.pvalue):
         hit, alignment = domain.hit, domain.alignment
-        matched = set(_matched_residues(alignment))
+        # An alignment writes insertions in lower case.
+        residues = enumerate(alignment.target_sequence.replace("-", ""), alignment.target_from)
+        matched = {position for position, letter in residues if letter.isupper()}
         if 2 * len(matched & taken) <= len(matched):
             taken |= matched
             accession = as_accession(hit.accession or "") or hit.accession or hit.name
             regions.append(Region(accession, hit.name, alignment.target_from, alignment.target_to))
-    return sorted(regions, key=lambda region: region.start or 0)
-
-
-def _matched_residues(alignment: "Alignment") -> Iterable[int]:
-    # An alignment writes insertions in lower case.
-    residues = enumerate(alignment.target_sequence.replace("-", ""), alignment.target_from)
-    return (position for position, letter in residues if letter.isupper())
+    return sorted(regions, key=lambda region: region.start)

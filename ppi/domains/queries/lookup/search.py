@@ -1,16 +1,19 @@
 """Finding things by any part of their names and descriptions, misspelt or not."""
 
 import re
+from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
 
 from ppi.core.ids import ALIAS_SEPARATOR
 from ppi.domains.arrays import Ints, Mask, Texts
 
-MAX_TEXT_LENGTH = 200
+_MAX_TEXT_LENGTH = 200
 _MAX_WORDS = 12
 _WORD = re.compile(r"[^\W_]+")
 # Similarities from 0 to 1: two slips in a name of five letters, and one in a word of four.
@@ -18,53 +21,45 @@ _SIMILAR_NAME, _SIMILAR_WORD = 0.59, 0.7
 
 
 class TextSearch:
-    """Results are places in the given lists. Of equal matches, the weightier comes first."""
+    """Results are places in the given lists. Of equal matches, the greater weight wins."""
 
     def __init__(
-        self,
-        ids: Texts,
-        names: Texts,
-        aliases: Texts,
-        descriptions: Texts,
-        weights: Ints,
+        self, ids: Texts, names: Texts, aliases: Iterable[str], descriptions: Texts, weights: Ints
     ) -> None:
         ids, names, aliases, descriptions = (
             pc.utf8_lower(pa.array(texts, pa.string()))
             for texts in (ids, names, aliases, descriptions)
         )
-        self._names = pc.binary_join_element_wise("", ids, names, "", ALIAS_SEPARATOR)
-        self._aliases = pc.binary_join_element_wise("", aliases, "", ALIAS_SEPARATOR)
+        self._spellings = [
+            pc.binary_join_element_wise("", *texts, "", ALIAS_SEPARATOR)
+            for texts in ([ids, names], [aliases])
+        ]
         everything = pc.binary_join_element_wise("", ids, names, aliases, descriptions, "", " ")
         self._words = pc.replace_substring_regex(everything, r"[^\pL\pN]+", " ")
         self._weights = weights
 
     def find(self, text: str) -> Ints:
         """Whole names first, then their beginnings, then all the words anywhere."""
-        text = text.strip().lower()[:MAX_TEXT_LENGTH]
-        words = _WORD.findall(text)[:_MAX_WORDS]
-        begun = ALIAS_SEPARATOR + text
-        whole = begun + ALIAS_SEPARATOR
-        if not text:
+        if not (text := text.strip().lower()[:_MAX_TEXT_LENGTH]):
             return self._ranked([])
-        tiers = [holds(texts, part) for part in (whole, begun) for texts in self._spellings]
+        words, begun = _WORD.findall(text)[:_MAX_WORDS], ALIAS_SEPARATOR + text
+        whole = begun + ALIAS_SEPARATOR
+        tiers = [_holds(texts, part) for part in (whole, begun) for texts in self._spellings]
         if words:
             # Before the beginnings of aliases: "actin" is not after "actinin-4".
-            tiers.insert(-1, holds(self._words, f" {' '.join(words)} "))
+            tiers.insert(-1, _holds(self._words, f" {' '.join(words)} "))
             tiers += [self._holds_all(words, start) for start in (" ", "")]
         return self._ranked(tiers)
 
     def with_words(self, text: str) -> Ints:
         """Those that have every word of the text, whole."""
-        words = _WORD.findall(text.lower()) if len(text) <= MAX_TEXT_LENGTH else []
+        words = _WORD.findall(text.lower()) if len(text) <= _MAX_TEXT_LENGTH else []
         whole = [f"{word} " for word in words[:_MAX_WORDS]]
         return self._ranked([self._holds_all(whole, " ")] if words else [])
 
     def suggest(self, text: str) -> Ints:
         """What a text that finds nothing may have meant."""
-        from rapidfuzz import process
-        from rapidfuzz.distance import OSA
-
-        text = text.strip().lower()[:MAX_TEXT_LENGTH]
+        text = text.strip().lower()[:_MAX_TEXT_LENGTH]
         spellings, owners = self._every_spelling
         similarity = process.cdist(
             [text], spellings, scorer=OSA.normalized_similarity, score_cutoff=_SIMILAR_NAME
@@ -85,10 +80,6 @@ class TextSearch:
         found = self.find(text)
         return found if len(found) else self.suggest(text)
 
-    @property
-    def _spellings(self) -> tuple[pa.Array, pa.Array]:
-        return self._names, self._aliases
-
     @cached_property
     def _every_spelling(self) -> tuple[list[str], Ints]:
         joined = pc.binary_join_element_wise(*self._spellings, "")
@@ -102,7 +93,7 @@ class TextSearch:
         return pc.unique(pc.split_pattern(self._words, " ").flatten()).to_pylist()
 
     def _holds_all(self, words: list[str], start: str) -> Mask:
-        return np.logical_and.reduce([holds(self._words, start + word) for word in words])
+        return np.logical_and.reduce([_holds(self._words, start + word) for word in words])
 
     def _ranked(self, tiers: list[Mask]) -> Ints:
         best_tier = np.full(len(self._weights), len(tiers))
@@ -112,7 +103,7 @@ class TextSearch:
         return found[np.lexsort((-self._weights[found], best_tier[found]))]
 
 
-def holds(texts: pa.Array, part: str) -> Mask:
+def _holds(texts: pa.Array, part: str) -> Mask:
     # A command's argument may have bytes that are no text.
     found = pc.match_substring(texts, part.encode(errors="replace"))
     return found.fill_null(False).to_numpy(zero_copy_only=False)

@@ -1,6 +1,5 @@
 """The protein that a pasted sequence stands for."""
 
-import dataclasses
 import re
 from collections.abc import Callable, Sequence
 from typing import TypeAlias
@@ -10,20 +9,17 @@ from ppi.core.ids import unwrapped
 from ppi.domains.queries.alignment import in_words
 from ppi.domains.queries.lookup.index import LookupIndex, Region
 from ppi.domains.queries.lookup.query import LookupQuery, bare, known_protein
-from ppi.domains.queries.lookup.wording import quoted, shortened, some_of
+from ppi.domains.queries.lookup.wording import shortened, some_of
 from ppi.domains.queries.parents import Parent, Parents
 
 # Finds a sequence's domains. It is called only for a sequence that the model does not have.
 Scanner: TypeAlias = Callable[[str], list[Region]]
 
-# A shorter peptide may well have only the letters of nucleotides.
-_SHORTEST_SEQUENCE = 25
 # Spaces, position numbers, gaps and the stop, as sequences are copied from web pages.
 _DECORATION = re.compile(r"[\s\d*.-]+")
-_NUCLEOTIDES = frozenset("ACGTUN")
 _LONGEST_NAME = 40
 # HMMER's own limit. Titin has 36,000.
-MAX_SEQUENCE_LENGTH = 100_000
+_MAX_SEQUENCE_LENGTH = 100_000
 # So few residues in a row cost a protein no domain.
 _SLIGHT_CHANGE = 10
 
@@ -36,27 +32,27 @@ def query_of_sequence(
     The text is the residues, with or without a FASTA title above them.
     """
     title, sequence = parse_sequence(text, title)
-    if owners := index.with_sequence(sequence):
-        titled = [protein for protein in index.proteins.candidates(title) if protein in owners]
-        chosen = (titled or owners)[0]
-        asked = known_protein(index, title, chosen)
-        notes = list(asked.notes)
-        if twins := [index.proteins.titled(protein) for protein in owners if protein != chosen]:
-            shown = index.proteins.titled(chosen)
-            notes.append(
-                f"This answers for {shown}, whose sequence is also that of {some_of(twins)}."
-            )
-        return dataclasses.replace(asked, found_by="sequence", notes=notes)
-    check_protein(title, sequence)
+    proteins = index.proteins
+    if owners := proteins.best_connected_first(index.model.cached(Parents).with_sequence(sequence)):
+        chosen = next((p for p in proteins.candidates(title) if p in owners), owners[0])
+        twins = some_of([proteins.titled(protein) for protein in owners if protein != chosen])
+        note = (
+            f"This answers for {proteins.titled(chosen)}, whose sequence is also that of {twins}."
+        )
+        return known_protein(index, title, chosen).noting(twins and note, found_by="sequence")
+    check_length(sequence)
     near = _aligned(index, title, sequence)
     return near or _scanned(index, title, scanner(sequence), len(sequence))
 
 
 def check_protein(title: str, sequence: str) -> None:
-    if len(sequence) > MAX_SEQUENCE_LENGTH:
-        raise InputError(f"A sequence may have {MAX_SEQUENCE_LENGTH:,} residues at most.")
-    if len(sequence) >= _SHORTEST_SEQUENCE and _NUCLEOTIDES.issuperset(sequence):
-        raise InputError(f"{quoted(title)} looks like DNA or RNA. Give the protein's sequence.")
+    if len(sequence) >= 25 and set("ACGTUN").issuperset(sequence):
+        raise InputError(f"{title!r} looks like DNA or RNA. Give the protein's sequence.")
+
+
+def check_length(sequence: str) -> None:
+    if len(sequence) > _MAX_SEQUENCE_LENGTH:
+        raise InputError(f"A sequence may have {_MAX_SEQUENCE_LENGTH:,} residues at most.")
 
 
 def nearest_protein(
@@ -95,11 +91,8 @@ def _aligned(index: LookupIndex, title: str, sequence: str) -> LookupQuery | Non
         # The published methods cannot weigh a loss, but can predict from the domains that remain.
         return None
     note = f"{title} differs from {name} thus: {in_words(changes)}. {outcome}"
-    asked = known_protein(index, index.proteins.ids[protein], protein)
-    notes = [note, *notes, *asked.notes]
-    return dataclasses.replace(
-        asked, typed=title, found_by="alignment", changes=changes, notes=notes
-    )
+    asked = known_protein(index, title, protein)
+    return asked.noting(note, *notes, found_by="alignment", changes=changes)
 
 
 def _scanned(index: LookupIndex, title: str, hits: list[Region], length: int) -> LookupQuery:
@@ -109,10 +102,8 @@ def _scanned(index: LookupIndex, title: str, hits: list[Region], length: int) ->
         found = names.in_model(hit.domain) or names.in_model(hit.name)
         domains += found
         absent += [] if found else [hit.domain]
-        as_in_model = [
-            Region(names.ids[d], names.names[d] or hit.name, hit.start, hit.end) for d in found
-        ]
-        regions += as_in_model or [hit]
+        own = [Region(names.ids[d], names.names[d] or hit.name, *hit[2:]) for d in found]
+        regions += own or [hit]
     spans = [f"{hit.name} at {hit.start}–{hit.end}" for hit in hits]
     outcome = some_of(spans, 10) or "no domain, so nothing can be predicted for it"
     notes = [f"{title} is not in the model. Scanning it found {outcome}."]
@@ -134,4 +125,6 @@ def parse_sequence(text: str, title: str) -> tuple[str, str]:
         raise InputError(f"The sequence holds {wrong[0]!r}, which is no amino acid.")
     if not sequence:
         raise InputError("The sequence is empty. A FASTA title needs a line of its own.")
-    return shortened(title) or shortened(sequence.upper(), 10), sequence.upper()
+    title = shortened(title) or shortened(sequence.upper(), 10)
+    check_protein(title, sequence.upper())
+    return title, sequence.upper()

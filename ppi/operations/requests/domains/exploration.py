@@ -12,28 +12,26 @@ from ppi.core.errors import InputError
 from ppi.core.options import option
 from ppi.domains.methods.table import METHODS
 from ppi.domains.model.model import Model
-from ppi.domains.queries.lookup.free_text import query_of_text
+from ppi.domains.queries.lookup.free_text import query_of_words
 from ppi.domains.queries.lookup.index import LookupIndex
-from ppi.domains.queries.lookup.listings import (
-    domain_listing,
-    domain_partners,
-    find_domain,
-    protein_listing,
-)
+from ppi.domains.queries.lookup.listings import domain_listing, domain_partners, protein_listing
 from ppi.domains.queries.lookup.options import MAX_PARTNERS
 from ppi.domains.queries.lookup.pair import explain_pair
-from ppi.domains.queries.lookup.query import (
-    query_of_protein,
-)
+from ppi.domains.queries.lookup.query import query_of_protein
+from ppi.domains.queries.lookup.sequences import query_of_sequence
 from ppi.domains.queries.lookup.wording import quoted
 from ppi.formats.source import Source
 from ppi.operations.framework.context import Context
 from ppi.operations.framework.fields import source, stored, text
 from ppi.operations.framework.request import Request
 from ppi.operations.framework.result import Result
-from ppi.operations.requests.domains.lookup import HMMS_HELP, MODEL_HELP
+from ppi.operations.requests.domains.lookup import MODEL_HELP
+from ppi.operations.requests.domains.lookup_costs import PLAIN_ROW, ROW, SITE, Costs
 from ppi.operations.requests.domains.model_kind import MODEL
-from ppi.operations.requests.domains.scanner import scanner_for
+from ppi.operations.requests.domains.scanner import HMMS_HELP, Scanner
+
+# So few are small whatever matches, so the estimate need not search.
+_FEW_MATCHES = 1000
 
 
 @dataclass(frozen=True)
@@ -41,8 +39,8 @@ class ExplainPairRequest(Request[Result]):
     """Explain one protein pair: whether it is direct, its interface, and the causes.
 
     The table has a row for each domain pair, the likeliest interface first, and then for each other
-    share of the probability. In the summary, 'direct_above' is the share of the network's
-    interactions that are less likely to be direct.
+    share of the probability. In the summary, 'answer' says it all in sentences, and 'direct_above'
+    is the share of the network's interactions that are less likely to be direct.
     """
 
     reads_tables = False
@@ -60,20 +58,25 @@ class ExplainPairRequest(Request[Result]):
         100, "How many supporting interactions to give for each domain pair.", at_least=0
     )
 
-    def run(self, context: Context) -> Result:
+    def estimated_bytes(self, context: Context) -> int:
         index = LookupIndex(context.load(MODEL, self.model))
-        first = query_of_text(index, self.protein_a, scanner_for(self.hmms, context))
+        if not (first := query_of_words(index, self.protein_a)):
+            return index.model.cached(Costs).of_sequences(self.protein_a, None, top=1)
+        ours, theirs = first.query.domains, query_of_protein(index, self.protein_b).query.domains
+        pairs = ours.repeat(len(theirs)), np.tile(theirs, len(ours))
+        counts = index.observed.support(*pairs, limit=0)[0]
+        given = counts.clip(max=min(self.max_interactions, counts.sum())).sum()
+        return int(len(counts) * ROW + counts.sum() * SITE + given * PLAIN_ROW)
+
+    def run(self, context: Context) -> Result:
+        index, scanner = LookupIndex(context.load(MODEL, self.model)), Scanner(self.hmms, context)
+        text, summary = self.protein_a, index.model.about
+        first = query_of_words(index, text) or query_of_sequence(index, text, scanner)
         second = query_of_protein(index, self.protein_b)
-        pair = explain_pair(index, first, second, self.max_interactions)
-        summary = index.model.about
-        summary |= pair.facts | {"notes": [*summary["notes"], *pair.notes]}
-        summary["direct_above"] = _share_below(index.model, pair.facts["direct"])
-        tables = {
-            "interactions": pair.interactions,
-            "regions": pair.regions,
-            "shared_partners": pair.shared_partners,
-        }
-        return Result(pair.causes, summary, tables)
+        causes, facts, tables = explain_pair(index, first, second, self.max_interactions)
+        summary["notes"] += [*first.notes, *second.notes]
+        scanner.report(summary)
+        return Result(causes, summary | facts, tables)
 
 
 @dataclass(frozen=True)
@@ -88,11 +91,18 @@ class LookupDomainRequest(Request[Result]):
     domain: str = text("A Pfam or InterPro accession, or a domain's name.")
     top: int = option(50, "How many partners to give.", at_least=1, at_most=MAX_PARTNERS)
 
+    def estimated_bytes(self, context: Context) -> int:
+        index = LookupIndex(context.load(MODEL, self.model))
+        domain = index.domains.one(self.domain.strip())
+        partners = min(self.top, len(index.model.domain_pair_ids.partners_of(domain)[0]))
+        return int(partners + index.domains.protein_counts[domain]) * ROW
+
     def run(self, context: Context) -> Result:
         index = LookupIndex(context.load(MODEL, self.model))
-        names, domain = index.domains, find_domain(index, self.domain)
+        names, domain = index.domains, index.domains.one(self.domain.strip())
         table, total = domain_partners(index, domain, self.top)
-        proteins = protein_listing(index, index.proteins_with(domain))
+        holders = index.proteins.ids[index.model.annotation.proteins_with(domain)]
+        proteins = protein_listing(index, np.array(index.proteins.best_connected_first(holders)))
         summary: dict[str, Any] = index.model.about | {
             "score": METHODS[index.model.method].score,
             "domain": names.ids[domain],
@@ -111,7 +121,7 @@ class SearchProteinsRequest(Request[Result]):
     """Search the ids, names, aliases and descriptions of a model's proteins and domains.
 
     Whole names come first, then their beginnings, then words anywhere. If nothing matches, the
-    closest spellings are given. In the summary, 'named' has the genes that are called just so.
+    closest spellings are given. In the summary, 'named' has the proteins that are called just so.
     """
 
     extra_tables: ClassVar[Mapping[str, str]] = {"domains": "Write the domains that match."}
@@ -120,6 +130,13 @@ class SearchProteinsRequest(Request[Result]):
     text: str = text("Words, or the beginning of a name.")
     top: int = option(20, "How many matches to give.", at_least=1, at_most=MAX_PARTNERS)
 
+    def estimated_bytes(self, context: Context) -> int:
+        index = LookupIndex(context.load(MODEL, self.model))
+        if self.top <= _FEW_MATCHES:
+            return self.top * ROW
+        searches = index.proteins.search, index.domains.search
+        return sum(min(self.top, len(search.find(self.text))) for search in searches) * ROW
+
     def run(self, context: Context) -> Result:
         if not self.text.strip():
             raise InputError("Give some text to search for.")
@@ -127,7 +144,7 @@ class SearchProteinsRequest(Request[Result]):
         searches = index.proteins.search, index.domains.search
         proteins, domains = (search.find(self.text) for search in searches)
         summary: dict[str, Any] = {"proteins": len(proteins), "domains": len(domains), "notes": []}
-        named = index.proteins.by_gene(index.proteins.candidates(self.text.strip()))
+        named = index.proteins.distinct(index.proteins.candidates(self.text.strip()))
         summary["named"] = index.proteins.ids[list(named)].tolist()
         if not len(proteins):
             proteins = index.proteins.search.suggest(self.text)
@@ -137,10 +154,3 @@ class SearchProteinsRequest(Request[Result]):
             domains = index.domains.search.suggest(self.text)
         tables = {"domains": domain_listing(index, domains[: self.top])}
         return Result(protein_listing(index, proteins[: self.top]), summary, tables)
-
-
-def _share_below(model: Model, direct: float | None) -> float | None:
-    if direct is None or model.contacts is None:
-        return None
-    listed = model.contacts.listed_direct
-    return float((listed < direct).sum() / max(np.isfinite(listed).sum(), 1))

@@ -15,13 +15,16 @@ from ppi.domains.queries.interfaces import given_interfaces, listed_interfaces, 
 from ppi.formats.alphafold import alphafold_zip
 from ppi.formats.interactions import read_pairs
 from ppi.formats.source import Source
+from ppi.formats.unmatched import nothing_matches
 from ppi.operations.framework.context import Context
 from ppi.operations.framework.fields import FOLDER, attachment, source, stored
 from ppi.operations.framework.request import Request
 from ppi.operations.framework.result import Result
+from ppi.operations.requests.domains.lookup_costs import ROW, SITE, UNBOUNDED, Costs, read_if_small
 from ppi.operations.requests.domains.model_kind import MODEL
 
 MAX_ALPHAFOLD_JOBS = 5000
+_JOB_BYTES = 200_000
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,16 @@ class InterfacesRequest(Request[Result]):
     def is_quick(self) -> bool:
         return self.pairs is not None
 
+    def estimated_bytes(self, context: Context) -> int:
+        model = context.load(MODEL, self.model)
+        pairs = (
+            model.network.listed if self.pairs is None else read_if_small(read_pairs, self.pairs)
+        )
+        if pairs is None:
+            return UNBOUNDED
+        jobs = min(len(pairs), self.top or len(pairs)) if self.alphafold else 0
+        return len(pairs) * (ROW + model.cached(Costs).most_domains ** 2 * SITE) + jobs * _JOB_BYTES
+
     def run(self, context: Context) -> Result:
         model, runtime = context.load(MODEL, self.model), context.runtime
         summary: dict[str, Any] = {"method": model.method, "notes": model.caveats}
@@ -62,6 +75,14 @@ class InterfacesRequest(Request[Result]):
         else:
             pairs = read_pairs(self.pairs, runtime=runtime)
             table = given_interfaces(model, pairs.table, runtime)
+            if table["direct"].isna().all():
+                finding = (
+                    f"The model can answer for none of its {len(table):,} pairs "
+                    f"(the first: {table['reason'].iloc[0]})."
+                )
+                raise nothing_matches(
+                    pairs, ["protein_a", "protein_b"], model.matcher.match, finding
+                )
             summary["read"] = {"pairs": pairs.summary()}
         if self.unsolved:
             table = table[~table["in_structure"]].reset_index(drop=True)
@@ -76,7 +97,6 @@ class InterfacesRequest(Request[Result]):
                 f"These are {len(table):,} pairs, and `alphafold` writes {MAX_ALPHAFOLD_JOBS:,} "
                 "jobs at most. Choose some with `top`."
             )
-        fragments = fragments_of(model, table, self.padding)
-        if lacking := len(table) - len(fragments):
-            notes.append(f"Pairs without a job, since a sequence is not known: {lacking:,}.")
+        fragments, remarks = fragments_of(model, table, self.padding)
+        notes += remarks
         return alphafold_zip(fragments)

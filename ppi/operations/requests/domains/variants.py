@@ -25,6 +25,7 @@ from ppi.operations.framework.context import Context
 from ppi.operations.framework.fields import source, stored
 from ppi.operations.framework.request import Request
 from ppi.operations.framework.result import Result
+from ppi.operations.requests.domains.lookup_costs import Costs
 from ppi.operations.requests.domains.model_kind import MODEL
 
 
@@ -58,6 +59,13 @@ class VariantsRequest(Request[Result]):
 
     def is_quick(self) -> bool:
         return True
+
+    def estimated_bytes(self, context: Context) -> int:
+        model = context.load(MODEL, self.model)
+        costs, partners = model.cached(Costs), int(model.proteins.partner_counts.max())
+        if self.without:
+            return costs.of_partners(costs.most_domains, partners)
+        return costs.of_sequences(self.sequence, self.fasta, partners)
 
     def run(self, context: Context) -> Result:
         model = context.load(MODEL, self.model)

@@ -1,0 +1,154 @@
+"""A pair's figures as sentences that a biologist can read aloud."""
+
+from collections.abc import Iterator, Mapping
+from decimal import Decimal
+from typing import Any
+
+import numpy as np
+
+from ppi.domains.model.contacts import Basis, Sites
+from ppi.domains.queries.lookup.evidence import LEAST_SHARE, NAMED, Evidence
+from ppi.domains.queries.lookup.index import LookupIndex
+from ppi.domains.queries.lookup.query import LookupQuery
+from ppi.domains.queries.lookup.wording import counted, some_of, titled
+from ppi.domains.queries.sites import LEAST_MOTIF, TIED_NAMED, SiteNames, is_likely, rows
+
+CAUSES = {
+    "neighbours": "the network around the two",
+    "degrees": "how many partners each has",
+    "domains": "what their domains bind in other proteins",
+}
+_GROUNDS = {
+    Basis.NONE: "No evidence speaks for that pair of domains.",
+    Basis.NETWORK: "That choice rests on the network alone.",
+    Basis.KINSHIP: "The two domains are alike, and like domains often touch.",
+    Basis.FUSION: "The two domains are joined in other proteins, and such domains often touch.",
+    Basis.RELATED_STRUCTURES: "Structures show relatives of these two families in contact.",
+    Basis.STRUCTURE: "A structure shows these two families in contact, perhaps in other proteins.",
+    Basis.MOTIF: "That choice rests on a short motif, and motifs often match by accident.",
+}
+
+
+def answer(
+    index: LookupIndex,
+    first: LookupQuery,
+    second: LookupQuery,
+    evidence: Evidence,
+    facts: Mapping[str, Any],
+    refuted: bool,
+    reason: str,
+) -> list[str]:
+    """Whether they are listed, whether and where they touch, and how likely the pair is and why."""
+    model, labels = index.model, (first.label(index), second.label(index))
+    ours, theirs = (
+        titled(label, index.proteins.ids[q.protein])
+        if q.protein is not None and not q.changes
+        else label
+        for label, q in zip(labels, (first, second), strict=True)
+    )
+    if first.found_by == "domains":
+        ours, labels = f"a protein that has just {ours}", ("that protein", labels[1])
+    pair = f"{ours} with {'itself' if ours == theirs else theirs}"
+    if first.changes and first.protein is not None:
+        pair = f"{index.proteins.titled(first.protein)}, of which {ours} is a form, with {theirs}"
+    status = "lists an" if facts["known"] else "lists no"
+    said = [f"The network {status} interaction of {pair}."]
+    said += ["They were tested, and are listed as not interacting."] * bool(refuted)
+    if reason:
+        return [*said, f"The model cannot tell how likely the pair is, since {reason}."]
+    if facts.get("lost") is not None:
+        said.append(
+            f"The chance that the change costs this partner is {_figure(facts['lost'])}, and the "
+            "chances below are lowered by it."
+        )
+    interfaces = _in_words(evidence.sites, model.cached(SiteNames), labels)
+    probability = _figure(facts["probability"])
+    if model.contacts is not None:
+        said.append(
+            f"The chance that they touch directly is {_figure(facts['direct'])}, which is higher "
+            f"than for {min(facts['direct_above'], 0.99):.0%} of the network's interactions."
+        )
+        said += _where(evidence.sites, interfaces)
+        said.append(f"The chance that a screen like this would list the pair is {probability}.")
+    else:
+        said.append(
+            f"If they interact, the method {model.method} predicts a strength of {probability}."
+            if model.setup.numerical
+            else f"The method {model.method} gives the pair a probability of {probability}."
+        )
+        if (threshold := model.setup.threshold) is not None:
+            side = "reaches" if facts["probability"] >= threshold else "is under"
+            said.append(f"That {side} its threshold of {_figure(threshold)} for an interaction.")
+    said += _why(index, evidence, interfaces)
+    return said + ["This method does not tell whether they touch."] * (model.contacts is None)
+
+
+def _where(sites: Sites, interfaces: list[str]) -> Iterator[str]:
+    if not len(sites):
+        yield "Where they would touch is not known, since one of them has no domains."
+        return
+    sure = [
+        f"{text}, with a confidence of {_figure(c)}"
+        for text, c in zip(interfaces, sites.confidence.tolist(), strict=True)
+    ]
+    if is_likely(sites, 1)[0]:
+        yield f"If they touch, it is most likely through {sure[0]}."
+    else:
+        yield f"No interface is likely. The best guess is {sure[0]}."
+    yield _GROUNDS[sites.basis[0]]
+    if tied := [interfaces[entry] for entry in np.flatnonzero(sites.tied)[1:]]:
+        named, more = tied[: TIED_NAMED - 1], len(tied[TIED_NAMED - 1 :])
+        named += [f"{more:,} more"] if more else []
+        yield f"They are about as likely to touch through {'; or '.join(named)}."
+    for motif in np.flatnonzero(sites.basis == Basis.MOTIF)[:1]:
+        if motif and not sites.tied[motif] and sites.confidence[motif] >= LEAST_MOTIF:
+            yield f"They may instead touch through {sure[motif]}."
+
+
+def _why(index: LookupIndex, evidence: Evidence, interfaces: list[str]) -> Iterator[str]:
+    shares = [(share[0], CAUSES.get(cause, cause)) for cause, share in evidence.totals().items()]
+    parts = [
+        f"{share:.0%} on {cause}"
+        for share, cause in sorted(shares, reverse=True)
+        if share >= LEAST_SHARE
+    ]
+    if parts[1:]:
+        yield f"That figure rests {', '.join(parts[:-1])} and {parts[-1]}."
+    elif parts:
+        yield f"That figure rests on {max(shares)[1]}."
+    else:
+        yield "No domain pair of the model speaks for it."
+    sites = evidence.sites[evidence.sites.rank == 0]
+    if index.model.contacts is None and len(sites):
+        support = index.observed.support(sites.domain_a, sites.domain_b, 0)[0][0]
+        yield (
+            f"The domain pair that counts most is {interfaces[0]}. It gives "
+            f"{evidence.shares[0]:.0%} of the figure, and {counted(support, 'known interaction')} "
+            f"{'holds' if support == 1 else 'hold'} it."
+        )
+    if shared := index.proteins.labels[evidence.shared[1]].tolist():
+        yield f"Both bind {some_of(shared, NAMED)}."
+
+
+def _in_words(sites: Sites, names: SiteNames, owners: tuple[str, str]) -> list[str]:
+    """Such as "the Pkinase (PF00069) domain of CDK4 with the Ank (PF00023) domain of CDKN2A"."""
+
+    def side(domain: int, match: int, owner: str) -> str:
+        if match >= 0:
+            start, end = names.spans[match]
+            return f"the motif {names.ids[domain]} at residues {start}–{end} of {owner}"
+        return f"the {titled(names.labels[domain], names.ids[domain])} domain of {owner}"
+
+    return [
+        f"{side(a, match_a, owners[0])} with {side(b, match_b, owners[1])}"
+        for a, match_a, b, match_b in rows(
+            sites.domain_a, sites.match_a, sites.domain_b, sites.match_b
+        )
+    ]
+
+
+def _figure(value: float) -> str:
+    """Two significant digits, without an exponent, and never rounded to 0 or 1."""
+    if 0 < value < 1e-6 or 0.995 <= value < 1:
+        return "under 0.000001" if value < 0.5 else "over 0.99"
+    return f"{Decimal(f'{value:#.2g}'):f}" if value else "0"

@@ -1,0 +1,67 @@
+"""Upper estimates of the memory that a question to a model takes, before it is answered.
+
+The constants are peaks on mentha, with the answer's message (benchmarks/lookup.py costs). A row's
+is raised so that an answer under 100 MiB also takes under a third of a second.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ppi.core.errors import PpiError
+from ppi.domains.model.model import Model
+from ppi.domains.model.motifs import MATCHES
+from ppi.formats.source import File
+
+# Bytes for a row with sentences, a row of a side table, and a possible interface.
+ROW, PLAIN_ROW, SITE = 10_000, 1_000, 300
+# An alignment's or a scan's matrix has a row for each residue.
+_RESIDUE = 20_000
+_MOTIF_SITES_OF_A_PAIR = 10
+# A larger file is not read for an estimate, and counts as more than any server would take on.
+_LARGEST_FILE_READ, UNBOUNDED = 64 * 1024, 2**40
+
+
+class Costs:
+    def __init__(self, model: Model) -> None:
+        counts = np.sort(model.annotation.domain_counts)[::-1]
+        self.most_domains, self._interactions = int(counts[0]), len(model.network.listed)
+        # The most domains that any n proteins have together.
+        self._domains = np.append(0, counts.cumsum()).tolist()
+        self._motif_sites = _MOTIF_SITES_OF_A_PAIR * (MATCHES in model.tables)
+
+    def of_partners(self, domains: int, top: int, details: bool = False) -> int:
+        """Of a protein with so many domains."""
+        top = min(top, len(self._domains) - 1)
+        sites = domains * self._domains[top] + top * self._motif_sites
+        listed = sites + min(top * top // 2, self._interactions) if details else 0
+        return top * ROW + sites * SITE + listed * PLAIN_ROW
+
+    def of_sequences(self, typed: str | None, fasta: Any, top: int, details: bool = False) -> int:
+        """Each may be a variant, whose loss is weighed for every protein."""
+        from ppi.formats.sequences import read_sequences
+
+        table = (
+            {"sequence": [typed or ""]} if fasta is None else read_if_small(read_sequences, fasta)
+        )
+        if table is None:
+            return UNBOUNDED
+        each = self.of_partners(self.most_domains, top, details) + self._domains[-1] * SITE * 5
+        return sum(each + len(sequence) * _RESIDUE for sequence in table["sequence"])
+
+
+def read_if_small(read: Callable[[Any], Any], source: Any) -> pd.DataFrame | None:
+    """A source's table, since a packed file's size says little about its rows."""
+    size = UNBOUNDED
+    if isinstance(source, pd.DataFrame):
+        size = source.memory_usage().sum()
+    elif isinstance(source, File):
+        content = source.content
+        size = len(content) if isinstance(content, bytes) else content.stat().st_size
+    try:
+        return read(source).table if size <= _LARGEST_FILE_READ else None
+    except PpiError:
+        # The run says so, unless the columns that the request chooses put it right.
+        return None
