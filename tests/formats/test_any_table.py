@@ -185,7 +185,7 @@ def test_what_is_left_out_is_counted_with_examples():
         ("<!DOCTYPE html>\n<html>\n<body>Sign in, please</body>\n", "web page"),
         (gzipped("protein_a,protein_b\nA,B\n")[:-9], "damaged or cut short"),
         (zipped({"a.txt": "A B", "b.txt": "C D"}), r"2 files \(a.txt, b.txt\)"),
-        (b"BZh91AY&SY", "packed with bzip2"),
+        (b"BZh91AY&SY", "neither gzip nor zip"),
     ],
     ids=lambda value: value if isinstance(value, str) else "bytes",
 )

@@ -107,7 +107,7 @@ def padding():
 
 
 BOMBS = {
-    "gzip": lambda: gzip.compress(b"#\n" * 50_000_000),
+    "gzip": lambda: gzip.compress(padding()),
     "gzip twice": lambda: gzipped(gzipped(padding())),
     "zip": lambda: zipped({"t": padding()}),
     "excel": lambda: with_sheet(b" " * 100_000_000),

@@ -97,8 +97,7 @@ def test_a_uniprot_export_serves_as_the_protein_table():
 @pytest.mark.parametrize(("limit", "proteins"), [(100, 2), (10_000, 2000)])
 def test_only_a_huge_domain_file_is_cut_to_the_network(monkeypatch, limit, proteins):
     monkeypatch.setattr(domains, "MAX_UNFILTERED_ROWS", limit)
-    for name in ("BLOCK_BYTES", "_BATCH_CELLS"):
-        monkeypatch.setattr(text, name, 2000)
+    monkeypatch.setattr(text, "BLOCK_BYTES", 2000)
     content = tsv((f"P{n:05d}", "IPR000001", "Kringle", "PF00051", 1, 80) for n in range(2000))
     tables = read("P00001 P01999-2\n", content)
     account = tables.screens[0].reads["domains"].account

@@ -17,7 +17,6 @@ TWO_WAYS = "decimal mark or a thousands separator"
 @pytest.fixture(autouse=True)
 def batches_of_a_few_rows(monkeypatch):
     monkeypatch.setattr(text, "BLOCK_BYTES", 200)
-    monkeypatch.setattr(text, "_BATCH_CELLS", 1)
 
 
 def table_with(header, first, filler, last, delimiter):

@@ -10,7 +10,7 @@ from ppi.core.errors import InputError
 from ppi.core.runtime import Runtime
 from ppi.formats.choices import choices_in_force
 from ppi.formats.source import File, Source, as_file
-from ppi.formats.tables.columnar import FrameTable, ParquetTable
+from ppi.formats.tables.columnar import FrameTable, read_parquet
 from ppi.formats.tables.table import Table
 from ppi.formats.tables.text import TextTable
 from ppi.formats.tables.unpacking import unpacked
@@ -35,13 +35,15 @@ def open_table(
             table = FrameTable(source, role, runtime)
         elif isinstance(source, str | os.PathLike | File):
             file = as_file(source)
-            kind, stream = stack.enter_context(unpacked(file))
+            kind, stream = stack.enter_context(unpacked(file, runtime))
             if kind == "excel":
                 from ppi.formats.tables.excel import excel_table
 
                 table = excel_table(stream, file.name, runtime, input, fits)
+            elif kind == "parquet":
+                table = FrameTable(read_parquet(stream, file.name), file.name, runtime)
             else:
-                table = (TextTable if kind == "text" else ParquetTable)(stream, file.name, runtime)
+                table = TextTable(stream, file.name, runtime)
         else:
             raise InputError(f"Give a path or a DataFrame, not a {type(source).__name__}.", role)
         table.input = input

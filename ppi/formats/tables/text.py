@@ -1,9 +1,10 @@
-"""A text table, streamed in blocks of whole lines."""
+"""Delimited text, streamed in blocks. Arrow splits the lines, and the csv module quoted cells."""
 
+import csv
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import chain, islice
 from typing import IO
@@ -12,26 +13,22 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ppi.core.runtime import Runtime
+from ppi.core.runtime import Runtime, thread_map
 from ppi.formats.tables.batch import PADDING, Batch, as_mask, joined
-from ppi.formats.tables.blocks import Block, BlockReader, a_step_ahead, end_outside_quotes
-from ppi.formats.tables.cells import matches
-from ppi.formats.tables.parsing import Records, any_starts, may_hold_no_data, plain_columns, records
+from ppi.formats.tables.blocks import Block, read_blocks
+from ppi.formats.tables.reading import NOT_UTF_8
 from ppi.formats.tables.table import HEAD_ROWS, Escaped, Row, Table
 from ppi.formats.tables.unpacking import MIB
 
-BLOCK_BYTES = 4 * MIB
-# Small batches are joined up to this size, since each step on a batch has a fixed cost.
-_BATCH_CELLS, _BATCH_BLOCKS = 500_000, 16
-# Past this many columns, Arrow's cost for each makes the way for ragged rows the quicker.
-_FEW_COLUMNS = 512
+BLOCK_BYTES = 2 * MIB
+# Blocks are split side by side, and then joined, since each step on a batch has a fixed cost.
+_BLOCKS_A_BATCH = 8
+_MOST_LINES_A_ROW = 200
 # An apostrophe before these keeps a cell from being run as a formula, or skipped as a comment.
 _ESCAPED = r"^'('*\s*[=+\-@#\t\r])"
 _NO_TABLES = {
     r"(?is)<(?:\?xml.*?<)?graphml": "GraphML. Export the network as SIF or as a table of edges",
-    r"(?s)<.*?interproscan-version": "InterProScan's XML. Give its TSV (-f tsv)",
-    r'(?s)\{.*?"interproscan-version"': "InterProScan's JSON. Give its TSV (-f tsv)",
-    r"(?s)##gff-version.*?##interproscan": "InterProScan's GFF3. Give its TSV (-f tsv)",
+    r"(?s)[<{#].*?interproscan-version": "InterProScan's XML, JSON or GFF3. Give its TSV (-f tsv)",
     r"##gff-version": "GFF, which is not read. Give the TSV of the tool that wrote it",
     r"(?i)<(?:!doctype|html|\?xml)": "a web page or XML, not a table. Give TSV or CSV",
     r'(?:\[\s*)?\{\s*"[^"\n]*"\s*:': "JSON, not a table. Give TSV or CSV",
@@ -41,105 +38,119 @@ _NO_TABLES = {
 class TextTable(Table):
     def __init__(self, stream: IO[bytes], name: str, runtime: Runtime) -> None:
         super().__init__(name, runtime)
-        self._reader = BlockReader(stream, name, BLOCK_BYTES)
-        self._unread = iter(self._reader)
-        first = self._as_utf_8(next(self._unread, Block(1, 1, b"\n")))
-        self._first = first.below(len(first.data) - len(first.data.lstrip(b"\n")))
-        top = self._first.data[: -len(self._first.data.split(b"\n", 2 * HEAD_ROWS)[-1]) or None]
-        self._top = top[: end_outside_quotes(top, len(top)) or None] or b"\n"
-        self._heads: dict[str, tuple[list[Row], dict[int, int]]] = {}
+        blocks = read_blocks(stream, name, BLOCK_BYTES, self.remember_undecoded)
+        first = next(blocks, Block(1, pa.array(["\n"])))
+        self._unread = chain([first], blocks)
+        self._top = first.below(pc.index(pc.not_equal(first.lines, "\n"), True).as_py())
+        top = self._top.lines[: 2 * HEAD_ROWS].to_pylist()
+        if 4 * top[0].count("\0") > len(top[0]):  # UTF-16, marked or not
+            raise self.error(NOT_UTF_8, 1)
         for pattern, format in _NO_TABLES.items():
-            if re.match(pattern, top[:2000].decode(errors="replace").lstrip()):
+            if re.match(pattern, "".join(top[:50])[:2000].lstrip()):
                 raise self.error(f"This is {format}.")
-        self.delimiter = _likeliest_delimiter(self._top.decode().split("\n"))
+        self.delimiter = _likeliest_delimiter([line[:-1] for line in top])
+        self._heads: dict[str, list[Row]] = {}
 
     @property
     def head(self) -> list[Row]:
         if self.delimiter not in self._heads:
-            found, first = records(self._top, self.delimiter), self._first.first_line
-            widths = dict(zip((first + found.lines).tolist(), found.widths.tolist(), strict=True))
-            self._heads[self.delimiter] = list(islice(_as_rows(found, first), HEAD_ROWS)), widths
-        if not self._heads[self.delimiter][0]:
+            rows = self._rows_at(self._top, range(len(self._top.lines)))
+            self._heads[self.delimiter] = list(islice(filter(_is_filled, rows), HEAD_ROWS))
+        if not self._heads[self.delimiter]:
             raise self.error("The file is empty.")
-        return self._heads[self.delimiter][0]
+        return self._heads[self.delimiter]
 
     def unnamed_columns(self, header: Row) -> int:
-        width = self._heads[self.delimiter][1].get(header.line, 0)
-        return 0 if self.delimiter == " " else max(width - len(header.cells), 0)
+        line = self._top.lines[header.line - self._top.first_line].as_py()
+        ending = line[len(line.rstrip(PADDING + self.delimiter + '"')) :]
+        return 0 if self.delimiter == " " else ending.count(self.delimiter)
 
     def lines(self) -> Iterator[tuple[int, str]]:
-        for block in map(self._as_utf_8, self._blocks(0)):
-            yield from enumerate(block.data.decode().split("\n")[:-1], block.first_line)
+        for block in self._unread:
+            yield from enumerate(pc.ascii_rtrim(block.lines, "\n").to_pylist(), block.first_line)
 
     def rows(self, after: int = 0) -> Iterator[Row]:
-        for block in map(self._as_utf_8, self._blocks(after)):
-            yield from _as_rows(records(block.data, self.delimiter), block.first_line)
+        for block in (block.below(after) for block in self._unread):
+            yield from filter(_is_filled, self._rows_at(block, range(len(block.lines))))
 
     def batches(
         self, columns: Mapping[str, int], after: int = 0, width: int | None = None
     ) -> Iterator[Batch]:
-        self._reader.size = max(self._reader.size, min(len(columns) * 8192, 8 * MIB))
-        pending: list[Batch] = []
-        parse = partial(self._parse, columns, width)
-        for batch, odd_rows in a_step_ahead(parse, self._blocks(after)):
-            if odd_rows and len(odd := self.batch_of(odd_rows, columns, width)):
-                batch = joined([batch, odd])
+        while blocks := [block.below(after) for block in islice(self._unread, _BLOCKS_A_BATCH)]:
+            plain, odd = zip(*thread_map(partial(self._split, columns, width), blocks), strict=True)
+            batch = joined(plain)
+            if rows := list(filter(_is_filled, chain(*odd))):
+                batch = joined([batch, self.batch_of(rows, columns, width)])
                 batch = batch.take(np.argsort(batch.lines))
-            pending += [batch] if len(batch) else []
-            cells = sum(map(len, pending)) * len(columns)
-            if cells >= _BATCH_CELLS or len(pending) == _BATCH_BLOCKS:
-                yield joined(pending)
-                pending = []
-        if pending:
-            yield joined(pending)
+            if len(batch):
+                yield batch
 
-    def _parse(
+    def _split(
         self, columns: Mapping[str, int], width: int | None, block: Block
     ) -> tuple[Batch, list[Row]]:
-        """The rows of data; and apart from them, those that start with # or are too wide."""
-        positions, odd_rows = list(columns.values()), []
-        few = len(positions) <= _FEW_COLUMNS
-        cells = plain_columns(block.data, self.delimiter, positions, width) if few else None
-        # Where the cells that are used are ASCII, the rest of the block may hold anything.
-        is_ascii = cells is not None and cells.buffers()[2].to_pybytes().isascii()
-        if not is_ascii and (decoded := self._as_utf_8(block)) != block:
-            return self._parse(columns, width, decoded)
-        if cells is not None and len(cells) == block.line_count * len(positions):
-            lines = np.arange(block.line_count)
+        """The lines that need only be split; and as rows, those that need a closer look."""
+        if self.delimiter == " ":
+            lists = pc.utf8_split_whitespace(pc.utf8_trim(block.lines, PADDING))
         else:
-            found = records(block.data, self.delimiter)
-            rows = np.arange(len(found.lines))
-            limit = np.inf if width is None else width
-            if may_hold_no_data(found.columns(rows, [0])) or found.widths.max() > limit:
-                found = found.trimmed()
-                odd = (found.widths > limit) | matches(found.columns(rows, [0]), "^[#`]")
-                odd_rows = [_row(found, int(row), block.first_line) for row in np.flatnonzero(odd)]
-                rows = np.flatnonzero(~odd & (found.widths > 0))
-            lines, cells = found.lines[rows], found.columns(rows, positions)
-        if any_starts(cells, b"'"):
-            cells = pc.replace_substring_regex(cells, _ESCAPED, r"\1")
-        arrays = {key: cells.slice(at * len(lines), len(lines)) for at, key in enumerate(columns)}
-        return Batch(self, block.first_line + lines, arrays), odd_rows
+            lists = pc.split_pattern(block.lines, self.delimiter)
+        cells, bounds = lists.values, lists.offsets.to_numpy()
+        starts, widths = bounds[:-1], np.diff(bounds)
+        no_id = pc.match_substring_regex(block.lines, f'^[{PADDING}"]*[#`\t\n{self.delimiter}]')
+        is_odd = as_mask(no_id) | (widths > (width or np.inf))
+        # A quote that is still open at a cell's end hides a delimiter or a line break.
+        unpadded = pc.ascii_ltrim(cells, " ") if self.delimiter in ",;" else cells
+        quoted = np.flatnonzero(as_mask(pc.starts_with(unpadded, '"')))
+        closed = pc.match_substring_regex(cells.take(quoted), r'^ *"[^"]*"\s*$')
+        is_odd[np.searchsorted(starts, quoted[~as_mask(closed)], "right") - 1] = True
+        odd = list(self._rows_at(block, np.flatnonzero(is_odd).tolist()))
+        is_odd[[row.line - block.first_line for row in odd]] = True
+        rows, places = np.flatnonzero(~is_odd), np.array(list(columns.values()))[:, None]
+        wanted = pa.array((starts[rows] + places).ravel(), mask=(places >= widths[rows]).ravel())
+        found = pc.ascii_trim(cells.take(wanted).fill_null(""), " \n")
+        if len(quoted):
+            found = pc.if_else(pc.starts_with(found, '"'), pc.ascii_trim(found, '"'), found)
+        if pc.starts_with(found, "'").true_count:
+            found = pc.replace_substring_regex(found, _ESCAPED, r"\1")
+        arrays = {key: found.slice(at * len(rows), len(rows)) for at, key in enumerate(columns)}
+        return Batch(self, block.first_line + rows, arrays), odd
 
-    def _blocks(self, after: int) -> Iterator[Block]:
-        for block in chain([self._first], self._unread):
-            self.step(block.first_line)
-            if (wanted := block.below(after)).data:
-                yield wanted
+    def _rows_at(self, block: Block, places: Sequence[int]) -> Iterator[Row]:
+        """A row for each of these lines. One that a quoted cell runs into gets an empty row."""
+        lines, end = block.lines.to_pylist() if places else [], 0
+        for at in places:
+            if at < end:
+                continue
+            if '"' in lines[at]:
+                cells, count = _quoted_row(lines[at : at + _MOST_LINES_A_ROW], self.delimiter)
+            else:
+                cells, count = lines[at].split(self.delimiter.strip(" ") or None), 1
+            cells = [cell.strip(PADDING) for cell in cells]
+            if "'" in lines[at]:
+                cells = [Escaped(cell[1:]) if re.match(_ESCAPED, cell) else cell for cell in cells]
+            while cells and not cells[-1]:
+                cells.pop()
+            yield Row(block.first_line + at, cells)
+            end = at + count
+            yield from (Row(block.first_line + taken, []) for taken in range(at + 1, end))
 
-    def _as_utf_8(self, block: Block) -> Block:
-        data = block.data
-        try:
-            ends = pa.py_buffer(np.array([0, len(data)], np.int32))
-            pa.StringArray.from_buffers(1, ends, pa.py_buffer(data)).validate(full=True)
-        except pa.ArrowInvalid:
-            text = data.decode(errors="replace")
-            self.remember_undecoded(enumerate(text.split("\n"), block.first_line))
-            data = text.encode()
-        # That byte starts the accents that macOS stores apart from their letters.
-        if b"\xcc" in data:
-            data = unicodedata.normalize("NFC", data.decode()).encode()
-        return block._replace(data=data)
+
+def _is_filled(row: Row) -> bool:
+    return bool(row.cells)
+
+
+def _quoted_row(lines: Sequence[str], delimiter: str) -> tuple[list[str], int]:
+    """The cells of the row that starts these lines, and how many lines it takes."""
+    first = " ".join(lines[0].split()) if delimiter == " " else lines[0]
+    is_open = bool(first.count('"') % 2)
+    source = [first, *lines[1:]] if is_open else [first]
+    reader = csv.reader(source, delimiter=delimiter, skipinitialspace=True, strict=is_open)
+    with suppress(csv.Error):
+        cells = next(reader)
+        # A stray quote must not swallow the whole rows below it.
+        widths = {line.count(delimiter) + 1 for line in lines[: reader.line_num] if line != "\n"}
+        if reader.line_num == 1 or len(widths) > 1 or min(widths) < len(cells):
+            return cells, reader.line_num
+    return [re.sub(r'^ *"([^"]*)"\s*$', r"\1", cell) for cell in first.split(delimiter)], 1
 
 
 def _likeliest_delimiter(lines: Sequence[str]) -> str:
@@ -161,23 +172,3 @@ def _likeliest_delimiter(lines: Sequence[str]) -> str:
     commas_are_decimal = all("," not in decimal.sub("", line) for line in data if "," in line)
     best = max("\t; ," if commas_are_decimal else "\t;, ", key=agreement)
     return best if agreement(best)[0] and not (best == " " and tabs[-1]) else "\t"
-
-
-def _as_rows(found: Records, first_line: int) -> Iterator[Row]:
-    found = found.trimmed()
-    cells = found.cells.to_numpy(zero_copy_only=False).tolist()
-    for index in np.flatnonzero(as_mask(pc.starts_with(found.cells, "'"))):
-        cells[index] = _as_typed(cells[index])
-    spans = (first_line + found.lines, found.starts, found.starts + found.widths)
-    for line, start, end in zip(*(numbers.tolist() for numbers in spans), strict=True):
-        if end > start:
-            yield Row(line, cells[start:end])
-
-
-def _row(found: Records, row: int, first_line: int) -> Row:
-    cells = found.cells.slice(found.starts[row], found.widths[row]).to_pylist()
-    return Row(first_line + int(found.lines[row]), list(map(_as_typed, cells)))
-
-
-def _as_typed(cell: str) -> str:
-    return Escaped(cell[1:]) if re.match(_ESCAPED, cell) else cell

@@ -1,16 +1,16 @@
-"""From a file to its plain bytes, through whatever packs them, within stated limits."""
+"""From a file to its plain bytes, through gzip or zip, within stated limits."""
 
 import gzip
 import io
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
 from typing import IO, Any, Literal
 
-from ppi.core.errors import InputError, LimitError
+from ppi.core.errors import InputError, LimitError, PpiError
+from ppi.core.runtime import Runtime
 from ppi.formats.source import File
 
 MIB = 1 << 20
@@ -23,16 +23,8 @@ _MAX_LAYERS = 3
 
 Kind = Literal["text", "excel", "parquet"]
 _GZIP, _ZIP, _OLD_EXCEL, _PARQUET = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1\x15"
-_OTHER_PACKINGS = {
-    b"BZh91AY": "bzip2",
-    b"\xfd7zXZ": "xz",
-    b"\x28\xb5\x2f\xfd": "zstd",
-    b"7z\xbc\xaf": "7-Zip",
-    b"Rar!\x1a": "RAR",
-}
+_OTHER_PACKINGS = (b"BZh91AY", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"7z\xbc\xaf", b"Rar!\x1a")
 _SIDE_FILE = re.compile(r"(?i)([_-]negative([_-]?\d+)?|(^|/)(read_?me|licen[cs]e))(\.\w+)?$")
-# zipfile also raises RuntimeError for a password, and ValueError for a damaged directory.
-_DAMAGE = (OSError, EOFError, zlib.error, zipfile.BadZipFile, RuntimeError, ValueError)
 
 
 def unpacked_limit(packed: int) -> int:
@@ -52,50 +44,63 @@ def damaged(name: str, cause: object) -> InputError:
     return InputError(f"The file is damaged or cut short ({str(cause)[:200]}).", name)
 
 
-@dataclass
-class _Size:
-    bytes: int = 0
+@contextmanager
+def failing_as_damaged(name: str, *others: type[Exception]) -> Iterator[None]:
+    """Turns a library's failure on a file into an error for users."""
+    try:
+        yield
+    except PpiError:
+        raise
+    # zipfile raises RuntimeError for a password, and ValueError for a damaged directory.
+    except (OSError, EOFError, RuntimeError, ValueError, KeyError, *others) as error:
+        raise damaged(name, error) from None
 
 
 class _Metered(io.RawIOBase):
-    """Counts a stream's bytes, and turns its failures into errors for users."""
+    """A stream that counts its bytes, and gives the count to `watch` after each read."""
 
-    def __init__(self, stream: Any, name: str, packed: _Size | None = None) -> None:
-        self._stream, self._name, self._packed = stream, name, packed
-        self.size = _Size()
+    def __init__(self, stream: Any, name: str, watch: Callable[[int], None] | None = None) -> None:
+        self._stream, self._name, self._watch, self._count = stream, name, watch, 0
 
     def readable(self) -> bool:
         return True
 
+    def tell(self) -> int:
+        return self._count
+
     def readinto(self, buffer: Any) -> int:
-        try:
+        with failing_as_damaged(self._name, zlib.error, zipfile.BadZipFile):
             size = self._stream.readinto(buffer)
-        except InputError:
-            raise
-        except _DAMAGE as error:
-            raise damaged(self._name, error) from None
-        self.size.bytes += size
-        if self._packed:
-            check_unpacked_size(self._name, self.size.bytes, self._packed.bytes)
+        self._count += size
+        if self._watch:
+            self._watch(self._count)
         return size
 
 
 @contextmanager
-def unpacked(file: File) -> Iterator[tuple[Kind, IO[bytes]]]:
-    """What a file holds, and a stream of it. Only text may be a stream that cannot seek."""
+def unpacked(file: File, runtime: Runtime | None = None) -> Iterator[tuple[Kind, IO[bytes]]]:
+    """What a file holds, and a stream of it. Text cannot seek, and reading it reports progress."""
+    name, runtime = file.name, runtime or Runtime()
     with ExitStack() as stack:
-        try:
-            content = _unwrap(stack.enter_context(_open(file)), file.name, stack)
-        except InputError:
-            raise
-        except _DAMAGE as error:
-            raise damaged(file.name, error) from None
-        yield content
+        stream = stack.enter_context(_open(file))
+        size = stream.seek(0, io.SEEK_END) - stream.seek(0) if stream.seekable() else 0
+        stream = outermost = io.BufferedReader(stream if size else _Metered(stream, name))
+
+        def watch(count: int) -> None:
+            # Every layer is held to the outermost size, or packing twice would square the limit.
+            check_unpacked_size(name, count, size or outermost.tell())
+            runtime.step(f"Reading {name}", outermost.tell(), size)
+
+        with failing_as_damaged(name, zipfile.BadZipFile):
+            kind, stream = _unwrap(stream, name, stack, watch)
+        if kind == "text" and stream is outermost:
+            stream = io.BufferedReader(_Metered(stream, name, watch))
+        yield kind, stream
 
 
 def _open(file: File) -> Any:
     if isinstance(file.content, bytes):
-        return io.BufferedReader(io.BytesIO(file.content))
+        return io.BytesIO(file.content)
     try:
         if file.content.as_posix() == "/dev/stdin":  # which Windows lacks
             return open(0, "rb", closefd=False)
@@ -105,66 +110,38 @@ def _open(file: File) -> Any:
         raise InputError(f"Cannot open it: {cause}.", file.name) from None
 
 
-def _unwrap(stream: Any, name: str, stack: ExitStack) -> tuple[Kind, IO[bytes]]:
-    # Every layer is held to the outermost size, or packing twice would square the limit.
-    packed: _Size | None = None
+def _unwrap(
+    stream: Any, name: str, stack: ExitStack, watch: Callable[[int], None]
+) -> tuple[Kind, IO[bytes]]:
     for _ in range(_MAX_LAYERS):
         start = stream.peek(8)
         if start.startswith(_GZIP):
-            if stream.seekable():
-                _check_stated_gzip_size(stream, name)
-            outer = _Metered(stream, name)
-            packed = packed or outer.size
-            inner: Any = gzip.GzipFile(fileobj=io.BufferedReader(outer))
+            inner: Any = gzip.GzipFile(fileobj=stream)
         elif start.startswith(_ZIP):
-            stream = _seekable(stream, name)
-            packed = packed or _Size(stream.seek(0, io.SEEK_END))
-            archive = stack.enter_context(zipfile.ZipFile(stream))
+            archive = stack.enter_context(zipfile.ZipFile(stream := _seekable(stream, name)))
             stated = sum(member.file_size for member in archive.infolist())
-            check_unpacked_size(name, stated, packed.bytes)
+            check_unpacked_size(name, stated, stream.seek(0, io.SEEK_END))
             if "xl/workbook.xml" in archive.namelist():
                 return "excel", stream
             inner = archive.open(_only_member(archive, name))
+        elif start.startswith((_OLD_EXCEL, _PARQUET)):
+            return "parquet" if start.startswith(_PARQUET) else "excel", _seekable(stream, name)
+        elif start.startswith(_OTHER_PACKINGS):
+            raise InputError("It is packed, but with neither gzip nor zip. Unpack it first.", name)
         else:
-            kind = _kind(start, name)
-            return kind, stream if kind == "text" else _seekable(stream, name)
-        stream = io.BufferedReader(_Metered(stack.enter_context(inner), name, packed), MIB)
+            return "text", stream
+        stream = io.BufferedReader(_Metered(stack.enter_context(inner), name, watch))
     raise InputError("It is packed over and over. Unpack it first.", name)
-
-
-def _check_stated_gzip_size(stream: Any, name: str) -> None:
-    """Refuse before any row is parsed. A file that was cut short states nonsense, so try it out."""
-    packed = stream.seek(0, io.SEEK_END)
-    stream.seek(max(packed - 4, 0))
-    stated = int.from_bytes(stream.read(4), "little")
-    stream.seek(0)
-    if stated > unpacked_limit(packed):
-        outer = _Metered(stream, name)
-        trial = _Metered(gzip.GzipFile(fileobj=io.BufferedReader(outer)), name, outer.size)
-        while trial.read(MIB):
-            pass
-        stream.seek(0)
-
-
-def _kind(start: bytes, name: str) -> Kind:
-    for magic, packing in _OTHER_PACKINGS.items():
-        if start.startswith(magic):
-            raise InputError(f"It is packed with {packing}. Unpack it, or use gzip.", name)
-    if start.startswith(_OLD_EXCEL):
-        return "excel"
-    return "parquet" if start.startswith(_PARQUET) else "text"
 
 
 def _seekable(stream: Any, name: str) -> Any:
     if stream.seekable():
         return stream
     held = io.BytesIO()
-    while block := stream.read(MIB):
-        held.write(block)
+    while held.write(stream.read(MIB)):
         if held.tell() > MAX_HELD_BYTES:
             limit = MAX_HELD_BYTES // MIB
             raise LimitError(f"{name}: Past {limit} MiB, it cannot be read packed or from a pipe.")
-    held.seek(0)
     return held
 
 
@@ -172,11 +149,7 @@ def _only_member(archive: zipfile.ZipFile, name: str) -> zipfile.ZipInfo:
     """The archive's one file, not counting what macOS adds, or what IntAct puts beside it."""
     if {"content.xml", "xl/workbook.bin"} & set(archive.namelist()):
         raise InputError("Save this kind of workbook as .xlsx or as CSV.", name)
-    members = [
-        member
-        for member in archive.infolist()
-        if not member.is_dir() and not member.filename.rpartition("/")[2].startswith(".")
-    ]
+    members = [m for m in archive.infolist() if not re.search(r"/$|(^|/)\.[^/]*$", m.filename)]
     members = [each for each in members if not _SIDE_FILE.search(each.filename)] or members
     if len(members) != 1:
         listing = ", ".join(member.filename for member in members[:5]) or "none"
