@@ -5,14 +5,15 @@ HMMER's parser can crash on a damaged file, which must not end a server, so a ch
 
 import codecs
 import io
-from collections.abc import Generator, Iterator
-from contextlib import closing
+from collections.abc import Iterator, Sized
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ppi.core.account import Account
 from ppi.core.child import Child, ChildDiedError
 from ppi.core.errors import InputError, StateError
 from ppi.core.runtime import Runtime
+from ppi.formats.result import Read
 from ppi.formats.source import File
 from ppi.formats.tables.unpacking import MIB, unpacked
 
@@ -33,45 +34,36 @@ def read_hmms(file: File, *, runtime: Runtime | None = None) -> "OptimizedProfil
             'Scanning a new sequence needs pyhmmer. Install ppi with its "sequences" extra.'
         ) from error
 
-    runtime, alphabet = runtime or Runtime(), Alphabet.amino()
+    alphabet = Alphabet.amino()
     profiles, background = OptimizedProfileBlock(alphabet), Background(alphabet)
+    parts = [file]
+    if isinstance(file.content, Path) and file.content.is_dir():
+        paths = [*file.content.glob("[!.]*.hmm"), *file.content.glob("[!.]*.hmm.gz")]
+        parts = [File(str(path), path) for path in sorted(paths)]
     with Child() as child:
-        for part in _files_of(file):
-            with closing(_parsed_by(child, part)) as hmms:
-                for hmm in hmms:
-                    runtime.step("Reading HMMs", len(profiles))
-                    profiles.append(hmm.to_profile(background).to_optimized())
+        for part in parts:
+            for records in _records_in(part, runtime):
+                try:
+                    hmms = child.call(f"{__name__}:_parse_all", records, part.name)
+                except ChildDiedError:
+                    raise InputError(_NOT_HMMS, part.name) from None
+                profiles.extend(hmm.to_profile(background).to_optimized() for hmm in hmms)
     if not profiles:
         raise InputError("It holds no HMM.", file.name)
     return profiles
 
 
-def _parsed_by(child: Child, file: File) -> Generator["HMM", None, None]:
-    """The child parses each block of records while this process takes in the one before."""
-    started = False
-    try:
-        for records in _records_in(file):
-            child.start(f"{__name__}:_parse_all", records, file.name)
-            if started:
-                yield from child.wait()
-            started = True
-        if started:
-            yield from child.wait()
-    except ChildDiedError:
-        raise InputError(_NOT_HMMS, file.name) from None
+def hmms_read(file: File, profiles: Sized) -> Read:
+    """For the line on how the file was read."""
+    from pandas import DataFrame
+
+    return Read(DataFrame(), Account(len(profiles)), "hmmer", file.name, unit="HMM")
 
 
-def _files_of(file: File) -> list[File]:
-    if not (isinstance(file.content, Path) and file.content.is_dir()):
-        return [file]
-    paths = [*file.content.glob("[!.]*.hmm"), *file.content.glob("[!.]*.hmm.gz")]
-    return [File(str(path), path) for path in sorted(paths)]
-
-
-def _records_in(file: File) -> Iterator[list[bytes]]:
+def _records_in(file: File, runtime: Runtime | None) -> Iterator[list[bytes]]:
     """Split here, because HMMER takes some files that are cut short for whole ones."""
     rest = b""
-    with unpacked(file) as (_, stream):
+    with unpacked(file, runtime) as (_, stream):
         while len(rest) < _LARGEST_RECORD and (block := stream.read(MIB)):
             *records, rest = (rest + block).split(b"\n//")
             yield records

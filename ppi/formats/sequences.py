@@ -7,6 +7,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from ppi.core.runtime import Runtime
+from ppi.core.sequences import check_protein
 from ppi.formats.dialects.domain_table import PROTEIN_NAMES
 from ppi.formats.result import Read
 from ppi.formats.source import Source
@@ -59,6 +60,7 @@ def _add(table: Table, sequences: dict[str, str], record: _Record) -> None:
     if sequence and not (sequence.isascii() and sequence.isalpha()):
         wrong = re.findall("[^A-Za-z]", sequence)[0]
         raise table.error(f"The sequence of {protein[:60]} holds {wrong!r}, no amino acid.", line)
+    check_protein(protein, sequence.upper(), table.name, line)
     example = [f"line {line}: {protein}"]
     if not sequence:
         table.account.leave_out("no sequence", 1, example)

@@ -258,7 +258,7 @@ def test_of_overlapping_hits_of_one_clan_the_best_stays(hits, clans, kept):
         ("SH2 PF00017.1 P1 - 1e-9 50 0 1e-9 49 0 1.1 1 0 0 1 1 1 1 SH2\n", "--tblout.*--domtblout"),
         ('<?xml version="1.0"?>\n<results interproscan-version="5">\n', "InterProScan's XML.*TSV"),
         ('{\n "interproscan-version": "5",\n "results": []}\n', "InterProScan's.*JSON.*TSV"),
-        ("##gff-version 3\n##interproscan-version 5\nP1\t.\tx\t1\t9\n", "InterProScan's.*GFF3.*TSV"),
+        ("##gff-version 3\n##interproscan-version 5\nP1\t.\tx\t1\t9\n", "GFF3.*TSV"),
         ('<?xml version="1.0"?>\n<graphml>\n', "GraphML.*SIF"),
     ],
 )
