@@ -14,7 +14,6 @@ from typing import Any, TypeVar
 
 import httpx
 import socksio
-import tenacity
 import truststore
 
 from ppi.core.errors import InputError, NotFoundError, UnavailableError
@@ -139,30 +138,20 @@ class Fetcher:
             raise _PassingError(str(error) or type(error).__name__) from error
 
     def _retried(self, url: str, attempt: Callable[[], Value]) -> Value:
-        retrying = tenacity.Retrying(
-            retry=tenacity.retry_if_exception(
-                lambda error: (
-                    isinstance(error, _PassingError) and error.pause <= LONGEST_PAUSE_SECONDS
-                )
-            ),
-            stop=tenacity.stop_after_attempt(ATTEMPTS),
-            wait=_pause,
-            sleep=self._sleep,
-            reraise=True,
-        )
-        try:
-            return retrying(attempt)
-        except _PassingError as error:
-            later = f"in {error.pause / 60:.0f} minutes" if error.pause >= 120 else "later"
-            raise UnavailableError(
-                f"Cannot fetch {url}: {error}. Try again {later}; what has arrived is kept."
-            ) from None
-
-    def _sleep(self, seconds: float) -> None:
-        stage = f"Waiting {seconds:.0f} s to try again"
-        self.runtime.step(stage)
-        self.runtime.cancelled.wait(seconds)
-        self.runtime.step(stage)
+        """With doubling pauses, or as long as the server asks."""
+        tried = 0
+        while True:
+            try:
+                return attempt()
+            except _PassingError as error:
+                if (tried := tried + 1) == ATTEMPTS or error.pause > LONGEST_PAUSE_SECONDS:
+                    later = f"in {error.pause / 60:.0f} minutes" if error.pause >= 120 else "later"
+                    cause = f"{error}. Try again {later}; what has arrived is kept."
+                    raise UnavailableError(f"Cannot fetch {url}: {cause}") from None
+                seconds = max(error.pause, FIRST_PAUSE_SECONDS * 2 ** (tried - 1))
+            self.runtime.step(stage := f"Waiting {seconds:.0f} s to try again")
+            self.runtime.cancelled.wait(seconds)
+            self.runtime.step(stage)
 
     def _check_gzip(self, path: Path) -> None:
         with path.open("rb") as file:
@@ -206,11 +195,6 @@ def _is_web_page(response: httpx.Response) -> bool:
     """Some servers call every answer HTML, so the content has the last word."""
     is_called_html = "text/html" in response.headers.get("content-type", "")
     return is_called_html and response.read().lstrip().startswith(b"<")
-
-
-def _pause(state: tenacity.RetryCallState) -> float:
-    error = state.outcome and state.outcome.exception()
-    return max(getattr(error, "pause", 0), FIRST_PAUSE_SECONDS * 2 ** (state.attempt_number - 1))
 
 
 def _asked_pause(headers: httpx.Headers) -> float:

@@ -125,8 +125,8 @@ def _values(table: Table, layout: Layout, roles: tuple[str, str]) -> pd.DataFram
 
 
 def _holds_words(rows: Batch, key: str) -> bool:
-    """By all its cells, unless it plainly starts with numbers. A few words are an error."""
-    if all(is_number(str(cell)) for cell in rows.columns[key][:30].to_pylist()):
+    """By all its cells, unless most of the first are numbers. A few words are an error."""
+    if sum(is_number(str(cell)) for cell in rows.columns[key][:40].to_pylist()) > 20:
         return False
     cells = rows.text(key)
     return bool((~matches(cells, _NO_WORD)).sum() > matches(cells, _NUMBER).sum())
