@@ -1,18 +1,18 @@
 """The dot plot of an enrichment table."""
 
 import textwrap
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.colors import PowerNorm
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
 
 from ppi.enrichment.analysis import SIGNIFICANT
 from ppi.reports.figures import NARROW, new_figure
 from ppi.reports.set_names import named_sets
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
 
 _MOST_SETS = 20
 _MOST_LISTS = 16
@@ -27,13 +27,11 @@ _EFFECTS = {
 }
 
 
-def dot_plot(table: pd.DataFrame) -> "Figure":
+def dot_plot(table: pd.DataFrame) -> Figure:
     """The best sets by their effect or, for several lists, the best of each by list."""
     several = "list" in table and table["list"].nunique() > 1
-    if "namespace" in table:  # Two libraries may have a term in common.
-        table = table.assign(key=table["namespace"] + "\n" + table["term"])
-    else:
-        table = table.assign(key=table["term"])
+    # Two libraries may have a term in common.
+    table = table.assign(key=table.get("namespace", "") + "\n" + table["term"])
     shown = named_sets(_best_of_lists(table) if several else table.head(_MOST_SETS))
     rows, terms = pd.factorize(shown["key"])
     figure = new_figure(NARROW, max(3.4, 1.2 + 0.32 * len(terms)))
@@ -49,14 +47,13 @@ def dot_plot(table: pd.DataFrame) -> "Figure":
         axes.set_xticks(range(len(names)), labels, rotation=turn)
         axes.set(xlim=(-0.6, len(names) - 0.4), xlabel="list")
     else:
-        effect = _effect(shown)
-        (label, by_chance), across = _EFFECTS[effect], shown[effect].to_numpy()
+        (label, by_chance), across = _EFFECTS[_effect(shown)], shown[_effect(shown)].to_numpy()
         axes.axvline(by_chance, color="0.5", linewidth=0.8)
-        axes.set_xlabel(
-            label + "".join(f", list {name}"[:40] for name in shown.get("list", [])[:1])
-        )
+        axes.set_xlabel(label + (f", list {shown['list'].iloc[0]}"[:40] if "list" in shown else ""))
         axes.margins(x=0.08)
-    labels = [_label(name) for name in shown.drop_duplicates("key")["set"]]
+    # On two lines at most, so that the plot stays narrow enough for a phone.
+    wrapper = textwrap.TextWrapper(32, max_lines=2, placeholder=" …")
+    labels = shown.drop_duplicates("key")["set"].map(wrapper.fill)
     axes.set_yticks(range(len(terms)), labels, fontsize=9, linespacing=1)
     axes.set_ylim(len(terms) - 0.4, -0.6)
     axes.grid(color="0.92")
@@ -82,40 +79,27 @@ def _best_of_lists(table: pd.DataFrame) -> pd.DataFrame:
     return pd.concat([leaders, others])
 
 
-def _draw_dots(axes: "Axes", across: np.ndarray, rows: np.ndarray, shown: pd.DataFrame) -> None:
-    from matplotlib.colors import PowerNorm
-    from matplotlib.ticker import MaxNLocator
-
+def _draw_dots(axes: Axes, across: np.ndarray, rows: np.ndarray, shown: pd.DataFrame) -> None:
     # The most depleted sets have no overlap, and would have the smallest dots.
     by_size = _effect(shown) != "fold_enrichment" or (shown["fold_enrichment"] < 1).any()
-    genes = shown["set_size" if by_size else "overlap"].to_numpy()
-    most = max(genes.max(), 1)
-    sizes = _SMALLEST_DOT + _LARGEST_DOT * genes / most
-    q_values = shown["q_value"].to_numpy()
-    filled = q_values <= SIGNIFICANT
-    axes.scatter(across[~filled], rows[~filled], sizes[~filled], "none", edgecolors="0.4")
-    if filled.any():
-        evidence = -np.log10(np.maximum(q_values[filled], np.finfo(float).tiny))
-        dots = axes.scatter(
-            across[filled],
-            rows[filled],
-            sizes[filled],
-            evidence,
-            # So that one tiny q leaves colours for the rest.
-            norm=PowerNorm(0.5, -np.log10(SIGNIFICANT), max(evidence.max(), 3)),
-            edgecolors="0.2",
-            linewidths=0.4,
-        )
+    genes = shown["set_size" if by_size else "overlap"]
+    evidence = -np.log10(shown["q_value"].clip(np.finfo(float).tiny))
+    area = _LARGEST_DOT / max(genes.max(), 1)
+    dots = axes.scatter(
+        across,
+        rows,
+        _SMALLEST_DOT + area * genes,
+        evidence,
+        # The root leaves colours for the rest beside one tiny q. Under the scale, dots are hollow.
+        norm=PowerNorm(0.5, -np.log10(SIGNIFICANT), max(evidence.max(), 3)),
+        cmap=colormaps["viridis"].with_extremes(under="none"),
+        edgecolors="0.2",
+        linewidths=0.6,
+    )
+    if (shown["q_value"] <= SIGNIFICANT).any():
         axes.figure.colorbar(dots, shrink=0.6, label="−log₁₀ q")
-    steps = np.array(MaxNLocator(4, integer=True).tick_values(0, most))
-    for count in steps[(steps > 0) & (steps <= most)]:
-        axes.scatter(
-            [], [], _SMALLEST_DOT + _LARGEST_DOT * count / most, "0.6", label=f"{count:,.0f}"
-        )
+    for count in MaxNLocator(4, integer=True).tick_values(0, max(genes.max(), 1)):
+        if 0 < count <= genes.max():
+            axes.scatter([], [], _SMALLEST_DOT + area * count, "0.6", label=f"{count:,.0f}")
     title = "genes in the set" if by_size else "listed genes in the set"
     axes.figure.legend(title=title, loc="outside upper right", ncols=5, frameon=False)
-
-
-def _label(name: str) -> str:
-    """On two lines at most, so that the plot stays narrow enough for a phone."""
-    return textwrap.fill(name, 32, max_lines=2, placeholder=" …")

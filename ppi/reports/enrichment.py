@@ -8,10 +8,17 @@ import pandas as pd
 
 from ppi.enrichment.analysis import SIGNIFICANT
 from ppi.reports.dot_plot import dot_plot
-from ppi.reports.inputs import inputs_section
-from ppi.reports.page import Block, Listing, Picture, Section, render_page
+from ppi.reports.page import (
+    CORRECTIONS,
+    REMARK,
+    Block,
+    Picture,
+    Sections,
+    meanings,
+    render_page,
+    some_of,
+)
 from ppi.reports.set_names import named_sets
-from ppi.reports.words import CORRECTIONS, some_of
 
 _ROWS_SHOWN = 200
 _CAPTION = (
@@ -71,29 +78,9 @@ _WORDINGS = {
         "Selected genes",
     ),
 }
-# A column's heading, and what it means if that needs saying.
-_COLUMNS = {
-    "list": ("List", ""),
-    "set": ("Set", ""),
-    "q_value": ("q", "The p value, corrected for the number of sets that were tested."),
-    "p_value": ("p", ""),
-    "direction": ("Direction", ""),
-    "fold_enrichment": ("Fold", "The overlap divided by what chance would give."),
-    "adjusted_z": (
-        "Adjusted z",
-        "The set's mean score in standard errors, allowing for the correlation between its genes. "
-        "Above 0, it is higher than the others'.",
-    ),
-    "nes": ("NES", "The normalised enrichment score. Above 0, the set lies among the high scores."),
-    "t": ("t", "The set's genes against all others, in standard errors. Above 0 is up."),
-    "correlation": ("Correlation", "The mean correlation of the set's genes, within classes."),
-    "overlap": ("Overlap", "How many of the listed genes are in the set."),
-    "expected": ("Expected", "The overlap that proteins with as many partners would give."),
-    "set_size": (
-        "Size",
-        "How many of the set's genes are in the universe, the genes that could have been listed.",
-    ),
-}
+_LEADING_EDGE = "The leading edge is the set's genes from its end of the ranking to the peak."
+_COUNTS = ["fold_enrichment", "overlap", "expected"]
+_SCORES = ["direction", "adjusted_z", "nes", "t", "correlation"]
 
 
 def enrichment_report(
@@ -103,14 +90,27 @@ def enrichment_report(
     wording = _WORDINGS[summary["test"]]
     # These say which class is "up", without which no result can be read.
     of_genes = summary.get("read", {}).get("genes", {}).get("notes", ())
-    found: list[Block] = [summary.get("about", {}), _finding(summary, wording), *of_genes]
-    found += summary["notes"]
-    sections = [Section("What was found", found)]
+    found: list[Block] = [
+        summary.get("about", {}),
+        _finding(summary, wording),
+        *of_genes,
+        *summary["notes"],
+    ]
+    sections: Sections = {"What was found": found}
     if not table.empty:
         found.append(Picture(dot_plot(table), _CAPTION))
-        sections.append(_best_sets(table, wording, symbols))
-    sections += [Section("The test", [_facts(table, summary, wording)]), inputs_section(summary)]
-    return render_page(wording.title, sections)
+        best = named_sets(table.sort_values("p_value", kind="stable").head(_ROWS_SHOWN))
+        # Beside a score, the overlap is the whole set or has no part in p.
+        figures = ["q_value", "p_value", *(list(best.filter(_SCORES)) or _COUNTS), "set_size"]
+        shown = best.filter(["list", "set", *figures])
+        shown[REMARK] = [_remark(row, wording, symbols) for row in best.to_dict("records")]
+        heading = (
+            f"The best {len(best)} of {len(table):,} rows" if len(best) < len(table) else "The sets"
+        )
+        explained = meanings("enrich", list(best.filter(figures)))
+        sections[heading] = [explained, _LEADING_EDGE if "nes" in best else "", shown]
+    sections["The test"] = [_facts(table, summary, wording)]
+    return render_page(wording.title, sections, summary)
 
 
 def _finding(summary: Mapping[str, Any], wording: _Wording) -> str:
@@ -125,25 +125,6 @@ def _finding(summary: Mapping[str, Any], wording: _Wording) -> str:
     if sets["listed"] < sets["significant"]:
         text += f" The table was shortened to {sets['listed']:,} rows."
     return text
-
-
-def _best_sets(table: pd.DataFrame, wording: _Wording, symbols: Mapping[str, str]) -> Section:
-    best = named_sets(table.sort_values("p_value", kind="stable").head(_ROWS_SHOWN))
-    # Beside a score, the overlap is the whole set or has no part in p.
-    scored = not {"adjusted_z", "nes", "t"}.isdisjoint(best.columns)
-    hidden = {"overlap", "fold_enrichment"} if scored else set()
-    columns = [name for name in _COLUMNS if name in best and name not in hidden]
-    shown = best[columns].rename(columns={name: _COLUMNS[name][0] for name in columns})
-    remarks = [_remark(row, wording, symbols) for row in best.to_dict("records")]
-    meanings = dict(_COLUMNS[name] for name in columns if _COLUMNS[name][1])
-    if "nes" in best:
-        meanings[wording.genes] = (
-            "The set's genes from its end of the ranking up to the score's peak."
-        )
-    heading = (
-        "The sets" if len(best) == len(table) else f"The best {len(best)} of {len(table):,} rows"
-    )
-    return Section(heading, [meanings, Listing(shown, remarks)])
 
 
 def _remark(row: Mapping[Any, Any], wording: _Wording, symbols: Mapping[str, str]) -> str:

@@ -1,19 +1,16 @@
 """The report of an evaluation: each test's table beside its curves."""
 
-from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterator
+from typing import Any
 
 import pandas as pd
+from matplotlib.axes import Axes
 
+from ppi.core.results.layout import matching
 from ppi.domains.evaluation.evaluate import Evaluation
 from ppi.domains.methods.table import DEFAULT_METHOD, METHODS
-from ppi.reports.figures import NARROW, curve_styles, legend_above, new_figure
-from ppi.reports.inputs import inputs_section
-from ppi.reports.page import Picture, Section, render_page
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
+from ppi.reports.figures import NARROW, curve_styles, new_figure, with_legend
+from ppi.reports.page import Block, Picture, Sections, meanings, render_page
 
 _MEASURES = {
     "Precision": "The share of the pairs above a cut that are true.",
@@ -25,28 +22,25 @@ _LEARNT_FROM_STRUCTURES = (
     f"The weights of “{DEFAULT_METHOD}” were learnt from structures of yeast and human proteins, "
     "so for those two organisms a reference of structures is not a wholly independent test."
 )
-_HELD_OUT_MEASURES = {
-    "ROC area": "The chance that an interaction ranks above another pair. Chance is 0.5.",
-    "Precision of the top": "The share of held-out interactions among the best new pairs of a "
-    "whole screen.",
-    "Calibrated groups": "The pairs are sorted by their chance into ten groups. This many have as "
-    "many interactions as their chances promise, to within 25%.",
-    "Expected ÷ observed": "Above 1, the method's chances are too high on the whole.",
-}
+_HELD_OUT = ["average_precision", "roc_auc", "screen_precision_*", "calibrated_bins", "expected_*"]
+_AGAINST_REFERENCE = ["reference_*precision", "precision_at_*", "named_pair_accuracy"]
 
 
 def evaluation_report(evaluation: Evaluation) -> bytes:
-    tests = {"curves": _interactions, "errors": _strengths, "reference_curves": _reference}
-    sections = [
-        section(evaluation) for table, section in tests.items() if table in evaluation.tables
-    ]
-    if "direct_top_five" in evaluation.table:
-        sections.append(_direct(evaluation))
-    sections = [_overview(evaluation), *sections, inputs_section(evaluation.summary)]
-    return render_page("Evaluation of domain inference methods", sections)
+    tests = {
+        "curves": ("Which proteins interact", _interactions),
+        "errors": ("How strongly", _strengths),
+        "reference_curves": ("Which domain pairs are known", _reference),
+        "direct_top_five": ("Which partners are direct", _direct),
+    }
+    sections: Sections = {"What was tested": _overview(evaluation)}
+    for result, (heading, blocks) in tests.items():
+        if result in evaluation.tables or result in evaluation.table:
+            sections[heading] = blocks(evaluation)
+    return render_page("Evaluation of domain inference methods", sections, evaluation.summary)
 
 
-def _overview(evaluation: Evaluation) -> Section:
+def _overview(evaluation: Evaluation) -> list[Block]:
     summary = evaluation.summary
     facts = {"Proteins": summary["proteins"], "Usable interactions": summary["interactions"]}
     if summary["hold_out"] != "none":
@@ -59,21 +53,11 @@ def _overview(evaluation: Evaluation) -> Section:
         "Pairs of a protein without domains are tested only with `--without-domains`."
     )
     measures = _MEASURES if len(evaluation.table.filter(like="average_precision").columns) else {}
-    return Section("What was tested", [facts, advice, measures, *summary["notes"]])
+    return [facts, advice, measures, *summary["notes"]]
 
 
-def _interactions(evaluation: Evaluation) -> Section:
+def _interactions(evaluation: Evaluation) -> list[Block]:
     summary = evaluation.summary
-    columns = {
-        "average_precision": "Average precision",
-        "roc_auc": "ROC area",
-        **{
-            name: f"Precision of the top {int(name.rpartition('_')[2]):,}"
-            for name in evaluation.table.filter(like="screen_precision_")
-        },
-        "calibrated_bins": "Calibrated groups",
-        "expected_over_observed": "Expected ÷ observed",
-    }
     negatives = (
         f"unlisted pairs, weighted to {summary['negatives_per_positive']:.3g} for each"
         if summary["network"]["negatives"] == "unlisted"
@@ -91,99 +75,78 @@ def _interactions(evaluation: Evaluation) -> Section:
         calibration.plot(*rates, **_marked(style))
     least = min(0.1, calibration.dataLim.x0, calibration.dataLim.y0) / 2
     calibration.plot([least, 1], [least, 1], color="#c5cbd3", zorder=0)
-    calibration.set(xlabel="Predicted chance", ylabel="Observed share", xscale="log", yscale="log")
+    calibration.set(
+        xlabel="Predicted probability", ylabel="Observed share", xscale="log", yscale="log"
+    )
     caption = (
         "Precision and recall, ROC curves, and calibration in bins of equal predicted mass. A "
         "calibrated method lies on the diagonal."
     )
-    return Section(
-        "Which proteins interact",
-        [
-            f"{summary['held_out_interactions']:,} held-out interactions against "
-            f"{summary['held_out_negatives']:,} {negatives}. The baseline “degrees” multiplies "
-            "the two proteins' numbers of partners in training, and “L3” counts the paths of three "
-            "interactions between them.",
-            _verdict(evaluation, "average_precision"),
-            _table(evaluation, columns),
-            _HELD_OUT_MEASURES,
-            Picture(_with_legend(figure), caption, wide=True),
-        ],
-    )
+    return [
+        f"{summary['held_out_interactions']:,} held-out interactions against "
+        f"{summary['held_out_negatives']:,} {negatives}. The baseline “degrees” multiplies "
+        "the two proteins' numbers of partners in training, and “L3” counts the paths of three "
+        "interactions between them.",
+        _verdict(evaluation, "average_precision"),
+        *_table(evaluation, _HELD_OUT),
+        Picture(with_legend(figure, precision.lines), caption, wide=True),
+    ]
 
 
-def _strengths(evaluation: Evaluation) -> Section:
+def _strengths(evaluation: Evaluation) -> list[Block]:
     figure = new_figure(NARROW, 4)
     axes = figure.subplots()
     for errors, style in _by_method(evaluation, "errors"):
         middles = (errors["error_from"] + errors["error_to"]) / 2
         axes.plot(middles, errors["share"], **_marked(style))
     axes.set(xlabel="Absolute error", ylabel="Share of the pairs", xlim=(0, 1), ylim=(0, None))
-    return Section(
-        "How strongly",
-        [
-            f"The errors in {evaluation.summary['held_out_strengths']:,} held-out strengths. The "
-            "baseline “constant” is the mean strength in training.",
-            _table(evaluation, {"rmse": "Root mean square error", "mae": "Mean absolute error"}),
-            Picture(_with_legend(figure), "The distribution of the errors, in steps of 0.1."),
-        ],
-    )
+    return [
+        f"The errors in {evaluation.summary['held_out_strengths']:,} held-out strengths. The "
+        "baseline “constant” is the mean strength in training.",
+        *_table(evaluation, ["rmse", "mae"]),
+        Picture(
+            with_legend(figure, axes.lines), "The distribution of the errors, in steps of 0.1."
+        ),
+    ]
 
 
-def _reference(evaluation: Evaluation) -> Section:
+def _reference(evaluation: Evaluation) -> list[Block]:
     summary = evaluation.summary
-    ranks = evaluation.table.filter(like="precision_at_").columns
-    columns = {
-        "reference_average_precision": "Average precision",
-        **{name: f"Precision at {name.rpartition('_')[2]}" for name in ranks},
-        "reference_self_average_precision": "Average precision, a domain with itself",
-    }
-    if "named_pair_accuracy" in evaluation.table:
-        columns["named_pair_accuracy"] = "Named pair is a contact"
-    calibration = evaluation.tables.get("reference_calibration", pd.DataFrame())
-    bins = calibration.rename(columns=lambda name: name.replace("_", " ").capitalize())
+    bins = evaluation.tables.get("reference_calibration", pd.DataFrame())
     figure = new_figure(NARROW, 4)
-    _draw_precision(figure.subplots(), evaluation, "reference_curves")
-    return Section(
-        "Which domain pairs are known",
-        [
-            f"The reference lists {summary['candidates_in_reference']:,} of the "
-            f"{summary['candidates']:,} candidates of two different domains, and "
-            f"{summary['self_candidates_in_reference']:,} of the {summary['self_candidates']:,} of "
-            "a domain with itself, which are judged apart. The baseline “constant” is chance. A "
-            "reference is incomplete, so true precision is higher.",
-            "“Cosine, fusions first” is the best published score, with the pairs that share a "
-            "protein put first. “Shuffled network” is the first method, fitted after the "
-            "interactions were dealt out again at random: what it knows without the network. The "
-            f"named pair is judged on the {summary['interactions_with_a_choice']:,} interactions "
-            "that hold both a known contact and another domain pair.",
-            _LEARNT_FROM_STRUCTURES if DEFAULT_METHOD in summary["methods"] else "",
-            _verdict(evaluation, "reference_average_precision"),
-            _table(evaluation, columns),
-            Picture(_with_legend(figure), "Precision and recall, for two different domains."),
-            *(
-                ["How often the reference confirms each chance of contact:", bins]
-                if len(bins)
-                else []
-            ),
-        ],
-    )
+    _draw_precision(axes := figure.subplots(), evaluation, "reference_curves")
+    return [
+        f"The reference lists {summary['candidates_in_reference']:,} of the "
+        f"{summary['candidates']:,} candidates of two different domains, and "
+        f"{summary['self_candidates_in_reference']:,} of the {summary['self_candidates']:,} of "
+        "a domain with itself, which are judged apart. The baseline “constant” is chance. A "
+        "reference is incomplete, so true precision is higher.",
+        "“Cosine, fusions first” is the best published score, with the pairs that share a "
+        "protein put first. “Shuffled network” is the first method, fitted after the "
+        "interactions were dealt out again at random: what it knows without the network. The "
+        f"named pair is judged on the {summary['interactions_with_a_choice']:,} interactions "
+        "that hold both a known contact and another domain pair.",
+        _LEARNT_FROM_STRUCTURES if DEFAULT_METHOD in summary["methods"] else "",
+        _verdict(evaluation, "reference_average_precision"),
+        *_table(evaluation, _AGAINST_REFERENCE),
+        Picture(
+            with_legend(figure, axes.lines), "Precision and recall, for two different domains."
+        ),
+        *(["How often the reference confirms each chance of contact:", bins] if len(bins) else []),
+    ]
 
 
-def _direct(evaluation: Evaluation) -> Section:
-    columns = {"direct_average_precision": "Average precision", "direct_top_five": "Top five"}
-    return Section(
-        "Which partners are direct",
-        [
-            f"The reference shows {evaluation.summary['direct_interactions']:,} interactions in "
-            "contact. “Top five” takes the proteins with 20 partners or more and a direct one: it "
-            "is the direct partners among each one's first five, out of the most that there could "
-            "be. A published method is judged by its probability. The baselines rank by the "
-            "partners that two proteins share for their degrees, by the file's own strength, and "
-            "by whether they hold a known contact.",
-            _verdict(evaluation, "direct_average_precision"),
-            _table(evaluation, columns),
-        ],
-    )
+def _direct(evaluation: Evaluation) -> list[Block]:
+    return [
+        f"The reference shows {evaluation.summary['direct_interactions']:,} interactions in "
+        "contact. “Top five” takes the proteins with 20 partners or more and a direct one: it "
+        "is the direct partners among each one's first five, out of the most that there could "
+        "be. A published method is judged by its probability. The baselines rank by the "
+        "partners that two proteins share for their degrees, by the file's own strength, and "
+        "by whether they hold a known contact.",
+        _verdict(evaluation, "direct_average_precision"),
+        *_table(evaluation, ["direct_average_precision", "direct_top_five"]),
+    ]
 
 
 def _verdict(evaluation: Evaluation, column: str) -> str:
@@ -201,17 +164,21 @@ def _verdict(evaluation: Evaluation, column: str) -> str:
     return f"By average precision, “{best['method']}” beats {named}, with {figures}{doubt}"
 
 
-def _table(evaluation: Evaluation, headings: Mapping[str, str]) -> pd.DataFrame:
-    """The rows that have any of these columns, each value with its interval."""
-    rows = evaluation.table.dropna(subset=list(headings), how="all")
-    shown = {"Method": rows["method"].where(~rows["baseline"], rows["method"] + " (baseline)")}
-    for name, heading in headings.items():
-        if f"{name}_low" in rows:
-            values = rows[[name, f"{name}_low", f"{name}_high"]].to_numpy()
-            shown[heading] = [_with_interval(*row) for row in values]
-        else:
-            shown[heading] = rows[name]
-    return pd.DataFrame(shown)
+def _table(evaluation: Evaluation, patterns: list[str]) -> list[Block]:
+    """The rows that have any of these columns, each value with its interval, and their meanings."""
+    columns = [
+        name
+        for name in matching(patterns, evaluation.table)
+        if not name.endswith(("_low", "_high"))
+    ]
+    rows = evaluation.table.dropna(subset=columns, how="all")
+    shown = rows[["method", *columns]].copy()
+    shown.loc[rows["baseline"], "method"] += " (baseline)"
+    for name in (name for name in columns if f"{name}_low" in rows):
+        shown[name] = list(
+            map(_with_interval, rows[name], rows[f"{name}_low"], rows[f"{name}_high"])
+        )
+    return [shown, meanings("evaluate", columns)]
 
 
 def _with_interval(value: float, low: float, high: float) -> str:
@@ -235,15 +202,10 @@ def _marked(style: dict[str, Any]) -> dict[str, Any]:
     return style | {"marker": style["marker"] or ".", "markevery": None}
 
 
-def _draw_precision(axes: "Axes", evaluation: Evaluation, table: str) -> None:
+def _draw_precision(axes: Axes, evaluation: Evaluation, table: str) -> None:
     for curve, style in _by_method(evaluation, table):
         # Steps, whose area is the average precision.
         reached = curve[curve["recall"] > 0]
         precision = [*reached["precision"][:1], *reached["precision"]]
         axes.step([0, *reached["recall"]][: len(precision)], precision, where="pre", **style)
     axes.set(xlabel="Recall", ylabel="Precision", xlim=(0, 1), ylim=(0, 1.02))
-
-
-def _with_legend(figure: "Figure") -> "Figure":
-    legend_above(figure, figure.axes[0].lines)
-    return figure

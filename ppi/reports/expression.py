@@ -17,27 +17,19 @@ from ppi.expression.selection.select import USUAL_Q, Selection
 from ppi.expression.selection.table import SELECTORS
 from ppi.expression.study import join_labels
 from ppi.reports import expression_plots as plots
-from ppi.reports.inputs import inputs_section
-from ppi.reports.page import Block, Picture, Section, render_page
-from ppi.reports.words import CORRECTIONS, in_words, some_of
+from ppi.reports.page import (
+    CORRECTIONS,
+    Block,
+    Picture,
+    Sections,
+    in_words,
+    meanings,
+    render_page,
+    some_of,
+)
 
 _ROWS_SHOWN = 50
-_COLUMN_MEANINGS = {
-    "frequency": "The share of the folds that chose the gene too. Near 1, the choice is stable.",
-    "p_value": "The chance of so large a difference in this one gene, if the classes are alike.",
-    "q_value": "The p value corrected for the number of genes. Of the genes up to a q of 0.05, at "
-    "most about 5% are expected to be false.",
-    "difference": "{signs}, on the prepared scale. On log2 values, 1 is twofold.",
-    "t": "{signs}, over its standard error.",
-    "r": "The correlation with the class: {signs}.",
-    "f": "The variance between the classes over that within them.",
-    "df": "The degrees of freedom: how much the estimate of the noise rests on.",
-    "higher_in": "The class in which the gene is highest.",
-    "spread": "The highest class's mean less the lowest's. On log2 values, 1 is twofold.",
-    "class": "The class that the gene sets apart from the rest.",
-    "direction": "Whether that class is above or below the rest.",
-    "pair": "Genes with one number were chosen together.",
-}
+_FREQUENCY = "The share of the folds that chose the gene too. Near 1, the choice is stable."
 _BIASED_ERRORS = {
     "apparent": "Too low, not to be reported: the error on the training samples themselves",
     "internal": "Too low, not to be reported: the error if genes are chosen before the folds",
@@ -51,32 +43,24 @@ def normalization_report(
         "Method": in_words(NORMALIZATIONS, summary["method"]),
         "Matrix": "{:,} genes by {:,} samples".format(*after.shape),
     }
-    sections = [
-        Section("What was done", [facts, " ".join(summary["notes"])]),
-        _distributions({"As given": before, "After normalisation": after}),
-        _components(_first_components(after, log=plots.is_unlogged(after)), pd.Series()),
-        inputs_section(summary),
-    ]
-    return render_page("Normalisation", sections)
+    sections: Sections = {
+        "What was done": [facts, " ".join(summary["notes"])],
+        **_distributions({"As given": before, "After normalisation": after}),
+        **_components(_first_components(after, log=plots.is_unlogged(after)), pd.Series()),
+    }
+    return render_page("Normalisation", sections, summary)
 
 
 def reduction_report(reduced: Reduced, labels: pd.Series, summary: Mapping[str, Any]) -> bytes:
-    shares = pd.Series(summary["variance_shares"])
-    table = pd.DataFrame(
-        {
-            "component": reduced.scores.columns[1:],
-            "% of the variance": 100 * shares,
-            "with those before it": 100 * shares.cumsum(),
-        }
-    )
+    shares = 100 * pd.Series(summary["variance_shares"], reduced.scores.columns[1:])
+    table = pd.DataFrame({"% of the variance": shares, "with those before it": shares.cumsum()})
     facts = {"Method": in_words(REDUCTIONS, summary["method"]), "Components kept": len(table)}
-    sections = [
-        Section("What was done", [facts, " ".join(summary["notes"])]),
-        _components(reduced, labels),
-        Section("Variance", [table.head(_ROWS_SHOWN)]),
-        inputs_section(summary),
-    ]
-    return render_page("Reduction", sections)
+    sections: Sections = {
+        "What was done": [facts, " ".join(summary["notes"])],
+        **_components(reduced, labels),
+        "Variance": [table.head(_ROWS_SHOWN).reset_index(names="component")],
+    }
+    return render_page("Reduction", sections, summary)
 
 
 def selection_report(matrix: pd.DataFrame, selection: Selection) -> bytes:
@@ -94,13 +78,12 @@ def selection_report(matrix: pd.DataFrame, selection: Selection) -> bytes:
         found.append(Picture(plots.volcano(selection), caption))
     prepared = as_matrix(comparison.study.values, comparison.genes, comparison.samples)
     labels = pd.Series(comparison.study.labels, comparison.samples)
-    sections = [
-        Section("What was found", found),
-        _genes(selection.table, prepared, labels, summary["method"], summary),
-        *_sample_sections(matrix, prepared, labels),
-        inputs_section(summary),
-    ]
-    return render_page("Gene selection", sections)
+    sections: Sections = {
+        "What was found": found,
+        "Chosen genes": _genes(selection.table, prepared, labels, summary["method"], summary),
+        **_sample_sections(matrix, prepared, labels),
+    }
+    return render_page("Gene selection", sections, summary)
 
 
 def classification_report(
@@ -116,15 +99,15 @@ def classification_report(
     prepared, _ = prepare_matrix(matrix, preparation, min(summary["classes"].values()), "new too")
     genes = result.genes.dropna(subset="rank")
     said = "A row for each true class, and a column for what its samples were called when unseen."
-    sections = [
-        Section("Error", [describe_error(summary), _facts(summary), " ".join(summary["notes"])]),
-        Section("Confusion matrix", [said, _confusion(summary["confusion"]), _miscalled(result)]),
-        Section("Error against gene count", [curve]),
-        _genes(genes, prepared, labels, summary["select"], summary),
-        *_sample_sections(matrix, prepared, labels),
-        inputs_section(summary),
-    ]
-    return render_page("Classification", sections)
+    confusion = pd.DataFrame.from_dict(summary["confusion"], orient="index").add_prefix("called ")
+    sections: Sections = {
+        "Error": [describe_error(summary), _facts(summary), " ".join(summary["notes"])],
+        "Confusion matrix": [said, confusion.reset_index(names="true class"), _miscalled(result)],
+        "Error against gene count": [curve],
+        "Chosen genes": _genes(genes, prepared, labels, summary["select"], summary),
+        **_sample_sections(matrix, prepared, labels),
+    }
+    return render_page("Classification", sections, summary)
 
 
 def _class_sizes(summary: Mapping[str, Any]) -> str:
@@ -151,11 +134,6 @@ def _facts(summary: Mapping[str, Any]) -> dict[str, Any]:
     return facts
 
 
-def _confusion(counts: Mapping[str, Mapping[str, int]]) -> pd.DataFrame:
-    table = pd.DataFrame.from_dict(counts, orient="index").add_prefix("called ")
-    return table.reset_index(names="true class")
-
-
 def _miscalled(result: Classification) -> str:
     """Worth a look, since a sample's label may be the thing that is wrong."""
     calls = result.predictions.reindex(columns=["sample", "label", "predicted"]).dropna()
@@ -170,36 +148,30 @@ def _genes(
     labels: pd.Series,
     method: str,
     summary: Mapping[str, Any],
-) -> Section:
+) -> list[Block]:
     if genes.empty:
-        return Section("Chosen genes", ["No gene passes the cut."])
+        return ["No gene passes the cut."]
     best = genes.head(_ROWS_SHOWN)
     leading = [name for name in ("gene", "symbol", "higher_in") if name in best]
     best = best[leading + [name for name in best if name not in leading]]
     shown = prepared.loc[best["gene"]].set_axis(plots.gene_names(best))
     heat_map = Picture(
-        plots.heat_map(shown, labels),
+        plots.class_map(shown, labels),
         f"The best {len(best)} genes; grey is missing. Genes that were chosen "
         "to part the classes do so even in noise, so this picture is no evidence by itself.",
         wide=True,
     )
-    signs = summary.get("signs", "")
-    meanings = {"score": f"What the genes are ranked by: {SELECTORS[method].score}."} | {
-        name: _COLUMN_MEANINGS[name].format(signs=signs)
-        for name in best
-        if name in _COLUMN_MEANINGS
-    }
-    signed = {name: f"{name} ({signs})" for name in ("difference", "t", "r")}
-    return Section("Chosen genes", [heat_map, meanings, best.rename(columns=signed)])
+    explained = meanings("select_genes", list(best.columns.drop("gene")))
+    explained["score"] = f"What the genes are ranked by: {SELECTORS[method].score}."
+    if "frequency" in best:
+        explained["frequency"] = _FREQUENCY
+    signed = {name: f"{name} ({summary.get('signs', '')})" for name in ("difference", "t", "r")}
+    return [heat_map, explained, best.rename(columns=signed)]
 
 
-def _sample_sections(
-    given: pd.DataFrame, prepared: pd.DataFrame, labels: pd.Series
-) -> list[Section]:
-    return [
-        _components(_first_components(prepared, log=False), labels),
-        _distributions({"As given": given[prepared.columns], "As prepared": prepared}),
-    ]
+def _sample_sections(given: pd.DataFrame, prepared: pd.DataFrame, labels: pd.Series) -> Sections:
+    matrices = {"As given": given[prepared.columns], "As prepared": prepared}
+    return _components(_first_components(prepared, log=False), labels) | _distributions(matrices)
 
 
 def _first_components(matrix: pd.DataFrame, log: bool) -> Reduced:
@@ -207,15 +179,15 @@ def _first_components(matrix: pd.DataFrame, log: bool) -> Reduced:
     return reduce_matrix(matrix, options={"components": 2}, preparation=as_it_is)
 
 
-def _distributions(matrices: Mapping[str, pd.DataFrame]) -> Section:
+def _distributions(matrices: Mapping[str, pd.DataFrame]) -> Sections:
     caption = (
         "Each sample's median, middle half, and 5th to 95th percentile. Samples that can be "
         "compared have bars that are alike."
     )
-    return Section("Distributions", [Picture(plots.distributions(matrices), caption, wide=True)])
+    return {"Distributions": [Picture(plots.distributions(matrices), caption, wide=True)]}
 
 
-def _components(reduced: Reduced, labels: pd.Series) -> Section:
+def _components(reduced: Reduced, labels: pd.Series) -> Sections:
     summary = reduced.summary
     figure = plots.components(reduced.scores, summary["variance_shares"], labels)
     caption = (
@@ -223,4 +195,4 @@ def _components(reduced: Reduced, labels: pd.Series) -> Section:
         f"were found from {summary['genes']['taken']:,} genes, blind to any labels. The outermost "
         "samples are named."
     )
-    return Section("Principal components", [Picture(figure, caption)])
+    return {"Principal components": [Picture(figure, caption)]}

@@ -2,36 +2,41 @@
 
 from collections.abc import Mapping
 from itertools import cycle, product
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
 from ppi.core.errors import InputError
 from ppi.expression.arrays import sample_rows
 from ppi.expression.scale import apparent_scale
 from ppi.expression.selection.select import USUAL_Q, Selection
-from ppi.reports.cells import LABEL_INCHES, MOST_LABELS, draw_cells, name_ticks, shortened
-from ppi.reports.figures import COLOURS, NARROW, legend_above, new_figure
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
+from ppi.reports.figures import (
+    COLOURS,
+    LABEL_INCHES,
+    MOST_LABELS,
+    NARROW,
+    name_ticks,
+    new_figure,
+    shortened,
+    with_legend,
+)
+from ppi.reports.heat_maps import Side, heat_map
 
 _NAMED_IN_VOLCANO = 10
 _NAMED_AMONG_SAMPLES = 6
 
 
-def distributions(matrices: Mapping[str, pd.DataFrame]) -> "Figure":
+def distributions(matrices: Mapping[str, pd.DataFrame]) -> Figure:
     """A panel for each matrix, with a bar for each sample."""
-    figure = new_figure(
-        _width(next(iter(matrices.values())).shape[1], 1), 2.2 * len(matrices) + 0.6
-    )
+    samples = next(iter(matrices.values())).columns
+    width = max(NARROW, 1 + LABEL_INCHES * len(samples)) if len(samples) <= MOST_LABELS else 9
+    figure = new_figure(width, 2.2 * len(matrices) + 0.6)
+    places, thickness = np.arange(len(samples)), min(8, 400 / len(samples))
     panels = figure.subplots(len(matrices), sharex=True, squeeze=False)[:, 0]
     for axes, (title, matrix) in zip(panels, matrices.items(), strict=True):
-        values = sample_rows(matrix)
-        low, lower, median, upper, high = np.array([_percentiles(array) for array in values]).T
-        places, thickness = np.arange(len(values)), min(8, 400 / len(values))
+        low, lower, median, upper, high = matrix.quantile([0.05, 0.25, 0.5, 0.75, 0.95]).to_numpy()
         axes.vlines(places, low, high, color=COLOURS[5], linewidth=thickness / 4)
         axes.vlines(places, lower, upper, color=COLOURS[0], linewidth=thickness)
         axes.plot(places, median, "_", color="black", markersize=thickness + 1)
@@ -41,8 +46,8 @@ def distributions(matrices: Mapping[str, pd.DataFrame]) -> "Figure":
             # Logarithmic away from 0, so that zeros and negative intensities show as they are.
             linear = 10 ** np.floor(np.log10(np.nanmedian(high) / 30 or 1))
             axes.set_yscale("symlog", linthresh=linear)
-    panels[-1].set_xlim(-1, matrix.shape[1])
-    name_ticks(panels[-1].xaxis, matrix.columns, "samples")
+    panels[-1].set_xlim(-1, len(samples))
+    name_ticks(panels[-1].xaxis, samples, "samples")
     return figure
 
 
@@ -50,7 +55,7 @@ def is_unlogged(matrix: pd.DataFrame) -> bool:
     return apparent_scale(sample_rows(matrix)) == "intensities"
 
 
-def volcano(selection: Selection) -> "Figure":
+def volcano(selection: Selection) -> Figure:
     """Every tested gene, whatever the table was cut to, with the best of each side named."""
     genes, sides = selection.ranked, selection.comparison.sides
     if "q_value" not in genes:
@@ -85,26 +90,19 @@ def volcano(selection: Selection) -> "Figure":
     axes.margins(x=0.2)
     for side in named:
         _name_points(axes, side)
-    legend_above(figure, axes.collections[1:], marker_scale=2)
-    return figure
+    return with_legend(figure, axes.collections[1:], marker_scale=2)
 
 
-def _name_points(axes: "Axes", points: pd.DataFrame) -> None:
+def _name_points(axes: Axes, points: pd.DataFrame) -> None:
     """Each row's x and y, named on the side away from 0, unless an earlier name is in the way."""
     width, height = np.ptp(axes.get_xlim()), np.ptp(axes.get_ylim())
     taken: list[tuple[float, float]] = []
     for name, x, y in points.itertuples():
         if all(abs(y - b) > 0.03 * height or abs(x - a) > 0.25 * width for a, b in taken):
             taken.append((x, y))
-            axes.annotate(
-                shortened(name),
-                (x, y),
-                xytext=(4 if x > 0 else -4, 0),
-                textcoords="offset points",
-                ha="left" if x > 0 else "right",
-                va="center",
-                size=8,
-            )
+            shift, side = (4, "left") if x > 0 else (-4, "right")
+            style = {"textcoords": "offset points", "ha": side, "va": "center", "size": 8}
+            axes.annotate(shortened(name), (x, y), (shift, 0), **style)
 
 
 def gene_names(genes: pd.DataFrame, alone: bool = False) -> pd.Index:
@@ -116,12 +114,7 @@ def gene_names(genes: pd.DataFrame, alone: bool = False) -> pd.Index:
     return pd.Index(named.where(genes["symbol"] != "", ids))
 
 
-def _percentiles(array: np.ndarray) -> np.ndarray:
-    present = array[~np.isnan(array)]
-    return np.percentile(present, [5, 25, 50, 75, 95]) if present.size else np.full(5, np.nan)
-
-
-def components(scores: pd.DataFrame, shares: list[float], labels: pd.Series) -> "Figure":
+def components(scores: pd.DataFrame, shares: list[float], labels: pd.Series) -> Figure:
     """The samples on their first two components, with the outermost named."""
     figure = new_figure(NARROW, 4.4)
     axes = figure.subplots()
@@ -136,48 +129,26 @@ def components(scores: pd.DataFrame, shares: list[float], labels: pd.Series) -> 
     _name_points(axes, points.iloc[outermost])
     first, second, *_ = [*shares, 0]
     axes.set(xlabel=f"PC1 ({first:.0%} of the variance)", ylabel=f"PC2 ({second:.0%})")
-    if classes.notna().any():
-        legend_above(figure, axes.collections)
-    return figure
+    return with_legend(figure, axes.collections if classes.notna().any() else [])
 
 
-def heat_map(matrix: pd.DataFrame, labels: pd.Series) -> "Figure":
-    """Samples by class, and genes by the class in which they are highest."""
+def class_map(matrix: pd.DataFrame, labels: pd.Series) -> Figure:
+    """The heat map with samples by class, and genes by the class in which they are highest."""
     classes = labels.reindex(matrix.columns).dropna().sort_values(kind="stable")
     shown = matrix[classes.index]
     highest_in = shown.T.groupby(classes).mean().fillna(-np.inf).to_numpy().argmax(axis=0)
-    figure = new_figure(_width(len(classes), 2.5), 1.8 + LABEL_INCHES * len(matrix))
-    axes = figure.subplots()
-    draw_cells(axes, shown.iloc[np.argsort(highest_in, kind="stable")])
-    sizes = classes.groupby(classes).size()
-    ends = sizes.cumsum().to_numpy() - 0.5
-    axes.vlines(ends[:-1], -0.5, len(matrix) - 0.5, color="black", linewidth=1)
-    axes.secondary_xaxis("top").set_xticks(
-        ends - sizes.to_numpy() / 2,
-        [shortened(name) for name in sizes.index],
-        rotation=90 if len(sizes) > 5 else 0,
+    return heat_map(
+        shown, Side(np.argsort(highest_in, kind="stable")), Side(groups=classes.to_numpy())
     )
-    return figure
 
 
-def error_curve(curve: Mapping[str, list[float]], chance: float) -> "Figure":
+def error_curve(curve: Mapping[str, list[float]], chance: float) -> Figure:
     figure = new_figure(NARROW, 3.2)
     axes = figure.subplots()
-    axes.plot(
-        curve["genes"],
-        np.multiply(curve["error"], 100),
-        "o-",
-        color=COLOURS[0],
-        label="error on unseen samples",
-    )
+    errors = np.multiply(curve["error"], 100)
+    axes.plot(curve["genes"], errors, "o-", color=COLOURS[0], label="error on unseen samples")
     axes.axhline(100 * chance, color="0.4", linestyle="--", label="always the largest class")
     axes.set_xscale("log", base=2)
-    axes.set_xticks(curve["genes"], [str(size) for size in curve["genes"]])
+    axes.set_xticks(curve["genes"])
     axes.set(xlabel="genes", ylabel="error (%)", ylim=(0, None))
-    legend_above(figure, axes.lines)
-    return figure
-
-
-def _width(samples: int, margins: float) -> float:
-    """In inches, with room for each sample's name if they are named."""
-    return max(NARROW, margins + LABEL_INCHES * samples) if samples <= MOST_LABELS else 9
+    return with_legend(figure, axes.lines)

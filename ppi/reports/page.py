@@ -1,19 +1,29 @@
 """The frame of every report: one HTML file that loads nothing and runs nothing."""
 
 import base64
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
 import jinja2
 import pandas as pd
+from matplotlib.figure import Figure
 
+from ppi.core.methods import MethodTable
+from ppi.core.results.layout import Summary, matching
+from ppi.core.results.notes import notes, readings
+from ppi.core.results.table import BY_OPERATION
 from ppi.core.version import __version__
 from ppi.reports.figures import ImageFormat, figure_bytes
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
+CORRECTIONS = {
+    "bh": "Benjamini and Hochberg's false discovery rate",
+    "by": "Benjamini and Yekutieli's false discovery rate",
+    "holm": "Holm's family-wise error rate",
+    "bonferroni": "Bonferroni's family-wise error rate",
+}
+# The column of a table whose text is too long for one, and stands under its row.
+REMARK = "remark"
 _MEDIA_TYPES = {"png": "image/png", "svg": "image/svg+xml"}
 # Unlike a share of the page, a width in rem grows when the reader zooms.
 _USUAL_REM_PER_INCH, _LEAST_REM_PER_INCH = 7, 5.5
@@ -26,36 +36,45 @@ class Picture:
     A `wide` one keeps its labels readable on a narrow screen, and scrolls sideways there.
     """
 
-    figure: "Figure"
+    figure: Figure
     caption: str
     image_format: ImageFormat = "png"
     wide: bool = False
 
 
-@dataclass(frozen=True)
-class Listing:
-    """A table with a remark under each row, for text that is too long for a column."""
-
-    table: pd.DataFrame
-    remarks: Sequence[str]
-
-
 # A paragraph, a table (its index is not shown), a list of named facts, or a picture.
-Block: TypeAlias = str | pd.DataFrame | Listing | Mapping[str, Any] | Picture
+Block: TypeAlias = str | pd.DataFrame | Mapping[str, Any] | Picture
+Sections: TypeAlias = dict[str, Sequence[Block]]
 
 
-@dataclass(frozen=True)
-class Section:
-    heading: str
-    blocks: Sequence[Block]
+def render_page(title: str, sections: Sections, summary: Summary) -> bytes:
+    """The sections by their headings, and then how the inputs were read, as a command says it.
 
-
-def render_page(title: str, sections: Iterable[Section]) -> bytes:
-    """The page as UTF-8. All text is escaped, so users' names may appear anywhere."""
+    All text is escaped, so users' names may appear anywhere.
+    """
+    inputs = [*readings(summary), *notes({**summary, "notes": ()})]
+    sections = sections | {"Inputs, and what was left out": inputs}
+    shown = {heading: list(map(_shown, blocks)) for heading, blocks in sections.items()}
     templates = jinja2.Environment(loader=jinja2.PackageLoader("ppi.reports"), autoescape=True)
-    shown = [(section.heading, [_shown(block) for block in section.blocks]) for section in sections]
     page = templates.get_template("page.html")
     return page.render(title=title, sections=shown, version=__version__).encode()
+
+
+def meanings(operation: str, columns: Sequence[str]) -> dict[str, str]:
+    """What these columns of an operation's table mean, as they are declared."""
+    declared = reversed(list(BY_OPERATION[operation].columns.items()))  # so that the first wins
+    found = {name: text for each, (_, text) in declared for name in matching([each], columns)}
+    return {name: found[name] for name in columns if name in found}
+
+
+def in_words(table: MethodTable[Any], name: str) -> str:
+    """A method's name, with what it stands for."""
+    return f"{name}: {table[name].description}"
+
+
+def some_of(names: Sequence[str], most: int = 20) -> str:
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more
 
 
 def _shown(block: Block) -> dict[str, Any]:
@@ -68,12 +87,11 @@ def _shown(block: Block) -> dict[str, Any]:
         style = f"width: {_USUAL_REM_PER_INCH * inches:.1f}rem"
         style += f"; min-width: {_LEAST_REM_PER_INCH * inches:.1f}rem" if block.wide else ""
         return {"image": source, "caption": block.caption, "style": style}
-    if isinstance(block, Listing):
-        return _shown(block.table) | {"remarks": block.remarks}
     if isinstance(block, pd.DataFrame):
+        remarks, block = list(block.get(REMARK, ())), block.drop(columns=REMARK, errors="ignore")
         rows = [[_cell(value) for value in row] for row in block.itertuples(index=False)]
         styles = [_style(dtype, [row[at] for row in rows]) for at, dtype in enumerate(block.dtypes)]
-        return {"columns": list(block.columns), "styles": styles, "rows": rows}
+        return {"columns": list(block), "styles": styles, "rows": rows, "remarks": remarks}
     return {"facts": [(name, _cell(value)) for name, value in block.items()]}
 
 

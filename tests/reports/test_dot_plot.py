@@ -27,8 +27,10 @@ def test_each_set_s_dot_stands_at_its_fold_enrichment():
 def test_a_depleted_set_is_drawn_by_its_size_and_not_its_overlap():
     sets = pd.DataFrame({"set": ["large"] * 200 + ["small"] * 40, "gene": range(240)}).astype(str)
     table = ppi.enrich(sets["gene"][200:].tolist(), sets=sets, test="depletion").table
-    hollow, filled, *_ = dot_plot(table).axes[0].collections
-    assert filled.get_offsets().tolist() == [[0, 0]] and filled.get_sizes() > hollow.get_sizes()
+    (figure := dot_plot(table)).draw_without_rendering()
+    drawn = figure.axes[0].collections[0]
+    assert dots(figure)[0] == [0, 0] and drawn.get_sizes()[0] > drawn.get_sizes()[1]
+    assert drawn.get_facecolors()[:, 3].tolist() == [1, 0]  # the second is hollow
 
 
 def test_several_lists_show_what_is_significant_in_each():

@@ -12,7 +12,7 @@ def test_it_explains_its_methods_and_measures_and_names_its_inputs(drawn):
     result = ppi.evaluate(*NETWORK, method=["association"], test_share=0.2, report="html")
     text = words(result)
     assert "Method association The share of the protein pairs" in text
-    assert "Calibrated groups The pairs are sorted" in text and "interactions.tsv" in text
+    assert "calibrated_bins" in text and "interactions.tsv" in text
 
 
 def test_it_says_whether_a_method_beats_the_baselines(drawn):

@@ -1,6 +1,5 @@
 """What the expression and clustering reports say, and what their pictures show."""
 
-import re
 from itertools import pairwise
 
 import numpy as np
@@ -10,8 +9,8 @@ import pytest
 import ppi
 from ppi.expression.clustering.cluster import cluster
 from ppi.expression.selection.select import select_genes
-from ppi.reports.clustering import heat_map
-from ppi.reports.expression_plots import volcano
+from ppi.reports.clustering import cluster_map
+from ppi.reports.expression_plots import class_map, volcano
 from tests.expression.data import simulate
 from tests.reports.reading import words
 
@@ -29,7 +28,7 @@ def test_a_selection_names_its_inputs_its_test_its_signs_and_what_was_left_out(f
     page = words(ppi.select_genes(*files, report="html"))
     for said in ("arrays.csv", "sheet.csv", "limma's t test", "difference (class1 minus class0)"):
         assert said in page
-    assert re.search(r"1\s+constant\s+flat", page) and re.search(r"1\s+no label\s+s0", page)
+    assert "1: constant (such as flat)" in page and "1: no label (such as s0)" in page
 
 
 def test_a_classification_explains_its_codes(files):
@@ -80,6 +79,23 @@ def test_long_names_of_classes_stay_inside_the_picture(drawn):
         assert figure.legends[0].get_window_extent().x1 <= figure.bbox.x1
 
 
+@pytest.mark.parametrize("count", [2, 12])
+def test_each_class_is_named_over_its_samples_with_room_for_its_name(count):
+    matrix = pd.DataFrame(np.random.default_rng(0).normal(size=(10, 24)))
+    labels = pd.Series([f"lymphoblastic, type {n % count:02}" for n in range(24)])
+    figure = class_map(matrix, labels)
+    figure.draw_without_rendering()
+    panels = {axes.get_label(): axes for axes in figure.axes}
+    names = panels["top"].texts
+    assert [name.get_text() for name in names] == sorted(set(labels))
+    assert labels[
+        [int(t.get_text()) for t in panels["map"].get_xticklabels()]
+    ].is_monotonic_increasing
+    boxes = [name.get_window_extent() for name in names]
+    assert not any(box.overlaps(other) for box, other in pairwise(boxes))
+    assert max(box.y1 for box in boxes) <= figure.bbox.y1
+
+
 def test_an_outlying_sample_is_named_among_the_components(drawn):
     matrix, _ = simulate()
     matrix.loc[matrix.index[:40], "s7"] += 5
@@ -100,7 +116,7 @@ def test_every_cluster_is_numbered_and_every_label_has_room():
     sizes = [500, 400] + [3] * 33
     values = np.repeat(random.normal(size=(35, 79)), sizes, axis=0)
     matrix = pd.DataFrame(values + random.normal(0, 0.1, values.shape))
-    figure = heat_map(matrix, cluster(matrix, options={"clusters": 35}), None)
+    figure = cluster_map(matrix, cluster(matrix, options={"clusters": 35}), None)
     figure.draw_without_rendering()
     panels = {axes.get_label(): axes for axes in figure.axes}
     numbers = panels["left"].texts

@@ -6,7 +6,7 @@ from scipy.stats import zscore
 
 import ppi
 from ppi.expression.clustering.cluster import cluster
-from ppi.reports.clustering import heat_map
+from ppi.reports.clustering import cluster_map
 from ppi.reports.figures import figure_bytes
 
 
@@ -23,7 +23,7 @@ def test_cells_and_branches_follow_the_trees():
     matrix = noise(12, 7)
     matrix.iloc[3, 2] = np.nan
     genes, samples = cluster(matrix), cluster(matrix, "sample")
-    figure = heat_map(matrix, genes, samples)
+    figure = cluster_map(matrix, genes, samples)
     rows, columns = (
         found.table.sort_values("order").iloc[:, 0].tolist() for found in (genes, samples)
     )
@@ -41,7 +41,7 @@ def test_cells_and_branches_follow_the_trees():
 
 def test_a_tree_as_deep_as_it_is_wide_is_drawn():
     chain = pd.DataFrame(np.outer(np.arange(1500) ** 2, [1, 2, 3]), dtype=float)
-    figure = heat_map(
+    figure = cluster_map(
         chain, cluster(chain, options={"linkage": "single"}, distance="euclidean"), None
     )
     assert len(panel(figure, "left tree").collections[0].get_segments()) == 1499

@@ -97,9 +97,9 @@ class Clustering(Comparing, GeneSetChoice, IdMapping):
     ) -> dict[str, bytes]:
         if not self.heat_map:
             return {}
-        from ppi.reports.clustering import heat_map
+        from ppi.reports.clustering import cluster_map
 
-        return {"heat_map": figure_bytes(heat_map(matrix, genes, samples), self.heat_map)}
+        return {"heat_map": figure_bytes(cluster_map(matrix, genes, samples), self.heat_map)}
 
 
 @dataclass(frozen=True)
