@@ -14,7 +14,7 @@ from ppi.core.runtime import Progress, Runtime
 from ppi.domains.arrays import distinct
 from ppi.domains.methods.fit import Fit
 from ppi.domains.methods.table import DEFAULT_METHOD, METHODS, InferenceMethod
-from ppi.domains.model.model import Model, Setup, network_of, what_is_predicted
+from ppi.domains.model.model import Model, Setup, what_is_predicted
 from ppi.domains.network.names import domain_names
 from ppi.domains.network.network import Network, ScreenChoices
 from ppi.domains.network.problem import Problem
@@ -65,9 +65,7 @@ def fit_model(
         tuple(network.side_tables),
     )
     state = fit.state if row.state else None
-    model = Model(row.name, settings.as_dict(), summary, tables, setup, state)
-    model.cached(network_of, network)
-    return model
+    return Model(row.name, settings.as_dict(), summary, tables, setup, state, network)
 
 
 def _within(seconds: float | None, runtime: Runtime) -> Runtime:

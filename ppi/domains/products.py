@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from ppi.domains.arrays import Floats, Ints, Mask, batches
 
 # Entries of the dense rows that are held at once.
-_SCRATCH = 1_000_000
+_SCRATCH = 2_000_000
 
 
 def scaled(

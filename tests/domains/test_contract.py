@@ -19,10 +19,11 @@ from numpy.testing import assert_allclose
 import ppi
 from ppi.core.errors import CancelledError, InputError
 from ppi.core.runtime import Runtime
-from ppi.domains.inference import infer
+from ppi.domains.inference import fit_model, infer
 from ppi.domains.methods.table import METHODS
-from ppi.domains.model.prediction import Query
-from ppi.domains.network.screen import NetworkOptions
+from ppi.domains.model.prediction import Query, score_tile
+from ppi.domains.network.network import Network
+from ppi.domains.network.screen import NetworkOptions, ScreenTables
 from ppi.domains.storage import from_parts, to_parts
 from tests.domains.networks import Listing, pairs_table, shuffled, simulated, tables
 
@@ -46,6 +47,15 @@ def example():
 @functools.cache
 def fitted(method):
     return infer(*example(), method=method)
+
+
+@functools.cache
+def pooled(method):
+    """A second screen shares half of the first one's proteins, and has others of its own."""
+    interactions, domains = simulated(seed=1)
+    own = {protein: f"X{protein}" for protein in domains["protein"].unique()[::2]}
+    second = ScreenTables(interactions.replace(own), domains.replace(own))
+    return fit_model(Network.from_screens([ScreenTables(*example()), second], {}), method)
 
 
 def all_pairs(model):
@@ -164,16 +174,29 @@ def test_a_state_of_a_later_release_is_refused():
 
 
 @predicting
-def test_predictions_are_symmetric_and_agree_with_lookups(method):
-    model = fitted(method)
-    count, predictor = len(model.annotation.proteins), model.predictor
-    square = np.full((count, count), np.nan)
+@pytest.mark.parametrize("model_of", [fitted, pooled])
+def test_pairs_lookups_and_screens_give_the_same_symmetric_figures(method, model_of):
+    model = model_of(method)
+    ids, predictor = model.annotation.proteins, model.predictor
+    square = np.full((len(ids), len(ids)), np.nan)
     first, second = np.outer(predictor.covers, predictor.covers).nonzero()
     square[first, second] = predictor.pairs(first, second)
     assert predictor.covers[model.annotation.annotated].all()
     assert_allclose(square, square.T, rtol=1e-9)
-    for protein in np.flatnonzero(predictor.covers):
-        assert_allclose(predictor.against_all(model.query(protein)), square[protein], rtol=1e-6)
+    covered = np.flatnonzero(predictor.covers)
+    for protein in covered:
+        assert_allclose(predictor.against_all(model.query(protein)), square[protein], rtol=1e-9)
+    rows, columns = covered[::-2], covered[1::3]
+    tile = score_tile(predictor, model.annotation, rows, columns)
+    assert_allclose(tile, square[np.ix_(rows, columns)], rtol=1e-9)
+
+    found = ppi.screen(model, top=100_000, min_probability=1e-12).table
+    ends = ids.get_indexer(found["protein_a"]), ids.get_indexer(found["protein_b"])
+    assert_allclose(found["probability"], square[ends], rtol=1e-9)
+    possible = model.network.share_a_screen(first, second) & (square[first, second] >= 1e-12)
+    offered = np.sum(possible & (first < second + model.network.self_pairing[second]))
+    assert len(found) == offered
+    assert_allclose(model.predict(found)["probability"], found["probability"], rtol=1e-9)
     bare = predictor.against_all(Query(np.array([0, 1])))
     assert (np.isfinite(bare) == predictor.covers).all()
 
@@ -188,8 +211,9 @@ def test_unknown_proteins_and_no_pairs_at_all(method):
 
 
 @predicting
-def test_explanations_add_up_and_name_domains_that_the_proteins_have(method):
-    model = fitted(method)
+@pytest.mark.parametrize("model_of", [fitted, pooled])
+def test_explanations_add_up_and_name_domains_that_the_proteins_have(method, model_of):
+    model = model_of(method)
     annotation, partners = model.annotation, np.flatnonzero(model.annotation.annotated)
     explained = 0
     for protein in partners[:10]:
@@ -245,6 +269,7 @@ def cancelled_at(stage):
     return runtime
 
 
+@pytest.mark.slow
 def test_em_imports_nothing_that_only_other_methods_need():
     program = """
 import sys

@@ -9,7 +9,6 @@ from numpy.testing import assert_allclose
 
 import ppi
 from ppi.core.errors import InputError
-from ppi.domains.methods.evidence.partners.predictor import PartnerPredictor
 from ppi.domains.methods.table import METHODS
 from tests.domains.networks import pairs_table, simulated, tables
 
@@ -76,7 +75,7 @@ def test_what_a_model_cannot_use_is_refused():
     other_kind = tables([], {"A1": [f"IPR{n:06}" for n in range(30)]})[1]
     with pytest.raises(InputError, match="same domain database"):
         ppi.predict(model, pairs, domains=other_kind)
-    with pytest.raises(InputError, match="none of the proteins of `among`, such as A1"):
+    with pytest.raises(InputError, match=r"none of the proteins of `among`.*unknown: A1"):
         ppi.screen(model, among=listing("A1"))
 
 
@@ -114,8 +113,7 @@ def test_the_models_own_proteins_under_other_ids_are_not_taken_for_new_ones():
         ("Z1 SIM05 SIM07", "A1 SIM05 SIM07 SIM11"),
     ],
 )
-def test_a_screen_is_the_best_of_all_predictions(monkeypatch, method, among, against):
-    monkeypatch.setattr(PartnerPredictor, "tile_shape", (7, 16))
+def test_a_screen_is_the_best_of_all_predictions(method, among, against):
     interactions, domains = simulated()
     model = ppi.infer(interactions, domains, method)
     every = ppi.predict(model, all_pairs(domains, FURTHER), domains=FURTHER).table.dropna()
@@ -149,3 +147,12 @@ def test_results_carry_names_and_say_who_stood_in():
     result = ppi.screen(model, among=listing("Nef", "nobody"), against=listing("Cdc2"), **further)
     assert result.table[["name_a", "name_b"]].to_numpy().tolist() == [["Nef", "Cdc2"]]
     assert "1 of 2 were left out" in result.summary["notes"][0]
+
+
+def test_a_request_that_has_no_answer_names_the_column_that_would_have():
+    model = ppi.infer(*tables(["AB"], {"A": "x", "B": "y"}), "association")
+    pairs = pd.DataFrame({"protein_a": ["A"], "protein_b": ["nobody"], "other": ["B"]})
+    with pytest.raises(InputError, match=r"none of its 1 pairs.*other would match by 100%"):
+        ppi.predict(model, pairs)
+    with pytest.raises(InputError, match=r"none of the proteins of `among`.*unknown: nobody"):
+        ppi.screen(model, among=listing("nobody"))

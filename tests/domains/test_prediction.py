@@ -60,12 +60,12 @@ def test_unknown_is_never_zero():
 
 
 def test_a_gene_stands_for_its_main_entry_and_letter_case_decides_nothing():
-    network = tables(["AB", "AC", "DB"], {"A": "x", "B": "y", "C": "y", "D": "z"})
+    network = tables(["AB", "AC", "DB"], {"A": "x", "B": "y", "C": "y", "D": "xz"})
     names = {"name": ["CDK2", "ONE", "TWO", "CDK2"], "aliases": ["", "p21", "P21", ""]}
     proteins = pd.DataFrame({"protein": list("ABCD"), **names})
     model = infer(*network, method="association", proteins=proteins)
     result = model.predict(pairs_table([("cdk2", "B"), ("A", "B"), ("D", "B"), ("A", "p21")]))
-    assert result["probability"].fillna(-1).tolist() == [1, 1, 0.5, -1]
+    assert result["probability"].fillna(-1).tolist() == pytest.approx([0.75, 0.75, 0.875, -1])
     assert "entry with the most partners" in result["reason"][0]
     assert result["reason"][3] == "protein_b is a name of several proteins"
 
@@ -102,6 +102,25 @@ def test_a_screen_is_the_top_of_all_predictions(network, top, least, new_only):
         wanted["probability"].nlargest(top).tolist()
     )
     assert len(found.merge(wanted, on=["protein_a", "protein_b", "known"])) == len(found)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("sets", [(slice(None), slice(None)), (slice(2500), slice(1200, None))])
+def test_a_screen_of_many_tiles_is_the_top_of_all_predictions(sets):
+    random = np.random.default_rng(0)
+    names = [f"P{number:04}" for number in range(2700)]
+    held = {name: [f"D{random.integers(400)}"] for name in names}
+    edges = [pair for pair in random.choice(names, (3000, 2)) if pair[0] != pair[1]]
+    model = infer(*tables(edges, held), method="association")
+    among, against = np.zeros((2, len(names)), dtype=bool)
+    among[sets[0]] = against[sets[1]] = True
+    first, second = np.triu(np.outer(among, against) | np.outer(against, among), 1).nonzero()
+    every = model.predictor.pairs(first, second)
+    best = np.argsort(-every, kind="stable")[:500]
+    found = screen(model, Wanted(among, against, 500), Runtime())
+    assert found["probability"].tolist() == every[best].tolist()
+    pairs = np.sort(found[["protein_a", "protein_b"]].to_numpy(str)).tolist()
+    assert pairs == [[names[a], names[b]] for a, b in zip(first[best], second[best], strict=True)]
 
 
 def test_a_screen_breaks_ties_by_name():

@@ -1,13 +1,11 @@
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy.sparse import random_array
 
 from ppi.core.runtime import Runtime
-from ppi.domains import products
-from ppi.domains.methods.evidence.partners.chains import Chain, Step
 from ppi.domains.methods.neighbours import closest, largest_in_rows
 from ppi.domains.products import draw_entries, paired_dots
 
@@ -18,36 +16,27 @@ def sparse(shapes, random, density=0.3):
     return [random_array(shape, density=density, format="csr", rng=random) for shape in shapes]
 
 
-@pytest.mark.parametrize("scratch", [7, 40, 10**6])
+# At a width of 700,000, a batch holds three rows.
+@pytest.mark.parametrize("width", [6, 700_000])
+@settings(max_examples=20)
 @given(seed=seeds, count=st.integers(0, 60))
-def test_paired_dots_are_entries_of_the_dense_product(scratch, seed, count):
+def test_paired_dots_are_entries_of_the_dense_product(width, seed, count):
     random = np.random.default_rng(seed)
     *far, near = sparse([(9, 5), (5, 6), (8, 6)], random)
     left, right = random.integers(9, size=count), random.integers(8, size=count)
     dense = far[0].toarray() @ far[1].toarray() @ near.toarray().T
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(products, "_SCRATCH", scratch)
-        assert_allclose(paired_dots(far, near, left, right), dense[left, right])
+    far[1].resize(5, width)
+    near.resize(8, width)
+    assert_allclose(paired_dots(far, near, left, right), dense[left, right])
 
 
-@given(seeds)
-def test_a_chains_rows_and_tiles_are_those_of_the_dense_product(seed):
-    random = np.random.default_rng(seed)
-    left, half, right = sparse([(9, 5), (5, 5), (9, 5)], random)
-    middle, chosen = (half + half.T).tocsr(), random.integers(9, size=4)
-    chain = Chain(Step(left), Step(middle, symmetric=True), Step(right))
-    product = left.toarray() @ middle.toarray() @ right.toarray().T
-    for backwards, dense in [(False, product), (True, product.T)]:
-        assert_allclose(chain.tile(chosen, np.arange(9), backwards).toarray(), dense[chosen])
-        for columns in (chosen, slice(None)):
-            row = chain.row(3, backwards, columns)
-            assert_allclose(dense[3, columns], 0 if row is None else row)
-
-
-def test_of_the_largest_in_a_row_the_earlier_equals_stay():
-    block = np.array([[1.0, -3, 1, 1], [0, 0, 2, 0]])
-    found = largest_in_rows(block, 2, np.array([0, 1, 3, 4]), 5)
-    assert found.toarray().tolist() == [[1, -3, 0, 0, 0], [0, 0, 0, 2, 0]]
+def test_the_largest_in_a_row_go_by_absolute_value_and_are_not_zero():
+    block = np.array([[1.0, -3, 2, 1], [0, 0, 2, 0]])
+    found = largest_in_rows(
+        "", block.__getitem__, np.array([0, 2]), np.array([0, 1, 3, 4]), 2, 5, None
+    )
+    assert found.toarray()[[0, 2]].tolist() == [[0, -3, 0, 2, 0], [0, 0, 0, 2, 0]]
+    assert found.nnz == 3
 
 
 def test_entries_are_drawn_in_proportion():
@@ -66,8 +55,8 @@ def test_entries_are_drawn_in_proportion():
 def test_the_closest_are_the_largest_entries_off_the_diagonal(seed):
     random = np.random.default_rng(seed)
     outward, onward = sparse([(12, 12), (12, 12)], random)
-    wanted = random.integers(1, 8, 12)
+    wanted = random.integers(1, 8)
     dense = (outward @ onward).toarray() * (1 - np.eye(12))
     rank = (-dense).argsort(axis=1).argsort(axis=1)
     found = closest(outward, onward, wanted, Runtime()).toarray()
-    assert_allclose(found, dense * (rank < wanted[:, None]), rtol=1e-6)
+    assert_allclose(found, dense * (rank < wanted), rtol=1e-6)

@@ -1,5 +1,6 @@
 """Each protein's few nearest neighbours, and such matrices as tables."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -13,50 +14,55 @@ from ppi.domains.products import scaled
 
 # Sharing a partner of a greater degree says next to nothing, and costs its degree squared.
 _LARGEST_SHARED_HUB = 1000
-_PATHS_AT_ONCE = 1_000_000
+_ENTRIES_AT_ONCE = 1_000_000
+_NEGLIGIBLE = 1e-9
 
 
-def closest(outward: csr_array, onward: csr_array, wanted: Ints, runtime: Runtime) -> csr_array:
-    """For each protein, its `wanted` largest sums over the paths of two steps to another."""
+def closest(outward: csr_array, onward: csr_array, count: int, runtime: Runtime) -> csr_array:
+    """For each protein, its `count` largest sums over the paths of two steps to another. Of equals
+    at the cut, none is kept."""
     onward = scaled(onward, np.diff(onward.indptr) <= _LARGEST_SHARED_HUB)
 
     def of_batch(batch: slice) -> csr_array:
         # In single precision, sums that differ only by their order are equal.
         sums = (outward[batch] @ onward).astype(np.float32)
-        return _largest_in_rows(sums, batch.start, wanted[batch])
+        lengths = np.diff(sums.indptr)
+        sums.data[sums.indices == np.arange(batch.start, batch.stop).repeat(lengths)] = 0
+        for row in np.flatnonzero(lengths > count):
+            values = sums.data[sums.indptr[row] : sums.indptr[row + 1]]
+            values *= values > np.partition(values, -count - 1)[-count - 1]
+        sums.eliminate_zeros()
+        return sums.sorted_indices()
 
-    work = batches(outward.sign() @ np.diff(onward.indptr), _PATHS_AT_ONCE)
+    work = batches(outward.sign() @ np.diff(onward.indptr), _ENTRIES_AT_ONCE)
     parts = map_batches("Comparing proteins' partners", of_batch, work, runtime)
     return vstack(list(parts), format="csr")
 
 
-def _largest_in_rows(block: csr_array, first_row: int, wanted: Ints) -> csr_array:
-    """Each row's largest entries off the diagonal. Of equals at the cut, none is kept."""
-    lengths = np.diff(block.indptr)
-    rows = np.arange(len(lengths), dtype=block.indices.dtype) + first_row
-    block.data[block.indices == np.repeat(rows, lengths)] = 0
-    for row in np.flatnonzero(lengths > wanted):
-        values = block.data[block.indptr[row] : block.indptr[row + 1]]
-        cut = -wanted[row] - 1
-        values *= values > np.partition(values, cut)[cut]
-    block.eliminate_zeros()
-    return block.sorted_indices()
+def largest_in_rows(
+    stage: str,
+    block_of: Callable[[slice], NDArray[Any]],
+    rows: Ints,
+    columns: Ints,
+    count: int,
+    size: int,
+    runtime: Runtime | None,
+) -> csr_array:
+    """`size` × `size`, with each row's `count` entries of greatest absolute value. `block_of` gives
+    a slice of `rows`, dense over `columns`."""
+    count = min(count, len(columns))
 
+    def of_batch(batch: slice) -> tuple[Ints, NDArray[Any]]:
+        block = block_of(batch)
+        places = np.argpartition(-np.abs(block), count - 1)[:, :count]
+        return columns[places], np.take_along_axis(block, places, axis=1)
 
-def largest_in_rows(block: NDArray[Any], count: int, columns: Ints, width: int) -> csr_array:
-    """Each dense row's `count` entries of greatest size, placed at these `columns` of `width`."""
-    sizes = np.abs(block)
-    count = min(count, block.shape[1])
-    cut = np.partition(sizes, -count, axis=1)[:, -count, None]
-    row, place = np.divmod(np.flatnonzero(sizes >= cut.clip(1e-9)), block.shape[1])
-    # Equals at the cut would have no bound, so the later ones go.
-    kept = np.ones(len(row), dtype=bool)
-    if len(row) and np.bincount(row).max() > count:
-        order = np.lexsort((-sizes[row, place], row))
-        kept[order] = np.arange(len(row)) - row.searchsorted(row) < count
-    row, place = row[kept], place[kept]
-    ends = row.astype(np.int32), columns[place].astype(np.int32)
-    return csr_array((block[row, place], ends), shape=(len(block), width))
+    work = batches(np.full(len(rows), len(columns)), _ENTRIES_AT_ONCE)
+    parts = zip(*map_batches(stage, of_batch, work, runtime), strict=True)
+    places, values = (np.concatenate(part).ravel() for part in parts)
+    kept = np.abs(values) >= _NEGLIGIBLE
+    ends = np.array([rows.repeat(count), places], dtype=np.int32)[:, kept]
+    return csr_array((values[kept], ends), shape=(size, size))
 
 
 def to_table(matrix: csr_array, names: pd.Index) -> pd.DataFrame:

@@ -2,9 +2,8 @@
 
 import copy
 import threading
-import weakref
 from collections.abc import Callable, Mapping
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import msgspec
 import pandas as pd
@@ -22,6 +21,8 @@ from ppi.domains.network.network import Network, ScreenChoices
 Built = TypeVar("Built")
 # Indexes and predictors take about this many times the tables from which they are built.
 _BYTES_PER_STORED_BYTE = 3
+_FIRST_SIDE_TABLES = "proteins", "sequences", "domain_names", "structures", "embeddings", "motifs"
+_STRENGTH_NOTE = "This model's probability is a strength, given that the proteins interact."
 
 
 class Setup(msgspec.Struct, frozen=True):
@@ -35,21 +36,26 @@ class Setup(msgspec.Struct, frozen=True):
     # Why the fit is not the method's own answer, if it is not.
     stopped_early: str = ""
     # Which of its tables are the network's side tables. Formats 1 and 2 had no others than these.
-    side_tables: tuple[str, ...] = (
-        "proteins",
-        "sequences",
-        "domain_names",
-        "structures",
-        "embeddings",
-        "motifs",
-    )
+    side_tables: tuple[str, ...] = _FIRST_SIDE_TABLES
+
+
+def _derived(build: Callable[["Model"], Built]) -> Built:
+    """A property that `Model.cached` keeps."""
+    return cast(Built, property(lambda model: model.cached(build), doc=build.__doc__))
 
 
 class Model:
     """What a model hands out is a copy, so nothing that a caller does changes a later answer."""
 
-    __slots__ = ("__weakref__", "_fields")
-    _fields: tuple[str, dict[str, Any], dict[str, Any], dict[str, pd.DataFrame], Setup, Any]
+    method: str
+    setup: Setup
+    # None if the method only ranks domain pairs.
+    state: State | None
+    _reports: tuple[dict[str, Any], dict[str, Any]]
+    _tables: dict[str, pd.DataFrame]
+    _network: Network | None
+    _cache: dict[Any, Any]
+    _locks: dict[Any, threading.Lock]
 
     def __init__(
         self,
@@ -59,15 +65,18 @@ class Model:
         tables: Mapping[str, pd.DataFrame],
         setup: Setup,
         state: State | None,
+        network: Network | None = None,
     ) -> None:
+        """The network is built from the tables, unless it is at hand."""
         reports = copy.deepcopy((dict(options), dict(summary)))
-        object.__setattr__(self, "_fields", (method, *reports, _copies(tables), setup, state))
+        vars(self).update(method=method, setup=setup, state=state, _reports=reports)
+        vars(self).update(_tables=_copies(tables), _network=network, _cache={}, _locks={})
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError("A model cannot be changed.")
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), self._fields
+        return Model, (self.method, *self._reports, self._tables, self.setup, self.state)
 
     def __repr__(self) -> str:
         return f"<Model by {self.method}: {len(self.domain_pairs):,} domain pairs>"
@@ -76,36 +85,23 @@ class Model:
         return notebook_html(self.domain_pairs, self.summary, "domain_pairs")
 
     @property
-    def method(self) -> str:
-        return self._fields[0]
-
-    @property
     def options(self) -> dict[str, Any]:
-        return copy.deepcopy(self._fields[1])
+        return copy.deepcopy(self._reports[0])
 
     @property
     def summary(self) -> dict[str, Any]:
         """A report of what was read and done. No answer is computed from it."""
-        return copy.deepcopy(self._fields[2])
+        return copy.deepcopy(self._reports[1])
 
     @property
     def tables(self) -> dict[str, pd.DataFrame]:
         """domain_pairs, domains and interactions; the side tables given; the method's own."""
-        return _copies(self._fields[3])
+        return _copies(self._tables)
 
     @property
     def domain_pairs(self) -> pd.DataFrame:
         """Every candidate, best `score` first."""
-        return self._fields[3]["domain_pairs"].copy(deep=False)
-
-    @property
-    def setup(self) -> Setup:
-        return self._fields[4]
-
-    @property
-    def state(self) -> State | None:
-        """None if the method only ranks domain pairs."""
-        return self._fields[5]
+        return self._tables["domain_pairs"].copy(deep=False)
 
     @property
     def predicts(self) -> str | None:
@@ -120,18 +116,14 @@ class Model:
     @property
     def about(self) -> dict[str, Any]:
         """What a lookup's summary says of the model."""
-        notes, has_sequences = self.caveats, "sequences" in self._fields[3]
-        if self.setup.numerical:
-            notes.append(
-                "This model's probability is a strength, given that the proteins interact."
-            )
+        notes = [*self.caveats, *([_STRENGTH_NOTE] if self.setup.numerical else [])]
         facts = {"method": self.method, "predicts": self.predicts}
-        return facts | {"has_sequences": has_sequences, "notes": notes}
+        return facts | {"has_sequences": "sequences" in self._tables, "notes": notes}
 
     @property
     def nbytes(self) -> int:
         """About what it takes in memory once it has been used."""
-        stored = sum(table.memory_usage().sum() for table in self._fields[3].values())
+        stored = sum(table.memory_usage().sum() for table in self._tables.values())
         return int(stored) * _BYTES_PER_STORED_BYTE
 
     def predict(self, pairs: pd.DataFrame) -> pd.DataFrame:
@@ -142,30 +134,27 @@ class Model:
         because that is what it is: a strength, given that the proteins interact.
         """
         result = predict_pairs(self.network, self.predictor, pairs, lambda: self.matcher)
-        result, remarks = result.iloc[:, :3], result.iloc[:, 3:]
         probability = result["probability"]
-        if self.setup.numerical:
-            result["strength"] = probability
         if (threshold := self.setup.threshold) is not None:
-            result["above_threshold"] = (probability >= threshold).astype("boolean")
-            result.loc[probability.isna(), "above_threshold"] = pd.NA
-        return result.join(remarks)
+            result.insert(3, "above_threshold", probability.astype("Float64") >= threshold)
+        if self.setup.numerical:
+            result.insert(3, "strength", probability)
+        return result
 
     def reporting(self, **more: Any) -> "Model":
         """The same model with more in its summary."""
-        method, options, summary, *rest = self._fields
-        reported = Model(method, options, summary | more, *rest)  # type: ignore[arg-type]
-        _CACHES[reported] = _derived_from(self)
-        return reported
+        reports = self.options, self.summary | more
+        return Model(self.method, *reports, self._tables, self.setup, self.state, self._network)
 
-    @property
-    def fitted(self) -> Fitted:
-        return self.cached(_fitted)
-
-    @property
+    @_derived
     def network(self) -> Network:
         """The network that the model was fitted to."""
-        return self.cached(network_of)
+        choices = self.setup.screens, self.setup.side_tables
+        return self._network or Network.from_stored(self.tables, *choices)
+
+    @_derived
+    def fitted(self) -> Fitted:
+        return Fitted(self.network, self.tables)
 
     @property
     def annotation(self) -> Annotation:
@@ -176,43 +165,40 @@ class Model:
         """The rows of `domain_pairs`, by domain id."""
         return self.fitted.domain_pairs
 
-    @property
+    @_derived
     def predictor(self) -> Predictor:
-        return self.cached(_predictor)
+        if self.state is None:
+            raise InputError(
+                f"The method {self.method} only ranks domain pairs, so its models cannot predict "
+                "interactions. Infer a model by another method."
+            )
+        return self.state.predictor(self.fitted)
 
-    @property
+    @_derived
     def contacts(self) -> Contacts | None:
-        return self.cached(_contacts)
+        return None if self.state is None else self.state.contacts(self.fitted)
 
-    @property
+    @_derived
     def proteins(self) -> Proteins:
-        return self.cached(_proteins)
+        return Proteins.of(self.network)
 
-    @property
+    @_derived
     def matcher(self) -> ProteinMatcher:
         """Finds proteins by id, name or alias, those that only the protein table has included."""
-        return self.cached(_matcher)
+        ids = self.annotation.proteins.tolist()
+        return ProteinMatcher(self.proteins, self.tables.get("proteins"), ids)
 
     def query(self, protein: int) -> Query:
         return Query(self.annotation.domains_of(protein), protein)
 
-    def cached(self, build: Callable[["Model"], Built], built: Built | None = None) -> Built:
-        """What `build` derives from this model: made once, or given as `built`, and gone when the
-        model is. It must not hold the model itself, which would then never go."""
-        values, locks = _derived_from(self)
-        if build not in values:
-            with locks.setdefault(build, threading.Lock()):
-                if build not in values:
-                    values[build] = build(self) if built is None else built
-        return values[build]
-
-
-_Derived = tuple[dict[Any, Any], dict[Any, threading.Lock]]
-_CACHES: weakref.WeakKeyDictionary[Model, _Derived] = weakref.WeakKeyDictionary()
-
-
-def _derived_from(model: Model) -> _Derived:
-    return _CACHES.setdefault(model, ({}, {}))
+    def cached(self, build: Callable[["Model"], Built]) -> Built:
+        """What `build` derives from this model: made once, and gone when the model is. It must not
+        hold the model itself, which would then never go."""
+        if build not in self._cache:
+            with self._locks.setdefault(build, threading.Lock()):
+                if build not in self._cache:
+                    self._cache[build] = build(self)
+        return self._cache[build]
 
 
 def _copies(tables: Mapping[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
@@ -222,33 +208,3 @@ def _copies(tables: Mapping[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
 
 def what_is_predicted(numerical: bool) -> str:
     return "strength, given that the proteins interact" if numerical else "interaction"
-
-
-def network_of(model: Model) -> Network:
-    return Network.from_stored(model.tables, model.setup.screens, model.setup.side_tables)
-
-
-def _fitted(model: Model) -> Fitted:
-    return Fitted(model.network, model.tables)
-
-
-def _predictor(model: Model) -> Predictor:
-    if model.state is None:
-        raise InputError(
-            f"The method {model.method} only ranks domain pairs, so its models cannot predict "
-            "interactions. Infer a model by another method."
-        )
-    return model.state.predictor(model.fitted)
-
-
-def _contacts(model: Model) -> Contacts | None:
-    return None if model.state is None else model.state.contacts(model.fitted)
-
-
-def _proteins(model: Model) -> Proteins:
-    return Proteins.of(model.network)
-
-
-def _matcher(model: Model) -> ProteinMatcher:
-    ids = model.annotation.proteins.tolist()
-    return ProteinMatcher(model.proteins, model.tables.get("proteins"), ids)

@@ -8,14 +8,12 @@ from typing import Protocol, runtime_checkable
 import msgspec
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array, vstack
 
 from ppi.domains.arrays import Floats, Ints, Mask, distinct, entries_of, positions, sum_by
 from ppi.domains.model.contacts import Contacts
 from ppi.domains.network.annotation import Annotation
 from ppi.domains.network.domain_pairs import DomainPairs
 from ppi.domains.network.network import Network
-from ppi.domains.products import scaled
 
 # 1 − exp(−40) rounds to 1, so this stands for certainty and still adds up.
 CERTAIN_RATE = 40.0
@@ -82,18 +80,17 @@ class Predictor(Protocol):
 class Tiled(Protocol):
     """What scores many pairs at once faster than protein by protein."""
 
-    tile_shape: tuple[int, int]
-
-    def tile(self, rows: Ints, columns: Ints) -> Floats:
-        """Rows × columns of scores. That of a protein with itself is not used."""
+    def tile(self, rows: Ints, columns: Ints) -> Floats: ...
 
 
-@runtime_checkable
-class Indexable(Predictor, Tiled, Protocol):
-    """A predictor from which every protein's best partners can be worked out at once."""
-
-    def shares(self, first: Ints, second: Ints) -> tuple[Floats, dict[str, Floats]]:
-        """`pairs`, and each cause's share of those predictions."""
+def score_tile(
+    scorer: Predictor | Tiled, annotation: Annotation, rows: Ints, columns: Ints
+) -> Floats:
+    """Rows × columns of predictions, for covered proteins."""
+    if isinstance(scorer, Tiled):
+        return scorer.tile(rows, columns)
+    queries = (Query(annotation.domains_of(protein), protein) for protein in rows.tolist())
+    return np.array([scorer.against_all(query)[columns] for query in queries])
 
 
 class DomainPairSums:
@@ -122,24 +119,6 @@ class DomainPairSums:
             partner, _, _, numbers = self._terms(domains, overlapping)
             sums[overlapping] = sum_by(partner, self._values[numbers], len(overlapping))
         return sums
-
-    def tile(self, rows: Ints, columns: Ints) -> csr_array:
-        """Rows × columns of sums."""
-        incidence, (values, within, weighted) = self._annotation.incidence, self._for_tiles
-        sums = incidence[rows] @ values @ incidence[columns].T.tocsr()
-        # Two proteins that both have both domains met their pair in both orders.
-        return sums - weighted[rows] @ within[columns].T.tocsr()
-
-    @cached_property
-    def _for_tiles(self) -> tuple[csr_array, csr_array, csr_array]:
-        """Domains × domains of values; proteins × the pairs of two of their own domains; and the
-        same with the values."""
-        pairs, everyone = self._domain_pairs, np.arange(len(self._annotation.proteins))
-        held = pairs.held_in_batches(self._annotation.incidence, everyone, everyone)
-        within = scaled(
-            vstack(list(held), format="csr").astype(float), columns=pairs.first != pairs.second
-        )
-        return pairs.symmetric(self._values), within, scaled(within, columns=self._values)
 
     def explain(self, domains: Ints, partners: Ints, totals: Floats | None = None) -> Explanation:
         """The positive values as shares of each partner's total, by default their own sum."""
@@ -219,8 +198,6 @@ class NoisyOr(State, frozen=True):
 
 
 class _NoisyOrPredictor:
-    tile_shape = (1024, 2048)
-
     def __init__(self, fitted: Fitted) -> None:
         self.covers = fitted.network.annotation.annotated
         self._sums = fitted.sums(to_rate(fitted.column("probability")))
@@ -230,11 +207,6 @@ class _NoisyOrPredictor:
 
     def against_all(self, query: Query) -> Floats:
         return np.where(self.covers, to_probability(self._sums.against_all(query.domains)), np.nan)
-
-    def tile(self, rows: Ints, columns: Ints) -> Floats:
-        sums = self._sums.tile(rows, columns)
-        sums.data = to_probability(sums.data)
-        return sums.toarray()
 
     def explain(self, query: Query, partners: Ints) -> Explanation:
         return self._sums.explain(query.domains, partners)

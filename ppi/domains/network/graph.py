@@ -81,12 +81,11 @@ class Graph:
         degrees = self.degree[chosen].sum() + prior * self.mean_degree
         return degrees / (self.tested[chosen].sum() + prior)
 
-    @cached_property
-    def typical_degree(self) -> Floats:
-        """The mean degree for each protein's domains."""
-        annotation = self.screen.annotation
-        means = annotation.incidence @ self.domain_degree / annotation.domain_counts.clip(1)
-        return np.where(annotation.annotated, means, self.degree_without_domains)
+    def typical_degree(self, incidence: csr_array) -> Floats:
+        """The mean degree for each row's domains."""
+        counts = np.diff(incidence.indptr)
+        means = incidence @ self.domain_degree / counts.clip(1)
+        return np.where(counts > 0, means, self.degree_without_domains)
 
     @cached_property
     def shrunk_degree(self) -> Floats:
@@ -98,4 +97,5 @@ class Graph:
         excess = ((self.degree - even) ** 2 - even).sum()
         worth = np.clip((even**2).sum() / max(excess, 1e-9), *self.shrinkage.prior_interactions)
         prior = worth / self.mean_degree
-        return (self.degree + prior * self.typical_degree) / (self.tested + prior)
+        typical = self.typical_degree(self.screen.annotation.incidence)
+        return (self.degree + prior * typical) / (self.tested + prior)

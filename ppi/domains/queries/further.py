@@ -9,13 +9,13 @@ from ppi.core.account import EXAMPLES_KEPT
 from ppi.core.errors import InputError
 from ppi.core.ids import IdMatcher
 from ppi.domains.arrays import Mask, positions
-from ppi.domains.model.model import Model, network_of
+from ppi.domains.model.model import Model
 from ppi.domains.network.annotation import Annotation
 from ppi.domains.network.network import Network
 from ppi.domains.network.screen import Screen
 
 # So many unknown domains are from another database, and so many names are no coincidence.
-_TOO_MANY_FOR_CHANCE = 20
+_TOO_MANY_FOR_COINCIDENCE = 20
 
 
 def with_further_proteins(
@@ -29,8 +29,7 @@ def with_further_proteins(
     """
     network, notes = model.network, list[str]()
     annotation, side_tables = network.annotation, dict(network.side_tables)
-    screened = np.logical_or.reduce([screen.screened for screen in network.screens])
-    occurrences = annotation.occurrences
+    screened, occurrences = network.screened, annotation.occurrences
     if given := [table["protein"] for table in (domains, embeddings) if table is not None]:
         notes += _namesakes(model, pd.concat(given).unique().tolist())
     if domains is not None:
@@ -50,9 +49,8 @@ def with_further_proteins(
     added = positions(annotation.proteins, wider.proteins) < 0
     screens = tuple(_widened(screen, wider, added) for screen in network.screens)
     tables = model.tables | side_tables | {"domains": occurrences}
-    result = Model(model.method, model.options, model.summary, tables, model.setup, model.state)
-    result.cached(network_of, Network(screens, side_tables))
-    return result, notes
+    reports, network = (model.options, model.summary), Network(screens, side_tables)
+    return Model(model.method, *reports, tables, model.setup, model.state, network), notes
 
 
 def _namesakes(model: Model, ids: list[str]) -> list[str]:
@@ -67,7 +65,7 @@ def _namesakes(model: Model, ids: list[str]) -> list[str]:
         f"{len(same):,} of the further proteins' {len(new):,} ids are names of proteins that the "
         f"model has ({', '.join(same[:EXAMPLES_KEPT])})."
     )
-    if len(same) >= max(_TOO_MANY_FOR_CHANCE, len(new) / 2):
+    if len(same) >= max(_TOO_MANY_FOR_COINCIDENCE, len(new) / 2):
         raise InputError(
             f"{finding} If they are those proteins, list them by the model's ids. If they are "
             "another organism's, list them by ids of their own, such as accessions."
@@ -77,7 +75,7 @@ def _namesakes(model: Model, ids: list[str]) -> list[str]:
 
 def _unknown_domains(annotation: Annotation, given: pd.DataFrame) -> list[str]:
     known = given["domain"].isin(annotation.domains)
-    if not known.any() and given["domain"].nunique() >= _TOO_MANY_FOR_CHANCE:
+    if not known.any() and given["domain"].nunique() >= _TOO_MANY_FOR_COINCIDENCE:
         raise InputError(
             f"None of these domains is in the model: they look like {given['domain'].iloc[0]}, "
             f"and the model's like {annotation.domains[0]}. Use the same domain database."

@@ -14,11 +14,12 @@ from ppi.core.runtime import Runtime
 from ppi.domains.inference import infer
 from ppi.domains.methods.blend.quadratic import Quadratic
 from ppi.domains.methods.evidence.partners import regression
-from ppi.domains.methods.evidence.partners.affinity import domain_affinities
 from ppi.domains.methods.evidence.partners.embeddings import nearest_by_embedding
-from ppi.domains.methods.evidence.partners.features import ATTRIBUTES, FEATURES, Constants, Features
+from ppi.domains.methods.evidence.partners.features import ATTRIBUTES, FEATURES, Features
+from ppi.domains.methods.evidence.partners.learnt import Constants, Learnt, domain_affinities
+from ppi.domains.methods.evidence.partners.profiles import Columns, PairList
 from ppi.domains.methods.evidence.partners.spectrum import leading_factors
-from ppi.domains.methods.evidence.partners.training import draw_unlisted, learn
+from ppi.domains.methods.evidence.partners.training import examples
 from ppi.domains.methods.evidence.partners.weights import Examples, Term, fit_terms
 from ppi.domains.model.prediction import Query
 from ppi.domains.network.graph import Graph
@@ -56,7 +57,7 @@ def features_and_dense():
     graph, annotation = Graph(screen), screen.annotation
     embeddings = vectors(annotation.proteins, np.random.default_rng(0).normal(size=(graph.size, 4)))
     cosines = nearest_by_embedding(screen, embeddings, screen.members, 5)
-    learnt = learn(graph, cosines, Runtime())
+    learnt = Learnt.of(graph, cosines, FEATURES, Runtime())
     partners, has = graph.adjacency.toarray(), annotation.incidence.toarray()
     degree, shrunk = partners.sum(axis=1), graph.shrunk_degree
     in_clan = [has[:, annotation.clans == clan].any(axis=1) for clan in range(3)]
@@ -84,31 +85,42 @@ def features_and_dense():
 @pytest.mark.parametrize("name", FEATURES)
 def test_features_equal_their_dense_formulas(features_and_dense, name):
     features, dense = features_and_dense
-    first, second = np.nonzero(1 - np.eye(features.graph.size))
-    values = features.of_pairs([name], first, second)[name]
-    assert values.any()
-    assert_allclose(values[0], dense[name][first, second], atol=1e-12)
-    assert_allclose(values[-1], dense[name][second, first], atol=1e-12)
+    profiles, everyone = features.profiles, np.arange(features.graph.size)
+    pairs = PairList(profiles, everyone.repeat(len(everyone)), np.tile(everyone, len(everyone)))
+    columns = Columns(profiles, everyone[::-2])
+    assert dense[name].any()
+    for backwards, expected in [(False, dense[name]), (True, dense[name].T)]:
+        assert_allclose(pairs.values(FEATURES[name], backwards), expected.ravel(), atol=1e-12)
+        block = columns.values(FEATURES[name], backwards, profiles, everyone)
+        assert_allclose(block, expected[:, ::-2], atol=1e-12)
 
 
 def test_drawn_pairs_estimate_sums_over_all_unlisted_pairs(features_and_dense):
     features, dense = features_and_dense
     graph = features.graph
     left, right = np.arange(graph.size) % 2 == 0, np.ones(graph.size, dtype=bool)
-    first, second, rates = draw_unlisted(graph, features, left, right, 10_000)
+    held = graph.listed[np.zeros(10_000, dtype=int)]
+    found = examples(graph, features.profiles, held, left, right, 1)
     wanted = np.triu((left | left[:, None]) & (graph.adjacency.toarray() == 0), 1)
     for values in [np.ones(wanted.shape), dense["common_partners"], dense["same_domain"]]:
-        assert values[first, second] @ (1 / rates) == pytest.approx(values[wanted].sum(), rel=0.03)
+        total = values[found.pairs.first, found.pairs.second] @ (
+            found.stands_for * ~found.interacts
+        )
+        assert total == pytest.approx(values[wanted].sum(), rel=0.03)
 
 
-@pytest.mark.parametrize("regressors", [12, 10_000])
-def test_the_regression_is_ridge_regression_of_a_protein_on_the_others(monkeypatch, regressors):
-    monkeypatch.setattr(regression, "_MOST_REGRESSORS", regressors)
-    graph = graph_of()
+@pytest.mark.parametrize("proteins", [60, 900], ids=["all are regressors", "some are not"])
+def test_the_regression_is_ridge_regression_of_a_protein_on_the_others(proteins):
+    random = np.random.default_rng(0)
+    names = [f"P{number}" for number in range(proteins)]
+    edges = random.choice(names, (max(proteins, 200), 2))
+    graph = Graph(Network.from_tables(*tables(edges, dict.fromkeys(names, "x"))).main)
     partners, degree = graph.adjacency.toarray(), graph.degree
     found = regression.regress(graph, Runtime()).toarray()
-    chosen = np.argsort(-degree, kind="stable")[:regressors]
-    for protein in np.flatnonzero(degree):
+    by_degree = np.argsort(-degree, kind="stable")[: np.count_nonzero(degree)]
+    chosen = by_degree[: int(12 * np.sqrt(degree.sum() / 2))]
+    assert (len(chosen) < len(by_degree)) == (proteins == 900)
+    for protein in by_degree[:: len(by_degree) // 10]:
         others = chosen[chosen != protein]
         scale = np.sqrt(15 + 0.7 * degree[others])
         weights = (degree.clip(1) / graph.mean_degree) ** -0.35
@@ -157,15 +169,23 @@ def test_nearest_neighbours_by_embedding_are_scikit_learns(scale):
 
 def test_the_terms_that_made_the_examples_are_found():
     random, count = np.random.default_rng(0), 100_000
-    common, directed = random.exponential(size=(1, count)), random.normal(size=(2, count))
-    attributes = np.zeros((2, len(ATTRIBUTES), count))
-    attributes[:, 0] = ours, theirs = random.normal(size=(2, count))
-    odds = 0.03 * common[0] * np.exp(0.4 * (ours + theirs))
+    # Pair k is of the proteins k and count + k.
+    common, directed = random.exponential(size=count), random.normal(size=(2, count))
+    attributes, ones = np.zeros((2 * count, len(ATTRIBUTES))), np.ones((2 * count, 1))
+    attributes[:, 0] = random.normal(size=2 * count)
+    ours, theirs = attributes[:, 0].reshape(2, -1)
+    odds = 0.03 * common * np.exp(0.4 * (ours + theirs))
     odds += 0.05 * (directed.clip(0) ** 3 * np.exp(-0.5 * np.array([theirs, ours]))).sum(axis=0)
     interacts = random.random(count) < odds / (1 + odds)
-    features = {"common_partners": common, "regression": directed}
-    examples = Examples(features, attributes, interacts, np.ones(count))
-    linear, cubic = fit_terms([Term("common_partners", 1, 1), Term("regression", 3, 1)], [examples])
+    profiles = {
+        "attributes": attributes,
+        "partners": ones,
+        "rare_partners": np.tile(common, 2)[:, None],
+        "coefficients": directed.reshape(-1, 1),
+    }
+    pairs = PairList(profiles, np.arange(count), count + np.arange(count))
+    made = Examples(pairs, interacts, np.ones(count))
+    linear, cubic = fit_terms([Term("common_partners", 1, 1), Term("regression", 3, 1)], [made])
     assert_allclose([linear.weight, cubic.weight], [0.03, 0.05], rtol=0.1)
     slopes = linear.first[0], linear.second[0], cubic.first[0], cubic.second[0]
     assert_allclose(slopes, [0.4, 0.4, 0, -0.5], atol=0.06)

@@ -64,7 +64,7 @@ def nearest_by_strengths(screen: Screen, runtime: Runtime) -> csr_array:
     profiles = _between_proteins(listed, listed.strength**2, size)
     lengths = np.sqrt(profiles.power(2).sum(axis=1)) + _PRIOR_LENGTH
     outward, onward = scaled(profiles, 1 / lengths), scaled(profiles, columns=1 / lengths)
-    cosines = closest(outward, onward, np.full(size, _NEAREST), runtime)
+    cosines = closest(outward, onward, _NEAREST, runtime)
     return cosines.power(_SIMILARITY_POWER).astype(float)
 
 

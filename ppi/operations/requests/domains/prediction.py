@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
+from pandas import DataFrame
 
 from ppi.core.account import EXAMPLES_KEPT
-from ppi.core.errors import InputError
 from ppi.core.options import option
 from ppi.domains.arrays import Mask
 from ppi.domains.model.model import Model
@@ -15,12 +15,16 @@ from ppi.domains.model.pairs import identify_proteins
 from ppi.formats.interactions import read_pairs
 from ppi.formats.result import Read
 from ppi.formats.source import Source
+from ppi.formats.unmatched import nothing_matches
 from ppi.operations.framework.context import Context
 from ppi.operations.framework.fields import source, stored
 from ppi.operations.framework.request import Request
 from ppi.operations.framework.result import Result
 from ppi.operations.requests.domains import further_proteins
 from ppi.operations.requests.domains.model_kind import MODEL
+
+# Measured on pairs of the hubs of a human database, which cost the most.
+_BYTES_PER_PAIR = 2000
 
 
 @dataclass(frozen=True)
@@ -40,20 +44,22 @@ class PredictRequest(Request[Result]):
     def is_quick(self) -> bool:
         return not further_proteins.are_given(self)
 
+    def estimated_bytes(self, context: Context) -> int:
+        return _BYTES_PER_PAIR * len(read_pairs(self.pairs).table)
+
     def run(self, context: Context) -> Result:
         model = context.load(MODEL, self.model)
         model, reads, notes = further_proteins.added_to(model, self, context.runtime)
         pairs = read_pairs(self.pairs, runtime=context.runtime)
         table = model.predict(pairs.table)
-        summary = {
-            "method": model.method,
-            "predicts": model.predicts,
-            "pairs": len(table),
-            "unknown": int(table["probability"].isna().sum()),
-            "read": {role: read.summary() for role, read in ({"pairs": pairs} | reads).items()},
-            "notes": [*model.caveats, *notes],
-        }
-        return Result(table, summary)
+        if table["probability"].isna().all():
+            first = table["reason"].iloc[0]
+            finding = (
+                f"The model can answer for none of its {len(table):,} pairs (the first: {first})."
+            )
+            raise nothing_matches(pairs, ["protein_a", "protein_b"], model.matcher.match, finding)
+        unknown = int(table["probability"].isna().sum())
+        return _result(table, model, {"pairs": pairs} | reads, notes, unknown=unknown)
 
 
 @dataclass(frozen=True)
@@ -89,14 +95,15 @@ class ScreenRequest(Request[Result]):
         among = sets.get("among", model.predictor.covers)
         limits = self.top, self.min_probability, self.new_only
         found = screen(model, Wanted(among, sets.get("against", among), *limits), runtime)
-        summary = {
-            "method": model.method,
-            "predicts": model.predicts,
-            "pairs": len(found),
-            **({"read": {role: read.summary() for role, read in reads.items()}} if reads else {}),
-            "notes": [*model.caveats, *notes],
-        }
-        return Result(found, summary)
+        return _result(found, model, reads, notes)
+
+
+def _result(
+    table: DataFrame, model: Model, reads: dict[str, Read], notes: list[str], **more: int
+) -> Result:
+    about = {"method": model.method, "predicts": model.predicts, "pairs": len(table), **more}
+    read = {"read": {role: read.summary() for role, read in reads.items()}} if reads else {}
+    return Result(table, about | read | {"notes": [*model.caveats, *notes]})
 
 
 def _proteins_in(read: Read, role: str, model: Model, notes: list[str]) -> Mask:
@@ -104,12 +111,11 @@ def _proteins_in(read: Read, role: str, model: Model, notes: list[str]) -> Mask:
     typed, covers = read.table["gene"].drop_duplicates(), model.predictor.covers
     ids, replaced = identify_proteins(model.network, covers, typed, lambda: model.matcher)
     if (ids < 0).all():
-        raise InputError(
-            f"The model can answer for none of the proteins of `{role}`, such as "
-            f"{', '.join(typed[:EXAMPLES_KEPT])}. If they are new to it, give their domains or "
-            "embeddings.",
-            read.name,
+        finding = (
+            f"The model can answer for none of the proteins of `{role}`. If they are new to it, "
+            "give their domains or embeddings."
         )
+        raise nothing_matches(read, ["gene"], model.matcher.match, finding)
     for chosen, fate in [
         (ids < 0, "were left out, being unknown, ambiguous or without domains"),
         (replaced, "were answered for by a parent or by their gene's main entry"),

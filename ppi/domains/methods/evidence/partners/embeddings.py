@@ -2,15 +2,13 @@
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csr_array
 
 from ppi.core.blas import one_blas_thread
 from ppi.core.runtime import Runtime
-from ppi.domains.arrays import Mask, batches, map_batches, positions
+from ppi.domains.arrays import Floats, Mask, positions
 from ppi.domains.methods.neighbours import largest_in_rows
 from ppi.domains.network.screen import Screen
-
-_CELLS_AT_ONCE = 2_000_000
 
 
 @one_blas_thread()
@@ -37,12 +35,8 @@ def nearest_by_embedding(
     values /= np.linalg.norm(values, axis=1, keepdims=True).clip(1e-30)
     theirs = values[row[offered]].T
 
-    def of_batch(batch: slice) -> csr_array:
-        cosines = values[row[asked[batch]]] @ theirs
-        cosines *= (cosines > 0) & (asked[batch, None] != offered)
-        return largest_in_rows(cosines, count, offered, size)
+    def cosines(batch: slice) -> Floats:
+        found = values[row[asked[batch]]] @ theirs
+        return found * ((found > 0) & (asked[batch, None] != offered))
 
-    work = batches(np.full(len(asked), len(offered)), _CELLS_AT_ONCE)
-    found = vstack(list(map_batches("Comparing embeddings", of_batch, work, runtime)), "coo")
-    ends = asked[found.row].astype(np.int32), found.col.astype(np.int32)
-    return csr_array((found.data, ends), shape=(size, size))
+    return largest_in_rows("Comparing embeddings", cosines, asked, offered, count, size, runtime)

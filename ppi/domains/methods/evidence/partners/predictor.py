@@ -1,23 +1,30 @@
 """Fitting one screen's predictor of protein pairs, and answering from what was fitted."""
 
+from functools import cached_property, partial
+
 import msgspec
 import numpy as np
 
 from ppi.core.blas import one_blas_thread
 from ppi.core.runtime import Runtime
-from ppi.domains.arrays import Floats, Ints, Mask
+from ppi.domains.arrays import Floats, Ints, Mask, batches, map_batches
 from ppi.domains.methods.by_screen import Tables
 from ppi.domains.methods.evidence.partners.embeddings import nearest_by_embedding
-from ppi.domains.methods.evidence.partners.features import Constants, Features
+from ppi.domains.methods.evidence.partners.features import Features
 from ppi.domains.methods.evidence.partners.homodimers import homodimer_odds
+from ppi.domains.methods.evidence.partners.learnt import Constants, Learnt
 from ppi.domains.methods.evidence.partners.odds import Odds
-from ppi.domains.methods.evidence.partners.storage import from_tables, to_tables
+from ppi.domains.methods.evidence.partners.profiles import Columns, PairList, Profiles
 from ppi.domains.methods.evidence.partners.training import train
 from ppi.domains.methods.evidence.partners.weights import Term
 from ppi.domains.methods.shares import CAUSES, shares_of
 from ppi.domains.model.prediction import Explanation, Query
 from ppi.domains.network.graph import Graph
 from ppi.domains.network.network import Network
+
+_PAIRS_AT_ONCE = 200_000
+# Few enough to stay in the processor's cache.
+_CELLS_AT_ONCE = 150_000
 
 
 class PartnerState(msgspec.Struct, frozen=True):
@@ -30,7 +37,7 @@ class PartnerState(msgspec.Struct, frozen=True):
 
     def predictor(self, network: Network, tables: Tables) -> "PartnerPredictor":
         """The network may have more proteins and domains than the one that was fitted."""
-        learnt = from_tables(network, tables, np.array(self.eigenvalues), self.constants)
+        learnt = Learnt.from_tables(network, tables, np.array(self.eigenvalues), self.constants)
         graph = Graph(network.main, self.constants.shrinkage)
         return PartnerPredictor(self, Features(graph, learnt, self.constants))
 
@@ -44,78 +51,118 @@ def fit_partners(network: Network, runtime: Runtime) -> tuple[PartnerState, Tabl
     cosines = nearest_by_embedding(screen, embeddings, everyone, count, runtime)
     screened, new, learnt = train(screen, cosines, constants, runtime)
     state = PartnerState(screened, new, tuple(learnt.eigenvalues.tolist()), constants)
-    return state, to_tables(learnt, screen)
+    return state, learnt.to_tables(screen.annotation)
+
+
+class _Partners:
+    """Some proteins, prepared once to be scored against many others."""
+
+    def __init__(self, profiles: Profiles, ids: Ints, screened: Mask, odds: list[Odds]) -> None:
+        order, new = np.argsort(screened, kind="stable"), int((~screened).sum())
+        # The new proteins come first. `place` leads back to the order that was given.
+        self.ids, self.place, self._odds = ids[order], np.argsort(order), odds
+        self._groups = [
+            (part, Columns(profiles, self.ids[part])) for part in (slice(new), slice(new, None))
+        ]
+        self._factors = [kind.factors(1, profiles, self.ids) for kind in odds]
+
+    def odds(self, profiles: Profiles, rows: Ints, screened: bool) -> Floats:
+        """`CAUSES` × rows × `ids`, for rows that were all screened or all not."""
+        odds = np.zeros((len(CAUSES), len(rows), len(self.ids)))
+        for both, (part, columns) in zip((0, int(screened)), self._groups, strict=True):
+            values_of = partial(columns.values, ours=profiles, rows=rows)
+            ours = self._odds[both].factors(0, profiles, rows)[:, :, None]
+            self._odds[both].add(values_of, ours, self._factors[both][:, part], odds[:, :, part])
+        return odds
 
 
 class PartnerPredictor:
-    tile_shape = (1024, 1024)
-
     def __init__(self, state: PartnerState, features: Features) -> None:
-        graph = features.graph
-        self._screened, self._unscreened = (
-            graph.screen.screened,
-            np.flatnonzero(~graph.screen.screened),
-        )
-        self.covers: Mask = self._screened | graph.screen.annotation.annotated | features.embedded
-        self._for_screened, self._for_new = (
-            Odds(state.screened, features),
-            Odds(state.new, features),
-        )
-        self._homodimers = homodimer_odds(graph, state.constants.prior_homodimers)
+        screen, self._features = features.graph.screen, features
+        self._screened, self._profiles = screen.screened, features.profiles
+        embedded = features.learnt.cosines @ screen.screened > 0
+        self.covers: Mask = screen.screened | screen.annotation.annotated | embedded
+        # By whether both proteins were screened.
+        self._odds = [Odds(terms, self._profiles) for terms in (state.new, state.screened)]
+        self._homodimers = homodimer_odds(features.graph, state.constants.prior_homodimers)
         self._latest: tuple[Query | None, Floats] = None, np.zeros(0)
 
     def pairs(self, first: Ints, second: Ints) -> Floats:
-        odds = self._causes_of_pairs(first, second).sum(axis=0)
-        return odds / (1 + odds)
+        # In one order, so that a pair's order changes no digit.
+        first, second = np.minimum(first, second), np.maximum(first, second)
 
-    def shares(self, first: Ints, second: Ints) -> tuple[Floats, dict[str, Floats]]:
-        causes = self._causes_of_pairs(first, second)
-        odds = causes.sum(axis=0)
-        return odds / (1 + odds), shares_of(causes)
+        def of_batch(batch: slice) -> Floats:
+            return _probability(self._odds_of_pairs(first[batch], second[batch]))
+
+        work = batches(np.ones(len(first)), _PAIRS_AT_ONCE)
+        return np.concatenate(list(map_batches("Predicting", of_batch, work, None)))
 
     def against_all(self, query: Query) -> Floats:
-        odds = self._causes(query).sum(axis=0)
-        odds /= 1 + odds
-        odds[~self.covers] = np.nan
-        return odds
+        probability = _probability(self._odds_of_query(query))[self._everyone.place]
+        return np.where(self.covers, probability, np.nan)
 
     def tile(self, rows: Ints, columns: Ints) -> Floats:
-        """Rows × columns of predictions, but for a protein with itself."""
-        ours, theirs = self._screened[rows], self._screened[columns]
-        if ours.all() and theirs.all():
-            odds = self._for_screened.of_tile(rows, columns)
-        else:
-            odds = self._for_new.of_tile(rows, columns)
-            odds[np.ix_(ours, theirs)] = self._for_screened.of_tile(rows[ours], columns[theirs])
-        return np.divide(odds, odds + 1, out=odds)
+        partners, values = self._partners(columns), np.empty((len(rows), len(columns)))
+        height = max(_CELLS_AT_ONCE // len(columns), 1)
+        for screened in (False, True):
+            chosen = np.flatnonzero(self._screened[rows] == screened)
+            for start in range(0, len(chosen), height):
+                strip = chosen[start : start + height]
+                odds = self._odds_of_rows(rows[strip], partners)
+                values[strip] = _probability(odds).take(partners.place, axis=1)
+        return values
 
     def explain(self, query: Query, partners: Ints) -> Explanation:
-        return Explanation.of_causes(shares_of(self._causes(query)[:, partners]))
+        odds = self._odds_of_query(query)[:, self._everyone.place[partners]]
+        return Explanation.of_causes(shares_of(odds))
 
-    def _causes_of_pairs(self, first: Ints, second: Ints) -> Floats:
-        first, second = np.minimum(first, second), np.maximum(first, second)
-        odds = np.empty((len(CAUSES), len(first)))
-        screened, itself = self._screened[first] & self._screened[second], first == second
-        for kind, chosen in [(self._for_screened, screened), (self._for_new, ~screened)]:
-            odds[:, chosen] = kind.of_pairs(first[chosen], second[chosen])
-        for cause, extra in self._homodimers.items():
-            odds[CAUSES.index(cause), itself] += extra[first[itself]]
-        return odds
+    def _odds_of_pairs(self, first: Ints, second: Ints) -> Floats:
+        odds, both = (
+            np.empty((len(CAUSES), len(first))),
+            self._screened[first] & self._screened[second],
+        )
+        for kind, chosen in zip(self._odds, (~both, both), strict=True):
+            ends, part = (first[chosen], second[chosen]), np.zeros((len(CAUSES), chosen.sum()))
+            ours, theirs = (
+                kind.factors(side, self._profiles, end) for side, end in enumerate(ends)
+            )
+            kind.add(PairList(self._profiles, *ends).values, ours, theirs, part)
+            odds[:, chosen] = part
+        return self._with_self_pairs(odds, first == second, first[first == second])
 
-    def _causes(self, query: Query) -> Floats:
-        """`CAUSES` × proteins. The last is kept, since a lookup scores and then explains."""
+    def _odds_of_rows(self, rows: Ints, partners: _Partners) -> Floats:
+        odds = partners.odds(self._profiles, rows, self._screened[rows[0]])
+        itself = rows[:, None] == partners.ids
+        return self._with_self_pairs(odds, itself, rows[itself.any(axis=1)])
+
+    def _odds_of_query(self, query: Query) -> Floats:
+        """The last is kept, since a lookup scores and then explains."""
         asked, odds = self._latest
-        if asked is query:
-            return odds
-        if self._is_screened(query):
-            odds = self._for_screened.of_query(query, slice(None))
-            odds[:, self._unscreened] = self._for_new.of_query(query, self._unscreened)
-        else:
-            odds = self._for_new.of_query(query, slice(None))
-        for cause, extra in self._homodimers.items() if query.protein is not None else ():
-            odds[CAUSES.index(cause), query.protein] += extra[query.protein]
-        self._latest = query, odds
+        if asked is not query:
+            if query.protein is None:
+                profiles = self._features.of_domains(query.domains)
+                odds = self._everyone.odds(profiles, np.array([0]), screened=False)
+            else:
+                odds = self._odds_of_rows(np.array([query.protein]), self._everyone)
+            self._latest = query, odds
+        return odds[:, 0]
+
+    def _with_self_pairs(self, odds: Floats, itself: Mask, proteins: Ints) -> Floats:
+        """A protein's neighbours say nothing of whether it binds itself."""
+        places, flat = np.flatnonzero(itself), odds.reshape(len(CAUSES), -1)
+        flat[CAUSES.index("neighbours"), places] = 0
+        for cause, extra in self._homodimers.items():
+            flat[CAUSES.index(cause), places] += extra[proteins]
         return odds
 
-    def _is_screened(self, query: Query) -> bool:
-        return query.protein is not None and bool(self._screened[query.protein])
+    def _partners(self, ids: Ints) -> _Partners:
+        return _Partners(self._profiles, ids, self._screened[ids], self._odds)
+
+    @cached_property
+    def _everyone(self) -> _Partners:
+        return self._partners(np.arange(len(self.covers)))
+
+
+def _probability(odds_by_cause: Floats) -> Floats:
+    odds = odds_by_cause.sum(axis=0)
+    return odds / (1 + odds)

@@ -6,7 +6,7 @@ held-out pairs does as well.
 """
 
 import numpy as np
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csr_array
 
 from ppi.core.runtime import Runtime
 from ppi.domains.arrays import batches, map_batches
@@ -23,7 +23,9 @@ _REGRESSORS_PER_ROOT_INTERACTION = 12
 _MOST_REGRESSORS = 4000
 # Of proteins × regressors, the largest array.
 _MOST_CELLS = 100_000_000
-_CELLS_AT_ONCE = 1_000_000
+# So many columns of the inverse stay in the processor's cache: three times as fast as all.
+_COLUMNS_AT_ONCE = 64
+_STAGE = "Comparing proteins' partners"
 
 
 def regress(graph: Graph, runtime: Runtime) -> csr_array:
@@ -31,12 +33,12 @@ def regress(graph: Graph, runtime: Runtime) -> csr_array:
     from scipy.linalg import inv
 
     degree, adjacency = graph.degree, graph.adjacency.astype(np.float32)
-    linked = int(np.count_nonzero(degree))
+    linked = np.flatnonzero(degree)
     count = min(
         int(_REGRESSORS_PER_ROOT_INTERACTION * np.sqrt(degree.sum() / 2)),
         _MOST_REGRESSORS,
-        _MOST_CELLS // max(linked, 1),
-        linked,
+        _MOST_CELLS // max(len(linked), 1),
+        len(linked),
     )
     if not count:
         return csr_array(adjacency.shape, dtype=np.float32)
@@ -46,22 +48,17 @@ def regress(graph: Graph, runtime: Runtime) -> csr_array:
     gram = (weighted[regressors] @ design).toarray()
     gram[np.diag_indices(count)] += _PENALTY + _PENALTY_PER_PARTNER * degree[regressors]
     inverse = inv(gram, overwrite_a=True, check_finite=False, assume_a="pos")
-    inverse = np.ascontiguousarray(inverse)
-    place = np.full(graph.size, -1)
-    place[regressors] = np.arange(count)
-    others = scaled(weighted, place < 0)
-    partners = np.unique(others.indices)
-    others, solved = others[:, partners], design[partners] @ inverse
+    is_other = ~np.isin(np.arange(graph.size), regressors)
+    others = scaled(weighted, is_other)[linked]
+    coefficients = np.empty((len(linked), count), dtype=np.float32)
 
-    def of_batch(batch: slice) -> csr_array:
-        coefficients = others[batch] @ solved
-        rows = np.flatnonzero(place[batch] >= 0)
-        own = place[batch][rows]
-        # A regressor is left out of its own regression, which the inverse gives in closed form.
-        coefficients[rows] = inverse[own] / -inverse[own, own][:, None]
-        coefficients[rows, own] = 0
-        return largest_in_rows(coefficients, _KEPT, regressors, graph.size)
+    def solve(strip: slice) -> None:
+        coefficients[:, strip] = others @ (design @ inverse[:, strip])
 
-    work = batches(np.full(graph.size, count), _CELLS_AT_ONCE)
-    parts = map_batches("Comparing proteins' partners", of_batch, work, runtime)
-    return vstack(list(parts), format="csr")
+    list(map_batches(_STAGE, solve, batches(np.ones(count), _COLUMNS_AT_ONCE), runtime))
+    # A regressor is left out of its own regression, which the inverse gives in closed form.
+    inverse /= -inverse.diagonal()[:, None]
+    np.fill_diagonal(inverse, 0)
+    coefficients[~is_other[linked]] = inverse
+    rows = coefficients.__getitem__
+    return largest_in_rows(_STAGE, rows, linked, regressors, _KEPT, graph.size, runtime)

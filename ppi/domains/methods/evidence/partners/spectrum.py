@@ -3,7 +3,7 @@
 import numpy as np
 
 from ppi.domains.arrays import Floats, sum_by
-from ppi.domains.methods.evidence.partners.chains import LowRank
+from ppi.domains.methods.evidence.partners.profiles import dense_dots
 from ppi.domains.network.graph import Graph
 from ppi.domains.products import scaled
 
@@ -43,7 +43,7 @@ def regularities(graph: Graph, factors: Floats, eigenvalues: Floats) -> Floats:
     It tells a member of a family or a complex from a protein whose partners follow no pattern.
     """
     edges = graph.listed[graph.listed.positive]
-    fitted = LowRank(factors, factors * eigenvalues).pairs(edges.first, edges.second)
+    fitted = dense_dots(factors, factors * eigenvalues, edges.first, edges.second)
     fits = np.log(fitted.clip(0) + _LEAST_FIT)
     fits -= fits.sum() / max(len(fits), 1)
     ends = np.append(edges.first, edges.second)

@@ -1,5 +1,6 @@
 """Fitting the terms on the pairs that a part of the screen did not see."""
 
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -8,12 +9,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ppi.core.runtime import Runtime
-from ppi.domains.arrays import Floats, Ints, Mask
-from ppi.domains.methods.evidence.partners.affinity import domain_affinities
-from ppi.domains.methods.evidence.partners.chains import Chain, Step
-from ppi.domains.methods.evidence.partners.features import Constants, Features, Learnt
-from ppi.domains.methods.evidence.partners.regression import regress
-from ppi.domains.methods.evidence.partners.spectrum import leading_factors, regularities
+from ppi.domains.arrays import Ints, Mask
+from ppi.domains.methods.evidence.partners.features import FEATURES, Features
+from ppi.domains.methods.evidence.partners.learnt import Constants, Learnt
+from ppi.domains.methods.evidence.partners.profiles import Feature, PairList, Profiles
 from ppi.domains.methods.evidence.partners.weights import Examples, Term, fit_terms
 from ppi.domains.methods.holdout import HELD_OUT_SHARE, HoldOut
 from ppi.domains.network.graph import Graph
@@ -47,16 +46,18 @@ _ENOUGH_INTERACTIONS = 3000
 _MOST_TURNS = 4
 # Unlisted pairs drawn in proportion to a feature, for each held-out interaction.
 _DRAWS = {
-    "degrees": 1.5,
-    "regression": 3,
-    "common_partners": 0.5,
-    "same_domain": 0.3,
-    "binds_domain": 1,
-    "embedding_partners": 0.7,
+    Feature("degrees", "ones", "ones", symmetric=True): 0.5,
+    FEATURES["degrees"]: 1.5,
+    FEATURES["regression"]._replace(left="positive_coefficients"): 3,
+    FEATURES["common_partners"]: 0.5,
+    FEATURES["same_domain"]: 0.3,
+    FEATURES["binds_domain"]: 1,
+    FEATURES["embedding_partners"]: 0.7,
 }
-_UNIFORM_DRAWS = 0.5
 # Draws are made as for at least and at most this many interactions.
 _DRAWN_FOR = (300, 10_000)
+# From a part of a screen, the features of some terms.
+_Learner = Callable[[Screen, tuple[Term, ...], Runtime], Features]
 
 
 def train(
@@ -64,38 +65,29 @@ def train(
 ) -> tuple[tuple[Term, ...], tuple[Term, ...], Learnt]:
     """The terms for screened proteins, those for new ones, and what the whole screen teaches."""
     quiet = replace(runtime, report=lambda progress: None)
+
+    def features_of(part: Screen, terms: tuple[Term, ...], runtime: Runtime) -> Features:
+        graph, names = Graph(part, constants.shrinkage), {term.feature for term in terms}
+        return Features(graph, Learnt.of(graph, cosines, names, runtime), constants)
+
     with ThreadPoolExecutor(1) as beside:
         # The two halves take about as long as each other.
-        learnt = beside.submit(learn, Graph(screen, constants.shrinkage), cosines, quiet)
-        new = beside.submit(terms_for_new, screen, cosines, constants, quiet)
-        screened = terms_for_screened(screen, cosines, constants, runtime)
-    return screened, new.result(), learnt.result()
+        whole = beside.submit(features_of, screen, FOR_SCREENED + FOR_NEW, quiet)
+        new = beside.submit(_terms_for_new, screen, features_of, quiet)
+        screened = _terms_for_screened(screen, features_of, runtime)
+    return screened, new.result(), whole.result().learnt
 
 
-def learn(
-    graph: Graph, cosines: csr_array, runtime: Runtime, for_new: bool | None = None
-) -> Learnt:
-    """All of it, or only what the terms for new proteins need, or those for screened ones."""
-    domains = len(graph.screen.annotation.domains)
-    regression = csr_array(cosines.shape) if for_new else regress(graph, runtime)
-    affinities = csr_array((domains, domains)) if for_new is False else domain_affinities(graph)
-    factors, eigenvalues = leading_factors(graph)
-    regularity = regularities(graph, factors, eigenvalues)
-    return Learnt(regression, factors, eigenvalues, regularity, affinities, cosines)
-
-
-def terms_for_screened(
-    screen: Screen, cosines: csr_array, constants: Constants, runtime: Runtime
+def _terms_for_screened(
+    screen: Screen, features_of: _Learner, runtime: Runtime
 ) -> tuple[Term, ...]:
     """For two screened proteins, by holding out pairs."""
     whole, turns = Graph(screen), []
     for held in _hold_out(screen).pairs(runtime):
-        rest = Graph(screen.subset(~held), constants.shrinkage)
-        if rest.degree.any():
-            features = Features(rest, learn(rest, cosines, runtime, for_new=False), constants)
-            seen = rest.screen.screened
-            ends = screen.listed[held], seen, seen
-            turns.append(_examples(whole, features, FOR_SCREENED, *ends, HELD_OUT_SHARE))
+        rest = screen.subset(~held)
+        if Graph(rest).degree.any():
+            profiles, seen = features_of(rest, FOR_SCREENED, runtime).profiles, rest.screened
+            turns.append(examples(whole, profiles, screen.listed[held], seen, seen, HELD_OUT_SHARE))
     # The whole screen's features are larger than those that the weights were fitted to.
     kept = 1 - HELD_OUT_SHARE
     return tuple(
@@ -104,20 +96,17 @@ def terms_for_screened(
     )
 
 
-def terms_for_new(
-    screen: Screen, cosines: csr_array, constants: Constants, runtime: Runtime
-) -> tuple[Term, ...]:
+def _terms_for_new(screen: Screen, features_of: _Learner, runtime: Runtime) -> tuple[Term, ...]:
     """For a pair with a protein that was not screened, by holding out proteins."""
     # In a universe of all annotated proteins, a held-out one would pass for one without partners.
     screen = replace(screen, options=replace(screen.options, universe="network"))
     whole, turns = Graph(screen), []
     for new, held in _hold_out(screen).proteins(whole.size, runtime):
-        rest = Graph(screen.subset(~held), constants.shrinkage)
-        if rest.degree.any():
-            features = Features(rest, learn(rest, cosines, runtime, for_new=True), constants)
+        rest = screen.subset(~held)
+        if Graph(rest).degree.any():
             # A protein that only held-out ones bind would be known by just that.
-            ends = screen.listed[held], new, rest.screen.screened | new
-            turns.append(_examples(whole, features, FOR_NEW, *ends, 1))
+            profiles, asked = features_of(rest, FOR_NEW, runtime).profiles, rest.screened | new
+            turns.append(examples(whole, profiles, screen.listed[held], new, asked, 1))
     return fit_terms(FOR_NEW, turns)
 
 
@@ -125,64 +114,47 @@ def _hold_out(screen: Screen) -> HoldOut:
     return HoldOut(screen.listed, screen.counted, _ENOUGH_INTERACTIONS, _MOST_TURNS)
 
 
-def _examples(
-    whole: Graph,
-    features: Features,
-    terms: tuple[Term, ...],
-    held: ListedPairs,
-    left: Mask,
-    right: Mask,
-    share: float,
+def examples(
+    whole: Graph, profiles: Profiles, held: ListedPairs, left: Mask, right: Mask, share: float
 ) -> Examples:
     """The held-out pairs of two different proteins of `right`, at least one of them in `left`.
 
-    `share` is the part of such pairs that was held out.
+    `share` is the part of such pairs that was held out. Unless negatives are listed, they are an
+    importance sample: nearly all of a feature's sum lies on few pairs, which a uniform one misses.
     """
     listed = held[right[held.first] & right[held.second] & (held.first != held.second)]
-    if not whole.lists_negatives:
-        listed = listed[listed.positive]
-    first, second, interacts = listed.first, listed.second, listed.positive
-    stands_for = np.ones(len(listed))
-    if not whole.lists_negatives:
-        *drawn, rates = draw_unlisted(whole, features, left, right, len(listed))
-        first, second = np.append(first, drawn[0]), np.append(second, drawn[1])
-        interacts = np.append(interacts, np.zeros(len(rates), dtype=bool))
-        stands_for = np.append(stands_for, share / rates)
-    values = features.of_pairs({term.feature for term in terms}, first, second)
-    attributes = np.array([features.attributes[:, ends] for ends in (first, second)])
-    return Examples(values, attributes, interacts, stands_for)
+    if whole.lists_negatives:
+        pairs = PairList(profiles, listed.first, listed.second)
+        return Examples(pairs, listed.positive, np.ones(len(listed)))
+    listed, positive = listed[listed.positive], profiles["coefficients"].maximum(0)
+    profiles = {**profiles, "ones": np.ones((whole.size, 1)), "positive_coefficients": positive}
+    *drawn, rates = _draw_unlisted(whole, profiles, left, right, len(listed))
+    pairs = PairList(
+        profiles, np.append(listed.first, drawn[0]), np.append(listed.second, drawn[1])
+    )
+    # How often each pair is drawn on average, in either order.
+    expected = sum(
+        rate * (pairs.values(feature, False) + left[pairs.second] * pairs.values(feature, True))
+        for feature, rate in rates.items()
+    )
+    interacts = np.arange(len(pairs.first)) < len(listed)
+    return Examples(
+        pairs, interacts, np.divide(share, expected, out=interacts * 1.0, where=~interacts)
+    )
 
 
-def draw_unlisted(
-    whole: Graph, features: Features, left: Mask, right: Mask, interactions: int
-) -> tuple[Ints, Ints, Floats]:
-    """Pairs that do not interact, and how often each is drawn on average.
-
-    Nearly all of a feature's weight lies on few pairs, which a uniform draw would miss.
-    """
-    random = np.random.default_rng(interactions)
-    sources = [(_rank_one(np.ones(whole.size)), _UNIFORM_DRAWS)]
-    sources.append((_rank_one(features.graph.shrunk_degree), _DRAWS["degrees"]))
-    for name, chain in features.matrices.items():
-        if isinstance(chain, Chain) and name in _DRAWS:
-            positive = replace(chain, left=Step(chain.left.matrix.maximum(0)))
-            sources.append((positive, _DRAWS[name]))
-    firsts, seconds, rates = [], [], []
-    for chain, draws in sources:
-        count = int(draws * np.clip(interactions, *_DRAWN_FOR))
-        first, second, mass = draw_entries(left, chain.matrices(), right, count, random)
-        firsts.append(first)
-        seconds.append(second)
-        rates.append(count / mass if mass else 0)
-    first, second = np.concatenate(firsts), np.concatenate(seconds)
+def _draw_unlisted(
+    whole: Graph, profiles: Profiles, left: Mask, right: Mask, interactions: int
+) -> tuple[Ints, Ints, dict[Feature, float]]:
+    """Pairs that do not interact, and the draws that were made for each unit of each feature."""
+    random, drawn, rates = np.random.default_rng(interactions), [], dict[Feature, float]()
+    for feature, draws in _DRAWS.items():
+        if feature.left in profiles:
+            matrices = [csr_array(profiles[feature.left]), csr_array(profiles[feature.right].T)]
+            count = int(draws * np.clip(interactions, *_DRAWN_FOR))
+            *ends, mass = draw_entries(left, matrices, right, count, random)
+            drawn.append(ends)
+            rates |= {feature: count / mass} if mass else {}
+    first, second = np.hstack(drawn)
     unlisted = (first != second) & (whole.adjacency[first, second] == 0)
-    first, second = first[unlisted], second[unlisted]
-    expected = np.zeros(len(first))
-    for (chain, _), rate in zip(sources, rates, strict=True):
-        expected += rate * (chain.pairs(first, second) + left[second] * chain.pairs(second, first))
-    return first, second, expected
-
-
-def _rank_one(values: Floats) -> Chain:
-    column = Step(csr_array(values[:, None]))
-    return Chain(column, None, column)
+    return first[unlisted], second[unlisted], rates

@@ -1,7 +1,7 @@
 """From features to odds: a sum of terms, each a power of a feature with a weight that depends on
 both proteins' attributes. The weights maximise the likelihood of held-out pairs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import msgspec
@@ -9,6 +9,7 @@ import numpy as np
 
 from ppi.domains.arrays import Floats, Mask
 from ppi.domains.methods.evidence.partners.features import ATTRIBUTES, FEATURES
+from ppi.domains.methods.evidence.partners.profiles import PairList
 
 # The precisions of Gaussian priors on a weight's logarithm, and on its slope by an attribute.
 _LEVEL_PRECISION = 0.3
@@ -34,9 +35,7 @@ class Term(msgspec.Struct, frozen=True):
 class Examples:
     """Pairs that the features did not see."""
 
-    # Each has the two directions along its first axis and the pairs along its last.
-    features: Mapping[str, Floats]
-    attributes: Floats
+    pairs: PairList
     interacts: Mask
     # How many pairs each stands for.
     stands_for: Floats
@@ -46,7 +45,7 @@ def fit_terms(priors: Sequence[Term], turns: Sequence[Examples]) -> tuple[Term, 
     """By Fisher scoring. With few examples the terms stay near the `priors`."""
     if not turns:
         return tuple(priors)
-    priors = [term for term in priors if term.feature in turns[0].features]
+    priors = [term for term in priors if FEATURES[term.feature].left in turns[0].pairs.profiles]
     likelihood = _Likelihood(priors, turns)
     point = np.zeros(len(likelihood.precision))
     loss, parts = likelihood.at(point)
@@ -72,9 +71,12 @@ class _Likelihood:
         self._priors = priors
         self._interacts = np.concatenate([turn.interacts for turn in turns])
         self._counts = np.concatenate([turn.stands_for for turn in turns])
-        attributes = np.concatenate([turn.attributes for turn in turns], axis=-1)
+        lists = [turn.pairs for turn in turns]
+        attributes = np.hstack(
+            [p.profiles["attributes"][[p.first, p.second], :] for p in lists]
+        ).swapaxes(1, 2)
         self._varied = np.flatnonzero(attributes.any(axis=(0, 2)))
-        ours, theirs = attributes[:, self._varied].astype(np.float32)
+        ours, theirs = attributes[:, self._varied].astype(np.float32, order="C")
         ones = np.ones((1, len(self._counts)), dtype=np.float32)
         directed = [np.vstack([ones, ours, theirs]), np.vstack([ones, theirs, ours])]
         symmetric = [np.vstack([ones, ours + theirs])]
@@ -82,12 +84,13 @@ class _Likelihood:
         self._directions = []
         precision: list[float] = []
         for term in priors:
-            values = np.hstack([turn.features[term.feature] for turn in turns]).clip(0)
-            designs = symmetric if FEATURES[term.feature].symmetric else directed
+            feature = FEATURES[term.feature]
+            designs = symmetric if feature.symmetric else directed
             place = slice(len(precision), len(precision) + len(designs[0]))
             precision += [_LEVEL_PRECISION] + [_SLOPE_PRECISION] * (len(designs[0]) - 1)
-            for design, row in zip(designs, values, strict=False):
-                prior = (term.weight * row**term.power).astype(np.float32)
+            for design, backwards in zip(designs, feature.directions, strict=True):
+                values = np.concatenate([pairs.values(feature, backwards) for pairs in lists])
+                prior = (term.weight * values.clip(0) ** term.power).astype(np.float32)
                 self._directions.append((place, design, prior))
         self.precision = np.array(precision)
 
@@ -106,17 +109,19 @@ class _Likelihood:
 
     def step(self, point: Floats, parts: Floats) -> Floats:
         odds = parts.sum(axis=0, dtype=float) + 1e-30
-        chance = odds / (1 + odds)
+        probability = odds / (1 + odds)
         # Half of the information is the expected, and half that of the interactions seen: either
         # alone is blind to a term that is far too small or too large.
-        spread = np.sqrt((self._counts * chance + self._interacts) * (1 - chance) / 2).clip(1e-12)
+        spread = np.sqrt(
+            (self._counts * probability + self._interacts) * (1 - probability) / 2
+        ).clip(1e-12)
         slopes = np.zeros((len(point), len(odds)), dtype=np.float32)
         scale = (spread / odds).astype(np.float32)
         for (place, design, _), part in zip(self._directions, parts, strict=True):
             share = part * scale
             # Numbers too small to matter would be subnormal in their products, which is slow.
             slopes[place] += design * (share * (share > 1e-9))
-        residual = ((self._interacts - self._counts * chance) / spread).astype(np.float32)
+        residual = ((self._interacts - self._counts * probability) / spread).astype(np.float32)
         information = slopes @ slopes.T + np.diag(self.precision)
         return np.linalg.solve(information, slopes @ residual - self.precision * point)
 
