@@ -35,12 +35,14 @@ class Preparation(_message.Message):
     def __init__(self, log: _Optional[str] = ..., floor: _Optional[float] = ..., ceiling: _Optional[float] = ..., min_fold: _Optional[float] = ..., min_range: _Optional[float] = ..., max_missing: _Optional[float] = ..., quantiles: _Optional[bool] = ..., standardize: _Optional[str] = ..., impute: _Optional[str] = ..., counts: _Optional[str] = ..., level: _Optional[str] = ...) -> None: ...
 
 class LabelColumns(_message.Message):
-    __slots__ = ("label_column", "groups")
+    __slots__ = ("label_column", "groups", "samples")
     LABEL_COLUMN_FIELD_NUMBER: _ClassVar[int]
     GROUPS_FIELD_NUMBER: _ClassVar[int]
+    SAMPLES_FIELD_NUMBER: _ClassVar[int]
     label_column: str
     groups: str
-    def __init__(self, label_column: _Optional[str] = ..., groups: _Optional[str] = ...) -> None: ...
+    samples: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, label_column: _Optional[str] = ..., groups: _Optional[str] = ..., samples: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Design(_message.Message):
     __slots__ = ("covariate", "contrast")
@@ -51,20 +53,22 @@ class Design(_message.Message):
     def __init__(self, covariate: _Optional[_Iterable[str]] = ..., contrast: _Optional[str] = ...) -> None: ...
 
 class NormalizeRequest(_message.Message):
-    __slots__ = ("matrix", "method", "options", "preparation", "samples_in_rows", "report")
+    __slots__ = ("matrix", "method", "options", "preparation", "samples_in_rows", "report", "samples")
     MATRIX_FIELD_NUMBER: _ClassVar[int]
     METHOD_FIELD_NUMBER: _ClassVar[int]
     OPTIONS_FIELD_NUMBER: _ClassVar[int]
     PREPARATION_FIELD_NUMBER: _ClassVar[int]
     SAMPLES_IN_ROWS_FIELD_NUMBER: _ClassVar[int]
     REPORT_FIELD_NUMBER: _ClassVar[int]
+    SAMPLES_FIELD_NUMBER: _ClassVar[int]
     matrix: _common_pb2.Input
     method: str
     options: _struct_pb2.Struct
     preparation: Preparation
     samples_in_rows: bool
     report: str
-    def __init__(self, matrix: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., method: _Optional[str] = ..., options: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., preparation: _Optional[_Union[Preparation, _Mapping]] = ..., samples_in_rows: _Optional[bool] = ..., report: _Optional[str] = ...) -> None: ...
+    samples: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, matrix: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., method: _Optional[str] = ..., options: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., preparation: _Optional[_Union[Preparation, _Mapping]] = ..., samples_in_rows: _Optional[bool] = ..., report: _Optional[str] = ..., samples: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class NormalizeResponse(_message.Message):
     __slots__ = ("part",)

@@ -439,8 +439,8 @@ class Calls:
             **options: Unpack[SimulateKeywords]) -> Result:
         """Make a protein network from planted domain pairs. The table holds its interactions."""
     def normalize(self, matrix: Input, method: str = 'quantile', samples_in_rows: bool = False,
-            report: Literal['html'] | None = None, *, runtime: Runtime | None = None,
-            **options: Unpack[NormalizeKeywords]) -> Result:
+            samples: str | Sequence[str] = (), report: Literal['html'] | None = None, *,
+            runtime: Runtime | None = None, **options: Unpack[NormalizeKeywords]) -> Result:
         """Make arrays comparable. The table is the matrix, on its own scale unless log is yes."""
     def select_genes(self, matrix: Input, labels: Input, method: str = 'robust-t',
             genes: int | None = None, fold_change: float | None = None, seed: int = 0,

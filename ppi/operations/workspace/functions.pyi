@@ -122,7 +122,7 @@ def batch(operation: Literal['simulate'], each: Mapping[str, Sequence[Any]],
 @overload
 def batch(operation: Literal['normalize'], each: Mapping[str, Sequence[Any]], *,
         matrix: Input = ..., method: str = ..., samples_in_rows: bool = ...,
-        report: Literal['html'] | None = ...,
+        samples: str | Sequence[str] = ..., report: Literal['html'] | None = ...,
         **options: Unpack[calls.NormalizeKeywords]) -> list[Request[Result]]: ...
 @overload
 def batch(operation: Literal['select_genes'], each: Mapping[str, Sequence[Any]], *,

@@ -16,7 +16,7 @@ from ppi.expression.selection.symbols import with_symbols
 from ppi.expression.selection.table import DEFAULT_SELECTOR, SELECTORS
 from ppi.formats.expression.labels import read_labelled
 from ppi.formats.expression.matrix import read_matrix
-from ppi.formats.expression.options import DesignOptions, LabelColumns
+from ppi.formats.expression.options import SAMPLES_HELP, DesignOptions, LabelColumns
 from ppi.formats.source import Source
 from ppi.operations.framework.context import Context
 from ppi.operations.framework.fields import attachment, group, method_options, source
@@ -38,13 +38,16 @@ class NormalizeRequest(Request[Result]):
     matrix: Source = source(MATRIX_HELP)
     method: str = option("quantile", "How to normalise.")
     samples_in_rows: bool = option(False, TURNED_HELP)
+    samples: tuple[str, ...] = option((), SAMPLES_HELP)
     report: str | None = attachment(REPORT_HELP, "html")
     options: Mapping[str, Any] = method_options(NORMALIZATIONS, chosen_by="method")
     preparation: Preparation = group(Preparation)
 
     def run(self, context: Context) -> Result:
         runtime = context.runtime
-        read = read_matrix(self.matrix, samples_in_rows=self.samples_in_rows, runtime=runtime)
+        read = read_matrix(
+            self.matrix, samples=self.samples, samples_in_rows=self.samples_in_rows, runtime=runtime
+        )
         done = normalize_matrix(read.table, self.method, self.options, self.preparation, runtime)
         summary = done.summary | {"read": {"matrix": read.summary()}}
         files = {}
