@@ -59,9 +59,9 @@ def _draw(latest: Callable[[], Progress], ended: threading.Event) -> None:
                 print(f"{now.stage}...", file=sys.stderr)
             if now.stage != first.stage or now.done < task.completed:
                 first, started = now, clock
-            # A stage that is complete says nothing of what runs after it.
-            total = now.total if now.done < now.total else None
-            task.description, task.completed, task.total = now.stage, now.done, total
+            if 0 < now.total <= now.done:  # complete, and what runs next has not yet reported
+                now = Progress("Working", now.done)
+            task.description, task.completed, task.total = now.stage, now.done, now.total or None
             task.fields["left"] = _time_left(first, now, clock - started)
             bar.refresh()
             ended.wait(_SECONDS_BETWEEN_FRAMES)
