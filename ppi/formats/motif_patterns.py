@@ -1,7 +1,7 @@
 """Checking that a motif's regular expression can be searched for, in bounded time."""
 
+import math
 import re
-from dataclasses import dataclass
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -14,14 +14,6 @@ _TOKEN = re.compile(
     r"(?P<residue>[A-Z.^$]|\[\^?[A-Z]+\])|(?P<open>\((?:\?:)?)|(?P<close>\))|(?P<branch>\|)"
     r"|(?P<repeat>\?|\{(?P<least>[0-9]{1,3})(?:,(?P<most>[0-9]{1,3}))?\})|."
 )
-
-
-@dataclass
-class _Span:
-    """How many ways a part of a pattern can match at one place, and how many residues at most."""
-
-    ways: int = 1
-    length: int = 0
 
 
 def pattern_fault(pattern: str) -> str | None:
@@ -39,8 +31,7 @@ def pattern_fault(pattern: str) -> str | None:
         re.compile(pattern)
     except re.error as error:
         return f"is no regular expression: {error}"
-    span = _span(tokens[::-1])
-    if span.ways * span.length > MAX_PATTERN_STEPS:
+    if math.prod(_span(tokens[::-1])) > MAX_PATTERN_STEPS:
         return "can match in too many ways to be searched for. Narrow its repeats"
     try:
         [matches_nothing] = pc.match_substring_regex([""], pattern).to_pylist()
@@ -49,19 +40,19 @@ def pattern_fault(pattern: str) -> str | None:
     return "matches without any residue" if matches_nothing else None
 
 
-def _span(unread: list[re.Match[str]]) -> _Span:
-    """Of the tokens up to the end of their group, which are taken from the list's end."""
-    branches = [_Span()]
+def _span(unread: list[re.Match[str]]) -> tuple[int, int]:
+    """In how many ways the tokens up to the end of their group can match at one place, and how
+    many residues at most. They are taken from the list's end."""
+    ways, length = 1, 0
     while unread and not (token := unread.pop())["close"]:
         if token["branch"]:
-            branches.append(_Span())
-            continue
-        part = _span(unread) if token["open"] else _Span(length=1)
+            other_ways, other_length = _span(unread)
+            return ways + other_ways, max(length, other_length)
+        own_ways, own_length = _span(unread) if token["open"] else (1, 1)
         if unread and unread[-1]["repeat"]:
             repeat = unread.pop()
             least, most = int(repeat["least"] or 0), int(repeat["most"] or repeat["least"] or 1)
-            ways = sum(part.ways**count for count in range(least, most + 1))
-            part = _Span(ways, max(part.length, 1) * most)
-        branches[-1].ways = min(branches[-1].ways * part.ways, MAX_PATTERN_STEPS + 1)
-        branches[-1].length += part.length
-    return _Span(sum(each.ways for each in branches), max(1, *(each.length for each in branches)))
+            own_ways = sum(own_ways**count for count in range(least, most + 1))
+            own_length *= most
+        ways, length = min(ways * own_ways, MAX_PATTERN_STEPS + 1), length + own_length
+    return ways, max(length, 1)

@@ -1,54 +1,28 @@
 """Where to draw a protein's best partners: on a ring around it, with those that interact close."""
 
 import math
-from dataclasses import dataclass
 
 import networkx as nx
 import pandas as pd
 
-from ppi.web.tables import Row, rows_of
+from ppi.web.tables import Row
 
 _MOST_NODES = 16
-_RADIUS_X, _RADIUS_Y = 140, 112
-_LABEL_GAP = 15
+_RADIUS_X, _RADIUS_Y, _LABEL_GAP = 140, 112, 15
 
 
-@dataclass(frozen=True)
-class Node:
-    """The query is at the origin."""
-
-    partner: Row
-    x: float
-    y: float
-    label_x: float
-    label_y: float
-    # SVG's text-anchor for a label that points outwards.
-    anchor: str
-
-
-@dataclass(frozen=True)
-class NetworkPicture:
-    nodes: list[Node]
-    links: list[tuple[Node, Node]]
-
-
-def draw_network(query: str | None, partners: pd.DataFrame, links: pd.DataFrame) -> NetworkPicture:
-    """From a lookup's tables."""
-    others = partners[partners["protein"] != query].head(_MOST_NODES)
-    shown = {partner["protein"]: partner for partner in rows_of(others)}
-    graph = nx.Graph()
-    graph.add_nodes_from(shown)
+def draw_network(query: str | None, partners: list[Row], links: pd.DataFrame) -> Row:
+    """`nodes`, which are partners' rows with their places around the origin, and their `links`."""
+    others = [partner for partner in partners if partner["protein"] != query][:_MOST_NODES]
+    nodes, graph = {partner["protein"]: dict(partner) for partner in others}, nx.Graph()
+    graph.add_nodes_from(nodes)
     ends = zip(links["protein_a"].tolist(), links["protein_b"].tolist(), strict=True)
-    graph.add_edges_from((a, b) for a, b in ends if a != b and a in shown and b in shown)
-    nodes = {
-        protein: _node(shown[protein], math.tau * number / len(shown))
-        for number, protein in enumerate(nx.dfs_preorder_nodes(graph))
-    }
-    return NetworkPicture(list(nodes.values()), [(nodes[a], nodes[b]) for a, b in graph.edges])
-
-
-def _node(partner: Row, angle: float) -> Node:
-    across, down = math.sin(angle), -math.cos(angle)
-    x, y = _RADIUS_X * across, _RADIUS_Y * down
-    anchor = "middle" if abs(across) < 0.2 else "start" if across > 0 else "end"
-    return Node(partner, x, y, x + _LABEL_GAP * across, y + (_LABEL_GAP + 3) * down, anchor)
+    graph.add_edges_from((a, b) for a, b in ends if a != b and a in nodes and b in nodes)
+    for number, protein in enumerate(nx.dfs_preorder_nodes(graph)):
+        angle, node = math.tau * number / len(nodes), nodes[protein]
+        across, down = math.sin(angle), -math.cos(angle)
+        node.update(x=_RADIUS_X * across, label_x=(_RADIUS_X + _LABEL_GAP) * across)
+        node.update(y=_RADIUS_Y * down, label_y=(_RADIUS_Y + _LABEL_GAP + 3) * down)
+        # SVG's text-anchor for a label that points outwards.
+        node["anchor"] = "middle" if abs(across) < 0.2 else "start" if across > 0 else "end"
+    return {"nodes": list(nodes.values()), "links": [(nodes[a], nodes[b]) for a, b in graph.edges]}

@@ -31,7 +31,7 @@ def test_every_method_answers_in_full_sentences_with_its_own_figure(method, part
     listed = "an" if (world.KINASE, partner) in world.EDGES else "no"
     assert sentences[0].startswith(f"The network lists {listed} interaction of CDK1 (Q00000) with")
     if summary["probability"] is None:
-        assert sentences[1].endswith("has no domains in this model.")
+        assert sentences[1].endswith("without domains in this model.")
         return
     words = "strength of" if model.setup.numerical else "probability of|list the pair is"
     if not re.search("over 0.99|under 0.000001", text):

@@ -26,9 +26,7 @@ MOTIF = ["motif", "motif_side", "motif_confidence"]
 
 def with_self_pairs_and_negatives():
     given, proteins = world.tables(), world.PROTEINS
-    negatives = [
-        pair for pair in itertools.combinations(proteins[:8], 2) if pair not in world.EDGES
-    ]
+    negatives = sorted(set(itertools.combinations(proteins[:8], 2)) - world.EDGES)
     positives = [*sorted(world.EDGES), *zip(proteins[:40:2], proteins[:40:2], strict=True)]
     labels = [1] * len(positives) + [0] * len(negatives)
     return given | {"interactions": pairs_table(positives + negatives).assign(label=labels)}

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from functools import partial
-from typing import Any
 
 import pandas as pd
 from starlette.responses import RedirectResponse, Response
@@ -13,7 +12,7 @@ from ppi.domains.queries.lookup.options import MAX_PARTNERS
 from ppi.operations.framework.result import Result
 from ppi.operations.requests.domains.lookup import ASK_FOR_MORE
 from ppi.web.network_picture import draw_network
-from ppi.web.pair_picture import draw_pair, draw_protein
+from ppi.web.pair_picture import draw_joins, draw_tracks
 from ppi.web.request import ViewRequest
 from ppi.web.tables import Row, as_download, as_tsv, in_order, rows_of
 from ppi.web.views import finding
@@ -25,51 +24,48 @@ def lookup(request: ViewRequest) -> Response:
     if not (request.query and request.model):
         return finding.start(request)
     try:
-        result, table = _partners(request, details=True)
+        about, table = _partners(request)
     except (InputError, NotFoundError) as error:
         return finding.alternatives(request, error)
-    about, partners = _about(result), rows_of(table)
-    boxes = about["track"].boxes if about["query"]["found_by"] == "domains" else []
+    partners = rows_of(table)
+    boxes = about["track"]["boxes"] if about["query"]["found_by"] == "domains" else []
     # One domain's name means the domain. Its accession asks for a protein that has only it.
-    if len(boxes) == 1 and boxes[0].domain.casefold() not in request.query.casefold():
-        return RedirectResponse(request.url("domain", q=boxes[0].domain), 303)
+    if len(boxes) == 1 and boxes[0]["domain"].casefold() not in request.query.casefold():
+        return RedirectResponse(request.url("domain", q=boxes[0]["domain"]), 303)
     chosen = request.partner or (partners[0]["protein"] if partners else "")
     return request.show(
         "lookup.html",
         **about,
         partners=partners,
-        network=draw_network(about["query"].get("protein"), table, result.tables["links"]),
+        network=draw_network(about["query"].get("protein"), partners, about["links"]),
         pair=_pair(request, chosen) if chosen else None,
     )
 
 
 def pair_alone(request: ViewRequest) -> Response:
     """For the script that puts another pair beside a list, which may be long."""
-    return request.show(
-        "pair.html", **_protein_alone(request), pair=_pair(request, request.partner)
-    )
+    return request.show("pair.html", **_alone(request), pair=_pair(request, request.partner))
 
 
 def download_partners(request: ViewRequest) -> Response:
-    result, table = _partners(request)
-    return as_tsv(table, f"partners_{_label(result)}")
+    about, table = _partners(request)
+    return as_tsv(table, f"partners_{about['label']}")
 
 
 def download_alphafold(request: ViewRequest) -> Response:
     """For the one pair if there is one, else for the list as it is shown."""
-    result, table = _partners(request)
-    [query] = result.summary["queries"]
-    if not _can_be_folded(result):
+    about, table = _partners(request)
+    if not about["can_be_folded"]:
         raise StateError("AlphaFold's jobs need a protein of the model, and the model's sequences.")
     partners = [request.partner] if request.partner else table["protein"].tolist()
-    pairs = pd.DataFrame({"protein_a": query["protein"], "protein_b": partners})
+    pairs = pd.DataFrame({"protein_a": about["query"]["protein"], "protein_b": partners})
     jobs = request.workspace.interfaces(request.model, pairs, alphafold="zip").files["alphafold"]
-    title = f"alphafold_{_label(result)}_{request.partner or 'partners'}"
+    title = f"alphafold_{about['label']}_{request.partner or 'partners'}"
     return as_download(jobs, title, "zip", "application/zip")
 
 
 def loss(request: ViewRequest) -> Response:
-    about = _protein_alone(request)
+    about = _alone(request)
     if not _lacking(request):
         return request.show("loss.html", **about)
     try:
@@ -77,11 +73,8 @@ def loss(request: ViewRequest) -> Response:
     except InputError as error:
         return request.show("loss.html", 400, **about, message=str(error))
     [variant] = result.summary["variants"]
-    about["notes"] = result.summary["notes"]
-    expected = result.table["lost"].sum()
-    return request.show(
-        "loss.html", **about, variant=variant, losses=rows_of(table), expected=expected
-    )
+    about |= {"notes": result.summary["notes"], "expected": result.table["lost"].sum()}
+    return request.show("loss.html", **about, variant=variant, losses=rows_of(table))
 
 
 def download_losses(request: ViewRequest) -> Response:
@@ -89,18 +82,18 @@ def download_losses(request: ViewRequest) -> Response:
     return as_tsv(table, result.summary["variants"][0]["variant"])
 
 
-def _partners(request: ViewRequest, details: bool = False) -> tuple[Result, pd.DataFrame]:
-    """The lookup, and the rows of it that are shown, in their order."""
+def _partners(request: ViewRequest) -> tuple[Row, pd.DataFrame]:
+    """`_about` the lookup, and the rows of it that are shown, in their order."""
     ask = partial(request.workspace.lookup, request.model, request.query, new_only=request.new_only)
     if not (request.known_only or request.sort == "-probability"):
-        result = ask(top=request.top, details=details)
-        return result, request.shown(result.table)
+        result = ask(top=request.top, details=True)
+        return _about(result), request.shown(result.table)
     # In this order all the known partners come first, and then the likeliest new ones.
     known = 0 if request.new_only else ask(top=1).summary["queries"][0]["known_partners"]
     top = min(known + request.top, MAX_PARTNERS)
-    result = ask(top=top, order="probability", details=details)
+    result = ask(top=top, order="probability", details=True)
     table = result.table[result.table["known"]] if request.known_only else result.table
-    return result, request.shown(in_order(table, "-direct"))
+    return _about(result), request.shown(in_order(table, "-direct"))
 
 
 def _losses(request: ViewRequest) -> tuple[Result, pd.DataFrame]:
@@ -113,37 +106,28 @@ def _lacking(request: ViewRequest) -> list[str]:
     return [part for part in (*request.parameters.getlist("without"), *residues) if part.strip()]
 
 
-def _protein_alone(request: ViewRequest) -> dict[str, Any]:
+def _alone(request: ViewRequest) -> Row:
     return _about(request.workspace.lookup(request.model, request.query, top=1, details=True))
 
 
-def _about(result: Result) -> dict[str, Any]:
+def _about(result: Result) -> Row:
     """What heads every view of a protein."""
     [query] = result.summary["queries"]
     has_direct = "interface" in result.table
+    # Only for a protein of the model, as it is there.
+    protein = "change" not in query and (query.get("name") or query.get("protein"))
     measure = "In a screen" if has_direct else "Probability"
     return {
         "has_direct": has_direct,
         "measure": measure if result.summary["predicts"] == "interaction" else "Strength",
         "query": query,
-        "label": _label(result),
+        "label": protein or query["query"],
+        "links": result.tables["links"],
         # The list's own links say that.
         "notes": [note for note in result.summary["notes"] if not note.endswith(ASK_FOR_MORE)],
-        "track": draw_protein(rows_of(result.tables["regions"]), query["length"]),
-        "can_be_folded": _can_be_folded(result),
+        "track": draw_tracks(rows_of(result.tables["regions"]), {"a": query["length"]})["a"],
+        "can_be_folded": result.summary["has_sequences"] and protein,
     }
-
-
-def _label(result: Result) -> str:
-    [query] = result.summary["queries"]
-    if "change" in query:
-        return query["query"]
-    return query.get("name") or query.get("protein") or query["query"]
-
-
-def _can_be_folded(result: Result) -> bool:
-    [query] = result.summary["queries"]
-    return result.summary["has_sequences"] and "protein" in query and "change" not in query
 
 
 def _pair(request: ViewRequest, partner: str) -> Row:
@@ -164,9 +148,10 @@ def _pair(request: ViewRequest, partner: str) -> Row:
     for cause in causes:
         shares["domains" if cause["cause"] == DOMAIN_PAIR else cause["cause"]] += cause["share"]
     lengths = {side: facts[f"protein_{side}"]["length"] for side in "ab"}
+    tracks = draw_tracks(rows_of(result.tables["regions"]), lengths)
     return facts | {
         "domain_pairs": domain_pairs,
         "causes": [(cause, share) for cause, share in shares.most_common() if share > 0],
         "shared": rows_of(result.tables["shared_partners"]),
-        "picture": draw_pair(rows_of(result.tables["regions"]), lengths, domain_pairs),
+        "picture": {"tracks": tracks, "joins": draw_joins(tracks, domain_pairs)},
     }

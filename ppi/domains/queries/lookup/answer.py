@@ -1,6 +1,6 @@
 """A pair's figures as sentences that a biologist can read aloud."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
@@ -30,30 +30,23 @@ _GROUNDS = {
 
 
 def answer(
-    index: LookupIndex,
-    first: LookupQuery,
-    second: LookupQuery,
-    evidence: Evidence,
-    facts: Mapping[str, Any],
-    refuted: bool,
-    reason: str,
+    index: LookupIndex, evidence: Evidence, second: LookupQuery, facts: dict[str, Any], reason: str
 ) -> list[str]:
     """Whether they are listed, whether and where they touch, and how likely the pair is and why."""
-    model, labels = index.model, (first.label(index), second.label(index))
+    model, first = index.model, evidence.asked
+    labels = first.label(index), second.label(index)
     ours, theirs = (
-        titled(label, index.proteins.ids[q.protein])
-        if q.protein is not None and not q.changes
-        else label
-        for label, q in zip(labels, (first, second), strict=True)
+        asked.typed if asked.protein is None else index.proteins.titled(asked.protein)
+        for asked in (first, second)
     )
     if first.found_by == "domains":
         ours, labels = f"a protein that has just {ours}", ("that protein", labels[1])
+    elif first.changes:
+        ours += f", of which {first.typed} is a form,"
     pair = f"{ours} with {'itself' if ours == theirs else theirs}"
-    if first.changes and first.protein is not None:
-        pair = f"{index.proteins.titled(first.protein)}, of which {ours} is a form, with {theirs}"
-    status = "lists an" if facts["known"] else "lists no"
-    said = [f"The network {status} interaction of {pair}."]
-    said += ["They were tested, and are listed as not interacting."] * bool(refuted)
+    said = [f"The network lists {'an' if facts['known'] else 'no'} interaction of {pair}."]
+    if evidence.ranking.refuted.any():
+        said.append("They were tested, and are listed as not interacting.")
     if reason:
         return [*said, f"The model cannot tell how likely the pair is, since {reason}."]
     if facts.get("lost") is not None:
@@ -87,10 +80,8 @@ def _where(sites: Sites, interfaces: list[str]) -> Iterator[str]:
     if not len(sites):
         yield "Where they would touch is not known, since one of them has no domains."
         return
-    sure = [
-        f"{text}, with a confidence of {_figure(c)}"
-        for text, c in zip(interfaces, sites.confidence.tolist(), strict=True)
-    ]
+    figures = map(_figure, sites.confidence.tolist())
+    sure = list(map("{}, with a confidence of {}".format, interfaces, figures))
     if is_likely(sites, 1)[0]:
         yield f"If they touch, it is most likely through {sure[0]}."
     else:
@@ -106,16 +97,13 @@ def _where(sites: Sites, interfaces: list[str]) -> Iterator[str]:
 
 
 def _why(index: LookupIndex, evidence: Evidence, interfaces: list[str]) -> Iterator[str]:
-    shares = [(share[0], CAUSES.get(cause, cause)) for cause, share in evidence.totals().items()]
-    parts = [
-        f"{share:.0%} on {cause}"
-        for share, cause in sorted(shares, reverse=True)
-        if share >= LEAST_SHARE
-    ]
+    totals = evidence.totals().items()
+    shares = sorted(((share[0], CAUSES.get(cause, cause)) for cause, share in totals), reverse=True)
+    parts = [f"{share:.0%} on {cause}" for share, cause in shares if share >= LEAST_SHARE]
     if parts[1:]:
         yield f"That figure rests {', '.join(parts[:-1])} and {parts[-1]}."
     elif parts:
-        yield f"That figure rests on {max(shares)[1]}."
+        yield f"That figure rests on {shares[0][1]}."
     else:
         yield "No domain pair of the model speaks for it."
     sites = evidence.sites[evidence.sites.rank == 0]
@@ -139,12 +127,9 @@ def _in_words(sites: Sites, names: SiteNames, owners: tuple[str, str]) -> list[s
             return f"the motif {names.ids[domain]} at residues {start}–{end} of {owner}"
         return f"the {titled(names.labels[domain], names.ids[domain])} domain of {owner}"
 
-    return [
-        f"{side(a, match_a, owners[0])} with {side(b, match_b, owners[1])}"
-        for a, match_a, b, match_b in rows(
-            sites.domain_a, sites.match_a, sites.domain_b, sites.match_b
-        )
-    ]
+    ours = [side(*row, owners[0]) for row in rows(sites.domain_a, sites.match_a)]
+    theirs = [side(*row, owners[1]) for row in rows(sites.domain_b, sites.match_b)]
+    return list(map("{} with {}".format, ours, theirs))
 
 
 def _figure(value: float) -> str:

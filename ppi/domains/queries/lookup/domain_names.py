@@ -1,17 +1,20 @@
 """What domains are called, and which of a model's domains a user means."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
+
+import numpy as np
 
 from ppi.core.errors import InputError, NotFoundError
 from ppi.core.ids import ALIAS_SEPARATOR, IdMatcher
-from ppi.domains.arrays import Ints, Texts, aligned_texts
+from ppi.domains.arrays import Texts, aligned_texts
 from ppi.domains.model.model import Model
-from ppi.domains.queries.lookup.search import TextSearch
-from ppi.domains.queries.lookup.wording import quoted, some_of, titled
-from ppi.domains.queries.sites import SiteNames
+from ppi.domains.network.names import domain_names
+from ppi.domains.queries.lookup.search import Names
+from ppi.domains.queries.lookup.wording import quoted, some_of
 
+MAX_DOMAINS = 200
 _ACCESSION = re.compile(r"(?:PF|pfam)(\d{5})(?:\.\d+)?|(IPR\d{6})", re.IGNORECASE)
 # InterPro's names hold commas, at which a list of domains is split.
 _MOST_COMMAS_IN_A_NAME = 4
@@ -23,25 +26,29 @@ def as_accession(text: str) -> str | None:
     return found and (found[2].upper() if found[2] else f"PF{found[1]}")
 
 
-class DomainNames:
+class DomainNames(Names):
     """A term is any accession or name. It may stand for domains of the other database, where the
     model's table of names gives InterPro entries' Pfam members."""
 
     def __init__(self, model: Model) -> None:
-        self._table, self._annotation = model.tables.get("domain_names"), model.annotation
-        texts, own = model.cached(SiteNames), slice(len(self._annotation.domains))
-        self.ids, self.names, self.labels = texts.ids[own], texts.names[own], texts.labels[own]
-        self._numbers = {domain: number for number, domain in enumerate(self.ids.tolist())}
+        self._table, domains = model.tables.get("domain_names"), model.annotation.domains
+        super().__init__(domains.to_numpy(object), domain_names(model.network))
+        self.descriptions = aligned_texts(self._table, "domain", "description", domains)
+        # How many proteins have each.
+        self.counts = np.bincount(model.annotation.incidence.indices, minlength=len(domains))
 
-    def terms_in(self, pieces: Sequence[str]) -> Iterator[str]:
-        """The terms of a list that was split at commas, and may also be parted by spaces."""
-        rest = [piece.strip() for piece in pieces if piece.strip()]
-        while rest:
+    def terms_in(self, pieces: Sequence[str]) -> list[str]:
+        """The terms of a list that was split at commas, and may also be parted by spaces. It stops
+        once there are more than `MAX_DOMAINS`."""
+        terms, rest = list[str](), [piece.strip() for piece in pieces if piece.strip()]
+        while rest and len(terms) <= MAX_DOMAINS:
             counts = range(min(len(rest), _MOST_COMMAS_IN_A_NAME + 1), 1, -1)
-            count = next((n for n in counts if self._is_name(rest[:n])), 1)
+            named = (n for n in counts if self.knows(", ".join(rest[:n])))
+            count = 1 if as_accession(rest[0]) else next(named, 1)
             term, rest = ", ".join(rest[:count]), rest[count:]
             words = re.split(r"[\s;+]+", term.strip(";"))
-            yield from words if not self.knows(term) and all(map(self.knows, words)) else [term]
+            terms += words if not self.knows(term) and all(map(self.knows, words)) else [term]
+        return terms
 
     def knows(self, term: str) -> bool:
         return bool(self._accessions(term))
@@ -50,8 +57,7 @@ class DomainNames:
         """The model's domains that a term stands for: none for a domain that no protein has."""
         accessions = self._accessions(term)
         if not accessions:
-            close = self.search.find_or_suggest(term)[:5]
-            hint = f" Did you mean {', '.join(map(self.titled, close))}?" if len(close) else ""
+            hint = self.did_you_mean(term)
             if self._table is None:
                 hint += " It knows only accessions: for names, infer it with domain names."
             raise NotFoundError(f"No domain of this model is called {quoted(term)}.{hint}")
@@ -91,24 +97,10 @@ class DomainNames:
             )
         return sentence
 
-    def titled(self, domain: int) -> str:
-        return titled(self.labels[domain], self.ids[domain])
-
     @cached_property
-    def descriptions(self) -> Texts:
-        return aligned_texts(self._table, "domain", "description", self._annotation.domains)
-
-    @cached_property
-    def protein_counts(self) -> Ints:
-        return self._annotation.incidence.sum(axis=0).astype(int)
-
-    @cached_property
-    def search(self) -> TextSearch:
+    def aliases(self) -> Texts:  # type: ignore[override]
         others = [ALIAS_SEPARATOR.join(self._counterparts.get(d, ())) for d in self.ids]
-        return TextSearch(self.ids, self.names, others, self.descriptions, self.protein_counts)
-
-    def _is_name(self, pieces: list[str]) -> bool:
-        return not as_accession(pieces[0]) and self.knows(", ".join(pieces))
+        return np.array(others, dtype=object)
 
     def _accessions(self, term: str) -> tuple[str, ...]:
         if term in self._numbers:

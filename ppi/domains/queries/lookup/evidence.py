@@ -39,7 +39,7 @@ class Evidence:
     """
 
     def __init__(self, index: LookupIndex, asked: LookupQuery, ranking: Partners) -> None:
-        self._index, self._asked, self._ranking = index, asked, ranking
+        self._index, self.asked, self.ranking = index, asked, ranking
         self._names, self._contacts = index.model.cached(SiteNames), index.model.contacts
         covered, count, query = (ranking.probability >= 0).nonzero()[0], len(ranking), asked.query
         found = Explanation.of_causes({})
@@ -62,7 +62,7 @@ class Evidence:
 
     def partners(self) -> Columns:
         """A row for each partner, with its interface or the domain pair that explains most."""
-        index, ranking, names, sites = self._index, self._ranking, self._names, self.sites
+        index, ranking, names, sites = self._index, self.ranking, self._names, self.sites
         best, leading = np.full(len(ranking), -1), (sites.rank == 0).nonzero()[0]
         best[sites.pair[leading]] = leading
         ours, theirs = np.append(sites.domain_a, -1)[best], np.append(sites.domain_b, -1)[best]
@@ -86,7 +86,7 @@ class Evidence:
         }
         if self._contacts is not None:
             columns |= site_columns(sites, len(ranking), names)
-            columns |= {"lost": ranking.lost} if self._asked.changes else {}
+            columns |= {"lost": ranking.lost} if self.asked.changes else {}
         if (threshold := index.model.setup.threshold) is not None:
             above, unknown = ranking.probability >= threshold, np.isnan(ranking.probability)
             columns["above_threshold"] = pd.arrays.BooleanArray(above, unknown)
@@ -95,7 +95,7 @@ class Evidence:
     def causes(self) -> Columns:
         """A row for each share of each partner's probability: its sites, then the other causes."""
         model, names, listed = self._index.model, self._names, self.listed_sites
-        other = np.array(list(self.other.values())).reshape(len(self.other), len(self._ranking))
+        other = np.array(list(self.other.values())).reshape(len(self.other), len(self.ranking))
         cause, owner = np.nonzero(other > 0)
         owners = np.append(self.sites.pair[listed], owner)
         order = np.lexsort((np.append(np.full(len(listed), -2), -other[cause, owner]), owners))
@@ -104,7 +104,7 @@ class Evidence:
         numbers, paired = np.full(len(sites), -1), kinds == 0
         numbers[paired] = model.domain_pair_ids.find(sites.domain_a[paired], sites.domain_b[paired])
         columns = {
-            "protein": self._index.proteins.ids[self._ranking.partners[owners[order]]],
+            "protein": self._index.proteins.ids[self.ranking.partners[owners[order]]],
             "cause": np.array([DOMAIN_PAIR, MOTIF, *self.other], dtype=object)[kinds],
             "share": np.append(self.shares[listed], other[cause, owner])[order],
             "domain_a": names.ids[sites.domain_a],
@@ -123,14 +123,14 @@ class Evidence:
         """The known interactions among the partners."""
         listed, among = (
             self._index.observed.listed,
-            self._index.observed.among(self._ranking.partners),
+            self._index.observed.among(self.ranking.partners),
         )
         ends = listed.first[among], listed.second[among]
         return interaction_columns(self._index, *ends, among)
 
     def totals(self) -> dict[str, Floats]:
         """Each partner's shares by cause, with all its domain pairs as one."""
-        of_sites = sum_by(self.sites.pair, self.shares, len(self._ranking))
+        of_sites = sum_by(self.sites.pair, self.shares, len(self.ranking))
         return self.other | {"domains": of_sites + self.other.get("domains", 0)}
 
     @cached_property
@@ -144,14 +144,14 @@ class Evidence:
     @cached_property
     def shared(self) -> tuple[Ints, Ints]:
         """`Observed.shared_partners` of the query and the ranking. A new protein shares none."""
-        protein, partners = self._asked.query.protein, self._ranking.partners
+        protein, partners = self.asked.query.protein, self.ranking.partners
         if protein is None:
             return partners[:0], partners[:0]
         return self._index.observed.shared_partners(protein, partners)
 
     def _explanations(self) -> list[str]:
         """For each partner, the causes of its probability, largest first, or why there are none."""
-        ranking, sites, other = self._ranking, self.sites, self.totals()
+        ranking, sites, other = self.ranking, self.sites, self.totals()
         clauses: list[list[tuple[float, str]]] = [[] for _ in range(len(ranking))]
         # Interfaces have a sentence of their own. Without them, the best domain pairs are named.
         if self._contacts is None:
@@ -170,7 +170,7 @@ class Evidence:
                 clauses[pair].append((share, text))
         sentences = ["; ".join([text for _, text in sorted(own)]) for own in clauses]
         for pair in np.isnan(ranking.probability).nonzero()[0].tolist():
-            lacking = "partner" if can_predict(self._index.model, self._asked.query) else "query"
+            lacking = "partner" if can_predict(self._index.model, self.asked.query) else "query"
             sentences[pair] = f"no prediction: the {lacking} has no domains"
         for pair in ranking.refuted.nonzero()[0].tolist():
             sentences[pair] += f"{sentences[pair] and '; '}listed as not interacting"

@@ -4,12 +4,7 @@ import re
 
 from ppi.domains.queries.lookup.domain_names import as_accession
 from ppi.domains.queries.lookup.index import LookupIndex
-from ppi.domains.queries.lookup.query import (
-    MAX_DOMAINS,
-    LookupQuery,
-    query_of_domains,
-    query_of_entries,
-)
+from ppi.domains.queries.lookup.query import LookupQuery, query_of_domains, query_of_entries
 from ppi.domains.queries.lookup.wording import some_of
 
 # No gene's name is as long.
@@ -26,9 +21,9 @@ def query_of_words(index: LookupIndex, text: str) -> LookupQuery | None:
     if entries := proteins.candidates(text):
         return query_of_entries(index, text, entries)
     pieces = re.split("[,\n]", text)
-    terms = list(index.domains.terms_in(pieces[:MAX_DOMAINS]))
+    terms = index.domains.terms_in(pieces)
     domains = [term for term in terms if index.domains.knows(term)]
-    if not _is_domain_list(text, terms, domains) and len(proteins.search.with_words(text)):
+    if not _is_domain_list(text, terms, domains) and len(proteins.with_words(text)):
         offer = _offer(index, domains if domains == terms else [])
         if not (entries := proteins.described_as(text)):
             raise proteins.unknown(text, offer)

@@ -73,7 +73,7 @@ def domain_listing(index: LookupIndex, domains: Ints) -> pd.DataFrame:
             "domain": names.ids[domains],
             "name": names.names[domains],
             "description": names.descriptions[domains],
-            "proteins": names.protein_counts[domains],
+            "proteins": names.counts[domains],
         }
     )
 

@@ -39,7 +39,7 @@ def explain_pair(
     sides = {"a": first, "b": second}
     for side, asked in sides.items():
         facts[f"protein_{side}"] = asked.describe(index) | {"length": asked.architecture(index)[0]}
-    facts["answer"] = answer(index, first, second, evidence, facts, any(ranking.refuted), reason)
+    facts["answer"] = answer(index, evidence, second, facts, reason)
     shared = evidence.shared[1]
     of_shared = {"protein": proteins.ids[shared], "name": proteins.names[shared]}
     tables = {

@@ -54,7 +54,7 @@ def rank_one(index: LookupIndex, asked: LookupQuery, partner: int | None) -> tup
     if partner is not None and not network.sharing_a_screen(protein)[partner]:
         reason = "they share no screen"
     elif partner is None or np.isnan(found.probability[0]):
-        reason = "one of them has no domains in this model"
+        reason = "one of them is without domains in this model"
     else:
         domains = np.append(asked.query.domains, network.annotation.domains_of(partner))
         if found.probability[0] or (network.universe @ network.annotation.incidence)[domains].all():

@@ -11,11 +11,11 @@ from ppi.core.errors import NotFoundError
 from ppi.core.ids import parent_of, unwrapped
 from ppi.domains.arrays import Ints, Texts, aligned_texts, positions
 from ppi.domains.model.model import Model
-from ppi.domains.queries.lookup.search import TextSearch
-from ppi.domains.queries.lookup.wording import quoted, titled
+from ppi.domains.queries.lookup.search import Names
+from ppi.domains.queries.lookup.wording import quoted
 
 
-class ProteinNames:
+class ProteinNames(Names):
     """The annotation's proteins under their ids, and after them those that have only a name or a
     sequence, of which a lookup can say that nothing more is known."""
 
@@ -25,13 +25,9 @@ class ProteinNames:
             given = pd.Index(tables[name]["protein"])
             ids = ids.append(given[positions(ids, given) < 0])
         self._table, self._index, self._matcher = tables.get("proteins"), ids, model.matcher
-        self.ids = ids.to_numpy(object)
-        self.names, self.descriptions = self._texts("name"), self._texts("description")
-        # What to call each protein in a sentence.
-        self.labels = np.where(self.names == "", self.ids, self.names)
-        counts = model.proteins.partner_counts
-        self.partner_counts = np.pad(counts, (0, len(ids) - len(counts)))
-        self._numbers = {identifier: number for number, identifier in enumerate(self.ids.tolist())}
+        super().__init__(ids.to_numpy(object), self._texts("name"))
+        self.descriptions, counts = self._texts("description"), model.proteins.partner_counts
+        self.partner_counts = self.counts = np.pad(counts, (0, len(ids) - len(counts)))
 
     def candidates(self, query: str) -> list[int]:
         """Every entry that a query names. An isoform that is not listed means its parent."""
@@ -42,7 +38,7 @@ class ProteinNames:
 
     def described_as(self, text: str) -> list[int]:
         """The entries that have this as their whole description, or as another full name."""
-        wanted, found = " ".join(text.lower().split()), self.search.with_words(text).tolist()
+        wanted, found = " ".join(text.lower().split()), self.with_words(text).tolist()
         return [p for p in found if wanted in _full_names(self.descriptions[p].lower())]
 
     def distinct(self, entries: list[int]) -> dict[int, list[int]]:
@@ -54,18 +50,13 @@ class ProteinNames:
         return sorted(map(self._numbers.__getitem__, ids), key=lambda p: -self.partner_counts[p])
 
     def unknown(self, query: str, offer: str = "") -> NotFoundError:
-        message = f"No protein of this model is called {quoted(query)}."
-        if len(close := self.search.find_or_suggest(query)[:5]):
-            message += f" Did you mean {', '.join(map(self.titled, close))}?"
+        message = f"No protein of this model is called {quoted(query)}.{self.did_you_mean(query)}"
         if self._table is None:
             message += " It knows only ids: for names, infer it with a table of proteins."
         return NotFoundError(f"{message} {offer}".strip())
 
-    def titled(self, protein: int) -> str:
-        return titled(self.labels[protein], self.ids[protein])
-
     @cached_property
-    def aliases(self) -> Texts:
+    def aliases(self) -> Texts:  # type: ignore[override]
         return self._texts("aliases")
 
     @cached_property
@@ -75,12 +66,6 @@ class ProteinNames:
             return np.zeros(len(self.ids), dtype=int)
         lengths = self._table.groupby("protein")["length"].max().reindex(self._index)
         return lengths.fillna(0).to_numpy(int)
-
-    @cached_property
-    def search(self) -> TextSearch:
-        return TextSearch(
-            self.ids, self.names, self.aliases, self.descriptions, self.partner_counts
-        )
 
     def _texts(self, column: str) -> Texts:
         return aligned_texts(self._table, "protein", column, self._index)

@@ -3,7 +3,6 @@
 import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import islice
 from typing import Any, Literal
 
 import numpy as np
@@ -13,10 +12,10 @@ from ppi.core.ids import parent_of, unwrapped
 from ppi.domains.model.model import Model
 from ppi.domains.model.prediction import Query
 from ppi.domains.queries.alignment import Change, in_words
+from ppi.domains.queries.lookup.domain_names import MAX_DOMAINS
 from ppi.domains.queries.lookup.index import LookupIndex, Region
 from ppi.domains.queries.lookup.wording import counted, quoted, some_of
 
-MAX_DOMAINS = 200
 _CANDIDATES_SHOWN = 20
 
 
@@ -89,8 +88,7 @@ def query_of_entries(index: LookupIndex, name: str, entries: list[int]) -> Looku
 
 def query_of_domains(index: LookupIndex, pieces: Sequence[str]) -> LookupQuery:
     """A new protein that has just these domains."""
-    names = index.domains
-    terms = list(islice(names.terms_in(pieces), MAX_DOMAINS + 1))
+    names, terms = index.domains, index.domains.terms_in(pieces)
     if len(terms) > MAX_DOMAINS:
         raise InputError(f"Give {MAX_DOMAINS} domains at most.")
     found = {term: names.resolve(term) for term in terms}

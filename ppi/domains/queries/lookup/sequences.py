@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 from ppi.core.errors import InputError
 from ppi.core.ids import unwrapped
+from ppi.core.sequences import check_protein
 from ppi.domains.queries.alignment import in_words
 from ppi.domains.queries.lookup.index import LookupIndex, Region
 from ppi.domains.queries.lookup.query import LookupQuery, bare, known_protein
@@ -43,11 +44,6 @@ def query_of_sequence(
     check_length(sequence)
     near = _aligned(index, title, sequence)
     return near or _scanned(index, title, scanner(sequence), len(sequence))
-
-
-def check_protein(title: str, sequence: str) -> None:
-    if len(sequence) >= 25 and set("ACGTUN").issuperset(sequence):
-        raise InputError(f"{title!r} looks like DNA or RNA. Give the protein's sequence.")
 
 
 def check_length(sequence: str) -> None:

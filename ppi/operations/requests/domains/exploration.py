@@ -26,12 +26,9 @@ from ppi.operations.framework.fields import source, stored, text
 from ppi.operations.framework.request import Request
 from ppi.operations.framework.result import Result
 from ppi.operations.requests.domains.lookup import MODEL_HELP
-from ppi.operations.requests.domains.lookup_costs import PLAIN_ROW, ROW, SITE, Costs
+from ppi.operations.requests.domains.lookup_costs import PLAIN_ROW, ROW, Costs
 from ppi.operations.requests.domains.model_kind import MODEL
 from ppi.operations.requests.domains.scanner import HMMS_HELP, Scanner
-
-# So few are small whatever matches, so the estimate need not search.
-_FEW_MATCHES = 1000
 
 
 @dataclass(frozen=True)
@@ -60,13 +57,11 @@ class ExplainPairRequest(Request[Result]):
 
     def estimated_bytes(self, context: Context) -> int:
         index = LookupIndex(context.load(MODEL, self.model))
-        if not (first := query_of_words(index, self.protein_a)):
-            return index.model.cached(Costs).of_sequences(self.protein_a, None, top=1)
-        ours, theirs = first.query.domains, query_of_protein(index, self.protein_b).query.domains
-        pairs = ours.repeat(len(theirs)), np.tile(theirs, len(ours))
-        counts = index.observed.support(*pairs, limit=0)[0]
-        given = counts.clip(max=min(self.max_interactions, counts.sum())).sum()
-        return int(len(counts) * ROW + counts.sum() * SITE + given * PLAIN_ROW)
+        costs, first = index.model.cached(Costs), query_of_words(index, self.protein_a)
+        pairs = costs.most_domains * (len(first.query.domains) if first else costs.most_domains)
+        given = min(pairs * self.max_interactions, 2 * len(index.observed.listed))
+        aligning = 0 if first else costs.of_sequences(self.protein_a, None, top=1)
+        return aligning + pairs * ROW + given * PLAIN_ROW
 
     def run(self, context: Context) -> Result:
         index, scanner = LookupIndex(context.load(MODEL, self.model)), Scanner(self.hmms, context)
@@ -95,7 +90,7 @@ class LookupDomainRequest(Request[Result]):
         index = LookupIndex(context.load(MODEL, self.model))
         domain = index.domains.one(self.domain.strip())
         partners = min(self.top, len(index.model.domain_pair_ids.partners_of(domain)[0]))
-        return int(partners + index.domains.protein_counts[domain]) * ROW
+        return int(partners + index.domains.counts[domain]) * ROW
 
     def run(self, context: Context) -> Result:
         index = LookupIndex(context.load(MODEL, self.model))
@@ -103,7 +98,7 @@ class LookupDomainRequest(Request[Result]):
         table, total = domain_partners(index, domain, self.top)
         holders = index.proteins.ids[index.model.annotation.proteins_with(domain)]
         proteins = protein_listing(index, np.array(index.proteins.best_connected_first(holders)))
-        summary: dict[str, Any] = index.model.about | {
+        summary = index.model.about | {
             "score": METHODS[index.model.method].score,
             "domain": names.ids[domain],
             "name": names.names[domain],
@@ -132,25 +127,22 @@ class SearchProteinsRequest(Request[Result]):
 
     def estimated_bytes(self, context: Context) -> int:
         index = LookupIndex(context.load(MODEL, self.model))
-        if self.top <= _FEW_MATCHES:
-            return self.top * ROW
-        searches = index.proteins.search, index.domains.search
-        return sum(min(self.top, len(search.find(self.text))) for search in searches) * ROW
+        return min(self.top, len(index.proteins.ids) + len(index.domains.ids)) * ROW
 
     def run(self, context: Context) -> Result:
         if not self.text.strip():
             raise InputError("Give some text to search for.")
         index = LookupIndex(context.load(MODEL, self.model))
-        searches = index.proteins.search, index.domains.search
+        searches = index.proteins, index.domains
         proteins, domains = (search.find(self.text) for search in searches)
         summary: dict[str, Any] = {"proteins": len(proteins), "domains": len(domains), "notes": []}
         named = index.proteins.distinct(index.proteins.candidates(self.text.strip()))
         summary["named"] = index.proteins.ids[list(named)].tolist()
         if not len(proteins):
-            proteins = index.proteins.search.suggest(self.text)
+            proteins = index.proteins.suggest(self.text)
             offer = " These are the closest." if len(proteins) else ""
             summary["notes"].append(f"No protein matches {quoted(self.text)}.{offer}")
         if not (summary["proteins"] or len(domains)):
-            domains = index.domains.search.suggest(self.text)
+            domains = index.domains.suggest(self.text)
         tables = {"domains": domain_listing(index, domains[: self.top])}
         return Result(protein_listing(index, proteins[: self.top]), summary, tables)

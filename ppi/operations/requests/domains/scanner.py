@@ -56,7 +56,7 @@ class Scanner:
 
 
 def _read(file: File, runtime: Runtime | None = None) -> tuple[Any, int]:
-    from ppi.formats.hmms import read_hmms
+    from ppi.formats.hmms import hmms_read, read_hmms
 
     profiles = read_hmms(file, runtime=runtime)
-    return (profiles, {"file": file.name}), sum(map(sys.getsizeof, profiles))
+    return (profiles, hmms_read(file, profiles).summary()), sum(map(sys.getsizeof, profiles))
