@@ -102,6 +102,11 @@ def plain_caller(channel: grpc.Channel, token: str, **fields: Any) -> Callable[[
     return lambda query: stub(request(model="mentha", query=query, **fields), metadata=metadata)
 
 
+def health_caller(channel: grpc.Channel) -> Callable[[str], object]:
+    check, request = health_pb2_grpc.HealthStub(channel).Check, health_pb2.HealthCheckRequest()
+    return lambda _: check(request)
+
+
 def measured(
     server: ServerProcess, call: Callable[[str], object], queries: list[str], callers: int = 1
 ) -> Row:
@@ -125,11 +130,8 @@ def served(checkouts: list[Checkout]) -> Iterator[Row]:
         server = ServerProcess(checkout.home, **checkout.environment)
         with server, grpc.insecure_channel(server.address) as channel:
             plain = partial(plain_caller, channel, server.token)
-            check = health_pb2_grpc.HealthStub(channel).Check
             measured(server, plain(details=True), warming[:200])
-            empty = measured(
-                server, lambda _: check(health_pb2.HealthCheckRequest()), warming * 4, CALLERS
-            )
+            empty = measured(server, health_caller(channel), warming * 4, CALLERS)
             rows = {"empty health calls": empty}
             for (work, call), queries in zip(
                 {
@@ -178,15 +180,15 @@ def saving(checkouts: list[Checkout]) -> Iterator[Row]:
     for model in MODELS:
         for checkout in checkouts:
             timing = time_process(checkout.inference(model, "timed"))
-            files = (path for path in checkout.home.rglob("*") if path.is_file())
-            newest = max(
-                files, key=lambda path: (path.stat().st_size > 2**20, path.stat().st_mtime)
-            )
+            with tempfile.TemporaryDirectory() as folder:
+                export = Path(folder, "timed.ppi")
+                subprocess.run(checkout.command("models", "export", "timed", export), check=True)
+                size = export.stat().st_size
             yield {
                 "infer --save": f"{model}, {checkout.name}",
                 "Seconds": timing.seconds,
                 "MB": timing.peak_megabytes,
-                "File, MB": newest.stat().st_size / 1e6,
+                "Export, MB": size / 1e6,
             }
             subprocess.run(checkout.command("models", "delete", "timed"), capture_output=True)
 

@@ -121,14 +121,14 @@ def _why(index: LookupIndex, evidence: Evidence, interfaces: list[str]) -> Itera
 def _in_words(sites: Sites, names: SiteNames, owners: tuple[str, str]) -> list[str]:
     """Such as "the Pkinase (PF00069) domain of CDK4 with the Ank (PF00023) domain of CDKN2A"."""
 
-    def side(domain: int, match: int, owner: str) -> str:
+    def side(owner: str, domain: int, match: int) -> str:
         if match >= 0:
             start, end = names.spans[match]
             return f"the motif {names.ids[domain]} at residues {start}–{end} of {owner}"
         return f"the {titled(names.labels[domain], names.ids[domain])} domain of {owner}"
 
-    ours = [side(*row, owners[0]) for row in rows(sites.domain_a, sites.match_a)]
-    theirs = [side(*row, owners[1]) for row in rows(sites.domain_b, sites.match_b)]
+    ours = [side(owners[0], *row) for row in rows(sites.domain_a, sites.match_a)]
+    theirs = [side(owners[1], *row) for row in rows(sites.domain_b, sites.match_b)]
     return list(map("{} with {}".format, ours, theirs))
 
 

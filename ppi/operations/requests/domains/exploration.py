@@ -98,7 +98,7 @@ class LookupDomainRequest(Request[Result]):
         table, total = domain_partners(index, domain, self.top)
         holders = index.proteins.ids[index.model.annotation.proteins_with(domain)]
         proteins = protein_listing(index, np.array(index.proteins.best_connected_first(holders)))
-        summary = index.model.about | {
+        summary: dict[str, Any] = index.model.about | {
             "score": METHODS[index.model.method].score,
             "domain": names.ids[domain],
             "name": names.names[domain],
