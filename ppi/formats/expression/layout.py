@@ -40,14 +40,14 @@ _ANNOTATION = re.compile(
     r"|basemean[ab]?|(log2?|lg)?(foldchange|fc)|lfcse|stat|logcpm|aveexpr"
     r"|(adj|adjusted)?[pq]val(ue)?|padj(ust(ed)?)?|fdr"
 )
-# A column that marks a tool's table, and the names of its samples' columns, the best measure first.
+# What a tool calls its ids, and its samples' columns, the best measure first.
 _TOOLS = {
     "MaxQuant's protein groups": (
         "(majority)?proteinids",
         ["lfqintensity.+", r"reporterintensitycorrected\d.*", "intensity.+"],
     ),
     "FragPipe's proteins": (
-        "proteinprobability",
+        "protein",
         [".+maxlfqintensity", ".+(?<!unique)(?<!total)(?<!razor)(?<!reference)intensity"],
     ),
     "geo": ("idref", [r"gsm\d+"]),
@@ -107,20 +107,25 @@ def table_layout(table: Table, known_ids: Collection[str]) -> Layout:
 
 
 def _layout(
-    table: Table, format: str, header: Row, data: Sequence[Row], id_name: str = "", skip: str = ""
+    table: Table,
+    format: str,
+    header: Row,
+    data: Sequence[Row],
+    id_name: str = "",
+    skip: str | None = None,
 ) -> Layout:
     """`id_name` is what the format calls its ids, and `skip` one more name of an annotation."""
     plain = [plain_name(name) for name in header.cells]
-    others = [at for at, name in enumerate(plain) if not _ANNOTATION.fullmatch(name)]
-    others = [at for at in others if not skip or plain[at] != skip]
+    others = [at for at, n in enumerate(plain) if n != skip and not _ANNOTATION.fullmatch(n)]
+    for tool, (ids, measures) in _TOOLS.items():
+        blocks = ([at for at in others if re.fullmatch(each, plain[at])] for each in measures)
+        if match_columns(header.cells, {"": [ids]}) and (block := next(filter(None, blocks), [])):
+            format, id_name, others = tool, ids, block
+            break
     id_column = columns_of(table, header.cells, {"gene": [id_name] if id_name else []}).get("gene")
     if id_column is None:
         id_column = _id_column(table, plain, others, data)
     others = [at for at in others if at != id_column and not _ID.fullmatch(plain[at])]
-    for tool, (mark, measures) in _TOOLS.items():
-        for measure in measures if match_columns(header.cells, {"": [mark]}) else ():
-            if block := [at for at in others if re.fullmatch(measure, plain[at])]:
-                return Layout(tool, header.cells, header.line, id_column, block)
     values = [at for at in others if at or plain[at] not in ROW_NAMES]
     return Layout(format, header.cells, header.line, id_column, values)
 
