@@ -15,6 +15,12 @@ from ppi.core.files import atomic_write, move, storage_errors, try_lock
 from ppi.core.runtime import Runtime
 
 KEPT_DAYS = 30
+_LICENCES = {
+    **dict.fromkeys(["UniProt", "STRING", "Gene Ontology"], "CC BY 4.0"),
+    **dict.fromkeys(["Pfam", "InterPro"], "CC0 1.0"),
+    "3did": "none stated",
+    "ELM": "ELM Software License Agreement (non-commercial use only)",
+}
 
 
 @dataclass(frozen=True)
@@ -71,7 +77,7 @@ class Cache:
         return Download(path, origin) if fresh and path.is_file() and not self._refresh else None
 
     def get(
-        self, url: str, database: str, licence: str, fetch: Callable[[Path], str], body: str = ""
+        self, url: str, database: str, fetch: Callable[[Path], str], body: str = ""
     ) -> Download:
         """The kept copy, or else the one that `fetch` writes; it returns the release.
 
@@ -83,7 +89,9 @@ class Cache:
         if download := self.kept(url, body):
             return download
         with storage_errors(str(path)):
-            origin = Origin(database, fetch(unfinished), licence, url, datetime.date.today())
+            origin = Origin(
+                database, fetch(unfinished), _LICENCES[database], url, datetime.date.today()
+            )
             with unfinished.open("ab") as file:
                 os.fsync(file.fileno())
             record.unlink(missing_ok=True)  # A crash must not leave it beside newer data.

@@ -3,7 +3,7 @@
 import email.utils
 import re
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
@@ -13,7 +13,6 @@ import httpx
 from ppi.core.errors import InputError, NotFoundError, UnavailableError
 from ppi.sources.cache import Cache, Download
 from ppi.sources.fetching import Fetcher
-from ppi.sources.matches import Matches, find_matches
 from ppi.sources.organisms import Organism
 
 _UNIPROT = "https://rest.uniprot.org/uniprotkb/search"
@@ -25,8 +24,6 @@ _INTERPRO = "https://ftp.ebi.ac.uk/pub/databases/interpro/current_release"
 _GO = "https://current.geneontology.org"
 _3DID = "https://3did.irbbarcelona.org/download/current/3did_flat.gz"
 _ELM = "http://elm.eu.org"
-_CC_BY, _CC0 = "CC BY 4.0", "CC0 1.0"
-_ELM_LICENCE = "ELM Software License Agreement (non-commercial use only)"
 
 _UNIPROT_FIELDS = (
     "accession,id,reviewed,gene_primary,gene_names,gene_oln,gene_orf,protein_name,length,"
@@ -59,7 +56,7 @@ class Databases:
             with path.open("wb") as file:
                 return self._pages(url, organism, file)
 
-        return self._cache.get(self._fetcher.address(url), "UniProt", _CC_BY, fetch)
+        return self._cache.get(self._fetcher.address(url), "UniProt", fetch)
 
     def uniprot_isoforms(self, organism: Organism) -> list[Download]:
         """The entries of the reference proteome that UniProt counts as isoforms of another."""
@@ -80,44 +77,41 @@ class Databases:
                 return self._uniprot(f"embeddings/{proteome.id}_{organism.taxon}/per-protein.h5")
         return self._uniprot("embeddings/uniprot_sprot/per-protein.h5")
 
-    def string_links(self, organism: Organism, version: str) -> Download:
-        """The physical network, with a score for each kind of evidence."""
-        return self._string("protein.physical.links.detailed", organism, version)
-
-    def string_aliases(self, organism: Organism, version: str) -> Download:
-        return self._string("protein.aliases", organism, version)
-
-    def domain_matches(self, sequences: Mapping[str, str]) -> Matches:
-        """Where InterPro's member databases match these proteins' sequences."""
-        return find_matches(sequences, self._fetcher, self._cache, _CC0)
+    def string(self, kind: str, organism: Organism, version: str) -> Download:
+        """Releases have moved a yeast between its species and its strain, so both are tried."""
+        url = f"{_STRING}/{kind}.v{version}/{{}}.{kind}.v{version}.txt.gz"
+        try:
+            return self._file(url.format(organism.string_taxon), "STRING", version)
+        except NotFoundError:
+            for taxon in sorted(organism.taxa - {organism.string_taxon}):
+                with suppress(NotFoundError):
+                    return self._file(url.format(taxon), "STRING", version)
+            raise
 
     def contacts(self) -> Download:
-        return self._file(_3DID, "3did", "none stated")
+        return self._file(_3DID, "3did")
 
     def elm_motifs(self) -> tuple[Download, Download]:
         """The classes, and the domains that bind them."""
         release = _release_in_file(rb"Download_Date: *([\d-]+)")
-        classes = self._file(f"{_ELM}/elms/elms_index.tsv", "ELM", _ELM_LICENCE, release)
+        classes = self._file(f"{_ELM}/elms/elms_index.tsv", "ELM", release)
         url = f"{_ELM}/interactiondomains.tsv"
-        return classes, self._file(url, "ELM", _ELM_LICENCE, classes.origin.release)
+        return classes, self._file(url, "ELM", classes.origin.release)
 
-    def pfam_names(self) -> Download:
-        return self._pfam("Pfam-A.clans.tsv.gz")
+    def pfam(self, name: str) -> Download:
+        def release(path: Path) -> str:
+            version = self._fetcher.get(f"{_PFAM}/Pfam.version.gz").content
+            return _release(rb"Pfam release\s*: *(\S+)", version)
 
-    def pfam_hmms(self) -> Download:
-        return self._pfam("Pfam-A.hmm.gz")
+        return self._file(f"{_PFAM}/{name}", "Pfam", release)
 
     def interpro_entries(self) -> Download:
         release = _release_in_file(rb'<dbinfo(?=[^>]*dbname="INTERPRO")[^>]*version="([^"]+)"')
-        return self._file(f"{_INTERPRO}/interpro.xml.gz", "InterPro", _CC0, release)
+        return self._file(f"{_INTERPRO}/interpro.xml.gz", "InterPro", release)
 
-    def go_ontology(self) -> Download:
-        return self._go("ontology/go-basic.obo", rb"data-version: (?:releases/)?(\S+)")
-
-    def go_annotations(self, species_code: str) -> Download:
-        """By UniProt accession. The code is what ends the organism's entry names, such as YEAST."""
-        path = f"annotations/gaf/{species_code}-uniprot.gaf.gz"
-        return self._go(path, rb"(?i)date.generated: *([\d-]+)")
+    def gene_ontology(self, path: str) -> Download:
+        release = rb"(?i)(?:data-version|date.generated): *(?:releases/)?([\d-]+)"
+        return self._file(f"{_GO}/{path}", "Gene Ontology", _release_in_file(release))
 
     def _reference_proteomes(self, organism: Organism) -> list[_ReferenceProteome]:
         """From the table in the README of UniProt's reference proteomes, since their ids change."""
@@ -139,34 +133,13 @@ class Databases:
         urls = [f"https://{host}/{_UNIPROT_FILES}/{name}" for host in _UNIPROT_HOSTS]
         first, other = sorted(urls, key=lambda u: not self._cache.kept(self._fetcher.address(u)))
         try:
-            return self._file(first, "UniProt", _CC_BY, release)
+            return self._file(first, "UniProt", release)
         except UnavailableError:
             with suppress(UnavailableError):
-                return self._file(other, "UniProt", _CC_BY, release)
+                return self._file(other, "UniProt", release)
             raise
 
-    def _string(self, kind: str, organism: Organism, version: str) -> Download:
-        """Releases have moved a yeast between its species and its strain, so both are tried."""
-        url = f"{_STRING}/{kind}.v{version}/{{}}.{kind}.v{version}.txt.gz"
-        try:
-            return self._file(url.format(organism.string_taxon), "STRING", _CC_BY, version)
-        except NotFoundError:
-            for taxon in sorted(organism.taxa - {organism.string_taxon}):
-                with suppress(NotFoundError):
-                    return self._file(url.format(taxon), "STRING", _CC_BY, version)
-            raise
-
-    def _pfam(self, name: str) -> Download:
-        def release(path: Path) -> str:
-            version = self._fetcher.get(f"{_PFAM}/Pfam.version.gz").content
-            return _release(rb"Pfam release\s*: *(\S+)", version)
-
-        return self._file(f"{_PFAM}/{name}", "Pfam", _CC0, release)
-
-    def _go(self, name: str, pattern: bytes) -> Download:
-        return self._file(f"{_GO}/{name}", "Gene Ontology", _CC_BY, _release_in_file(pattern))
-
-    def _file(self, url: str, database: str, licence: str, release: _Release = "") -> Download:
+    def _file(self, url: str, database: str, release: _Release = "") -> Download:
         """A file that names no release gets the day on which it last changed."""
 
         def fetch(path: Path) -> str:
@@ -175,7 +148,7 @@ class Databases:
                 return release(path)
             return release or ("{}-{:02}-{:02}".format(*changed) if changed else "unknown")
 
-        return self._cache.get(self._fetcher.address(url), database, licence, fetch)
+        return self._cache.get(self._fetcher.address(url), database, fetch)
 
     def _pages(self, url: str, organism: Organism, file: BinaryIO) -> str:
         count, releases = 0, set()

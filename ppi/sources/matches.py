@@ -80,9 +80,7 @@ class _Answer(msgspec.Struct):
     results: list[_Result]
 
 
-def find_matches(
-    sequences: Mapping[str, str], fetcher: Fetcher, cache: Cache, licence: str
-) -> Matches:
+def find_matches(sequences: Mapping[str, str], fetcher: Fetcher, cache: Cache) -> Matches:
     """One call at a time, each cached by itself, so that a later run asks only what is missing."""
     proteins = defaultdict(list)
     for protein, sequence in sequences.items():
@@ -102,7 +100,7 @@ def find_matches(
         fetcher.runtime.step("Asking InterPro for the domains' positions", done, total)
         try:
             fetch = partial(_ask, fetcher, call.split(","))
-            answers[call] = cache.get(address, "InterPro", licence, fetch, call)
+            answers[call] = cache.get(address, "InterPro", fetch, call)
             done, failures = done + 1, 0
         except (NotFoundError, UnavailableError) as failure:
             failures, error = failures + 1, str(failure)

@@ -188,12 +188,16 @@ def test_the_notes_say_what_up_means_which_column_scores_and_how_many_genes_are_
     assert "The scores are those of 't'." in ranked["read"]["genes"]["notes"]
 
 
-@pytest.mark.parametrize(("header", "message"), [(True, "a rank is an order"), (False, "an order")])
-def test_ranks_are_not_taken_for_scores(tmp_path, header, message):
+def test_rank_1_is_the_top_and_unnamed_ranks_are_asked_about(tmp_path):
     ranks = pd.DataFrame({"Gene": GENES, "Rank": stats.rankdata(-Z).astype(int)})
-    ranks.to_csv(tmp_path / "ranks.tsv", sep="\t", index=False, header=header)
-    with pytest.raises(InputError, match=message):
-        ppi.enrich(tmp_path / "ranks.tsv", sets=SETS, test="gsea")
+    for columns in ((), "score=Rank"):
+        table = ppi.enrich(ranks, sets=SETS, test="gsea", columns=columns).table.set_index("term")
+        assert table["es"][["up", "down"]].tolist() == pytest.approx([1, -1])
+    signed = ppi.enrich(ranks.assign(Rank=Z), sets=SETS, test="z").table.set_index("term")
+    assert signed["mean_score"]["up"] == pytest.approx(5.5)
+    ranks.to_csv(tmp_path / "ranks.rnk", sep="\t", index=False, header=False)
+    with pytest.raises(InputError, match="count up like ranks"):
+        ppi.enrich(tmp_path / "ranks.rnk", sets=SETS, test="gsea")
 
 
 def test_infinite_scores_go_to_the_ends():

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pyarrow.compute as pc
 
 from ppi.core.runtime import Runtime
+from ppi.enrichment.id_map import numbers_rows
 from ppi.formats.enrichment.gene_statistics import statistic_columns, with_statistics
 from ppi.formats.enrichment.grids import (
     GENE_COLUMN,
@@ -74,7 +75,7 @@ def read_gene_lists(
             if in_columns:
                 genes = stacked_columns(table, rows[0], rows[0].line, "list")
                 return table.result(without_footer(genes), "a list in each column", "gene")
-            if side_by_side and not _counts_rows(rows[1:], 0) and role != "background":
+            if side_by_side and not _counts_rows(rows[1:], 0):
                 raise table.error(_SEVERAL_COLUMNS, rows[0].line)
         if not one_list and (named or scores or table.choice("gene") or _has_columns(table, rows)):
             header = named or _unnamed_columns(table, rows, is_matrix=role == "background")
@@ -113,12 +114,9 @@ def _unnamed_columns(table: Table, rows: list[Row], is_matrix: bool) -> Header:
     if len(names) > len(top.cells) and _holds_decimals(data, 0):
         names = [*top.cells, ""]  # The row names were moved to the end.
     # A header has a word above a column of numbers, or an empty corner as R and pandas leave.
-    words = [
-        at
-        for at, name in enumerate(names)
-        if _WORD.match(name) and (at or _holds_decimals(data, 0))
-    ]
-    over_numbers = any(is_number(row.cell(at)) for at in words for row in data)
+    worded = [at for at, name in enumerate(names) if _WORD.match(name)]
+    worded = [at for at in worded if at or _holds_decimals(data, 0)]
+    over_numbers = any(is_number(row.cell(at)) for at in worded for row in data)
     headed = over_numbers and not re.search(r"^[A-Z]+\d", names[0])
     if not (table.has_column_names or headed or names in (["", "x"], ["", "0"])):
         names, data = [], [top, *data]
@@ -140,9 +138,7 @@ def _unnamed_columns(table: Table, rows: list[Row], is_matrix: bool) -> Header:
 
 def _counts_rows(rows: list[Row], position: int) -> bool:
     cells = [row.cell(position).rstrip(".)") for row in rows]
-    return len(cells) > 1 and any(
-        cells == [str(n + at) for at in range(len(cells))] for n in (0, 1, 2)
-    )
+    return numbers_rows(cells) or numbers_rows(["1", *cells])  # The top row may be the first.
 
 
 def _holds_decimals(rows: list[Row], position: int) -> bool:

@@ -28,6 +28,7 @@ _COLUMNS = {
     "score": ["scores?"],
     "higher_in": ["higherin"],
 }
+_RANK = re.compile("rank(ing|s|order)?|position|order")
 _SCORES = ("score", "statistic", "log_fold")
 
 
@@ -48,7 +49,8 @@ def statistic_columns(table: Table, header: Header, needs_score: bool) -> dict[s
     found = {key: at for key, at in found.items() if at not in header.columns.values()}
     others = [at for at in range(width) if at > header.columns["gene"] or names[at]]
     others = [at for at in others if at not in header.columns.values()]
-    # Under a name that is not known, it serves only to tell a ranking from a list of hits.
+    ranks = [at for at in others if _RANK.fullmatch(plain_name(names[at]))]
+    # Under a name that is not known, a column serves only to tell a ranking from a list of hits.
     if (
         not found
         and len(others) == 1
@@ -56,8 +58,9 @@ def statistic_columns(table: Table, header: Header, needs_score: bool) -> dict[s
     ):
         found["score"] = others[0]
     if needs_score and found.keys().isdisjoint(_SCORES):
-        expected = "a signed score for each gene, such as t (a rank is an order, and no score)"
-        raise missing_columns(table, expected, "score")
+        if not ranks:
+            raise missing_columns(table, "a signed score for each gene, such as t", "score")
+        found["score"] = ranks[0]
     return found
 
 
@@ -92,20 +95,32 @@ def with_statistics(genes: Batch, header: Header, needs_score: bool) -> Batch:
         return genes
     if scored_by is None:
         raise genes.table.error("Its scores are not numbers. Choose as in `columns='score=NAME'`.")
+    name = header.names[header.columns[scored_by]] if header.names else ""
     if len(header.names) > 2:
-        genes.table.note(f"The scores are those of {header.names[header.columns[scored_by]]!r}.")
-    return _ranking(genes.drop(np.isnan(tidy["score"]), "no score"))
+        genes.table.note(f"The scores are those of {name!r}.")
+    return _ranking(genes.drop(np.isnan(tidy["score"]), "no score"), name)
 
 
-def _ranking(genes: Batch) -> Batch:
-    """Refuses ranks, which would reverse every sign, and brings infinite scores to the ends."""
+def _ranking(genes: Batch, name: str) -> Batch:
+    """Ranks run against scores, and would reverse every sign. Infinite scores go to the ends."""
     table, scores = genes.table, genes.columns["score"].to_numpy()
-    is_order = len(scores) > 3 and (np.sort(scores) == np.arange(len(scores)) + 1).all()
-    if is_order and not table.choice("score"):
-        raise table.error(
-            "Its scores count from 1, so they are an order and no signed score. If the highest "
-            "is the top of the ranking, name that column, as in `columns='score=2'`."
-        )
+    if (
+        len(scores) > 1
+        and np.isfinite(scores).all()
+        and (scores == np.abs(2 * scores).round() / 2).all()
+    ):
+        if _RANK.fullmatch(plain_name(name)):
+            table.note(f"{name} is an order, so the lowest number was taken for the top.")
+            return genes.with_columns(score=scores.mean() - scores)
+        if (
+            scores.min() <= 1
+            and len(set(scores)) > 0.9 * len(scores) > 3
+            and not table.choice("score")
+        ):
+            raise table.error(
+                "Its scores count up like ranks. If 1 is the top, call that column rank. If the "
+                "highest is the top, name the column, as in `columns='score=2'`."
+            )
     if (infinite := np.isinf(scores)).any():  # as the logarithm of a p of 0
         end = np.nextafter(np.abs(scores[~infinite]).max(initial=0), np.inf)
         table.note(

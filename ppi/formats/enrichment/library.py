@@ -10,7 +10,7 @@ from ppi.core.errors import InputError
 from ppi.core.runtime import Runtime
 from ppi.enrichment.library import Library
 from ppi.formats.domain_names import read_domain_names
-from ppi.formats.domains import DomainFile, read_domain_file
+from ppi.formats.domains import read_domain_file
 from ppi.formats.enrichment.annotations import read_annotations
 from ppi.formats.enrichment.gene_sets import read_gene_sets
 from ppi.formats.enrichment.obo import read_ontology
@@ -42,9 +42,8 @@ def read_ontology_library(
     table = reads["annotations"].table
     genes = table if "aliases" in table else None
     if domains is not None:
-        file = _read_domains(domains, options, runtime)
-        reads["domains"] = file.domains
-        table, genes = _through_domains(table, file.domains), _genes(file)
+        reads["domains"], genes = _read_domains(domains, options, runtime)
+        table = _through_domains(table, reads["domains"])
     return _with_reads(Library.from_ontology(terms, table, genes), reads)
 
 
@@ -57,14 +56,14 @@ def read_domain_library(
 ) -> Library:
     """A set for each domain, of the proteins that have it."""
     names = None if domain_names is None else read_domain_names(domain_names, runtime=runtime)
-    file = _read_domains(domains, options, runtime, names)
-    reads = {"domains": file.domains}
-    pairs = file.domains.table[["domain", "protein"]].drop_duplicates()
+    read, genes = _read_domains(domains, options, runtime, names)
+    reads = {"domains": read}
+    pairs = read.table[["domain", "protein"]].drop_duplicates()
     if names is not None:
         reads["domain_names"] = names
         pairs = pairs.merge(names.table[["domain", "name"]], how="left")
     memberships = pairs.rename(columns={"domain": "term", "protein": "gene"})
-    return _with_reads(Library.from_sets(memberships, _genes(file)), reads)
+    return _with_reads(Library.from_sets(memberships, genes), reads)
 
 
 def _read_domains(
@@ -72,15 +71,12 @@ def _read_domains(
     options: AnnotationOptions | None,
     runtime: Runtime | None,
     names: Read | None = None,
-) -> DomainFile:
-    database = options.domain_database if options else None
-    return read_domain_file(
-        source, ReadOptions(domain_database=database), runtime, None, names.table if names else None
-    )
-
-
-def _genes(file: DomainFile) -> pd.DataFrame | None:
-    return None if file.proteins is None else file.proteins.rename(columns={"protein": "gene"})
+) -> tuple[Read, pd.DataFrame | None]:
+    """With the file's table of proteins, if it has one, as genes."""
+    chosen = ReadOptions(domain_database=options.domain_database if options else None)
+    file = read_domain_file(source, chosen, runtime, None, names.table if names else None)
+    genes = None if file.proteins is None else file.proteins.rename(columns={"protein": "gene"})
+    return file.domains, genes
 
 
 def _with_reads(library: Library, reads: dict[str, Read]) -> Library:

@@ -90,31 +90,27 @@ def read_labelled(
     `independent` says that the work takes samples of different groups to be independent.
     """
     columns = columns or LabelColumns()
-    read_values = partial(
-        read_matrix,
+    listed, labelled = set(), None
+    if labels is not None:
+        with open_table(labels, runtime, "labels", has_labels) as table:
+            sheet = read_sheet(table)
+        if (id_column := sheet.id_column) is not None:
+            listed, labelled = set(sheet.cells[id_column]) - {""}, partial(_joined, table, sheet)
+    read = read_matrix(
         matrix,
         samples=columns.samples,
+        listed=listed,
+        labelled=labelled,
         genes=genes,
         samples_in_rows=samples_in_rows,
         runtime=runtime,
     )
     if labels is None:
-        read = read_values()
         return Labelled(read.table, pd.DataFrame(columns=_ROLES), {"matrix": read.summary()})
-    with open_table(labels, runtime, "labels", has_labels) as table:
-        sheet = read_sheet(table)
-    if (id_column := sheet.id_column) is not None:
-        read = read_values(
-            listed=set(sheet.cells[id_column]) - {""},
-            labelled=lambda every, usual: _joined(table, sheet, every, usual).values(),
-        )
-        names = _joined(table, sheet, *[read.table.columns.tolist()] * 2)
-    else:
-        read, names = read_values(), {}
     samples = read.table.columns
-    used = _used_columns(table, sheet, columns, id_column, split_column, covariates)
+    used = _used_columns(table, sheet, columns, split_column, covariates)
     label, group = used["label"], used["group"]
-    tidy = _tidy(table, sheet, id_column, used, samples).rename(index=names)
+    tidy = _tidy(table, sheet, used, samples.tolist())
     if len(elsewhere := tidy.index[~tidy.index.isin(samples)]):
         table.note(
             f"It also lists {len(elsewhere):,} samples that are not in {read.name}, "
@@ -128,48 +124,36 @@ def read_labelled(
         )
     if id_column is not None:
         every, roles = list(sheet.cells), {"sample": id_column, **used}
-        table.record_columns(
-            every, {role: every.index(n) for role, n in roles.items() if n is not None}
-        )
-    listed = table.result(tidy, sheet.format, "sample").summary()
+        table.record_columns(every, {key: every.index(n) for key, n in roles.items() if n in every})
     values = read.table
     # With samples in rows one file may be both, and the answer must not be among the genes.
     for role, column in used.items():
         if column in values.index:
             values = values.drop(index=column)
             read.account.leave_out(f"it is the {role}", 1, [column])
-    return Labelled(values, tidy, {"matrix": read.summary(), "labels": listed})
+    of_labels = table.result(tidy, sheet.format, "sample").summary()
+    return Labelled(values, tidy, {"matrix": read.summary(), "labels": of_labels})
 
 
 def _used_columns(
-    table: Table,
-    sheet: Sheet,
-    columns: LabelColumns,
-    id_column: str | None,
-    split_column: str | None,
-    covariates: Sequence[str],
+    table: Table, sheet: Sheet, columns: LabelColumns, split: str | None, covariates: Sequence[str]
 ) -> dict[str, str | None]:
     """The column for each role. Those that the user named are settled first."""
-    asked = {
-        "label": columns.label_column or sheet.label_column,
-        "group": columns.groups,
-        "split": split_column,
-    }
-    asked |= {_COVARIATE + name: name for name in covariates}
-    if columns.groups == "none":
-        asked["group"] = None
+    label = columns.label_column or sheet.label_column
+    asked = {"label": label, "group": None if columns.groups == "none" else columns.groups}
+    asked |= {"split": split} | {_COVARIATE + name: name for name in covariates}
     used = {role: name and named_column(table, sheet, name) for role, name in asked.items()}
     if columns.groups is None:
-        used["group"] = patient_column(table, sheet, [id_column, *used.values()])
-    used["label"] = used["label"] or label_column(table, sheet, [id_column, *used.values()])
+        used["group"] = patient_column(table, sheet, [sheet.id_column, *used.values()])
+    used["label"] = used["label"] or label_column(table, sheet, [sheet.id_column, *used.values()])
     return used
 
 
 def _joined(table: Table, sheet: Sheet, every: list[str], usual: list[str]) -> dict[str, str]:
-    """The matrix's name for each id: one of `every` name, or a `usual` one that holds the id."""
+    """The id for each sample that is listed: one of `every` name, or a `usual` one with it."""
     ids = sheet.cells[sheet.id_column]
     if same := same_names(ids, every):
-        return same
+        return {name: id for id, name in same.items()}
     if not (fits := decorated_names(ids, usual)):
         others = [name for name, cells in sheet.cells.items() if same_names(cells, usual)]
         best = max(others, key=lambda name: len(same_names(sheet.cells[name], usual)), default=None)
@@ -188,32 +172,27 @@ def _joined(table: Table, sheet: Sheet, every: list[str], usual: list[str]) -> d
         if owners.setdefault(name, id) != id:
             raise table.error(f"Both {owners[name]!r} and {id!r} fit the matrix's {name!r}.")
     table.note(f"Its samples were found within the matrix's names, as {id!r} in {name!r}.")
-    return {id: name for name, id in owners.items()}
+    return owners
 
 
 def _tidy(
-    table: Table,
-    sheet: Sheet,
-    id_column: str | None,
-    used: dict[str, str | None],
-    samples: pd.Index,
+    table: Table, sheet: Sheet, used: dict[str, str | None], names: list[str]
 ) -> pd.DataFrame:
+    """A column for each role, and a row for each sample, under the matrix's `names`."""
     cells = sheet.cells
-    tidy = pd.DataFrame(
-        {role: cells[name].to_numpy() if name else [""] * len(cells) for role, name in used.items()}
-    )
+    tidy = pd.DataFrame({role: cells[name] if name else "" for role, name in used.items()})
     tidy = tidy.mask(tidy.isin(NO_VALUE))
     _refuse_near_twins(table, tidy["label"])
     # P1 and p1 are one patient, who would otherwise vouch for itself.
     tidy["group"] = (
-        tidy["group"].groupby(tidy["group"].astype(str).str.casefold()).transform("first")
+        tidy["group"].groupby(tidy["group"].astype(str).str.casefold().array).transform("first")
     )
-    if id_column is None:
-        if len(tidy) != len(samples):
-            raise table.error(f"It has {len(tidy)} labels for the matrix's {len(samples)} samples.")
-        return tidy.set_index(samples)
-    tidy = tidy.assign(sample=cells[id_column].to_numpy())
-    tidy.index = cells.index
+    if sheet.id_column is None:
+        if len(tidy) != len(names):
+            raise table.error(f"It has {len(tidy)} labels for the matrix's {len(names)} samples.")
+        return tidy.set_axis(names)
+    spelling = {id: name for name, id in _joined(table, sheet, names, names).items()}
+    tidy["sample"] = [spelling.get(id, id) for id in cells[sheet.id_column]]
     nameless = tidy["sample"] == ""
     repeated = tidy.duplicated() & ~nameless
     table.account.leave_out("an id is missing", nameless.sum())

@@ -21,7 +21,7 @@ class LabelColumns(Options):
         "The column that names each sample's patient or animal, or none. Tests and folds both use "
         "it. By default patient, subject, donor or the like.",
     )
-    samples = ()  # An option as soon as the service has the field.
+    samples: tuple[str, ...] = option((), SAMPLES_HELP)
 
 
 @dataclass(frozen=True)

@@ -1,16 +1,15 @@
 """What a labels file says of each sample: a plain table, a CLS file or a GEO series matrix."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import takewhile
 
 import pandas as pd
 
 from ppi.formats.expression import geo
 from ppi.formats.expression.layout import ROW_NAMES
 from ppi.formats.tables.header import (
+    Header,
     columns_of,
     has_columns,
     plain_name,
@@ -30,7 +29,6 @@ LABEL_NAMES = (
 _HEADER_WORD = re.compile(
     "|".join([*_SAMPLE_NAMES, *LABEL_NAMES, "(patient|subject|donor|individual)(id)?"])
 )
-_MOST_SAMPLES = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -104,51 +102,35 @@ def _cls_sheet(table: Table) -> Sheet:
 
 
 def _plain_cells(table: Table) -> pd.DataFrame:
-    header = _header_row(table)
-    rows: list[Row] = []
-    table.is_headed = header is not None
-    for row in table.rows(header.line if header else 0):
-        if table.skip_comment(row):
-            continue
-        if header is None and not rows and len(row.cells) < 2:
-            table.leave_out(row, "a title")
-        elif header is None or row.cells != header.cells:
-            rows.append(row)
-        if len(rows) > _MOST_SAMPLES:
-            raise table.error(f"It has more than {_MOST_SAMPLES:,} rows. Is it a labels file?")
-    width = max((len(row.cells) for row in rows), default=0)
-    if width < 2:
+    width = max(usual_width(table.sample) - 1, 2)
+    wide = [row for row in table.head if len(row.cells) >= width]
+    if all(row.is_comment for row in wide):
         raise table.error("Expected a column of sample ids and a column of labels.")
-    names = header.cells if header else [f"column {place + 1}" for place in range(width)]
-    names = with_row_names(names, rows)
-    found = table.batch_of(rows, {str(at): at for at in range(len(names))}, len(names))
-    cells = found.frame().set_axis(found.lines).set_axis(names, axis=1)
+    if top := table.head[0] if table.has_column_names else _header_row(table, wide):
+        after, names = top.line, with_row_names(top.cells, table.sample_below(top.line))
+    else:
+        after = next(row.line for row in wide if not row.is_comment) - 1
+        names = [f"column {at + 1}" for at in range(max(len(row.cells) for row in wide))]
+    columns = {str(at): at for at in range(len(names))}
+    rows = table.gather(Header(after, columns, names, len(names)).batches(table))
+    cells = pd.DataFrame({key: rows.text(key).to_pylist() for key in columns}, rows.lines)
+    cells = cells.set_axis(names, axis=1)
     return cells.loc[:, ~cells.columns.duplicated() & (cells != "").any().to_numpy()]
 
 
-def _header_row(table: Table) -> Row | None:
+def _header_row(table: Table, rows: list[Row]) -> Row | None:
     """The row with most of the usual names, or else a first row unlike those below it."""
-    if table.has_column_names:
-        return table.head[0]
-    width = max(usual_width(table.sample) - 1, 2)
-    wide = [row for row in table.head if len(row.cells) >= width]
     chosen = {plain_name(each.name) for each in map(table.choice, ("sample", "label")) if each}
 
-    def usual_names(row: Row) -> int:
+    def fit(row: Row) -> tuple[int, bool]:
         names = [plain_name(cell) for cell in row.cells if not cell.isdecimal()]
-        return sum(name in chosen or bool(_HEADER_WORD.fullmatch(name)) for name in names)
+        return sum(
+            n in chosen or bool(_HEADER_WORD.fullmatch(n)) for n in names
+        ), not row.is_comment
 
-    # Rows of data have their label in common with other rows.
-    uses = Counter(
-        pair for cells in {tuple(row.cells) for row in wide} for pair in enumerate(cells)
-    )
-    top = list(
-        takewhile(
-            lambda row: all(uses[p] == 1 or not p[1] for p in enumerate(row.cells)), wide[:20]
-        )
-    )
-    best = max(top, key=lambda row: (usual_names(row), not row.is_comment), default=None)
-    # With none of the usual names, a row like `S1 tumor` is data, though its class be rare.
-    if best and not usual_names(best) and (best.is_comment or re.search(r"\d", best.cells[0])):
+    best = max(rows[:20], key=fit)
+    # A row of data shares its label with other rows, or has an id such as S1.
+    others = {pair for row in rows if row.cells != best.cells for pair in enumerate(row.cells)}
+    if any(cell and (at, cell) in others for at, cell in enumerate(best.cells)):
         return None
-    return best
+    return best if fit(best)[0] or not re.search(r"\d", best.cells[0]) else None

@@ -109,6 +109,7 @@ class OptionsOfNormalisation(TypedDict, total=False):
 class LabelColumns(TypedDict, total=False):
     label_column: str | None
     groups: str | None
+    samples: str | Sequence[str]
 
 class DesignOptions(TypedDict, total=False):
     covariate: str | Sequence[str]

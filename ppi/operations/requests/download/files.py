@@ -24,7 +24,11 @@ from ppi.operations.requests.download.folder import FILES, MOTIF_FILES, Output
 from ppi.sources.cache import Cache, Download, Origin
 from ppi.sources.databases import Databases
 from ppi.sources.fetching import Fetcher
+from ppi.sources.matches import find_matches
 from ppi.sources.organisms import Organism
+
+# The physical network, with a score for each kind of evidence.
+_LINKS = "protein.physical.links.detailed"
 
 
 class DownloadFiles:
@@ -34,7 +38,7 @@ class DownloadFiles:
         self, organism: Organism, database: DomainDatabase, fetcher: Fetcher, cache: Cache
     ) -> None:
         self._organism, self._cache, self._runtime = organism, cache, fetcher.runtime
-        self._databases = Databases(fetcher, cache)
+        self._fetcher, self._databases = fetcher, Databases(fetcher, cache)
         self.outputs: list[Output] = []
         self.summary: dict[str, Any] = {"organism": organism.name, "taxon": organism.taxon}
         self.summary |= {"missing": {}, "notes": []}
@@ -51,14 +55,14 @@ class DownloadFiles:
 
     def add_string_interactions(self, version: str, min_score: float) -> None:
         try:
-            download = self._databases.string_links(self._organism, version)
+            download = self._databases.string(_LINKS, self._organism, version)
         except NotFoundError as error:
             advice = "Give `network='uniprot'` or another `string_version`."
             raise NotFoundError(f"{error} {advice}") from None
         links = self._proteome.string_links(_file(download), min_score)
         origins, aliases = [download.origin], None
         with self._optional("STRING's aliases", "more of its pairs may be lost"):
-            download = self._databases.string_aliases(self._organism, version)
+            download = self._databases.string("protein.aliases", self._organism, version)
             aliases = read_string_aliases(_file(download), self._runtime)
             origins.append(download.origin)
         self._add_interactions(*self._proteome.string_interactions(links, aliases), origins)
@@ -66,7 +70,7 @@ class DownloadFiles:
     def add_proteins(self) -> None:
         """Their domains, names and sequences."""
         sequences = dict(self._proteome.sequences.itertuples(index=False))
-        matches = self._databases.domain_matches(sequences)
+        matches = find_matches(sequences, self._fetcher, self._cache)
         if matches.unanswered:
             cost = f"the domains of {matches.unanswered:,} of {len(sequences):,} proteins"
             again = "Run this again with `overwrite` to ask for only those."
@@ -84,7 +88,7 @@ class DownloadFiles:
     def add_domain_names(self, of_interpro: bool) -> None:
         tables, origins = [], []
         with self._optional("Pfam's names", "its domains go by their accessions"):
-            download = self._databases.pfam_names()
+            download = self._databases.pfam("Pfam-A.clans.tsv.gz")
             tables.append(read_domain_names(_file(download), runtime=self._runtime).table)
             origins.append(download.origin)
         if of_interpro:
@@ -123,18 +127,18 @@ class DownloadFiles:
             )
 
     def add_go(self) -> None:
-        with self._optional("the Gene Ontology", "go-basic.obo was not written"):
-            self.outputs.append(_copy("go-basic.obo", self._databases.go_ontology()))
-        with self._optional("GO's annotations", "annotations.gaf.gz was not written"):
-            try:
-                annotations = self._databases.go_annotations(self._proteome.species_code)
-            except NotFoundError as error:
-                raise NotFoundError(f"GO lists none for this organism. {error}") from None
-            self.outputs.append(_copy("annotations.gaf.gz", annotations))
+        """The annotations are by UniProt accession, and named by the end of the entries' names."""
+        gaf = f"annotations/gaf/{self._proteome.species_code}-uniprot.gaf.gz"
+        for what, name, path in [
+            ("the Gene Ontology", "go-basic.obo", "ontology/go-basic.obo"),
+            ("GO's annotations", "annotations.gaf.gz", gaf),
+        ]:
+            with self._optional(what, f"{name} was not written"):
+                self.outputs.append(_copy(name, self._databases.gene_ontology(path)))
 
     def add_hmms(self) -> None:
         with self._optional("Pfam's HMMs", "Pfam-A.hmm.gz was not written"):
-            self.outputs.append(_copy("Pfam-A.hmm.gz", self._databases.pfam_hmms()))
+            self.outputs.append(_copy("Pfam-A.hmm.gz", self._databases.pfam("Pfam-A.hmm.gz")))
 
     def _keep_one_a_gene(self) -> None:
         isoform_of: dict[str, str] = {}
