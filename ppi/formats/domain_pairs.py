@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator
 
 import numpy as np
-import pyarrow as pa
+import pyarrow.compute as pc
 
 from ppi.core.runtime import Runtime
-from ppi.formats.dialects.dialect import mostly
+from ppi.formats.dialects.dialect import Headless
 from ppi.formats.domains import without_version
 from ppi.formats.result import Read
 from ppi.formats.source import Source
-from ppi.formats.tables.batch import Batch
-from ppi.formats.tables.cells import yes_or_no
+from ppi.formats.tables.batch import Batch, as_mask
+from ppi.formats.tables.cells import extract, matches, yes_or_no
 from ppi.formats.tables.opening import open_table
 from ppi.formats.tables.pairs import find_id_columns, named_id_columns
 from ppi.formats.tables.table import Row, Table
@@ -22,11 +22,15 @@ _DOMAIN = "(domain|dom|pfam|interpro)(id|ac|acc|accession)?"
 _COLUMNS = {
     "domain_a": [f"{_DOMAIN}[a1]", "source|from"],
     "domain_b": [f"{_DOMAIN}[b2]", "target|to"],
-    "interchain": ["interchain"],
-    "label": ["label"],
-    "ipfam": ["ipfam"],
-    "3did": ["3did"],
+    "interchain": ["(is)?inter(chain|molecular)?"],
+    "intrachain": ["(is)?intra(chain|molecular)?|samechain"],
+    "kind": ["(contact|interaction|interface|chain)?(type|kind|class|category)"],
+    **{f"chain_{side}": [f"chain(id)?[{side}{n}]"] for n, side in enumerate("ab", 1)},
+    **{name: [name] for name in ("label", "ipfam", "3did")},
 }
+_DOMINE = Headless("DOMINE", r"PF\d{5}\|PF\d{5}\|[01]\|[01]\|")
+# DIGGER writes a gene and its domain, as in 7157/PF00870.
+_BEHIND_GENE = r"^[^/]+/(?P<found>(?:PF|IPR)[\d.]+)$"
 
 
 def read_domain_pairs(source: Source, *, runtime: Runtime | None = None) -> Read:
@@ -46,7 +50,7 @@ def contacts(table: Table) -> tuple[str, Batch]:
     if any(row.cells[0].startswith("#=ID") for row in table.head):
         columns = {"domain_a": 0, "domain_b": 1, "interchain": 2}
         format, batches = "3did", iter([table.batch_of(_3did_pairs(table), columns)])
-    elif mostly(table, lambda row: re.match(r"PF\d{5}\|PF\d{5}\|[01]\|[01]\|", row.cells[0])):
+    elif _DOMINE.recognises(table):
         table.delimiter = "|"
         columns = {"domain_a": 0, "domain_b": 1, "ipfam": 2, "3did": 3}
         format, batches = "domine", table.batches(columns)
@@ -62,31 +66,31 @@ def _seen(batch: Batch) -> Batch:
         batch = batch.keep(seen, "predicted, and seen in no structure")
     if "label" in batch:
         batch = batch.keep(yes_or_no(batch, "label"), "labelled 0")
-    interchain = np.ones(len(batch), bool)
+    ends = {key: batch.columns[key] for key in ENDS}
+    ends = {k: without_version(pc.coalesce(extract(v, _BEHIND_GENE), v)) for k, v in ends.items()}
+    return batch.select().with_columns(**ends, interchain=_is_interchain(batch))
+
+
+def _is_interchain(batch: Batch) -> np.ndarray:
+    """True unless a column says that the two domains were seen within one chain only."""
     if "interchain" in batch:
-        interchain = yes_or_no(batch, "interchain")
-    ends: dict[str, pa.Array] = {key: without_version(batch.columns[key]) for key in ENDS}
-    return batch.select().with_columns(**ends, interchain=interchain)
+        return yes_or_no(batch, "interchain")
+    within = yes_or_no(batch, "intrachain") if "intrachain" in batch else np.zeros(len(batch), bool)
+    kinds, chains = batch.text("kind"), batch.text("chain_a")
+    within |= as_mask(pc.equal(chains, batch.text("chain_b"))) & matches(chains, r"\w")
+    within |= matches(kinds, "(?i)intra|same|within")
+    # In an assembly two copies share a chain's letter, so a stated kind has the last word.
+    return ~within | matches(kinds, r"(?i)inter(?:.?chain|.?molecular|\b)")
 
 
 def _3did_pairs(table: Table) -> Iterator[Row]:
     """An #=ID line names a pair, and each #=3D line below it the two chains of one structure."""
-    pair: Row | None = None
-    structures = 0
+    pairs: list[tuple[int, list[str], set[int]]] = []
     for line, text in table.lines():
-        if not text.startswith("#="):  # Nearly every line: one contact between two residues.
-            continue
         if text.startswith("#=ID"):
-            if pair:
-                yield pair
-            domains = re.findall(r"(PF\d{5})[.\d]*@Pfam", text)
-            if len(domains) != 2:
+            if len(domains := re.findall(r"(PF\d{5})[.\d]*@Pfam", text)) != 2:
                 raise table.error("Expected two Pfam accessions on this #=ID line.", line)
-            pair, structures = Row(line, [*domains, "1"]), 0
-        elif pair and text.startswith("#=3D"):
-            chains = {span.partition(":")[0] for span in text.split()[2:4]}
-            if len(chains) == 2 or not structures:
-                pair.cells[2] = str(int(len(chains) == 2))
-            structures += 1
-    if pair:
-        yield pair
+            pairs.append((line, domains, set()))
+        elif pairs and text.startswith("#=3D"):
+            pairs[-1][2].add(len({span.partition(":")[0] for span in text.split()[2:4]}))
+    return (Row(line, [*domains, str(int(chains != {1}))]) for line, domains, chains in pairs)

@@ -12,10 +12,15 @@ from typing import IO, Any
 import numpy as np
 import pandas as pd
 
-from ppi.core.errors import InputError, LimitError, PpiError, StateError
+from ppi.core.errors import InputError, StateError
 from ppi.core.runtime import Runtime
 from ppi.formats.source import File
-from ppi.formats.tables.unpacking import check_unpacked_size, damaged, unpacked
+from ppi.formats.tables.unpacking import (
+    check_memory,
+    check_unpacked_size,
+    failing_as_damaged,
+    unpacked,
+)
 
 _HDF5 = b"\x89HDF\r\n\x1a\n"
 
@@ -34,12 +39,8 @@ def hdf5_vectors(
             packed, stream = stream, stack.enter_context(tempfile.TemporaryFile())
             stream.write(_HDF5)
             shutil.copyfileobj(packed, stream)
-        try:
+        with failing_as_damaged(file.name, TypeError, OverflowError):
             return _datasets(stream, file.name, runtime, among)
-        except PpiError:
-            raise
-        except (OSError, KeyError, RuntimeError, TypeError, ValueError, OverflowError) as error:
-            raise damaged(file.name, error) from None
 
 
 def _datasets(
@@ -69,11 +70,7 @@ def _datasets(
         if first is None or len(first) != 1:
             raise InputError("Give embeddings per protein, not per residue.", name)
         check_unpacked_size(name, 4 * len(proteins) * first[0], size)
-        if 4 * len(proteins) * first[0] > runtime.memory_limit // 4:
-            raise LimitError(
-                f"{name}: Its {len(proteins):,} vectors take more than a quarter of the memory "
-                "limit. Use the file of one organism."
-            )
+        check_memory(name, 4 * len(proteins) * first[0], runtime)
         values = np.empty((len(proteins), *first), np.float32)
         for row, protein in enumerate(proteins):
             runtime.step(f"Reading {name}", row, len(proteins))

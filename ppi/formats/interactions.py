@@ -2,7 +2,6 @@
 
 import re
 import sys
-from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,7 @@ import pyarrow as pa
 from ppi.core.errors import InputError
 from ppi.core.runtime import Runtime
 from ppi.formats.choices import Choice
-from ppi.formats.dialects import biogrid, headless, interaction_table, mitab, sif, string_links
+from ppi.formats.dialects import biogrid, hippie, interaction_table, mitab, sif, string_links
 from ppi.formats.dialects.dialect import Dialect, recognise
 from ppi.formats.options import ReadOptions
 from ppi.formats.result import Read
@@ -27,17 +26,21 @@ _DIALECTS: dict[str, Dialect] = {
     "mitab": mitab,
     "biogrid": biogrid,
     "string": string_links,
-    "hippie": headless.hippie,
+    "hippie": hippie,
     "sif": sif,
     "table": interaction_table,
 }
 _ENDS = ("protein_a", "protein_b")
-_EVIDENCE = ("strength", "observed", "trials", "label")
-_HALF_A_COUNT = "One of observed and trials is missing. Give both or neither."
+_EVIDENCE: tuple[str, ...] = ("strength", "observed", "trials", "label")
 _TOO_WEAK = "the score is under `min_score`"
-
-# Called with an option that the file cannot honour, and the cause.
-_Unfit = Callable[[str, str], None]
+_LACKING = {
+    "score_column": "No column is {name!r}, which `score_column` names.",
+    "organism": "It names no organisms, so it cannot be filtered by `organism`.",
+    "experiments": "It names no experimental methods, so it cannot be filtered by `experiments`.",
+    "min_score": "No column was read as strengths, so it cannot be filtered by `min_score`. If one "
+    "holds them, name it, as in {option}.",
+    "min_count": "It has no counts or repeats, so it cannot be filtered by `min_count`.",
+}
 
 
 def read_interactions(
@@ -54,29 +57,26 @@ def read_interactions(
     that the file cannot honour is an error. For one of several screens, give a set as `skipped`:
     such an option is then added to it, with a note.
     """
-    options, is_alone = options or ReadOptions(), skipped is None
+    options, unfit = options or ReadOptions(), set[str]()
     with open_table(edges_if_graph(source), runtime, role, _format_of) as table:
-
-        def unfit(option: str, cause: str) -> None:
-            if skipped is None:
-                raise table.error(cause)
-            skipped.add(option)
-            table.note(f"{cause} It was read without that option.")
-
         format = options.interactions_format or _format_of(table) or "table"
         if options.score_column is not None:
             if not (choice := table.choice("strength")):
                 table.own_choices["strength"] = Choice("", "strength", options.score_column)
-            elif is_alone or not choice.input:
+            elif skipped is None or not choice.input:
                 raise InputError("Name the strengths in `score_column` or in `columns`, not both.")
-        rows = table.gather(_tidied(table, format, options, unfit, is_alone))
-        if options.min_score is not None:
-            rows = _scored(rows, unfit)
-        if options.min_count is not None:
-            if format == "string":
-                unfit("min_count", "STRING has no hit counts for `min_count`. Use `min_score`.")
-            else:
-                rows = _seen_often(rows, options.min_count, unfit)
+        batches = _DIALECTS[format].read(table, options)
+        rows = table.gather(_filtered(batch, options, unfit) for batch in batches)
+        rows = _seen_often(_scored(rows, options, unfit), options, format, unfit)
+        if set(table.own_choices.values()) - table.honoured:
+            unfit.add("score_column")
+        for name in filter(unfit.__contains__, _LACKING):
+            option = table.columns_option("strength=NAME")
+            cause = _LACKING[name].format(name=options.score_column, option=option)
+            if skipped is None:
+                raise table.error(f"{cause} {table.columns_seen}".strip())
+            skipped.add(name)
+            table.note(f"{cause} It was read without that option.")
         return table.result(_without_empty_columns(rows), format)
 
 
@@ -85,10 +85,11 @@ def read_pairs(source: Source, *, runtime: Runtime | None = None) -> Read:
     with open_table(edges_if_graph(source), runtime, "pairs", _format_of) as table:
         format = _format_of(table) or "table"
         if format == "table":
-            batches = interaction_table.read_ends(table)
+            batches = interaction_table.read_columns(table, {})
         else:
             batches = _DIALECTS[format].read(table, ReadOptions())
         rows = table.gather(batch.select(*_ENDS).with_ids(*_ENDS) for batch in batches)
+        table.columns_read.pop("strength", None)
         return table.result(rows, format)
 
 
@@ -97,74 +98,56 @@ def edges_if_graph(source: Any) -> Source:
     networkx = sys.modules.get("networkx")  # Whoever holds a graph has imported it.
     if networkx is None or not isinstance(source, networkx.Graph):
         return source
-    edges = [
-        {**attributes, "protein_a": str(first), "protein_b": str(second)}
-        for first, second, attributes in source.edges(data=True)
-    ]
-    if not edges:
+    if not source.number_of_edges():
         raise InputError("The graph has no edges.", "interactions")
-    return pd.DataFrame(edges)
+    edges = source.edges(data=True)
+    return pd.DataFrame({"protein_a": str(a), "protein_b": str(b)} | data for a, b, data in edges)
 
 
 def _format_of(table: Table) -> str | None:
     return recognise(table, _DIALECTS)
 
 
-def _tidied(
-    table: Table, format: str, options: ReadOptions, unfit: _Unfit, is_alone: bool
-) -> Iterator[Batch]:
-    choice = table.choice("strength")
-    if unscored := choice is not None and choice.name.lower() == "none":
-        table.honoured.update(filter(None, [choice]))
-    evidence = _EVIDENCE[1:] if unscored else _EVIDENCE
-    for batch in _DIALECTS[format].read(table, options):
-        if format != "mitab":  # whose scores are named in its rows
-            _check_score_column(table, format, unfit)
-        batch = batch.select(*_ENDS, *batch.columns).with_ids(*_ENDS)
-        batch = _of_experiments(_of_organism(batch, options, unfit), options, unfit)
-        batch = _checked(batch.select(*_ENDS, *evidence, "expanded"), is_alone)
-        if options.min_score is not None:
-            batch = batch.drop(_strengths(batch) < options.min_score, _TOO_WEAK)
-        yield batch
-    _check_score_column(table, format, unfit)
+def _filtered(batch: Batch, options: ReadOptions, unfit: set[str]) -> Batch:
+    """The filters that need only a row itself. Those that lack their column go into `unfit`."""
+    batch = batch.select(*_ENDS, *batch.columns).with_ids(*_ENDS)
+    if options.organism and "taxon_a" in batch:
+        within = [_is_within(batch, find_organism(name)) for name in options.organism.split(",")]
+        batch = batch.keep(np.logical_or.reduce(within), "of another organism")
+    elif options.organism:
+        unfit.add("organism")
+    if options.experiments and "method" in batch:
+        words = (re.findall(r"[^\W_]+", experiment) for experiment in options.experiments)
+        pattern = "(?i)" + "|".join(r"\b" + r"[\W_]*".join(each) + r"\b" for each in words)
+        batch = batch.keep(matches(batch.text("method"), pattern), "found by another method")
+    elif options.experiments:
+        unfit.add("experiments")
+    evidence = _EVIDENCE
+    if (choice := batch.table.choice("strength")) and choice.name.lower() == "none":
+        batch.table.honoured.add(choice)
+        evidence = _EVIDENCE[1:]
+    batch = _checked(batch.select(*_ENDS, *evidence, "expanded"))
+    return (
+        batch.drop(_strengths(batch) < options.min_score, _TOO_WEAK) if options.min_score else batch
+    )
 
 
-def _check_score_column(table: Table, format: str, unfit: _Unfit) -> None:
-    for choice in set(table.own_choices.values()) - table.honoured:
-        found = table.columns_seen or f"Read as {format}, it has no names for its columns."
-        unfit("score_column", f"No column is {choice.name!r}, which `score_column` names. {found}")
-
-
-def _checked(batch: Batch, is_alone: bool) -> Batch:
+def _checked(batch: Batch) -> Batch:
     if "strength" in batch:
-        [strength] = batch.decimals("strength")
-        of_this_one = f"columns='{batch.table.input}.strength=none'"
-        unscored = "score_column='none'" if is_alone else of_this_one
-        batch.refuse(
-            (strength < 0) | (strength > 1),
-            "strength",
-            f"The strength {{}} is outside 0 to 1. Rescale the column, or give `{unscored}`.",
-        )
+        way_out = f"To read no strengths, give {batch.table.columns_option('strength=none')}."
+        strength = batch.matrix(["strength"], "small", way_out)[:, 0]
+        cause = f"The strength {{}} is outside 0 to 1. Rescale {batch.table.name_of('strength')}."
+        batch.refuse((strength < 0) | (strength > 1), "strength", f"{cause} {way_out}")
         batch = batch.with_columns(strength=strength)
     counts = {key: whole_numbers(batch, key) for key in ("observed", "trials") if key in batch}
     batch = batch.with_columns(**{key: count.cast(pa.float64()) for key, count in counts.items()})
     if len(counts) == 2:
         observed, trials = batch.numbers("observed"), batch.numbers("trials")
         batch.refuse(observed > trials, "observed", "observed is {}, which is more than trials.")
-        batch.refuse(np.isnan(observed) != np.isnan(trials), "trials", _HALF_A_COUNT)
+        cause = "One of observed and trials is missing. Give both or neither."
+        batch.refuse(np.isnan(observed) != np.isnan(trials), "trials", cause)
         batch = batch.drop(trials == 0, "never tested: trials is 0")
     return batch
-
-
-def _of_organism(batch: Batch, options: ReadOptions, unfit: _Unfit) -> Batch:
-    if options.organism is None:
-        return batch
-    organisms = [find_organism(name) for name in options.organism.split(",")]
-    if "taxon_a" not in batch:
-        unfit("organism", "It names no organisms, so it cannot be filtered by `organism`.")
-        return batch
-    within = [_is_within(batch, organism) for organism in organisms]
-    return batch.keep(np.logical_or.reduce(within), "of another organism")
 
 
 def _is_within(batch: Batch, organism: Organism) -> np.ndarray:
@@ -175,62 +158,53 @@ def _is_within(batch: Batch, organism: Organism) -> np.ndarray:
     return np.logical_and.reduce(within)
 
 
-def _of_experiments(batch: Batch, options: ReadOptions, unfit: _Unfit) -> Batch:
-    if not options.experiments:
-        return batch
-    if "method" not in batch:
-        cause = "It names no experimental methods, so it cannot be filtered by `experiments`."
-        unfit("experiments", cause)
-        return batch
-    words = (re.findall(r"[^\W_]+", experiment) for experiment in options.experiments)
-    pattern = "(?i)" + "|".join(r"\b" + r"[\W_]*".join(each) + r"\b" for each in words)
-    return batch.keep(matches(batch.text("method"), pattern), "found by another method")
+def _evidence(batch: Batch, key: str) -> np.ndarray:
+    return batch.numbers(key) if key in batch else np.full(len(batch), np.nan)
 
 
 def _strengths(batch: Batch) -> np.ndarray:
-    """NaN for a row without one, and for a listed negative."""
-    strength = np.full(len(batch), np.nan)
-    if "strength" in batch:
-        strength = batch.numbers("strength")
-    elif "observed" in batch and "trials" in batch:
-        strength = batch.numbers("observed") / batch.numbers("trials")
-    return np.where(_is_negative(batch), np.nan, strength)
+    """NaN for a row without one, and for a listed negative, which passes the filters."""
+    ratio = _evidence(batch, "observed") / _evidence(batch, "trials").clip(1)
+    strength = batch.numbers("strength") if "strength" in batch else ratio
+    return np.where(_evidence(batch, "label") == 0, np.nan, strength)
 
 
-def _scored(rows: Batch, unfit: _Unfit) -> Batch:
+def _scored(rows: Batch, options: ReadOptions, unfit: set[str]) -> Batch:
     """Only the whole file shows whether it has scores, since MITAB always has their column."""
+    if options.min_score is None:
+        return rows
     scored = ~np.isnan(_strengths(rows))
     if not (scored.any() or _TOO_WEAK in rows.table.account.left_out):
-        unfit("min_score", "It has no strengths, so it cannot be filtered by `min_score`.")
+        unfit.add("min_score")
         return rows
-    return rows.keep(scored | _is_negative(rows), "no score to compare with `min_score`")
+    return rows.keep(
+        scored | (_evidence(rows, "label") == 0), "no score to compare with `min_score`"
+    )
 
 
-def _seen_often(rows: Batch, min_count: int, unfit: _Unfit) -> Batch:
-    """Repeats of a pair add up, in either direction."""
+def _seen_often(rows: Batch, options: ReadOptions, format: str, unfit: set[str]) -> Batch:
+    """Repeats of a pair add up, in either direction. STRING lists both, and has no counts."""
+    if options.min_count is None:
+        return rows
     ends = pa.concat_arrays([rows.columns[key] for key in _ENDS]).dictionary_encode()
     first, second = np.sort(ends.indices.to_numpy().astype(np.int64).reshape(2, -1), axis=0)
     _, pair = np.unique(first * len(ends.dictionary) + second, return_inverse=True)
-    negative = _is_negative(rows)
+    negative = _evidence(rows, "label") == 0
     hits = np.nan_to_num(rows.numbers("observed"), nan=1) if "observed" in rows else ~negative
     counts = np.bincount(pair, weights=hits)[pair]
-    if "observed" not in rows and counts.max() <= 1 < min_count:
-        unfit("min_count", "It has no counts or repeats, so it cannot be filtered by `min_count`.")
+    if format == "string" or ("observed" not in rows and counts.max() <= 1 < options.min_count):
+        unfit.add("min_count")
         return rows
-    return rows.keep((counts >= min_count) | negative, "seen fewer than `min_count` times")
-
-
-def _is_negative(batch: Batch) -> np.ndarray:
-    """Listed negatives pass the filters that ask for more evidence."""
-    return batch.numbers("label") == 0 if "label" in batch else np.zeros(len(batch), bool)
+    return rows.keep((counts >= options.min_count) | negative, "seen fewer than `min_count` times")
 
 
 def _without_empty_columns(rows: Batch) -> Batch:
-    filled = [key for key in _EVIDENCE if key in rows and not np.isnan(rows.numbers(key)).all()]
+    filled = [key for key in _EVIDENCE if not np.isnan(_evidence(rows, key)).all()]
+    for key in set(_EVIDENCE) - set(filled):
+        rows.table.columns_read.pop(key, None)
     if ("observed" in filled) != ("trials" in filled):
         rows.table.note("Counts give strengths only with both observed and trials.")
-        if "observed" in filled:
-            rows = rows.drop(rows.numbers("observed") == 0, "never observed")
+        rows = rows.drop(_evidence(rows, "observed") == 0, "never observed")
         filled = [key for key in filled if key not in ("observed", "trials")]
     if "expanded" in rows and (count := rows.columns["expanded"].true_count):
         rows.table.note(f"Pairs expanded from a complex, which may not touch: {count:,}.")

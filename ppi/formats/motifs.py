@@ -96,7 +96,7 @@ def _binders(table: Table) -> Batch:
     if header is None:
         expected = "ELM's interaction domains, or the columns motif and domain"
         raise missing_columns(table, expected, *_BINDERS)
-    rows = table.gather(batch.with_ids(*_BINDERS) for batch in header.batches(table))
+    rows = header.gather(table, *_BINDERS)
     domains = without_version(rows.columns["domain"]).to_pylist()
     rows = rows.with_columns(domain=pa.array([_AS_PFAM.get(d, d) for d in domains], pa.string()))
     rows = rows.keep(matches(rows.columns["domain"], r"^PF\d{5}$"), "the domain is not Pfam's")
@@ -108,19 +108,17 @@ def _classes(table: Table) -> Batch:
     if header is None:
         expected = "ELM's classes, or the columns motif, pattern and probability"
         raise missing_columns(table, expected, "motif", "pattern", "probability")
-    rows = table.gather(batch.with_ids("motif") for batch in header.batches(table))
-    chances = rows.numbers("probability")
+    rows = header.gather(table, "motif")
+    probabilities = rows.numbers("probability")
     cause = "The probability is '{}', but must be above 0 and at most 1."
-    rows.refuse(~((chances > 0) & (chances <= 1)), "probability", cause)
-    described = rows.text("description") if "description" in rows else pa.repeat("", len(rows))
-    rows = rows.with_columns(
-        pattern=rows.text("pattern"), probability=chances, description=described
-    )
+    rows.refuse(~((probabilities > 0) & (probabilities <= 1)), "probability", cause)
+    texts = {key: rows.text(key) for key in ("pattern", "description")}
+    rows = rows.with_columns(**texts, probability=probabilities)
     frame = _by_motif(rows)
     repeated = frame.duplicated().to_numpy()
     rows.refuse(frame.index.duplicated() & ~repeated, "motif", "{} is defined twice, differently.")
     for row, pattern in enumerate(frame["pattern"]):
-        table.step(int(rows.lines[row]))
+        table.runtime.step("Checking the motifs", row, len(frame))
         if fault := pattern_fault(pattern):
             raise rows.error(row, f"The pattern {pattern[:60]!r} {fault}.")
     return rows.drop(repeated, "listed twice")

@@ -43,7 +43,7 @@ def read_proteins(source: Source, *, runtime: Runtime | None = None) -> Read:
             expected = "the column protein, with name, aliases or description"
             raise missing_columns(table, expected, "protein", "name")
         format = "uniprot" if has_columns(table, "entry") else "table"
-        rows = table.gather(batch.with_ids("protein") for batch in header.batches(table))
+        rows = header.gather(table, "protein")
         return table.result(tidy_proteins(without_totals(rows, "protein")), format)
 
 
@@ -62,7 +62,7 @@ def tidy_proteins(rows: Batch) -> pd.DataFrame:
     """A row a protein. One on several rows, as in a table of one alias a row, keeps all names."""
 
     def column(key: str) -> list[str]:
-        return rows.text(key).to_pylist() if key in rows else [""] * len(rows)
+        return rows.text(key).to_pylist()
 
     proteins = column("protein")
     called: dict[str, list[str]] = {protein: [] for protein in proteins}

@@ -18,9 +18,9 @@ _FORMAT_NAMES = {
     "interproscan": "InterProScan",
     "pfam": "Pfam's hits",
     "pfam clans": "Pfam's clans",
-    "protein2ipr": "protein2ipr",
     "uniprot": "a UniProt export",
-    "3did": "3did",
+    "geo": "GEO's table",
+    **{name: name for name in ("3did", "protein2ipr", "gene2go", "pfam2go")},
 }
 # Columns that are one thing together.
 _ROLE_NAMES = {
@@ -28,7 +28,7 @@ _ROLE_NAMES = {
     **dict.fromkeys(("taxon_a", "taxon_b"), "organisms"),
     **dict.fromkeys(("start", "end"), "positions"),
 }
-_MOST_TAKEN, _MOST_NOT_READ, _LONGEST_NAME = 8, 20, 40
+_MOST_TAKEN, _MOST_NOT_READ, _LONGEST_NAME = 6, 20, 40
 
 
 @dataclass(frozen=True)
@@ -71,20 +71,27 @@ class Read:
         count = f"{self.account.taken:,} {self.unit}{'s' * (self.account.taken != 1)}"
         line = f"{PurePath(self.name).name}: {format}, {count}"
         line += " taken." if self.account.left_out else "."
+        own = [key for key, names in self.columns.items() if names == [key]]
         roles: dict[str, list[str]] = {}
-        for key, names in self.columns.items():
-            roles.setdefault(_ROLE_NAMES.get(key, key), []).extend(names)
-        clauses = ", ".join(f"{role} from {_listing(names)}" for role, names in roles.items())
-        if clauses:
-            line += f" {clauses[0].upper()}{clauses[1:]}."
-        if self.not_read:
-            line += f" Not read: {_listing(self.not_read, _MOST_NOT_READ, ', ')}."
-        return line
+        for key in self.columns if len(own) < len(self.columns) else ():
+            roles.setdefault(_ROLE_NAMES.get(key, key), []).extend(self.columns[key])
+        clauses = [
+            role if names == [role] else f"{role} from {_listing(names, _MOST_TAKEN, ' and ')}"
+            for role, names in roles.items()
+        ]
+        if self.columns:
+            taken = ", ".join(clauses) or f"Columns: {', '.join(own)}"
+            line += f" {taken[0].upper()}{taken[1:]}."
+        # A database's other columns are many, and hold no surprise.
+        most = _MOST_NOT_READ if self.format == "table" else _MOST_TAKEN
+        return f"{line} Not read: {_listing(self.not_read, most)}." if self.not_read else line
 
 
-def _listing(names: Sequence[str], most: int = _MOST_TAKEN, last: str = " and ") -> str:
+def _listing(names: Sequence[str], most: int, last: str = ", ") -> str:
     """Of a long list, only the first names, the last one and the count."""
     shown = [" ".join(name.split())[:_LONGEST_NAME] for name in names]
     if len(shown) > most:
         return f"{len(shown):,} columns ({', '.join(shown[:3])}, ..., {shown[-1]})"
+    if shown[1:] and all(name.startswith("column ") for name in shown):
+        return f"columns {_listing([name.removeprefix('column ') for name in shown], most, last)}"
     return last.join(filter(None, [", ".join(shown[:-1]), shown[-1]]))

@@ -1,7 +1,7 @@
 """The error for an input of which no row can be used, with the column that would match."""
 
-import re
 from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
 
 from ppi.core.account import EXAMPLES_KEPT
 from ppi.core.errors import InputError
@@ -14,34 +14,27 @@ def nothing_matches(
     read: Read, keys: Sequence[str], is_known: Callable[[str], object], finding: str
 ) -> InputError:
     """`keys` are the id columns of `read.table`, and `finding` is the message's first sentence."""
-    sentences = [finding]
-    ids = {key: _first_distinct(read.table[key]) for key in keys}
-    shares = {key: _known_share(ids[key], is_known) for key in keys}
-    worst = min(shares.values())
-    failed = [key for key in keys if shares[key] == worst]
+
+    def share(cells: Iterable[str]) -> float:
+        ids = list(dict.fromkeys(filter(None, cells)))[:_MOST_IDS_TRIED]
+        return sum(bool(is_known(id)) for id in ids) / max(len(ids), 1)
+
+    shares = {key: share(read.table[key].unique()) for key in keys}
+    worst, sentences = min(shares.values()), [finding]
+    failed = [key for key in keys if shares[key] == worst < 1]
     for key in failed:
-        taken = f" were taken from {read.columns[key][0]}, and" if key in read.columns else ""
-        unknown = ", ".join([id for id in ids[key] if not is_known(id)][:EXAMPLES_KEPT])
-        examples = f" (unknown: {unknown[:120]})" if unknown else ""
-        sentences.append(f"The ids for {key}{taken} match by {worst:.0%}{examples}.")
-    others = {
-        name: _known_share(_first_distinct(cells), is_known)
-        for name, cells in read.other_cells.items()
-    }
+        unknown = examples(id for id in read.table[key].unique() if not is_known(id))
+        taken = f"Of {read.columns[key][0]}, taken for {key}," if key in read.columns else "Of them"
+        sentences.append(f"{taken} {worst:.0%} of the ids are known (not {unknown}).")
+    others = {name: share(cells) for name, cells in read.other_cells.items()}
     best = sorted(others, key=lambda name: -others[name])[: len(failed)]
     # In the file's order, which is that of the two ends of a pair.
-    better = [name for name in others if name in best and others[name] > worst]
-    if better:
-        rates = " and ".join(f"{name} would match by {others[name]:.0%}" for name in better)
-        chosen = (re.sub(r"^column (\d+)$", r"\1", name) for name in better)
-        entries = ",".join(f"{key}={name}" for key, name in zip(failed, chosen, strict=False))
-        sentences.append(f"In the first rows, {rates}: give `columns='{entries}'`.")
+    if better := [name for name in others if name in best and others[name] > worst]:
+        rates = " and ".join(f"{others[name]:.0%} of {name}" for name in better)
+        entries = map("{}={}".format, failed, (name.removeprefix("column ") for name in better))
+        sentences.append(f"{rates} would match: give `columns='{','.join(entries)}'`.")
     return InputError(" ".join(sentences), read.name)
 
 
-def _first_distinct(ids: Iterable[str]) -> list[str]:
-    return list(dict.fromkeys(ids))[:_MOST_IDS_TRIED]
-
-
-def _known_share(ids: Sequence[str], is_known: Callable[[str], object]) -> float:
-    return sum(bool(is_known(id)) for id in ids) / max(len(ids), 1)
+def examples(ids: Iterable[str]) -> str:
+    return ", ".join(id[:60] for id in islice(ids, EXAMPLES_KEPT))

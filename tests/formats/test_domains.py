@@ -89,7 +89,6 @@ def test_an_export_without_domains_says_how_to_add_them():
         "protein,domain\nP1,PF00001\nP1,IPR000001\nP1,PF00002\nP2,NA\n",
         'Entry\tPfam\nP1\t"PF00001; 7tm_1; 1.";"PF00002; 7tm_2; 2.";\n',
         "Gene stable ID,Pfam ID\nP1,PF00001\nP1,PF00002\n",
-        "PF00001\tP1\nPF00002\tP1\n",
     ],
 )
 def test_plain_tables_of_lists_mixtures_and_gaps(content):

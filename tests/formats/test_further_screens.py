@@ -80,8 +80,3 @@ def test_the_advice_for_a_further_screen_works_beside_the_firsts_choices(infer, 
     model = infer(*screens, columns=f"{own},{advice}")
     assert found(model) == ["ab", "de"]
     assert model.tables["interactions"]["strength"].max() == 0.5
-
-
-def test_one_screen_is_not_counted_twice(infer):
-    with pytest.raises(InputError, match="would count twice"):
-        infer(PLAIN, PLAIN)

@@ -131,10 +131,11 @@ def test_scores_on_another_scale_can_be_ignored():
     assert rows(read("a,b,score\nP1,P2,35\n", score_column="none")) == [("P1", "P2")]
 
 
-def test_a_weight_is_a_strength_only_between_0_and_1():
+@pytest.mark.parametrize("cell", ["12", "high"])
+def test_a_weight_is_the_strength_and_one_of_another_kind_is_asked_about(cell):
     assert rows(read("source,target,weight\nP1,P2,0.5\n")) == [("P1", "P2", 0.5)]
-    found = read("source,target,weight\nP1,P2,12\n")
-    assert rows(found) == [("P1", "P2")] and "weight" in found.notes[0]
+    with pytest.raises(InputError, match=r"line 2: .*weight.*`columns='strength=none'`"):
+        read(f"source,target,weight\nP1,P2,{cell}\n")
 
 
 def test_a_class_of_ones_and_zeros_is_a_label():
@@ -173,7 +174,7 @@ def test_filters(content, options, kept):
 
 @pytest.mark.parametrize("options", [{"organism": "fly"}, {"min_score": 0.5}, {"experiments": "x"}])
 def test_a_filter_that_cannot_be_applied_is_an_error(options):
-    with pytest.raises(InputError, match=r"It (names|has) no"):
+    with pytest.raises(InputError, match="so it cannot be filtered by"):
         read("P1 P2\n", **options)
 
 
@@ -212,7 +213,7 @@ def test_a_long_run_of_positives_does_not_hide_the_negatives_below_it():
         ("status", ["novel", "known", "failed"], [("B0",), ("B1",)]),
         ("class", ["0", "1", "2"], [("B0",), ("B1",), ("B2",)]),
         ("interaction", ["1", "-1"], [("B0",), ("B1",)]),
-        ("is_hit", ["yes", "", "NA"], [("B0",)]),
+        ("is_hit", ["yes", "", "NA"], [("B0", 1)]),
         ("mode", ["binding", "catalysis"], [("B0",)]),
         ("negative", ["false", "TRUE"], [("B0",)]),
         ("is_physical", ["1", "0"], [("B0",)]),
@@ -238,7 +239,6 @@ def test_a_column_that_rules_a_row_out_is_obeyed(name, cells, expected):
         ),
         ("ad_orf_id\tdb_orf_id\tplate\nB1\tA1\t7\n", ("A1", "B1")),
         ("stringId_A\tstringId_B\tscore\ttscore\n7.A1\t7.B1\t0.8\t0.1\n", ("A1", "B1", 0.8)),
-        ("7.A1\t7.B1\tGA\tGB\t7\t0.8\t0\t0\t0\t0\t0.7\t0\t0.1\n", ("A1", "B1", 0.8)),
         (
             "item_id_a\titem_id_b\tmode\tscore\n7.A1\t7.B1\tbinding\t800\n7.A1\t7.C1\tptmod\t900\n",
             ("A1", "B1", 0.8),
@@ -258,16 +258,11 @@ def test_what_other_tools_write(content, expected):
     assert rows(read(content)) == [expected]
 
 
-def test_two_results_that_disagree_are_not_guessed_between():
-    text = "bait,prey,Y2H result,PCA result\nA1,B1,negative,negative\nA1,B2,positive,negative\n"
-    with pytest.raises(InputError, match=r"line 3: PCA result is 'negative', but another column"):
-        read(text)
-    with choosing("label=Y2H result"):
-        assert read(text).table["label"].tolist() == [0, 1]
-
-
-def test_a_score_that_is_not_read_is_named():
-    assert "strength=BFDR" in read("bait,prey,BFDR\nA1,B1,0.5\n").notes[0]
+def test_of_two_results_the_first_is_read_unless_the_other_is_named():
+    text = "bait,prey,Y2H result,PCA result\nA1,B1,negative,positive\nA1,B2,positive,negative\n"
+    assert (read(text).table["label"].tolist(), read(text).not_read) == ([0, 1], ["PCA result"])
+    with choosing("label=PCA result"):
+        assert read(text).table["label"].tolist() == [1, 0]
 
 
 @pytest.mark.parametrize("term", ["0403", "2364", "2286", "1110", "2376", "2377", "2378"])

@@ -35,11 +35,11 @@ def test_both_directions_and_repeats_are_one_interaction():
 
 def test_namespaces_meet_through_names_and_aliases():
     tables = read("bait,prey\nYBR160W,cln2\nypr119w,SHARED\n", proteins=PROTEINS)
-    assert listed(tables.screens[0].interactions) == [("P00001", "P00002"), ("P00003", "SHARED")]
+    assert listed(tables.screens[0].interactions) == [("P00001", "P00002")]
     assert "SHARED may be P00001 or P00002" in " ".join(
         tables.screens[0].reads["interactions"].notes
     )
-    assert json.loads(json.dumps(tables.summary()))["interactions"]["taken"] == 2
+    assert json.loads(json.dumps(tables.summary()))["interactions"]["taken"] == 1
 
 
 def test_everything_takes_the_domain_files_ids():
@@ -107,5 +107,5 @@ def test_only_a_huge_domain_file_is_cut_to_the_network(monkeypatch, limit, prote
 
 
 def test_a_side_table_of_other_proteins_is_refused_with_examples():
-    with pytest.raises(InputError, match=r"embeddings: None of its proteins.*Q9.*P00001"):
+    with pytest.raises(InputError, match=r"embeddings: None of its proteins.*P00001.*Q9"):
         read("P00001 P00002\n", embeddings="protein,e0,e1\nQ9,0.5,1\nQ8,1,0.5\n")

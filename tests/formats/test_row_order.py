@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 from ppi.core.errors import InputError
 from ppi.formats.domains import read_domains
 from ppi.formats.enrichment.gene_lists import read_gene_lists
-from ppi.formats.enrichment.gene_sets import read_gene_sets
 from ppi.formats.enrichment.id_maps import read_id_map
 from ppi.formats.expression.matrix import read_matrix
 from ppi.formats.interactions import read_interactions
@@ -59,9 +58,3 @@ def test_rows_in_any_order_read_alike(reader, names, values, data):
         outcome(reader, header, order, delimiter) for order in (records, records[::-1], shuffled)
     )
     assert others == [first, first]
-
-
-def test_sets_without_a_header_are_found_whichever_column_is_sorted():
-    pairs = [(f"G{gene}", f"S{term}") for gene in range(400) for term in range(40)]
-    for order in (pairs, sorted(pairs, key=lambda pair: pair[1])):
-        assert read_gene_sets(file(tsv(order))).table["term"].nunique() == 40

@@ -1,7 +1,7 @@
 """What every format provides, and choosing among them."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -9,6 +9,9 @@ from ppi.formats.options import ReadOptions
 from ppi.formats.tables.batch import Batch
 from ppi.formats.tables.header import Header
 from ppi.formats.tables.table import Row, Table
+
+# For the patterns of `Headless`: any cell, and a cell that holds a number.
+CELL, NUMBER = r"(?:[^\t]*\t)", r"(?:[+-]?\d[\d.,eE+-]*(?:\t|$))"
 
 
 class Dialect(Protocol):
@@ -30,10 +33,17 @@ class Headless:
         return bool(re.match(self.pattern, "\t".join(row.cells)))
 
     def recognises(self, table: Table) -> bool:
-        return mostly(table, self.fits)
+        """Whether at least half of the first rows fit, which leaves room for a title."""
+        rows = table.sample[:50]
+        return bool(rows) and 2 * sum(map(self.fits, rows)) >= len(rows)
 
     def header(self, table: Table, width: int | None = None, **columns: int) -> Header:
-        return Header(line_above_data(table, self.fits, self.name), columns, width=width)
+        for row in table.sample:
+            if self.fits(row):
+                return Header(row.line - 1, columns, width=width)
+            if any(map(str.isdigit, row.cells[0])):  # A header or a title has no id to lose.
+                table.leave_out(row, f"not in {self.name} format")
+        raise table.error(f"No row is in {self.name} format.")
 
     def batches(self, table: Table, width: int | None = None, **columns: int) -> Iterator[Batch]:
         return self.header(table, width, **columns).batches(table)
@@ -41,19 +51,3 @@ class Headless:
 
 def recognise(table: Table, dialects: Mapping[str, Dialect]) -> str | None:
     return next((name for name, dialect in dialects.items() if dialect.recognises(table)), None)
-
-
-def mostly(table: Table, fits: Callable[[Row], object]) -> bool:
-    """Whether at least half of the first rows fit, which leaves room for a title or a bad row."""
-    rows = table.sample[:50]
-    return bool(rows) and 2 * sum(bool(fits(row)) for row in rows) >= len(rows)
-
-
-def line_above_data(table: Table, fits: Callable[[Row], object], format: str) -> int:
-    """The line below which a format without a header starts."""
-    for row in table.sample:
-        if fits(row):
-            return row.line - 1
-        if any(map(str.isdigit, row.cells[0])):  # A header or a title has no id to lose.
-            table.leave_out(row, f"not in {format} format")
-    raise table.error(f"No row is in {format} format.") if table.sample else table.nothing_left()

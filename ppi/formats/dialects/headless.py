@@ -1,16 +1,12 @@
-"""The formats whose columns are fixed and have no names."""
+"""The formats of domains whose columns are fixed and have no names."""
 
 from collections.abc import Iterator
 
-import pyarrow.compute as pc
-
-from ppi.formats.dialects.dialect import Headless
+from ppi.formats.dialects.dialect import CELL, NUMBER, Headless
 from ppi.formats.options import ReadOptions
 from ppi.formats.tables.batch import Batch
-from ppi.formats.tables.cells import extract, matches
+from ppi.formats.tables.cells import matches
 from ppi.formats.tables.table import Table
-
-_CELL, _NUMBER = r"[^\t]*\t", r"\d[\d.,eE+-]*(?:\t|$)"
 
 
 class _InterProScan(Headless):
@@ -24,11 +20,10 @@ class _Pfam(Headless):
     """pfam_scan, and the proteome tables, which have the clan in place of the significance."""
 
     def read(self, table: Table, options: ReadOptions) -> Iterator[Batch]:
-        for batch in self.batches(table, protein=0, domain=5, start=1, end=2, passed=13):
+        for batch in self.batches(table, protein=0, domain=5, start=1, end=2, significance=13):
             # Where the accession is blank, the name has moved into its place.
-            named = matches(batch.text("domain"), r"^[A-Z]+\d{5}")
-            batch = batch.keep(named, "no accession")
-            yield batch.drop(matches(batch.text("passed"), "^0$"), "under Pfam's cut-off")
+            batch = batch.keep(matches(batch.text("domain"), r"^[A-Z]+\d{5}"), "no accession")
+            yield batch.drop(matches(batch.text("significance"), "^0$"), "under Pfam's cut-off")
 
 
 class _Protein2Ipr(Headless):
@@ -37,26 +32,8 @@ class _Protein2Ipr(Headless):
         return self.batches(table, 6, protein=0, domain=domain, start=4, end=5)
 
 
-class _Hippie(Headless):
-    """A protein is its UniProt entry name, of several the first, or else its Entrez id."""
-
-    def read(self, table: Table, options: ReadOptions) -> Iterator[Batch]:
-        columns = {"protein_a": 0, "protein_b": 2, "gene_a": 1, "gene_b": 3, "strength": 4}
-        for batch in self.batches(table, 6, **columns, notes=5):
-            names = {
-                side: extract(batch.text(f"protein_{side}"), "^(?P<found>[^,]+)") for side in "ab"
-            }
-            yield batch.with_columns(
-                **{f"protein_{s}": pc.coalesce(names[s], batch.text(f"gene_{s}")) for s in "ab"},
-                method=extract(batch.text("notes"), "experiments:(?P<found>[^;]*)"),
-            )
-
-
 interproscan = _InterProScan(
-    "InterProScan", rf"{_CELL}[^\t]{{9,}}\t{_NUMBER}[A-Za-z](?:{_CELL}){{3}}(?:{_NUMBER}){{2}}."
+    "InterProScan", rf"{CELL}[^\t]{{9,}}\t{NUMBER}[A-Za-z]{CELL}{{3}}{NUMBER}{{2}}."
 )
-pfam = _Pfam("Pfam", rf"{_CELL}(?:{_NUMBER}){{4}}P[FB]\d{{5}}(?:{_CELL}){{7}}")
-protein2ipr = _Protein2Ipr(
-    "protein2ipr", rf"{_CELL}IPR\d{{6}}\t(?:{_CELL}){{2}}(?:{_NUMBER}){{2}}$"
-)
-hippie = _Hippie("HIPPIE", rf"(?:{_CELL}[\d.eE+]*\t){{2}}{_NUMBER}(?:experiments|pmids|sources):")
+pfam = _Pfam("Pfam", rf"{CELL}{NUMBER}{{4}}P[FB]\d{{5}}{CELL}{{7}}")
+protein2ipr = _Protein2Ipr("protein2ipr", rf"{CELL}IPR\d{{6}}\t{CELL}{{2}}{NUMBER}{{2}}$")

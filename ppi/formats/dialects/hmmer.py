@@ -7,42 +7,48 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ppi.formats.dialects.dialect import line_above_data, mostly
+from ppi.formats.dialects.dialect import Headless
 from ppi.formats.options import ReadOptions
 from ppi.formats.tables.batch import Batch
-from ppi.formats.tables.table import Row, Table
+from ppi.formats.tables.cells import first_ids
+from ppi.formats.tables.header import usual_width
+from ppi.formats.tables.table import Table
 
 _TARGET, _QUERY = 0, 3  # Each a name, an accession and a length.
 _COLUMNS = {"E": 12, "bits": 13, "model_start": 15, "model_end": 16, "start": 17, "end": 18}
 _ENVELOPE_END = 20
-_COUNT, _NUMBER = r"[0-9]{1,9} ", r"[-\d.,eE+]+ "
-_HIT = re.compile(
-    rf"(\S+ \S+ {_COUNT}){{2}}({_NUMBER}){{3}}({_COUNT}){{2}}({_NUMBER}){{4}}({_COUNT}){{6}}"
+_COUNT, _NUMBER = r"(?:[0-9]{1,9}\s+)", r"(?:[-\d.,eE+]+\s+)"
+_HITS = Headless(
+    "HMMER's --domtblout",
+    rf"(\S+\s+\S+\s+{_COUNT}){{2}}{_NUMBER}{{3}}{_COUNT}{{2}}{_NUMBER}{{4}}{_COUNT}{{5}}\d{{1,9}}(\s|$)",
 )
-_SEQUENCE_HIT = re.compile(rf"(\S+ ){{4}}({_NUMBER}){{7}}({_COUNT}){{7}}")
+_SEQUENCE_HITS = Headless("--tblout", rf"(\S+\s+){{4}}{_NUMBER}{{7}}{_COUNT}{{6}}\d")
 _MODEL_ACCESSION = re.compile(r"(PF|TIGR|NF|PTHR|SM|PIRSF)\d{5}")
 
 
 def recognises(table: Table) -> bool:
-    return mostly(table, _is_hit) or mostly(table, _is_sequence_hit)
+    return _HITS.recognises(table) or _SEQUENCE_HITS.recognises(table)
 
 
 def read(table: Table, options: ReadOptions) -> Iterator[Batch]:
-    if not mostly(table, _is_hit) and mostly(table, _is_sequence_hit):
-        raise table.error(
-            "This is HMMER's --tblout, which lists no single domains. Run it with --domtblout."
-        )
-    if not mostly(table, lambda row: len(row.cells) > _ENVELOPE_END and " " not in row.cells[0]):
+    if not _HITS.recognises(table) and _SEQUENCE_HITS.recognises(table):
+        cause = "This is HMMER's --tblout, which lists no single domains. Run it with --domtblout."
+        raise table.error(cause)
+    if usual_width(table.sample) <= _ENVELOPE_END:
         table.delimiter = " "  # The descriptions' commas look like delimiters.
-    after = line_above_data(table, _is_hit, "HMMER's --domtblout")
+    after = _HITS.header(table).line
     model, protein = (_TARGET, _QUERY) if _targets_are_models(table) else (_QUERY, _TARGET)
-    columns = {"protein": protein, "name": model, "accession": model + 1}
-    for batch in table.batches(columns | _COLUMNS, after):
+    columns = {"protein": protein, "name": model, "accession": model + 1} | _COLUMNS
+    table.record_columns(
+        [], {"protein": protein, "domain": [model, model + 1], "start": 17, "end": 18}
+    )
+    for batch in table.batches(columns, after):
         batch.refuse(pc.equal(batch.text("end"), ""), "end", "The row is cut short.")
-        batch = batch.keep(batch.numbers("E") <= options.max_evalue, "the E-value is too high")
-        accession = batch.text("accession")
+        batch = batch.keep(
+            batch.numbers("E", "small") <= options.max_evalue, "the E-value is too high"
+        )
         yield batch.with_columns(
-            domain=pc.if_else(pc.equal(accession, "-"), batch.text("name"), accession),
+            domain=first_ids(batch, "accession", "name"),
             bits=batch.numbers("bits"),
             model_span=batch.numbers("model_end") - batch.numbers("model_start") + 1,
         )
@@ -64,10 +70,8 @@ def best_of_overlapping(hits: Batch, clans: Mapping[str, str]) -> Batch:
         if domains[one] != domains[other] and {domains[one], domains[other]} <= clans.keys():
             return clans[domains[one]] == clans[domains[other]] != ""
         inner, outer = sorted((one, other), key=lambda hit: (end[hit] - start[hit], span[hit]))
-        length, inserted = (
-            end[inner] - start[inner] + 1,
-            end[outer] - start[outer] + 1 - span[outer],
-        )
+        length = end[inner] - start[inner] + 1
+        inserted = end[outer] - start[outer] + 1 - span[outer]
         nested = start[outer] < start[inner] and end[inner] < end[outer] and 2 * inserted > length
         return 2 * shared > length and not nested
 
@@ -82,21 +86,9 @@ def best_of_overlapping(hits: Batch, clans: Mapping[str, str]) -> Batch:
     return hits.drop(beaten, "overlaps a better hit of a related family")
 
 
-def _words(row: Row) -> str:
-    return " ".join(" ".join(row.cells).split()) + " "
-
-
-def _is_hit(row: Row) -> bool:
-    return bool(_HIT.match(_words(row)))
-
-
-def _is_sequence_hit(row: Row) -> bool:
-    return bool(_SEQUENCE_HIT.match(_words(row)))
-
-
 def _targets_are_models(table: Table) -> bool:
     """Told by the models' accessions, the closing comments, or which length each span fits in."""
-    hits = [_words(row).split() for row in table.sample if _is_hit(row)]
+    hits = [" ".join(row.cells).split() for row in table.sample if _HITS.fits(row)]
     comments = " ".join(" ".join(row.cells) for row in table.head if row.is_comment)
 
     def evidence(model: int, protein: int, program: str) -> tuple[bool, ...]:
@@ -112,7 +104,5 @@ def _targets_are_models(table: Table) -> bool:
 
     scan, search = evidence(_TARGET, _QUERY, "hmmscan"), evidence(_QUERY, _TARGET, "hmmsearch")
     if scan == search:
-        raise table.error(
-            "Cannot tell hmmscan's table from hmmsearch's. Keep its closing comments."
-        )
+        raise table.error("Cannot tell hmmscan from hmmsearch. Keep the table's closing comments.")
     return scan > search

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ppi.core.errors import InputError
-from ppi.formats.tables.numbers import Numbers, parse_numbers
+from ppi.formats.tables.numbers import Hint, parse_numbers
 from ppi.formats.tables.reading import Reading
 
 PADDING = " \t\n\0\u00a0\u200b\u3000\ufeff"
@@ -29,39 +29,35 @@ class Batch:
     def __contains__(self, key: str) -> bool:
         return key in self.columns
 
-    @property
-    def size(self) -> int:
-        """In bytes."""
-        return self.lines.nbytes + sum(column.nbytes for column in self.columns.values())
-
     def text(self, key: str) -> pa.Array:
-        """A column as typed, without padding. A missing cell is the empty string."""
-        cells = self.columns[key].cast(pa.string())
+        """A column as typed, without padding. A missing cell or column is the empty string."""
+        cells = self.columns[key].cast(pa.string()) if key in self else pa.repeat("", len(self))
         return pc.utf8_trim(cells.fill_null("") if cells.null_count else cells, PADDING)
 
-    def numbers(self, key: str) -> np.ndarray:
+    def numbers(self, key: str, hint: Hint = "") -> np.ndarray:
         """A column as floats, NaN where missing. A cell that is no number is an error."""
-        return self.matrix([key])[:, 0]
+        return self.matrix([key], hint)[:, 0]
 
-    def matrix(self, keys: Sequence[str]) -> np.ndarray:
+    def matrix(self, keys: Sequence[str], hint: Hint = "", advice: str = "") -> np.ndarray:
         """Floats, rows by columns. These cells alone settle 1,234, so gather all rows first."""
-        return self.parsed(keys).settled(self.table).T
+        texts = [key for key in keys if pa.types.is_string(self.columns[key].type)]
 
-    def decimals(self, *keys: str) -> np.ndarray:
-        """A row for each column whose numbers are never thousands, so that 1,000 is 1."""
-        return self.parsed(keys).values
+        def error_at(wrong: np.ndarray, fault: str) -> InputError:
+            column, row = divmod(int(wrong.argmax()), len(self))
+            cell, name = self.columns[texts[column]][row].as_py()[:60], texts[column]
+            name = (any(self.table.header_names) and self.table.name_of(name)) or name
+            return self.error(row, f"In column {name}, {cell!r} {fault}. {advice}".strip())
 
-    def parsed(self, keys: Sequence[str]) -> Numbers:
-        columns = [self.columns[key] for key in keys]
-        if len({column.type for column in columns}) > 1:
-            return Numbers.joined([self.parsed([key]) for key in keys], axis=0)
-
-        def error_at(index: int, fault: str) -> InputError:
-            column, row = divmod(index, len(self))
-            cell = columns[column][row].as_py()[:60]
-            return self.error(row, f"In column {keys[column]}, {cell!r} {fault}.")
-
-        return parse_numbers(columns, error_at)
+        known: Hint = (
+            "workbook" if self.table.is_sheet else "," if self.table.delimiter == ";" else ""
+        )
+        cells = pa.chunked_array([self.columns[key] for key in texts], pa.string())
+        parsed = parse_numbers(cells, hint or known, error_at) if texts else np.empty(0)
+        parsed = parsed.reshape(len(texts), len(self))
+        if len(texts) == len(keys):
+            return parsed.T
+        found = self.columns | dict(zip(texts, parsed, strict=True))
+        return np.array([np.asarray(found[key], float) for key in keys]).T
 
     def frame(self) -> pd.DataFrame:
         return pa.table(self.columns).to_pandas()

@@ -25,6 +25,12 @@ def extract(cells: pa.Array, pattern: str) -> pa.Array:
     return pc.extract_regex(encoded.dictionary, pattern).flatten()[0].take(encoded.indices)
 
 
+def first_ids(batch: Batch, *keys: str) -> pa.Array:
+    """In each row, the first id that these columns list."""
+    columns = (batch.text(key) for key in keys if key in batch)
+    return pc.coalesce(*(extract(cells, r"^(?P<found>[^|,;-][^|,;]*)") for cells in columns))
+
+
 def one_item_a_row(batch: Batch, key: str, separator: str) -> Batch:
     """A row for each item of a column of lists, such as `PF1;PF2;`."""
     lists = pc.split_pattern_regex(batch.text(key), separator)
@@ -48,8 +54,7 @@ def yes_or_no(batch: Batch, key: str) -> np.ndarray:
 
 def whole_numbers(batch: Batch, key: str) -> pa.Array:
     """A whole column of counts or positions, null where missing."""
-    [values] = batch.parsed([key]).settled(batch.table, whole=True)
-    missing = np.isnan(values)
+    missing = np.isnan(values := batch.numbers(key, "whole"))
     whole = (values >= 0) & (values < 2**53) & (values == np.floor(values))
     batch.refuse(~(whole | missing), key, f"Column {key} holds {{}}, but must be a whole number.")
     return pa.array(np.where(missing, 0, values).astype(np.int64), mask=missing)

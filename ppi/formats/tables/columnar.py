@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 from ppi.core.runtime import Runtime
 from ppi.formats.tables.batch import PADDING, Batch
 from ppi.formats.tables.table import HEAD_ROWS, Escaped, Row, Table
-from ppi.formats.tables.unpacking import check_unpacked_size, failing_as_damaged
+from ppi.formats.tables.unpacking import check_memory, check_unpacked_size, failing_as_damaged
 
 
 class FrameTable(Table):
@@ -50,7 +50,6 @@ class FrameTable(Table):
     def batches(
         self, columns: Mapping[str, int], after: int = 0, width: int | None = None
     ) -> Iterator[Batch]:
-        self.step(0)
         if not after:  # The caller takes the names for data, as in a list without a header.
             yield self.batch_of(self.head[:1], columns)
         rows = self._frame.iloc[(first := max(after - 1, 0)) :]
@@ -62,20 +61,22 @@ class FrameTable(Table):
             yield Batch(self, first + 2 + np.arange(len(rows)), arrays)
 
 
-def read_parquet(stream: IO[bytes], name: str) -> pd.DataFrame:
+def read_parquet(stream: IO[bytes], name: str, runtime: Runtime) -> pd.DataFrame:
     """With pandas' index first. Its size is checked before it is unpacked, and then spelt out."""
     from pyarrow import parquet
 
-    packed = stream.seek(0, io.SEEK_END)
+    def check(size: int) -> None:
+        check_unpacked_size(name, size, stream.seek(0, io.SEEK_END))
+        check_memory(name, size, runtime)
+
     with failing_as_damaged(name, pa.ArrowException):
         about = parquet.read_metadata(stream)
         stated = sum(about.row_group(at).total_byte_size for at in range(about.num_row_groups))
-        check_unpacked_size(name, max(8 * about.num_rows * about.num_columns, stated), packed)
+        check(max(8 * about.num_rows * about.num_columns, stated))
         # As dictionaries, long texts that repeat can be measured before they are spelt out.
         table = parquet.ParquetFile(stream, read_dictionary=range(about.num_columns)).read()
         table.validate(full=True)
-        parts = (part for column in table.columns for part in column.chunks)
-        check_unpacked_size(name, sum(map(_spelt_out_size, parts)), packed)
+        check(sum(_spelt_out_size(part) for column in table.columns for part in column.chunks))
         index = (table.schema.pandas_metadata or {}).get("index_columns", [])
         names = sorted(table.column_names, key=lambda column: column not in index)
         tidy = pa.table([_numbers_or_text(table[column]) for column in names], names)

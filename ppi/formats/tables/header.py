@@ -33,11 +33,15 @@ class Header:
         if not table.columns_read:
             width = max((len(row.cells) for row in table.sample_below(self.line)), default=0)
             table.record_columns(self.names or [""] * width, self.columns)
-        for row in table.sample if self.names else ():
+        for row in table.sample:
             if row.line < self.line and len(row.cells) == len(self.names):
                 table.leave_out(row, "stands above the header")
-        for batch in table.batches(self.columns, self.line, self.width):
-            yield self.without_repeats(batch) if self.names else batch
+        batches = table.batches(self.columns, self.line, self.width)
+        return map(self.without_repeats, batches) if self.names else batches
+
+    def gather(self, table: Table, *ids: str) -> Batch:
+        """All the rows that have these ids."""
+        return table.gather(batch.with_ids(*ids) for batch in self.batches(table))
 
     def without_repeats(self, batch: Batch) -> Batch:
         keys = list(self.columns)[:2]
@@ -56,14 +60,10 @@ def match_columns(names: Sequence[str], wanted: ColumnNames) -> dict[str, int]:
     plain = [plain_name(name[:200]) for name in names]
     found: dict[str, int] = {}
     for key, patterns in wanted.items():
-        matches = (
-            position
-            for pattern in map(re.compile, patterns)
-            for position, name in enumerate(plain)
-            if pattern.fullmatch(name) and position not in found.values()
-        )
-        if (position := next(matches, None)) is not None:
-            found[key] = position
+        for pattern in map(re.compile, patterns):
+            for at, name in enumerate(plain):
+                if pattern.fullmatch(name) and at not in found.values():
+                    found.setdefault(key, at)
     return found
 
 
@@ -77,49 +77,41 @@ def columns_of(table: Table, names: Sequence[str], wanted: ColumnNames) -> dict[
         if chosen[one] == chosen[other] is not None:
             raise table.error(f"`columns` gives {one} and {other} the same column.")
     table.honoured.update(filter(None, map(table.choice, chosen)))
-    return _matched(names, wanted, chosen)
+    return _matched(table, names, wanted)
 
 
 def has_columns(table: Table, *patterns: str) -> bool:
     """Whether a header has all these names, by which a format is known."""
-    first, wanted = {"": patterns[:1]}, {pattern: [pattern] for pattern in patterns}
-    rows = (row.cells for row in _top(table) if match_columns(row.cells, first))
-    return any(len(match_columns(names, wanted)) == len(wanted) for names in rows)
+    wanted = {pattern: [pattern] for pattern in patterns}
+    return any(len(match_columns(row.cells, wanted)) == len(wanted) for row in _top(table))
 
 
 def find_header(table: Table, wanted: ColumnNames, required: Sequence[str]) -> Header | None:
     """The row that names the required columns, or None."""
     needed = {key: wanted[key] for key in required}
-    leading = dict(list(needed.items())[:1])  # A quick way to pass over rows of data.
 
     def is_header(row: Row) -> bool:
         names = _names(table, row)
-        chosen = _chosen(table, names, needed)
-        if not (chosen or match_columns(names, leading)):
-            return False
-        found = _matched(names, needed, chosen)
         # A column's number fits any row, so a name must fit too.
-        named = found.keys() - _chosen(table, [""] * len(names), needed).keys()
-        return len(found) == len(needed) and bool(named or table.has_column_names)
+        numbered = len(_chosen(table, [""] * len(names), needed)) == len(needed)
+        found = _matched(table, names, needed)
+        return len(found) == len(needed) and (table.has_column_names or not numbered)
+
+    def misfit(row: Row) -> tuple[bool, int]:
+        return row.is_comment, abs(len(_names(table, row)) - usual_width(table.sample[-50:]))
 
     rows = _top(table)
-    for index, row in enumerate(rows):
-        if is_header(row):
-            # A title or a comment may mention the columns; the header is the last to name them.
-            for below in filter(is_header, rows[index + 1 : index + 4]):
-                row = below if _fits_better(table, below, row) else row
-            header = header_at(table, row, wanted)
-            return header if needed.keys() <= header.columns.keys() else None
+    for index in (index for index, row in enumerate(rows) if is_header(row)):
+        # A title or a comment just above the header may mention the columns too.
+        header = header_at(table, min(filter(is_header, rows[index:][:4]), key=misfit), wanted)
+        return header if needed.keys() <= header.columns.keys() else None
     return None
 
 
 def header_at(table: Table, row: Row, wanted: ColumnNames) -> Header:
-    names = _names(table, row)
-    below = table.sample_below(row.line)
-    # R writes its row numbers without a name above them.
-    numbered = all(len(data.cells) == len(names) + 1 and data.cells[0].isdigit() for data in below)
-    if below and numbered and table.delimiter in "\t ":
-        names = ["", *names]
+    names, below = _names(table, row), table.sample_below(row.line)
+    if table.delimiter in "\t " and all(data.cells[0].isdigit() for data in below):
+        names = with_row_names(names, below)
     width = len(names) + table.unnamed_columns(row)
     return Header(row.line, columns_of(table, names, wanted), names, width)
 
@@ -132,13 +124,11 @@ def with_row_names(names: Sequence[str], rows: Sequence[Row]) -> list[str]:
 def missing_columns(table: Table, expected: str, *keys: str) -> InputError:
     """The error for a table without the columns that `expected` describes and `keys` name."""
     rows = table.sample or table.head
-    row = next((row for row in rows if len(row.cells) >= usual_width(rows)), rows[0])
+    row = next(row for row in rows if len(row.cells) >= usual_width(rows))
     sentences = [f"Expected {expected}, but found {_listing(row.cells)}.", *table.notes]
     if keys and len(row.cells) >= len(keys):
-        # Two screens can each need a choice for one column, so a further one's name its input.
-        prefix = f"{table.input}." if table.input.startswith("with.") else ""
-        example = ",".join(f"{prefix}{key}=NAME" for key in keys)
-        sentences.append(f"Say which is which, by name or number, as in `columns='{example}'`.")
+        example = table.columns_option(*(f"{key}=NAME" for key in keys))
+        sentences.append(f"Say which is which, by name or number, as in {example}.")
     return table.error(" ".join(sentences), row.line)
 
 
@@ -161,9 +151,8 @@ def _chosen(table: Table, names: Sequence[str], wanted: ColumnNames) -> dict[str
     return found
 
 
-def _matched(
-    names: Sequence[str], wanted: ColumnNames, chosen: Mapping[str, int | None]
-) -> dict[str, int]:
+def _matched(table: Table, names: Sequence[str], wanted: ColumnNames) -> dict[str, int]:
+    chosen = _chosen(table, names, wanted)
     free = ["" if at in chosen.values() else name for at, name in enumerate(names)]
     found = {**match_columns(free, {k: v for k, v in wanted.items() if k not in chosen}), **chosen}
     return {key: at for key in wanted if (at := found.get(key)) is not None}
@@ -179,10 +168,3 @@ def _listing(names: Sequence[str]) -> str:
 
 def _names(table: Table, row: Row) -> list[str]:
     return row.cells[1:] if table.delimiter == " " and row.cells[0] == "#" else row.cells
-
-
-def _fits_better(table: Table, row: Row, other: Row) -> bool:
-    usual = usual_width(table.sample_below(row.line))
-    if other.is_comment and not row.is_comment:
-        return True
-    return abs(len(_names(table, row)) - usual) < abs(len(_names(table, other)) - usual)

@@ -29,6 +29,7 @@ def open_table(
     """
     runtime, choices = runtime or Runtime(), choices_in_force()
     input = choices.input_of(source, role)
+    runtime.step(f"Reading the {role}")
     table: Table
     with ExitStack() as stack:
         if isinstance(source, pd.DataFrame):
@@ -41,7 +42,7 @@ def open_table(
 
                 table = excel_table(stream, file.name, runtime, input, fits)
             elif kind == "parquet":
-                table = FrameTable(read_parquet(stream, file.name), file.name, runtime)
+                table = FrameTable(read_parquet(stream, file.name, runtime), file.name, runtime)
             else:
                 table = TextTable(stream, file.name, runtime)
         else:

@@ -1,7 +1,7 @@
 """What is known and decided about a table as it is read, for its messages and its summary."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 
 import pandas as pd
@@ -19,7 +19,6 @@ class Reading:
     # A tab, a comma, a semicolon, or " " for any run of white space. A format that knows better
     # than the guess may set it.
     delimiter = "\t"
-    # A workbook's numbers are typed, so their points are decimal whatever its owner's language.
     is_sheet = False
     # What the request calls this table, as in `domains.protein=ORF`.
     input = ""
@@ -30,6 +29,9 @@ class Reading:
         self.name, self.runtime = name, runtime
         self.account = Account()
         self.notes: list[str] = []
+        # The header's names, and the positions that were taken for each role.
+        self.header_names: Sequence[str] = ()
+        self.columns_read: dict[str, list[int]] = {}
         # The user's choices for this table alone, and those that it has followed.
         self.own_choices: dict[str, Choice] = {}
         self.keys_offered: dict[str, None] = {}
@@ -43,6 +45,32 @@ class Reading:
     def choice(self, key: str) -> Choice | None:
         """Which column the user says that `key` is in."""
         return self.own_choices.get(key) or choices_in_force().find(self.input, key)
+
+    def columns_option(self, *entries: str) -> str:
+        """The option for a message. Two screens can each need one, so a further one is named."""
+        prefix = f"{self.input}." if self.input.startswith("with.") else ""
+        return f"`columns='{','.join(prefix + entry for entry in entries)}'`"
+
+    def record_columns(self, names: Sequence[str], used: Mapping[str, int | Sequence[int]]) -> None:
+        """Keep the position, or positions, taken for each role, for the line on how it was read.
+
+        `names` are the header's. Without a header, give an empty name for each column.
+        """
+        self.header_names = names
+        self.columns_read = {
+            key: [at] if isinstance(at, int) else [*at] for key, at in used.items()
+        }
+
+    def merge_roles(self, role: str, keys: Iterable[str]) -> None:
+        """Show these columns under one role."""
+        self.columns_read[role] = [at for key in keys for at in self.columns_read.pop(key, [])]
+
+    def name_at(self, position: int) -> str:
+        return "".join(self.header_names[position : position + 1]) or f"column {position + 1}"
+
+    def name_of(self, role: str) -> str:
+        """What the table calls the column of this role, if it has one."""
+        return "".join(map(self.name_at, self.columns_read.get(role, [])[:1]))
 
     def remember_undecoded(self, lines: Iterable[tuple[int, str]]) -> None:
         """Bytes that are not UTF-8 were replaced in some of these, which may not matter."""
@@ -66,6 +94,3 @@ class Reading:
         """Tell the user, once, of something that was decided or that may matter."""
         if sentence not in self.notes:
             self.notes.append(sentence)
-
-    def step(self, line: int) -> None:
-        self.runtime.step(f"Reading {self.name}", line)

@@ -2,19 +2,19 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import islice
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from ppi.core.errors import InputError, LimitError
+from ppi.core.errors import InputError
 from ppi.core.runtime import Runtime
 from ppi.formats.result import Read
 from ppi.formats.tables.batch import Batch, joined
 from ppi.formats.tables.reading import Reading
+from ppi.formats.tables.unpacking import check_memory
 
 HEAD_ROWS = 300
 _MOST_OTHER_COLUMNS = 60
@@ -50,8 +50,6 @@ class Table(Reading, ABC):
 
     def __init__(self, name: str, runtime: Runtime) -> None:
         super().__init__(name, runtime)
-        self.columns_read: dict[str, list[str]] = {}
-        self._not_read: dict[int, str] = {}
         self._samples: dict[str, list[Row]] = {}
 
     @property
@@ -86,20 +84,6 @@ class Table(Reading, ABC):
     def sample_below(self, line: int) -> list[Row]:
         return [row for row in self.sample if row.line > line]
 
-    def record_columns(self, names: Sequence[str], used: Mapping[str, int | Sequence[int]]) -> None:
-        """Keep the position, or positions, taken for each role, for the line on how it was read.
-
-        `names` are the header's. Without a header, give an empty name for each column.
-        """
-
-        def name(at: int) -> str:
-            return (names[at] if at < len(names) else "") or f"column {at + 1}"
-
-        places = {role: [at] if isinstance(at, int) else at for role, at in used.items()}
-        taken = {at for each in places.values() for at in each}
-        self.columns_read = {role: list(map(name, each)) for role, each in places.items() if each}
-        self._not_read = {at: name(at) for at in range(len(names)) if at not in taken}
-
     def unnamed_columns(self, header: Row) -> int:
         """How many empty cells end a row of `head`, as above a spreadsheet's column of remarks."""
         return 0
@@ -116,11 +100,9 @@ class Table(Reading, ABC):
                 cause = f"The row has {len(row.cells)} cells, but the table has {width} columns."
                 raise self.error(cause, row.line)
             data.append(row)
-        length = max(columns.values(), default=0) + 1
-        padded = [row.cells + [""] * (length - len(row.cells)) for row in data]
         arrays = {
-            key: pa.array([cells[position] for cells in padded], pa.string())
-            for key, position in columns.items()
+            key: pa.array([row.cell(at) for row in data], pa.string())
+            for key, at in columns.items()
         }
         return Batch(self, np.array([row.line for row in data], dtype=np.int64), arrays)
 
@@ -131,9 +113,7 @@ class Table(Reading, ABC):
         fewest = (width or 2) if self.delimiter == " " else 2
         fits = fewest <= len(row.cells) <= (width or len(row.cells))
         if self.is_headed and fits and _HASHED_ID.fullmatch(row.cells[0]):
-            self.note(
-                "Ids that begin with # were read as ids. A comment starts with # and a space."
-            )
+            self.note("Ids that begin with # were read as ids. Put a space after a comment's #.")
             return False
         # A comment that has cells may be a row that the user did not mean to hide.
         if len(row.cells) > 1 and (self.delimiter != " " or row.cells[0].strip("#-")):
@@ -147,22 +127,15 @@ class Table(Reading, ABC):
         """All batches as one, if they fit in memory and hold a row at all."""
         kept, size = [], 0
         for batch in batches:
-            size += batch.size
+            size += batch.lines.nbytes + sum(column.nbytes for column in batch.columns.values())
             self.check_memory(size)
-            if len(batch):
-                kept.append(batch)
+            kept += [batch] if len(batch) else []
         if not kept:
             raise self.nothing_left()
         return joined(kept)
 
     def check_memory(self, size: int) -> None:
-        """Refuse to hold `size` bytes of rows, if work on them would not fit beside them."""
-        limit = self.runtime.memory_limit // 4
-        if size > limit:
-            raise LimitError(
-                f"{self.name}: Its rows take more than {limit >> 20:,} MiB, a quarter of the "
-                "memory limit. Filter it first."
-            )
+        check_memory(self.name, size, self.runtime)
 
     def nothing_left(self) -> InputError:
         reasons = "; ".join(
@@ -177,9 +150,19 @@ class Table(Reading, ABC):
         frame = rows.frame() if isinstance(rows, Batch) else rows
         self.check_decoded(frame)
         self.account.taken = len(frame)
-        others = {
-            name: [row.cell(at) for row in self.sample if row.cell(at) not in ("", name)]
-            for at, name in islice(self._not_read.items(), _MOST_OTHER_COLUMNS)
-        }
-        columns = self.columns_read, list(self._not_read.values())
-        return Read(frame, self.account, format, self.name, self.notes, *columns, unit, others)
+        used = {at for places in self.columns_read.values() for at in places}
+        unused = [at for at in range(len(self.header_names)) if at not in used]
+        return Read(
+            frame,
+            self.account,
+            format,
+            self.name,
+            self.notes,
+            columns={k: [*map(self.name_at, ats)] for k, ats in self.columns_read.items() if ats},
+            not_read=list(map(self.name_at, unused)),
+            unit=unit,
+            other_cells={
+                self.name_at(at): [row.cell(at) for row in self.sample[1:]]
+                for at in unused[:_MOST_OTHER_COLUMNS]
+            },
+        )

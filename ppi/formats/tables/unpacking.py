@@ -40,6 +40,15 @@ def check_unpacked_size(name: str, unpacked: int, packed: int) -> None:
         )
 
 
+def check_memory(name: str, size: int, runtime: Runtime) -> None:
+    """Refuse to hold `size` bytes of rows, if work on them would not fit beside them."""
+    if size > (limit := runtime.memory_limit // 4):
+        raise LimitError(
+            f"{name}: Its rows take more than {limit // MIB:,} MiB, a quarter of the memory "
+            "limit. Filter it first."
+        )
+
+
 def damaged(name: str, cause: object) -> InputError:
     return InputError(f"The file is damaged or cut short ({str(cause)[:200]}).", name)
 
@@ -47,12 +56,13 @@ def damaged(name: str, cause: object) -> InputError:
 @contextmanager
 def failing_as_damaged(name: str, *others: type[Exception]) -> Iterator[None]:
     """Turns a library's failure on a file into an error for users."""
+    # zipfile raises RuntimeError for a password, and ValueError for a damaged directory.
+    failures = (OSError, EOFError, RuntimeError, ValueError, KeyError, *others)
     try:
         yield
     except PpiError:
         raise
-    # zipfile raises RuntimeError for a password, and ValueError for a damaged directory.
-    except (OSError, EOFError, RuntimeError, ValueError, KeyError, *others) as error:
+    except failures as error:
         raise damaged(name, error) from None
 
 
