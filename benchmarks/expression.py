@@ -18,9 +18,10 @@ import pandas as pd
 from benchmarks import expression_large, expression_tests
 from benchmarks.harness import print_table, real_data, time_call
 from ppi.expression.arrays import standardized
-from ppi.expression.classify import Assessment, classify_matrix
+from ppi.expression.classify import classify_matrix
 from ppi.expression.estimators import GeneSelector
 from ppi.expression.normalize import normalize_matrix
+from ppi.expression.selection.ranking import DEFAULT_GENES
 from ppi.expression.selection.table import SELECTORS
 from ppi.expression.training import Recipe
 from ppi.formats.expression.labels import Labelled, read_labelled
@@ -101,15 +102,14 @@ def error(matrix: pd.DataFrame, labels: pd.Series, name: str, **options: Any) ->
 
 
 def external_errors() -> Rows:
-    assessment = Assessment(options={"repeats": 3})
     chance = {}
     for name in SELECTORS.names:
         row = {"Selector": f"`{name}`"}
         for title, data in ((title, study(file)) for title, file in STUDIES.items()):
             summary = error(
-                data.matrix, data.labels, name, assessment=assessment, groups=data.groups
+                data.matrix, data.labels, name, estimate_options={"repeats": 3}, groups=data.groups
             )
-            count = f" ({summary['selected']})" if SELECTORS[name].extent == "own" else ""
+            count = f" ({summary['selected']})" if summary["selected"] != DEFAULT_GENES else ""
             row[title] = f"{100 * summary['error']:.1f}{count}"
             chance[title] = f"{100 * summary['chance_error']:.1f}"
         yield row

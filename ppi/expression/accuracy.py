@@ -1,4 +1,4 @@
-"""What calls and true labels say of a classifier."""
+"""A classifier's error, confusion matrix and ROC area, from its calls and the true labels."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -23,11 +23,18 @@ def accuracy_summary(
     `error` is given where the estimate is more than the share of these calls that is wrong, and
     `independent` where repeats of one patient make the calls worth fewer than their number.
     """
+    from sklearn.metrics import roc_auc_score
+
     truth, called = (calls[column].to_numpy(str) for column in ("label", "predicted"))
-    wrong = truth != called
+    wrong, names = truth != called, np.union1d(truth, called).tolist()
     error = float(wrong.mean()) if error is None else error
-    names = np.union1d(truth, called).tolist()
     by_class = {name: float(wrong[truth == name].mean()) for name in np.unique(truth).tolist()}
+    areas = [
+        roc_auc_score(truth == name, calls[f"probability_{name}"])
+        for name in by_class
+        if len(by_class) > 1 and f"probability_{name}" in calls
+    ]
+    confusion = pd.crosstab(truth, called).reindex(columns=names, fill_value=0)
     return {
         "error": error,
         "error_interval": wilson_interval(error, independent or len(truth)),
@@ -35,31 +42,14 @@ def accuracy_summary(
         "wrong": int(wrong.sum()),
         "class_errors": by_class,
         "balanced_error": float(np.mean(list(by_class.values()))),
-        "roc_area": _roc_area(calls),
-        "chance_error": float(1 - pd.Series(truth).value_counts(normalize=True).max()),
-        "confusion": {
-            label: {call: int(np.sum(called[truth == label] == call)) for call in names}
-            for label in by_class
-        },
+        "roc_area": float(np.mean(areas)) if areas else None,
+        "chance_error": float(1 - confusion.sum(axis=1).max() / len(truth)),
+        "confusion": confusion.to_dict("index"),
     }
 
 
-def _roc_area(calls: pd.DataFrame) -> float | None:
-    """The chance that a sample of a class has a higher probability of it than another sample has.
-
-    It is the mean over the classes.
-    """
-    areas = []
-    for label, members in calls.groupby("label"):
-        others, column = len(calls) - len(members), f"probability_{label}"
-        if others and column in calls:
-            mean_rank = calls[column].rank()[members.index].mean()
-            areas.append((mean_rank - (len(members) + 1) / 2) / others)
-    return float(np.mean(areas)) if areas else None
-
-
 def wilson_interval(share: float, count: int) -> list[float]:
-    """The 95% interval of a share of `count` independent trials."""
+    """Wilson's 95% interval. Unlike scipy's, it takes a share that is no whole count of trials."""
     pull = _Z_95**2 / count
     half = np.sqrt(pull * share * (1 - share) + pull**2 / 4)
     return [float(np.clip((share + pull / 2 + side * half) / (1 + pull), 0, 1)) for side in (-1, 1)]

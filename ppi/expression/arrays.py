@@ -89,14 +89,25 @@ def unit_rows(values: np.ndarray) -> np.ndarray:
     return ratio(centred, np.linalg.norm(centred, axis=1, keepdims=True))
 
 
-def squared_distances(left: np.ndarray, right: np.ndarray) -> np.ndarray:
-    """Between every row of `left` and every row of `right`."""
-    left_norms, right_norms = (np.einsum("ij,ij->i", rows, rows) for rows in (left, right))
-    return np.maximum(left_norms[:, None] + right_norms - 2 * (left @ right.T), 0)
+def mid_ranks(values: np.ndarray) -> np.ndarray:
+    """Ranks from 0, in which tied values share their mean rank."""
+    _, inverse, counts = np.unique(values, return_inverse=True, return_counts=True)
+    return (np.cumsum(counts) - (counts + 1) / 2)[inverse]
 
 
-def median_gamma(distances: np.ndarray) -> float:
-    """The γ of exp(−γd²) that suits these squared distances: one over their median."""
-    apart = distances[np.triu_indices(len(distances), 1)]
+def trimmed_means(values: np.ndarray, trim: float) -> np.ndarray:
+    """Of each row's values without the share `trim` at each end; NaN for a row with none."""
+    means = np.full(len(values), np.nan)
+    for index, ordered in enumerate(map(np.sort, values)):
+        if count := ordered.searchsorted(np.nan):
+            means[index] = ordered[int(trim * count) : count - int(trim * count)].mean()
+    return means
+
+
+def median_gamma(values: np.ndarray) -> float:
+    """The median heuristic for the γ of exp(−γd²): one over the rows' median squared distance."""
+    from sklearn.metrics import euclidean_distances
+
+    apart = euclidean_distances(values, squared=True)[np.triu_indices(len(values), 1)]
     apart = apart[apart > _ROUNDING * apart.max(initial=0)]
     return float(1 / np.median(apart)) if apart.size else 1.0

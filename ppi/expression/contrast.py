@@ -1,4 +1,4 @@
-"""Reading a contrast, such as `treated - control` or `(b + c) / 2 - a`, as weights of classes."""
+"""Parses a contrast, such as `treated - control` or `(b + c) / 2 - a`, into class weights."""
 
 import ast
 import operator
@@ -57,9 +57,3 @@ def contrast_weights(contrast: str, classes: Sequence[str]) -> np.ndarray:
             f"{', '.join(classes[:30])}."
         )
     return weights
-
-
-def contrast_sides(weights: np.ndarray, classes: Sequence[str]) -> tuple[str, str]:
-    """The classes that a positive difference finds higher, and those that it finds lower."""
-    higher, lower = (" + ".join(np.array(classes)[sign * weights > 0]) for sign in (1, -1))
-    return higher, lower

@@ -1,6 +1,5 @@
 """The error on a test set, counting only the samples that training knew nothing of."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -33,7 +32,7 @@ def call_and_score(
     labelled = table["label"].notna().to_numpy()
     if not labelled.any():
         return predictions, summary
-    seen = related | classifier.fingerprints.recognise(matrix)
+    seen = related | classifier.was_trained_on(matrix)
     uncalled = labelled & ~seen & table["predicted"].isna().to_numpy()
     counted = table[labelled & ~seen & ~uncalled]
     account = Account(taken=len(counted))
@@ -43,21 +42,15 @@ def call_and_score(
     summary["scored"] = account.as_dict()
     if counted.empty:
         return table, summary
-    _check_labels(
-        np.unique(counted["label"].to_numpy(str)).tolist(), classifier.model.caller.class_names
-    )
-    return table, accuracy_summary(counted) | summary
-
-
-def _check_labels(labels: list[str], classes: Sequence[str]) -> None:
-    """A new class counts as errors, but a class that is only spelt differently must not."""
-    strangers = [label for label in labels if label not in classes]
-    folded = {name.casefold() for name in classes}
-    if strangers == labels or any(label.casefold() in folded for label in strangers):
+    # A new class counts as errors, but a class that is only spelt differently must not.
+    given = pd.Index(np.unique(counted["label"].to_numpy(str)))
+    classes = pd.Index(classifier.model.caller.class_names)
+    unknown = given.difference(classes)
+    if unknown.equals(given) or unknown.str.casefold().isin(classes.str.casefold()).any():
         raise InputError(
-            f"The labels ({some(strangers)}) are none of the classifier's classes "
-            f"({some(list(classes))})."
+            f"The labels ({some(unknown)}) are none of the classifier's classes ({some(classes)})."
         )
+    return table, accuracy_summary(counted) | summary
 
 
 def assess_on_test_set(

@@ -1,11 +1,11 @@
-"""Each sample's overall level: an array's brightness, or a library's depth."""
+"""Each sample's level, the log2 of its size factor: an array's brightness or a library's depth."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ppi.expression.arrays import column_moments, mean_and_spread, spaced
+from ppi.expression.arrays import column_moments, mean_and_spread, spaced, trimmed_means
 
 # From samples by genes to a mask of the genes that do not differ between the classes.
 Unchanged = Callable[[np.ndarray], np.ndarray]
@@ -21,10 +21,10 @@ _STEADY = 1.3  # times the typical variance
 
 @dataclass(frozen=True)
 class Reference:
-    """Steady genes and their usual log2 values, by which any one sample's level is measured.
+    """Stable genes and their mean log2 values, by which any one sample's level is measured.
 
-    The level is the mean of the middle half of the departures from `profile`. If `by_total`, too
-    few genes were counted in all samples for that, and it is their total over the profile's.
+    The level is the interquartile mean of the log ratios to `profile`, much as in edgeR's TMM. If
+    `by_total`, too few genes were counted for that, and it is the log ratio of the totals.
     """
 
     genes: np.ndarray
@@ -64,51 +64,38 @@ class Reference:
 
         A paired test sees changes that are far too small to make a gene look unsteady.
         """
-        departures = self.departures(values.take(self.genes, axis=1))
+        log_ratios = self.log_ratios(values.take(self.genes, axis=1))
         kept = np.ones(len(self.genes), dtype=bool)
         for _ in range(_ROUNDS):
-            alike = unchanged(
-                departures - _middle_means(departures.compress(kept, axis=1))[:, None]
-            )
+            levels = _middle_means(log_ratios.compress(kept, axis=1))
+            alike = unchanged(log_ratios - levels[:, None])
             if 4 * alike.sum() < len(alike):
                 break
             kept = alike
         return replace(self, genes=self.genes[kept], profile=self.profile[kept])
 
-    def departures(self, values: np.ndarray) -> np.ndarray:
+    def log_ratios(self, values: np.ndarray) -> np.ndarray:
         """`values` are those of the reference's genes alone, here and below."""
         return _logs(values, self.unlogged) - self.profile
 
     def levels(self, values: np.ndarray) -> np.ndarray:
         """In log2, and 0 for a sample that has none of the genes."""
         if not self.by_total:
-            return _middle_means(self.departures(values))
+            return _middle_means(self.log_ratios(values))
         totals, usual = np.nansum(values, axis=1), ~np.isnan(values) @ np.exp2(self.profile)
         return np.log2(np.divide(totals, usual, out=np.ones(len(values)), where=totals > 0))
 
     def levels_differ(self, values: np.ndarray, levels: np.ndarray) -> bool:
-        """By more than the error of measuring them, which is all that normalised data show."""
-        noise = 1.4826 * np.nanmedian(np.abs(self.departures(values) - levels[:, None]))
+        """A χ² test of whether the levels vary by more than their standard error."""
+        noise = 1.4826 * np.nanmedian(np.abs(self.log_ratios(values) - levels[:, None]))
         # Residuals lack a degree of freedom, and the steadier genes look steadier than they are.
         df = len(levels) - 1
         variance = 1.2 * noise**2 / len(self.genes) * (1 + 10 / max(df, 1))
         return bool(np.sum((levels - levels.mean()) ** 2) > variance * (df + 3 * np.sqrt(2 * df)))
 
 
-def levels_of(values: np.ndarray, reference: Reference | None) -> np.ndarray | None:
-    """From the values of all the genes that the reference was fitted to."""
-    return None if reference is None else reference.levels(values.take(reference.genes, axis=1))
-
-
 def _middle_means(values: np.ndarray) -> np.ndarray:
-    """Of each row's middle half, and 0 for a row with no values."""
-    means = np.zeros(len(values))
-    for index, row in enumerate(values):
-        ordered = np.sort(row)
-        if count := ordered.searchsorted(np.nan):
-            middle = ordered[count // 4 : count - count // 4]
-            means[index] = middle.sum() / len(middle)
-    return means
+    return np.nan_to_num(trimmed_means(values, 0.25))
 
 
 def _logs(values: np.ndarray, unlogged: bool) -> np.ndarray:

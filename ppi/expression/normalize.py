@@ -1,7 +1,7 @@
 """Normalising a matrix."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,17 +10,10 @@ import pandas as pd
 from ppi.core.errors import InputError
 from ppi.core.runtime import Runtime
 from ppi.expression.arrays import as_matrix, sample_rows
-from ppi.expression.gene_filter import failing_genes, gene_account, kept_genes
 from ppi.expression.normalization.table import NORMALIZATIONS
 from ppi.expression.options import Preparation
-from ppi.expression.preparation import fit_levels
-from ppi.expression.transforms import ArrayTransform, ValueTransform, scale_genes
-
-
-@dataclass(frozen=True)
-class Normalized:
-    matrix: pd.DataFrame
-    summary: dict[str, Any]
+from ppi.expression.preparation import prepare
+from ppi.expression.transforms import ArrayTransform, scale_genes
 
 
 def normalize_matrix(
@@ -29,49 +22,31 @@ def normalize_matrix(
     options: Mapping[str, Any] | None = None,
     preparation: Preparation | None = None,
     runtime: Runtime | None = None,
-) -> Normalized:
-    """The result has the input's scale unless `log` is "yes", and its genes unless some step that
-    needs a filter was asked for: a variation filter, imputation or standardised genes.
+) -> tuple[pd.DataFrame, dict[str, Any]]:
+    """The matrix and its summary. It has the input's scale unless `log` is "yes", and its genes
+    unless counts, a variation filter, imputation or standardised genes were asked for.
     """
-    row = NORMALIZATIONS[method]
-    chosen = row.parse(options or {})
-    preparation = preparation or Preparation()
-    original = sample_rows(matrix)
+    row, asked = NORMALIZATIONS[method], preparation or Preparation()
+    chosen, original = row.parse(options or {}), sample_rows(matrix)
     if np.isnan(original).all():
         raise InputError("The matrix has no values.")
-    counts = preparation.counts == "yes"
-    preparation = preparation if counts else replace(preparation, counts="no")
-    as_given = preparation.log == "auto" and not (row.needs_logarithms or counts)
-    transform = ValueTransform.fit(
-        original, replace(preparation, log="no") if as_given else preparation
+    counts = asked.counts == "yes"
+    first = replace(
+        asked,
+        log="no" if asked.log == "auto" and not (row.needs_logarithms or counts) else asked.log,
+        counts="yes" if counts else "no",
+        level="no" if asked.level == "auto" and not counts else asked.level,
+        quantiles=False,
+        standardize=None,
     )
-    left_out = failing_genes(original, transform, preparation) if _filters(preparation) else {}
-    kept = kept_genes(left_out) if left_out else slice(None)
-    levels = None
-    if preparation.level == "yes" or (counts and preparation.level == "auto"):
-        transform, _, levels = fit_levels(original, transform, insist=True)
-    values = np.ascontiguousarray(transform.apply(original[:, kept], levels))
+    limits = asked.min_fold, asked.min_range, asked.max_missing, asked.impute
+    filters = limits != (None, None, Preparation.max_missing, None) or asked.standardizes_genes
+    prepared = prepare(original, first, keep_all=not (filters or counts))
+    values = prepared.values
     row.function(values, chosen, runtime or Runtime())
-    if transform.log and preparation.log == "auto":
+    if prepared.value_transform.log and asked.log == "auto":
         np.exp2(values, out=values)
-    ArrayTransform.fit(values, preparation).apply_in_place(values)
-    summary = {
-        "method": method,
-        "options": chosen.as_dict(),
-        "genes": gene_account(left_out, matrix.index).as_dict(),
-        **transform.summary(original),
-        "output_logged": preparation.log == "yes",
-    }
-    table = as_matrix(scale_genes(values, preparation), matrix.index[kept], matrix.columns)
-    return Normalized(table, summary)
-
-
-def _filters(preparation: Preparation) -> bool:
-    return bool(
-        preparation.min_fold is not None
-        or preparation.min_range is not None
-        or preparation.max_missing != Preparation.max_missing
-        or preparation.counts == "yes"
-        or preparation.impute
-        or preparation.standardizes_genes
-    )
+    scale_genes(ArrayTransform.fit(values, asked).apply_in_place(values), asked)
+    summary = {"method": method, "options": chosen.as_dict(), "output_logged": asked.log == "yes"}
+    table = as_matrix(values, matrix.index[prepared.kept], matrix.columns)
+    return table, summary | prepared.summary(original, matrix.index)

@@ -1,6 +1,6 @@
 """What a user can choose about the preparation of a matrix."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 from ppi.core.errors import InputError
@@ -51,17 +51,9 @@ class Preparation(Options):
         if self.counts == "yes" and self.log == "no":
             raise InputError("Counts are always logged, so `counts='yes'` excludes `log='no'`.")
 
-    def with_scale(self, log: bool, counts: bool) -> "Preparation":
-        """With the scale settled, so that a part of a study is read as the whole was."""
-        return replace(self, log="yes" if log else "no", counts="yes" if counts else "no")
-
     @property
     def standardizes_genes(self) -> bool:
         return self.standardize in ("genes", "both")
-
-    @property
-    def standardizes_for_classifier(self) -> bool:
-        return self.standardize is None or self.standardizes_genes
 
     @property
     def standardizes_arrays(self) -> bool:

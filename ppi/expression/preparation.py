@@ -6,26 +6,30 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
+from ppi.core.account import Account
 from ppi.core.errors import InputError
 from ppi.expression.arrays import as_matrix, sample_rows
-from ppi.expression.gene_filter import ON_THE_FLOOR, failing_genes, gene_account, kept_genes
 from ppi.expression.levels import FEWEST_GENES, Reference, Unchanged
 from ppi.expression.options import Preparation
+from ppi.expression.scale import count_share
 from ppi.expression.transforms import ArrayTransform, ValueTransform, scale_genes
 
 # Whose levels are taken out by default: raw values', those of logarithms too if they differ, or
 # those of all samples in any case, since new ones are to come.
 Levelling = Literal["raw", "all", "new too"]
 
+_ON_THE_FLOOR = "never above the floor"
+_FEWEST_READS = 10
 # A lowest value that this share of the matrix has is a floor that someone put there.
 _PILED_SHARE = 0.01
 
 
 @dataclass(frozen=True)
 class Prepared:
-    """Training values after the filter and both transforms; missing values are still missing.
+    """The `kept` genes' values after both transforms; missing values are still missing.
 
-    If the samples' `levels` were taken out, `reference` measures those of other samples.
+    `left_out` has a mask of genes for each reason. If the samples' `levels` were taken out,
+    `reference` measures those of other samples.
     """
 
     values: np.ndarray
@@ -36,16 +40,37 @@ class Prepared:
     reference: Reference | None
     levels: np.ndarray | None
 
+    def apply(self, values: np.ndarray) -> np.ndarray:
+        """Prepare other samples in the same way, from their values of all the genes."""
+        reference = self.reference
+        levels = None if reference is None else reference.levels(values.take(reference.genes, 1))
+        transformed = self.value_transform.apply(values.take(self.kept, 1), levels)
+        return self.array_transform.apply_in_place(transformed)
+
     def summary(self, original: np.ndarray, genes: pd.Index) -> dict[str, Any]:
-        summary = self.value_transform.summary(original)
+        transform, account = self.value_transform, Account(taken=len(self.kept))
+        for reason, mask in self.left_out.items():
+            account.leave_out(reason, mask.sum(), genes[mask])
+        raised = 0 if transform.floor is None else int(np.sum(original < transform.floor))
+        lowered = 0 if transform.ceiling is None else int(np.sum(original > transform.ceiling))
+        facts = vars(transform) | {"raised_to_floor": raised, "lowered_to_ceiling": lowered}
+        notes = ["The values were taken to be read counts."] if transform.counts else []
+        if transform.log:
+            notes.append("The work was done on log2 of the values.")
+        if transform.log and not transform.counts and 0.5 <= count_share(original) < 1:
+            notes.append(
+                "Most values are whole numbers. If they are estimated counts, as from Salmon, "
+                "kallisto or RSEM, give `counts='yes'` for the count model and its filter."
+            )
+        if raised:
+            notes.append(f"{raised:,} values were raised to a floor of {transform.floor:.3g}.")
         if self.levels is not None:
-            span = float(np.exp2(np.ptp(self.levels)))
-            summary["values"]["level_span"] = span
-            summary["notes"].append(
+            facts["level_span"] = span = float(np.exp2(np.ptp(self.levels)))
+            notes.append(
                 f"Each sample's overall level was taken out; the highest was {span:.3g} times the "
                 "lowest."
             )
-        return {"genes": gene_account(self.left_out, genes).as_dict(), **summary}
+        return {"genes": account.as_dict(), "values": facts, "notes": notes}
 
 
 def prepare(
@@ -54,32 +79,81 @@ def prepare(
     smallest_class: int = 2,
     levelling: Levelling = "raw",
     unchanged: Unchanged | None = None,
+    keep_all: bool = False,
 ) -> Prepared:
+    """Fit every step but the scaling of genes to these samples, and apply it to them."""
     transform = ValueTransform.fit(values, preparation)
-    left_out = failing_genes(values, transform, preparation, smallest_class)
-    kept = kept_genes(left_out)
+    left_out = {} if keep_all else _failing_genes(values, transform, preparation, smallest_class)
+    kept = np.arange(values.shape[1]) if keep_all else _kept_genes(left_out)
     reference = levels = None
     replaced = (preparation.quantiles or preparation.standardizes_arrays) and not transform.counts
     by_default = (transform.log or levelling != "raw") and not replaced
     if preparation.level == "yes" or (preparation.level == "auto" and by_default):
         insist = preparation.level == "yes" or levelling == "new too" or transform.counts
-        transform, reference, levels = fit_levels(values, transform, insist, unchanged)
+        transform, reference, levels = _fit_levels(values, transform, insist, unchanged)
     if preparation.level == "yes" and levels is None:
         raise InputError(f"`level` needs {FEWEST_GENES} genes or more that stay above any floor.")
-    prepared = transform.apply(
-        values if len(kept) == values.shape[1] else values.take(kept, 1), levels
-    )
+    done = transform.apply(values if len(kept) == values.shape[1] else values.take(kept, 1), levels)
     # Some genes were off the floor only through their samples' levels.
-    if levels is not None and (flat := np.fmin.reduce(prepared) == np.fmax.reduce(prepared)).any():
-        left_out["constant" if transform.floor is None else ON_THE_FLOOR][kept[flat]] = True
-        kept, prepared = kept_genes(left_out), prepared[:, ~flat]
-    arrays = ArrayTransform.fit(prepared, preparation)
-    prepared = arrays.apply_in_place(prepared)
-    return Prepared(prepared, kept, left_out, transform, arrays, reference, levels)
+    if left_out and (flat := np.fmin.reduce(done) == np.fmax.reduce(done)).any():
+        left_out["constant" if transform.floor is None else _ON_THE_FLOOR][kept[flat]] = True
+        kept, done = _kept_genes(left_out), done.compress(~flat, axis=1)
+    by_array = ArrayTransform.fit(done, preparation)
+    by_array.apply_in_place(done)
+    return Prepared(done, kept, left_out, transform, by_array, reference, levels)
 
 
-def fit_levels(
-    values: np.ndarray, transform: ValueTransform, insist: bool, unchanged: Unchanged | None = None
+def prepare_matrix(
+    matrix: pd.DataFrame,
+    preparation: Preparation | None = None,
+    smallest_class: int = 2,
+    levelling: Levelling = "raw",
+) -> tuple[pd.DataFrame, dict[str, Any]]:
+    """A prepared genes-by-samples table and its summary."""
+    preparation = preparation or Preparation()
+    original = sample_rows(matrix)
+    prepared = prepare(original, preparation, smallest_class, levelling)
+    values = scale_genes(prepared.values, preparation)
+    table = as_matrix(values, matrix.index[prepared.kept], matrix.columns)
+    return table, prepared.summary(original, matrix.index)
+
+
+def _failing_genes(
+    values: np.ndarray, transform: ValueTransform, preparation: Preparation, smallest_class: int
+) -> dict[str, np.ndarray]:
+    """A mask of genes for each reason to leave one out. A gene fails for one reason at most."""
+    extremes = [np.fmin.reduce(values), np.fmax.reduce(values)]
+    lowest, highest = np.clip(extremes, transform.floor, transform.ceiling)
+    tests = {
+        "no values": np.isnan(lowest),
+        "too many missing values": np.isnan(values).mean(axis=0) > preparation.max_missing,
+        _ON_THE_FLOOR: highest <= (-np.inf if transform.floor is None else transform.floor),
+        "constant": highest == lowest,
+    }
+    if transform.counts:  # As edgeR's filterByExpr: ten reads at the median depth, in one class.
+        depths = np.nansum(values, axis=1, keepdims=True)
+        enough = values >= np.maximum(_FEWEST_READS * depths / (np.median(depths) or 1), 1)
+        needed = min(smallest_class, 3 + 0.7 * smallest_class, len(values))
+        tests["too few reads"] = enough.sum(axis=0) < needed
+    if (fold := preparation.min_fold) is not None:
+        least = fold * lowest if transform.unlogged else lowest + np.log2(fold)
+        tests["under min_fold"] = highest <= least
+    if preparation.min_range is not None:
+        tests["under min_range"] = highest - lowest <= preparation.min_range
+    first = np.select(list(tests.values()), list(range(len(tests))), -1)
+    return {reason: first == place for place, reason in enumerate(tests)}
+
+
+def _kept_genes(left_out: dict[str, np.ndarray]) -> np.ndarray:
+    kept = np.flatnonzero(~np.any(list(left_out.values()), axis=0))
+    if not kept.size:
+        counts = ", ".join(f"{m.sum()} {reason}" for reason, m in left_out.items() if m.any())
+        raise InputError(f"No gene is left after the filter ({counts}).")
+    return kept
+
+
+def _fit_levels(
+    values: np.ndarray, transform: ValueTransform, insist: bool, unchanged: Unchanged | None
 ) -> tuple[ValueTransform, Reference | None, np.ndarray | None]:
     """The transform that goes with the levels, their reference, and the levels.
 
@@ -106,18 +180,3 @@ def fit_levels(
         raised = lowest / 2**dim if transform.unlogged else lowest - dim
         transform = replace(transform, floor=raised, censored=lowest)
     return transform, reference, levels
-
-
-def prepare_matrix(
-    matrix: pd.DataFrame,
-    preparation: Preparation | None = None,
-    smallest_class: int = 2,
-    levelling: Levelling = "raw",
-) -> tuple[pd.DataFrame, dict[str, Any]]:
-    """A prepared genes-by-samples table and its summary."""
-    preparation = preparation or Preparation()
-    original = sample_rows(matrix)
-    prepared = prepare(original, preparation, smallest_class, levelling)
-    values = scale_genes(prepared.values, preparation)
-    table = as_matrix(values, matrix.index[prepared.kept], matrix.columns)
-    return table, prepared.summary(original, matrix.index)

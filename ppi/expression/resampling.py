@@ -1,19 +1,35 @@
 """Folds, bootstrap draws and shuffled labels, all of which keep a group's samples together.
 
-scikit-learn's splitters are not used: importing them takes longer than a whole cross-validation
-of a usual study, and they refuse a study whose classes are all smaller than the number of folds.
+scikit-learn's splitters refuse a study whose classes are all smaller than the number of folds, and
+have no bootstrap.
 """
 
-from dataclasses import replace
-from typing import NamedTuple
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ppi.core.errors import InputError
+from ppi.core.methods import Method, MethodTable
+from ppi.core.options import Options, option
+from ppi.expression.methods import documented
 from ppi.expression.study import Study
 
+DEFAULT_ESTIMATE = "cv"
 _INNER_FOLDS = 5
 _MOST_REDRAWS = 1000
+
+
+@dataclass(frozen=True)
+class FoldOptions(Options):
+    folds: int = option(10, "Folds; fewer if there are fewer samples or groups.", at_least=2)
+    repeats: int = option(1, "Times that the folds are drawn.", at_least=1, at_most=1000)
+
+
+@dataclass(frozen=True)
+class BootstrapOptions(Options):
+    draws: int = option(50, "Bootstrap samples.", at_least=1, at_most=10_000)
 
 
 class Split(NamedTuple):
@@ -44,25 +60,43 @@ def trainable(study: Study, split: Split) -> bool:
     return len(np.unique(study.classes[split.train])) > 1
 
 
-def bootstrap_draws(study: Study, count: int, random: np.random.Generator) -> list[Split]:
-    """`count` draws of groups with replacement, and more until each was left out of one."""
+def repeated_folds(study: Study, options: FoldOptions, random: np.random.Generator) -> list[Split]:
+    """Stratified cross-validation, with everything fitted inside each fold.
+
+    Source: Ambroise and McLachlan 2002.
+    """
+    draws = (stratified_folds(study, options.folds, random) for _ in range(options.repeats))
+    return [split for folds in draws for split in folds]
+
+
+def leave_one_out(study: Study, options: Options, random: np.random.Generator) -> list[Split]:
+    """Leave one sample, or one group, out at a time."""
+    return stratified_folds(study, len(study.values), random)
+
+
+def bootstrap(study: Study, options: BootstrapOptions, random: np.random.Generator) -> list[Split]:
+    """The .632+ bootstrap.
+
+    Groups are drawn with replacement `draws` times, and on until each was left out of a draw.
+    Source: Efron and Tibshirani 1997.
+    """
     members = _members(study)
     everyone = np.arange(len(study.classes))
     never_tested = np.ones(len(everyone), dtype=bool)
     splits: list[Split] = []
-    for _ in range(count + _MOST_REDRAWS):
+    for _ in range(options.draws + _MOST_REDRAWS):
         drawn = random.integers(len(members), size=len(members))
         train = np.sort(np.concatenate([members[group] for group in drawn]))
         split = Split(train, np.setdiff1d(everyone, train))
         if split.test.size and trainable(study, split):
             splits.append(split)
             never_tested[split.test] = False
-        if len(splits) >= count and not never_tested.any():
+        if len(splits) >= options.draws and not never_tested.any():
             return splits
     raise InputError("There are too few samples or groups in a class for the bootstrap.")
 
 
-def with_shuffled_labels(study: Study, random: np.random.Generator) -> Study:
+def shuffled_labels(study: Study, random: np.random.Generator) -> Study:
     """The same study with no tie between values and labels, but with the same design.
 
     Where each group has one class, groups swap classes. Otherwise groups of one size swap their
@@ -81,3 +115,13 @@ def with_shuffled_labels(study: Study, random: np.random.Generator) -> Study:
 
 def _members(study: Study) -> list[np.ndarray]:
     return [np.flatnonzero(study.groups == group) for group in range(study.groups.max() + 1)]
+
+
+# Each draws the splits from which a classifier's error is estimated.
+ESTIMATES: MethodTable[Method[Callable[[Study, Any, np.random.Generator], list[Split]]]]
+ESTIMATES = MethodTable(
+    "error estimate",
+    Method(name="cv", **documented(repeated_folds)),
+    Method(name="loo", **documented(leave_one_out)),
+    Method(name="632plus", **documented(bootstrap)),
+)

@@ -32,20 +32,18 @@ def apparent_scale(values: np.ndarray) -> Scale:
     """Small values may be unlogged too, as TPM and proportions are."""
     values = _some_genes(values)
     scale = scale_by_size(values)
-    if scale != "intensities" and (_spread_grows_with_mean(values) or are_counts(values)):
+    if scale != "intensities" and (_spread_grows_with_mean(values) or count_share(values) == 1):
         return "intensities"
     return scale
 
 
-def are_counts(values: np.ndarray) -> bool:
+def count_share(values: np.ndarray) -> float:
+    """The share of positive values that are whole, or 0 if the values cannot be read counts."""
     values = _some_genes(values)
-    present = values[~np.isnan(values)]
-    return bool(
-        values.shape[1] >= _FEWEST_FOR_COUNTS
-        and present.max(initial=0) > _LARGEST_LOGARITHM
-        and present.min() >= 0
-        and (present == present.round()).all()
-    )
+    if values.shape[1] < _FEWEST_FOR_COUNTS or (values < 0).any():
+        return 0.0
+    positive = values[values > 0]
+    return float(np.mean(positive % 1 == 0)) if (positive > _LARGEST_LOGARITHM).any() else 0.0
 
 
 def _some_genes(values: np.ndarray) -> np.ndarray:
@@ -53,7 +51,7 @@ def _some_genes(values: np.ndarray) -> np.ndarray:
 
 
 def _spread_grows_with_mean(values: np.ndarray) -> bool:
-    """Among the higher genes, twice the abundance varies twice as much; a logarithm does not."""
+    """Whether the higher genes' standard deviations rise with their means, as unlogged ones do."""
     if (values < 0).any():
         return False
     counts, means, squares = column_moments(values)

@@ -9,12 +9,12 @@ import pandas as pd
 
 from ppi.core.account import Account
 from ppi.core.errors import InputError
-from ppi.expression.arrays import sample_rows
+from ppi.expression.arrays import column_moments, sample_rows
 from ppi.expression.scale import FEWEST_TO_TELL
 
 
-def _carry_on() -> None:
-    """The checkpoint of work that nobody can cancel."""
+def unreported(done: int, total: int) -> None:
+    """The `step` of work that nobody watches. Unlike a lambda, it can be sent to a cluster."""
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Study:
     """`values` is samples by genes. `classes` index `class_names`, and every class has a sample.
 
     Samples of one group, a patient's say, are never parted by a fold. Long loops call
-    `checkpoint`, which raises if the work was cancelled.
+    `step(done, total)`, which reports progress and raises if the work was cancelled.
 
     The rest is for tests. `counts` says that the values are logarithms of counts, `paired` that
     classes are compared within a group that has several, `covariates` is samples by terms, and
@@ -34,7 +34,7 @@ class Study:
     class_names: np.ndarray
     groups: np.ndarray
     seed: int = 0
-    checkpoint: Callable[[], None] = _carry_on
+    step: Callable[[int, int], None] = unreported
     counts: bool = False
     paired: bool = True
     covariates: np.ndarray | None = None
@@ -59,10 +59,6 @@ class Study:
         return np.bincount(self.classes)
 
     @property
-    def smallest_class(self) -> int:
-        return int(self.class_sizes.min())
-
-    @property
     def gene_count(self) -> int:
         return int(self.values.shape[1])
 
@@ -73,57 +69,50 @@ class Study:
             return np.array([-1.0, 1.0])
         return self.contrast
 
+    def class_means(self) -> tuple[np.ndarray, np.ndarray]:
+        """Classes by genes: how many values are present, and their mean, or 0 if there are none."""
+        rows = (self.values[self.classes == each] for each in range(self.class_count))
+        counts, means, _ = np.stack([column_moments(values) for values in rows], axis=1)
+        return counts, means
+
     def of_samples(self, rows: np.ndarray) -> "Study":
         """Those samples alone, without the classes that they lack."""
         part = Study.of(self.values[rows], self.labels[rows], self.groups[rows], self.seed)
-        return replace(part, checkpoint=self.checkpoint)
+        return replace(part, step=self.step)
 
-    def with_values(self, values: np.ndarray) -> "Study":
-        return replace(self, values=values)
+    def one_against_rest(self) -> list["Study"]:
+        """For each class, a study that has it as class 1 and all others as 0. Two need only one."""
+        chosen = [1] if self.class_count == 2 else range(self.class_count)
+        names = np.array([0, 1])
+        return [replace(self, classes=1 * (self.classes == c), class_names=names) for c in chosen]
 
-    def against_rest(self, chosen: int) -> "Study":
-        """Two classes: 1 for the chosen one, 0 for all others."""
-        classes = (self.classes == chosen).astype(int)
-        return replace(self, classes=classes, class_names=np.array([0, 1]))
-
-    @property
-    def contrasted(self) -> range:
-        """The classes to set against the rest; of two classes, one is enough."""
-        return range(1, 2) if self.class_count == 2 else range(self.class_count)
+    def as_part(self, part: int, parts: int) -> "Study":
+        """The study for one of several passes, whose steps report the percentage of them all."""
+        return replace(self, step=lambda i, n: self.step(int(100 * (part + i / n) / parts), 100))
 
 
 @dataclass(frozen=True)
 class NamedStudy:
-    """A study with the ids of its genes and samples, and the account of the samples."""
+    """A study with the ids of its genes and samples, and the summary of how it was made."""
 
     study: Study
     genes: pd.Index
     samples: pd.Index
-    account: Account
-
-    @property
-    def summary(self) -> dict[str, Any]:
-        names, sizes = self.study.class_names.tolist(), self.study.class_sizes.tolist()
-        return {"samples": self.account.as_dict(), "classes": dict(zip(names, sizes, strict=True))}
-
-    def require_replicates(self) -> None:
-        single = self.study.class_names[self.study.class_sizes < 2].tolist()
-        if single:
-            raise InputError(
-                f"Every class needs two samples or more, but {len(single)} of them have one: "
-                f"{some(single)}. Correct those labels, or remove them."
-            )
+    summary: dict[str, Any]
 
 
 def join_labels(
-    matrix: pd.DataFrame, labels: pd.Series, groups: pd.Series | None = None, seed: int = 0
+    matrix: pd.DataFrame,
+    labels: pd.Series,
+    groups: pd.Series | None = None,
+    seed: int = 0,
+    needs_replicates: bool = True,
 ) -> NamedStudy:
     """Join by sample id, and set aside the samples that have no label or no values."""
     values = sample_rows(matrix)
     if labels.index.has_duplicates:
         raise InputError(f"Sample {labels.index[labels.index.duplicated()][0]!r} has two labels.")
-    joined = labels.reindex(matrix.columns)
-    labelled = joined.notna().to_numpy()
+    labelled = labels.reindex(matrix.columns).notna().to_numpy()
     if not labelled.any():
         raise InputError(
             f"No sample has a label. The matrix has {some(matrix.columns)}, "
@@ -140,18 +129,25 @@ def join_labels(
     study = Study.of(
         values if usable.all() else values[usable],
         labels[samples].astype(str).to_numpy(dtype=str),
-        None if groups is None else group_codes(groups.reindex(samples)),
+        group_codes(groups, samples),
         seed,
     )
-    if study.class_count < 2:
-        found = some(study.class_names.tolist()) or "none"
+    sizes = dict(zip(study.class_names.tolist(), study.class_sizes.tolist(), strict=True))
+    if len(sizes) < 2:
+        found = some(list(sizes)) or "none"
         raise InputError(f"Two classes or more are needed, but the samples have only: {found}.")
-    return NamedStudy(study, matrix.index, samples, account)
+    if needs_replicates and (single := [name for name, size in sizes.items() if size < 2]):
+        raise InputError(
+            f"Every class needs two samples or more, but {len(single)} of them have one: "
+            f"{some(single)}. Correct those labels, or remove them."
+        )
+    summary = {"samples": account.as_dict(), "classes": sizes}
+    return NamedStudy(study, matrix.index, samples, summary)
 
 
-def group_codes(groups: pd.Series) -> np.ndarray:
+def group_codes(groups: pd.Series | None, samples: pd.Index) -> np.ndarray:
     """A sample without a group is a group of its own."""
-    codes = pd.factorize(groups)[0]
+    codes = pd.factorize((pd.Series() if groups is None else groups).reindex(samples))[0]
     return np.where(codes < 0, len(codes) + np.arange(len(codes)), codes)
 
 

@@ -1,4 +1,4 @@
-"""A trained classifier: applying it to new samples, and its form as tables and JSON."""
+"""A trained classifier: applying it to new samples, and its stored form as tables and JSON."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -7,26 +7,39 @@ from typing import Any
 import msgspec
 import numpy as np
 import pandas as pd
+from scipy.special import softmax
 
 from ppi.core.errors import InputError
-from ppi.expression.arrays import sample_rows
-from ppi.expression.copies import Fingerprints
+from ppi.expression.arrays import sample_rows, spaced
+from ppi.expression.duplicates import sample_hashes
 from ppi.expression.levels import Reference
-from ppi.expression.likeness import Neighbourhood
-from ppi.expression.probabilities import probability_columns
+from ppi.expression.novelty import Neighbourhood
 from ppi.expression.scale import scale_by_size
 from ppi.expression.study import NamedStudy, some
-from ppi.expression.training import Fit, Model
+from ppi.expression.training import Fit, Pipeline
+from ppi.expression.transforms import ArrayTransform, ValueTransform
 
 _FEWEST_STEADY = 0.5
+_FINGERPRINT_GENES = 200
+_GENE_TABLES = ("genes", "steady_genes", "fingerprint_genes")
+
+
+@dataclass(frozen=True)
+class Model:
+    """From the raw values of the genes that it needs to a class. `chosen` indexes those genes."""
+
+    value_transform: ValueTransform
+    array_transform: ArrayTransform
+    chosen: np.ndarray
+    caller: Pipeline
 
 
 @dataclass(frozen=True)
 class Safeguards:
     """What a classifier knows of its training samples, beside its rule.
 
-    The genes of `reference` index the classifier's `steady_genes`. `chosen` is where training
-    samples lie in the chosen genes, and `steady` where they lie in the reference's.
+    `sharpness` is the inverse temperature of its probabilities. `chosen` is where training samples
+    lie in the chosen genes, and `steady` where they lie in those of `reference`.
     """
 
     sharpness: float
@@ -39,43 +52,43 @@ class Safeguards:
 class TrainedClassifier:
     """`genes` are those that the model reads, and `summary` says how it was made and how it did.
 
-    One that was saved without `safeguards` calls every sample as it comes, with no probabilities.
+    `fingerprints` are hashes of the training samples' values in `fingerprint_genes`. A classifier
+    that was saved without `safeguards` calls every sample as it comes, with no probabilities.
     """
 
-    model: Model
     genes: pd.Index
-    fingerprints: Fingerprints
-    summary: Mapping[str, Any]
-    safeguards: Safeguards | None
     steady_genes: pd.Index
+    fingerprint_genes: pd.Index
+    fingerprints: np.ndarray
+    model: Model
+    safeguards: Safeguards | None
+    summary: Mapping[str, Any]
 
     @classmethod
     def of(
-        cls,
-        fit: Fit,
-        named: NamedStudy,
-        sharpness: float,
-        fingerprints: Fingerprints,
-        summary: Mapping[str, Any],
+        cls, fit: Fit, named: NamedStudy, sharpness: float, summary: Mapping[str, Any]
     ) -> "TrainedClassifier":
-        study, values, steady_genes = named.study, named.study.values, named.genes[:0]
-        safeguards = Safeguards(
-            sharpness, Neighbourhood.around(study.with_values(fit.chosen_values(values)))
-        )
-        if (reference := fit.prepared.reference) is not None:
-            steady_genes = named.genes[reference.genes]
-            levelled = fit.model.value_transform.apply(
-                values[:, reference.genes], fit.prepared.levels
-            )
+        study, genes, prepared, chosen = named.study, named.genes, fit.prepared, fit.chosen
+        transform, by_array = prepared.value_transform, prepared.array_transform
+        near = Neighbourhood.around(replace(study, values=prepared.values[:, chosen]))
+        guards, steady_genes = Safeguards(sharpness, near), genes[:0]
+        if (reference := prepared.reference) is not None:
+            steady_genes = genes[reference.genes]
+            levelled = transform.apply(study.values[:, reference.genes], prepared.levels)
             reference = replace(reference, genes=np.arange(len(steady_genes)))
-            safeguards = replace(
-                safeguards,
-                reference=reference,
-                steady=Neighbourhood.around(study.with_values(levelled)),
-            )
-        return cls(
-            fit.model, named.genes[fit.needed], fingerprints, summary, safeguards, steady_genes
-        )
+            steady = Neighbourhood.around(replace(study, values=levelled))
+            guards = Safeguards(sharpness, near, reference, steady)
+        needed = genes[prepared.kept]
+        if by_array.quantiles is None and not by_array.standardize:
+            needed, chosen = needed[chosen], np.arange(len(chosen))
+        model = Model(transform, by_array, chosen, fit.pipelines[0][1])
+        few = spaced(len(genes), _FINGERPRINT_GENES)
+        hashes = sample_hashes(pd.DataFrame(study.values[:, few].T))
+        return cls(needed, steady_genes, genes[few], hashes, model, guards, summary)
+
+    def was_trained_on(self, matrix: pd.DataFrame) -> np.ndarray:
+        """Which samples have the values of a training sample, whatever their names."""
+        return np.isin(sample_hashes(matrix.reindex(self.fingerprint_genes)), self.fingerprints)
 
     def predict(
         self, matrix: pd.DataFrame, max_absent: float = 0, call_unlike: bool = False
@@ -85,9 +98,10 @@ class TrainedClassifier:
         Up to a share `max_absent` of the chosen genes may be absent, and count as missing values.
         A sample that is unlike the training samples gets no call, unless `call_unlike`.
         """
-        given = sample_rows(matrix)
-        rows = matrix.index.get_indexer(self.genes)
-        absent = self.genes[rows < 0]
+        scale, absent = (
+            scale_by_size(sample_rows(matrix)),
+            self.genes[~self.genes.isin(matrix.index)],
+        )
         if len(absent) > max_absent * len(self.genes):
             advice = (
                 f"Its own ids ({some(matrix.index)}) must be of the same kind."
@@ -98,71 +112,51 @@ class TrainedClassifier:
                 f"The matrix lacks {len(absent)} of the classifier's {len(self.genes)} genes "
                 f"({some(absent)}). {advice}"
             )
-        self._check_scale(given)
-        steady = _columns(given, matrix.index.get_indexer(self.steady_genes))
-        levels, unlike, notes = self._levels(steady)
-        values = self.model.chosen_values(_columns(given, rows), levels)
+        transform, pipeline, guards = self.model.value_transform, self.model.caller, self.safeguards
+        if {transform.scale, scale} == {"intensities", "logarithms"} and not transform.small:
+            raise InputError(
+                f"The classifier was trained on {transform.scale}, but these values look like "
+                f"{scale}. Give them on the scale of the training matrix."
+            )
+        values, unlike, notes = self._chosen_values(matrix)
         missing = np.isnan(values)
         if (empty := missing.all(axis=1)).any():
             raise InputError(f"No chosen gene has a value in {some(matrix.columns[empty])}.")
         if missing.any():
             notes.append(f"{missing.sum():,} missing values were imputed as in training.")
-        caller, scores = self.model.caller, self.model.caller.scores(values)
-        table = pd.DataFrame({"sample": matrix.columns, "predicted": caller.calls(scores)})
-        if self.safeguards is not None:
-            sharpness = self.safeguards.sharpness
-            table = table.assign(**probability_columns(scores, sharpness, caller.class_names))
-            unlike |= self.safeguards.chosen.excludes(values)
-        strangers = matrix.columns[unlike]
-        if unlike.any():
-            notes.append(_about_unlike(strangers, bool(unlike.all()), call_unlike))
+        table = pd.DataFrame({"sample": matrix.columns, "predicted": pipeline.predict(values)})
+        if guards is not None:
+            scores = guards.sharpness * pipeline.scores(values)
+            table = table.join(probability_columns(scores, pipeline.class_names))
+        if (outliers := matrix.columns[unlike]).size:
+            notes.append(_about_unlike(outliers, bool(unlike.all()), call_unlike))
             table.loc[unlike & (not call_unlike), table.columns[1:]] = np.nan
-        return table, {
-            "absent_genes": absent.tolist(),
-            "imputed": int(missing.sum()),
-            "unlike": strangers.tolist(),
-            "notes": notes,
-        }
+        facts = {"absent_genes": absent.tolist(), "imputed": int(missing.sum())}
+        return table, facts | {"unlike": outliers.tolist(), "notes": notes}
 
-    def _levels(self, steady: np.ndarray) -> tuple[np.ndarray | None, np.ndarray, list[str]]:
-        """The samples' levels, which of them are unlike training in the steady genes, and notes."""
-        guards = self.safeguards
-        if guards is None or guards.reference is None or guards.steady is None:
-            return None, np.zeros(len(steady), dtype=bool), []
-        # The chosen genes may be among the steady ones, but cannot give a level by themselves.
-        measured = np.isfinite(steady).mean(axis=1) >= _FEWEST_STEADY
-        levels = guards.reference.levels(steady) * measured
-        unlike = guards.steady.excludes(self.model.value_transform.apply(steady, levels))
-        note = (
-            f"{np.sum(~measured):,} samples have too few other genes to measure their level "
-            "by, so they were taken as they are. Whole arrays give safer calls."
-        )
-        return levels, unlike & measured, [] if measured.all() else [note]
-
-    def _check_scale(self, values: np.ndarray) -> None:
-        transform, given = self.model.value_transform, scale_by_size(values)
-        if {transform.scale, given} == {"intensities", "logarithms"} and not transform.small:
-            raise InputError(
-                f"The classifier was trained on {transform.scale}, but these values look like "
-                f"{given}. Give them on the scale of the training matrix."
-            )
-
-    def _try_out(self) -> None:
-        levels = self._levels(np.ones((2, len(self.steady_genes))))[0]
-        values = self.model.chosen_values(np.ones((2, len(self.genes))), levels)
-        if self.model.caller.predict(values).shape != (2,) or self.model.chosen.ndim != 1:
-            raise ValueError("its arrays do not fit together")
-        if self.safeguards is not None:
-            self.safeguards.chosen.excludes(values)
+    def _chosen_values(self, matrix: pd.DataFrame) -> tuple[np.ndarray, np.ndarray, list[str]]:
+        """The chosen genes' prepared values, a mask of the outlying samples, and notes."""
+        model, guards, levels, notes = self.model, self.safeguards, None, []
+        unlike = np.zeros(matrix.shape[1], dtype=bool)
+        if guards is not None and guards.reference is not None and guards.steady is not None:
+            steady = sample_rows(matrix.reindex(self.steady_genes))
+            # The chosen genes may be among the steady ones, but cannot give a level by themselves.
+            measured = np.isfinite(steady).mean(axis=1) >= _FEWEST_STEADY
+            levels = guards.reference.levels(steady) * measured
+            unlike = measured & guards.steady.excludes(model.value_transform.apply(steady, levels))
+            if not measured.all():
+                notes.append(
+                    f"{np.sum(~measured):,} samples have too few other genes to measure their "
+                    "level by, so they were taken as they are. Whole arrays give safer calls."
+                )
+        values = model.value_transform.apply(sample_rows(matrix.reindex(self.genes)), levels)
+        values = model.array_transform.apply_in_place(values)[:, model.chosen]
+        return values, unlike if guards is None else unlike | guards.chosen.excludes(values), notes
 
     def to_parts(self) -> tuple[dict[str, Any], dict[str, pd.DataFrame]]:
         """Each array becomes a table of one column; the JSON holds its name and shape."""
-        tables = {
-            "genes": pd.DataFrame({"gene": self.genes}),
-            "steady_genes": pd.DataFrame({"gene": self.steady_genes}),
-            "fingerprint_genes": pd.DataFrame({"gene": self.fingerprints.genes}),
-            "fingerprints": pd.DataFrame({"hash": self.fingerprints.hashes}),
-        }
+        tables = {name: pd.DataFrame({"gene": getattr(self, name)}) for name in _GENE_TABLES}
+        tables["fingerprints"] = pd.DataFrame({"hash": self.fingerprints})
 
         def set_aside(array: np.ndarray) -> dict[str, Any]:
             name = f"array{len(tables)}"
@@ -170,9 +164,8 @@ class TrainedClassifier:
             return {"table": name, "shape": list(array.shape)}
 
         parts = {"model": self.model, "safeguards": self.safeguards}
-        return msgspec.to_builtins(parts, enc_hook=set_aside) | {
-            "summary": dict(self.summary)
-        }, tables
+        stored = msgspec.to_builtins(parts, enc_hook=set_aside)
+        return stored | {"summary": dict(self.summary)}, tables
 
     @classmethod
     def from_parts(
@@ -188,30 +181,24 @@ class TrainedClassifier:
 
         try:
             model = msgspec.convert(metadata["model"], Model, dec_hook=fetch)
-            genes = pd.Index(tables["genes"]["gene"].astype(str))
             guards = msgspec.convert(metadata.get("safeguards"), Safeguards | None, dec_hook=fetch)
-            steady = (
-                genes[:0]
-                if guards is None
-                else pd.Index(tables["steady_genes"]["gene"].astype(str))
+            named = {"steady_genes": tables["genes"][:0], **tables}  # The first format had none.
+            genes, steady, few = (
+                pd.Index(named[n]["gene"].astype(str).unique()) for n in _GENE_TABLES
             )
-            if model.caller.rule.class_count != len(model.caller.class_names):
-                raise ValueError("its rule and its class names disagree")
-            fingerprints = Fingerprints(
-                pd.Index(tables["fingerprint_genes"]["gene"].astype(str)).unique(),
-                tables["fingerprints"]["hash"].to_numpy(str),
-            )
-            classifier = cls(model, genes, fingerprints, dict(metadata["summary"]), guards, steady)
+            hashes = tables["fingerprints"]["hash"].to_numpy(str)
+            classifier = cls(genes, steady, few, hashes, model, guards, dict(metadata["summary"]))
             with np.errstate(all="ignore"):
-                classifier._try_out()
+                values, *_ = classifier._chosen_values(pd.DataFrame(1.0, genes.union(steady), [0]))
+                if model.caller.scores(values).shape != (1, len(model.caller.class_names)):
+                    raise ValueError("its rule and its class names disagree")
             return classifier
         except (LookupError, TypeError, ValueError, OverflowError, msgspec.MsgspecError) as error:
             raise InputError(f"This is not a whole classifier: {error}.") from error
 
 
-def _columns(values: np.ndarray, places: np.ndarray) -> np.ndarray:
-    """Missing values for a place of −1."""
-    return np.where(places < 0, np.nan, values[:, places])
+def probability_columns(scores: np.ndarray, class_names: tuple[str, ...]) -> pd.DataFrame:
+    return pd.DataFrame(softmax(scores, axis=1), columns=class_names).add_prefix("probability_")
 
 
 def _about_unlike(samples: pd.Index, are_all: bool, called: bool) -> str:

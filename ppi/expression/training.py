@@ -8,18 +8,18 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ppi.core.errors import InputError
 from ppi.expression.classifiers.rules import Rule
 from ppi.expression.classifiers.table import CLASSIFIERS, DEFAULT_CLASSIFIER
-from ppi.expression.levels import levels_of
 from ppi.expression.options import Preparation
 from ppi.expression.preparation import Prepared, prepare
 from ppi.expression.reduction import REDUCTIONS, Projection
-from ppi.expression.selection.ranking import DEFAULT_GENES, GeneRanking
+from ppi.expression.selection.ranking import DEFAULT_GENES, own_size
 from ppi.expression.selection.table import DEFAULT_SELECTOR, SELECTORS
 from ppi.expression.study import Study
-from ppi.expression.transforms import ArrayTransform, GeneScaling, ValueTransform
+from ppi.expression.transforms import GeneScaling
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Recipe:
     preparation: Preparation = field(default_factory=Preparation)
 
     def check(self, study: Study) -> None:
-        if CLASSIFIERS[self.classifier].two_classes_only and study.class_count > 2:
+        if CLASSIFIERS[self.classifier].binary and study.class_count > 2:
             raise InputError(f"{self.classifier} needs two classes, not {study.class_count}.")
         if self.genes is not None and self.genes < self.fewest_genes:
             raise InputError(f"{self.classifier} needs at least {self.fewest_genes} genes.")
@@ -60,8 +60,8 @@ class Recipe:
 
 
 @dataclass(frozen=True)
-class Caller:
-    """From the prepared values of the chosen genes to a class."""
+class Pipeline:
+    """From the prepared values of the chosen genes to a class: scaling, projection and a rule."""
 
     scaling: GeneScaling
     projection: Projection | None
@@ -69,20 +69,17 @@ class Caller:
     class_names: tuple[str, ...]
 
     @classmethod
-    def fit(cls, study: Study, recipe: Recipe) -> "Caller":
-        preparation = recipe.preparation
-        standardize = preparation.standardizes_for_classifier
-        scaling = GeneScaling.fit(study.values, preparation.impute, standardize)
+    def fit(cls, study: Study, recipe: Recipe) -> "Pipeline":
+        scaling = GeneScaling.fit(study.values, recipe.preparation, by_default=True)
         features = scaling.apply_in_place(study.values.copy())
         projection = None
         if recipe.reduce:
             reduction = REDUCTIONS[recipe.reduce]
-            components = reduction.function(features, reduction.parse(recipe.reduce_options))
-            projection = components.projection
+            projection, *_ = reduction.function(features, reduction.parse(recipe.reduce_options))
             features = projection.apply(features)
         classifier = CLASSIFIERS[recipe.classifier]
         options = classifier.parse(recipe.classifier_options)
-        rule = classifier.function(study.with_values(features), options)
+        rule = classifier.function(replace(study, values=features), options)
         return cls(scaling, projection, rule, tuple(study.class_names.tolist()))
 
     def scores(self, values: np.ndarray) -> np.ndarray:
@@ -92,66 +89,45 @@ class Caller:
             features = self.projection.apply(features)
         return self.rule.scores(features)
 
-    def calls(self, scores: np.ndarray) -> np.ndarray:
-        return np.array(self.class_names)[scores.argmax(axis=1)]
-
     def predict(self, values: np.ndarray) -> np.ndarray:
-        return self.calls(self.scores(values))
-
-
-@dataclass(frozen=True)
-class Model:
-    """From the raw values of the genes that it needs to a class. `chosen` indexes those genes."""
-
-    value_transform: ValueTransform
-    array_transform: ArrayTransform
-    chosen: np.ndarray
-    caller: Caller
-
-    def chosen_values(self, values: np.ndarray, levels: np.ndarray | None) -> np.ndarray:
-        prepared = self.array_transform.apply_in_place(self.value_transform.apply(values, levels))
-        return prepared[:, self.chosen]
+        return np.array(self.class_names)[self.scores(values).argmax(axis=1)]
 
 
 @dataclass(frozen=True)
 class Fit:
-    """`needed` and the genes of `ranking` are columns of the study that was trained on."""
+    """`pipelines` has a number of genes and the classifier of the best so many, for the recipe's
+    own number and then each other. The index of `ranking` counts the genes that `prepared` kept.
+    """
 
-    model: Model
-    needed: np.ndarray
-    ranking: GeneRanking
     prepared: Prepared
+    ranking: pd.DataFrame
+    pipelines: list[tuple[int, Pipeline]]
 
-    def chosen_values(self, values: np.ndarray) -> np.ndarray:
-        levels = levels_of(values, self.prepared.reference)
-        return self.model.chosen_values(values[:, self.needed], levels)
+    @property
+    def chosen(self) -> np.ndarray:
+        return self.ranking.index.to_numpy()[: self.pipelines[0][0]]
 
-    def predict(self, values: np.ndarray) -> np.ndarray:
-        return self.model.caller.predict(self.chosen_values(values))
+    def calls(self, prepared: np.ndarray) -> np.ndarray:
+        """Sizes by samples, from the samples' prepared values."""
+        best = self.ranking.index
+        return np.array([each.predict(prepared[:, best[:size]]) for size, each in self.pipelines])
 
 
-def train(study: Study, recipe: Recipe, other_sizes: Sequence[int] = ()) -> list[Fit]:
-    """The recipe's classifier, then one for each other number of genes from the same ranking."""
-    prepared = prepare(study.values, recipe.preparation, study.smallest_class, "new too")
-    selector = SELECTORS[recipe.select]
+def train(study: Study, recipe: Recipe, other_sizes: Sequence[int] = ()) -> Fit:
+    prepared = prepare(study.values, recipe.preparation, study.class_sizes.min(), "new too")
     # A new sample is called alone, so a gene that differs only within a patient is of no use.
-    ranking = selector.rank(
-        replace(
-            study, values=prepared.values, counts=prepared.value_transform.counts, paired=False
-        ),
-        max([recipe.genes or DEFAULT_GENES, *other_sizes]),
-        selector.parse(recipe.select_options),
-    )
-    own_size = max(ranking.size_for_classifier, recipe.fewest_genes)
-    whole_arrays = prepared.array_transform.needs_all_genes
-    fits = []
-    for size in (recipe.genes or own_size, *other_sizes):
-        top = ranking.take(slice(size))
-        caller = Caller.fit(study.with_values(prepared.values[:, top.genes]), recipe)
-        columns = prepared.kept[top.genes]
-        chosen = top.genes if whole_arrays else np.arange(len(columns))
-        model = Model(prepared.value_transform, prepared.array_transform, chosen, caller)
-        needed = prepared.kept if whole_arrays else columns
-        in_study = GeneRanking(columns, top.scores, top.columns)
-        fits.append(Fit(model, needed, in_study, prepared))
-    return fits
+    counts, parts = prepared.value_transform.counts, 2 + len(other_sizes)
+    study = replace(study, values=prepared.values, counts=counts, paired=False)
+    most = max([recipe.genes or DEFAULT_GENES, *other_sizes])
+    ranking = SELECTORS[recipe.select].rank(study.as_part(0, parts), most, recipe.select_options)
+    own = recipe.genes or max(classifier_size(ranking), recipe.fewest_genes)
+    pipelines = []
+    for part, size in enumerate([own, *other_sizes], 1):
+        chosen = replace(study.as_part(part, parts), values=study.values[:, ranking.index[:size]])
+        pipelines.append((size, Pipeline.fit(chosen, recipe)))
+    return Fit(prepared, ranking, pipelines)
+
+
+def classifier_size(ranking: pd.DataFrame) -> int:
+    """A classifier needs a gene, so it gets the best one even if none passed the tests."""
+    return DEFAULT_GENES if (size := own_size(ranking)) is None else max(size, 1)

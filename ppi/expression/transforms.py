@@ -1,7 +1,6 @@
 """What is done to each value, each array and each gene: fitted once, then applied."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -9,7 +8,7 @@ from ppi.core.errors import InputError
 from ppi.expression.arrays import mean_and_spread
 from ppi.expression.normalization.quantile import map_to_quantiles, mean_quantiles
 from ppi.expression.options import Preparation
-from ppi.expression.scale import FEWEST_TO_TELL, Scale, apparent_scale, are_counts, scale_by_size
+from ppi.expression.scale import FEWEST_TO_TELL, Scale, apparent_scale, count_share, scale_by_size
 
 
 @dataclass(frozen=True)
@@ -35,10 +34,8 @@ class ValueTransform:
         if preparation.counts == "yes" and (values < 0).any():
             raise InputError("Counts cannot be negative, but some of these values are.")
         may_be_counts = preparation.counts == "auto" and preparation.log != "no" and floor is None
-        if preparation.counts == "yes" or (may_be_counts and are_counts(values)):
-            return cls(
-                "intensities", floor, preparation.ceiling, log=True, counts=True, small=small
-            )
+        if preparation.counts == "yes" or (may_be_counts and count_share(values) == 1):
+            return cls("intensities", floor, preparation.ceiling, True, counts=True, small=small)
         if preparation.log == "auto" and scale == "unclear" and values.shape[1] >= FEWEST_TO_TELL:
             raise InputError(
                 f"The values run from {np.nanmin(values):.3g} to {np.nanmax(values):.3g}, which "
@@ -57,9 +54,6 @@ class ValueTransform:
         """Of the values as they come."""
         return self.log or self.scale == "intensities"
 
-    def clipped(self, values: np.ndarray) -> np.ndarray:
-        return np.clip(values, self.floor, self.ceiling)
-
     def apply(self, values: np.ndarray, levels: np.ndarray | None = None) -> np.ndarray:
         """Always a copy. The level goes before the floor, so that values on it stay tied."""
         # Half a read, as in voom, leaves a mean logarithm that does not depend on the depth.
@@ -72,17 +66,6 @@ class ValueTransform:
             result[values <= self.censored] = self.floor
         np.clip(result, self.floor, self.ceiling, out=result)
         return np.log2(result, out=result) if self.log else result
-
-    def summary(self, values: np.ndarray) -> dict[str, Any]:
-        raised = 0 if self.floor is None else np.count_nonzero(values < self.floor)
-        lowered = 0 if self.ceiling is None else np.count_nonzero(values > self.ceiling)
-        counts = {"raised_to_floor": int(raised), "lowered_to_ceiling": int(lowered)}
-        notes = ["The work was done on log2 of the values."] if self.log else []
-        if self.counts:
-            notes.insert(0, "The values were taken to be read counts.")
-        if raised:
-            notes.append(f"{raised:,} values were raised to a floor of {self.floor:.3g}.")
-        return {"values": vars(self) | counts, "notes": notes}
 
 
 def _noise_floor(values: np.ndarray) -> float:
@@ -116,10 +99,6 @@ class ArrayTransform:
         quantiles = mean_quantiles(values) if preparation.quantiles else None
         return cls(quantiles, preparation.standardizes_arrays)
 
-    @property
-    def needs_all_genes(self) -> bool:
-        return self.standardize or self.quantiles is not None
-
     def apply_in_place(self, values: np.ndarray) -> np.ndarray:
         if self.quantiles is not None:
             map_to_quantiles(values, self.quantiles)
@@ -132,17 +111,18 @@ class ArrayTransform:
 
 @dataclass(frozen=True)
 class GeneScaling:
-    """Each gene's stand-in for a missing value, and its centre and spread."""
+    """Each gene's imputed value, centre and scale."""
 
     fill: np.ndarray
     centre: np.ndarray
     spread: np.ndarray
 
     @classmethod
-    def fit(cls, values: np.ndarray, impute: str | None, standardize: bool) -> "GeneScaling":
+    def fit(cls, values: np.ndarray, preparation: Preparation, by_default: bool) -> "GeneScaling":
+        """`by_default` says whether genes are standardised where the options leave it open."""
         means, spreads = mean_and_spread(values)
-        fill = np.nanmedian(values, axis=0) if impute == "median" else means
-        if standardize:
+        fill = np.nanmedian(values, axis=0) if preparation.impute == "median" else means
+        if preparation.standardizes_genes or (by_default and preparation.standardize is None):
             return cls(fill, means, spreads)
         return cls(fill, np.zeros_like(means), np.ones_like(means))
 
@@ -158,5 +138,5 @@ def scale_genes(values: np.ndarray, preparation: Preparation) -> np.ndarray:
     """Standardise and impute in place, but only as far as was asked."""
     if not (preparation.impute or preparation.standardizes_genes):
         return values
-    scaling = GeneScaling.fit(values, preparation.impute, preparation.standardizes_genes)
+    scaling = GeneScaling.fit(values, preparation, by_default=False)
     return scaling.apply_in_place(values, fill=preparation.impute is not None)

@@ -15,19 +15,18 @@ from sklearn.pipeline import make_pipeline
 from ppi.core.errors import CancelledError, InputError
 from ppi.core.runtime import Runtime
 from ppi.expression.classifiers.table import CLASSIFIERS
-from ppi.expression.classify import Assessment, classify_matrix
-from ppi.expression.estimates import ESTIMATES, blend_632_plus
+from ppi.expression.classify import classify_matrix, error_632_plus
 from ppi.expression.estimators import GeneSelector, Preparer, SampleClassifier
 from ppi.expression.holdout import call_and_score
 from ppi.expression.options import Preparation
-from ppi.expression.resampling import stratified_folds, with_shuffled_labels
+from ppi.expression.resampling import ESTIMATES, shuffled_labels, stratified_folds
 from ppi.expression.selection.table import SELECTORS
 from ppi.expression.study import Study
 from ppi.expression.trained import TrainedClassifier
 from ppi.expression.training import Recipe
 from tests.expression.data import first_genes, real_study, simulate
 
-THREE_FOLDS = Assessment(options={"folds": 3})
+THREE_FOLDS = {"estimate_options": {"folds": 3}}
 
 
 @pytest.mark.parametrize("selector", list(SELECTORS), ids=SELECTORS.names)
@@ -39,7 +38,7 @@ def test_no_selector_finds_anything_in_noise(selector):
     }
     recipe = Recipe(selector.name, 10, select_options=quick.get(selector.name, {}))
     errors = [
-        classify_matrix(*simulate(100, 60, planted=0, seed=seed), recipe, THREE_FOLDS).summary[
+        classify_matrix(*simulate(100, 60, planted=0, seed=seed), recipe, **THREE_FOLDS).summary[
             "error"
         ]
         for seed in range(10)
@@ -49,9 +48,9 @@ def test_no_selector_finds_anything_in_noise(selector):
 
 @pytest.mark.parametrize("estimate", ESTIMATES.names)
 def test_every_estimate_tells_signal_from_noise(estimate):
-    signal = classify_matrix(*simulate(), Recipe(genes=6), Assessment(estimate))
+    signal = classify_matrix(*simulate(), Recipe(genes=6), estimate=estimate)
     noise = classify_matrix(
-        *simulate(1000, planted=0, seed=1), Recipe(), Assessment(estimate, bias=True)
+        *simulate(1000, planted=0, seed=1), Recipe(), estimate=estimate, bias=True
     )
     assert signal.summary["error"] < 0.05
     assert noise.summary["error"] > 0.35
@@ -63,7 +62,7 @@ def test_leave_one_out_is_scikit_learns_over_the_whole_pipeline():
     matrix, labels = simulate(shift=0.8, missing=0.05)
     pipeline = make_pipeline(Preparer(), GeneSelector("greedy-pairs", 4), SampleClassifier())
     expected = cross_val_predict(pipeline, matrix.T, labels, cv=LeaveOneOut())
-    result = classify_matrix(matrix, labels, Recipe("greedy-pairs", 4), Assessment("loo"))
+    result = classify_matrix(matrix, labels, Recipe("greedy-pairs", 4), estimate="loo")
     assert result.predictions["predicted"].tolist() == expected.tolist()
     assert result.summary["error"] == pytest.approx(np.mean(expected != labels))
 
@@ -71,8 +70,8 @@ def test_leave_one_out_is_scikit_learns_over_the_whole_pipeline():
 def test_632_plus_by_hand():
     labels, refitted = np.array(list("aabb")), np.array([list("aaab")])
     # The apparent error is 1/4 and the no-information rate 1/2, so R is 0.6 when B₁ is 0.4.
-    assert blend_632_plus(np.array([0.4]), refitted, labels) == pytest.approx(0.371663, abs=1e-6)
-    assert blend_632_plus(np.array([0.7]), refitted, labels) == pytest.approx(0.7)
+    assert error_632_plus(np.array([0.4]), refitted, labels) == pytest.approx(0.371663, abs=1e-6)
+    assert error_632_plus(np.array([0.7]), refitted, labels) == pytest.approx(0.7)
 
 
 @pytest.mark.parametrize("estimate", ESTIMATES.names)
@@ -83,7 +82,7 @@ def test_groups_keep_a_patients_replicates_from_vouching_for_each_other(estimate
     groups = pd.Series(labels.index.str.rstrip("b"), labels.index)
     recipe = Recipe(genes=200, classifier="knn", classifier_options={"neighbours": 1})
     leaky, sound = (
-        classify_matrix(matrix, labels, recipe, Assessment(estimate), each).summary["error"]
+        classify_matrix(matrix, labels, recipe, estimate=estimate, groups=each).summary["error"]
         for each in (None, groups)
     )
     assert leaky < 0.2 < 0.3 < sound
@@ -118,14 +117,14 @@ def test_folds_and_shuffles_respect_classes_and_groups(classes, group_size, coun
     if group_size == 1:
         sizes = [np.bincount(study.classes[fold.test], minlength=3) for fold in folds]
         assert np.ptp(sizes, axis=0).max() <= 1
-    shuffled = with_shuffled_labels(study, np.random.default_rng(0))
+    shuffled = shuffled_labels(study, np.random.default_rng(0))
     kinds = [pd.Series(s.classes).groupby(s.groups).nunique() for s in (study, shuffled)]
     assert sorted(kinds[0]) == sorted(kinds[1])
 
 
 def test_frequencies_the_curve_and_the_permutation_test():
-    assessment = Assessment(options={"folds": 5}, sizes=(1, 6, 5000), permutations=19)
-    result = classify_matrix(*simulate(), Recipe(genes=7), assessment)
+    asked = {"estimate_options": {"folds": 5}, "sizes": (1, 6, 5000), "permutations": 19}
+    result = classify_matrix(*simulate(), Recipe(genes=7), **asked)
     frequency = result.genes.set_index("gene")["frequency"]
     assert frequency[sorted(first_genes(6))].eq(1).all() and frequency.sum() == pytest.approx(7)
     assert result.summary["curve"]["genes"] == [1, 6, 120]
@@ -179,7 +178,7 @@ def saved_and_loaded(classifier):
 def test_a_saved_classifier_calls_new_samples_alike_one_at_a_time(recipe):
     matrix, labels = simulate(samples=60, missing=0.02)
     training, new = 2 ** matrix.iloc[:, :30], 2 ** matrix.iloc[::-1, 30:]
-    classifier = classify_matrix(training, labels, recipe, THREE_FOLDS).classifier
+    classifier = classify_matrix(training, labels, recipe, **THREE_FOLDS).classifier
     loaded = TrainedClassifier.from_parts(*saved_and_loaded(classifier))
     called = classifier.predict(new)[0]["predicted"].tolist()
     assert [loaded.predict(new[[sample]])[0]["predicted"][0] for sample in new] == called
@@ -189,7 +188,7 @@ def test_a_saved_classifier_calls_new_samples_alike_one_at_a_time(recipe):
 
 @pytest.fixture(scope="module")
 def classifier():
-    return classify_matrix(*simulate(), Recipe(genes=5), THREE_FOLDS).classifier
+    return classify_matrix(*simulate(), Recipe(genes=5), **THREE_FOLDS).classifier
 
 
 @pytest.mark.parametrize(
@@ -253,6 +252,6 @@ def test_golubs_test_set(real_data, reduction, select, level):
 def test_the_selection_bias_on_colon(real_data, genes):
     matrix, sheet = real_study(real_data, "alon_colon")
     recipe = Recipe("svm-rfe", genes, "svm", preparation=Preparation(level="no"))
-    summary = classify_matrix(matrix, sheet["label"], recipe, Assessment(bias=True)).summary
+    summary = classify_matrix(matrix, sheet["label"], recipe, bias=True).summary
     assert summary["biased_errors"]["internal"] <= 0.04
     assert 0.14 <= summary["error"] <= 0.22

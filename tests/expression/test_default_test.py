@@ -9,7 +9,7 @@ import pytest
 from ppi.core.errors import InputError
 from ppi.expression.options import Preparation
 from ppi.expression.preparation import prepare_matrix
-from ppi.expression.selection.permutation import permutation_p_values
+from ppi.expression.selection.robust import permutation_p_values
 from ppi.expression.selection.select import select_genes
 from tests.expression.data import first_genes, real_study, significant, simulate
 
@@ -80,6 +80,18 @@ def test_a_few_tied_reads_are_no_finding():
     selection = select_genes(*study(counts, (3, 3)))
     assert selection.summary["genes"]["left_out"]["too few reads"]["examples"] == ["g0"]
     assert selection.summary["significant"] == 0
+
+
+def test_estimated_counts_get_a_hint_and_intensities_do_not():
+    counts = np.random.default_rng(0).poisson(500, (50, 6)).astype(float)
+    counts[::10] += 0.37
+    for values, options, hinted in (
+        (counts, {}, 1),
+        (counts, {"counts": "yes"}, 0),
+        (counts + 0.1, {}, 0),
+    ):
+        notes = prepare_matrix(pd.DataFrame(values), Preparation(**options))[1]["notes"]
+        assert sum("`counts='yes'`" in note for note in notes) == hinted
 
 
 def test_a_library_without_reads_is_set_aside():

@@ -1,19 +1,23 @@
 """Designs against limma's answers, which limma/make.R made, and against plain least squares."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
-from scipy import stats
+from scipy import linalg, stats
 
 from ppi.core.errors import InputError
 from ppi.expression.contrast import contrast_weights
-from ppi.expression.least_squares import LeastSquares
+from ppi.expression.design import build_design, least_squares, one_way_design, with_correlation
+from ppi.expression.linear_model import fit_genes
 from ppi.expression.options import Preparation
 from ppi.expression.selection.contrasts import contrast_genes
 from ppi.expression.selection.select import select_genes
+from ppi.expression.selection.t_tests import limma_test, p_values
+from ppi.expression.study import join_labels
 from tests.expression.data import first_genes, significant, simulate
 
 SAMPLES, VALUES, COUNTS, ANSWERS = (
@@ -34,22 +38,41 @@ CASES = {
     ),
     "repeats": (VALUES, PATIENTS.isin(["P2", "P4", "P6"]), {"groups": PATIENTS}),
     "three": (VALUES.dropna(), LABELS, {"groups": PATIENTS}),
-    "partly paired": (
-        VALUES.dropna(),
-        LABELS.iloc[[0, 1, 3, 4, 6, 7, 9, 13, 15]],
-        {"groups": PATIENTS},
-    ),
 }
 
 
 @pytest.mark.parametrize("case", CASES)
-def test_designs_agree_with_limma(case, monkeypatch):
-    monkeypatch.setattr("ppi.expression.design._patient_correlation", lambda *_: 0.4)
+def test_designs_agree_with_limma(case):
     matrix, labels, design = CASES[case]
     expected = ANSWERS.loc[case].set_index("gene").dropna(axis=1)
     table = select_genes(matrix, labels, "moderated-t", preparation=AS_GIVEN, **design).table
     table = table.set_index("gene").rename(columns={"t": "statistic", "f": "statistic"})
     assert_allclose(table.loc[expected.index, expected.columns], expected, rtol=1e-8, atol=1e-12)
+
+
+def test_a_given_correlation_within_patients_agrees_with_limma():
+    study = join_labels(VALUES.dropna(), LABELS.iloc[[0, 1, 3, 4, 6, 7, 9, 13, 15]], PATIENTS).study
+    fits = fit_genes(study, with_correlation(one_way_design(study), study.groups, 0.4))
+    expected = ANSWERS.loc["partly paired"].set_index("gene").loc[VALUES.dropna().index]
+    assert build_design(study).pairing == "random"
+    assert_allclose(fits.t(limma_test(fits)[0]), expected["statistic"], rtol=1e-8)
+    assert_allclose(p_values(limma_test(fits)), expected["p_value"], rtol=1e-8)
+
+
+def test_the_correlation_within_patients_is_recovered():
+    random, patients = np.random.default_rng(0), np.r_[0:14, 6:20]
+    values = random.normal(size=(2000, 20))[:, patients] + random.normal(size=(2000, 28))
+    study = join_labels(pd.DataFrame(values), pd.Series([0] * 14 + [1] * 14), pd.Series(patients))
+    assert build_design(study.study).correlation == pytest.approx(0.5, abs=0.04)
+
+
+def test_any_term_of_a_design_can_be_tested():
+    study, age = join_labels(VALUES.dropna(), LABELS).study, SAMPLES[["age"]].to_numpy(float)
+    slope = {"terms": age, "nuisance": np.ones_like(age), "contrasts": np.ones((1, 1))}
+    fits = fit_genes(study, replace(one_way_design(study), **slope))
+    lines = [stats.linregress(age[:, 0], gene) for gene in study.values.T]
+    assert_allclose(fits.difference, [line.slope for line in lines], atol=1e-12)
+    assert_allclose(fits.t(fits.f(fits.variance)), [line.slope / line.stderr for line in lines])
 
 
 @pytest.mark.parametrize("method", ["t", "pooled-t"])
@@ -72,7 +95,7 @@ def test_missing_values_are_left_out_gene_by_gene(seed):
     random = np.random.default_rng(seed)
     design = np.hstack([np.eye(4)[random.integers(4, size=12)], random.normal(size=(12, 2))])
     values = np.where(random.random((12, 40)) < 0.3, np.nan, random.normal(size=(12, 40)))
-    residuals, freedom = LeastSquares.of(design).fit(values)
+    residuals, freedom = least_squares(linalg.orth(design), values)
     for gene, present in enumerate(~np.isnan(values.T)):
         rest = np.eye(present.sum()) - design[present] @ np.linalg.pinv(design[present])
         assert_allclose(residuals[present, gene], rest @ values[present, gene], atol=1e-7)

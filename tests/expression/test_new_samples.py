@@ -7,7 +7,7 @@ from sklearn.metrics import roc_auc_score
 
 from ppi.core.errors import InputError
 from ppi.expression.classifiers.table import CLASSIFIERS
-from ppi.expression.classify import Assessment, classify_matrix
+from ppi.expression.classify import classify_matrix
 from ppi.expression.holdout import call_and_score
 from ppi.expression.trained import TrainedClassifier
 from ppi.expression.training import Recipe
@@ -80,7 +80,7 @@ def test_probabilities_are_as_sure_as_new_calls_are_right(name):
         matrix.iloc[:, :400],
         labels,
         Recipe(genes=20, classifier=name),
-        Assessment(options={"folds": 3}),
+        estimate_options={"folds": 3},
     )
     table, summary = call_and_score(
         trained.classifier, matrix.iloc[:, 400:], labels, call_unlike=True
@@ -106,7 +106,7 @@ def test_repeats_do_not_narrow_the_errors_interval():
     thrice = pd.concat([(matrix + copy / 100).add_suffix(f"-{copy}") for copy in range(3)], axis=1)
     patients = thrice.columns.to_series().str.partition("-")[0]
     once, repeated = (
-        classify_matrix(values, names, Recipe(genes=6), Assessment("loo"), groups).summary
+        classify_matrix(values, names, Recipe(genes=6), estimate="loo", groups=groups).summary
         for values, names, groups in (
             (matrix, labels, None),
             (thrice, patients.map(labels), patients),

@@ -14,8 +14,9 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.svm import SVC
 
 from ppi.core.errors import InputError
+from ppi.core.runtime import Runtime
 from ppi.expression.options import Preparation
-from ppi.expression.selection.elimination import EntropyOptions, entropy_step, flattening_point
+from ppi.expression.selection.elimination import EntropyOptions, flattening_point, step_size
 from ppi.expression.selection.select import select_genes
 from ppi.expression.selection.table import SELECTORS
 from tests.expression.data import first_genes, from_r, simulate
@@ -56,6 +57,14 @@ class TestEverySelector:
         table = ranked(matrix, labels, selector.name, 1000)
         assert sorted(table.index) == sorted(first_genes(15))
         assert np.isfinite(table.select_dtypes("number")).all(axis=None)
+
+    @pytest.mark.parametrize("classes", [2, 3])
+    def test_progress_never_goes_back_or_past_its_end(self, selector, classes):
+        steps = []
+        matrix, labels = simulate(genes=70, classes=classes)
+        select_genes(matrix, labels, selector.name, 6, runtime=Runtime(report=steps.append))
+        shares = [step.done / step.total for step in steps if step.total]
+        assert shares == sorted(shares) and all(0 <= share <= 1 for share in shares)
 
     def test_is_repeatable_and_joins_labels_by_id(self, selector):
         matrix, labels = simulate(genes=40)
@@ -139,8 +148,7 @@ def projected_t(matrix, labels, genes):
     return stats.ttest_ind(axis @ second, axis @ first).statistic
 
 
-def test_pair_and_forward_searches_match_brute_force(monkeypatch):
-    monkeypatch.setattr("ppi.expression.selection.projection._ROWS_AT_ONCE", 5)
+def test_pair_and_forward_searches_match_brute_force():
     matrix, labels = simulate(genes=12, samples=21, shift=1)
     pairs = {
         frozenset(p): projected_t(matrix, labels, p)
@@ -160,6 +168,26 @@ def test_pair_and_forward_searches_match_brute_force(monkeypatch):
         tried = {g: projected_t(matrix, labels, [*chosen, g]) for g in singles.drop(chosen)}
         assert (gene, score) == (max(tried, key=tried.get), pytest.approx(tried[gene]))
         chosen.append(gene)
+
+
+def test_all_pairs_are_the_best_of_a_table_of_every_pair():
+    matrix, labels = simulate(genes=151, samples=20, shift=1)
+    first, second = by_class(matrix, labels)
+    gaps = second.mean(1) - first.mean(1)
+    covariance = (np.cov(first) + np.cov(second)) / 2
+    axis = gaps / np.diag(covariance)
+    noise = covariance * np.outer(axis, axis) / 5
+    t = np.add.outer(axis * gaps, axis * gaps) / np.sqrt(
+        np.add.outer(np.diag(noise), np.diag(noise)) + 2 * noise
+    )
+    np.fill_diagonal(t, 0)
+    table = ranked(matrix, labels, "all-pairs", 151)
+    for _, found in table.iloc[:150].groupby("pair"):
+        best = list(np.unravel_index(t.argmax(), t.shape))
+        assert set(found.index) == set(matrix.index[best])
+        assert_allclose(found["score"], t.max())
+        t[best] = t[:, best] = 0
+    assert table["score"].iloc[-1] == pytest.approx(projected_t(matrix, labels, table.index[-1:]))
 
 
 def test_a_pair_that_only_works_together_is_found():
@@ -184,11 +212,11 @@ def test_svm_rfe_ranks_as_scikit_learn_does():
 
 def test_e_rfe_steps():
     options = EntropyOptions()
-    assert entropy_step(np.linspace(0, 1, 400), options) == 20
+    assert step_size(np.linspace(0, 1, 400), options) == 20
     skewed = np.concatenate([np.linspace(0.001, 0.01, 390), np.ones(10)])
-    assert 1 <= entropy_step(skewed, options) <= 195
-    assert entropy_step(np.concatenate([np.full(390, 0.001), np.ones(10)]), options) == 195
-    assert entropy_step(np.zeros(400), options) == 1
+    assert 1 <= step_size(skewed, options) <= 195
+    assert step_size(np.concatenate([np.full(390, 0.001), np.ones(10)]), options) == 195
+    assert step_size(np.zeros(400), options) == 1
 
 
 def test_e_rfe_stops_where_the_error_curve_flattens():

@@ -8,7 +8,7 @@ from ppi.core.errors import InputError, LimitError
 from ppi.core.options import Options, option
 from ppi.expression.arrays import ratio
 from ppi.expression.classifiers.rules import LinearRule
-from ppi.expression.moments import ClassMoments
+from ppi.expression.linear_model import one_way
 from ppi.expression.study import Study
 
 # Fisher's discriminant forms and solves a covariance matrix of the features.
@@ -27,17 +27,26 @@ class FisherOptions(Options):
 
 def diagonal_terms(study: Study) -> tuple[np.ndarray, np.ndarray]:
     """Classes by genes: a gene adds weight × value + offset to a class's log-likelihood."""
-    moments = ClassMoments.of(study)
-    weights = ratio(moments.means, moments.pooled_variance)
-    return weights, -0.5 * weights * moments.means
+    means = study.class_means()[1]
+    weights = ratio(means, one_way(study).variance)
+    return weights, -0.5 * weights * means
 
 
 def diagonal_discriminant(study: Study, options: Options) -> LinearRule:
+    """The diagonal linear discriminant.
+
+    Class k scores ln nₖ − Σ (x − μₖ)² / 2σ² over the genes, each with its pooled variance.
+    Source: Dudoit et al. 2002.
+    """
     weights, offsets = diagonal_terms(study)
     return LinearRule(weights, offsets.sum(axis=1) + np.log(study.class_sizes))
 
 
 def fisher_discriminant(study: Study, options: FisherOptions) -> LinearRule:
+    """Fisher's linear discriminant, with a shrunken covariance.
+
+    Class k scores ln nₖ − (x − μₖ)ᵀΣ⁻¹(x − μₖ) / 2, where `shrinkage` pulls Σ to a diagonal.
+    """
     from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
     if study.gene_count > _MOST_FEATURES:

@@ -1,4 +1,4 @@
-"""Classifiers that go by likeness: to other samples, to class means, or to one class's mean."""
+"""Nearest neighbours, the nearest centroid, and correlation with one class's centroid."""
 
 from dataclasses import dataclass
 
@@ -8,7 +8,6 @@ from ppi.core.errors import unknown_name
 from ppi.core.options import Options, option
 from ppi.expression.arrays import unit_rows
 from ppi.expression.classifiers.rules import LinearRule, NeighbourRule
-from ppi.expression.moments import ClassMoments
 from ppi.expression.study import Study
 
 
@@ -29,17 +28,22 @@ class PrognosisOptions(Options):
 
 
 def nearest_neighbours(study: Study, options: NeighbourOptions) -> NeighbourRule:
-    membership = np.eye(study.class_count)[study.classes]
-    return NeighbourRule(study.values, membership, options.neighbours)
+    """A vote of the nearest training samples, by Euclidean distance."""
+    return NeighbourRule(study.values, np.eye(study.class_count)[study.classes], options.neighbours)
 
 
 def nearest_centroid(study: Study, options: Options) -> LinearRule:
-    centroids = unit_rows(ClassMoments.of(study).means)
+    """The class whose mean is best correlated with the sample."""
+    centroids = unit_rows(study.class_means()[1])
     return LinearRule(centroids, np.zeros(study.class_count), correlate=True)
 
 
 def prognosis(study: Study, options: PrognosisOptions) -> LinearRule:
-    """Good if the correlation with the good-outcome mean is over a cut set in training."""
+    """Good outcome if the correlation with that class's mean is over a cut.
+
+    The cut gives the fewest errors in training, or the `sensitivity` that was asked for.
+    Source: van 't Veer et al. 2002.
+    """
     names = [str(name) for name in study.class_names]
     if options.good is not None and options.good not in names:
         raise unknown_name("class", options.good, names)

@@ -1,12 +1,12 @@
 """Trained classifiers, as plain numbers. Each scores every class, and the highest is its call."""
 
-import itertools
+import math
 from typing import Literal, TypeAlias
 
 import msgspec
 import numpy as np
 
-from ppi.expression.arrays import squared_distances, unit_rows
+from ppi.expression.arrays import unit_rows
 
 Kernel = Literal["linear", "polynomial", "rbf", "sigmoid"]
 
@@ -17,10 +17,6 @@ class LinearRule(msgspec.Struct, frozen=True, tag=True):
     weights: np.ndarray
     intercepts: np.ndarray
     correlate: bool = False
-
-    @property
-    def class_count(self) -> int:
-        return len(self.weights)
 
     def scores(self, features: np.ndarray) -> np.ndarray:
         rows = unit_rows(features) if self.correlate else features
@@ -37,12 +33,10 @@ class NeighbourRule(msgspec.Struct, frozen=True, tag=True):
     membership: np.ndarray
     neighbours: int
 
-    @property
-    def class_count(self) -> int:
-        return int(self.membership.shape[1])
-
     def scores(self, features: np.ndarray) -> np.ndarray:
-        distances = squared_distances(features, self.samples)
+        from sklearn.metrics import euclidean_distances
+
+        distances = euclidean_distances(features, self.samples)
         nearest = self.membership[np.argsort(distances, kind="stable")[:, : self.neighbours]]
         tie_breaks = 0.5 ** np.arange(1, nearest.shape[1] + 1)
         return (1 + tie_breaks) @ nearest
@@ -59,21 +53,14 @@ class KernelRule(msgspec.Struct, frozen=True, tag=True):
     degree: int
     cost: float
 
-    @property
-    def class_count(self) -> int:
-        return int(np.sqrt(2 * len(self.coefficients))) + 1
-
     def scores(self, features: np.ndarray) -> np.ndarray:
         similarities = kernel_matrix(features, self.samples, self.kernel, self.gamma, self.degree)
         margins = similarities @ self.coefficients.T + self.intercepts
-        if self.class_count == 2:
+        if len(self.coefficients) == 1:
             return np.hstack([margins, -margins])
-        votes = np.zeros((self.class_count, len(features)))
-        pairs = itertools.combinations(range(self.class_count), 2)
-        for (first, second), wins in zip(pairs, margins.T > 0, strict=True):
-            votes[first] += wins
-            votes[second] += ~wins
-        return votes.T
+        classes = np.eye(math.isqrt(2 * len(self.coefficients)) + 1)
+        first, second = np.triu_indices(len(classes), 1)
+        return (margins > 0) @ classes[first] + (margins <= 0) @ classes[second]
 
 
 Rule: TypeAlias = LinearRule | NeighbourRule | KernelRule
@@ -82,9 +69,9 @@ Rule: TypeAlias = LinearRule | NeighbourRule | KernelRule
 def kernel_matrix(
     left: np.ndarray, right: np.ndarray, kernel: Kernel, gamma: float, degree: int
 ) -> np.ndarray:
-    if kernel == "rbf":
-        return np.exp(-gamma * squared_distances(left, right))
-    products = gamma * (left @ right.T)
-    if kernel == "polynomial":
-        return (products + 1) ** degree
-    return np.tanh(products) if kernel == "sigmoid" else products
+    """Unlike scikit-learn's own, the linear kernel is scaled by γ too."""
+    from sklearn.metrics import pairwise_kernels
+
+    settings = {"gamma": gamma, "degree": degree, "coef0": int(kernel == "polynomial")}
+    matrix = pairwise_kernels(left, right, kernel, filter_params=True, **settings)
+    return gamma * matrix if kernel == "linear" else matrix

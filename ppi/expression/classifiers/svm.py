@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from ppi.core.options import Options, option
-from ppi.expression.arrays import median_gamma, squared_distances
+from ppi.expression.arrays import median_gamma
 from ppi.expression.classifiers.rules import Kernel, KernelRule, kernel_matrix
-from ppi.expression.resampling import Split, inner_folds
+from ppi.expression.resampling import inner_folds
 from ppi.expression.study import Study
 
 # Small samples tie often, and the first of equals wins, so the usual values lead.
@@ -29,7 +29,26 @@ class SvmOptions(Options):
 
 
 def support_vector_machine(study: Study, options: SvmOptions) -> KernelRule:
-    gamma, cost = _tuned(study, options)
+    """A support vector machine, tuned by inner cross-validation.
+
+    It is scikit-learn's, with one SVM for every two classes. `gamma` is tuned about one over the
+    median squared distance, so that one grid suits any number of genes.
+    """
+    gammas, linear = [options.gamma or 1.0], options.kernel == "linear"
+    if options.gamma is None and not (linear and options.cost):
+        natural = median_gamma(study.values)
+        gammas = [natural * factor for factor in _GAMMA_FACTORS[: 1 if linear else None]]
+    grid = list(itertools.product(gammas, [options.cost] if options.cost else _COSTS))
+    errors = np.zeros(len(grid))
+    for done, (gamma, cost) in enumerate(grid if len(grid) > 1 else []):
+        study.step(done, len(grid))
+        gram = kernel_matrix(study.values, study.values, options.kernel, gamma, options.degree)
+        for train, test in inner_folds(study):
+            machine = _fit(gram[np.ix_(train, train)], study.classes[train], cost)
+            errors[done] += np.sum(
+                machine.predict(gram[np.ix_(test, train)]) != study.classes[test]
+            )
+    gamma, cost = grid[errors.argmin()]
     gram = kernel_matrix(study.values, study.values, options.kernel, gamma, options.degree)
     machine = _fit(gram, study.classes, cost)
     # scikit-learn negates libsvm's signs for two classes, and for two classes only.
@@ -40,39 +59,9 @@ def support_vector_machine(study: Study, options: SvmOptions) -> KernelRule:
         + machine.dual_coef_[first] * (support_classes == second)
         for first, second in itertools.combinations(range(study.class_count), 2)
     ]
-    return KernelRule(
-        study.values[machine.support_],
-        sign * np.array(coefficients),
-        sign * machine.intercept_,
-        options.kernel,
-        gamma,
-        options.degree,
-        cost,
-    )
-
-
-def _tuned(study: Study, options: SvmOptions) -> tuple[float, float]:
-    """Kernels are scaled by the median distance, so that one grid suits any number of genes."""
-    gammas = [options.gamma or 1.0]
-    if options.gamma is None and not (options.kernel == "linear" and options.cost):
-        natural = median_gamma(squared_distances(study.values, study.values))
-        factors = _GAMMA_FACTORS[: 1 if options.kernel == "linear" else None]
-        gammas = [natural * factor for factor in factors]
-    costs = (options.cost,) if options.cost else _COSTS
-    folds = inner_folds(study) if len(gammas) * len(costs) > 1 else []
-    errors = {}
-    for gamma in gammas:
-        gram = kernel_matrix(study.values, study.values, options.kernel, gamma, options.degree)
-        for cost in costs:
-            study.checkpoint()
-            errors[gamma, cost] = sum(_errors(gram, study.classes, split, cost) for split in folds)
-    return min(errors, key=errors.__getitem__)
-
-
-def _errors(gram: np.ndarray, classes: np.ndarray, split: Split, cost: float) -> int:
-    machine = _fit(gram[np.ix_(split.train, split.train)], classes[split.train], cost)
-    called = machine.predict(gram[np.ix_(split.test, split.train)])
-    return int(np.count_nonzero(called != classes[split.test]))
+    samples, intercepts = study.values[machine.support_], sign * machine.intercept_
+    kernel = options.kernel, gamma, options.degree
+    return KernelRule(samples, sign * np.array(coefficients), intercepts, *kernel, cost)
 
 
 def _fit(gram: np.ndarray, classes: np.ndarray, cost: float) -> Any:

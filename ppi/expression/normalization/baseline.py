@@ -7,6 +7,7 @@ import numpy as np
 from ppi.core.errors import InputError
 from ppi.core.options import Options, option
 from ppi.core.runtime import Runtime
+from ppi.expression.arrays import mid_ranks, trimmed_means
 from ppi.expression.normalization.smoothing import lowess
 from ppi.expression.scale import apparent_scale
 
@@ -22,8 +23,12 @@ class ScalingOptions(Options):
 
 
 def scaling(values: np.ndarray, options: ScalingOptions, runtime: Runtime) -> None:
-    """Intensities are multiplied, and logarithms are shifted, which is the same thing."""
-    means = np.array([_trimmed_mean(array, options.trim) for array in values])
+    """Give every array the same trimmed mean.
+
+    Intensities are multiplied by `target` over their mean, and logarithms are shifted to it.
+    Source: Bolstad et al. 2003.
+    """
+    means = trimmed_means(values, options.trim)
     target = np.nanmedian(means) if options.target is None else options.target
     runtime.step("normalising")
     if apparent_scale(values) == "logarithms":
@@ -32,12 +37,6 @@ def scaling(values: np.ndarray, options: ScalingOptions, runtime: Runtime) -> No
         raise InputError("Scaling needs trimmed means above 0. Set a floor, or use quantile.")
     else:
         values *= (target / means)[:, None]
-
-
-def _trimmed_mean(array: np.ndarray, trim: float) -> float:
-    ordered = np.sort(array[~np.isnan(array)])
-    cut = int(trim * len(ordered))
-    return float(ordered[cut : len(ordered) - cut].mean()) if ordered.size else np.nan
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,12 @@ class InvariantSetOptions(Options):
 
 
 def invariant_set(values: np.ndarray, options: InvariantSetOptions, runtime: Runtime) -> None:
-    """The baseline is the array whose median is in the middle."""
+    """Bend each array to a baseline array through genes that keep their rank.
+
+    The curve is a lowess through the genes within `rank_tolerance`. The baseline is the array
+    whose median is in the middle.
+    Source: Bolstad et al. 2003.
+    """
     arrays = [array for array in values if not np.isnan(array).all()]
     by_median = np.argsort([np.nanmedian(array) for array in arrays], kind="stable")
     baseline = arrays.pop(by_median[(len(arrays) - 1) // 2])
@@ -69,15 +73,10 @@ def _invariant_genes(array: np.ndarray, baseline: np.ndarray, tolerance: float) 
     genes = np.flatnonzero(~np.isnan(array - baseline))
     width = 10 * tolerance
     while width >= tolerance:
-        moves = np.abs(_ranks(array[genes]) - _ranks(baseline[genes]))
+        moves = np.abs(mid_ranks(array[genes]) - mid_ranks(baseline[genes]))
         steady = genes[moves <= width * len(genes)]
         if len(steady) < _FEWEST_INVARIANT:
             break
         genes = steady
         width = max(width * _NARROWING, tolerance) if width > tolerance else 0
     return genes
-
-
-def _ranks(values: np.ndarray) -> np.ndarray:
-    _, inverse, counts = np.unique(values, return_inverse=True, return_counts=True)
-    return (np.cumsum(counts) - counts / 2)[inverse]

@@ -1,8 +1,4 @@
-"""Åstrand's contrast normalisation, as in affy's `maffy.normalize`.
-
-Loess is linear and the contrasts are orthonormal, so fitting them and rotating back is the same
-as fitting each array's difference from the mean. No rotation is made.
-"""
+"""Åstrand's contrast normalisation, as in affy's `maffy.normalize`."""
 
 from dataclasses import dataclass
 
@@ -11,20 +7,12 @@ import numpy as np
 from ppi.core.errors import InputError
 from ppi.core.options import Options, option
 from ppi.core.runtime import Runtime
-from ppi.expression.arrays import blocks
-from ppi.expression.normalization.smoothing import (
-    ROBUST_PASSES,
-    bisquare_weights,
-    local_parabolas,
-    tricube_weights,
-)
+from ppi.expression.normalization import smoothing
 
 # The curve is fitted to at most this many genes, evenly spaced in rank, as affy takes a subset.
 _CURVE_GENES = 5000
-_MOST_ANCHORS = 500
+_KNOTS = 500
 _FEWEST_GENES = 10
-# R's loess halves the points until a cell holds this share of a neighbourhood.
-_CELL = 0.2
 
 
 @dataclass(frozen=True)
@@ -33,60 +21,32 @@ class ContrastOptions(Options):
 
 
 def contrast(values: np.ndarray, options: ContrastOptions, runtime: Runtime) -> None:
+    """Loess of orthonormal contrasts between the arrays on their mean.
+
+    Loess is linear, so that is the same as fitting each array's difference from the mean, with one
+    robustness weight a gene. A second loess, of the mean on that curve, then maps the array.
+    Source: Bolstad et al. 2003.
+    """
     means = values.mean(axis=0)
     complete = np.argsort(means)[: np.count_nonzero(~np.isnan(means))]
     if len(np.unique(means[complete])) * options.span < _FEWEST_GENES:
         raise InputError(
             "Too few genes have a value in every array for the contrast method. Use loess."
         )
-    genes = complete[_evenly_spaced(len(complete), _CURVE_GENES)]
-    mean = means[genes]
-    curves = mean + _robust_trends(mean, values[:, genes] - mean, options.span)
-    for done, (array, curve) in enumerate(zip(values, curves, strict=True)):
-        runtime.step("normalising", done, len(values))
-        array[:] = _mapped(array, curve, mean, options.span)
-
-
-def _evenly_spaced(length: int, most: int) -> np.ndarray:
-    return np.linspace(0, length - 1, min(length, most)).round().astype(int)
-
-
-def _robust_trends(mean: np.ndarray, differences: np.ndarray, span: float) -> np.ndarray:
-    """A gene has one robustness weight, from the length of its residual over all arrays."""
-    anchors = np.unique(mean[_evenly_spaced(len(mean), _MOST_ANCHORS)])
-    closeness = tricube_weights(mean, anchors, span)
-    robustness = np.ones(len(mean))
-    for _ in range(ROBUST_PASSES):
-        levels = np.hstack([
-            differences @ local_parabolas(mean, anchors[block], closeness[block] * robustness)[0].T
-            for block in blocks(len(anchors), 8 * len(mean))
-        ])  # fmt: skip
-        trends = np.array([np.interp(mean, anchors, level) for level in levels])
-        weights = bisquare_weights(np.linalg.norm(differences - trends, axis=0))
-        if weights is None:
+    places = np.linspace(0, len(complete) - 1, min(len(complete), _CURVE_GENES))
+    genes = complete[places.round().astype(int)]
+    mean, arrays, robustness = means[genes], values.T[genes], np.ones(len(genes))
+    knots = np.unique(np.quantile(mean, np.linspace(0, 1, _KNOTS), method="lower"))
+    for _ in range(smoothing.ROBUST_PASSES):
+        curves = smoothing.loess(mean, arrays, robustness, options.span, knots)(mean)
+        if (weights := smoothing.bisquare_weights(np.linalg.norm(arrays - curves, axis=1))) is None:
             break
         robustness = weights
-    return trends
-
-
-def _mapped(array: np.ndarray, curve: np.ndarray, target: np.ndarray, span: float) -> np.ndarray:
-    """The array through a loess of `target` on `curve`, which its extremes stretch to cover it."""
-    from scipy.interpolate import CubicHermiteSpline
-
-    extremes = [np.nanmin(array), np.nanmax(array)]
-    x = np.concatenate([curve, extremes])
-    order = np.argsort(x)
-    x, y, counted = x[order], np.concatenate([target, extremes])[order], order < len(curve)
-    margin = 0.005 * (x[-1] - x[0])
-    cuts = _median_cuts(x, int(len(x) * span * _CELL))
-    knots = np.unique([x[0] - margin, *cuts, x[-1] + margin])
-    level, slope = local_parabolas(x, knots, tricube_weights(x, knots, span) * counted)
-    return np.asarray(CubicHermiteSpline(knots, level @ y, slope @ y)(array))
-
-
-def _median_cuts(ordered: np.ndarray, cell_size: int) -> list[float]:
-    if len(ordered) <= max(cell_size, 1):
-        return []
-    half = (len(ordered) + 1) // 2
-    below, above = (_median_cuts(part, cell_size) for part in (ordered[:half], ordered[half:]))
-    return [*below, (ordered[half - 1] + ordered[half]) / 2, *above]
+    for done, (array, curve) in enumerate(zip(values, curves.T, strict=True)):
+        runtime.step("normalising", done, len(values))
+        # The array's extremes have no weight, and only stretch the map to cover it.
+        ends = [np.nanmin(array), np.nanmax(array)]
+        order = np.argsort(np.append(curve, ends))
+        x, y = np.append(curve, ends)[order], np.append(mean, ends)[order]
+        knots = smoothing.tree_knots(x, options.span)
+        array[:] = smoothing.loess(x, y, order < len(curve), options.span, knots)(array)

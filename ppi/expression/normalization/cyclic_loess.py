@@ -23,17 +23,18 @@ class LoessOptions(Options):
 
 
 def loess_to_mean(values: np.ndarray, options: LoessOptions, runtime: Runtime) -> None:
-    """Each array against the mean of all."""
+    """Fast cyclic loess: remove each array's trend against the mean array.
+
+    In each of the `cycles`, an array x becomes x − lowess(x − mean on mean).
+    Source: Bolstad et al. 2003.
+    """
     total = options.cycles * len(values)
     for cycle in range(options.cycles):
         _, mean, _ = column_moments(values)
-        detrended = thread_map(partial(_detrend, mean, options.span), values)
-        for done, _ in enumerate(detrended, cycle * len(values)):
-            runtime.step("normalising", done, total)
-
-
-def _detrend(mean: np.ndarray, span: float, array: np.ndarray) -> None:
-    array -= _trend(mean, array - mean, span)
+        values -= mean
+        for index, trend in enumerate(thread_map(partial(_trend, mean, span=options.span), values)):
+            runtime.step("normalising", cycle * len(values) + index, total)
+            values[index] += mean - trend
 
 
 def _trend(level: np.ndarray, difference: np.ndarray, span: float) -> np.ndarray:
@@ -46,7 +47,11 @@ def _trend(level: np.ndarray, difference: np.ndarray, span: float) -> np.ndarray
 
 
 def loess_by_pairs(values: np.ndarray, options: LoessOptions, runtime: Runtime) -> None:
-    """Each array against every other, moving both half way."""
+    """Cyclic loess: remove the trend between every two arrays.
+
+    In each of the `cycles`, both arrays of every pair move by half the lowess of their MA plot.
+    Source: Bolstad et al. 2003.
+    """
     total = options.cycles * len(values) * (len(values) - 1) // 2
     if total * values.shape[1] > _MOST_PAIRED_VALUES:
         raise LimitError(f"Loess by pairs would need {total:,} fits. Use the method loess.")

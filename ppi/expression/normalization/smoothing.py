@@ -1,8 +1,12 @@
 """Robust local regression, with the results of R's `lowess` and `loess`."""
 
+from typing import Any
+
 import numpy as np
 
 ROBUST_PASSES = 4
+# R's loess halves the points until a cell holds this share of a neighbourhood.
+_CELL = 0.2
 
 
 def lowess(x: np.ndarray, y: np.ndarray, span: float) -> np.ndarray:
@@ -36,14 +40,6 @@ def _radii(ordered: np.ndarray, anchors: np.ndarray, span: float) -> np.ndarray:
     return np.maximum(anchors - ordered[first], ordered[first + size - 1] - anchors)
 
 
-def tricube_weights(ordered: np.ndarray, anchors: np.ndarray, span: float) -> np.ndarray:
-    """Anchors by points."""
-    radii = np.maximum(_radii(ordered, anchors, span), 1e-12)
-    distances = np.minimum(np.abs(ordered - anchors[:, None]) / radii[:, None], 1)
-    closeness = 1 - distances * distances * distances
-    return closeness * closeness * closeness
-
-
 def bisquare_weights(sizes: np.ndarray) -> np.ndarray | None:
     """From the sizes of residuals; None if most are 0, which leaves no scale to judge by."""
     middle = len(sizes) // 2
@@ -59,20 +55,29 @@ def bisquare_weights(sizes: np.ndarray) -> np.ndarray | None:
     return weights
 
 
-def local_parabolas(
-    ordered: np.ndarray, anchors: np.ndarray, weights: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Two operators, anchors by points, that give a response's local level and local slope."""
-    offsets = ordered - anchors[:, None]
-    powers = [weights]
-    for _ in range(2):
-        powers.append(powers[-1] * offsets)
-    moments = [power.sum(axis=1) for power in powers]
-    moments += [np.einsum("ij,ij->i", powers[2], offsets)]
-    moments += [np.einsum("ij,ij,ij->i", powers[2], offsets, offsets)]
-    normal = np.stack([np.stack(moments[row : row + 3], axis=-1) for row in range(3)], axis=1)
-    inverse = np.linalg.pinv(normal, hermitian=True)
-    level, slope = (
-        sum(inverse[:, row, term, None] * powers[term] for term in range(3)) for row in range(2)
-    )
-    return np.asarray(level), np.asarray(slope)
+def loess(x: np.ndarray, y: np.ndarray, weights: np.ndarray, span: float, knots: np.ndarray) -> Any:
+    """Local parabolas at `knots`, joined by cubics. `y` has a row for each of the sorted `x`."""
+    from scipy.interpolate import CubicHermiteSpline
+
+    fits = []
+    for knot, radius in zip(knots, _radii(x, knots, span), strict=True):
+        distances = np.minimum(np.abs(x - knot) / max(radius, 1e-12), 1)
+        powers = np.array([np.ones(len(x)), x - knot, (x - knot) ** 2])
+        weighted = powers * (weights * (1 - distances**3) ** 3)
+        fits.append(np.linalg.lstsq(weighted @ powers.T, weighted @ y)[0])
+    level, slope, _ = np.swapaxes(fits, 0, 1)
+    return CubicHermiteSpline(knots, level, slope)
+
+
+def tree_knots(x: np.ndarray, span: float) -> np.ndarray:
+    """Where R's loess fits by default: at the cuts of a k-d tree of the sorted `x`."""
+    margin = 0.005 * (x[-1] - x[0])
+    return np.unique([x[0] - margin, *_median_cuts(x, int(len(x) * span * _CELL)), x[-1] + margin])
+
+
+def _median_cuts(ordered: np.ndarray, cell_size: int) -> list[float]:
+    if len(ordered) <= max(cell_size, 1):
+        return []
+    half = (len(ordered) + 1) // 2
+    below, above = (_median_cuts(part, cell_size) for part in (ordered[:half], ordered[half:]))
+    return [*below, (ordered[half - 1] + ordered[half]) / 2, *above]

@@ -1,20 +1,20 @@
 """From a labelled matrix to the prepared study that a selector or a set test is given."""
 
 import re
-from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ppi.core.errors import InputError
-from ppi.expression.contrast import contrast_sides, contrast_weights
-from ppi.expression.design import Design
-from ppi.expression.linear_model import GeneFits
+from ppi.expression.contrast import contrast_weights
+from ppi.expression.design import build_design
+from ppi.expression.linear_model import fit_genes
 from ppi.expression.options import Preparation
-from ppi.expression.preparation import prepare
-from ppi.expression.selection.t_tests import SignificanceOptions, significance
+from ppi.expression.preparation import Levelling, prepare
+from ppi.expression.selection.t_tests import p_values, pooled_test
 from ppi.expression.study import NamedStudy, Study, some
 from ppi.expression.transforms import scale_genes
 
@@ -31,99 +31,76 @@ _MEASURE_NAME = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Comparison:
-    """`genes` are those of the study, which passed the filter."""
+def prepare_comparison(
+    named: NamedStudy,
+    preparation: Preparation,
+    covariates: pd.DataFrame | None = None,
+    contrast: str | None = None,
+    levelling: Levelling = "all",
+) -> NamedStudy:
+    """The study with its covariates and contrast, and the kept genes' prepared values."""
+    study, names = named.study, named.study.class_names.tolist()
+    terms = {
+        str(name): _covariate_terms(str(name), cells.reindex(named.samples))
+        for name, cells in ({} if covariates is None else covariates).items()
+    }
+    if terms:
+        study = replace(study, covariates=np.hstack([columns for columns, _ in terms.values()]))
+    weights = None if contrast is None else contrast_weights(contrast, names)
+    smallest_class, unchanged = study.class_sizes.min(), partial(_unchanged, study)
+    prepared = prepare(study.values, preparation, smallest_class, levelling, unchanged)
+    summary = named.summary | prepared.summary(study.values, named.genes)
+    values, counts = scale_genes(prepared.values, preparation), prepared.value_transform.counts
+    study = replace(study, values=values, counts=counts, contrast=weights)
+    if sides := contrast_sides(study):
+        summary["signs"] = " minus ".join(sides) if set(sides) <= set(names) else contrast
+    summary["covariates"] = {name: reading for name, (_, reading) in terms.items()}
+    return NamedStudy(study, named.genes[prepared.kept], named.samples, summary)
 
-    study: Study
-    genes: pd.Index
-    samples: pd.Index
-    summary: dict[str, Any]
 
-    @classmethod
-    def of(
-        cls,
-        named: NamedStudy,
-        preparation: Preparation,
-        covariates: pd.DataFrame | None = None,
-        contrast: str | None = None,
-        level_logarithms: bool = True,
-    ) -> "Comparison":
-        study = named.study
-        names = study.class_names.tolist()
-        terms = {
-            str(name): _covariate_terms(str(name), cells.reindex(named.samples))
-            for name, cells in ({} if covariates is None else covariates).items()
-        }
-        study = replace(
-            study,
-            covariates=np.hstack([columns for columns, _ in terms.values()]) if terms else None,
-            contrast=None if contrast is None else contrast_weights(contrast, names),
+def contrast_sides(study: Study) -> list[str]:
+    """The classes that a positive difference finds higher, and lower; none for an F test."""
+    if (weights := study.weights) is None:
+        return []
+    return [" + ".join(study.class_names[sign * weights > 0]) for sign in (1, -1)]
+
+
+def design_summary(comparison: NamedStudy) -> dict[str, Any]:
+    """The summary with the design in it. A design that leaves nothing to test is refused."""
+    summary, design = comparison.summary, build_design(comparison.study)
+    covariates, notes = summary["covariates"], list(summary["notes"])
+    rows, rank = design.full.shape
+    if design.tested_df < len(design.contrasts):
+        raise InputError(
+            f"The classes cannot be told from the covariates ({', '.join(covariates)}), which "
+            "divide the samples in the same way. If those name patients, give them as `groups`."
         )
-        prepared = prepare(
-            study.values,
-            preparation,
-            study.smallest_class,
-            "all" if level_logarithms else "raw",
-            partial(_unchanged, study),
+    if rows == rank:
+        raise InputError(
+            "No replicate is left to measure the noise by: a class needs two patients or more, "
+            "and each covariate needs one more. If samples of one group are independent, give "
+            "`groups='none'`."
         )
-        values = scale_genes(prepared.values, preparation)
-        study = replace(study, values=values, counts=prepared.value_transform.counts)
-        summary = named.summary | prepared.summary(named.study.values, named.genes)
-        comparison = cls(study, named.genes[prepared.kept], named.samples, summary)
-        if sides := comparison.sides:
-            simple = all(side in names for side in sides)
-            summary["signs"] = "{} minus {}".format(*sides) if simple else contrast
-        summary["covariates"] = {name: reading for name, (_, reading) in terms.items()}
-        return comparison
-
-    @cached_property
-    def sides(self) -> tuple[str, str] | None:
-        """The classes that are higher where a difference is positive, and where it is negative."""
-        weights = self.study.weights
-        return None if weights is None else contrast_sides(weights, self.study.class_names.tolist())
-
-    def tested_summary(self) -> dict[str, Any]:
-        """The summary with the design in it. A design that leaves nothing to test is refused."""
-        study, covariates = self.study, self.summary["covariates"]
-        design = Design.of(study)
-        if design.tested_df < (study.class_count - 1 if design.tested is None else 1):
-            raise InputError(
-                f"The classes cannot be told from the covariates ({', '.join(covariates)}), which "
-                "divide the samples in the same way. If those name patients, give them as `groups`."
-            )
-        if not design.residual_df:
-            raise InputError(
-                "No replicate is left to measure the noise by: a class needs two patients or more, "
-                "and each covariate needs one more. If samples of one group are independent, give "
-                "`groups='none'`."
-            )
-        rows, notes = len(design.strata), []
-        if design.averaging is not None:
-            notes.append(
-                f"Repeated samples of one patient and class were averaged, so the test has "
-                f"{rows:,} values a gene, not {len(study.values):,}."
-            )
-        if design.pairing == "fixed":
-            notes.append("The classes were compared within each patient.")
-        elif design.pairing == "random":
-            notes.append(
-                "Only some patients have several classes, so the test combines differences within "
-                f"and between patients, whose samples correlate by {design.correlation:.2f}."
-            )
-        notes += [f"The test adjusts for {name}, {how}." for name, how in covariates.items()]
-        facts = {
-            "rows": rows,
-            "residual_df": design.residual_df,
-            "pairing": design.pairing,
-            "correlation": design.correlation,
-        }
-        return self.summary | {"design": facts, "notes": [*self.summary["notes"], *notes]}
+    if design.row_of is not None:
+        notes.append(
+            f"Repeated samples of one patient and class were averaged, so the test has "
+            f"{rows:,} values a gene, not {len(design.row_of):,}."
+        )
+    if design.pairing == "fixed":
+        notes.append("The classes were compared within each patient.")
+    elif design.pairing == "random":
+        notes.append(
+            "Only some patients have several classes, so the test combines differences within "
+            f"and between patients, whose samples correlate by {design.correlation:.2f}."
+        )
+    notes += [f"The test adjusts for {name}, {how}." for name, how in covariates.items()]
+    facts = {"rows": rows, "residual_df": rows - rank}
+    pairs = {"pairing": design.pairing, "correlation": design.correlation}
+    return summary | {"design": facts | pairs, "notes": notes}
 
 
 def _unchanged(study: Study, values: np.ndarray) -> np.ndarray:
-    fits = GeneFits.of(replace(study, values=values, contrast=None))
-    return significance(fits, SignificanceOptions())["p_value"] > _UNCHANGED_P
+    return p_values(pooled_test(fit_genes(replace(study, values=values)))) > _UNCHANGED_P
 
 
 def _covariate_terms(name: str, cells: pd.Series) -> tuple[np.ndarray, str]:
@@ -136,7 +113,7 @@ def _covariate_terms(name: str, cells: pd.Series) -> tuple[np.ndarray, str]:
     numbers = pd.to_numeric(cells.astype(str).str.replace(",", "."), errors="coerce")
     is_number = np.isfinite(numbers)
     codes, kinds = pd.factorize(cells)
-    if is_number.all() and len(kinds) > 2 and not _numbers_batches(name):
+    if is_number.all() and len(kinds) > 2 and not _names_categories(name):
         standardized = (numbers - numbers.mean()) / (numbers.std() or 1)
         return standardized.to_numpy()[:, None], "as a number"
     if not is_number.all() and numbers.nunique() > max(2, len(kinds) / 2):
@@ -146,6 +123,6 @@ def _covariate_terms(name: str, cells: pd.Series) -> tuple[np.ndarray, str]:
     return np.eye(len(kinds))[codes], f"as {len(kinds):,} categories"
 
 
-def _numbers_batches(name: str) -> bool:
+def _names_categories(name: str) -> bool:
     words = " ".join(re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)).lower()
     return bool(_BATCH_NAME.search(words) and not _MEASURE_NAME.search(words))

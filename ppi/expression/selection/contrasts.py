@@ -1,15 +1,16 @@
 """Every gene's signed statistic and residuals, which a test of gene sets starts from."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.linalg import null_space
 
 from ppi.core.blas import one_blas_thread
-from ppi.expression.linear_model import GeneFits
+from ppi.expression.design import build_design, least_squares
+from ppi.expression.linear_model import fit_genes
 from ppi.expression.options import Preparation
-from ppi.expression.selection.comparison import Comparison
+from ppi.expression.selection.comparison import design_summary, prepare_comparison
 from ppi.expression.selection.t_tests import limma_test
 from ppi.expression.study import join_labels
 
@@ -21,7 +22,6 @@ class GeneContrast:
     name: str
     t: np.ndarray
     df: np.ndarray
-    difference: np.ndarray
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,6 @@ class GeneContrasts:
     genes: pd.Index
     contrasts: list[GeneContrast]
     residuals: np.ndarray
-    summary: dict[str, Any]
 
 
 @one_blas_thread()
@@ -46,20 +45,17 @@ def contrast_genes(
 ) -> GeneContrasts:
     """Of more than two classes and no `contrast`, each is set against the mean of the others."""
     named = join_labels(matrix, labels, groups)
-    named.require_replicates()
-    comparison = Comparison.of(named, preparation or Preparation(), covariates, contrast)
-    study, summary = comparison.study, comparison.tested_summary()
-    if study.weights is not None:
-        weights = {summary["signs"]: study.weights}
-    else:
-        count = study.class_count
-        names = (f"{name} minus the rest" for name in study.class_names)
-        weights = dict(zip(names, (count * np.eye(count) - 1) / (count - 1), strict=True))
+    comparison = prepare_comparison(named, preparation or Preparation(), covariates, contrast)
+    study, summary, count = comparison.study, design_summary(comparison), named.study.class_count
+    design = build_design(study)
+    names, weights = [summary.get("signs", "")], design.contrasts
+    if design.tested is None:
+        names = [f"{name} minus the rest" for name in study.class_names]
+        weights = (count * np.eye(count) - 1) / (count - 1)
     contrasts = []
-    for name, each in weights.items():
-        fits = GeneFits.of(replace(study, contrast=each))
-        f, df = limma_test(study, fits)
-        contrasts.append(GeneContrast(name, fits.signed(f), df, fits.difference))
-    model = fits.design.full
-    residuals = model.effects(model.fit(fits.design.rows(study.values)).values)
-    return GeneContrasts(comparison.genes, contrasts, residuals, summary)
+    for name, each in zip(names, weights, strict=True):
+        fits = fit_genes(study, replace(design, contrasts=each[None]))
+        f, _, df = limma_test(fits)
+        contrasts.append(GeneContrast(name, fits.t(f), df))
+    residuals = least_squares(design.full, design.rows(study.values))[0]
+    return GeneContrasts(comparison.genes, contrasts, null_space(design.full.T).T @ residuals)

@@ -1,16 +1,15 @@
 """Recursive feature elimination with a linear SVM: Guyon's SVM-RFE and Furlanello's E-RFE."""
 
 import math
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
-from functools import partial
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from ppi.core.options import Options, option
 from ppi.expression.arrays import mean_and_spread, ratio, standardized
 from ppi.expression.resampling import inner_folds
-from ppi.expression.selection.ranking import GeneRanking
 from ppi.expression.study import Study
 
 # By default genes go one at a time once what is left of the matrix is this small.
@@ -48,86 +47,83 @@ class EntropyOptions(EliminationOptions):
     )
 
 
-class _ShrinkingSvm:
-    """Linear SVMs, one for each class against the rest, on standardised genes that dwindle.
+def svm_rfe(study: Study, count: int, options: RfeOptions) -> pd.DataFrame:
+    """Fit a linear SVM, drop the genes of least weight, and repeat.
 
-    The Gram matrix loses each dropped gene's term, and each solve starts from the last.
+    The share `drop` goes in each round, down to `single_below` genes. Several classes each get an
+    SVM against the rest, and their squared weights are summed.
+    Score: w² in the round that dropped the gene.
+    Source: Guyon et al. 2002.
     """
-
-    def __init__(self, study: Study, options: EliminationOptions) -> None:
-        from ppi.expression.selection.smo import solve_dual
-
-        self._solve, self._tolerance = solve_dual, options.tolerance
-        self._rows = standardized(study.values, order="F").T
-        self._gram = self._rows.T @ self._rows
-        self._signs = np.array([np.where(study.classes == c, 1.0, -1.0) for c in study.contrasted])
-        self._lower = np.minimum(self._signs * options.penalty, 0)
-        self._upper = np.maximum(self._signs * options.penalty, 0)
-        self._coefficients = np.zeros_like(self._signs)
-        self.genes = np.arange(study.gene_count)
-
-    def fit(self) -> tuple[np.ndarray, list[float]]:
-        """Weights, machines by remaining genes, and intercepts."""
-        residuals = self._signs - self._coefficients @ self._gram
-        machines = zip(self._lower, self._upper, self._coefficients, residuals, strict=True)
-        intercepts = [self._solve(self._gram, *machine, self._tolerance) for machine in machines]
-        return self._coefficients @ self._rows.T, intercepts
-
-    def drop(self, positions: np.ndarray) -> None:
-        """The last rows move into the gaps, so that the rest need no copying."""
-        dropped = self._rows[positions]
-        self._gram -= dropped.T @ dropped
-        left = len(self.genes)
-        for position in sorted(positions.tolist(), reverse=True):
-            left -= 1
-            self._rows[position], self.genes[position] = self._rows[left], self.genes[left]
-        self._rows, self.genes = self._rows[:left], self.genes[:left]
+    return _ranking(study, options)
 
 
-@dataclass(frozen=True)
-class _Round:
-    """One fit. `genes` is valid only until the next round."""
+def entropy_rfe(study: Study, count: int, options: EntropyOptions) -> pd.DataFrame:
+    """SVM-RFE in steps set by the weights' entropy; finds the number of genes.
 
-    genes: np.ndarray
-    weights: np.ndarray
-    intercepts: list[float]
-    dropped: np.ndarray
-    dropped_scores: np.ndarray
+    That number is where an exponential, fitted to the inner folds' error, is `flat`.
+    Score: w² in the round that dropped the gene.
+    Source: Furlanello et al. 2003.
+    """
+    sizes = np.arange(1, study.gene_count + 1)[: max(options.single_below or 0, 100)]
+    splits, errors = inner_folds(study), np.zeros(len(sizes))
+    for done, split in enumerate(splits):
+        train = study.as_part(done, len(splits) + 1).of_samples(split.train)
+        means, spreads = mean_and_spread(train.values)
+        held_out = np.nan_to_num((study.values[split.test] - means) / spreads)
+        counts, wrong = [], []
+        for genes, weights, intercepts, _ in _rounds(train, options):
+            margins = held_out[:, genes] @ weights.T + intercepts
+            called = margins.argmax(axis=1) if train.class_count > 2 else 1 * (margins[:, 0] > 0)
+            counts.append(len(genes))
+            wrong.append(np.count_nonzero(train.class_names[called] != study.labels[split.test]))
+        errors += np.interp(sizes, counts[::-1], wrong[::-1]) / len(study.values)
+    size = flattening_point(sizes, errors, options.flat)
+    ranking = _ranking(study.as_part(len(splits), len(splits) + 1), options)
+    return ranking.assign(passes=np.arange(len(ranking)) < size)
 
 
-def _rounds(
-    study: Study, options: RfeOptions | EntropyOptions, how_many: Callable[[np.ndarray], int]
-) -> Iterator[_Round]:
+def _ranking(study: Study, options: RfeOptions | EntropyOptions) -> pd.DataFrame:
+    dropped = [(genes[at], weights[:, at]) for genes, weights, _, at in _rounds(study, options)]
+    genes, weights = map(np.hstack, zip(*dropped, strict=True))
+    return pd.DataFrame({"score": (weights**2).sum(axis=0)}, genes)[::-1]
+
+
+def _rounds(study: Study, options: RfeOptions | EntropyOptions) -> Iterator[tuple[np.ndarray, ...]]:
+    """Each round's genes, its SVMs' weights and intercepts, and the places of the genes to drop.
+
+    The Gram matrix loses each dropped gene's term and each solve starts from the last, which makes
+    the command many times as fast as with scikit-learn's RFE.
+    """
+    from ppi.expression.selection.smo import solve_dual
+
     single_below = options.single_below or max(1, _SINGLE_STEP_CELLS // len(study.values))
-    svm = _ShrinkingSvm(study, options)
-    while left := len(svm.genes):
-        study.checkpoint()
-        weights, intercepts = svm.fit()
-        scores = np.einsum("ij,ij->j", weights, weights)
-        count = min(how_many(scores), left - single_below) if left > single_below else 1
+    rows, genes = standardized(study.values, order="F").T, np.arange(study.gene_count)
+    signs = np.array([2.0 * two.classes - 1 for two in study.one_against_rest()])
+    lower, upper = np.minimum(signs * options.penalty, 0), np.maximum(signs * options.penalty, 0)
+    gram, coefficients, left = rows.T @ rows, np.zeros_like(signs), study.gene_count
+    while left:
+        study.step(study.gene_count - left, study.gene_count)
+        machines = zip(lower, upper, coefficients, signs - coefficients @ gram, strict=True)
+        intercepts = np.array([solve_dual(gram, *each, options.tolerance) for each in machines])
+        weights = coefficients @ rows[:left].T
+        scores, count = np.einsum("ij,ij->j", weights, weights), 1
+        if left > single_below:
+            count = min(step_size(scores, options), left - single_below)
         weakest = np.argsort(scores)[:count] if count > 1 else scores.argmin(keepdims=True)
-        yield _Round(svm.genes, weights, intercepts, svm.genes[weakest], scores[weakest])
-        svm.drop(weakest)
+        yield genes[:left], weights, intercepts, weakest
+        dropped = rows[weakest]
+        gram -= dropped.T @ dropped
+        # The last rows move into the gaps, so that the rest need no copying.
+        for place in sorted(weakest.tolist(), reverse=True):
+            left -= 1
+            rows[place], genes[place] = rows[left], genes[left]
 
 
-def _last_dropped_first(rounds: Iterator[_Round]) -> GeneRanking:
-    genes, scores = zip(*((each.dropped, each.dropped_scores) for each in rounds), strict=True)
-    return GeneRanking(np.concatenate(genes)[::-1], np.concatenate(scores)[::-1])
-
-
-def svm_rfe(study: Study, count: int, options: RfeOptions) -> GeneRanking:
-    rounds = _rounds(study, options, lambda scores: int(options.drop * len(scores)))
-    return _last_dropped_first(rounds)
-
-
-def entropy_rfe(study: Study, count: int, options: EntropyOptions) -> GeneRanking:
-    how_many = partial(entropy_step, options=options)
-    ranking = _last_dropped_first(_rounds(study, options, how_many))
-    return replace(ranking, size=_optimal_size(study, options, how_many))
-
-
-def entropy_step(squared_weights: np.ndarray, options: EntropyOptions) -> int:
-    """How many of the weakest genes E-RFE drops."""
+def step_size(squared_weights: np.ndarray, options: RfeOptions | EntropyOptions) -> int:
+    """How many of the weakest genes an early round drops."""
+    if isinstance(options, RfeOptions):
+        return int(options.drop * len(squared_weights))
     bins = math.isqrt(len(squared_weights))
     scaled = ratio(squared_weights - squared_weights.min(), np.ptp(squared_weights))
     counts = np.bincount(np.minimum(scaled * bins, bins - 1).astype(int))
@@ -142,27 +138,6 @@ def entropy_step(squared_weights: np.ndarray, options: EntropyOptions) -> int:
         cut /= 2
     # Ties can take the count from too many straight to none.
     return int(under or most)
-
-
-def _optimal_size(
-    study: Study, options: EntropyOptions, how_many: Callable[[np.ndarray], int]
-) -> int:
-    """Where an exponential, fitted to the inner folds' error against gene count, flattens."""
-    sizes = np.arange(1, study.gene_count + 1)
-    sizes = sizes[: max(options.single_below or 0, 100)]
-    errors = np.zeros(len(sizes))
-    for split in inner_folds(study):
-        train = study.of_samples(split.train)
-        means, spreads = mean_and_spread(train.values)
-        held_out = np.nan_to_num((study.values[split.test] - means) / spreads)
-        counts, wrong = [], []
-        for each in _rounds(train, options, how_many):
-            margins = held_out[:, each.genes] @ each.weights.T + each.intercepts
-            called = margins.argmax(axis=1) if train.class_count > 2 else 1 * (margins[:, 0] > 0)
-            counts.append(len(each.genes))
-            wrong.append(np.count_nonzero(train.class_names[called] != study.labels[split.test]))
-        errors += np.interp(sizes, counts[::-1], wrong[::-1]) / len(study.values)
-    return flattening_point(sizes, errors, options.flat)
 
 
 def flattening_point(sizes: np.ndarray, errors: np.ndarray, flat: float) -> int:

@@ -1,70 +1,52 @@
-"""What a selector returns."""
+"""What a selector returns: a table with a row a gene, best first, indexed by the gene's column.
 
+It has `score` and any columns of the method's own. A method that sizes its own list marks the
+leading genes in a column `passes`.
+"""
+
+import functools
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ppi.expression.study import Study
 
 DEFAULT_GENES = 50
+# A selector ranks either all genes or as many as it is asked for.
+Rank = Callable[[Study, int, Any], pd.DataFrame]
 
 
-@dataclass(frozen=True)
-class GeneRanking:
-    """Column indices of genes, best first, with `scores` and further `columns` in that order.
-
-    `size` is how many of them a method that sizes its own list would keep.
-    """
-
-    genes: np.ndarray
-    scores: np.ndarray
-    columns: Mapping[str, np.ndarray] = field(default_factory=dict)
-    size: int | None = None
-
-    @classmethod
-    def by_score(
-        cls, scores: np.ndarray, columns: Mapping[str, np.ndarray] | None = None
-    ) -> "GeneRanking":
-        """From a score for each gene, highest first."""
-        return cls.in_order(np.argsort(-scores, kind="stable"), scores, columns)
-
-    @classmethod
-    def in_order(
-        cls,
-        order: np.ndarray,
-        scores: np.ndarray,
-        columns: Mapping[str, np.ndarray] | None = None,
-        size: int | None = None,
-    ) -> "GeneRanking":
-        ordered = {name: column[order] for name, column in (columns or {}).items()}
-        return cls(order, scores[order], ordered, size)
-
-    @property
-    def size_for_classifier(self) -> int:
-        """A classifier needs a gene, so it gets the best one even if none passed the tests."""
-        return DEFAULT_GENES if self.size is None else max(self.size, 1)
-
-    def take(self, rows: np.ndarray | slice) -> "GeneRanking":
-        columns = {name: column[rows] for name, column in self.columns.items()}
-        return GeneRanking(self.genes[rows], self.scores[rows], columns, self.size)
+def ranked(columns: Mapping[str, Any], *keys: np.ndarray) -> pd.DataFrame:
+    """From columns in the genes' order. The highest `keys` lead, or else the highest score."""
+    return pd.DataFrame(columns).iloc[np.lexsort(-np.array(keys or [columns["score"]])[::-1])]
 
 
-# A selector ranks at least as many genes as it is asked for, if the study has them.
-Rank = Callable[[Study, int, Any], GeneRanking]
+def own_size(ranking: pd.DataFrame) -> int | None:
+    return int(ranking["passes"].sum()) if "passes" in ranking else None
 
 
-def each_against_rest(rank: Rank) -> Rank:
+def named_ranking(ranking: pd.DataFrame, genes: pd.Index) -> pd.DataFrame:
+    """As users get it, with each gene's id and rank."""
+    leading = pd.DataFrame({"gene": genes[ranking.index], "rank": np.arange(len(ranking)) + 1})
+    return leading.join(ranking.reset_index(drop=True).drop(columns="passes", errors="ignore"))
+
+
+def one_against_rest(rank: Rank) -> Rank:
     """Extend a two-class selector: rank for each class against the rest, and take turns."""
 
-    def rank_in_turns(study: Study, count: int, options: Any) -> GeneRanking:
+    @functools.wraps(rank)
+    def rank_in_turns(study: Study, count: int, options: Any) -> pd.DataFrame:
         if study.class_count == 2:
             return rank(study, count, options)
-        parts = [rank(study.against_rest(index), count, options) for index in study.contrasted]
-        genes = np.column_stack([part.genes for part in parts]).ravel()
-        scores = np.column_stack([part.scores for part in parts]).ravel()
-        merged = GeneRanking(genes, scores, {"class": np.resize(study.class_names, len(genes))})
-        return merged.take(np.sort(np.unique(genes, return_index=True)[1]))
+        parts = [
+            rank(two.as_part(index, study.class_count), count, options)[["score"]].assign(
+                **{"class": study.class_names[index]}, turn=np.arange(count)
+            )
+            for index, two in enumerate(study.one_against_rest())
+        ]
+        merged = pd.concat(parts).sort_values("turn", kind="stable").drop(columns="turn")
+        return merged[~merged.index.duplicated()].head(count)
 
     return rank_in_turns

@@ -1,17 +1,16 @@
 """Three-stage sampling: a t filter, cross-validated random subsets, and a χ² test of each gene."""
 
-from dataclasses import dataclass
-from statistics import NormalDist
+from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
+from scipy.special import chdtri
 
 from ppi.core.options import Options, option
 from ppi.expression.arrays import blocks, ratio, standardized
 from ppi.expression.classifiers.discriminants import diagonal_terms
-from ppi.expression.moments import ClassMoments
 from ppi.expression.resampling import inner_folds
-from ppi.expression.selection.ranking import GeneRanking
-from ppi.expression.selection.t_tests import f_p_values, testable, welch_f
+from ppi.expression.selection.t_tests import SignificanceOptions, welch_t
 from ppi.expression.study import Study
 
 _KEPT_SHARE = 0.25
@@ -33,33 +32,32 @@ class SamplingOptions(Options):
     )
 
 
-def sampling(study: Study, count: int, options: SamplingOptions) -> GeneRanking:
-    moments = ClassMoments.of(study)
-    f, df = welch_f(moments)
-    tested_f, df = testable(moments, f, df)
-    changed = np.count_nonzero(f_p_values(tested_f, moments.between_df, df) < options.alpha)
-    wanted = max(min(changed, options.candidates), 3 * options.subset_size)
-    by_f = np.argsort(-f, kind="stable")
-    candidates = by_f[:wanted]
+def sampling(study: Study, count: int, options: SamplingOptions) -> pd.DataFrame:
+    """Genes that are frequent in the random subsets that classify well.
+
+    `subsets` of the `candidates` that pass Welch's test are drawn in proportion to |t|, and kept or
+    rejected by the inner cross-validation of the diagonal discriminant.
+    Score: χ², negative for a gene that is rarer in the good subsets.
+    Source: Leu, Lee and Tsai.
+    """
+    tests = welch_t(Study.of(study.values, study.classes), count, SignificanceOptions())
+    changed = int((tests["p_value"] < options.alpha).sum())
+    candidates = tests.head(max(min(changed, options.candidates), 3 * options.subset_size))
     # With more than two classes there is no up or down, and all are drawn as one group.
-    up = (moments.difference[candidates] > 0) | (study.class_count > 2)
-    members = _draw(np.sqrt(f[candidates]), up, options, np.random.default_rng(study.seed))
-    values = standardized(study.values[:, candidates])
-    kept = _good_subsets(study.with_values(values), members, options)
-    scores = np.zeros(study.gene_count)
-    scores[candidates] = _signed_chi_squared(members, kept)
-    picked = scores > NormalDist().inv_cdf(options.alpha / 2) ** 2
-    order = np.concatenate([candidates[np.argsort(-scores[candidates])], by_f[wanted:]])
-    return GeneRanking.in_order(order, scores, size=int(picked.sum()))
+    t = np.array(candidates["t"] if "t" in tests else np.sqrt(candidates["score"]))
+    members = _draw(t, options, np.random.default_rng(study.seed))
+    values = standardized(study.values[:, candidates.index])
+    kept = _good_subsets(replace(study, values=values), members, options)
+    scores = pd.Series(_signed_chi_squared(members, kept), candidates.index)
+    scores = pd.concat([scores.sort_values(ascending=False), 0 * tests["score"].iloc[len(t) :]])
+    return pd.DataFrame({"score": scores, "passes": scores > chdtri(1, options.alpha)})
 
 
-def _draw(
-    chances: np.ndarray, up: np.ndarray, options: SamplingOptions, random: np.random.Generator
-) -> np.ndarray:
+def _draw(t: np.ndarray, options: SamplingOptions, random: np.random.Generator) -> np.ndarray:
     """Subsets by genes. The largest Gumbel keys are a weighted draw without replacement."""
-    keys = np.log(chances + 1e-12) + random.gumbel(size=(options.subsets, len(chances)))
+    keys = np.log(np.abs(t) + 1e-12) + random.gumbel(size=(options.subsets, len(t)))
     members = np.zeros(keys.shape, dtype=bool)
-    sides = [np.flatnonzero(side) for side in (up, ~up) if side.any()]
+    sides = [np.flatnonzero(side) for side in (t > 0, t <= 0) if side.any()]
     for side in sides:
         size = max(1, min(options.subset_size // len(sides), len(side) // 2))
         drawn = side[np.argpartition(-keys[:, side], size - 1, axis=1)[:, :size]]
@@ -70,8 +68,8 @@ def _draw(
 def _good_subsets(study: Study, members: np.ndarray, options: SamplingOptions) -> np.ndarray:
     """A diagonal discriminant sums a term a gene, so one product cross-validates every subset."""
     right, margin = np.zeros((2, len(members)))
-    for split in inner_folds(study):
-        study.checkpoint()
+    for done, split in enumerate(splits := inner_folds(study)):
+        study.step(done, len(splits))
         train = study.of_samples(split.train)
         weights, offsets = diagonal_terms(train)
         truth = (study.labels[split.test, None] == train.class_names)[:, :, None]

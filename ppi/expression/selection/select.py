@@ -11,12 +11,12 @@ import pandas as pd
 from ppi.core.account import Account
 from ppi.core.errors import InputError
 from ppi.core.runtime import Runtime
-from ppi.expression.moments import ClassMoments
 from ppi.expression.options import Preparation
-from ppi.expression.selection.comparison import Comparison
-from ppi.expression.selection.ranking import DEFAULT_GENES, GeneRanking
+from ppi.expression.preparation import Levelling
+from ppi.expression.selection.comparison import contrast_sides, design_summary, prepare_comparison
+from ppi.expression.selection.ranking import named_ranking, own_size
 from ppi.expression.selection.table import DEFAULT_SELECTOR, SELECTORS
-from ppi.expression.study import join_labels
+from ppi.expression.study import NamedStudy, Study, join_labels
 
 USUAL_Q = 0.05
 
@@ -32,7 +32,7 @@ class Selection:
     measured: pd.Index
     summary: dict[str, Any]
     ranked: pd.DataFrame
-    comparison: Comparison
+    comparison: NamedStudy
 
 
 def select_genes(
@@ -50,7 +50,7 @@ def select_genes(
     contrast: str | None = None,
     fold_change: float | None = None,
 ) -> Selection:
-    """The best `genes` genes; with None, as many as the method's `extent` says.
+    """The best `genes` genes; with None, all that the method ranks or passes.
 
     `covariates` has a row for each sample. Genes under `fold_change` are not listed.
     """
@@ -59,23 +59,19 @@ def select_genes(
     if not selector.takes_design and (contrast or (covariates is not None and covariates.size)):
         tests = ", ".join(row.name for row in SELECTORS if row.takes_design)
         raise InputError(f"`covariate` and `contrast` need one of the tests: {tests}.")
-    named = join_labels(matrix, labels, groups, seed)
-    if selector.needs_replicates:
-        named.require_replicates()
-    checkpoint = partial((runtime or Runtime()).step, "selecting genes")
-    checkpoint()
-    preparation = preparation or Preparation()
-    comparison = Comparison.of(named, preparation, covariates, contrast, not selector.as_in_r)
-    about = comparison.tested_summary() if selector.takes_design else comparison.summary
-    study = replace(comparison.study, checkpoint=checkpoint)
-    ranking = selector.rank(study, genes, chosen)
-    size = genes or {"all": None, "top": DEFAULT_GENES, "own": ranking.size}[selector.extent]
-    if size == 0:
+    runtime, preparation = runtime or Runtime(), preparation or Preparation()
+    runtime.step("preparing the values")
+    named = join_labels(matrix, labels, groups, seed, selector.needs_replicates)
+    levelling: Levelling = "raw" if selector.as_in_r else "all"
+    comparison = prepare_comparison(named, preparation, covariates, contrast, levelling)
+    about = design_summary(comparison) if selector.takes_design else comparison.summary
+    study = replace(comparison.study, step=partial(runtime.step, "selecting genes"))
+    ranking = selector.rank(study, genes, options or {})
+    if (size := genes or own_size(ranking)) == 0:
         raise InputError(
             f"No gene passes the tests of {method}. Ask for a number of genes to see the nearest."
         )
-    ranked = ranking_table(ranking, comparison.genes)
-    changes = _add_changes(ranked, ranking, comparison)
+    ranked = named_ranking(_with_changes(ranking, study), comparison.genes)
     listed = ranked if genes else ranked.iloc[:size]
     summary = {"method": method, "options": chosen.as_dict(), "score": selector.score, **about}
     if fold_change is not None:
@@ -83,11 +79,12 @@ def select_genes(
             raise InputError("Standardised values have no folds: leave out `fold_change`.")
         if about["values"]["scale"] != "logarithms" and not about["values"]["log"]:
             raise InputError("`fold_change` needs logarithms, so give `log='yes'`.")
-        small = changes[: len(listed)] < np.log2(fold_change)
-        account = Account(taken=int((~small).sum()))
-        account.leave_out(
-            f"changes less than {fold_change:g}-fold", small.sum(), listed["gene"][small]
+        small = listed["spread" if "spread" in listed else "difference"].abs() < np.log2(
+            fold_change
         )
+        account = Account(taken=int((~small).sum()))
+        reason = f"changes less than {fold_change:g}-fold"
+        account.leave_out(reason, small.sum(), listed["gene"][small])
         listed, summary["fold_change"] = listed[~small], account.as_dict() | {"cut": fold_change}
     table = listed.iloc[:size].reset_index(drop=True)
     table["rank"] = np.arange(1, len(table) + 1)
@@ -106,23 +103,14 @@ def describe_selection(summary: Mapping[str, Any]) -> list[str]:
     return said
 
 
-def _add_changes(table: pd.DataFrame, ranking: GeneRanking, comparison: Comparison) -> np.ndarray:
-    """Say in which class each gene is higher, and return the size of its change in log2."""
-    study, sides = comparison.study, comparison.sides
-    if "difference" not in table:
-        moments = ClassMoments.of(study)
-        if sides is None:
-            means = np.ma.masked_where(moments.counts == 0, moments.means)[:, ranking.genes]
-            table["higher_in"] = study.class_names[means.argmax(axis=0)]
-            table["spread"] = (means.max(axis=0) - means.min(axis=0)).filled(0)
-            return table["spread"].to_numpy()
-        table["difference"] = moments.difference[ranking.genes]
-    difference = table["difference"].to_numpy()
-    table["higher_in"] = np.select([difference > 0, difference < 0], sides or (), "")
-    return np.abs(difference)
-
-
-def ranking_table(ranking: GeneRanking, genes: pd.Index) -> pd.DataFrame:
-    ranks = np.arange(1, len(ranking.genes) + 1)
-    leading = {"gene": genes[ranking.genes], "rank": ranks, "score": ranking.scores}
-    return pd.DataFrame({**leading, **ranking.columns})
+def _with_changes(ranking: pd.DataFrame, study: Study) -> pd.DataFrame:
+    """With each gene's highest class, and the `difference` or `spread` of the classes' means."""
+    if "difference" not in ranking:
+        counts, means = study.class_means()
+        table = pd.DataFrame(np.where(counts > 0, means, np.nan).T, columns=study.class_names)
+        if study.weights is None:
+            spread = table.max(axis=1) - table.min(axis=1)
+            return ranking.assign(higher_in=table.idxmax(axis=1), spread=spread)
+        ranking = ranking.assign(difference=(table @ study.weights).fillna(0))
+    signs = [ranking["difference"] > 0, ranking["difference"] < 0]
+    return ranking.assign(higher_in=np.select(signs, contrast_sides(study), ""))

@@ -1,19 +1,23 @@
 """Welch's, the pooled and the moderated t test, under any design. For more classes each is an F."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+import pandas as pd
+from scipy import linalg, special
 
 from ppi.core.multiple_testing import Correction, adjust
 from ppi.core.options import Options, option
 from ppi.expression.arrays import blocks, ratio
-from ppi.expression.design import Design
-from ppi.expression.least_squares import LeastSquares
-from ppi.expression.linear_model import GeneFits
-from ppi.expression.moments import ClassMoments
+from ppi.expression.design import Design, least_squares
+from ppi.expression.linear_model import GeneFits, fit_genes
 from ppi.expression.selection.moderation import moderated
-from ppi.expression.selection.ranking import GeneRanking
+from ppi.expression.selection.ranking import ranked
 from ppi.expression.study import Study
+
+# Three rows over genes: F, and the degrees of freedom of its numerator and of its denominator.
+FTest = np.ndarray
 
 _FEWEST_FOR_WELCH = 6
 
@@ -23,52 +27,86 @@ class SignificanceOptions(Options):
     correction: Correction = option("bh", "How p values become q values.")
 
 
-def welch_t(study: Study, count: int, options: SignificanceOptions) -> GeneRanking:
-    fits = GeneFits.of(study)
+def pooled_t(study: Study, count: int, options: SignificanceOptions) -> pd.DataFrame:
+    """Student's t test, with one variance for all classes.
+
+    Score: |t|, or F for more than two classes.
+    """
+    fits = fit_genes(study)
+    columns = tested_columns(fits, pooled_test(fits), options)
+    return ranked(columns, columns["score"], fits.between)
+
+
+def limma_t(study: Study, count: int, options: SignificanceOptions) -> pd.DataFrame:
+    """limma's t test, with variances shrunk to a prior fitted to all genes.
+
+    For counts the prior follows the genes' means, as in limma-trend.
+    Score: |t|, or F for more than two classes.
+    Source: Smyth 2004.
+    """
+    fits = fit_genes(study)
+    columns = tested_columns(fits, limma_test(fits), options)
+    return ranked(columns, columns["score"], fits.between)
+
+
+def welch_t(study: Study, count: int, options: SignificanceOptions) -> pd.DataFrame:
+    """Welch's t test.
+
+    t = (μ₂ − μ₁) / √(σ₁²/n₁ + σ₂²/n₂). A tiny class whose values happen to agree would get a huge
+    weight, so its gene gets the pooled test, unless there is just one other class of like size.
+    Score: |t|, or Welch's F for more than two classes.
+    Source: Welch 1947, 1951.
+    """
+    fits = fit_genes(study)
     design = fits.design
     if design.pairing != "none" or study.covariates is not None or study.contrast is not None:
-        f, between_df, df = unequal_variance_test(fits, fits.variances, fits.freedom)
-        return _ranking(fits, f, df, options, between_df)
-    moments = ClassMoments.of(Study.of(design.rows(study.values), design.strata))
-    f, df = welch_f(moments)
-    ranking = _ranking(fits, *testable(moments, f, df), options)
-    if design.tested is not None:
-        return ranking
-    return GeneRanking.by_score(f, ranking.take(np.argsort(ranking.genes)).columns)
+        columns = tested_columns(fits, welch_test(fits, fits.variances, fits.freedom), options)
+        return ranked(columns, columns["score"], fits.between)
+    counts, means = Study.of(design.rows(study.values), design.strata).class_means()
+    welch = _welch_anova(fits, counts, means)
+    smallest = counts.min(axis=0, where=counts > 0, initial=np.inf)
+    like_pair = (fits.between_df == 1) & (counts.max(axis=0) <= 2 * smallest)
+    pooled = (smallest < _FEWEST_FOR_WELCH) & ~like_pair
+    columns = tested_columns(fits, np.where(pooled, pooled_test(fits), welch), options)
+    if design.tested is None:
+        columns["score"] = welch[0]
+    return ranked(columns, columns["score"], fits.between)
 
 
-def pooled_t(study: Study, count: int, options: SignificanceOptions) -> GeneRanking:
-    fits = GeneFits.of(study)
-    return _ranking(fits, fits.f_statistic(fits.variance), fits.df, options)
+def _welch_anova(fits: GeneFits, counts: np.ndarray, means: np.ndarray) -> FTest:
+    """Welch's F, which for two classes is t squared."""
+    weights = ratio(counts, fits.variances)
+    shares = ratio(weights, weights.sum(axis=0))
+    centre = (shares * means).sum(axis=0)
+    between = ratio((weights * (means - centre) ** 2).sum(axis=0), fits.between_df)
+    unevenness = ratio((1 - shares) ** 2, np.where(counts == 1, fits.df, counts - 1)).sum(axis=0)
+    classes = fits.between_df + 1
+    f = between / (1 + ratio(2 * (classes - 2) * unevenness, classes**2 - 1))
+    df = ratio(classes**2 - 1, 3 * unevenness)
+    return np.array([np.where(fits.between > 0, f, 0), fits.between_df, df])
 
 
-def moderated_t(study: Study, count: int, options: SignificanceOptions) -> GeneRanking:
-    fits = GeneFits.of(study)
-    return _ranking(fits, *limma_test(study, fits), options)
+def pooled_test(fits: GeneFits) -> FTest:
+    return np.array([fits.f(fits.variance), fits.between_df, fits.df])
 
 
-def limma_test(study: Study, fits: GeneFits) -> tuple[np.ndarray, np.ndarray]:
-    """The moderated F and its denominator's degrees of freedom. Counts get a variance trend."""
-    means = fits.means if study.counts else None
-    variance, df = moderated(fits.variance, fits.df, means, fits.df > 0)
-    return fits.f_statistic(variance), df
+def limma_test(fits: GeneFits) -> FTest:
+    variance, df = moderated(fits.variance, fits.df, fits.trend, fits.df > 0)
+    return np.array([fits.f(variance), fits.between_df, df])
 
 
-def unequal_variance_test(
-    fits: GeneFits, variances: np.ndarray, df: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """F and its two degrees of freedom, from each stratum's variance and the freedom of that.
+def welch_test(fits: GeneFits, variances: np.ndarray, df: np.ndarray) -> FTest:
+    """From each stratum's variance and its degrees of freedom, under any design.
 
     For one contrast it is Welch's t squared. For more it is Brown and Forsythe's F, with fewer
     degrees of freedom in the numerator where the variances differ.
     """
-    parts = fits.shares * variances
+    parts, between_df = fits.shares * variances, fits.between_df
     expected = parts.sum(axis=0)
     within_df = ratio(expected**2, ratio(parts**2, np.where(df > 0, df, fits.df)).sum(axis=0))
-    between_df = fits.between_df
     if fits.design.tested is None:
         between_df = np.minimum(_numerator_df(fits.design, variances), between_df)
-    return ratio(fits.between, expected), between_df, within_df
+    return np.array([ratio(fits.between, expected), between_df, within_df])
 
 
 def _numerator_df(design: Design, variances: np.ndarray) -> np.ndarray:
@@ -76,7 +114,7 @@ def _numerator_df(design: Design, variances: np.ndarray) -> np.ndarray:
 
     That sum is one of χ²₁ terms weighted by the eigenvalues λ of a matrix; the scale is Σλ³ / Σλ².
     """
-    tested = LeastSquares.of(design.null.fit(design.full.basis).values).basis
+    tested = linalg.orth(least_squares(design.null, design.full)[0], 1e-9)
     rows = (tested[design.strata == stratum] for stratum in range(len(variances)))
     parts = np.array([each.T @ each for each in rows])
     df = np.empty(variances.shape[1])
@@ -88,65 +126,17 @@ def _numerator_df(design: Design, variances: np.ndarray) -> np.ndarray:
     return df
 
 
-def welch_f(moments: ClassMoments) -> tuple[np.ndarray, np.ndarray]:
-    """Welch's F and its denominator's degrees of freedom. For two classes it is t squared."""
-    weights = ratio(moments.counts, moments.variances)
-    shares = ratio(weights, weights.sum(axis=0))
-    centre = (shares * moments.means).sum(axis=0)
-    between = ratio((weights * (moments.means - centre) ** 2).sum(axis=0), moments.between_df)
-    class_df = np.where(moments.counts == 1, moments.within_df, moments.counts - 1)
-    unevenness = ratio((1 - shares) ** 2, class_df).sum(axis=0)
-    classes = moments.between_df + 1
-    f = between / (1 + ratio(2 * (classes - 2) * unevenness, classes**2 - 1))
-    return np.where(moments.between_squares > 0, f, 0), ratio(classes**2 - 1, 3 * unevenness)
-
-
-def testable(moments: ClassMoments, f: np.ndarray, df: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Welch's F and df where their p value holds, and else the pooled ones.
-
-    A small class whose few values happen to agree gets a huge weight. Only one other class, of
-    about its size, makes up for that in the degrees of freedom.
-    """
-    smallest = moments.counts.min(axis=0, where=moments.counts > 0, initial=np.inf)
-    like_pair = (moments.between_df == 1) & (moments.counts.max(axis=0) <= 2 * smallest)
-    pooled = (smallest < _FEWEST_FOR_WELCH) & ~like_pair
-    return np.where(pooled, moments.f_statistic, f), np.where(pooled, moments.within_df, df)
-
-
-def f_p_values(f: np.ndarray, between_df: np.ndarray | int, df: np.ndarray) -> np.ndarray:
+def p_values(test: FTest) -> np.ndarray:
     """1 for a gene that cannot be tested."""
-    from scipy.special import fdtrc
-
-    return np.nan_to_num(fdtrc(between_df, df, f), nan=1.0)
+    return np.nan_to_num(special.fdtrc(test[1], test[2], test[0]), nan=1.0)
 
 
-def significance(fits: GeneFits, options: SignificanceOptions) -> dict[str, np.ndarray]:
-    """The p and q values of the analysis of variance."""
-    p_values = f_p_values(fits.f_statistic(fits.variance), fits.between_df, fits.df)
-    return {"p_value": p_values, "q_value": adjust(p_values, options.correction)}
+def significance(p: np.ndarray, options: SignificanceOptions) -> dict[str, np.ndarray]:
+    return {"p_value": p, "q_value": adjust(p, options.correction)}
 
 
-def tested_columns(
-    fits: GeneFits,
-    f: np.ndarray,
-    df: np.ndarray,
-    p_values: np.ndarray,
-    options: SignificanceOptions,
-) -> dict[str, np.ndarray]:
-    columns = {"p_value": p_values, "q_value": adjust(p_values, options.correction)}
+def tested_columns(fits: GeneFits, test: FTest, options: SignificanceOptions) -> dict[str, Any]:
+    (f, _, df), p_and_q = test, significance(p_values(test), options)
     if fits.design.tested is None:
-        return columns | {"df": df, "f": f}
-    return columns | {"t": fits.signed(f), "df": df, "difference": fits.difference}
-
-
-def _ranking(
-    fits: GeneFits,
-    f: np.ndarray,
-    df: np.ndarray,
-    options: SignificanceOptions,
-    between_df: np.ndarray | None = None,
-) -> GeneRanking:
-    p_values = f_p_values(f, fits.between_df if between_df is None else between_df, df)
-    scores = f if fits.design.tested is None else np.sqrt(f)
-    order = np.lexsort([-fits.between, -scores])
-    return GeneRanking.in_order(order, scores, tested_columns(fits, f, df, p_values, options))
+        return {"score": f, **p_and_q, "df": df, "f": f}
+    return {"score": np.sqrt(f), **p_and_q, "t": fits.t(f), "df": df, "difference": fits.difference}

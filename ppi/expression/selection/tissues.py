@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from ppi.core.options import Options, option
-from ppi.expression.arrays import ratio
-from ppi.expression.moments import ClassMoments
-from ppi.expression.selection.ranking import GeneRanking
-from ppi.expression.selection.t_tests import f_p_values
+from ppi.expression.linear_model import one_way
+from ppi.expression.selection.ranking import ranked
+from ppi.expression.selection.t_tests import p_values, pooled_test
 from ppi.expression.study import Study
 
 
@@ -23,42 +23,43 @@ class SelectiveOptions(Options):
     deviations: float = option(5.0, "An outlier is over this many MADs from the median.", above=0)
 
 
-def tissue_specific(study: Study, count: int, options: SpecificOptions) -> GeneRanking:
-    moments = ClassMoments.of(study)
-    means = np.where(moments.counts > 0, moments.means, moments.means.min(axis=0))
-    top = means.argmax(axis=0)
-    runner_up, highest = np.sort(means, axis=0)[-2:]
-    lead = np.where((moments.counts > 0).all(axis=0), highest - runner_up, 0)
-    p_values = np.ones(study.gene_count)
-    for tissue in range(study.class_count):
-        genes = np.flatnonzero(top == tissue)
-        two = ClassMoments.of(study.against_rest(tissue).with_values(study.values[:, genes]))
-        one_sided = f_p_values(two.f_statistic, 1, two.within_df) / 2
+def specific(study: Study, count: int, options: SpecificOptions) -> pd.DataFrame:
+    """Genes that are high in one class alone.
+
+    The top class is `fold` times the runner-up, and above the rest by a one-sided t test.
+    Score: log2 fold over the runner-up.
+    Source: Ge et al. 2005.
+    """
+    counts, means = study.class_means()
+    means = np.where(counts > 0, means, means.min(axis=0))
+    top, (runner_up, highest) = means.argmax(axis=0), np.sort(means, axis=0)[-2:]
+    lead, p = np.where((counts > 0).all(axis=0), highest - runner_up, 0), np.ones(len(top))
+    for tissue in np.unique(top):
+        two = Study.of(study.values[:, top == tissue], study.classes == tissue)
         # The tissue was picked for being highest, so all of them count as tested.
-        p_values[genes] = np.minimum(one_sided * study.class_count, 1)
-    passing = (lead >= np.log2(options.fold)) & (p_values < options.alpha)
-    columns = {"class": study.class_names[top], "p_value": p_values}
-    return GeneRanking.in_order(np.lexsort([-lead, ~passing]), lead, columns, int(passing.sum()))
+        p[top == tissue] = np.minimum(p_values(pooled_test(one_way(two))) / 2 * len(means), 1)
+    passes = (lead >= np.log2(options.fold)) & (p < options.alpha)
+    columns = {"score": lead, "class": study.class_names[top], "p_value": p, "passes": passes}
+    return ranked(columns, passes, lead)
 
 
-def tissue_selective(study: Study, count: int, options: SelectiveOptions) -> GeneRanking:
-    moments = ClassMoments.of(study)
-    means = np.ma.masked_where(moments.counts == 0, moments.means)
+def selective(study: Study, count: int, options: SelectiveOptions) -> pd.DataFrame:
+    """Genes for which some class is an outlier among the classes, by Sprent's rule.
+
+    Score: |x − median| / MAD.
+    Source: Ge et al. 2005.
+    """
+    counts, means = study.class_means()
+    means = np.where(counts > 0, means, np.nan)
     # Of two tissues neither is an outlier, so there the arrays give the median and the MAD.
-    population = means if study.class_count > 2 else np.ma.masked_invalid(study.values)
-    median = np.ma.median(population, axis=0)
-    deviations = means - median
-    mad = np.ma.median(np.abs(population - median), axis=0).filled(0)
+    population = pd.DataFrame(means if study.class_count > 2 else study.values)
+    median = population.median().to_numpy()
+    mad = (population - median).abs().median()
     # Where most tissues agree exactly, on a floor say, the MAD is 0 and a typical one stands in.
-    spread = mad > 1e-12 * np.abs(moments.means).max(axis=0)
-    mad[~spread] = np.median(mad[spread]) if spread.any() else 1
-    distances = ratio(deviations.filled(0), mad)
+    mad = mad.where(mad > 1e-12 * np.fmax.reduce(np.abs(means)))
+    distances = np.nan_to_num((means - median) / mad.fillna(mad.median()).fillna(1).to_numpy())
     furthest = np.abs(distances).argmax(axis=0)
-    signed = np.take_along_axis(distances, furthest[None], axis=0)[0]
-    scores = np.abs(signed)
-    columns = {
-        "class": study.class_names[furthest],
-        "direction": np.where(signed < 0, "low", "high"),
-    }
-    size = int(np.count_nonzero(scores > options.deviations))
-    return GeneRanking.in_order(np.argsort(-scores, kind="stable"), scores, columns, size)
+    signed = distances[furthest, np.arange(study.gene_count)]
+    columns = {"score": np.abs(signed), "class": study.class_names[furthest]}
+    columns["direction"] = np.where(signed < 0, "low", "high")
+    return ranked(columns | {"passes": np.abs(signed) > options.deviations})

@@ -13,11 +13,11 @@ from ppi.core.options import option
 from ppi.core.runtime import Runtime
 from ppi.expression.accuracy import describe_error
 from ppi.expression.classifiers.table import CLASSIFIERS, DEFAULT_CLASSIFIER
-from ppi.expression.classify import Assessment, classify_matrix
-from ppi.expression.estimates import DEFAULT_ESTIMATE, ESTIMATES
+from ppi.expression.classify import classify_matrix
 from ppi.expression.holdout import assess_on_test_set, call_and_score
 from ppi.expression.options import Preparation
 from ppi.expression.reduction import REDUCTIONS
+from ppi.expression.resampling import DEFAULT_ESTIMATE, ESTIMATES
 from ppi.expression.selection.table import DEFAULT_SELECTOR, SELECTORS
 from ppi.expression.trained import TrainedClassifier
 from ppi.expression.training import Recipe
@@ -93,7 +93,7 @@ class ClassifyRequest(SavingRequest):
         if self.test is not None and self.split:
             raise InputError("Give a test matrix or a split column, not both.")
         if self.test is None and self.test_labels is not None:
-            raise InputError("test_labels needs a test matrix.")
+            raise InputError("`test_labels` needs a test matrix.")
 
     def run(self, context: Context) -> Result:
         runtime = context.runtime
@@ -101,10 +101,15 @@ class ClassifyRequest(SavingRequest):
         result = classify_matrix(
             training.matrix,
             training.labels,
-            self._recipe,
-            self._assessment,
-            training.groups,
-            runtime,
+            Recipe(**{field.name: getattr(self, field.name) for field in fields(Recipe)}),
+            groups=training.groups,
+            estimate=self.estimate,
+            estimate_options=self.estimate_options,
+            sizes=self.sizes or (_REPORT_SIZES if self.report else ()),
+            bias=self.bias,
+            permutations=self.permutations,
+            seed=self.seed,
+            runtime=runtime,
         )
         read = training.summary
         if test:
@@ -124,17 +129,6 @@ class ClassifyRequest(SavingRequest):
             summary["provenance"] = provenance(self)
         product = Product(CLASSIFIER, replace(result.classifier, summary=summary))
         return Result(result.predictions, summary, {"chosen": result.genes}, files, product)
-
-    @property
-    def _recipe(self) -> Recipe:
-        return Recipe(**{field.name: getattr(self, field.name) for field in fields(Recipe)})
-
-    @property
-    def _assessment(self) -> Assessment:
-        sizes = self.sizes or (_REPORT_SIZES if self.report else ())
-        return Assessment(
-            self.estimate, self.estimate_options, sizes, self.bias, self.permutations, self.seed
-        )
 
     def _read(self, runtime: Runtime) -> tuple[Labelled, Labelled | None]:
         read = read_labelled(
@@ -188,11 +182,7 @@ class ApplyClassifierRequest(Request[Result]):
             runtime=context.runtime,
         )
         table, summary = call_and_score(
-            classifier,
-            read.matrix,
-            read.labels,
-            max_absent=self.max_absent,
-            call_unlike=self.call_unlike,
+            classifier, read.matrix, read.labels, False, self.max_absent, self.call_unlike
         )
         summary["read"] = read.summary
         if "error" in summary:

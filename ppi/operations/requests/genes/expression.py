@@ -48,14 +48,16 @@ class NormalizeRequest(Request[Result]):
         read = read_matrix(
             self.matrix, samples=self.samples, samples_in_rows=self.samples_in_rows, runtime=runtime
         )
-        done = normalize_matrix(read.table, self.method, self.options, self.preparation, runtime)
-        summary = done.summary | {"read": {"matrix": read.summary()}}
+        matrix, summary = normalize_matrix(
+            read.table, self.method, self.options, self.preparation, runtime
+        )
+        summary["read"] = {"matrix": read.summary()}
         files = {}
         if self.report:
             from ppi.reports.expression import normalization_report
 
-            files["report"] = normalization_report(read.table, done.matrix, summary)
-        return Result(done.matrix.reset_index(allow_duplicates=True), summary, files=files)
+            files["report"] = normalization_report(read.table, matrix, summary)
+        return Result(matrix.reset_index(allow_duplicates=True), summary, files=files)
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,10 @@
-"""Whether a new sample is enough like the training samples for a call to mean anything."""
+"""Novelty detection: finds new samples that are too far from the training samples to call."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from ppi.expression.arrays import ratio
-from ppi.expression.moments import ClassMoments
 from ppi.expression.study import Study
 
 _TIMES_TYPICAL = 2.0
@@ -26,12 +25,11 @@ class Neighbourhood:
 
     @classmethod
     def around(cls, study: Study) -> "Neighbourhood":
-        moments = ClassMoments.of(study)
-        overall = np.average(moments.means, axis=0, weights=moments.counts)
-        centres = np.where(moments.counts > 0, moments.means, overall)
+        counts, means = study.class_means()
+        centres = np.where(counts > 0, means, np.average(means, axis=0, weights=counts))
         # Each training sample is measured from the mean of the others, as a new one will be.
         sizes = study.class_sizes[study.classes]
-        distances = _mean_sizes(study.values - centres[study.classes]) * sizes / (sizes - 1)
+        distances = _mean_absolute(study.values - centres[study.classes]) * sizes / (sizes - 1)
         radius = max(_TIMES_TYPICAL * np.median(distances), _TIMES_FURTHEST * distances.max())
         # Few samples show little of a class's variety, and few genes give an unsteady distance.
         samples, genes = study.values.shape
@@ -42,9 +40,9 @@ class Neighbourhood:
         weights = np.nan_to_num(values - middle) @ np.linalg.pinv(self.centres - middle, 1e-9)
         weights = np.maximum(weights + 1 / len(self.centres), -_OVERSHOOT)
         blends = weights / weights.sum(axis=1, keepdims=True) @ self.centres
-        distances = [_mean_sizes(values - place) for place in (blends, *self.centres)]
+        distances = [_mean_absolute(values - place) for place in (blends, *self.centres)]
         return np.min(distances, axis=0) > self.radius
 
 
-def _mean_sizes(differences: np.ndarray) -> np.ndarray:
+def _mean_absolute(differences: np.ndarray) -> np.ndarray:
     return ratio(np.nansum(np.abs(differences), axis=1), np.isfinite(differences).sum(axis=1))
