@@ -16,7 +16,7 @@ from ppi.core.runtime import Runtime
 from ppi.expression.accuracy import accuracy_summary
 from ppi.expression.arrays import ratio
 from ppi.expression.duplicates import with_duplicates_grouped
-from ppi.expression.options import Preparation
+from ppi.expression.options import Choice
 from ppi.expression.resampling import DEFAULT_ESTIMATE, ESTIMATES, Split, shuffled_labels, trainable
 from ppi.expression.selection.ranking import named_ranking
 from ppi.expression.study import Study, join_labels
@@ -26,6 +26,7 @@ from ppi.expression.training import Fit, Pipeline, Recipe, train
 # A fold holds about three copies of the matrix. Folds run side by side only within this many bytes.
 _COPIES = 3
 _WORKING_MEMORY = 1_500_000_000
+_CHOICES: dict[bool, Choice] = {True: "yes", False: "no"}
 _INVERSE_TEMPERATURES = np.geomspace(1e-3, 1e2, 300)
 
 # The classes, which a permutation test has shuffled, and the split to use with them.
@@ -86,8 +87,8 @@ def classify_matrix(
     final = train(replace(study, step=partial(runtime.step, "training")), recipe, sizes)
     # A part of the study must be read on the same scale as the whole.
     scale = final.prepared.value_transform
-    settled = {"log": "yes" if scale.log else "no", "counts": "yes" if scale.counts else "no"}
-    recipe = replace(recipe, preparation=Preparation(**recipe.preparation.as_dict() | settled))
+    settled = replace(recipe.preparation, log=_CHOICES[scale.log], counts=_CHOICES[scale.counts])
+    recipe = replace(recipe, preparation=settled)
     tasks = [(study.classes, split) for split in splits]
     folds = _run_folds("cross-validating", study, recipe, sizes, tasks, runtime)
     wrong, votes, scores, chosen = zip(*folds, strict=True)
@@ -160,8 +161,9 @@ def _run_fold(study: Study, recipe: Recipe, sizes: Sequence[int], task: _Task) -
     # A class that the fold never saw ranks with the least likely that it did.
     scores = np.repeat(own.min(axis=1, keepdims=True), study.class_count, axis=1)
     scores[:, np.searchsorted(study.class_names, pipeline.class_names)] = own
-    tables = (calls != study.labels[test]).T, calls[0, :, None] == study.class_names, scores
-    return _Fold(*(pd.DataFrame(each, test) for each in tables), fit.prepared.kept[fit.chosen])
+    wrong = pd.DataFrame((calls != study.labels[test]).T, test)
+    votes = pd.DataFrame(calls[0, :, None] == study.class_names, test)
+    return _Fold(wrong, votes, pd.DataFrame(scores, test), fit.prepared.kept[fit.chosen])
 
 
 def _per_sample(tables: Sequence[pd.DataFrame]) -> np.ndarray:

@@ -100,6 +100,12 @@ class NamedStudy:
     samples: pd.Index
     summary: dict[str, Any]
 
+    @property
+    def sides(self) -> list[str] | None:
+        """The classes that a positive difference finds higher, and lower; None for an F test."""
+        names, weights = self.study.class_names, self.study.weights
+        return None if weights is None else [" + ".join(names[s * weights > 0]) for s in (1, -1)]
+
 
 def join_labels(
     matrix: pd.DataFrame,

@@ -14,7 +14,7 @@ from ppi.expression.contrast import contrast_weights
 from ppi.expression.design import build_design, least_squares, one_way_design, with_correlation
 from ppi.expression.linear_model import fit_genes
 from ppi.expression.options import Preparation
-from ppi.expression.selection.contrasts import contrast_genes
+from ppi.expression.selection.comparison import contrast_statistics
 from ppi.expression.selection.select import select_genes
 from ppi.expression.selection.t_tests import limma_test, p_values
 from ppi.expression.study import join_labels
@@ -144,10 +144,11 @@ def test_a_batch_is_not_taken_for_the_class():
 
 
 def test_residual_effects_keep_the_genes_covariances():
-    found = contrast_genes(VALUES.dropna(), LABELS, preparation=AS_GIVEN)
+    comparison = select_genes(VALUES.dropna(), LABELS, preparation=AS_GIVEN).comparison
+    statistics, effects = contrast_statistics(comparison)
     residuals = VALUES.dropna().T - VALUES.dropna().T.groupby(LABELS).transform("mean")
-    assert len(found.residuals) == 15 and found.contrasts[1].name == "b minus the rest"
-    assert_allclose(found.residuals.T @ found.residuals, residuals.T @ residuals, atol=1e-9)
+    assert len(effects) == 15 and list(statistics)[1] == "b minus the rest"
+    assert_allclose(effects.T @ effects, residuals.T @ residuals, atol=1e-9)
 
 
 @pytest.mark.parametrize(

@@ -33,10 +33,9 @@ def contrast(values: np.ndarray, options: ContrastOptions, runtime: Runtime) -> 
         raise InputError(
             "Too few genes have a value in every array for the contrast method. Use loess."
         )
-    places = np.linspace(0, len(complete) - 1, min(len(complete), _CURVE_GENES))
-    genes = complete[places.round().astype(int)]
+    genes = _evenly_spaced(complete, _CURVE_GENES)
     mean, arrays, robustness = means[genes], values.T[genes], np.ones(len(genes))
-    knots = np.unique(np.quantile(mean, np.linspace(0, 1, _KNOTS), method="lower"))
+    knots = np.unique(_evenly_spaced(mean, _KNOTS))
     for _ in range(smoothing.ROBUST_PASSES):
         curves = smoothing.loess(mean, arrays, robustness, options.span, knots)(mean)
         if (weights := smoothing.bisquare_weights(np.linalg.norm(arrays - curves, axis=1))) is None:
@@ -50,3 +49,7 @@ def contrast(values: np.ndarray, options: ContrastOptions, runtime: Runtime) -> 
         x, y = np.append(curve, ends)[order], np.append(mean, ends)[order]
         knots = smoothing.tree_knots(x, options.span)
         array[:] = smoothing.loess(x, y, order < len(curve), options.span, knots)(array)
+
+
+def _evenly_spaced(items: np.ndarray, most: int) -> np.ndarray:
+    return items[np.linspace(0, len(items) - 1, min(len(items), most)).round().astype(int)]

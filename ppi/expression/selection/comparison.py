@@ -7,14 +7,16 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.linalg import null_space
 
+from ppi.core.blas import one_blas_thread
 from ppi.core.errors import InputError
 from ppi.expression.contrast import contrast_weights
-from ppi.expression.design import build_design
+from ppi.expression.design import build_design, least_squares
 from ppi.expression.linear_model import fit_genes
 from ppi.expression.options import Preparation
 from ppi.expression.preparation import Levelling, prepare
-from ppi.expression.selection.t_tests import p_values, pooled_test
+from ppi.expression.selection.t_tests import limma_test, p_values, pooled_test
 from ppi.expression.study import NamedStudy, Study, some
 from ppi.expression.transforms import scale_genes
 
@@ -52,17 +54,11 @@ def prepare_comparison(
     summary = named.summary | prepared.summary(study.values, named.genes)
     values, counts = scale_genes(prepared.values, preparation), prepared.value_transform.counts
     study = replace(study, values=values, counts=counts, contrast=weights)
-    if sides := contrast_sides(study):
+    comparison = NamedStudy(study, named.genes[prepared.kept], named.samples, summary)
+    if sides := comparison.sides:
         summary["signs"] = " minus ".join(sides) if set(sides) <= set(names) else contrast
     summary["covariates"] = {name: reading for name, (_, reading) in terms.items()}
-    return NamedStudy(study, named.genes[prepared.kept], named.samples, summary)
-
-
-def contrast_sides(study: Study) -> list[str]:
-    """The classes that a positive difference finds higher, and lower; none for an F test."""
-    if (weights := study.weights) is None:
-        return []
-    return [" + ".join(study.class_names[sign * weights > 0]) for sign in (1, -1)]
+    return comparison
 
 
 def design_summary(comparison: NamedStudy) -> dict[str, Any]:
@@ -126,3 +122,24 @@ def _covariate_terms(name: str, cells: pd.Series) -> tuple[np.ndarray, str]:
 def _names_categories(name: str) -> bool:
     words = " ".join(re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)).lower()
     return bool(_BATCH_NAME.search(words) and not _MEASURE_NAME.search(words))
+
+
+@one_blas_thread()
+def contrast_statistics(comparison: NamedStudy) -> tuple[dict[str, tuple[Any, Any]], np.ndarray]:
+    """For a test of gene sets: each contrast's moderated t and its df by name, and the residuals.
+
+    Those have a row for each residual degree of freedom. Of more than two classes and no contrast,
+    each class is set against the mean of the others.
+    """
+    study, design = comparison.study, build_design(comparison.study)
+    names, weights = [design_summary(comparison).get("signs", "")], design.contrasts
+    if design.tested is None:
+        names = [f"{name} minus the rest" for name in study.class_names]
+        weights = (len(names) * np.eye(len(names)) - 1) / (len(names) - 1)
+    statistics = {}
+    for name, each in zip(names, weights, strict=True):
+        fits = fit_genes(study, replace(design, contrasts=each[None]))
+        f, _, df = limma_test(fits)
+        statistics[name] = fits.t(f), df
+    residuals = least_squares(design.full, design.rows(study.values))[0]
+    return statistics, null_space(design.full.T).T @ residuals

@@ -13,10 +13,10 @@ from ppi.core.errors import InputError
 from ppi.core.runtime import Runtime
 from ppi.expression.options import Preparation
 from ppi.expression.preparation import Levelling
-from ppi.expression.selection.comparison import contrast_sides, design_summary, prepare_comparison
+from ppi.expression.selection.comparison import design_summary, prepare_comparison
 from ppi.expression.selection.ranking import named_ranking, own_size
 from ppi.expression.selection.table import DEFAULT_SELECTOR, SELECTORS
-from ppi.expression.study import NamedStudy, Study, join_labels
+from ppi.expression.study import NamedStudy, join_labels
 
 USUAL_Q = 0.05
 
@@ -71,7 +71,7 @@ def select_genes(
         raise InputError(
             f"No gene passes the tests of {method}. Ask for a number of genes to see the nearest."
         )
-    ranked = named_ranking(_with_changes(ranking, study), comparison.genes)
+    ranked = named_ranking(_with_changes(ranking, comparison), comparison.genes)
     listed = ranked if genes else ranked.iloc[:size]
     summary = {"method": method, "options": chosen.as_dict(), "score": selector.score, **about}
     if fold_change is not None:
@@ -103,9 +103,10 @@ def describe_selection(summary: Mapping[str, Any]) -> list[str]:
     return said
 
 
-def _with_changes(ranking: pd.DataFrame, study: Study) -> pd.DataFrame:
+def _with_changes(ranking: pd.DataFrame, comparison: NamedStudy) -> pd.DataFrame:
     """With each gene's highest class, and the `difference` or `spread` of the classes' means."""
     if "difference" not in ranking:
+        study = comparison.study
         counts, means = study.class_means()
         table = pd.DataFrame(np.where(counts > 0, means, np.nan).T, columns=study.class_names)
         if study.weights is None:
@@ -113,4 +114,4 @@ def _with_changes(ranking: pd.DataFrame, study: Study) -> pd.DataFrame:
             return ranking.assign(higher_in=table.idxmax(axis=1), spread=spread)
         ranking = ranking.assign(difference=(table @ study.weights).fillna(0))
     signs = [ranking["difference"] > 0, ranking["difference"] < 0]
-    return ranking.assign(higher_in=np.select(signs, contrast_sides(study), ""))
+    return ranking.assign(higher_in=np.select(signs, comparison.sides or (), ""))
