@@ -25,7 +25,6 @@ from ppi.enrichment.universe import Located, Universe
 
 SIGNIFICANT = 0.05
 _TEXT = pa.large_string()
-_UNMATCHED_LISTED = 5000
 _LISTS_NAMED = 4
 _WHOLE_UNIVERSE = (
     "A list holds the whole universe, so nothing can stand out. Give only the genes of interest, "
@@ -65,9 +64,6 @@ def enrich(
         raise InputError("The list has no genes.")
     background = lists.background or (ids if options.test in SCORE_TESTS else None)
     universe = Universe(library, ids, background, id_map, options.annotated_only)
-    unmatched, in_no_set = universe.unmatched(ids), universe.in_no_set(ids)
-    if len(unmatched) == len(set(ids)):
-        raise universe.no_match(ids, "the list")
     everything = {None: np.arange(len(ids))}
     groups = genes.groupby("list", sort=False).indices if "list" in genes else everything
     # Each list is corrected by itself, but the classes of one study are one family of tests.
@@ -84,7 +80,7 @@ def enrich(
     table = pa.Table.from_batches(parts).to_pandas(use_threads=False)
     if "list" in genes:
         table["list"] = pd.Index(list(groups)).repeat([len(part) for part in parts])
-    notes = [*universe.notes(len(set(ids)), unmatched, in_no_set), *dict.fromkeys(analysis.notes)]
+    notes = [*universe.notes(), *dict.fromkeys(analysis.notes)]
     if empty := list(used.values()).count(0):
         notes.append(f"Lists with no gene in the universe: {empty:,}.")
     if table.empty:
@@ -97,8 +93,6 @@ def enrich(
         "test": options.chosen_test,
         "lists": len(groups),
         "genes": account.as_dict(),
-        "unmatched": unmatched[:_UNMATCHED_LISTED],
-        "in_no_set": in_no_set[:_UNMATCHED_LISTED],
         **universe.summary(),
         "sets": {
             "in_library": len(library.sets),
@@ -139,10 +133,9 @@ class _Analysis:
         else:
             tables = Tables(overlap, self.universe.set_sizes, count, self.universe.size)
             self.notes += [_WHOLE_UNIVERSE] * (count == self.universe.size)
-        sets = self._keep(
-            np.arange(len(overlap)), count > 0, "the list has no gene in the universe"
-        )
+        sets = np.arange(len(overlap))
         for reason, wanted in {
+            "the list has no gene in the universe": np.full(len(sets), count > 0),
             "another namespace": self._in_namespaces,
             "no gene in the universe": tables.set_size > 0,
             "smaller than min_size": tables.set_size >= options.smallest_set,
@@ -163,9 +156,8 @@ class _Analysis:
         # By the logarithm, which does not underflow; and where GSEA's p has its floor, by NES.
         rows = rows[np.lexsort((-abs(found.columns.get("nes", p_values))[rows], found.log_p[rows]))]
         if options.fold_redundant:
-            into = _fold(
-                found.genes[rows], library.namespace_codes[sets[rows]], options.fold_similarity
-            )
+            namespaces = library.namespace_codes[sets[rows]]
+            into = _fold(found.genes[rows], namespaces, options.fold_similarity)
             terms = library.set_columns["term"].take(sets[rows])
             rows = self._keep(rows, into.diagonal(), "folded into a better term")
         rows = self._keep(rows, np.arange(len(rows)) < (options.top or np.inf), "past top")
@@ -206,9 +198,8 @@ class _Analysis:
             # A gene of several ids has their highest stratum.
             strata = pd.Series(lists.strata).groupby(background.of_entry).max().loc[0:].to_numpy()
             listed = pd.Index(background.genes).get_indexer(query.genes)
-            return tables, stratified_test(
-                self.universe.members(background)[sets], listed, strata, test
-            )
+            everyone = self.universe.members(background)[sets]
+            return tables, stratified_test(everyone, listed, strata, test)
         if test not in SCORE_TESTS:
             return tables, Tested(fisher_log_p(tables, test), members)
         scores = _scores(lists.genes.iloc[entries], query)
@@ -222,10 +213,9 @@ class _Analysis:
         overlap = members @ selected.astype(np.int64)
         return Tables(overlap, tables.set_size, int(selected.sum()), len(scores)), found
 
-    def _keep(self, sets: np.ndarray, wanted: np.ndarray | bool, reason: str) -> np.ndarray:
-        kept = sets[np.broadcast_to(wanted, len(sets))]
-        self.left_out[reason] += len(sets) - len(kept)
-        return kept
+    def _keep(self, sets: np.ndarray, wanted: np.ndarray, reason: str) -> np.ndarray:
+        self.left_out[reason] += len(sets) - int(np.count_nonzero(wanted))
+        return sets[wanted]
 
 
 def _scores(entries: pd.DataFrame, query: Located) -> np.ndarray:

@@ -1,6 +1,6 @@
 """From a table with statistics beside its genes to the lists that Fisher's test takes."""
 
-from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,16 +14,6 @@ _LARGE_P = 0.5
 _FEWEST_RANKED = 100
 _NEAR_ZERO = 0.05
 _DIRECTIONS = {1: "up", -1: "down", 0: "unchanged"}
-
-
-@dataclass(frozen=True)
-class CutTable:
-    """`tested` are all the genes that could have passed, or None if the table does not tell."""
-
-    lists: pd.DataFrame
-    tested: list[str] | None
-    counts: dict[str, int]
-    notes: list[str]
 
 
 def is_table_of_results(genes: pd.DataFrame) -> bool:
@@ -52,8 +42,10 @@ def ranking_notes(genes: pd.DataFrame) -> list[str]:
     return []
 
 
-def cut_results(results: pd.DataFrame, options: GeneTableOptions, has_background: bool) -> CutTable:
-    """The genes that pass, by direction. A gene without a p value was not tested."""
+def cut_results(
+    results: pd.DataFrame, options: GeneTableOptions, has_background: bool
+) -> tuple[pd.DataFrame, list[str] | None, dict[str, Any]]:
+    """The genes that pass, by direction; all the tested, if the table tells; and a summary."""
     whole, notes = not _is_already_cut(results), []
     has_q = "q_value" in results and results["q_value"].notna().any()
     if has_q:
@@ -70,20 +62,15 @@ def cut_results(results: pd.DataFrame, options: GeneTableOptions, has_background
             f"{q_values.min():.2g}. Raise `gene_q`, or give `test='gsea'`, which needs no cut."
         )
     tested = results["gene"][q_values.notna()]
-    lists, counts = passing.filter(["gene", "list"]), {}
+    lists, counts, apart = passing.filter(["gene", "list"]), {}, ""
     if "direction" in passing and options.directions == "apart":
         directions = passing["direction"].map(_DIRECTIONS)
         counts = {name: int((directions == name).sum()) for name in ("up", "down")}
         lists["list"] = (_lists(passing) + " " + directions).str.strip()
         order = np.lexsort((-passing["direction"], pd.factorize(_lists(passing))[0]))
         lists = lists.iloc[order]
-    apart = (
-        ": {up:,} with a positive change (up) and {down:,} with a negative one (down)".format(
-            **counts
-        )
-        if counts
-        else ""
-    )
+        apart = f": {counts['up']:,} with a positive change (up)"
+        apart += f" and {counts['down']:,} with a negative one (down)"
     if has_q or whole:
         notes.append(
             f"{len(passing):,} of {len(tested):,} rows have an adjusted p up to "
@@ -96,11 +83,10 @@ def cut_results(results: pd.DataFrame, options: GeneTableOptions, has_background
             else "The table holds only genes with a small p, so the universe is every gene in a "
             "set. Give the whole table, or the measured genes as `background`."
         )
-    untested = len(results) - len(tested)
-    if untested:
+    if untested := len(results) - len(tested):
         notes.append(f"{untested:,} rows have no adjusted p, and count as not tested.")
     summary = {"tested": len(tested), "untested": untested, "passing": len(passing), **counts}
-    return CutTable(lists, tested.tolist() if whole else None, summary, notes)
+    return lists, tested.tolist() if whole else None, {"cut": summary, "notes": notes}
 
 
 def _lists(genes: pd.DataFrame) -> pd.Series:

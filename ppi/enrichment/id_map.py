@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from itertools import product
+from typing import Any
 
 import pandas as pd
 
@@ -18,30 +18,20 @@ _USEFUL_SHARE = 0.1
 _SYMBOL_NAMES = (r".*symbols?", r"(external)?genenames?.*|name", r"genes?")
 
 
-@dataclass(frozen=True)
-class Translation:
-    """`matches.found` leads to an id that the target knows or, failing that, to the gene's name."""
-
-    matches: Matches
-    source_column: str
-    target_columns: list[str]
-
-    def summary(self) -> dict[str, object]:
-        return {"from": self.source_column, "to": self.target_columns}
-
-
-def translate(ids: Collection[str], table: pd.DataFrame, target: IdMatcher, of: str) -> Translation:
+def translate(
+    ids: Collection[str], table: pd.DataFrame, target: IdMatcher, of: str
+) -> tuple[Matches, dict[str, Any]]:
     """Look `ids` up in the column that holds them, and read off the columns that `target` knows.
 
-    An id that the table lacks stands for itself if the target knows it. `of` names the target.
+    A match is an id that the target knows or, failing that, the gene's name. An id that the table
+    lacks stands for itself if the target knows it. `of` names the target. The summary names the
+    columns.
     """
     columns: dict[str, list[str]] = {str(name): table[name].tolist() for name in table}
     spellings = {without_repeat_mark(given).casefold() for given in ids}
+    folded = {name: ALIAS_SEPARATOR.join(cells).casefold() for name, cells in columns.items()}
     held = {
-        name: len(
-            spellings.intersection(ALIAS_SEPARATOR.join(cells).casefold().split(ALIAS_SEPARATOR))
-        )
-        for name, cells in columns.items()
+        name: len(spellings.intersection(folded[name].split(ALIAS_SEPARATOR))) for name in columns
     }
     source = max(held, key=held.__getitem__)
     targets = _target_columns(columns, source, target, of)
@@ -62,7 +52,7 @@ def translate(ids: Collection[str], table: pd.DataFrame, target: IdMatcher, of: 
             matches.found[given] = next(iter(genes.values()), bare)
         else:
             matches.unknown.append(given)
-    return Translation(matches, source, targets)
+    return matches, {"from": source, "to": targets}
 
 
 def symbol_column(names: Sequence[str]) -> str | None:
@@ -78,6 +68,14 @@ def symbols_of(table: pd.DataFrame, column: str) -> dict[str, str]:
     name = symbol_column(list(table))
     pairs = zip(table[column].tolist(), table[name].tolist(), strict=True) if name else ()
     return {known: symbol for known, symbol in pairs if symbol}
+
+
+def names_as_id_map(proteins: pd.DataFrame, target: IdMatcher) -> pd.DataFrame | None:
+    """A protein table's names and aliases, if the target knows its proteins better by those."""
+    by_id, by_name = (
+        len(target.match_all(proteins[key].tolist()).found) for key in ("protein", "name")
+    )
+    return proteins[["protein", "name", "aliases"]] if not by_id or 2 * by_id < by_name else None
 
 
 def _target_columns(

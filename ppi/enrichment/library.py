@@ -14,7 +14,7 @@ from scipy import sparse
 from ppi.core.account import Account
 from ppi.core.errors import InputError, unknown_name
 from ppi.core.ids import IdMatcher
-from ppi.enrichment.ontology import Ontology, links
+from ppi.enrichment.ontology import Ontology, closure, links
 
 _GO_NAMESPACES = {
     "BP": "biological_process",
@@ -80,7 +80,7 @@ class Library:
         ]:
             account.leave_out(reason, uses[lost].sum(), ids[lost])
         direct = links(gene_rows, id_rows, (len(gene_ids), len(ids)))
-        members = direct @ ontology.with_ancestors(current)
+        members = direct @ closure(current, ontology.parent_matrix)
         annotated = np.flatnonzero(np.diff(members.indptr))
         used = np.flatnonzero(np.bincount(members.indices))
         summary = {
@@ -141,14 +141,11 @@ class Library:
         """A mask of the sets in any of these namespaces, or of all sets if none is named."""
         if not names:
             return np.ones(len(self.sets), dtype=bool)
-        known = [name for name in self.sets["namespace"].unique() if name]
-        spelt = (
-            name if name in known else _GO_NAMESPACES.get(name.upper(), name.replace(" ", "_"))
-            for name in names
-        )
-        meant = [name.lower() for name in spelt]
-        for name, namespace in zip(names, meant, strict=True):
-            if namespace not in map(str.lower, known):
+        known, meant = [name for name in self.sets["namespace"].unique() if name], []
+        for name in names:
+            spelt = _GO_NAMESPACES.get(name.upper(), name.replace(" ", "_"))
+            meant.append((name if name in known else spelt).lower())
+            if meant[-1] not in map(str.lower, known):
                 raise unknown_name("namespace", name, known)
         return self.sets["namespace"].str.lower().isin(meant).to_numpy()
 

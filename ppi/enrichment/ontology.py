@@ -34,25 +34,19 @@ class Ontology:
     def current_terms(self, ids: pd.Index) -> sparse.csr_array:
         """Ids × terms: the term that each id names, or those that have taken its place."""
         former = self.former_ids[self.ids.get_indexer(self.former_ids["former"]) < 0].dropna()
-        steps = pd.DataFrame({"row": np.arange(len(ids)), "term": ids})
-        found = steps
-        # A replacement may have been replaced in turn; no chain is longer than the table.
-        for _ in range(len(former)):
-            steps = steps.rename(columns={"term": "former"}).merge(former, on="former")
-            steps = steps[["row", "term"]].drop_duplicates()
-            if steps.empty:
-                break
-            found = pd.concat([found, steps])
-        columns = self.ids.get_indexer(found["term"])
-        return links(found["row"].to_numpy(), columns, (len(ids), len(self.ids)))
+        every = self.ids.append(pd.Index(former["former"].unique()))
+        old, new = (every.get_indexer(former[end]) for end in ("former", "term"))
+        named = links(np.arange(len(ids)), every.get_indexer(ids), (len(ids), len(every)))
+        return closure(named, links(old, new, (len(every), len(every))))[:, : len(self.ids)]
 
-    def with_ancestors(self, terms: sparse.csr_array) -> sparse.csr_array:
-        """Each row's terms and all that lie above them."""
-        reached = frontier = terms
-        while frontier.nnz:
-            frontier = (frontier @ self.parent_matrix) > reached
-            reached = reached + frontier
-        return reached
+
+def closure(start: sparse.csr_array, edges: sparse.csr_array) -> sparse.csr_array:
+    """Each row's nodes, and all that the edges lead to from them: ancestors, or replacements."""
+    reached = frontier = start
+    while frontier.nnz:
+        frontier = (frontier @ edges) > reached
+        reached = reached + frontier
+    return reached
 
 
 def links(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_array:

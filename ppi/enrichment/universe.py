@@ -19,6 +19,7 @@ from ppi.enrichment.ontology import links
 
 # Under this share of matches, ids of different kinds may agree only by accident.
 _ACCIDENTAL_SHARE = 0.1
+_IDS_LISTED = 5000
 _REPEATED = "names a gene that is already listed"
 _OUTSIDE = "not in the background"
 _DATE = re.compile(
@@ -54,6 +55,7 @@ class Universe:
         background: Sequence[str] | None = None,
         id_map: pd.DataFrame | None = None,
         annotated_only: bool = False,
+        what: str = "the list",
     ) -> None:
         """`ids` are all that will be located, so that a list and its background are read alike."""
         every = list(dict.fromkeys([*(background or ()), *ids]))
@@ -70,6 +72,13 @@ class Universe:
         self.background: Located | None = None
         if background is not None:
             self._cut_to(background, ids)
+        self._ids = list(dict.fromkeys(ids))
+        genes = self._genes_of(self._ids)
+        if (genes < 0).all():
+            raise self._no_match(ids, what)
+        self._unmatched = list(compress(self._ids, genes < 0))
+        # These count in the universe, although the library does not know them.
+        self._in_no_set = list(compress(self._ids, genes >= len(self.library.genes)))
 
     def locate(self, ids: Sequence[str], account: Account) -> Located:
         genes = self._genes_of(ids)
@@ -78,14 +87,11 @@ class Universe:
         usable = np.flatnonzero(genes >= 0)
         of_entry = np.full(len(ids), -1)
         of_entry[usable], distinct = pd.factorize(genes[usable])
-        # Places are handed out in order, so an entry is new where it tops all before it.
-        new = np.diff(np.maximum.accumulate(of_entry), prepend=-1) > 0
+        new = (genes >= 0) & ~pd.Index(genes).duplicated()
         repeats = usable[~new[usable]]
         account.leave_out(_REPEATED, len(repeats), (ids[entry] for entry in repeats))
         account.taken += len(distinct)
-        labels = list(compress(ids, new.tolist()))
-        if self._labels:
-            labels = [self._labels.get(given, given) for given in labels]
+        labels = [self._labels.get(given, given) for given in compress(ids, new.tolist())]
         return Located(distinct, labels, of_entry)
 
     def members(self, located: Located) -> sparse.csr_array:
@@ -95,33 +101,22 @@ class Universe:
         shape = len(self.library.sets), len(located.genes)
         return sparse.csr_array((found.data, annotated[found.indices], found.indptr), shape)
 
-    def unmatched(self, ids: Sequence[str]) -> list[str]:
-        return [given for given in dict.fromkeys(ids) if given not in self._genes]
-
-    def in_no_set(self, ids: Sequence[str]) -> list[str]:
-        """The ids that count in the universe, although the library does not know them."""
-        distinct = list(dict.fromkeys(ids))
-        return list(compress(distinct, self._genes_of(distinct) >= len(self.library.genes)))
-
-    def no_match(self, ids: Sequence[str], what: str) -> InputError:
+    def _no_match(self, ids: Sequence[str], what: str) -> InputError:
         """The error for ids of which none could be used. `what` names them."""
         if "background" in self._summary:
             where, known = "the background", ", ".join(list(self._genes)[:3])
         else:
             where, known = "the gene sets", self.library.examples
-        advice = "" if "id_map" in self._summary else " If the two kinds differ, give an id map."
-        return InputError(
-            f"0 of the {len(set(ids)):,} ids of {what}, such as {', '.join(ids[:3])}, match those "
-            f"of {where}, such as {known}.{advice}"
-        )
+        return InputError(no_match(ids, what, where, known, "id_map" not in self._summary))
 
     def summary(self) -> dict[str, Any]:
         sizes = {"universe_size": self.size, "annotated_universe_size": self.annotated}
-        return sizes | self._summary
+        lost = {"unmatched": self._unmatched, "in_no_set": self._in_no_set}
+        return {name: ids[:_IDS_LISTED] for name, ids in lost.items()} | sizes | self._summary
 
-    def notes(self, given: int, unmatched: list[str], in_no_set: list[str]) -> list[str]:
-        """What to say of the universe, and of the `given` number of distinct ids."""
+    def notes(self) -> list[str]:
         notes, examples = [], self.library.examples
+        given, unmatched, in_no_set = len(self._ids), self._unmatched, self._in_no_set
         if ambiguous := self._summary.get("ambiguous_kept_as_unannotated"):
             notes.append(
                 f"Ids that may mean several genes stay in the universe, in no set: "
@@ -149,11 +144,10 @@ class Universe:
 
     def _translate(self, ids: list[str], id_map: pd.DataFrame, library: Library) -> list[str]:
         """The ids that the map leads to one gene."""
-        translation = translate(ids, id_map, library.by_name.matcher, "the gene sets")
-        self._labels = translation.matches.found
-        self._faults |= dict.fromkeys(translation.matches.unknown, "no gene in the id map")
-        self._faults |= dict.fromkeys(translation.matches.ambiguous, "several genes in the id map")
-        self._summary["id_map"] = translation.summary()
+        matches, columns = translate(ids, id_map, library.by_name.matcher, "the gene sets")
+        self._labels, self._summary["id_map"] = matches.found, columns
+        self._faults |= dict.fromkeys(matches.unknown, "no gene in the id map")
+        self._faults |= dict.fromkeys(matches.ambiguous, "several genes in the id map")
         return list(self._labels)
 
     def _match(self, ids: list[str], may_be_unannotated: set[str]) -> dict[str, int]:
@@ -184,7 +178,7 @@ class Universe:
         genes = self.background.genes
         annotated = genes[genes < len(self.library.genes)]
         if not len(annotated):
-            raise self.no_match(background, "the list" if background is ids else "the background")
+            raise self._no_match(background, "the list" if background is ids else "the background")
         self.size, self.annotated = len(genes), len(annotated)
         self.set_sizes = self.library.members[annotated].sum(axis=0)
         listed = self._genes_of(ids)
@@ -193,6 +187,15 @@ class Universe:
             self._faults[given] = _OUTSIDE
         if background is not ids:
             self._summary["background"] = account.as_dict()
+
+
+def no_match(ids: Sequence[str], what: str, where: str, known: str, may_map: bool = True) -> str:
+    """That none of the ids of `what` is among those of `where`, of which `known` are examples."""
+    advice = " If the two kinds differ, give an id map." if may_map else ""
+    return (
+        f"0 of the {len(set(ids)):,} ids of {what}, such as {', '.join(ids[:3])}, match those of "
+        f"{where}, such as {known}.{advice}"
+    )
 
 
 def _fault(label: str, ambiguous: bool, has_background: bool) -> str:

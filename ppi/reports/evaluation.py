@@ -104,9 +104,7 @@ def _strengths(evaluation: Evaluation) -> list[Block]:
         f"The errors in {evaluation.summary['held_out_strengths']:,} held-out strengths. The "
         "baseline “constant” is the mean strength in training.",
         *_table(evaluation, ["rmse", "mae"]),
-        Picture(
-            with_legend(figure, axes.lines), "The distribution of the errors, in steps of 0.1."
-        ),
+        Picture(with_legend(figure, axes.lines), "The errors' distribution, in steps of 0.1."),
     ]
 
 

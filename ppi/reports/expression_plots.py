@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from itertools import cycle, product
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -101,7 +102,7 @@ def _name_points(axes: Axes, points: pd.DataFrame) -> None:
         if all(abs(y - b) > 0.03 * height or abs(x - a) > 0.25 * width for a, b in taken):
             taken.append((x, y))
             shift, side = (4, "left") if x > 0 else (-4, "right")
-            style = {"textcoords": "offset points", "ha": side, "va": "center", "size": 8}
+            style: Any = {"textcoords": "offset points", "ha": side, "va": "center", "size": 8}
             axes.annotate(shortened(name), (x, y), (shift, 0), **style)
 
 

@@ -105,7 +105,8 @@ def _draw_groups(axes: Axes, groups: np.ndarray, inches: float, upright: bool) -
     (axes.barh if upright else axes.bar)(starts, 0.25, sizes, align="edge", color=colours)
     for band, middle, place in zip(named, middles, packed + shifts, strict=True):
         axes.plot(*([place, middle], [0.55, 0.25])[turn], color=colours[band], linewidth=0.7)
-        axes.annotate(names[band], (place, 0.6)[turn], size=LABEL_POINTS, **style)
+        x, y = [place, 0.6][turn]
+        axes.text(x, y, names[band], size=LABEL_POINTS, **style)
     axes.axis((1, 0, count, 0) if upright else (0, count, 0, 1))
 
 

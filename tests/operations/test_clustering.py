@@ -86,6 +86,7 @@ def test_a_server_answers_as_the_library_does(client):
     ("options", "message"),
     [
         ({"sample_clusters": 2}, "goes with the axis both"),
+        ({"axis": "both", "samples": "clusters.tsv"}, "`sample_table` writes"),
         ({"method": "kmeans", "linkage": "ward"}, "only of: hierarchical"),
         ({"method": "guided", "axis": "both"}, "not samples"),
         ({"axis": "samples", "sets": DATA / "gene_sets.gmt"}, "no use in clustering samples"),

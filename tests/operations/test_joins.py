@@ -166,7 +166,10 @@ def test_refusals(model, matrix):
         ),
         (lambda: ppi.link_genes(model, MATRIX), "Give labels"),
         (lambda: ppi.link_genes(model, MATRIX, gene_list=["TP53"]), "match those of the matrix"),
-        (lambda: ppi.link_genes(model, MATRIX, gene_list=["G0499"]), "match the model's proteins"),
+        (
+            lambda: ppi.link_genes(model, MATRIX, gene_list=["G0499"]),
+            "match those of the model's proteins",
+        ),
     ]:
         with pytest.raises(InputError, match=message):
             call()

@@ -126,10 +126,8 @@ def cluster(
 
 def annotate(genes: list[str], library: Library, id_map: pd.DataFrame | None) -> Library:
     """The library with a row for each id. Several probes of one gene each have its sets."""
-    universe = Universe(library, genes, id_map=id_map)
+    universe = Universe(library, genes, id_map=id_map, what="the matrix")
     located = universe.locate(genes, Account())
-    if not len(located.genes):
-        raise universe.no_match(genes, "the matrix")
     rows = np.append(located.genes, -1)[located.of_entry]
     library = universe.library
     of_gene = links(np.arange(len(genes)), rows, (len(genes), len(library.genes)))

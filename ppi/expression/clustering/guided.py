@@ -12,6 +12,7 @@ from scipy import sparse
 from ppi.core.options import Options, option
 from ppi.core.runtime import Runtime
 from ppi.enrichment.library import Library
+from ppi.enrichment.ontology import closure, links
 from ppi.expression.clustering.methods import Partition
 from ppi.expression.clustering.profiles import Profiles
 
@@ -75,10 +76,8 @@ def _spread(profiles: Profiles, members: sparse.csr_array, runtime: Runtime) -> 
 
 def _first_coherent(parents: sparse.csr_array, coherent: np.ndarray) -> np.ndarray:
     """Walk down from the top, going on to a term's children only if it is not coherent."""
-    reached = frontier = np.diff(parents.indptr) == 0
-    while frontier.any():
-        frontier = (parents @ (frontier & ~coherent)) & ~reached
-        reached = reached | frontier
+    roots = sparse.csr_array([np.diff(parents.indptr) == 0])
+    reached = closure(roots, (parents * ~coherent).T.tocsr()).toarray()[0]
     return np.flatnonzero(reached & coherent)
 
 
@@ -119,9 +118,7 @@ def _mean_cosine(vectors: sparse.csr_array, rows: np.ndarray, groups: np.ndarray
     several = sizes > 1
     if not several.any():
         return None
-    grouping = sparse.csr_array(
-        (np.ones(len(rows)), (groups, rows)), (len(sizes), vectors.shape[0])
-    )
+    grouping = links(groups, rows, (len(sizes), vectors.shape[0]))
     # The squared length of a sum of unit vectors is their number plus all their cosines.
     cosines = (grouping @ vectors).power(2).sum(axis=1) - sizes
     return max(float((cosines[several] / (sizes[several] - 1)).sum() / sizes[several].sum()), 0.0)

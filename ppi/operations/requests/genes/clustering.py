@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal
@@ -126,7 +127,9 @@ class ClusterRequest(Clustering):
     def run(self, context: Context) -> Result:
         runtime = context.runtime
         if self.sample_clusters is not None and self.axis != "both":
-            raise InputError("sample_clusters goes with the axis both. For one axis, use clusters.")
+            raise InputError("`sample_clusters` goes with the axis both. For one, use `clusters`.")
+        if len(self.samples) == 1 and re.fullmatch(r"[^*]*\.(tsv|csv|parquet).*", self.samples[0]):
+            raise InputError("`samples` chooses columns. `sample_table` writes their clusters.")
         has_sets = self.library is not None or bool(self.set_files)
         if has_sets and self.axis == "samples":
             raise InputError("Gene sets are of no use in clustering samples.")
@@ -156,11 +159,7 @@ class ClusterRequest(Clustering):
         """With both axes, a cut by number or height is the genes'."""
         if self.axis == "samples":
             return self.options
-        options = {
-            name: value
-            for name, value in self.options.items()
-            if name not in ("clusters", "height")
-        }
+        options = {k: v for k, v in self.options.items() if k not in ("clusters", "height")}
         return options | ({"clusters": self.sample_clusters} if self.sample_clusters else {})
 
 

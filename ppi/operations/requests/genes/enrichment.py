@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
-from typing import Any
+from abc import abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar
 
 import pandas as pd
 
@@ -16,12 +18,14 @@ from ppi.enrichment.gene_tables import (
     is_whole_ranking,
     ranking_notes,
 )
-from ppi.enrichment.id_map import symbols_of
+from ppi.enrichment.id_map import names_as_id_map, symbols_of
 from ppi.enrichment.library import Library
-from ppi.enrichment.options import RANKING_TESTS, SCORE_TESTS, EnrichmentOptions, GeneTableOptions
+from ppi.enrichment.options import RANKING_TESTS, EnrichmentOptions, GeneTableOptions
+from ppi.enrichment.universe import no_match
 from ppi.formats.enrichment.gene_lists import read_gene_lists
 from ppi.formats.result import Read
 from ppi.formats.source import Source
+from ppi.formats.unmatched import nothing_matches
 from ppi.operations.framework.context import Context
 from ppi.operations.framework.fields import attachment, group, source
 from ppi.operations.framework.kinds import Product
@@ -58,96 +62,109 @@ _RANKING_IS_NO_LIST = (
 )
 
 
+@dataclass(frozen=True)
+class ToTest:
+    """The lists that a request has made, and what else goes into its result."""
+
+    lists: GeneLists
+    summary: dict[str, Any]
+    tables: Mapping[str, pd.DataFrame] = field(default_factory=dict)
+    files: Mapping[str, bytes] = field(default_factory=dict)
+    # A protein table, whose names the report shows, and which may serve as the id map.
+    proteins: pd.DataFrame | None = None
+
+
 @dataclass(frozen=True, kw_only=True)
 class Enriching(IdMapping):
-    """What every request that ends in an enrichment table has."""
+    """A request that ends in an enrichment table. They differ in how they make their lists."""
 
     enrichment: EnrichmentOptions = group(EnrichmentOptions)
     plot: ImageFormat | None = attachment("A dot plot of the best sets.", "png", "svg")
     report: str | None = attachment("A page with the plot and the best sets.", "html")
 
-    def require_lists(self) -> None:
-        if self.enrichment.test in SCORE_TESTS:
-            raise InputError(
-                f"This makes lists without scores, which {self.enrichment.test} cannot test. Give "
-                "a ranking to enrich, or a matrix to join selection."
-            )
+    # From GeneSetChoice, unless the request has a source of sets of its own.
+    load_library: ClassVar[Callable[..., tuple[Library, dict[str, Any]]]]
 
-    def enriched(
-        self,
-        lists: GeneLists,
-        library: Library,
-        id_map: pd.DataFrame | None,
-        summary: dict[str, Any],
-        runtime: Runtime,
-        table_options: GeneTableOptions | None = None,
-        proteins: pd.DataFrame | None = None,
-    ) -> Result:
-        """The table and the pictures that were asked for. `summary` says what came before.
+    @abstractmethod
+    def to_test(self, context: Context, library: Library, id_map: pd.DataFrame | None) -> ToTest:
+        """The request's own work, before the test."""
 
-        The report shows genes by the names that the library, the map or `proteins` has for them.
-        """
-        test = self.enrichment.chosen_test if lists.residuals is None else "camera"
-        options = replace(self.enrichment, test=test)
-        found = enrich(lists, library, id_map, options, table_options, runtime)
-        chosen = options.as_dict() | (table_options.as_dict() if table_options else {})
-        notes = [*summary.get("notes", ()), *found.summary["notes"]]
-        found.summary.update(summary, options=chosen, notes=notes)
-        files = {}
+    def run(self, context: Context) -> Result:
+        (library, about), reads = self.load_library(context), dict[str, Any]()
+        id_map = self.read_map(reads, context.runtime)
+        made = self.to_test(context, library, id_map)
+        if id_map is None and made.proteins is not None:
+            id_map = names_as_id_map(made.proteins, library.matcher)
+        options, table_options = self.options_for(made.lists), getattr(self, "gene_table", None)
+        table, summary = enrich(
+            made.lists, library, id_map, options, table_options, context.runtime
+        )
+        summary |= made.summary | {
+            "library": about,
+            "read": made.summary.get("read", {}) | reads,
+            "options": options.as_dict() | (table_options.as_dict() if table_options else {}),
+            "notes": [*made.summary.get("notes", ()), *summary["notes"]],
+        }
+        files = dict(made.files)
         if self.plot:
             from ppi.reports.dot_plot import dot_plot
 
-            files["plot"] = figure_bytes(dot_plot(found.table), self.plot)
+            files["plot"] = figure_bytes(dot_plot(table), self.plot)
         if self.report:
             from ppi.reports.enrichment import enrichment_report
 
             symbols = symbols_of(library.genes, "gene")
-            if proteins is not None:
-                symbols |= symbols_of(proteins, "protein")
+            if made.proteins is not None:
+                symbols |= symbols_of(made.proteins, "protein")
             if id_map is not None:
-                symbols |= symbols_of(id_map, found.summary["id_map"]["to"][0])
-            files["report"] = enrichment_report(found.table, found.summary, symbols)
-        return Result(found.table, found.summary, files=files)
+                symbols |= symbols_of(id_map, summary["id_map"]["to"][0])
+            files["report"] = enrichment_report(table, summary, symbols)
+        return Result(table, summary, made.tables, files)
 
-
-@dataclass(frozen=True, kw_only=True)
-class EnrichingFiles(Enriching):
-    """What every request that reads its genes from a file has."""
-
-    gene_table: GeneTableOptions = group(GeneTableOptions)
-
-    def read_genes(self, genes: Source, runtime: Runtime | None = None) -> Read:
-        ranked = self.enrichment.test in RANKING_TESTS
-        return read_gene_lists(genes, scores=ranked, statistics=True, runtime=runtime)
-
-    def enriched_files(
-        self,
-        genes: Source,
-        background: Source | None,
-        library: Library,
-        about: dict[str, Any],
-        runtime: Runtime,
-    ) -> Result:
-        """`about` is what the summary says of the library."""
-        if self.enrichment.test == "camera":
+    def options_for(self, lists: GeneLists) -> EnrichmentOptions:
+        """With the test named, which must be one that these lists allow."""
+        test = self.enrichment.chosen_test if lists.residuals is None else "camera"
+        if test == "camera" and lists.residuals is None:
             raise InputError("CAMERA needs the expression matrix: give it to join selection.")
-        read = self.read_genes(genes, runtime)
-        reads, lists = {"genes": read.summary()}, GeneLists(read.table)
-        summary: dict[str, Any] = {"library": about, "read": reads}
-        if background is not None:
-            universe = read_gene_lists(background, role="background", runtime=runtime)
-            reads["background"] = universe.summary()
-            lists = GeneLists(read.table, universe.table["gene"].tolist())
+        if test in RANKING_TESTS and "score" not in lists.genes:
+            raise InputError(
+                f"This makes lists without scores, which {test} cannot test. Give a ranking to "
+                "enrich, or a matrix to join selection."
+            )
+        return replace(self.enrichment, test=test)
+
+
+@dataclass(frozen=True)
+class EnrichingFiles(Enriching):
+    """A request that reads its genes from a file, and its background from another."""
+
+    genes: Source = source(GENES_HELP)
+    gene_table: GeneTableOptions = group(GeneTableOptions, kw_only=True)
+
+    def read_genes(self, runtime: Runtime | None = None) -> Read:
+        ranked = self.enrichment.test in RANKING_TESTS
+        return read_gene_lists(self.genes, scores=ranked, statistics=True, runtime=runtime)
+
+    def to_test(self, context: Context, library: Library, id_map: pd.DataFrame | None) -> ToTest:
+        read, background = self.read_genes(context.runtime), None
+        genes, ids = read.table, read.table["gene"].tolist()
+        if id_map is None and not any(map(library.matcher.candidates, ids)):
+            finding = no_match(ids, "the list", "the gene sets", library.examples)
+            raise nothing_matches(read, ["gene"], library.matcher.match, finding)
+        summary: dict[str, Any] = {"read": {"genes": read.summary()}}
+        if (given := self.sources().get("background")) is not None:
+            universe = read_gene_lists(given, role="background", runtime=context.runtime)
+            summary["read"]["background"] = universe.summary()
+            background = universe.table["gene"].tolist()
         if self.enrichment.test in RANKING_TESTS:
-            summary["notes"] = ranking_notes(read.table)
-        elif is_table_of_results(read.table):
-            cut = cut_results(read.table, self.gene_table, background is not None)
-            lists = GeneLists(cut.lists, lists.background or cut.tested)
-            summary |= {"cut": cut.counts, "notes": [*cut.notes, f"{AS_INDEPENDENT} {_USE_MATRIX}"]}
-        elif self.enrichment.test is None and is_whole_ranking(read.table):
+            summary["notes"] = ranking_notes(genes)
+        elif is_table_of_results(genes):
+            genes, tested, about = cut_results(genes, self.gene_table, background is not None)
+            background = background or tested
+            summary |= about | {"notes": [*about["notes"], f"{AS_INDEPENDENT} {_USE_MATRIX}"]}
+        elif self.enrichment.test is None and is_whole_ranking(genes):
             raise InputError(_RANKING_IS_NO_LIST, read.name)
-        id_map = self.read_map(reads, runtime)
-        return self.enriched(lists, library, id_map, summary, runtime, self.gene_table)
+        return ToTest(GeneLists(genes, background), summary)
 
 
 @dataclass(frozen=True)
@@ -158,7 +175,6 @@ class EnrichRequest(EnrichingFiles, GeneSetChoice):
     `ppi datasets add`. The table holds each list's sets, smallest p first.
     """
 
-    genes: Source = source(GENES_HELP)
     background: Source | None = source(BACKGROUND_HELP, optional=True)
 
     def is_quick(self) -> bool:
@@ -168,14 +184,10 @@ class EnrichRequest(EnrichingFiles, GeneSetChoice):
 
     def estimated_bytes(self, context: Context) -> int:
         """Each list may have a row for every set, which names each of its genes in that set."""
-        library, genes = self.load_library(context)[0], self.read_genes(self.genes).table
+        library, genes = self.load_library(context)[0], self.read_genes().table
         lists = genes["list"].nunique() if "list" in genes else 1
         memberships = len(genes) * library.members.nnz // len(library.genes)
         return lists * (_LIST_BYTES + _ROW_BYTES * len(library.sets)) + _GENE_BYTES * memberships
-
-    def run(self, context: Context) -> Result:
-        library, about = self.load_library(context)
-        return self.enriched_files(self.genes, self.background, library, about, context.runtime)
 
 
 @dataclass(frozen=True, kw_only=True)

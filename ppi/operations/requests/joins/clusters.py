@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import ClassVar
+
+import pandas as pd
 
 from ppi.core.errors import InputError
 from ppi.enrichment.analysis import GeneLists
+from ppi.enrichment.library import Library
 from ppi.formats.source import Source
 from ppi.operations.framework.context import Context
 from ppi.operations.framework.fields import source
-from ppi.operations.framework.result import Result
 from ppi.operations.requests.genes.clustering import Clustering
-from ppi.operations.requests.genes.enrichment import Enriching
+from ppi.operations.requests.genes.enrichment import Enriching, ToTest
 from ppi.operations.requests.genes.expression import MATRIX_HELP
 
 
@@ -28,25 +30,18 @@ class EnrichClustersRequest(Enriching, Clustering):
 
     matrix: Source = source(MATRIX_HELP)
 
-    def run(self, context: Context) -> Result:
-        runtime = context.runtime
-        self.require_lists()
-        library, about = self.load_library(context)
-        matrix, summary = self.prepared(self.matrix, runtime)
-        id_map = self.read_map(summary["read"], runtime)
-        genes = self.clusters(matrix, "gene", runtime, None, library, id_map)
-        members = genes.table
-        if members.empty:
+    def to_test(self, context: Context, library: Library, id_map: pd.DataFrame | None) -> ToTest:
+        matrix, summary = self.prepared(self.matrix, context.runtime)
+        genes = self.clusters(matrix, "gene", context.runtime, None, library, id_map)
+        if (members := genes.table).empty:
             raise InputError("No cluster was found, so there is nothing to test.")
-        lists = members[["gene", "cluster"]].sort_values("cluster", kind="stable")
-        summary |= {"clustering": genes.summary, "library": about}
+        summary["clustering"] = genes.summary
         if genes.partition.labels is not None:
             summary["notes"] = [
                 "These clusters were made from the gene sets, so their p values prove nothing."
             ]
-        clusters = GeneLists(
-            lists.rename(columns={"cluster": "list"}), genes.profiles.names.tolist()
+        lists = members.rename(columns={"cluster": "list"}).sort_values("list", kind="stable")
+        clusters = GeneLists(lists, genes.profiles.names.tolist())
+        return ToTest(
+            clusters, summary, {"members": members}, self.heat_map_file(matrix, genes, None)
         )
-        found = self.enriched(clusters, library, id_map, summary, runtime)
-        files = {**found.files, **self.heat_map_file(matrix, genes, None)}
-        return replace(found, tables={"members": members}, files=files)

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Any
 
 from ppi.core.options import option
+from ppi.enrichment.library import Library
 from ppi.formats.enrichment.library import read_domain_library
 from ppi.formats.enrichment.options import AnnotationOptions
 from ppi.formats.options import DOMAIN_DATABASE_HELP, DomainDatabase
 from ppi.formats.source import Source
 from ppi.operations.framework.context import Context
 from ppi.operations.framework.fields import source
-from ppi.operations.framework.result import Result
-from ppi.operations.requests.genes.enrichment import BACKGROUND_HELP, GENES_HELP, EnrichingFiles
+from ppi.operations.requests.genes.enrichment import BACKGROUND_HELP, EnrichingFiles
 from ppi.operations.requests.genes.gene_sets import summarize
 
 
@@ -23,17 +24,12 @@ class EnrichDomainsRequest(EnrichingFiles):
     The table is that of `enrich`, with a domain for each term.
     """
 
-    genes: Source = source(GENES_HELP)
     domains: Source = source("Each protein's domains: a table, InterProScan, HMMER or UniProt.")
     background: Source | None = source(BACKGROUND_HELP, optional=True)
     domain_names: Source | None = source("Domains' names.", optional=True)
     domain_database: DomainDatabase | None = option(None, DOMAIN_DATABASE_HELP)
 
-    def run(self, context: Context) -> Result:
-        options = AnnotationOptions(domain_database=self.domain_database)
-        library = read_domain_library(
-            self.domains, self.domain_names, options, runtime=context.runtime
-        )
-        return self.enriched_files(
-            self.genes, self.background, library, summarize(library), context.runtime
-        )
+    def load_library(self, context: Context) -> tuple[Library, dict[str, Any]]:
+        options, runtime = AnnotationOptions(domain_database=self.domain_database), context.runtime
+        library = read_domain_library(self.domains, self.domain_names, options, runtime=runtime)
+        return library, summarize(library)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Self
+from typing import ClassVar
 
 import numpy as np
 import pandas as pd
@@ -18,13 +18,13 @@ from ppi.domains.queries.lookup.partners import rank_partners
 from ppi.domains.queries.lookup.query import query_of_protein
 from ppi.enrichment.analysis import GeneLists
 from ppi.enrichment.library import Library
+from ppi.enrichment.options import EnrichmentOptions
 from ppi.enrichment.set_tests import degree_strata
 from ppi.formats.source import File
 from ppi.operations.framework.context import Context
 from ppi.operations.framework.fields import stored, text
-from ppi.operations.framework.result import Result
 from ppi.operations.requests.domains.model_kind import MODEL
-from ppi.operations.requests.genes.enrichment import Enriching
+from ppi.operations.requests.genes.enrichment import Enriching, ToTest
 from ppi.operations.requests.genes.gene_sets import GeneSetChoice
 
 _LARGEST_PARTNER_SET = 500
@@ -52,9 +52,8 @@ class EnrichPartnersRequest(Enriching, GeneSetChoice):
         False, "Compare with all proteins, and not with those that have as many known partners."
     )
 
-    def run(self, context: Context) -> Result:
-        runtime, model = context.runtime, context.load(MODEL, self.model)
-        self.require_lists()
+    def to_test(self, context: Context, library: Library, id_map: pd.DataFrame | None) -> ToTest:
+        model = context.load(MODEL, self.model)
         index = LookupIndex(model)
         asked = query_of_protein(index, self.protein)
         wanted = PartnerOptions(self.partners, self.new_only, self.min_probability)
@@ -62,72 +61,40 @@ class EnrichPartnersRequest(Enriching, GeneSetChoice):
         if not len(ranking):
             raise InputError(" ".join([f"{self.protein} has no partners to test.", *asked.notes]))
         proteins = model.annotation.proteins
-        partners = pd.DataFrame(
-            {
-                "protein": proteins[ranking.partners],
-                "probability": ranking.probability,
-                "known": ranking.known,
-                "direct": ranking.direct,
-            }
-        )
+        figures = {name: getattr(ranking, name) for name in ("probability", "known", "direct")}
+        partners = pd.DataFrame({"protein": proteins[ranking.partners], **figures})
         possible = _possible_partners(model, asked.query.protein, self.new_only)
-        library, about = self.load_library(context)
-        summary: dict[str, Any] = {
+        degrees = index.proteins.partner_counts[: len(proteins)][possible]
+        strata = None if self.any_degree else degree_strata(degrees)
+        lists = GeneLists(partners["protein"].to_frame("gene"), proteins[possible].tolist(), strata)
+        summary = {
             "subject": asked.describe(index),
             "partners": len(partners),
             "about": {
                 "List": f"The first {len(partners):,} partners of {self.protein}",
                 "Model": self.model.name if isinstance(self.model, File) else model.method,
             },
-            "library": about,
-            "read": {},
-            "notes": list(model.caveats),
+            "notes": model.caveats,
         }
-        id_map = self.read_map(summary["read"], runtime)
-        if id_map is None:
-            id_map = _names_as_id_map(model, library)
-        strata = (
-            None
-            if self.any_degree
-            else degree_strata(index.proteins.partner_counts[: len(proteins)][possible])
-        )
-        lists = GeneLists(
-            pd.DataFrame({"gene": partners["protein"]}), proteins[possible].tolist(), strata
-        )
-        found = self._without_broad_sets().enriched(
-            lists, library, id_map, summary, runtime, proteins=model.tables.get("proteins")
-        )
-        return replace(found, tables={"ranking": partners})
+        return ToTest(lists, summary, {"ranking": partners}, proteins=model.tables.get("proteins"))
 
-    def _without_broad_sets(self) -> Self:
+    def options_for(self, lists: GeneLists) -> EnrichmentOptions:
         """A quarter of all proteins have partners in "membrane", which says little of any one."""
-        options = self.enrichment
+        options = super().options_for(lists)
         if options.max_size or self.any_degree or options.smallest_set > _LARGEST_PARTNER_SET:
-            return self
-        return replace(self, enrichment=replace(options, max_size=_LARGEST_PARTNER_SET))
+            return options
+        return replace(options, max_size=_LARGEST_PARTNER_SET)
 
 
 def _possible_partners(model: Model, protein: int | None, new_only: bool) -> np.ndarray:
     """A mask of the proteins that a ranking of this one's partners could have held."""
     listed = model.network.listed
     first, second = listed.first[listed.positive], listed.second[listed.positive]
-    possible = model.predictor.covers & model.network.sharing_a_screen(protein)
+    possible = model.predictor.covers.copy()
     if new_only:
         possible[second[first == protein]] = possible[first[second == protein]] = False
     else:
         possible[first] = possible[second] = True
-        possible &= model.network.sharing_a_screen(protein)
     if protein is not None and not model.network.self_pairing[protein]:
         possible[protein] = False
-    return possible
-
-
-def _names_as_id_map(model: Model, library: Library) -> pd.DataFrame | None:
-    """The model's names and aliases, if the library knows its proteins better by those."""
-    if (proteins := model.tables.get("proteins")) is None:
-        return None
-    by_id, by_name = (
-        len(library.matcher.match_all(proteins[column].tolist()).found)
-        for column in ("protein", "name")
-    )
-    return proteins[["protein", "name", "aliases"]] if not by_id or 2 * by_id < by_name else None
+    return possible & model.network.sharing_a_screen(protein)

@@ -1,4 +1,4 @@
-"""The gene sets that differ between the classes of a matrix."""
+"""Selecting genes for a join, and the gene sets that differ between the classes of a matrix."""
 
 from __future__ import annotations
 
@@ -8,19 +8,77 @@ from typing import Any, ClassVar
 
 import pandas as pd
 
+from ppi.core.errors import InputError
+from ppi.core.options import option
+from ppi.core.runtime import Runtime
 from ppi.enrichment.analysis import GeneLists
+from ppi.enrichment.library import Library
 from ppi.enrichment.set_tests import standardized_residuals, t_to_z
+from ppi.expression.options import Preparation
 from ppi.expression.selection.contrasts import GeneContrasts, contrast_genes
-from ppi.expression.selection.select import Selection
-from ppi.expression.selection.table import DEFAULT_SELECTOR
+from ppi.expression.selection.select import Selection, select_genes
+from ppi.expression.selection.table import DEFAULT_SELECTOR, SELECTORS
+from ppi.formats.expression.labels import Labelled, read_labelled
+from ppi.formats.expression.options import DesignOptions, LabelColumns
 from ppi.formats.source import Source
 from ppi.operations.framework.context import Context
-from ppi.operations.framework.fields import source
+from ppi.operations.framework.fields import group, method_options, source
+from ppi.operations.framework.request import Request
 from ppi.operations.framework.result import Result
-from ppi.operations.requests.genes.enrichment import AS_INDEPENDENT, Enriching
+from ppi.operations.requests.genes.enrichment import AS_INDEPENDENT, Enriching, ToTest
 from ppi.operations.requests.genes.expression import LABELS_HELP, MATRIX_HELP
 from ppi.operations.requests.genes.gene_sets import GeneSetChoice
-from ppi.operations.requests.joins.selecting import Selecting
+
+_UNTESTED_GENES = 100
+
+
+@dataclass(frozen=True, kw_only=True)
+class Selecting(Request[Result]):
+    """What every request that starts by selecting genes has."""
+
+    method: str = option(DEFAULT_SELECTOR, "How to select genes.")
+    options: Mapping[str, Any] = method_options(SELECTORS, chosen_by="method")
+    genes: int | None = option(
+        None,
+        "How many genes to select. By default those within gene_q or, for a method without q "
+        f"values, its own choice, up to {_UNTESTED_GENES}.",
+        at_least=1,
+    )
+    gene_q: float = option(0.05, "Select genes with a q value up to this.", above=0, at_most=1)
+    seed: int = option(0, "Seed of the methods that draw at random.", at_least=0)
+    columns: LabelColumns = group(LabelColumns)
+    design: DesignOptions = group(DesignOptions)
+    preparation: Preparation = group(Preparation)
+
+    def read_study(self, matrix: Source, labels: Source, runtime: Runtime) -> Labelled:
+        covariates = self.design.covariate
+        return read_labelled(matrix, labels, self.columns, covariates=covariates, runtime=runtime)
+
+    def selected(self, study: Labelled, runtime: Runtime, may_be_empty: bool = False) -> Selection:
+        found = select_genes(
+            study.matrix,
+            study.labels,
+            self.method,
+            self.genes,
+            self.options,
+            self.preparation,
+            study.groups,
+            self.seed,
+            runtime,
+            covariates=study.covariates,
+            contrast=self.design.contrast,
+        )
+        table = found.table
+        if self.genes is None and "q_value" in table:
+            table = table[table["q_value"] <= self.gene_q].reset_index(drop=True)
+        elif self.genes is None:
+            table = table.head(_UNTESTED_GENES)
+        if table.empty and not may_be_empty:
+            raise InputError(
+                f"No gene has a q value up to {self.gene_q:g}; the smallest is "
+                f"{found.table['q_value'].min():.2g}. Raise `gene_q`, or give `genes`."
+            )
+        return replace(found, table=table, summary=found.summary | {"selected": len(table)})
 
 
 @dataclass(frozen=True)
@@ -36,16 +94,14 @@ class EnrichSelectionRequest(Enriching, Selecting, GeneSetChoice):
     matrix: Source = source(MATRIX_HELP)
     labels: Source = source(LABELS_HELP)
 
-    def run(self, context: Context) -> Result:
-        runtime, test = context.runtime, self.enrichment.test
-        chooses_genes = self.genes is not None or self.method != DEFAULT_SELECTOR
+    def to_test(self, context: Context, library: Library, id_map: pd.DataFrame | None) -> ToTest:
+        chooses_genes, test = (
+            self.genes is not None or self.method != DEFAULT_SELECTOR,
+            self.enrichment.test,
+        )
         by_camera = test == "camera" or (test is None and not chooses_genes)
-        if not by_camera:
-            self.require_lists()
-        library, about = self.load_library(context)
-        study = self.read_study(self.matrix, self.labels, runtime)
-        selection, reads = self.selected(study, runtime, by_camera), dict(study.summary)
-        summary: dict[str, Any] = {"selection": selection.summary, "library": about, "read": reads}
+        study = self.read_study(self.matrix, self.labels, context.runtime)
+        selection = self.selected(study, context.runtime, may_be_empty=by_camera)
         if by_camera:
             compared = contrast_genes(
                 study.matrix,
@@ -55,13 +111,12 @@ class EnrichSelectionRequest(Enriching, Selecting, GeneSetChoice):
                 contrast=self.design.contrast,
                 preparation=self.preparation,
             )
-            lists = _for_camera(compared, selection)
-            summary["notes"] = [_meaning_of_up(compared)]
+            lists, note = _for_camera(compared, selection), _meaning_of_up(compared)
         else:
             lists = GeneLists(selection.table[["gene"]], selection.measured.tolist())
-            summary["notes"] = [f"{AS_INDEPENDENT} `test='camera'` allows for that."]
-        found = self.enriched(lists, library, self.read_map(reads, runtime), summary, runtime)
-        return replace(found, tables={"selected": selection.table})
+            note = f"{AS_INDEPENDENT} `test='camera'` allows for that."
+        summary = {"selection": selection.summary, "read": dict(study.summary), "notes": [note]}
+        return ToTest(lists, summary, {"selected": selection.table})
 
 
 def _for_camera(compared: GeneContrasts, selection: Selection) -> GeneLists:
