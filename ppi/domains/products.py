@@ -26,6 +26,11 @@ def scaled(
     return result
 
 
+def one_row(columns: Ints, width: int) -> csr_array:
+    """With a 1 in each of these columns."""
+    return csr_array((np.ones(len(columns)), columns, [0, len(columns)]), shape=(1, width))
+
+
 def paired_dots(far: Sequence[csr_array], near: csr_array, left: Ints, right: Ints) -> Floats:
     """Row `left[k]` of the product of `far`, times row `right[k]` of `near`, for each k.
 

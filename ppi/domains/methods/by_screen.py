@@ -84,14 +84,14 @@ class _Joint:
         self._annotations, self._parts = annotations, parts
         self._own_ids = [np.cumsum(screen.members) - 1 for screen in screens]
         # Screens × proteins: 0 if it is not covered, 1 if it is, and 2 if it was screened too.
-        self._standing = np.zeros((len(screens), len(screens[0].members)), dtype=np.int8)
-        for row, screen, part in zip(self._standing, screens, self._parts, strict=True):
+        self._coverage = np.zeros((len(screens), len(screens[0].members)), dtype=np.int8)
+        for row, screen, part in zip(self._coverage, screens, self._parts, strict=True):
             row[screen.members] = part.covers * (1 + screen.screened[screen.members])
-        self.covers: Mask = self._standing.max(axis=0) > 0
+        self.covers: Mask = self._coverage.max(axis=0) > 0
 
     def pairs(self, first: Ints, second: Ints) -> Floats:
         values = np.full(len(first), np.nan)
-        for number, chosen in _answering(self._standing[:, first], self._standing[:, second]):
+        for number, chosen in _answering(self._coverage[:, first], self._coverage[:, second]):
             own = self._own_ids[number]
             values[chosen] = self._parts[number].pairs(own[first[chosen]], own[second[chosen]])
         return values
@@ -105,7 +105,7 @@ class _Joint:
     def tile(self, rows: Ints, columns: Ints) -> Floats:
         values = np.full((len(rows), len(columns)), np.nan)
         for number, chosen in _answering(
-            self._standing[:, rows, None], self._standing[:, None, columns]
+            self._coverage[:, rows, None], self._coverage[:, None, columns]
         ):
             ours, theirs, own = chosen.any(axis=1), chosen.any(axis=0), self._own_ids[number]
             ends = own[rows[ours]], own[columns[theirs]]
@@ -131,9 +131,9 @@ class _Joint:
         self, query: Query, partners: Ints | slice
     ) -> Iterator[tuple[Predictor, Query, Mask, Ints]]:
         """Each screen's predictor, the query in its ids, its partners, and their ids in it."""
-        protein, theirs = query.protein, self._standing[:, partners]
+        protein, theirs = query.protein, self._coverage[:, partners]
         for number, chosen in _answering(
-            theirs if protein is None else self._standing[:, [protein]], theirs
+            theirs if protein is None else self._coverage[:, [protein]], theirs
         ):
             own = self._own_ids[number]
             asked = query if protein is None else Query(query.domains, int(own[protein]))
@@ -141,11 +141,11 @@ class _Joint:
 
 
 def _answering(ours: Ints, theirs: Ints) -> Iterator[tuple[int, Mask]]:
-    """From both proteins' standing in each screen: the screens that answer, and for which pairs."""
-    standing = np.minimum(ours, theirs)
-    best = standing.max(axis=0)
+    """From both proteins' coverage in each screen: the screens that answer, and for which pairs."""
+    coverage = np.minimum(ours, theirs)
+    best = coverage.max(axis=0)
     unanswered = best > 0
-    for number, own in enumerate(standing):
+    for number, own in enumerate(coverage):
         if (chosen := unanswered & (own == best)).any():
             unanswered &= ~chosen
             yield number, chosen

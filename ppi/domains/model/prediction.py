@@ -1,6 +1,6 @@
 """What a model's method must offer to predict and explain, and the classical way of doing so."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Protocol, runtime_checkable
@@ -12,7 +12,7 @@ import pandas as pd
 from ppi.domains.arrays import Floats, Ints, Mask, distinct, entries_of, positions, sum_by
 from ppi.domains.model.contacts import Contacts
 from ppi.domains.network.annotation import Annotation
-from ppi.domains.network.domain_pairs import DomainPairs
+from ppi.domains.network.domain_pairs import DomainPairs, combination_batches
 from ppi.domains.network.network import Network
 
 # 1 − exp(−40) rounds to 1, so this stands for certainty and still adds up.
@@ -102,8 +102,11 @@ class DomainPairSums:
         self._values = values
 
     def pairs(self, first: Ints, second: Ints) -> Floats:
-        held = self._domain_pairs.held_in_batches(self._annotation.incidence, first, second)
-        return np.concatenate([batch @ self._values for batch in held])
+        incidence, held_by = self._annotation.incidence, self._domain_pairs.held_by
+        work = combination_batches(incidence, first, second)
+        return np.concatenate(
+            [held_by(incidence, first[b], second[b]) @ self._values for b in work]
+        )
 
     def against_all(self, domains: Ints) -> Floats:
         """The sum for a set of domains with every protein."""
@@ -120,16 +123,14 @@ class DomainPairSums:
             sums[overlapping] = sum_by(partner, self._values[numbers], len(overlapping))
         return sums
 
-    def explain(self, domains: Ints, partners: Ints, totals: Floats | None = None) -> Explanation:
-        """The positive values as shares of each partner's total, by default their own sum."""
+    def explain(self, domains: Ints, partners: Ints) -> Explanation:
+        """The positive values as shares of each partner's total."""
         terms = self._terms(domains, partners)
         positive = self._values[terms[3]] > 0
         partner, ours, theirs, numbers = (part[positive] for part in terms)
         values = self._values[numbers]
-        if totals is None:
-            totals = sum_by(partner, values, len(partners))
         order = np.lexsort((numbers, -values, partner))
-        shares = (values / totals[partner])[order]
+        shares = (values / sum_by(partner, values)[partner])[order]
         return Explanation(partner[order], ours[order], theirs[order], shares)
 
     def _terms(self, domains: Ints, partners: Ints) -> tuple[Ints, Ints, Ints, Ints]:
@@ -145,8 +146,6 @@ class DomainPairSums:
         numbers = number_of.take(theirs, axis=1)
         ours, entry = (numbers >= 0).nonzero()
         terms = partner[entry], domains[ours], theirs[entry], numbers[ours, entry]
-        if len(domains) == 1:
-            return terms
         once = distinct(terms[0] * len(self._values) + terms[3])[1]
         return terms[0][once], terms[1][once], terms[2][once], terms[3][once]
 
@@ -177,7 +176,7 @@ class State(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tru
     """What a method's answers depend on besides the model's tables, its constants included.
 
     It is stored as JSON. A release that would answer otherwise from the same state must raise
-    `version`, and upgrade the states that were stored.
+    `version`, and the models that were stored are then fitted again.
     """
 
     version: int = 1
@@ -194,19 +193,21 @@ class NoisyOr(State, frozen=True):
     """Two proteins interact when any of their domain pairs does: p = 1 − Π(1 − λ)."""
 
     def predictor(self, fitted: Fitted) -> Predictor:
-        return _NoisyOrPredictor(fitted)
+        return SumPredictor(fitted, to_rate(fitted.column("probability")), to_probability)
 
 
-class _NoisyOrPredictor:
-    def __init__(self, fitted: Fitted) -> None:
+class SumPredictor:
+    """`link` of the sum of a value for each of the domain pairs that two proteins hold."""
+
+    def __init__(self, fitted: Fitted, values: Floats, link: Callable[[Floats], Floats]) -> None:
         self.covers = fitted.network.annotation.annotated
-        self._sums = fitted.sums(to_rate(fitted.column("probability")))
+        self._sums, self._link = fitted.sums(values), link
 
     def pairs(self, first: Ints, second: Ints) -> Floats:
-        return to_probability(self._sums.pairs(first, second))
+        return self._link(self._sums.pairs(first, second))
 
     def against_all(self, query: Query) -> Floats:
-        return np.where(self.covers, to_probability(self._sums.against_all(query.domains)), np.nan)
+        return np.where(self.covers, self._link(self._sums.against_all(query.domains)), np.nan)
 
     def explain(self, query: Query, partners: Ints) -> Explanation:
         return self._sums.explain(query.domains, partners)

@@ -1,6 +1,5 @@
 """Lists of domain pairs, and which of them a pair of proteins holds."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -106,32 +105,20 @@ class DomainPairs:
         self, incidence: csr_array, first: Ints, second: Ints, runtime: Runtime | None = None
     ) -> csr_array:
         """Protein pairs × these domain pairs: 1.0 where the protein pair holds the domain pair."""
-        parts = list(self.held_in_batches(incidence, first, second, runtime))
-        return vstack(parts, format="csr").astype(np.float64, copy=False)
-
-    def held_in_batches(
-        self, incidence: csr_array, first: Ints, second: Ints, runtime: Runtime | None = None
-    ) -> Iterator[csr_array]:
-        """`held_by` as boolean matrices of some rows each, in order."""
 
         def held(batch: slice) -> csr_array:
             offsets, *domains = combinations(incidence, first[batch], second[batch])
-            numbers = self.find(*domains)
+            numbers = self.find(*domains).astype(np.int32)
             found = np.flatnonzero(numbers >= 0)
-            columns, starts = numbers[found], np.searchsorted(found, offsets)
-            matrix = csr_array(
-                (
-                    np.ones(len(found), dtype=bool),
-                    columns.astype(np.int32),
-                    starts.astype(np.int32),
-                ),
-                shape=(len(offsets) - 1, len(self)),
-            )
+            starts = found.searchsorted(offsets).astype(np.int32)
+            entries = np.ones(len(found), dtype=bool), numbers[found], starts
+            matrix = csr_array(entries, shape=(len(offsets) - 1, len(self)))
             matrix.sum_duplicates()
             return matrix
 
         work = combination_batches(incidence, first, second)
-        return map_batches("Finding domain pairs", held, work, runtime)
+        parts = list(map_batches("Finding domain pairs", held, work, runtime))
+        return vstack(parts, format="csr").astype(np.float64)
 
     def within(self, incidence: csr_array) -> csr_array:
         """Proteins × these domain pairs: 1.0 where the protein has both domains itself."""

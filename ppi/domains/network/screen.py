@@ -64,6 +64,9 @@ class ListedPairs:
         """End to end, so a pair can come several times."""
         return cls(*map(np.concatenate, zip(*(vars(p).values() for p in parts), strict=True)))
 
+    def renumbered(self, ids: Ints) -> Self:
+        return dataclasses.replace(self, first=ids[self.first], second=ids[self.second])
+
     def once(self, count: int) -> Ints:
         """Where each distinct pair of `count` proteins first interacts, or else first stands."""
         keys = pair_keys(self.first, self.second, count)
@@ -129,15 +132,12 @@ class Screen:
         """The same screen, with ids that count only its own proteins. Domains keep theirs."""
         if self.members.all():
             return self
-        place, listed = np.cumsum(self.members) - 1, self.listed
         return dataclasses.replace(
             self,
             annotation=self.annotation.of_proteins(self.members),
             members=self.members[self.members],
             further=None if self.further is None else self.further[self.members],
-            listed=dataclasses.replace(
-                listed, first=place[listed.first], second=place[listed.second]
-            ),
+            listed=self.listed.renumbered(np.cumsum(self.members) - 1),
         )
 
     @property

@@ -1,6 +1,6 @@
 """A model that also answers for proteins that it never saw, by their domains and embeddings."""
 
-import dataclasses
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -80,12 +80,12 @@ def _unknown_domains(annotation: Annotation, given: pd.DataFrame) -> list[str]:
             f"None of these domains is in the model: they look like {given['domain'].iloc[0]}, "
             f"and the model's like {annotation.domains[0]}. Use the same domain database."
         )
-    strangers = given["protein"][~known.groupby(given["protein"]).transform("any")].unique()
-    if not len(strangers):
+    unknown = given["protein"][~known.groupby(given["protein"]).transform("any")].unique()
+    if not len(unknown):
         return []
     return [
-        f"The model has none of the domains of {len(strangers):,} of the further proteins, such as "
-        f"{strangers[0]}, so their domains say little about their partners."
+        f"The model has none of the domains of {len(unknown):,} of the further proteins, such as "
+        f"{unknown[0]}, so their domains say little about their partners."
     ]
 
 
@@ -117,13 +117,7 @@ def _embeddings_like(model: Model, given: pd.DataFrame) -> pd.DataFrame:
 
 
 def _widened(screen: Screen, wider: Annotation, added: Mask) -> Screen:
-    place, listed = np.flatnonzero(~added), screen.listed
-    members, universe = added.copy(), np.zeros(len(added), dtype=bool)
-    members[place], universe[place] = screen.members, screen.universe
-    return dataclasses.replace(
-        screen,
-        annotation=wider,
-        members=members,
-        listed=dataclasses.replace(listed, first=place[listed.first], second=place[listed.second]),
-        further=~universe,
-    )
+    members, further = added.copy(), added.copy()
+    members[~added], further[~added] = screen.members, ~screen.universe
+    listed = screen.listed.renumbered(np.flatnonzero(~added))
+    return replace(screen, annotation=wider, members=members, listed=listed, further=further)

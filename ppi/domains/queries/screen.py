@@ -64,7 +64,7 @@ class Leaders:
         self._network, self._wanted, self._size = network, wanted, len(wanted.among)
         self._unseen = np.zeros(self._size, dtype=bool) if unseen is None else unseen
         # The value and the key of the last pair that can still get in. Threads read it as one.
-        self._bar = wanted.least, self._size**2
+        self._cutoff = wanted.least, self._size**2
         self._offers: list[tuple[Ints, Floats]] = [(np.zeros(0, dtype=int), np.zeros(0))]
 
     @one_blas_thread()
@@ -79,7 +79,7 @@ class Leaders:
             # The columns may start with the rows, whose pairs then come twice.
             if rows[0] == columns[0]:
                 values[np.tril_indices(len(rows))] = np.nan
-            row, column = np.divmod(np.flatnonzero(values >= self._bar[0]), len(columns))
+            row, column = np.divmod(np.flatnonzero(values >= self._cutoff[0]), len(columns))
             return self.eligible(rows[row], columns[column], values[row, column])
 
         tiles = list(_tiles(self._wanted.among, self._wanted.against))
@@ -92,7 +92,7 @@ class Leaders:
 
     def eligible(self, first: Ints, second: Ints, values: Floats) -> tuple[Ints, Floats]:
         """The keys and values of those pairs that may get in."""
-        (least, last), keys = self._bar, pair_keys(first, second, self._size)
+        (least, last), keys = self._cutoff, pair_keys(first, second, self._size)
         kept = np.flatnonzero((values > least) | ((values == least) & (keys <= last)))
         first, second, keys, values = first[kept], second[kept], keys[kept], values[kept]
         fit = self._network.share_a_screen(first, second)
@@ -110,7 +110,7 @@ class Leaders:
         self._offers.append((keys, values))
         if sum(len(held) for held, _ in self._offers) >= 2 * self._wanted.top:
             self._offers = [self._ranked()]
-            self._bar = self._offers[0][1][-1], self._offers[0][0][-1]
+            self._cutoff = self._offers[0][1][-1], self._offers[0][0][-1]
 
     def _ranked(self) -> tuple[Ints, Floats]:
         keys, values = (np.concatenate(parts) for parts in zip(*self._offers, strict=True))
@@ -128,6 +128,6 @@ def _tiles(among: Mask, against: Mask) -> Iterator[tuple[Ints, Ints]]:
     fewer, more = sorted([only_among, only_against], key=len)
     for top in range(0, len(fewer), height):
         yield fewer[top : top + height], more
-    # The smallest first, which raise the bar for the others at little cost.
+    # The smallest first, which raise the cutoff for the others at little cost.
     for top in reversed(range(0, len(both), height)):
         yield both[top : top + height], everyone[top:]

@@ -10,7 +10,6 @@ from scipy.sparse import csr_array
 from ppi.core.runtime import Runtime
 from ppi.domains.arrays import Floats, Ints, Mask, sum_by, symmetric_matrix
 from ppi.domains.methods.neighbours import closest
-from ppi.domains.network.domain_pairs import DomainPairs
 from ppi.domains.network.screen import ListedPairs, Screen
 from ppi.domains.products import paired_dots, scaled
 
@@ -96,7 +95,7 @@ class Strengths:
     def __init__(self, screen: Screen, nearest: csr_array, constants: Constants) -> None:
         self._constants = constants
         annotation, size = screen.annotation, len(screen.annotation.proteins)
-        listed, domain_counts = measured_pairs(screen), annotation.domain_counts.clip(1)
+        listed = measured_pairs(screen)
         self.mean = float(listed.strength.mean())
         self.range = float(listed.strength.min()), float(listed.strength.max())
         ends = np.append(listed.first, listed.second)
@@ -107,53 +106,40 @@ class Strengths:
         damping = counts.clip(1) ** -0.5
         weights = (counts * damping) @ annotation.incidence + constants.prior_of_domain
         self.domain_excess: Floats = (excess * damping) @ annotation.incidence / weights
-        typical = annotation.incidence @ self.domain_excess / domain_counts
-        own = (excess + constants.prior_of_protein * typical) / (
-            counts + constants.prior_of_protein
-        )
-        effect = _joint_effects(listed, listed.strength - self.mean, typical / 2, constants)
+        bare = self.bare(annotation.incidence)
+        prior = constants.prior_of_protein
+        own = (excess + prior * 2 * bare.effect) / (counts + prior)
+        effect = _joint_effects(listed, listed.strength - self.mean, bare.effect, constants)
         both = effect[listed.first] + effect[listed.second]
         self._residual = listed.strength - self.mean - both
         measured, strength, residual = (
             _between_proteins(listed, values, size)
             for values in (np.ones(len(listed)), listed.strength, self._residual)
         )
-        domains = scaled(annotation.incidence, domain_counts**-0.5)
-        by_domain = domains, measured @ domains, residual @ domains
+        by_domain = bare.domains, measured @ bare.domains, residual @ bare.domains
         by_protein = measured, strength, strength.power(constants.strong_power), nearest
         self.proteins = Side(self.mean + own, effect, *by_domain, *by_protein)
 
-    def bare(self, domains: Ints) -> Side:
-        """One protein of which only the domains are known."""
-        size, domain_count = self.proteins.domains.shape
-        typical = np.array([self.domain_excess[domains].mean()])
-        entries = np.full(len(domains), len(domains) ** -0.5), domains, [0, len(domains)]
-        row = csr_array(entries, shape=(1, domain_count))
-        no_domains, no_pairs = csr_array((1, domain_count)), csr_array((1, size))
-        return Side(self.mean + typical, typical / 2, row, *[no_domains] * 2, *[no_pairs] * 4)
+    def bare(self, incidence: csr_array) -> Side:
+        """Proteins of which only the domains are known."""
+        counts = np.diff(incidence.indptr).clip(1)
+        typical = incidence @ self.domain_excess / counts
+        no_domains, no_pairs = csr_array(incidence.shape), csr_array((len(counts), len(self.known)))
+        domains = scaled(incidence, counts**-0.5)
+        return Side(self.mean + typical, typical / 2, domains, *[no_domains] * 2, *[no_pairs] * 4)
 
     def domain_pair_effects(self, held: csr_array) -> Floats:
         """The shrunk mean residual of each column of `held`, whose rows are `measured_pairs`."""
         return self._residual @ held / (held.sum(axis=0) + self._constants.prior_of_domain_pair)
 
-    def of_lone_domains(self, domain_pairs: DomainPairs, effects: Floats) -> Floats:
-        """`FEATURES` × domain pairs, for two new proteins that hold one of the domains each."""
-        means = self.domain_excess[domain_pairs.first], self.domain_excess[domain_pairs.second]
-        values = {
-            "weaker_protein": np.minimum(*means),
-            "stronger_protein": np.maximum(*means),
-            "both_proteins": (means[0] + means[1]) / 2,
-            "domain_pairs": effects,
-            "same_domains": domain_pairs.first == domain_pairs.second,
-        }
-        return np.array([values.get(name, np.zeros(len(effects))) for name in FEATURES])
-
-    def features(self, ours: Side, first: Ints, second: Ints, effect_sums: Floats) -> Floats:
-        """`FEATURES` × pairs of a row of `ours` and a protein. All are 0 where nothing is known.
+    def features(
+        self, ours: Side, theirs: Side, first: Ints, second: Ints, effect_sums: Floats
+    ) -> Floats:
+        """`FEATURES` × pairs of a row of each side. All are 0 where nothing is known.
 
         `effect_sums` adds up `domain_pair_effects` over each pair's domain pairs.
         """
-        theirs, mean, constants = self.proteins, self.mean, self._constants
+        mean, constants = self.mean, self._constants
         different = (first != second) | (ours is not theirs)
 
         def dots(far: str, near: str) -> Floats:

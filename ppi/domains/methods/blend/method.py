@@ -1,7 +1,10 @@
-"""The default method's counterpart for strengths: a blend of a few shrunk means.
+"""The default method's counterpart for strengths: a ridge regression on a few shrunk means.
 
-The features are the two proteins' own strengths, their domains', and their neighbourhoods'. Their
-coefficients are fitted on pairs held out from the features. docs/prediction-methods.md states it.
+    strength(i, j) = mean + intercept + Σ slope_k z_k + Σ product_kl z_k z_l
+
+The features z are the two proteins' own strengths, their domains', and their neighbourhoods'. The
+coefficients are fitted on pairs held out from the features. It has no options, and no source but
+docs/prediction-methods.md.
 """
 
 from collections.abc import Iterable
@@ -9,11 +12,12 @@ from collections.abc import Iterable
 import msgspec
 import numpy as np
 import pandas as pd
+from scipy.sparse import eye_array
 
 from ppi.core.blas import one_blas_thread
 from ppi.core.options import Options
 from ppi.core.runtime import Runtime
-from ppi.domains.arrays import Floats, Ints, Mask
+from ppi.domains.arrays import Floats, Ints, Mask, batches
 from ppi.domains.methods.blend.features import (
     FEATURES,
     Constants,
@@ -39,6 +43,7 @@ from ppi.domains.network.domain_pairs import DomainPairs
 from ppi.domains.network.network import Network
 from ppi.domains.network.problem import Problem
 from ppi.domains.network.screen import Screen
+from ppi.domains.products import one_row
 
 _OF_CAUSE = of_cause(FEATURES.values())
 _PAIRS_AT_ONCE = 500_000
@@ -91,7 +96,9 @@ def _fit_screen(network: Network, runtime: Runtime) -> tuple[ScreenBlend | None,
     known = _learn(screen, hold_out.pairs(runtime), runtime)
     by_protein = hold_out.proteins(len(screen.members), runtime)
     new = _learn(screen, (pairs for _, pairs in by_protein), runtime)
-    moves = new.moves(strengths.of_lone_domains(candidates, effect))
+    # Two new proteins for each domain, which have only that one.
+    ours, theirs = (strengths.bare(eye_array(candidates.domain_count).tocsr()) for _ in range(2))
+    moves = new.moves(strengths.features(ours, theirs, candidates.first, candidates.second, effect))
     strength = np.clip(strengths.mean + new.intercept + moves.sum(axis=0), *strengths.range)
     domains = screen.annotation.domains
     ends = {
@@ -116,7 +123,7 @@ def _learn(screen: Screen, turns: Iterable[Mask], runtime: Runtime) -> Quadratic
         effect = strengths.domain_pair_effects(problem.held)
         ends = unseen.first, unseen.second
         sums = DomainPairSums(rest.annotation, problem.candidates, effect).pairs(*ends)
-        features.append(strengths.features(strengths.proteins, *ends, sums))
+        features.append(strengths.features(strengths.proteins, strengths.proteins, *ends, sums))
         excess.append(unseen.strength - strengths.mean)
     return Quadratic.fitted(np.hstack(features), np.hstack(excess))
 
@@ -135,15 +142,14 @@ class BlendPredictor:
         self._as_known, self._as_new = state.known, state.new
 
     def pairs(self, first: Ints, second: Ints) -> Floats:
-        strengths, result = self._strengths, np.empty(len(first))
-        for start in range(0, len(first), _PAIRS_AT_ONCE):
-            batch = slice(start, start + _PAIRS_AT_ONCE)
+        known, side = self._strengths.known, self._strengths.proteins
+
+        def of_batch(batch: slice) -> Floats:
             ends = first[batch], second[batch]
-            features = strengths.features(strengths.proteins, *ends, self._effects.pairs(*ends))
-            result[batch] = self._strength(
-                features, strengths.known[ends[0]] & strengths.known[ends[1]]
-            )
-        return result
+            features = self._strengths.features(side, side, *ends, self._effects.pairs(*ends))
+            return self._strength(features, known[ends[0]] & known[ends[1]])
+
+        return np.concatenate(list(map(of_batch, batches(np.ones(len(first)), _PAIRS_AT_ONCE))))
 
     def against_all(self, query: Query) -> Floats:
         strength = self._strength(*self._features(query, np.arange(len(self.covers))))
@@ -157,12 +163,13 @@ class BlendPredictor:
     def _features(self, query: Query, partners: Ints) -> tuple[Floats, Mask]:
         """The features, and whether both proteins have measured pairs."""
         strengths, protein = self._strengths, query.protein
-        ours = strengths.bare(query.domains) if protein is None else strengths.proteins
+        ours = theirs = strengths.proteins
+        if protein is None:
+            ours = strengths.bare(one_row(query.domains, theirs.domains.shape[1]))
         sums = self._effects.against_all(query.domains)[partners]
-        features = strengths.features(ours, np.full(len(partners), protein or 0), partners, sums)
-        return features, strengths.known[partners] & (
-            protein is not None and strengths.known[protein]
-        )
+        ends = np.full(len(partners), protein or 0), partners
+        is_known = protein is not None and strengths.known[protein]
+        return strengths.features(ours, theirs, *ends, sums), strengths.known[partners] & is_known
 
     def _moves(self, features: Floats, known: Mask) -> Floats:
         return np.where(known, self._as_known.moves(features), self._as_new.moves(features))

@@ -13,7 +13,7 @@ from ppi.domains.arrays import Floats, Ints, Mask
 from ppi.domains.methods.evidence.partners.learnt import Constants, Learnt
 from ppi.domains.methods.evidence.partners.profiles import Feature, Profiles
 from ppi.domains.network.graph import Graph
-from ppi.domains.products import scaled
+from ppi.domains.products import one_row, scaled
 
 FEATURES = {
     "degrees": Feature("degrees", "degree_share", "degree"),
@@ -80,8 +80,7 @@ class Features:
 
     def of_domains(self, domains: Ints) -> Profiles:
         """Of one protein of which nothing else is known."""
-        shape = 1, self._families_of_domains.shape[0]
-        incidence = csr_array((np.ones(len(domains)), domains, [0, len(domains)]), shape=shape)
+        incidence = one_row(domains, self._families_of_domains.shape[0])
         degree = self.graph.typical_degree(incidence)
         return self._by_domains(self._families_in(incidence), degree, unscreened=np.ones(1))
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from ppi.domains.arrays import Floats, Ints
 from ppi.domains.methods.evidence.partners.features import FEATURES
-from ppi.domains.methods.evidence.partners.profiles import Feature, Profiles
+from ppi.domains.methods.evidence.partners.profiles import Feature, PairList, Profiles
 from ppi.domains.methods.evidence.partners.weights import Term
 from ppi.domains.methods.shares import CAUSES
 
@@ -31,6 +31,12 @@ class Odds:
         """Directed terms × proteins, as the first (0) or the second (1) of their pairs."""
         attributes = profiles["attributes"][proteins].T.copy()
         return np.exp(np.einsum("ta,ap->tp", self._slopes[side], attributes))
+
+    def of_pairs(self, pairs: PairList) -> Floats:
+        odds = np.zeros((len(CAUSES), len(pairs.first)))
+        ours = self.factors(0, pairs.profiles, pairs.first)
+        self.add(pairs.values, ours, self.factors(1, pairs.profiles, pairs.second), odds)
+        return odds
 
     def add(
         self,

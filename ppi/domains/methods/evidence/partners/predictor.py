@@ -1,4 +1,11 @@
-"""Fitting one screen's predictor of protein pairs, and answering from what was fitted."""
+"""The default method's predictor of protein pairs, for one screen.
+
+    odds(i, j) = Σ weight · exp(a · z_i + b · z_j) · max(F[i, j], 0) ** power
+
+The sum is over terms, each of one feature F, and z are a protein's attributes. The features include
+a ridge regression on partners (EASE, Steck 2019) and a low-rank approximation of the network. The
+weights and the slopes a and b are fitted to held-out pairs. It has no options.
+"""
 
 from functools import cached_property, partial
 
@@ -117,17 +124,10 @@ class PartnerPredictor:
         return Explanation.of_causes(shares_of(odds))
 
     def _odds_of_pairs(self, first: Ints, second: Ints) -> Floats:
-        odds, both = (
-            np.empty((len(CAUSES), len(first))),
-            self._screened[first] & self._screened[second],
-        )
+        odds = np.empty((len(CAUSES), len(first)))
+        both = self._screened[first] & self._screened[second]
         for kind, chosen in zip(self._odds, (~both, both), strict=True):
-            ends, part = (first[chosen], second[chosen]), np.zeros((len(CAUSES), chosen.sum()))
-            ours, theirs = (
-                kind.factors(side, self._profiles, end) for side, end in enumerate(ends)
-            )
-            kind.add(PairList(self._profiles, *ends).values, ours, theirs, part)
-            odds[:, chosen] = part
+            odds[:, chosen] = kind.of_pairs(PairList(self._profiles, first[chosen], second[chosen]))
         return self._with_self_pairs(odds, first == second, first[first == second])
 
     def _odds_of_rows(self, rows: Ints, partners: _Partners) -> Floats:

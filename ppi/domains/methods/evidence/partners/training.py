@@ -1,4 +1,4 @@
-"""Fitting the terms on the pairs that a part of the screen did not see."""
+"""Fitting the terms' weights on held-out pairs and proteins, with features from the rest."""
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -63,17 +63,17 @@ _Learner = Callable[[Screen, tuple[Term, ...], Runtime], Features]
 def train(
     screen: Screen, cosines: csr_array, constants: Constants, runtime: Runtime
 ) -> tuple[tuple[Term, ...], tuple[Term, ...], Learnt]:
-    """The terms for screened proteins, those for new ones, and what the whole screen teaches."""
+    """The terms for screened proteins, those for new ones, and what is learnt from all pairs."""
     quiet = replace(runtime, report=lambda progress: None)
 
     def features_of(part: Screen, terms: tuple[Term, ...], runtime: Runtime) -> Features:
         graph, names = Graph(part, constants.shrinkage), {term.feature for term in terms}
         return Features(graph, Learnt.of(graph, cosines, names, runtime), constants)
 
-    with ThreadPoolExecutor(1) as beside:
+    with ThreadPoolExecutor(1) as other_thread:
         # The two halves take about as long as each other.
-        whole = beside.submit(features_of, screen, FOR_SCREENED + FOR_NEW, quiet)
-        new = beside.submit(_terms_for_new, screen, features_of, quiet)
+        whole = other_thread.submit(features_of, screen, FOR_SCREENED + FOR_NEW, quiet)
+        new = other_thread.submit(_terms_for_new, screen, features_of, quiet)
         screened = _terms_for_screened(screen, features_of, runtime)
     return screened, new.result(), whole.result().learnt
 
@@ -128,19 +128,15 @@ def examples(
         return Examples(pairs, listed.positive, np.ones(len(listed)))
     listed, positive = listed[listed.positive], profiles["coefficients"].maximum(0)
     profiles = {**profiles, "ones": np.ones((whole.size, 1)), "positive_coefficients": positive}
-    *drawn, rates = _draw_unlisted(whole, profiles, left, right, len(listed))
-    pairs = PairList(
-        profiles, np.append(listed.first, drawn[0]), np.append(listed.second, drawn[1])
-    )
+    first, second, rates = _draw_unlisted(whole, profiles, left, right, len(listed))
+    pairs = PairList(profiles, np.append(listed.first, first), np.append(listed.second, second))
     # How often each pair is drawn on average, in either order.
-    expected = sum(
-        rate * (pairs.values(feature, False) + left[pairs.second] * pairs.values(feature, True))
-        for feature, rate in rates.items()
-    )
-    interacts = np.arange(len(pairs.first)) < len(listed)
-    return Examples(
-        pairs, interacts, np.divide(share, expected, out=interacts * 1.0, where=~interacts)
-    )
+    expected = np.zeros(len(pairs.first))
+    for feature, rate in rates.items():
+        backwards = left[pairs.second] * pairs.values(feature, True)
+        expected += rate * (pairs.values(feature, False) + backwards)
+    stands_for = np.append(np.ones(len(listed)), share / expected[len(listed) :])
+    return Examples(pairs, np.arange(len(stands_for)) < len(listed), stands_for)
 
 
 def _draw_unlisted(

@@ -42,7 +42,10 @@ class Examples:
 
 
 def fit_terms(priors: Sequence[Term], turns: Sequence[Examples]) -> tuple[Term, ...]:
-    """By Fisher scoring. With few examples the terms stay near the `priors`."""
+    """The posterior mode, by Fisher scoring. With few examples it stays near the `priors`.
+
+    scipy's trust-region method finds the same with twice the work, after a slow import.
+    """
     if not turns:
         return tuple(priors)
     priors = [term for term in priors if FEATURES[term.feature].left in turns[0].pairs.profiles]
@@ -72,9 +75,9 @@ class _Likelihood:
         self._interacts = np.concatenate([turn.interacts for turn in turns])
         self._counts = np.concatenate([turn.stands_for for turn in turns])
         lists = [turn.pairs for turn in turns]
-        attributes = np.hstack(
-            [p.profiles["attributes"][[p.first, p.second], :] for p in lists]
-        ).swapaxes(1, 2)
+        by_turn = [own.profiles["attributes"][[own.first, own.second], :] for own in lists]
+        # The two proteins × attributes × pairs.
+        attributes = np.hstack(by_turn).swapaxes(1, 2)
         self._varied = np.flatnonzero(attributes.any(axis=(0, 2)))
         ours, theirs = attributes[:, self._varied].astype(np.float32, order="C")
         ones = np.ones((1, len(self._counts)), dtype=np.float32)
