@@ -28,7 +28,7 @@ _ROLE_NAMES = {
     **dict.fromkeys(("taxon_a", "taxon_b"), "organisms"),
     **dict.fromkeys(("start", "end"), "positions"),
 }
-_MOST_TAKEN, _MOST_NOT_READ, _LONGEST_NAME = 6, 20, 40
+_FEW, _MANY, _LONGEST_NAME = 6, 20, 40
 
 
 @dataclass(frozen=True)
@@ -71,27 +71,26 @@ class Read:
         count = f"{self.account.taken:,} {self.unit}{'s' * (self.account.taken != 1)}"
         line = f"{PurePath(self.name).name}: {format}, {count}"
         line += " taken." if self.account.left_out else "."
-        own = [key for key, names in self.columns.items() if names == [key]]
         roles: dict[str, list[str]] = {}
-        for key in self.columns if len(own) < len(self.columns) else ():
+        for key in sorted(self.columns, key=lambda key: _ROLE_NAMES.get(key) != "pairs"):
             roles.setdefault(_ROLE_NAMES.get(key, key), []).extend(self.columns[key])
-        clauses = [
-            role if names == [role] else f"{role} from {_listing(names, _MOST_TAKEN, ' and ')}"
-            for role, names in roles.items()
-        ]
-        if self.columns:
-            taken = ", ".join(clauses) or f"Columns: {', '.join(own)}"
-            line += f" {taken[0].upper()}{taken[1:]}."
+        taken = ", ".join(f"{role} from {_listing(names, _FEW)}" for role, names in roles.items())
+        if all(names == [key] for key, names in self.columns.items()):
+            taken = taken and f"Columns: {', '.join(self.columns)}"
+        line += f" {taken[0].upper()}{taken[1:]}." if taken else ""
         # A database's other columns are many, and hold no surprise.
-        most = _MOST_NOT_READ if self.format == "table" else _MOST_TAKEN
-        return f"{line} Not read: {_listing(self.not_read, most)}." if self.not_read else line
+        others = _listing(self.not_read, _MANY if self.format == "table" else _FEW, ", ")
+        return f"{line} Not read: {others}." if others else line
 
 
-def _listing(names: Sequence[str], most: int, last: str = ", ") -> str:
-    """Of a long list, only the first names, the last one and the count."""
+def _listing(names: Sequence[str], most: int, last: str = " and ") -> str:
+    """Of a long list, only the count and the ends."""
     shown = [" ".join(name.split())[:_LONGEST_NAME] for name in names]
+    is_numbered = len(shown) > 1 and all(name.startswith("column ") for name in shown)
     if len(shown) > most:
-        return f"{len(shown):,} columns ({', '.join(shown[:3])}, ..., {shown[-1]})"
-    if shown[1:] and all(name.startswith("column ") for name in shown):
-        return f"columns {_listing([name.removeprefix('column ') for name in shown], most, last)}"
-    return last.join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
+        ends = ", ".join([*shown[:3], "...", shown[-1]])
+        ends = ends if len(ends) <= 2 * _LONGEST_NAME else f"{shown[0]}, ..."
+        return f"{len(shown):,} columns" + ("" if is_numbered else f" ({ends})")
+    if is_numbered:
+        shown = [f"columns {shown[0].split()[1]}", *(name.split()[1] for name in shown[1:])]
+    return last.join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))

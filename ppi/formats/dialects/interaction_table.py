@@ -68,11 +68,11 @@ def recognises(table: Table) -> bool:
     return named_id_columns(table, _pair_columns(table)) is not None or _is_cytoscapes(table)
 
 
-def read(table: Table, options: ReadOptions) -> Iterator[Batch]:
+def read(table: Table, options: ReadOptions, **other_names: list[str]) -> Iterator[Batch]:
     kinds = non_interactions.COLUMNS
     if (choice := table.choice("kind")) and choice.name.lower() == "none":
         kinds = {key: [] for key in kinds}  # That takes every row, whatever its other columns say.
-    batches = read_columns(table, _EVIDENCE_COLUMNS | kinds)
+    batches = read_columns(table, _EVIDENCE_COLUMNS | kinds | other_names)
     strength, kind = (table.name_of(key) for key in ("strength", "kind"))
     if _LOWER_IS_BETTER.fullmatch(plain_name(strength)):
         raise table.error(

@@ -64,9 +64,9 @@ def read(table: Table, options: ReadOptions) -> Iterator[Batch]:
         patterns.append(f"^(?:[^|]*:)?{_NUMBER}[^|]*$")
     elif choice and choice not in table.honoured:  # One of the names within that column.
         patterns = [rf'(?i)(?:^|\|)"?{re.escape(choice.name)}"?:{_NUMBER}']
-    table.record_columns(header.names, columns)
+    table.record_columns(header.names, {k: v for k, v in columns.items() if v < len(header.names)})
     table.merge_roles("strength", ["strength"] if "strength" in columns else ["scores"])
-    table.merge_roles("the rest", [key for key in columns if not re.match("protein|strength", key)])
+    table.merge_roles("filters", [key for key in columns if not re.match("protein|strength", key)])
     for batch in table.batches(columns, header.line):
         batch = batch.drop(pc.starts_with(batch.text("protein_a"), "ID"), "repeats the header")
         if "kind" in batch:
@@ -85,7 +85,7 @@ def _header(table: Table) -> Header:
     """The standard's places, unless a header shows that columns were deleted or moved."""
     named = _named(table)
     width = max((len(row.cells) for row in table.sample), default=0)
-    columns = {key: at for key, (at, _) in _COLUMNS.items() if at < width or width != 15}
+    columns = {key: at for key, (at, _) in _COLUMNS.items()}
     columns |= _INTACT_31_COLUMNS if width == 31 else {}
     if named and not (_RECORD.recognises(table) and named.columns.items() <= columns.items()):
         return named

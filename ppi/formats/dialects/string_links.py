@@ -25,7 +25,7 @@ def recognises(table: Table) -> bool:
 
 def read(table: Table, options: ReadOptions) -> Iterator[Batch]:
     if interaction_table.recognises(table) or not _LINKS.recognises(table):
-        batches = interaction_table.read(table, options)
+        batches = interaction_table.read(table, options, method=[])  # `experiments` is a score.
     else:
         last = len(table.sample[-1].cells) - 1
         batches = _LINKS.batches(table, last + 1, protein_a=0, protein_b=1, strength=last)
