@@ -1,9 +1,6 @@
-"""How much memory this process may have, and giving back what it no longer needs."""
+"""How much memory this process may have."""
 
-import ctypes
 import functools
-import gc
-import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
@@ -19,15 +16,6 @@ def machine_memory(root: Path = Path("/")) -> int:
 
 def default_memory_limit() -> int:
     return machine_memory() // 2
-
-
-def return_free_memory() -> None:
-    """Hand freed memory to the system, which the allocators otherwise keep for later."""
-    gc.collect()
-    if arrow := sys.modules.get("pyarrow"):
-        arrow.default_memory_pool().release_unused()
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
 
 
 def _cgroup_limits(root: Path) -> Iterator[int]:

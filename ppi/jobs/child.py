@@ -28,12 +28,13 @@ def prepare() -> None:
 
 
 def answer(work: Work, argument: Any, memory_limit: int, parent_maps: bool) -> Any:
-    reported_at = 0.0
+    reported_at, stage = 0.0, ""
 
     def report(progress: Progress) -> None:
-        nonlocal reported_at
-        if (now := time.monotonic()) > reported_at + _SECONDS_BETWEEN_REPORTS:
-            reported_at = now
+        nonlocal reported_at, stage
+        now, is_new = time.monotonic(), progress.stage != stage
+        if is_new or now > reported_at + _SECONDS_BETWEEN_REPORTS:
+            reported_at, stage = now, progress.stage
             plain = Progress(progress.stage, int(progress.done), int(progress.total))
             tell_parent("progress", plain)
 

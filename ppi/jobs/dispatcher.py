@@ -5,8 +5,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable
-from contextlib import AbstractContextManager, ExitStack, suppress
-from pathlib import Path
+from contextlib import ExitStack, suppress
 
 from ppi.core.child import ChildDiedError
 from ppi.core.errors import (
@@ -16,18 +15,18 @@ from ppi.core.errors import (
     PpiError,
     StorageError,
 )
-from ppi.core.runtime import Progress
+from ppi.core.runtime import Progress, Runtime
 from ppi.jobs.executor import Executor
 from ppi.jobs.task import Task, TaskOutput
 from ppi.jobs.worker import PutOffError, Supervision
 from ppi.operations.framework.loaded import LOADED
 from ppi.operations.table import operation_named
 from ppi.operations.workspace.limits import Limits
-from ppi.store.bundle import FORMAT_VERSION
+from ppi.operations.workspace.local import LocalWorkspace
+from ppi.store.bundle import FORMAT_VERSION, RESULT_VERSION
 from ppi.store.database import StoreBusyError
 from ppi.store.files import StoredFile
 from ppi.store.jobs import Job
-from ppi.store.store import Store
 
 MAX_CRASHES = 3
 _POLL_SECONDS = 0.25
@@ -38,8 +37,8 @@ _log = logging.getLogger(__name__)
 class Dispatcher:
     """Only one may use a store at a time, since it takes every running job for its own."""
 
-    def __init__(self, store: Store, executor: Executor, limits: Limits) -> None:
-        self._store, self._jobs = store, store.jobs
+    def __init__(self, workspace: LocalWorkspace, executor: Executor, limits: Limits) -> None:
+        self._workspace, self._store, self._jobs = workspace, workspace.store, workspace.store.jobs
         self._executor, self._limits = executor, limits
         self._stopping = threading.Event()
         self._running: set[threading.Thread] = set()
@@ -93,7 +92,7 @@ class Dispatcher:
             _log.info("job done", extra=facts)
         except Exception as error:
             facts |= {"error": str(error), "details": getattr(error, "__notes__", [])}
-            expected = isinstance(error, PpiError | PutOffError | ChildDiedError)
+            expected = isinstance(error, PpiError | ChildDiedError)
             _log.warning("job stopped", extra=facts, exc_info=not expected)
             self._persistently(functools.partial(self._record, job, error))
         finally:
@@ -119,9 +118,14 @@ class Dispatcher:
         with ExitStack() as until_committed:
             # The inputs are let go before the job ends, so that they can give way to an upload.
             with self._store.files.using(lambda: self._jobs.inputs(job)) as inputs:
-                task = Task(job.operation, job.options, inputs)
+                refitted = functools.partial(
+                    self._workspace.refitted, runtime=Runtime(report=report)
+                )
+                usable = {role: refitted(file) for role, file in inputs.items()}
+                task = Task(job.operation, job.options, usable)
                 output = until_committed.enter_context(self._executor.run(task, supervision))
-            result = until_committed.enter_context(self._adding("the result", output.result))
+            adding = self._store.files.adding("the result", output.result, RESULT_VERSION)
+            result = until_committed.enter_context(adding)
             try:
                 self._commit(job, result, output)
             except (CancelledError, StoreBusyError):
@@ -138,14 +142,12 @@ class Dispatcher:
             return
         saves = operation_named(job.operation).request.saves  # type: ignore[attr-defined]
         name, overwrite = job.options["save"], job.options["overwrite"]
-        with self._adding(name, output.product) as product, self._store.database.transaction():
+        adding = self._store.files.adding(name, output.product, FORMAT_VERSION)
+        with adding as product, self._store.database.transaction():
             saves.catalogue_in(self._store).put(
                 name, output.kind, product, output.details, overwrite
             )
             self._jobs.finish(job.id, result)
-
-    def _adding(self, name: str, bundle: Path | bytes) -> AbstractContextManager[StoredFile]:
-        return self._store.files.adding(name, bundle, FORMAT_VERSION)
 
     def _record(self, job: Job, error: Exception) -> None:
         died = isinstance(error, ChildDiedError)

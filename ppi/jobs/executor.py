@@ -18,20 +18,10 @@ class Executor(Protocol):
     def run(self, task: Task, supervision: Supervision) -> AbstractContextManager[TaskOutput]:
         """The output's files last as long as the block."""
 
-    def close(self) -> None: ...
-
-
-def open_executor(scheduler: str | None, workers: int | None, pool: WorkerPool) -> Executor:
-    if scheduler:
-        from ppi.jobs.cluster import ClusterExecutor
-
-        return ClusterExecutor(scheduler, workers)
-    return LocalExecutor(workers or min(core_count(), _MOST_LOCAL_JOBS_BY_DEFAULT), pool)
-
 
 class LocalExecutor:
-    def __init__(self, workers: int, pool: WorkerPool) -> None:
-        self._workers, self._pool = workers, pool
+    def __init__(self, workers: int | None, pool: WorkerPool) -> None:
+        self._workers, self._pool = workers or min(core_count(), _MOST_LOCAL_JOBS_BY_DEFAULT), pool
         pool.warm_up()
 
     def capacity(self) -> int:
@@ -39,6 +29,3 @@ class LocalExecutor:
 
     def run(self, task: Task, supervision: Supervision) -> AbstractContextManager[TaskOutput]:
         return self._pool.call(perform, task, supervision)
-
-    def close(self) -> None:
-        self._pool.close()

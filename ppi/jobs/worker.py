@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ppi.core.child import Child
-from ppi.core.errors import LimitError, StorageError
+from ppi.core.errors import LimitError, StorageError, UnavailableError
 from ppi.core.memory import default_memory_limit
 from ppi.core.runtime import Progress, Work
 from ppi.jobs.budget import MemoryBudget
@@ -20,7 +20,7 @@ POLL_SECONDS = 0.1
 _MAX_IDLE_BYTES = 2**30
 
 
-class PutOffError(Exception):
+class PutOffError(UnavailableError):
     """The call ended through no fault of its own, and should be made again."""
 
 
@@ -81,12 +81,17 @@ class WorkerPool:
         limit = supervision.memory_limit or default_memory_limit()
         measured_at = time.monotonic()
         mapped: Iterator[bytes] = iter(())
+        # Passed on at the next measurement, so that quick stages cost no write each.
+        latest: Progress | None = None
 
         def watch() -> None:
-            nonlocal measured_at
+            nonlocal measured_at, latest
             supervision.check()
             if time.monotonic() < measured_at + POLL_SECONDS:
                 return
+            if latest:
+                supervision.report(latest)
+                latest = None
             measured_at, used = time.monotonic(), worker.memory()
             if used > limit:
                 raise LimitError(f"The work used over {limit / 2**20:,.0f} MiB of memory.")
@@ -95,9 +100,9 @@ class WorkerPool:
             self._trim_idle()
 
         def reply(kind: str, *content: Any) -> bytes | None:
-            nonlocal mapped
+            nonlocal mapped, latest
             if kind == "progress":
-                supervision.report(*content)
+                [latest] = content
             elif kind == "map" and supervision.map:
                 mapped = supervision.map(*content)
             return next(mapped) if kind == "next" else None

@@ -13,12 +13,19 @@ from typing import TYPE_CHECKING, Any, Self
 
 from ppi.core.addresses import DEFAULT_ADDRESS
 from ppi.core.errors import AuthenticationError, InputError, PpiError, UnavailableError, error_for
-from ppi.core.runtime import Runtime
+from ppi.core.runtime import Progress, Runtime
 from ppi.formats.source import File
 from ppi.operations.framework.fields import Dataset
 from ppi.operations.framework.request import Request, Response
 from ppi.operations.framework.result import Result
-from ppi.operations.framework.sources import chunks_of, copy_out, is_file, to_file
+from ppi.operations.framework.sources import (
+    chunks_of,
+    copy_out,
+    is_file,
+    reported_chunks,
+    size_of,
+    to_file,
+)
 from ppi.operations.table import operation_of
 from ppi.operations.workspace.base import Workspace
 from ppi.operations.workspace.submission import check_batch
@@ -70,12 +77,14 @@ class Client(Workspace):
         name = operation_of(request).stem
         if name not in RPCS:
             raise InputError(f"{name} works on this machine's files, so no server offers it.")
-        with self._inputs(inline=True) as to_input:
+        with self._inputs(runtime, inline=True) as to_input:
             message = fill_request(RPCS[name].request(), request, to_input)
+            if runtime:
+                runtime.step("Waiting for the server")
+            cancelled = runtime.cancelled if runtime else None
             if not RPCS[name].method.server_streaming:
-                return _response(request, self._connection.call(name, message))
-            parts = self._connection.stream(name, message, runtime.cancelled if runtime else None)
-            result: Any = _gather(parts, runtime)
+                return _response(request, self._connection.call(name, message, cancelled))
+            result: Any = _gather(self._connection.stream(name, message, cancelled), runtime)
             return result
 
     def run_each(self, requests: Sequence[Request[Response]]) -> Iterator[Response | PpiError]:
@@ -85,7 +94,7 @@ class Client(Workspace):
         name = STREAM_PREFIX + operation_of(requests[0]).stem
         if name not in RPCS or len({type(request) for request in requests}) > 1:
             raise InputError("Only lookups can share a stream.")
-        with self._inputs(inline=True) as to_input:
+        with self._inputs(None, inline=True) as to_input:
             messages = [RPCS[name].request() for _ in requests]
             for message, request in zip(messages, requests, strict=True):
                 fill_request(message.request, request, to_input)
@@ -95,10 +104,15 @@ class Client(Workspace):
                 else:
                     yield _response(requests[0], answer.response)
 
-    def submit(self, requests: Sequence[Request[Result]], request_id: str = "") -> list[Job]:
+    def submit(
+        self,
+        requests: Sequence[Request[Result]],
+        request_id: str = "",
+        runtime: Runtime | None = None,
+    ) -> list[Job]:
         check_batch(requests)
         message = fill(RPCS["SubmitJobs"].request(), {"request_id": request_id})
-        with self._inputs(inline=False) as to_input:
+        with self._inputs(runtime, inline=False) as to_input:
             for request in requests:
                 spec = getattr(message.jobs.add(), operation_of(request).name)
                 fill_request(spec, request, to_input)
@@ -120,13 +134,16 @@ class Client(Workspace):
                     raise
                 time.sleep(0.5)
 
-    def job_result(self, job_id: str) -> Result:
-        return _gather(self._stream("GetJobResult", id=job_id))
+    def job_result(self, job_id: str, runtime: Runtime | None = None) -> Result:
+        cancelled = runtime.cancelled if runtime else None
+        return _gather(self._stream("GetJobResult", cancelled, id=job_id), runtime)
 
-    def add_dataset(self, name: str, source: Source, overwrite: bool = False) -> Item:
+    def add_dataset(
+        self, name: str, source: Source, overwrite: bool = False, runtime: Runtime | None = None
+    ) -> Item:
         if not name:
             raise InputError("A data set needs a name.")
-        return self._upload(to_file(source, name), name, overwrite)
+        return self._upload(to_file(source, name), runtime, name, overwrite)
 
     def export_model(
         self, name: str, path: str | os.PathLike[str], overwrite: bool = False
@@ -137,7 +154,9 @@ class Client(Workspace):
         return self._connection.stream(rpc, fill(RPCS[rpc].request(), values), cancelled)
 
     @contextmanager
-    def _inputs(self, inline: bool) -> Iterator[Callable[[Any, str], dict[str, Any]]]:
+    def _inputs(
+        self, runtime: Runtime | None, inline: bool
+    ) -> Iterator[Callable[[Any, str], dict[str, Any]]]:
         """Turns sources into Input fields. What it uploads is sent once, and lasts the block."""
         uploads: dict[int, dict[str, Any]] = {}
 
@@ -148,7 +167,10 @@ class Client(Workspace):
                 if inline and (small := _inline(source, role)):
                     return small
                 file = to_file(source, role)
-                uploads[id(source)] = {"upload": self._upload(file).name, "name": file.name}
+                uploads[id(source)] = {
+                    "upload": self._upload(file, runtime).name,
+                    "name": file.name,
+                }
             return uploads[id(source)]
 
         try:
@@ -158,21 +180,18 @@ class Client(Workspace):
                 with suppress(PpiError):  # the server clears them in a day anyway
                     self.delete_dataset(sent["upload"], temporary=True)
 
-    def _upload(self, file: File, name: str = "", overwrite: bool = False) -> Item:
+    def _upload(
+        self, file: File, runtime: Runtime | None, name: str = "", overwrite: bool = False
+    ) -> Item:
         request = RPCS["UploadDataset"].request
-        header = {"name": name, "overwrite": overwrite, "size_bytes": _size(file)}
-        first = fill(request(), {"header": header})
-        chunks = chunks_of(file)
-        # Read here first: gRPC would turn a missing file into a bare UNKNOWN.
-        data = itertools.chain([next(chunks, b"")], chunks)
-        messages = itertools.chain([first], (request(data=chunk) for chunk in data))
-        return read_as(self._connection.call("UploadDataset", messages), Item)
-
-
-def _size(file: File) -> int | None:
-    if isinstance(file.content, bytes):
-        return len(file.content)
-    return file.content.stat().st_size if file.content.is_file() else None
+        header = {"name": name, "overwrite": overwrite, "size_bytes": size_of(file)}
+        # gRPC would turn an error in reading into a bare UNKNOWN. So the first chunk is read here,
+        # and it is the call that is cancelled, not the reading.
+        chunks = reported_chunks(file, "Uploading", runtime and Runtime(report=runtime.report))
+        data = (request(data=chunk) for chunk in itertools.chain([next(chunks, b"")], chunks))
+        messages = itertools.chain([fill(request(), {"header": header})], data)
+        cancelled = runtime.cancelled if runtime else None
+        return read_as(self._connection.call("UploadDataset", messages, cancelled), Item)
 
 
 def _inline(source: Any, role: str) -> dict[str, Any] | None:
@@ -188,7 +207,7 @@ def _inline(source: Any, role: str) -> dict[str, Any] | None:
     if not is_file(source):
         return None
     file = to_file(source, role)
-    if (size := _size(file)) is None or size > _INLINE_BYTES:
+    if (size := size_of(file)) is None or size > _INLINE_BYTES:
         return None
     try:
         return {"text": b"".join(chunks_of(file)).decode(), "name": file.name}
@@ -202,13 +221,15 @@ def _response(request: Request[Response], message: Any) -> Response:
     return response
 
 
-def _gather(responses: Iterable[Any], runtime: Runtime | None = None) -> Result:
+def _gather(responses: Iterable[Any], runtime: Runtime | None) -> Result:
     bundle = io.BytesIO()
     try:
-        for response in responses:
-            bundle.write(response.part.bundle)
-            if runtime and response.part.HasField("job"):
-                runtime.report(read_as(response.part.job, Job).status)
+        for part in (response.part for response in responses):
+            bundle.write(part.bundle)
+            if runtime and part.HasField("job"):
+                runtime.report(read_as(part.job, Job).status)
+            elif runtime:
+                runtime.report(Progress("Receiving the result", bundle.tell(), part.bundle_bytes))
     except PpiError as error:
         with suppress(InputError):  # a whole result comes first only if saving alone failed
             error.result = _unpacked(bundle)

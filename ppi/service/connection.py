@@ -3,13 +3,14 @@
 import os
 import threading
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import grpc
 
 from ppi.core.addresses import Address
-from ppi.core.errors import InputError
+from ppi.core.errors import CancelledError, InputError
 from ppi.service.access import find_token
 from ppi.service.contract import BUNDLE_METADATA, KEEPALIVE_SECONDS, MAX_RESPONSE_BYTES, RPCS
 from ppi.service.statuses import error_of
@@ -30,42 +31,53 @@ class Connection:
         self._channel = _open_channel(self._address, ca_file or os.environ.get("PPI_CA_FILE"))
         self._stubs: dict[str, Any] = {}
 
-    def call(self, name: str, request: Any) -> Any:
-        try:
-            return self._start(name, request)
-        except grpc.RpcError as failure:
-            raise error_of(failure, str(self._address)) from None
+    def call(self, name: str, request: Any, cancelled: threading.Event | None = None) -> Any:
+        """The response. Setting `cancelled` cancels the call."""
+        stub, settings = self._stub(name), self._settings()
+        with self._errors():
+            if not cancelled:
+                return stub(request, **settings)
+            return _cancellable(stub.future(request, **settings), cancelled).result()
 
     def stream(
         self, name: str, request: Any, cancelled: threading.Event | None = None
     ) -> Iterator[Any]:
         """The responses. Leaving them early, or setting `cancelled`, cancels the call."""
-        responses = self._start(name, request)
-        if cancelled:
-            threading.Thread(target=_cancel_when, args=[cancelled, responses], daemon=True).start()
+        responses = _cancellable(self._stub(name)(request, **self._settings()), cancelled)
         try:
-            yield from responses
-        except grpc.RpcError as failure:
-            raise error_of(failure, str(self._address)) from None
+            with self._errors():
+                yield from responses
         finally:
             responses.cancel()
 
     def close(self) -> None:
         self._channel.close()
 
-    def _start(self, name: str, request: Any) -> Any:
+    @contextmanager
+    def _errors(self) -> Iterator[None]:
+        try:
+            yield
+        except grpc.FutureCancelledError:
+            raise CancelledError("The call was cancelled.") from None
+        except grpc.RpcError as failure:
+            raise error_of(failure, str(self._address)) from None
+
+    def _stub(self, name: str) -> Any:
         if name not in self._stubs:
             rpc = RPCS[name]
             self._stubs[name] = getattr(self._channel, rpc.shape)(
                 rpc.path, rpc.request.SerializeToString, rpc.response.FromString
             )
+        return self._stubs[name]
+
+    def _settings(self) -> dict[str, Any]:
         metadata = [BUNDLE_METADATA]
         # Looked for at each call, since the server may have stopped and a stranger taken its port.
         if token := self._token or find_token(self._home, self._address):
             if not (token.isascii() and token.isprintable()):
                 raise InputError("A token has only printable ASCII characters.")
             metadata.append(("authorization", f"Bearer {token}"))
-        return self._stubs[name](request, metadata=metadata, timeout=self._timeout)
+        return {"metadata": metadata, "timeout": self._timeout}
 
 
 def _open_channel(address: Address, ca_file: str | os.PathLike[str] | None) -> grpc.Channel:
@@ -90,7 +102,12 @@ def _open_channel(address: Address, ca_file: str | os.PathLike[str] | None) -> g
     return grpc.secure_channel(f"dns:///{address}", grpc.ssl_channel_credentials(roots), options)
 
 
-def _cancel_when(cancelled: threading.Event, call: Any) -> None:
-    while not call.done():
-        if cancelled.wait(0.1):
-            call.cancel()
+def _cancellable(call: Any, cancelled: threading.Event | None) -> Any:
+    def watch(event: threading.Event) -> None:
+        while not call.done():
+            if event.wait(0.1):
+                call.cancel()
+
+    if cancelled:
+        threading.Thread(target=watch, args=[cancelled], daemon=True).start()
+    return call

@@ -46,10 +46,6 @@ class Rpc:
         return next((row for row in OPERATIONS.values() if row.stem == stem), None)
 
     @cached_property
-    def one_of_many(self) -> bool:
-        return self.method.name.startswith(STREAM_PREFIX)
-
-    @cached_property
     def shape(self) -> str:
         """As grpc names it: unary_unary, unary_stream and so on."""
         streams = (self.method.client_streaming, self.method.server_streaming)

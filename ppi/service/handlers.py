@@ -2,42 +2,28 @@
 
 import functools
 import threading
-import time
 import uuid
-from collections.abc import Callable, Generator, Iterator
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from ppi.core.child import ChildDiedError
-from ppi.core.errors import (
-    CancelledError,
-    ComputationError,
-    InputError,
-    LimitError,
-    PpiError,
-    StorageError,
-    UnavailableError,
-)
-from ppi.core.runtime import Work
-from ppi.jobs.worker import POLL_SECONDS, Supervision, WorkerPool
+from ppi.core.errors import CancelledError, InputError, PpiError, StorageError, UnavailableError
+from ppi.core.runtime import Runtime
+from ppi.formats.source import File
 from ppi.operations.framework.fields import Dataset
-from ppi.operations.framework.request import Request
-from ppi.operations.framework.sources import chunks_of
+from ppi.operations.framework.result import Result
+from ppi.operations.framework.sources import chunks_of, size_of
 from ppi.operations.table import OPERATIONS, Operation
-from ppi.operations.workspace.limits import Limits
-from ppi.operations.workspace.local import LocalWorkspace
-from ppi.service.contract import MAX_QUICK_BYTES, Rpc
+from ppi.service.contract import MAX_QUICK_BYTES, RPCS, Rpc
+from ppi.service.gate import Gate
 from ppi.service.messages import fill
 from ppi.service.requests import read_request
-from ppi.service.results import parts_of, stored_parts
-from ppi.service.small_work import answer, answer_in_worker, try_here
+from ppi.service.tables import slices_of
+from ppi.store.bundle import bundle_bytes, stream_bundle, verify_whole
 from ppi.store.jobs import Job
 
-# Calls that wait for work hold a thread each, and must leave some for the small ones.
-MAX_WAITING_CALLS = 200
-_LARGE_ANSWERS_AT_ONCE = 2
-Responses = Generator[Any, None, None]
+_UPLOAD_BYTES_BETWEEN_CHECKS = 64 * 2**20
 
 
 @dataclass
@@ -49,92 +35,72 @@ class Call:
 
 
 class Handlers:
-    def __init__(self, workspace: LocalWorkspace, limits: Limits, workers: WorkerPool) -> None:
-        self._workspace, self._store = workspace, workspace.store
-        self._limits, self._workers = limits, workers
-        self._waiting = threading.Semaphore(MAX_WAITING_CALLS)
-        self._large_answers = threading.Semaphore(_LARGE_ANSWERS_AT_ONCE)
-        self._stopping = threading.Event()
+    def __init__(self, gate: Gate) -> None:
+        self._gate, self._store = gate, gate.store
         self._watches: set[threading.Event] = set()
-        workspace.upgrades.run = functools.partial(self._in_worker, self._stopping)
 
     def stop(self) -> None:
         """End the calls that wait for jobs, and leave the jobs."""
-        self._stopping.set()
+        self._gate.stopping.set()
         for watch in list(self._watches):
             watch.set()
 
     def of(self, rpc: Rpc) -> Callable[[Any, Call], Any]:
+        name = rpc.method.name
         handler: Callable[[Any, Call], Any]
         if not rpc.operation:
             handler = {
                 "SubmitJobs": self._submit_jobs,
                 "WatchJob": self._watch_job,
-                "GetJobResult": self._get_job_result,
+                "GetJobResult": lambda message, call: self._job_result(message.id, call),
                 "UploadDataset": self._upload_dataset,
                 "ExportModel": self._export_model,
-            }[rpc.method.name]
+            }[name]
         elif rpc.shape == "unary_stream":
             handler = functools.partial(self._compute, rpc.operation)
         else:
-            answer = self._answer_one_of_many if rpc.method.client_streaming else self._answer
-            return functools.partial(answer, rpc)
+            answer = self._answer_on_stream if rpc.method.client_streaming else self._answer
+            return functools.partial(answer, name, rpc.operation)
 
         def each(message: Any, call: Call) -> Iterator[bytes]:
             with closing(handler(message, call)) as responses:
-                yield from (_encoded(rpc, values) for values in responses)
+                yield from (_encoded(name, values) for values in responses)
 
         if rpc.method.server_streaming:
             return each
-        return lambda message, call: _encoded(rpc, handler(message, call))
+        return lambda message, call: _encoded(name, handler(message, call))
 
-    def _answer(self, rpc: Rpc, message: Any, call: Call) -> bytes:
-        work = functools.partial(answer, rpc, message, self._workspace)
-        if (response := try_here(work, self._limits, call.ended)) is not None:
-            return response
-        sent = (rpc.method.name, message.SerializeToString(), self._store.home)
-        with self._waiting_call():
-            return self._in_worker(call.ended, answer_in_worker, sent)
+    def _runtime(self, call: Call) -> Runtime:
+        return Runtime(cancelled=call.ended, memory_limit=self._gate.limits.job_memory_bytes)
 
-    def _in_worker(self, ended: threading.Event, work: Work, argument: Any) -> Any:
-        """Work that is no job, within a job's limits."""
-        started = time.monotonic()
+    def _answer(self, rpc: str, operation: Operation, message: Any, call: Call) -> bytes:
+        request = read_request(operation, message)
+        return self._gate.answer(request, self._runtime(call), functools.partial(_encoded, rpc))
 
-        def check() -> None:
-            if ended.is_set():
-                raise CancelledError("The call was cancelled.")
-            self._limits.check_time(started)
-
-        supervision = Supervision(check, memory_limit=self._limits.job_memory_bytes)
-        while not self._large_answers.acquire(timeout=POLL_SECONDS):
-            check()
+    def _answer_on_stream(self, rpc: str, operation: Operation, message: Any, call: Call) -> bytes:
         try:
-            with self._workers.call(work, argument, supervision) as output:
-                return output
-        except ChildDiedError as error:
-            raise ComputationError(f"The work killed its worker, with {error}.") from error
-        finally:
-            self._large_answers.release()
-
-    def _answer_one_of_many(self, rpc: Rpc, message: Any, call: Call) -> bytes:
-        try:
-            return self._answer(rpc, message, call)
+            return self._answer(rpc, operation, message.request, call)
         except PpiError as error:
-            return _encoded(rpc, {"error_reason": error.reason, "error_message": str(error)})
+            failure = RPCS[rpc].response(error_reason=error.reason, error_message=str(error))
+            return failure.SerializeToString()
 
-    def _compute(self, operation: Operation, message: Any, call: Call) -> Responses:
+    def _compute(self, operation: Operation, message: Any, call: Call) -> Iterator[Any]:
         """A job submitted and awaited, unless the request is too small to be worth one."""
         request = read_request(operation, message)
-        if _is_quick(request, message) and (parts := self._compute_here(request, call)):
-            yield from ({"part": part} for part in parts)
+        inline = not any(isinstance(value, Dataset) for value in request.sources().values())
+        may_be_small = request.is_quick() and inline and message.ByteSize() <= MAX_QUICK_BYTES
+        if may_be_small and (
+            file := self._gate.answer_if_small(request, self._runtime(call), _as_file)
+        ):
+            yield from _result_parts(file, call)
             return
-        with self._waiting_call():
-            [job] = self._workspace.submit([request])
+        with self._gate.waiting():
+            [job] = self._gate.submit([request])
             try:
                 for job in self._changes(job.id, call):  # noqa: B020
                     yield {"part": {"job": job}}
             finally:
-                if not job.finished and not self._stopping.is_set():
+                if not job.finished and not self._gate.stopping.is_set():
                     self._store.jobs.cancel(job.id)
                     self._store.jobs.mark_delivered(job.id)
         try:
@@ -142,10 +108,6 @@ class Handlers:
         finally:
             with suppress(StorageError):
                 self._store.jobs.mark_delivered(job.id)
-
-    def _compute_here(self, request: Request[Any], call: Call) -> Iterator[Any] | None:
-        result = try_here(functools.partial(self._workspace.run, request), self._limits, call.ended)
-        return None if result is None else parts_of(result, call.wants_bundle)
 
     def _submit_jobs(self, message: Any, call: Call) -> Any:
         requests = []
@@ -156,58 +118,55 @@ class Handlers:
                 requests.append(read_request(OPERATIONS[name], getattr(spec, name)))
             except InputError as error:
                 raise InputError(f"Job {number}: {error}") from error
-        return {"jobs": self._workspace.submit(requests, message.request_id)}
+        return {"jobs": self._gate.submit(requests, message.request_id)}
 
-    def _watch_job(self, message: Any, call: Call) -> Responses:
-        with self._waiting_call():
+    def _watch_job(self, message: Any, call: Call) -> Iterator[Job]:
+        with self._gate.waiting():
             yield from self._changes(message.id, call)
-
-    def _get_job_result(self, message: Any, call: Call) -> Responses:
-        return self._job_result(message.id, call)
 
     def _upload_dataset(self, messages: Iterator[Any], call: Call) -> Any:
         def chunks() -> Iterator[bytes]:
             received = checked = 0
             for message in messages:
                 received += len(message.data)
-                if received > checked + 64 * 2**20:
+                if received > checked + _UPLOAD_BYTES_BETWEEN_CHECKS:
                     checked = received
                     self._store.files.check_room()
                 yield message.data
             if header.HasField("size_bytes") and received != header.size_bytes:
                 raise InputError("The upload did not arrive whole, so nothing was stored.")
 
-        with self._waiting_call():
+        with self._gate.waiting():
             first = next(messages, None)
             if first is None or not first.HasField("header"):
                 raise InputError("An upload starts with a header.")
             header = first.header
-            self._workspace.check_upload_size(header.size_bytes)
+            self._gate.check_upload_size(header.size_bytes)
             self._store.files.check_room(header.size_bytes)
             catalogue = self._store.datasets if header.name else self._store.uploads
             name = header.name or uuid.uuid4().hex
-            return self._workspace.receive(catalogue, name, chunks(), header.overwrite)
+            return self._gate.receive(catalogue, name, chunks(), header.overwrite)
 
-    def _export_model(self, message: Any, call: Call) -> Responses:
-        with self._workspace.exporting(message.name) as file:
-            yield from ({"data": chunk} for chunk in chunks_of(file))
+    def _export_model(self, message: Any, call: Call) -> Iterator[Any]:
+        with closing(self._gate.exported_chunks(message.name)) as chunks:
+            yield from ({"data": chunk} for chunk in chunks)
 
-    def _job_result(self, job_id: str, call: Call) -> Responses:
+    def _job_result(self, job_id: str, call: Call) -> Iterator[Any]:
         """A job that failed only in saving its model sends its result, and then its error."""
-        jobs = self._store.jobs
-        with self._store.files.using(lambda: jobs.result(job_id)) as file:
-            job = jobs.get(job_id)
-            yield from ({"part": part} for part in stored_parts(file, call.wants_bundle))
+        with self._store.files.using(lambda: self._store.jobs.result(job_id)) as file:
+            job = self._store.jobs.get(job_id)
+            verify_whole(file)
+            yield from _result_parts(file, call)
         job.raise_unless_done()
 
     def _changes(self, job_id: str, call: Call) -> Iterator[Job]:
         self._watches.add(call.ended)
         try:
-            if not self._stopping.is_set():
-                yield from self._workspace.watch_job(job_id, call.ended)
+            if not self._gate.stopping.is_set():
+                yield from self._gate.watch_job(job_id, call.ended)
                 return
         except CancelledError:
-            if not self._stopping.is_set():
+            if not self._gate.stopping.is_set():
                 raise
         finally:
             self._watches.discard(call.ended)
@@ -215,22 +174,27 @@ class Handlers:
             f"The server is stopping. Job {job_id} will run when it starts again."
         )
 
-    @contextmanager
-    def _waiting_call(self) -> Iterator[None]:
-        if not self._waiting.acquire(blocking=False):
-            raise LimitError(
-                f"{MAX_WAITING_CALLS} calls are waiting already. Submit a job instead."
-            )
-        try:
-            yield
-        finally:
-            self._waiting.release()
+
+def _encoded(rpc_name: str, values: Any) -> bytes:
+    rpc = RPCS[rpc_name]
+    fields = {"response": values} if rpc.shape == "stream_stream" else values
+    return fill(rpc.response(), fields).SerializeToString()
 
 
-def _encoded(rpc: Rpc, values: Any) -> bytes:
-    return fill(rpc.response(), values).SerializeToString()
+def _as_file(result: Result) -> File:
+    return File("the result", bundle_bytes(result.bundle()))
 
 
-def _is_quick(request: Request[Any], message: Any) -> bool:
-    inline = not any(isinstance(value, Dataset) for value in request.inputs().values())
-    return request.is_quick() and inline and message.ByteSize() <= MAX_QUICK_BYTES
+def _result_parts(file: File, call: Call) -> Iterator[dict[str, Any]]:
+    """A result's bundle as responses. It is read as the caller takes them."""
+    if call.wants_bundle:
+        size = size_of(file)
+        yield from ({"part": {"bundle": data, "bundle_bytes": size}} for data in chunks_of(file))
+        return
+    for kind, name, content in stream_bundle(file):
+        if kind == "metadata":
+            yield {"part": {"summary": content}}
+        elif kind == "file":
+            yield {"part": {"file": {"name": name, "data": content}}}
+        else:
+            yield from ({"part": {"table": {"name": name, "rows": r}}} for r in slices_of(content))

@@ -19,15 +19,15 @@ from grpc_reflection.v1alpha import reflection
 from ppi.core.addresses import Address
 from ppi.core.errors import InputError, StateError, StorageError
 from ppi.jobs.dispatcher import Dispatcher
-from ppi.jobs.executor import open_executor
+from ppi.jobs.executor import Executor, LocalExecutor
 from ppi.jobs.worker import WorkerPool
 from ppi.operations.framework.loaded import LOADED
 from ppi.operations.table import OPERATIONS
-from ppi.operations.workspace.local import LocalWorkspace
 from ppi.service import access
 from ppi.service.binding import Routes, TokenCheck
 from ppi.service.contract import RPCS, SERVICES
-from ppi.service.handlers import MAX_WAITING_CALLS, Handlers
+from ppi.service.gate import MAX_WAITING_CALLS, Gate
+from ppi.service.handlers import Handlers
 from ppi.service.settings import Settings
 
 Value = TypeVar("Value")
@@ -55,11 +55,12 @@ class Server:
         self, settings: Settings | None = None, home: str | os.PathLike[str] | None = None
     ) -> None:
         self._settings = settings or Settings()
-        self.workspace = LocalWorkspace(home, self._settings)
+        self.workspace = Gate(home, self._settings)
 
     def __enter__(self) -> Self:
         settings, store = self._settings, self.workspace.store
         LOADED.limit = settings.loaded_bytes
+        store.database.migrate()
         with ExitStack() as started:
             try:
                 publish = started.enter_context(access.only_server(store.home))
@@ -71,14 +72,21 @@ class Server:
                     "folder that it can write to."
                 ) from error
             started.callback(pool.close)
-            handlers = Handlers(self.workspace, settings, pool)
-            executor = open_executor(settings.scheduler, settings.workers, pool)
-            started.callback(executor.close)
+            self.workspace.workers = pool
+            handlers = Handlers(self.workspace)
+            executor: Executor
+            if settings.scheduler:
+                from ppi.jobs.cluster import ClusterExecutor
+
+                executor = ClusterExecutor(settings.scheduler, settings.workers)
+                started.callback(executor.close)
+            else:
+                executor = LocalExecutor(settings.workers, pool)
             _import_operations()
             server, checks = _on_loop(self._start(handlers))
             started.callback(lambda: _on_loop(server.stop(_GRACE_SECONDS)))
             publish(self.address)
-            dispatcher = Dispatcher(store, executor, settings)
+            dispatcher = Dispatcher(self.workspace, executor, settings)
             dispatcher.start()
             started.callback(dispatcher.stop)
             started.callback(handlers.stop)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ppi.core.errors import AlreadyExistsError, InputError, StorageError
-from ppi.core.files import move, storage_errors, write_through
+from ppi.core.files import atomic_write, storage_errors, write_through
 from ppi.core.runtime import Runtime
 from ppi.store.bundle import verify_whole
 from ppi.store.files import StoredFile
@@ -26,60 +26,47 @@ class Backup:
 
 
 def back_up(store: Store, target: Path, runtime: Runtime) -> Backup:
-    """Files are copied until few are left. Those few are held while the index is copied."""
+    """Files are copied until few are left. Those few are held from the moment that the index is
+    read. The store is not changed, and the copy has its version."""
+    if target.resolve().is_relative_to(store.home.resolve()):
+        raise InputError("A backup cannot be inside the store that it copies.", str(target))
+    faults: dict[str, str] = {}  # for each file that was tried, what is wrong with its copy, or ""
+    index = b""
     with storage_errors(str(target)), ExitStack() as held:
-        _make_folder(target, store.home)
-        index, copies = target / f".{INDEX}.partial", _Copies(target / FILES, runtime)
-        index.touch(mode=0o600)
-        while True:
-            with store.database.reading():
+        if target.exists() and (not target.is_dir() or any(target.iterdir())):
+            raise AlreadyExistsError(f"{target} exists. A backup needs a new or empty folder.")
+        target.mkdir(mode=0o700, parents=True, exist_ok=True)
+        (target / FILES).mkdir(mode=0o700)
+        while not index:
+            with store.database.transaction(reading=True):
                 wanted = store.files.in_use()
-                missing = [file for file in wanted if file.id not in copies.faults]
+                missing = [file for file in wanted if file.id not in faults]
                 if len(missing) <= _MOST_HELD:
-                    store.database.copy_to(index)
+                    index = store.database.content()
                     for file in missing:
                         store.files.hold(file, held)
-                    break
-            copies.add(missing)
-        copies.add(missing)
-        for deleted_meanwhile in copies.faults.keys() - {file.id for file in wanted}:
+            for number, file in enumerate(missing):
+                runtime.step("Copying", number, len(missing))
+                faults[file.id] = _copy(file, target / FILES)
+        for deleted_meanwhile in faults.keys() - {file.id for file in wanted}:
             (target / FILES / deleted_meanwhile).unlink(missing_ok=True)
         # Last, so that a copy which was cut short cannot be taken for a store.
-        move(index, target / INDEX)
-    faults = [fault for file in wanted if (fault := copies.faults[file.id])]
-    return Backup(len(wanted), sum(file.size_bytes for file in wanted), faults)
+        with atomic_write(target / INDEX, mode=0o600) as stream:
+            stream.write(index)
+    found = [fault for file in wanted if (fault := faults[file.id])]
+    return Backup(len(wanted), sum(file.size_bytes for file in wanted), found)
 
 
-def _make_folder(target: Path, home: Path) -> None:
-    if target.resolve().is_relative_to(home.resolve()):
-        raise InputError("A backup cannot be inside the store that it copies.", str(target))
-    if target.exists() and (not target.is_dir() or any(target.iterdir())):
-        raise AlreadyExistsError(f"{target} exists. A backup needs a new or empty folder.")
-    target.mkdir(mode=0o700, parents=True, exist_ok=True)
-    (target / FILES).mkdir(mode=0o700)
-
-
-class _Copies:
-    def __init__(self, folder: Path, runtime: Runtime) -> None:
-        self._folder, self._runtime = folder, runtime
-        # For each file that was tried, what is wrong with its copy, or "".
-        self.faults: dict[str, str] = {}
-
-    def add(self, files: list[StoredFile]) -> None:
-        for number, file in enumerate(files):
-            self._runtime.step("Copying", number, len(files))
-            try:
-                self._copy(file)
-                self.faults[file.id] = ""
-            except StorageError as error:
-                self.faults[file.id] = str(error)
-
-    def _copy(self, file: StoredFile) -> None:
-        copy = dataclasses.replace(file, content=self._folder / file.id)
-        try:
-            source = file.content.open("rb")
-        except OSError as error:
-            raise file.damaged(f"it cannot be read ({error.strerror})") from error
-        with source, write_through(copy.content) as stream:
-            shutil.copyfileobj(source, stream)
-        verify_whole(copy)
+def _copy(file: StoredFile, folder: Path) -> str:
+    """Returns what is wrong with the copy, if anything."""
+    try:
+        source = file.content.open("rb")
+    except OSError as error:
+        return str(file.damaged(f"it cannot be read ({error.strerror})"))
+    with source, write_through(folder / file.id) as stream:
+        shutil.copyfileobj(source, stream)
+    try:
+        verify_whole(dataclasses.replace(file, content=folder / file.id))
+    except StorageError as error:
+        return str(error)
+    return ""

@@ -73,16 +73,6 @@ class Catalogue:
             self._files.let_go(replaced)
             return self.get(name)
 
-    def swap(self, old: StoredFile, new: StoredFile, details: Mapping[str, Any]) -> None:
-        """Put the same thing in another format in its place, if it is still there."""
-        with self._database.transaction():
-            if self._database.query(
-                "UPDATE items SET file = ?, size_bytes = ?, details = ? WHERE file = ? RETURNING 1",
-                *(new.id, new.size_bytes, msgspec.json.encode(details).decode(), old.id),
-            ):
-                self._files.record(new)
-                self._files.let_go([old.id])
-
     def get(self, name: str) -> Item:
         return _item(self._row(name))
 

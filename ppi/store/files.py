@@ -12,7 +12,7 @@ import sqlite3
 import time
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, TypeVar
@@ -25,6 +25,7 @@ from ppi.store.database import Database
 ABANDONED_AFTER_SECONDS = 24 * 3600
 _ID = re.compile("[0-9a-f]{32}")
 _UNFINISHED = re.compile(rf"\.{_ID.pattern}\.partial")
+_REFIT = ".refit"
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,11 @@ class StoredFile(File):
     @property
     def id(self) -> str:
         return self.content.name
+
+    @property
+    def refit_path(self) -> Path:
+        """Where an earlier release's model is kept once it is fitted again. It goes with this."""
+        return self.content.with_suffix(_REFIT)
 
     def verify(self) -> None:
         """Raise unless its size and checksum are those on record."""
@@ -162,7 +168,7 @@ class Files:
     def using(self, find: Callable[[], Found]) -> Iterator[Found]:
         """The verified files that `find` looks up. No process removes them during the block."""
         with ExitStack() as held:
-            with self._database.reading():
+            with self._database.transaction(reading=True):
                 found = find()
                 files = list(found.values()) if isinstance(found, Mapping) else [found]
                 for file in files:
@@ -194,7 +200,7 @@ class Files:
         """The files that nothing refers to and that were never deleted."""
         on_disk = ids_in(self.folder)
         # A transaction waits for any that is being recorded.
-        with nullcontext() if self._database.read_only else self._database.transaction():
+        with self._database.transaction(reading=self._database.read_only):
             known = self._database.query(
                 "SELECT file FROM files_in_use UNION SELECT id FROM files WHERE deleted"
             )
@@ -228,6 +234,7 @@ class Files:
         with suppress(OSError, StorageError):
             query = "SELECT size_bytes FROM files WHERE id = ? AND deleted"
             if (rows := self._database.query(query, file_id)) and not is_locked(path):
+                path.with_suffix(_REFIT).unlink(missing_ok=True)
                 path.unlink(missing_ok=True)
                 self._database.query("DELETE FROM files WHERE id = ?", file_id)
                 return rows[0][0]

@@ -10,6 +10,8 @@ from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 from typing import Any, Literal
 
+import msgspec
+
 from ppi.core.errors import (
     AlreadyExistsError,
     CancelledError,
@@ -25,6 +27,11 @@ from ppi.store.files import Files, StoredFile
 JobState = Literal["queued", "running", "done", "failed", "cancelled"]
 _UNFINISHED = "state IN ('queued', 'running')"
 _RESULT = "(result)"
+# A brief job waits only for other brief ones.
+_SELECT = f"""SELECT *, iif(state = 'queued', (
+    SELECT count(*) FROM jobs AS earlier WHERE earlier.{_UNFINISHED}
+        AND earlier.position < jobs.position AND earlier.brief >= jobs.brief
+), 0) AS jobs_ahead FROM jobs"""
 # Of the jobs whose callers waited and were sent the outcome, so many stay for a second try.
 DELIVERED_KEPT = 20
 
@@ -46,6 +53,8 @@ class Job:
     request_id: str = ""
     options: dict[str, Any] = field(default_factory=dict)
     inputs: dict[str, str] = field(default_factory=dict)
+    # While it is queued: the earlier jobs that have not ended.
+    jobs_ahead: int = 0
 
     @property
     def finished(self) -> bool:
@@ -61,6 +70,8 @@ class Job:
     @property
     def status(self) -> Progress:
         """The progress, or failing that the state, for a progress bar."""
+        if ahead := self.jobs_ahead:
+            return Progress(f"Queued behind {ahead:,} {'job' if ahead == 1 else 'jobs'}")
         return self.progress if self.progress.stage else Progress(self.state.capitalize())
 
     def raise_unless_done(self) -> None:
@@ -121,22 +132,20 @@ class Jobs:
         """The jobs of an earlier try at the same request."""
         if not request_id:
             return []
-        rows = self._database.query(
-            "SELECT * FROM jobs WHERE request_id = ? ORDER BY position", request_id
-        )
+        rows = self._database.query(f"{_SELECT} WHERE request_id = ? ORDER BY position", request_id)
         if rows and rows[0]["fingerprint"] != fingerprint:
             raise AlreadyExistsError(f"Request id {request_id!r} was used for another request.")
         return [_job(row) for row in rows]
 
     def get(self, job_id: str) -> Job:
-        if rows := self._database.query("SELECT * FROM jobs WHERE id = ?", job_id):
+        if rows := self._database.query(f"{_SELECT} WHERE id = ?", job_id):
             return _job(rows[0])
         raise NotFoundError(f"No job has the id {job_id!r}.")
 
     def page(self, before: int, size: int, state: JobState | None) -> list[tuple[int, Job]]:
         """Newest first, each with the position that the next page would start before."""
         rows = self._database.query(
-            "SELECT * FROM jobs WHERE position < ? AND state = coalesce(?, state)"
+            f"{_SELECT} WHERE position < ? AND state = coalesce(?, state)"
             " ORDER BY position DESC LIMIT ?",
             *(before, state, size),
         )
@@ -145,11 +154,9 @@ class Jobs:
     def unfinished_count(self) -> int:
         return self._database.query(f"SELECT count(*) FROM jobs WHERE {_UNFINISHED}")[0][0]
 
-    def will_save(self, name: str) -> list[Job]:
-        rows = self._database.query(
-            f"SELECT * FROM jobs WHERE {_UNFINISHED} AND json_extract(options, '$.save') = ?", name
-        )
-        return [_job(row) for row in rows]
+    def will_save(self, name: str) -> bool:
+        query = f"SELECT 1 FROM jobs WHERE {_UNFINISHED} AND json_extract(options, '$.save') = ?"
+        return bool(self._database.query(query, name))
 
     def inputs(self, job: Job) -> dict[str, StoredFile]:
         held = self._held(job.id)
@@ -158,7 +165,7 @@ class Jobs:
 
     def result(self, job_id: str) -> StoredFile:
         """A job that failed only in saving its model has one too."""
-        with self._database.reading():
+        with self._database.transaction(reading=True):
             if _RESULT not in (held := self._held(job_id)):
                 self.get(job_id).raise_unless_done()
             return self._files.get(held[_RESULT], f"job {job_id}")
@@ -167,13 +174,13 @@ class Jobs:
         """The oldest queued job, now marked as running."""
         rows = self._database.query(
             "UPDATE jobs SET state = 'running', start_time = ? WHERE position ="
-            " (SELECT min(position) FROM jobs WHERE state = 'queued' AND brief >= ?) RETURNING *",
+            " (SELECT min(position) FROM jobs WHERE state = 'queued' AND brief >= ?) RETURNING id",
             *(time.time(), brief_only),
         )
         if not rows:
             return None
         self.announce_change()
-        return _job(rows[0])
+        return self.get(rows[0][0])
 
     def long_running_count(self) -> int:
         return self._database.query(
@@ -271,13 +278,7 @@ class Jobs:
 
 
 def _job(row: sqlite3.Row) -> Job:
-    plain = ("id", "operation", "state", "error_reason", "error_message", "crashes", "request_id")
-    values = {name: row[name] for name in plain}
+    values = dict(row) | {name: json.loads(row[name]) for name in ("progress", "options", "inputs")}
     for name in ("create_time", "start_time", "end_time"):
         values[name] = row[name] and datetime.fromtimestamp(row[name], UTC)
-    return Job(
-        **values,
-        progress=Progress(**json.loads(row["progress"])),
-        options=json.loads(row["options"]),
-        inputs=json.loads(row["inputs"]),
-    )
+    return msgspec.convert(values, Job)

@@ -91,7 +91,7 @@ class Progress(_message.Message):
     def __init__(self, stage: _Optional[str] = ..., done: _Optional[int] = ..., total: _Optional[int] = ...) -> None: ...
 
 class Job(_message.Message):
-    __slots__ = ("id", "operation", "state", "create_time", "start_time", "end_time", "progress", "error_reason", "error_message", "crashes", "request_id", "options", "inputs")
+    __slots__ = ("id", "operation", "state", "create_time", "start_time", "end_time", "progress", "error_reason", "error_message", "crashes", "request_id", "options", "inputs", "jobs_ahead")
     class InputsEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -112,6 +112,7 @@ class Job(_message.Message):
     REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
     OPTIONS_FIELD_NUMBER: _ClassVar[int]
     INPUTS_FIELD_NUMBER: _ClassVar[int]
+    JOBS_AHEAD_FIELD_NUMBER: _ClassVar[int]
     id: str
     operation: str
     state: JobState
@@ -125,21 +126,24 @@ class Job(_message.Message):
     request_id: str
     options: _struct_pb2.Struct
     inputs: _containers.ScalarMap[str, str]
-    def __init__(self, id: _Optional[str] = ..., operation: _Optional[str] = ..., state: _Optional[_Union[JobState, str]] = ..., create_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., start_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., end_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., progress: _Optional[_Union[Progress, _Mapping]] = ..., error_reason: _Optional[str] = ..., error_message: _Optional[str] = ..., crashes: _Optional[int] = ..., request_id: _Optional[str] = ..., options: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., inputs: _Optional[_Mapping[str, str]] = ...) -> None: ...
+    jobs_ahead: int
+    def __init__(self, id: _Optional[str] = ..., operation: _Optional[str] = ..., state: _Optional[_Union[JobState, str]] = ..., create_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., start_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., end_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., progress: _Optional[_Union[Progress, _Mapping]] = ..., error_reason: _Optional[str] = ..., error_message: _Optional[str] = ..., crashes: _Optional[int] = ..., request_id: _Optional[str] = ..., options: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., inputs: _Optional[_Mapping[str, str]] = ..., jobs_ahead: _Optional[int] = ...) -> None: ...
 
 class ResultPart(_message.Message):
-    __slots__ = ("job", "summary", "table", "file", "bundle")
+    __slots__ = ("job", "summary", "table", "file", "bundle", "bundle_bytes")
     JOB_FIELD_NUMBER: _ClassVar[int]
     SUMMARY_FIELD_NUMBER: _ClassVar[int]
     TABLE_FIELD_NUMBER: _ClassVar[int]
     FILE_FIELD_NUMBER: _ClassVar[int]
     BUNDLE_FIELD_NUMBER: _ClassVar[int]
+    BUNDLE_BYTES_FIELD_NUMBER: _ClassVar[int]
     job: Job
     summary: _struct_pb2.Struct
     table: TablePart
     file: FilePart
     bundle: bytes
-    def __init__(self, job: _Optional[_Union[Job, _Mapping]] = ..., summary: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., table: _Optional[_Union[TablePart, _Mapping]] = ..., file: _Optional[_Union[FilePart, _Mapping]] = ..., bundle: _Optional[bytes] = ...) -> None: ...
+    bundle_bytes: int
+    def __init__(self, job: _Optional[_Union[Job, _Mapping]] = ..., summary: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., table: _Optional[_Union[TablePart, _Mapping]] = ..., file: _Optional[_Union[FilePart, _Mapping]] = ..., bundle: _Optional[bytes] = ..., bundle_bytes: _Optional[int] = ...) -> None: ...
 
 class TablePart(_message.Message):
     __slots__ = ("name", "rows")

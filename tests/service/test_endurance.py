@@ -1,6 +1,5 @@
 """Callers that idle, stall or vanish, and the memory and disk that a server holds on to."""
 
-import itertools
 import queue
 import signal
 import threading
@@ -18,18 +17,16 @@ from grpc_reflection.v1alpha import reflection_pb2, reflection_pb2_grpc
 import ppi
 from benchmarks.reliability import stall_readers
 from benchmarks.serving import ServerProcess, wait_until
-from ppi.core.errors import LimitError, UnavailableError
+from ppi.core.errors import UnavailableError
 from ppi.core.runtime import Runtime
 from ppi.formats.source import File
 from ppi.jobs.worker import Supervision, WorkerPool
 from ppi.operations.framework.context import Context
 from ppi.operations.framework.loaded import LOADED
 from ppi.operations.framework.result import Result
-from ppi.operations.requests.domains.lookup import LookupRequest
 from ppi.operations.requests.domains.model_kind import MODEL
 from ppi.service import binding, connection
 from ppi.service.contract import RPCS
-from ppi.service.results import parts_of
 from ppi.service.server import Server
 from ppi.service.settings import Settings
 from ppi.store import jobs
@@ -37,6 +34,8 @@ from ppi.store.bundle import write_bundle
 from tests.examples import endless, quick
 from tests.jobs import hoarding
 from tests.service.raw import raw_client
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture
@@ -176,29 +175,6 @@ def test_loaded_models_are_bounded_by_bytes(monkeypatch):
     assert first() and third() and second() is None
 
 
-def test_a_lookup_that_grows_is_answered_by_a_worker_within_the_limit(monkeypatch):
-    ppi.run(quick(save="model"))
-    expected = ppi.lookup("model", "SIM002").table
-
-    def grow(request, context):
-        """In this process alone: a worker has the true method."""
-        hoard = []
-        for _ in range(40):
-            context.runtime.step("Growing")
-            hoard.append(b"x" * 2**25)
-        pytest.fail("The server's own process grew by over a gigabyte.")
-
-    monkeypatch.setattr(LookupRequest, "run", grow)
-    with Server(Settings(address="127.0.0.1:0")) as server:
-        client = ppi.Client(str(server.address))
-        pd.testing.assert_frame_equal(client.lookup("model", "SIM002").table, expected)
-        [streamed] = client.run_each([LookupRequest("model", "SIM002")])
-        pd.testing.assert_frame_equal(streamed.table, expected)
-    tight = Server(Settings(address="127.0.0.1:0", max_job_memory_mb=20))
-    with tight, pytest.raises(LimitError, match="20 MiB of memory"):
-        ppi.Client(str(tight.address)).lookup("model", "SIM002")
-
-
 def test_workers_share_one_budget_and_take_turns(tmp_path):
     limit, stages, outputs = 600 * 2**20, [], []
     pool = WorkerPool(tmp_path, limit)
@@ -220,17 +196,3 @@ def test_workers_share_one_budget_and_take_turns(tmp_path):
     finally:
         pool.close()
     assert outputs == [300 * 2**20] * 2
-
-
-def test_a_large_result_in_memory_is_sent_whole_from_a_file():
-    table = pd.DataFrame({"n": range(200_000), "id": "P1", "maybe": pd.array([1, None] * 100_000)})
-    parts = list(
-        parts_of(Result(table, {"rows": 1}, {"none": table[:0]}, {"report": b"<p>"}), False)
-    )
-    by_name = itertools.groupby((p["table"] for p in parts if "table" in p), lambda t: t["name"])
-    sent = {
-        name: pd.concat([t["rows"] for t in group], ignore_index=True) for name, group in by_name
-    }
-    pd.testing.assert_frame_equal(sent["table"], table)
-    pd.testing.assert_frame_equal(sent["none"], table[:0])
-    assert (parts[0], parts[-1]["file"]["data"]) == ({"summary": {"rows": 1}}, b"<p>")

@@ -23,17 +23,21 @@ class Context:
     runtime: Runtime
     # A function, so that work which saves nothing makes no folder, and a worker needs none.
     open_store: Callable[[], Store]
+    # What to read in a stored file's place: its new fit, if it needs one.
+    refitted: Callable[[StoredFile, Runtime], File] = lambda file, runtime: file
 
     @property
     def store(self) -> Store:
         return self.open_store()
 
     def load(self, kind: Kind[Value], given: str | Value) -> Value:
-        """A `stored` field's value. It may stay loaded, so callers must not change them."""
+        """A `stored` field's value. It may stay loaded, so callers must not change it."""
         if isinstance(given, StoredFile):
-            return LOADED.get(given, kind.name, lambda: _load(kind, given))
+            return LOADED.get(
+                given, kind.name, lambda: self._read(kind, self.refitted(given, self.runtime))
+            )
         if isinstance(given, File):
-            return kind.from_bundle(read_bundle(given), given.name)
+            return self._read(kind, given)[0]
         value: Any = given  # not a name: those became files before the request ran
         try:
             kind.describe(value)
@@ -43,9 +47,11 @@ class Context:
             ) from None
         return value
 
-
-def _load(kind: Kind[Value], file: StoredFile) -> tuple[Value, int]:
-    bundle = read_bundle(file)
-    value = kind.from_bundle(bundle, file.name)
-    stored = sum(int(table.memory_usage().sum()) for table in bundle.tables.values())
-    return value, getattr(value, "nbytes", _BYTES_PER_TABLE_BYTE * stored)
+    def _read(self, kind: Kind[Value], file: File) -> tuple[Value, int]:
+        """The value, and the bytes that it takes."""
+        self.runtime.step(f"Loading {file.name}")
+        bundle = read_bundle(file)
+        value = kind.from_bundle(bundle, file.name)
+        self.runtime.step(f"Working with {file.name}")
+        stored = sum(int(table.memory_usage().sum()) for table in bundle.tables.values())
+        return value, getattr(value, "nbytes", _BYTES_PER_TABLE_BYTE * stored)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
 
 from ppi.core.errors import InputError, PpiError
-from ppi.store.bundle import FORMAT_VERSION, Bundle
+from ppi.store.bundle import Bundle
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,7 +31,7 @@ class Kind(Generic[Value]):
     # Uses the value in every way, to find out now if a stranger's file is not whole.
     try_out: Callable[[Value], object] = lambda value: None
     catalogue: Literal["models", "datasets"] = "models"
-    # Brings a bundle of an earlier `format_version` to what `unpack` takes.
+    # Brings a bundle of any `format_version` to what `unpack` takes.
     upgrade: Callable[[Bundle], Bundle] = lambda bundle: bundle
 
     def catalogue_in(self, store: Store) -> Catalogue:
@@ -41,8 +41,7 @@ class Kind(Generic[Value]):
         if bundle.kind != self.name:
             raise InputError(f"It holds a {bundle.kind}, and a {self.name} is needed.", name)
         try:
-            if bundle.format_version < FORMAT_VERSION:
-                bundle = self.upgrade(bundle)
+            bundle = self.upgrade(bundle)
             value = self.unpack(bundle.metadata, bundle.tables)
             if thorough:
                 self.describe(value)

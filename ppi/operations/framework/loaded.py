@@ -1,22 +1,19 @@
 """What this process keeps loaded from stored files, within a number of bytes."""
 
+import gc
 import threading
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
-from ppi.core.memory import default_memory_limit, return_free_memory
+from ppi.core.memory import default_memory_limit
 from ppi.store.files import StoredFile
 
 Value = TypeVar("Value")
 _MOST_BY_DEFAULT = 4 * 2**30
 # So that very many small things are bounded too.
 _LEAST_BYTES = 4 * 2**20
-
-
-def default_loaded_limit() -> int:
-    return min(default_memory_limit() // 2, _MOST_BY_DEFAULT)
 
 
 @dataclass
@@ -31,8 +28,6 @@ class Loaded:
 
     def __init__(self) -> None:
         self.limit: int | None = None
-        # Changes whenever a load begins or ends.
-        self.revision = 0
         self._slots: dict[tuple[Path, Hashable], _Slot] = {}
         self._lock = threading.Lock()
 
@@ -43,17 +38,15 @@ class Loaded:
             slot = self._slots[key] = self._slots.pop(key, _Slot())
         with slot.lock:
             if not slot.nbytes:
-                self.revision += 1
                 self.tidy()
                 slot.value, nbytes = load()
                 slot.nbytes = max(nbytes, _LEAST_BYTES)
                 self.tidy()
-                self.revision += 1
             return slot.value
 
     def tidy(self) -> None:
         """Let go of what was deleted or replaced, by any process, and of what does not fit."""
-        room = self.limit or default_loaded_limit()
+        room = self.limit or min(default_memory_limit() // 2, _MOST_BY_DEFAULT)
         with self._lock:
             count = len(self._slots)
             for place, key in enumerate(reversed(list(self._slots))):
@@ -62,7 +55,7 @@ class Loaded:
                     room += self._slots.pop(key).nbytes
             dropped = len(self._slots) < count
         if dropped:
-            return_free_memory()
+            gc.collect()
 
 
 LOADED = Loaded()

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from ppi.core.errors import InputError
 from ppi.core.files import check_writable, open_output
+from ppi.core.runtime import Runtime
 from ppi.formats.source import File, as_file
 
 if TYPE_CHECKING:
@@ -52,6 +53,22 @@ def chunks_of(file: File) -> Iterator[bytes]:
                 yield chunk
     except OSError as error:
         raise InputError(f"It cannot be read: {error.strerror}.", file.name) from error
+
+
+def reported_chunks(file: File, verb: str, runtime: Runtime | None) -> Iterator[bytes]:
+    """`chunks_of`, with a step of progress in bytes before each."""
+    size = size_of(file) or 0
+    for number, chunk in enumerate(chunks_of(file)):
+        if runtime:
+            runtime.step(f"{verb} {file.name}", number * CHUNK_BYTES, size)
+        yield chunk
+
+
+def size_of(file: File) -> int | None:
+    """None for a pipe, or for a file that is not there."""
+    if isinstance(file.content, bytes):
+        return len(file.content)
+    return file.content.stat().st_size if file.content.is_file() else None
 
 
 def copy_out(chunks: Iterable[bytes], path: str | os.PathLike[str], overwrite: bool) -> None:

@@ -29,7 +29,12 @@ class Workspace(Calls, ABC):
         """Do the work and wait for it. `runtime` hears of progress and can cancel."""
 
     @abstractmethod
-    def submit(self, requests: Sequence[Request[Result]], request_id: str = "") -> list[Job]:
+    def submit(
+        self,
+        requests: Sequence[Request[Result]],
+        request_id: str = "",
+        runtime: Runtime | None = None,
+    ) -> list[Job]:
         """Queue all of the requests or none. A retry with the same id gets the same jobs."""
 
     @abstractmethod
@@ -37,11 +42,13 @@ class Workspace(Calls, ABC):
         """The job now and after each change, until it ends. `cancelled` ends only the watch."""
 
     @abstractmethod
-    def job_result(self, job_id: str) -> Result:
+    def job_result(self, job_id: str, runtime: Runtime | None = None) -> Result:
         """A finished job's result, or its error raised."""
 
     @abstractmethod
-    def add_dataset(self, name: str, source: Source, overwrite: bool = False) -> Item:
+    def add_dataset(
+        self, name: str, source: Source, overwrite: bool = False, runtime: Runtime | None = None
+    ) -> Item:
         """Store a file or table, to be used as `Dataset(name)`."""
 
     @abstractmethod

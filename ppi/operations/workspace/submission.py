@@ -8,13 +8,14 @@ from contextlib import ExitStack
 from typing import Any
 
 from ppi.core.errors import AlreadyExistsError, InputError, LimitError
+from ppi.core.runtime import Runtime
 from ppi.operations.framework.fields import Dataset, fields_of
 from ppi.operations.framework.request import Request, SavingRequest
 from ppi.operations.framework.result import Result
-from ppi.operations.framework.sources import chunks_of, to_file
+from ppi.operations.framework.sources import reported_chunks, to_file
 from ppi.operations.table import JOB_OPERATIONS, operation_of
 from ppi.operations.workspace.limits import Limits
-from ppi.operations.workspace.naming import find_stored
+from ppi.operations.workspace.naming import find_stored, stored_names
 from ppi.store.files import StoredFile
 from ppi.store.jobs import Job
 from ppi.store.store import Store
@@ -24,19 +25,23 @@ MAX_BRIEF_BYTES = 16 * 2**20
 
 
 def submit(
-    store: Store, requests: Sequence[Request[Result]], request_id: str, limits: Limits
+    store: Store,
+    requests: Sequence[Request[Result]],
+    request_id: str,
+    limits: Limits,
+    runtime: Runtime | None,
 ) -> list[Job]:
     check_batch(requests)
     if len(request_id) > MAX_REQUEST_ID_LENGTH:
         raise InputError(f"A request id may have {MAX_REQUEST_ID_LENGTH} characters at most.")
     _check_queue(len(requests), limits)
     with ExitStack() as copies:
-        copied = _copy_in(store, requests, copies)
+        copied = _copy_in(store, requests, copies, runtime)
         store.files.check_room()
         # In one transaction, so that nothing is deleted between finding it and holding it.
         with store.database.transaction():
             inputs = [
-                own | find_stored(request, lambda: store)
+                own | find_stored(stored_names(request), store)
                 for request, own in zip(requests, copied, strict=True)
             ]
             fingerprint = _fingerprint(requests, inputs) if request_id else ""
@@ -85,7 +90,7 @@ def _check_queue(length: int, limits: Limits) -> None:
 
 
 def _copy_in(
-    store: Store, requests: Sequence[Request[Result]], copies: ExitStack
+    store: Store, requests: Sequence[Request[Result]], copies: ExitStack, runtime: Runtime | None
 ) -> list[dict[str, StoredFile]]:
     """Store the sources that are not stored yet, each once however many requests share it."""
     known: dict[int, StoredFile] = {}
@@ -93,9 +98,8 @@ def _copy_in(
     def copy(source: Any, role: str) -> StoredFile:
         if id(source) not in known:
             file = to_file(source, role)
-            adding = store.files.adding(
-                file.name, lambda stream: stream.writelines(chunks_of(file)), format_version=None
-            )
+            chunks = reported_chunks(file, "Storing", runtime)
+            adding = store.files.adding(file.name, lambda stream: stream.writelines(chunks), None)
             known[id(source)] = copies.enter_context(adding)
         return known[id(source)]
 

@@ -7,7 +7,7 @@ from ppi.operations.framework.context import Context
 from ppi.operations.framework.fields import text
 from ppi.operations.framework.paging import PageRequest
 from ppi.operations.framework.request import Request
-from ppi.store.bundle import read_bundle
+from ppi.store.bundle import read_manifest
 from ppi.store.catalogue import Item
 from ppi.store.files import StoredFile
 
@@ -46,7 +46,7 @@ class GetModelRequest(Request[ModelDetails]):
             return store.models.file(self.name)
 
         with store.files.using(find) as file:
-            metadata = read_bundle(file, with_tables=False).metadata
+            metadata = read_manifest(file).metadata
         return ModelDetails(items[0], dict(metadata.get("summary", metadata)))
 
 

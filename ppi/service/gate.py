@@ -1,0 +1,117 @@
+"""A server's workspace: small requests run in its own process, and the others in a worker.
+
+Every request without a job, by gRPC or from the page, passes through `Gate.answer`.
+"""
+
+import dataclasses
+import os
+import pickle
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from ppi.core.child import ChildDiedError
+from ppi.core.errors import CancelledError, ComputationError, LimitError
+from ppi.core.runtime import Runtime, Work
+from ppi.jobs.worker import POLL_SECONDS, PutOffError, Supervision, WorkerPool
+from ppi.operations.framework.request import Request, Response
+from ppi.operations.workspace.limits import MEBIBYTE, Limits
+from ppi.operations.workspace.local import LocalWorkspace
+
+# A request whose `estimated_bytes` are at most this many is small.
+SMALL_BYTES = 100 * MEBIBYTE
+# The server holds a worker's answer twice over while it passes it on.
+MAX_ANSWER_BYTES = 128 * MEBIBYTE
+# Calls that wait for work hold a thread each, and must leave some for the small ones.
+MAX_WAITING_CALLS = 200
+_WORKERS_AT_ONCE = 2
+Finish = Callable[[Any], Any]
+
+
+def _as_it_is(response: Any) -> Any:
+    return response
+
+
+class Gate(LocalWorkspace):
+    limits: Limits
+    workers: WorkerPool
+
+    def __init__(self, home: str | os.PathLike[str] | None, limits: Limits) -> None:
+        super().__init__(home, limits)
+        self.stopping = threading.Event()
+        self._waiting = threading.Semaphore(MAX_WAITING_CALLS)
+        self._free_workers = threading.Semaphore(_WORKERS_AT_ONCE)
+
+    def run(self, request: Request[Response], runtime: Runtime | None = None) -> Response:
+        return self.answer(request, runtime)
+
+    def answer(
+        self, request: Request[Any], runtime: Runtime | None, finish: Finish = _as_it_is
+    ) -> Any:
+        """`finish(response)`, made wherever the request runs. So `finish` must pickle."""
+        if (answer := self.answer_if_small(request, runtime, finish)) is not None:
+            return answer
+        with self.waiting():
+            call = (request, finish, self.store.home)
+            return pickle.loads(self._in_worker(answer_in_worker, call, runtime or Runtime()))
+
+    def answer_if_small(
+        self, request: Request[Any], runtime: Runtime | None, finish: Finish
+    ) -> Any:
+        """None if the request is too large for this process."""
+        context = self._context(runtime)
+        with self._with_files(request) as ready:
+            if ready.estimated_bytes(context) > min(SMALL_BYTES, self.limits.job_memory_bytes):
+                return None
+            return finish(self._execute(ready, context))
+
+    @contextmanager
+    def waiting(self) -> Iterator[None]:
+        """Counts a call that holds its thread for long."""
+        if not self._waiting.acquire(blocking=False):
+            raise LimitError(
+                f"{MAX_WAITING_CALLS} calls are waiting already. Submit a job instead."
+            )
+        try:
+            yield
+        finally:
+            self._waiting.release()
+
+    def _run_long(self, work: Work, argument: Any, runtime: Runtime) -> Any:
+        # It goes on if its caller leaves, or callers with a short deadline would never see it end.
+        uncancelled = dataclasses.replace(runtime, cancelled=threading.Event())
+        return self._in_worker(work, argument, uncancelled)
+
+    def _in_worker(self, work: Work, argument: Any, runtime: Runtime) -> Any:
+        """Within a job's limits of memory and time."""
+        started = time.monotonic()
+
+        def check() -> None:
+            if self.stopping.is_set():
+                raise PutOffError("The server is stopping.")
+            if runtime.cancelled.is_set():
+                raise CancelledError("The call was cancelled.")
+            self.limits.check_time(started)
+
+        supervision = Supervision(check, runtime.report, self.limits.job_memory_bytes)
+        while not self._free_workers.acquire(timeout=POLL_SECONDS):
+            check()
+        try:
+            with self.workers.call(work, argument, supervision) as output:
+                return output
+        except ChildDiedError as error:
+            raise ComputationError(f"The work killed its worker, with {error}.") from error
+        finally:
+            self._free_workers.release()
+
+
+def answer_in_worker(call: tuple[Request[Any], Finish, Path], runtime: Runtime) -> bytes:
+    request, finish, home = call
+    answer = pickle.dumps(finish(LocalWorkspace(home).run(request, runtime)))
+    if len(answer) > MAX_ANSWER_BYTES:
+        most = MAX_ANSWER_BYTES // MEBIBYTE
+        raise LimitError(f"The answer would be over {most} MiB. Ask for less at a time.")
+    return answer
