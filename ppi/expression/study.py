@@ -1,5 +1,6 @@
 """Labelled samples, as selectors and classifiers are given them."""
 
+import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
@@ -160,3 +161,18 @@ def group_codes(groups: pd.Series | None, samples: pd.Index) -> np.ndarray:
 def some(names: list[Any] | pd.Index) -> str:
     """The first few, for a message."""
     return ", ".join(map(repr, list(names[:3]))) + (", ..." if len(names) > 3 else "")
+
+
+def sample_hashes(matrix: pd.DataFrame) -> np.ndarray:
+    # Single precision, so that a spreadsheet's 15 digits make no difference.
+    rows = (np.nan_to_num(row.astype(np.float32)) + 0 for row in sample_rows(matrix))
+    return np.array([hashlib.sha256(row.tobytes()).hexdigest()[:16] for row in rows])
+
+
+def with_duplicates_grouped(matrix: pd.DataFrame, groups: pd.Series | None) -> pd.Series:
+    """Each sample's group, where groups that hold copies of one array have become one."""
+    hashes, codes = sample_hashes(matrix), group_codes(groups, matrix.columns)
+    for repeated in np.unique(hashes[pd.Index(hashes).duplicated()]):
+        joined = codes[hashes == repeated]
+        codes[np.isin(codes, joined)] = joined[0]
+    return pd.Series(codes, matrix.columns)

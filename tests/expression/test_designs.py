@@ -10,11 +10,10 @@ from numpy.testing import assert_allclose
 from scipy import linalg, stats
 
 from ppi.core.errors import InputError
-from ppi.expression.contrast import contrast_weights
 from ppi.expression.design import build_design, least_squares, one_way_design, with_correlation
 from ppi.expression.linear_model import fit_genes
 from ppi.expression.options import Preparation
-from ppi.expression.selection.comparison import contrast_statistics
+from ppi.expression.selection.comparison import contrast_statistics, contrast_weights
 from ppi.expression.selection.select import select_genes
 from ppi.expression.selection.t_tests import limma_test, p_values
 from ppi.expression.study import join_labels

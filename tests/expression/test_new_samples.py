@@ -7,8 +7,7 @@ from sklearn.metrics import roc_auc_score
 
 from ppi.core.errors import InputError
 from ppi.expression.classifiers.table import CLASSIFIERS
-from ppi.expression.classify import classify_matrix
-from ppi.expression.holdout import call_and_score
+from ppi.expression.classify import call_and_score, classify_matrix
 from ppi.expression.trained import TrainedClassifier
 from ppi.expression.training import Recipe
 from tests.expression.data import simulate

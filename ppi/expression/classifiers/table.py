@@ -1,11 +1,11 @@
-"""The classifiers. Each is given a study whose values are complete and already scaled."""
+"""The classifiers."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from ppi.core.methods import Method, MethodTable
-from ppi.expression.classifiers import discriminants, nearest, svm
+from ppi.expression.classifiers import fitting
 from ppi.expression.classifiers.rules import Rule
 from ppi.expression.methods import documented
 from ppi.expression.study import Study
@@ -22,10 +22,10 @@ class Classifier(Method[Callable[[Study, Any], Rule]]):
 
 CLASSIFIERS = MethodTable(
     "classifier",
-    Classifier(name="dlda", **documented(discriminants.diagonal_discriminant)),
-    Classifier(name="lda", **documented(discriminants.fisher_discriminant)),
-    Classifier(name="knn", **documented(nearest.nearest_neighbours)),
-    Classifier(name="centroid", **documented(nearest.nearest_centroid), fewest_genes=3),
-    Classifier(name="prognosis", **documented(nearest.prognosis), binary=True, fewest_genes=3),
-    Classifier(name="svm", **documented(svm.support_vector_machine)),
+    Classifier(name="dlda", **documented(fitting.diagonal_discriminant)),
+    Classifier(name="lda", **documented(fitting.fisher_discriminant)),
+    Classifier(name="knn", **documented(fitting.nearest_neighbours)),
+    Classifier(name="centroid", **documented(fitting.nearest_centroid), fewest_genes=3),
+    Classifier(name="prognosis", **documented(fitting.prognosis), binary=True, fewest_genes=3),
+    Classifier(name="svm", **documented(fitting.support_vector_machine)),
 )

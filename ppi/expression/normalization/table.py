@@ -9,7 +9,7 @@ import numpy as np
 from ppi.core.methods import Method, MethodTable
 from ppi.core.runtime import Runtime
 from ppi.expression.methods import documented
-from ppi.expression.normalization import baseline, contrast, cyclic_loess, quantile
+from ppi.expression.normalization import curves, quantile
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,11 +21,11 @@ class Normalization(Method[Callable[[np.ndarray, Any, Runtime], None]]):
 NORMALIZATIONS = MethodTable(
     "normalisation",
     Normalization(name="quantile", **documented(quantile.quantile), needs_logarithms=False),
-    Normalization(name="loess", **documented(cyclic_loess.loess_to_mean)),
-    Normalization(name="loess-pairs", **documented(cyclic_loess.loess_by_pairs)),
-    Normalization(name="contrast", **documented(contrast.contrast)),
-    Normalization(name="scaling", **documented(baseline.scaling), needs_logarithms=False),
-    Normalization(name="invariant-set", **documented(baseline.invariant_set)),
+    Normalization(name="loess", **documented(curves.loess_to_mean)),
+    Normalization(name="loess-pairs", **documented(curves.loess_by_pairs)),
+    Normalization(name="contrast", **documented(curves.contrast)),
+    Normalization(name="scaling", **documented(curves.scaling), needs_logarithms=False),
+    Normalization(name="invariant-set", **documented(curves.invariant_set)),
     Normalization(
         name="none",
         function=lambda values, options, runtime: None,

@@ -10,8 +10,8 @@ from ppi.expression.arrays import blocks, column_moments, ratio
 from ppi.expression.design import least_squares
 from ppi.expression.linear_model import GeneFits, fit_genes
 from ppi.expression.selection import t_tests
-from ppi.expression.selection.moderation import moderated
 from ppi.expression.selection.ranking import ranked
+from ppi.expression.selection.t_tests import moderated
 from ppi.expression.study import Study, unreported
 
 # A permutation test takes a gene's unequal variances for a difference, so its say is limited.

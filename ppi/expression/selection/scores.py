@@ -9,9 +9,13 @@ import pandas as pd
 from ppi.core.options import Options, option
 from ppi.expression.arrays import blocks, ratio, standardized, unit_rows
 from ppi.expression.linear_model import GeneFits, fit_genes, one_way
-from ppi.expression.selection import t_tests
 from ppi.expression.selection.ranking import ranked
-from ppi.expression.selection.t_tests import SignificanceOptions, pooled_test
+from ppi.expression.selection.t_tests import (
+    SignificanceOptions,
+    p_values,
+    pooled_test,
+    significance,
+)
 from ppi.expression.study import Study
 
 
@@ -61,7 +65,7 @@ def correlation(study: Study, count: int, options: SignificanceOptions) -> pd.Da
 
 def _anova(study: Study, options: SignificanceOptions) -> dict[str, np.ndarray]:
     """Unlike the scores, p and q values allow for the study's patients."""
-    return t_tests.significance(t_tests.p_values(pooled_test(fit_genes(study))), options)
+    return significance(p_values(pooled_test(fit_genes(study))), options)
 
 
 def _point_biserial(two: GeneFits) -> np.ndarray:
@@ -169,3 +173,56 @@ def _least_cost(study: Study, cost: Callable[[np.ndarray], np.ndarray]) -> np.nd
         between_values = ordered[:, 1:] > ordered[:, :-1]
         least[block] = costs.min(axis=1, where=between_values, initial=undivided)
     return least
+
+
+@dataclass(frozen=True)
+class SpecificOptions(Options):
+    fold: float = option(2.0, "The least fold of the top tissue over the runner-up.", at_least=1)
+    alpha: float = option(0.05, "The level of the method's tests.", above=0, below=1)
+
+
+@dataclass(frozen=True)
+class SelectiveOptions(Options):
+    deviations: float = option(5.0, "An outlier is over this many MADs from the median.", above=0)
+
+
+def tissue_specific(study: Study, count: int, options: SpecificOptions) -> pd.DataFrame:
+    """Genes that are high in one class alone.
+
+    The top class is `fold` times the runner-up, and above the rest by a one-sided t test.
+    Score: log2 fold over the runner-up.
+    Source: Ge et al. 2005.
+    """
+    counts, means = study.class_means()
+    means = np.where(counts > 0, means, means.min(axis=0))
+    top, (runner_up, highest) = means.argmax(axis=0), np.sort(means, axis=0)[-2:]
+    lead, p = np.where((counts > 0).all(axis=0), highest - runner_up, 0), np.ones(len(top))
+    for tissue in np.unique(top):
+        two = Study.of(study.values[:, top == tissue], study.classes == tissue)
+        # The tissue was picked for being highest, so all of them count as tested.
+        p[top == tissue] = np.minimum(p_values(pooled_test(one_way(two))) / 2 * len(means), 1)
+    passes = (lead >= np.log2(options.fold)) & (p < options.alpha)
+    columns = {"score": lead, "class": study.class_names[top], "p_value": p, "passes": passes}
+    return ranked(columns, passes, lead)
+
+
+def tissue_outlier(study: Study, count: int, options: SelectiveOptions) -> pd.DataFrame:
+    """Genes for which some class is an outlier among the classes, by Sprent's rule.
+
+    Score: |x − median| / MAD.
+    Source: Ge et al. 2005.
+    """
+    counts, means = study.class_means()
+    means = np.where(counts > 0, means, np.nan)
+    # Of two tissues neither is an outlier, so there the arrays give the median and the MAD.
+    population = pd.DataFrame(means if study.class_count > 2 else study.values)
+    median = population.median().to_numpy()
+    mad = (population - median).abs().median()
+    # Where most tissues agree exactly, on a floor say, the MAD is 0 and a typical one stands in.
+    mad = mad.where(mad > 1e-12 * np.fmax.reduce(np.abs(means)))
+    distances = np.nan_to_num((means - median) / mad.fillna(mad.median()).fillna(1).to_numpy())
+    furthest = np.abs(distances).argmax(axis=0)
+    signed = distances[furthest, np.arange(study.gene_count)]
+    columns = {"score": np.abs(signed), "class": study.class_names[furthest]}
+    columns["direction"] = np.where(signed < 0, "low", "high")
+    return ranked(columns | {"passes": np.abs(signed) > options.deviations})

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy import linalg, special
+from scipy.special import digamma, polygamma
 
 from ppi.core.multiple_testing import Correction, adjust
 from ppi.core.options import Options, option
 from ppi.expression.arrays import blocks, ratio
 from ppi.expression.design import Design, least_squares
 from ppi.expression.linear_model import GeneFits, fit_genes
-from ppi.expression.selection.moderation import moderated
 from ppi.expression.selection.ranking import ranked
 from ppi.expression.study import Study
 
@@ -140,3 +140,43 @@ def tested_columns(fits: GeneFits, test: FTest, options: SignificanceOptions) ->
     if fits.design.tested is None:
         return {"score": f, **p_and_q, "df": df, "f": f}
     return {"score": np.sqrt(f), **p_and_q, "t": fits.t(f), "df": df, "difference": fits.difference}
+
+
+def moderated(
+    variances: np.ndarray, df: np.ndarray, means: np.ndarray | None, usable: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The posterior variances (d₀s₀² + ds²) / (d₀ + d), and their degrees of freedom.
+
+    The prior is the scaled inverse χ² whose moments match those of the `usable` genes' log
+    variances. Given the genes' `means`, s₀² follows a trend in those.
+    """
+    if usable.sum() < 2:
+        return variances, df
+    trend = np.ones((len(df), 1)) if means is None else _natural_spline(means, means[usable])
+    observed = np.maximum(variances[usable], 1e-5 * (np.median(variances[usable]) or 1))
+    halves, places = np.unique(df[usable] / 2, return_inverse=True)
+    logs = np.log(observed) - (digamma(halves) - np.log(halves))[places]
+    coefficients, _, rank, _ = np.linalg.lstsq(trend[usable], logs)
+    expected = trend @ coefficients
+    scatter = np.sum((logs - expected[usable]) ** 2) / (len(logs) - rank)
+    if (excess := scatter - polygamma(1, halves)[places].mean()) <= 0:
+        prior, half_df = observed.mean() if rank == 1 else np.exp(expected), np.inf
+    else:
+        half_df = 0.5 + 1 / excess
+        for _ in range(20):  # Newton's method on 1/trigamma, which is nearly linear.
+            trigamma = polygamma(1, half_df)
+            half_df += trigamma * (1 - trigamma / excess) / polygamma(2, half_df)
+        prior = np.exp(expected + digamma(half_df)) / half_df
+    total_df = df + 2 * half_df
+    return prior + ratio(df, total_df) * (variances - prior), np.minimum(total_df, df.sum())
+
+
+def _natural_spline(means: np.ndarray, fitted_to: np.ndarray) -> np.ndarray:
+    """A basis of the natural cubic splines with up to four knots, at quantiles."""
+    count = 1 + sum(len(fitted_to) >= genes for genes in (3, 6, 30))
+    knots = np.unique(np.quantile(fitted_to, np.linspace(0, 1, count)))
+    if len(knots) < 2:
+        return np.ones((len(means), 1))
+    cubes = np.maximum(means[:, None] - knots, 0) ** 3
+    steps = (cubes[:, :-1] - cubes[:, -1:]) / (knots[-1] - knots[:-1])
+    return np.column_stack([np.ones(len(means)), means, steps[:, :-1] - steps[:, -1:]])

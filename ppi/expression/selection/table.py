@@ -16,7 +16,6 @@ from ppi.expression.selection import (
     scores,
     stepwise,
     t_tests,
-    tissues,
 )
 from ppi.expression.selection.ranking import DEFAULT_GENES, Rank
 from ppi.expression.study import Study
@@ -60,6 +59,6 @@ SELECTORS = MethodTable(
     Selector(name="sampling", **documented(sampling.sampling)),
     Selector(name="iterative-lda", **documented(stepwise.iterative_lda)),
     Selector(name="signature", **documented(scores.signature)),
-    Selector(name="tissue-specific", **documented(tissues.specific), needs_replicates=False),
-    Selector(name="tissue-selective", **documented(tissues.selective), needs_replicates=False),
+    Selector(name="tissue-specific", **documented(scores.tissue_specific), needs_replicates=False),
+    Selector(name="tissue-selective", **documented(scores.tissue_outlier), needs_replicates=False),
 )

@@ -11,8 +11,7 @@ from ppi.expression.normalization.table import NORMALIZATIONS
 from ppi.expression.normalize import normalize_matrix
 from ppi.expression.options import Preparation
 from ppi.expression.reduction import REDUCTIONS, reduce_matrix
-from ppi.expression.selection.select import describe_selection, select_genes
-from ppi.expression.selection.symbols import with_symbols
+from ppi.expression.selection.select import describe_selection, select_genes, with_symbols
 from ppi.expression.selection.table import DEFAULT_SELECTOR, SELECTORS
 from ppi.formats.expression.labels import read_labelled
 from ppi.formats.expression.matrix import read_matrix
