@@ -20,7 +20,7 @@ from benchmarks.harness import print_table, real_data, time_call
 from ppi.expression.arrays import standardized
 from ppi.expression.classify import classify_matrix
 from ppi.expression.estimators import GeneSelector
-from ppi.expression.normalize import normalize_matrix
+from ppi.expression.normalization import normalize_matrix
 from ppi.expression.selection.ranking import DEFAULT_GENES
 from ppi.expression.selection.table import SELECTORS
 from ppi.expression.training import Recipe

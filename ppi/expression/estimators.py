@@ -19,7 +19,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ppi.core.errors import InputError
-from ppi.expression.classifiers.table import CLASSIFIERS, DEFAULT_CLASSIFIER
+from ppi.expression.classifiers import CLASSIFIERS, DEFAULT_CLASSIFIER
 from ppi.expression.options import Preparation
 from ppi.expression.preparation import prepare
 from ppi.expression.reduction import REDUCTIONS

@@ -11,8 +11,7 @@ import numpy as np
 import pandas as pd
 
 from ppi.core.errors import InputError
-from ppi.expression.classifiers.rules import Rule
-from ppi.expression.classifiers.table import CLASSIFIERS, DEFAULT_CLASSIFIER
+from ppi.expression.classifiers import CLASSIFIERS, DEFAULT_CLASSIFIER, Rule
 from ppi.expression.options import Preparation
 from ppi.expression.preparation import Prepared, prepare
 from ppi.expression.reduction import REDUCTIONS, Projection

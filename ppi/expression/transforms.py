@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ppi.core.errors import InputError
-from ppi.expression.arrays import mean_and_spread
-from ppi.expression.normalization.quantile import map_to_quantiles, mean_quantiles
+from ppi.expression.arrays import mean_and_spread, mid_ranks
 from ppi.expression.options import Preparation
 from ppi.expression.scale import FEWEST_TO_TELL, Scale, apparent_scale, count_share, scale_by_size
 
@@ -140,3 +139,25 @@ def scale_genes(values: np.ndarray, preparation: Preparation) -> np.ndarray:
         return values
     scaling = GeneScaling.fit(values, preparation, by_default=False)
     return scaling.apply_in_place(values, fill=preparation.impute is not None)
+
+
+def mean_quantiles(values: np.ndarray) -> np.ndarray:
+    """The mean of the sorted arrays, each interpolated to the full number of genes."""
+    shares, total, arrays = np.linspace(0, 1, values.shape[1]), np.zeros(values.shape[1]), 0
+    for array in values:
+        if (ordered := np.sort(array[~np.isnan(array)])).size:
+            total += np.interp(shares, np.linspace(0, 1, len(ordered)), ordered)
+            arrays += 1
+    return total / arrays
+
+
+def map_to_quantiles(values: np.ndarray, target: np.ndarray) -> None:
+    """Give each array, in place, the target's value at its own rank. Ties are as in limma."""
+    for array in values:
+        present = ~np.isnan(array)
+        last = np.count_nonzero(present) - 1
+        shares = mid_ranks(array[present]) / last if last > 0 else np.full(last + 1, 0.5)
+        # Interpolated by hand, since np.interp would search for places that are known.
+        places = shares * (len(target) - 1)
+        below = places.astype(int)
+        array[present] = target[below] + (places - below) * np.diff(target, append=0)[below]

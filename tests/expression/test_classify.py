@@ -14,7 +14,7 @@ from sklearn.pipeline import make_pipeline
 
 from ppi.core.errors import CancelledError, InputError
 from ppi.core.runtime import Runtime
-from ppi.expression.classifiers.table import CLASSIFIERS
+from ppi.expression.classifiers import CLASSIFIERS
 from ppi.expression.classify import call_and_score, classify_matrix, error_632_plus
 from ppi.expression.estimators import GeneSelector, Preparer, SampleClassifier
 from ppi.expression.options import Preparation

@@ -9,7 +9,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import check_estimator
 
-from ppi.expression.classifiers.table import CLASSIFIERS
+from ppi.expression.classifiers import CLASSIFIERS
 from ppi.expression.estimators import GeneSelector, Preparer, Reducer, SampleClassifier
 from ppi.expression.options import Preparation
 from ppi.expression.reduction import REDUCTIONS, reduce_matrix

@@ -6,7 +6,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from ppi.core.errors import InputError
-from ppi.expression.classifiers.table import CLASSIFIERS
+from ppi.expression.classifiers import CLASSIFIERS
 from ppi.expression.classify import call_and_score, classify_matrix
 from ppi.expression.trained import TrainedClassifier
 from ppi.expression.training import Recipe

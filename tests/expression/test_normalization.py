@@ -8,10 +8,9 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 from ppi.core.errors import InputError, LimitError
-from ppi.expression.normalization.smoothing import lowess
-from ppi.expression.normalization.table import NORMALIZATIONS
-from ppi.expression.normalize import normalize_matrix
+from ppi.expression.normalization import NORMALIZATIONS, normalize_matrix
 from ppi.expression.options import Preparation
+from ppi.expression.smoothing import lowess
 from tests.expression.data import from_r
 
 METHODS = [name for name in NORMALIZATIONS.names if name != "none"]

@@ -8,7 +8,7 @@ from scipy.special import chdtri
 
 from ppi.core.options import Options, option
 from ppi.expression.arrays import blocks, ratio, standardized
-from ppi.expression.classifiers.fitting import diagonal_terms
+from ppi.expression.classifiers import diagonal_terms
 from ppi.expression.resampling import inner_folds
 from ppi.expression.selection.t_tests import SignificanceOptions, welch_t
 from ppi.expression.study import Study

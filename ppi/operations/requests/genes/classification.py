@@ -12,7 +12,7 @@ from ppi.core.errors import InputError
 from ppi.core.options import option
 from ppi.core.runtime import Runtime
 from ppi.expression.accuracy import describe_error
-from ppi.expression.classifiers.table import CLASSIFIERS, DEFAULT_CLASSIFIER
+from ppi.expression.classifiers import CLASSIFIERS, DEFAULT_CLASSIFIER
 from ppi.expression.classify import assess_on_test_set, call_and_score, classify_matrix
 from ppi.expression.options import Preparation
 from ppi.expression.reduction import REDUCTIONS

@@ -7,8 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
 from ppi.core.options import option
-from ppi.expression.normalization.table import NORMALIZATIONS
-from ppi.expression.normalize import normalize_matrix
+from ppi.expression.normalization import NORMALIZATIONS, normalize_matrix
 from ppi.expression.options import Preparation
 from ppi.expression.reduction import REDUCTIONS, reduce_matrix
 from ppi.expression.selection.select import describe_selection, select_genes, with_symbols

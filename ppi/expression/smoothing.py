@@ -11,7 +11,7 @@ _CELL = 0.2
 
 def lowess(x: np.ndarray, y: np.ndarray, span: float) -> np.ndarray:
     """The fitted y of Cleveland's local lines, as R gives them."""
-    from ppi.expression.normalization.local_lines import fit_levels, mark_anchors
+    from ppi.expression.local_lines import fit_levels, mark_anchors
 
     order = np.argsort(x)
     x, y = x[order], y[order]
