@@ -56,7 +56,7 @@ def isoform_tests() -> pd.DataFrame:
     assert len(rows) == len(tests), "an isoform was not aligned to its parent"
     sequences = dict(read_sequences(fasta).table.to_numpy())
     for (protein, isoform), own in rows.groupby(["protein", "isoform"]).groups.items():
-        changes = model.cached(Parents).aligned(protein, sequences[isoform]).alignment.changes
+        changes = model.cached(Parents).aligned(protein, sequences[isoform]).changes
         damage = Damage(model, model.annotation.proteins.get_loc(protein), changes)
         rows.loc[own, ["weighted", "tail"]] = damage.weighted, damage.tail
     return rows

@@ -25,7 +25,7 @@ PARENT = residues(300, np.random.default_rng(0))
     ids=range(9),
 )
 def test_what_differs_is_said(variant, words):
-    assert in_words(align(PARENT, variant).changes) == words
+    assert in_words(align(PARENT, variant)) == words
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -36,9 +36,9 @@ def test_the_changes_are_those_that_were_made(seed):
     for start in (480, 330, 180, 30):
         cut, added = random.integers(0, 90), random.integers(0, 60) * random.integers(2)
         variant, removed = variant[:start] + "W" * added + variant[start + cut :], removed + cut
-    alignment = align(parent, variant)
-    assert alignment.identical == 600 - removed
-    assert alignment.identical + sum(change.added for change in alignment.changes) == len(variant)
+    changes = align(parent, variant)
+    assert sum(change.stop - change.start for change in changes) == removed
+    assert 600 - removed + sum(change.added for change in changes) == len(variant)
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -47,7 +47,7 @@ def test_what_is_called_unchanged_is_the_same_in_both_even_in_repeats(seed):
     parent = "".join(random.choice(["QQQQQ", "GPPGAP", "HTGEKP", "A", "ST"], 60))
     variant = "".join(part for part in parent.split("HTG") if random.random() < 0.8) + "QQQQQQ"
     ours = theirs = 0
-    for change in align(parent, variant).changes:
+    for change in align(parent, variant):
         same = change.start - ours
         assert same >= 0 and parent[ours : change.start] == variant[theirs : theirs + same]
         ours, theirs = change.stop, theirs + same + change.added
@@ -57,4 +57,4 @@ def test_what_is_called_unchanged_is_the_same_in_both_even_in_repeats(seed):
 def test_mutations_in_tandem_repeats_stay_in_their_copies():
     parent = PARENT[:76] * 5
     variant = with_text(with_text(parent, 48, "W"), 300, "W")
-    assert in_words(align(parent, variant).changes) == f"{parent[47]}48W; {parent[299]}300W"
+    assert in_words(align(parent, variant)) == f"{parent[47]}48W; {parent[299]}300W"

@@ -5,7 +5,6 @@ of identical k-mers, and what lies between them is not forced to match.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -38,25 +37,15 @@ class Change(NamedTuple):
         return f"{span} replaced by {residues}" if self.added else f"{span} missing"
 
 
-@dataclass(frozen=True)
-class Alignment:
-    # In the parent's order.
-    changes: list[Change]
-    identical: int
-
-    @property
-    def substitutions(self) -> int:
-        return sum(bool(change.substitution) for change in self.changes)
-
-
 def in_words(changes: Sequence[Change]) -> str:
     more = len(changes) - _CHANGES_NAMED
     named = [*map(str, changes[:_CHANGES_NAMED]), *[f"{more:,} more changes"] * (more > 0)]
     return "; ".join(named) or "none"
 
 
-def align(parent: str, variant: str) -> Alignment:
-    """The longest common subsequence of k-mers gives anchors, at which both sequences are cut."""
+def align(parent: str, variant: str) -> list[Change]:
+    """The longest common subsequence of k-mers gives anchors, at which both sequences are cut.
+    The changes are in the parent's order."""
     head, tail = (end * (end >= _SURE_LENGTH) for end in _shared_ends(parent, variant))
     inner = (text[head : len(text) - tail] for text in (parent, variant))
     kmers = [[text[i : i + _KMER] for i in range(len(text) - _KMER + 1)] for text in inner]
@@ -65,7 +54,7 @@ def align(parent: str, variant: str) -> Alignment:
     changes = []
     for (a, b), (next_a, next_b) in pairwise([(0, 0), *anchors, (len(parent), len(variant))]):
         changes += _changes(parent[a:next_a], variant[b:next_b], a)
-    return Alignment(changes, len(parent) - sum(change.stop - change.start for change in changes))
+    return changes
 
 
 def _shared_ends(ours: str, theirs: str) -> tuple[int, int]:

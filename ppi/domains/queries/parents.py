@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from ppi.core.ids import parent_of
 from ppi.domains.arrays import Ints
 from ppi.domains.model.model import Model
-from ppi.domains.queries.alignment import Alignment, align
+from ppi.domains.queries.alignment import Change, align
 
 # The proteome is cut into words of a machine word's length, which finds any shared 15 residues.
 _WORD = np.dtype(np.uint64).itemsize
@@ -27,26 +27,23 @@ _WHOLE, _MOST, _SHORT = 0.9, 0.8, 10
 class Parent(NamedTuple):
     protein: str
     length: int
-    alignment: Alignment
+    changes: list[Change]
+    identical: int
 
     @property
     def is_same_gene(self) -> bool:
         """Whether what the two share is too alike for a paralog."""
-        changed, identical = self.alignment.substitutions, self.alignment.identical
-        gaps = len(self.alignment.changes) - changed
-        return changed <= _MOST_SUBSTITUTED * (changed + identical) and gaps <= _MOST_GAPS
-
-    @property
-    def closeness(self) -> tuple[int, int]:
-        return self.alignment.identical, -self.length
+        changed = sum(bool(change.substitution) for change in self.changes)
+        gaps = len(self.changes) - changed
+        return changed <= _MOST_SUBSTITUTED * (changed + self.identical) and gaps <= _MOST_GAPS
 
     def is_near(self, length: int) -> bool:
         """To a sequence of this length. One that has other residues on both sides of what it
         shares may just have the same domain, and must share more."""
-        foreign = sum(min(c.stop - c.start, c.added) > _SHORT for c in self.alignment.changes)
+        foreign = sum(min(c.stop - c.start, c.added) > _SHORT for c in self.changes)
         least = min(length, self.length) / 2 if foreign < 2 else max(length, self.length) * _MOST
         least = max(least, _LEAST_IDENTICAL)
-        return self.is_same_gene and self.alignment.identical >= least
+        return self.is_same_gene and self.identical >= least
 
 
 class Parents:
@@ -59,9 +56,6 @@ class Parents:
         self._rows = {protein: row for row, protein in enumerate(self._ids)}
         self._in_network = model.annotation.proteins
 
-    def __len__(self) -> int:
-        return len(self._ids)
-
     def sequence_of(self, protein: str) -> str:
         return self._sequences[self._rows[protein]].as_py() if protein in self._rows else ""
 
@@ -71,14 +65,14 @@ class Parents:
 
     def aligned(self, protein: str, sequence: str) -> Parent:
         own = self.sequence_of(protein)
-        return Parent(protein, len(own), align(own, sequence))
+        changes = align(own, sequence)
+        return Parent(protein, len(own), changes, len(own) - sum(c.stop - c.start for c in changes))
 
-    def nearest(self, sequence: str, named: Sequence[str] = ()) -> list[Parent]:
-        """The proteins that this is nearly the sequence of: several only if equally near. One
-        that is `named` is taken even if a paralog is nearer."""
+    def near(self, sequence: str, named: Sequence[str] = ()) -> list[Parent]:
+        """The proteins that this is nearly the sequence of. One that is `named` is taken even if
+        a paralog is nearer."""
         near = self._near(named, sequence) or self._near(self._candidates(sequence), sequence)
-        near = _without_tags(near, len(sequence))
-        return [parent for parent in near if parent.closeness == max(p.closeness for p in near)]
+        return _without_tags(near, len(sequence))
 
     def _near(self, proteins: Sequence[str], sequence: str) -> list[Parent]:
         aligned = (self.aligned(protein, sequence) for protein in proteins)
@@ -114,7 +108,7 @@ class Parents:
 
 def _without_tags(near: list[Parent], length: int) -> list[Parent]:
     """Where a whole protein is fused to a longer piece of another, such as Gal4, that is a tag."""
-    most = max((parent.alignment.identical for parent in near), default=0)
-    whole = [parent for parent in near if parent.alignment.identical >= _WHOLE * parent.length]
-    longest = max((parent.alignment.identical for parent in whole), default=most)
+    most = max((parent.identical for parent in near), default=0)
+    whole = [parent for parent in near if parent.identical >= _WHOLE * parent.length]
+    longest = max((parent.identical for parent in whole), default=most)
     return whole if longest < most and longest + most <= length else near

@@ -15,7 +15,7 @@ from ppi.domains.queries.alignment import Change, in_words
 from ppi.domains.queries.damage import Damage
 from ppi.domains.queries.interfaces import interfaces_of
 from ppi.domains.queries.lookup.index import LookupIndex
-from ppi.domains.queries.lookup.sequences import check_length, named_by, nearest_protein
+from ppi.domains.queries.lookup.sequences import check_length, named_by, query_of_variant
 from ppi.domains.queries.lookup.wording import quoted, some_of
 from ppi.domains.queries.parents import Parents
 from ppi.domains.queries.sites import SiteNames, contacts_of, direct_of, first_sites
@@ -68,29 +68,26 @@ def variant_of_sequence(
 ) -> Variant | None:
     """Of this protein if one is given, else of the nearest. None if no protein is near."""
     parents, proteins = index.model.cached(Parents), index.proteins
-    if not len(parents):
+    if "sequences" not in index.model.network.side_tables:
         raise InputError("The model has no sequences to align to. Infer it again with `sequences`.")
     check_length(sequence)
     if protein is None:
         named = named_by(index, title)
-        found = parents.nearest(sequence, named)
         # After an early frameshift, only the title can tell.
-        short = (parents.aligned(name, sequence) for name in named)
-        found = found or [p for p in short if p.is_same_gene and len(sequence) < p.length][:1]
-    else:
-        found = [parents.aligned(proteins.ids[protein], sequence)]
-        if not found[0].length:
-            raise InputError(f"The model has no sequence of {proteins.titled(protein)}.")
-    if not found:
-        return None
-    chosen, parent, notes = nearest_protein(index, title, found)
-    if not parent.is_near(len(sequence)):
-        notes.append(
-            f"{title} has only {parent.alignment.identical:,} of the {parent.length:,} residues "
-            f"of {proteins.titled(chosen)}. Check that it is a variant of that protein."
+        titled = (parents.aligned(name, sequence) for name in named)
+        short = (p for p in titled if p.is_same_gene and len(sequence) < p.length)
+        if not (found := parents.near(sequence, named) or list(short)):
+            return None
+    elif not (found := [parents.aligned(proteins.ids[protein], sequence)])[0].length:
+        raise InputError(f"The model has no sequence of {proteins.titled(protein)}.")
+    asked, best = query_of_variant(index, title, found), max(found, key=lambda p: p.identical)
+    if not best.is_near(len(sequence)):
+        asked = asked.noting(
+            f"{title} has only {best.identical:,} of the {best.length:,} residues of "
+            f"{proteins.titled(asked.protein or 0)}. Check that it is a variant of that protein."
         )
-    changes = parent.alignment.changes
-    return Variant(title, chosen, changes, in_words(changes), notes=notes)
+    change = in_words(asked.changes)
+    return Variant(title, asked.protein or 0, asked.changes, change, notes=asked.notes)
 
 
 def lost_partners(

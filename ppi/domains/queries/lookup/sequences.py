@@ -51,16 +51,15 @@ def check_length(sequence: str) -> None:
         raise InputError(f"A sequence may have {_MAX_SEQUENCE_LENGTH:,} residues at most.")
 
 
-def nearest_protein(
-    index: LookupIndex, title: str, found: Sequence[Parent]
-) -> tuple[int, Parent, list[str]]:
-    """The best connected of these equally near proteins, and a note on the others."""
-    proteins = index.proteins
-    chosen, *twins = proteins.best_connected_first(parent.protein for parent in found)
+def query_of_variant(index: LookupIndex, title: str, parents: Sequence[Parent]) -> LookupQuery:
+    """A variant of the nearest of these: of equals, the best connected, with a note."""
+    proteins, best = index.proteins, max((p.identical, -p.length) for p in parents)
+    changes = {p.protein: p.changes for p in parents if (p.identical, -p.length) == best}
+    chosen, *twins = proteins.best_connected_first(changes)
     others = some_of([proteins.titled(twin) for twin in twins])
     note = f"{title} was aligned to {proteins.titled(chosen)}, and is as near to {others}."
-    parent = next(parent for parent in found if parent.protein == proteins.ids[chosen])
-    return chosen, parent, [note] if twins else []
+    asked, own = known_protein(index, title, chosen), changes[proteins.ids[chosen]]
+    return asked.noting(others and note, found_by="alignment", changes=own)
 
 
 def named_by(index: LookupIndex, title: str) -> list[str]:
@@ -74,21 +73,18 @@ def named_by(index: LookupIndex, title: str) -> list[str]:
 
 
 def _aligned(index: LookupIndex, title: str, sequence: str) -> LookupQuery | None:
-    found = index.model.cached(Parents).nearest(sequence, named_by(index, title))
-    if not found:
+    if not (parents := index.model.cached(Parents).near(sequence, named_by(index, title))):
         return None
-    protein, parent, notes = nearest_protein(index, title, found)
-    changes, name = parent.alignment.changes, index.proteins.titled(protein)
+    asked = query_of_variant(index, title, parents)
     if index.model.contacts is not None:
         outcome = "Its chances are that protein's, less the share that is `lost`."
-    elif max((change.stop - change.start for change in changes), default=0) <= _SLIGHT_CHANGE:
+    elif max((change.stop - change.start for change in asked.changes), default=0) <= _SLIGHT_CHANGE:
         outcome = "This answers for that protein."
     else:
         # The published methods cannot weigh a loss, but can predict from the domains that remain.
         return None
-    note = f"{title} differs from {name} thus: {in_words(changes)}. {outcome}"
-    asked = known_protein(index, title, protein)
-    return asked.noting(note, *notes, found_by="alignment", changes=changes)
+    name = index.proteins.titled(asked.protein or 0)
+    return asked.noting(f"{title} differs from {name} thus: {in_words(asked.changes)}. {outcome}")
 
 
 def _scanned(index: LookupIndex, title: str, hits: list[Region], length: int) -> LookupQuery:

@@ -26,7 +26,7 @@ from ppi.operations.framework.fields import source, stored, text
 from ppi.operations.framework.request import Request
 from ppi.operations.framework.result import Result
 from ppi.operations.requests.domains.lookup import MODEL_HELP
-from ppi.operations.requests.domains.lookup_costs import PLAIN_ROW, ROW, Costs
+from ppi.operations.requests.domains.lookup_costs import PLAIN_ROW, ROW, Costs, of_hmms
 from ppi.operations.requests.domains.model_kind import MODEL
 from ppi.operations.requests.domains.scanner import HMMS_HELP, Scanner
 
@@ -60,7 +60,7 @@ class ExplainPairRequest(Request[Result]):
         costs, first = index.model.cached(Costs), query_of_words(index, self.protein_a)
         pairs = costs.most_domains * (len(first.query.domains) if first else costs.most_domains)
         given = min(pairs * self.max_interactions, 2 * len(index.observed.listed))
-        aligning = 0 if first else costs.of_sequences(self.protein_a, None, top=1)
+        aligning = 0 if first else costs.of_sequences(self.protein_a, None, 1) + of_hmms(self.hmms)
         return aligning + pairs * ROW + given * PLAIN_ROW
 
     def run(self, context: Context) -> Result:

@@ -25,7 +25,7 @@ from ppi.operations.framework.context import Context
 from ppi.operations.framework.fields import group, source, stored
 from ppi.operations.framework.request import Request
 from ppi.operations.framework.result import Result
-from ppi.operations.requests.domains.lookup_costs import Costs
+from ppi.operations.requests.domains.lookup_costs import Costs, of_hmms
 from ppi.operations.requests.domains.model_kind import MODEL
 from ppi.operations.requests.domains.scanner import HMMS_HELP, Scanner
 
@@ -75,7 +75,8 @@ class LookupRequest(Request[Result]):
         costs, wanted = index.model.cached(Costs), (self.partners.top, self.details)
         if asked := self._named(index):
             return costs.of_partners(len(asked.query.domains), *wanted)
-        return costs.of_sequences(self.sequence or self.query, self.fasta, *wanted)
+        typed = self.sequence or self.query
+        return costs.of_sequences(typed, self.fasta, *wanted) + of_hmms(self.hmms)
 
     def run(self, context: Context) -> Result:
         index, scanner = LookupIndex(context.load(MODEL, self.model)), Scanner(self.hmms, context)

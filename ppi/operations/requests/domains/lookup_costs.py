@@ -14,6 +14,7 @@ from ppi.core.errors import PpiError
 from ppi.domains.model.model import Model
 from ppi.domains.model.motifs import MATCHES
 from ppi.formats.source import File
+from ppi.store.files import StoredFile
 
 # Bytes for a row with sentences, a row of a side table, and a possible interface.
 ROW, PLAIN_ROW, SITE = 10_000, 1_000, 300
@@ -37,7 +38,8 @@ class Costs:
         top = min(top, len(self._domains) - 1)
         sites = domains * self._domains[top] + top * self._motif_sites
         listed = sites + min(top * top // 2, self._interactions) if details else 0
-        return top * ROW + sites * SITE + listed * PLAIN_ROW
+        # Every protein is scored, at about a site's cost.
+        return top * ROW + (len(self._domains) + sites) * SITE + listed * PLAIN_ROW
 
     def of_sequences(self, typed: str | None, fasta: Any, top: int, details: bool = False) -> int:
         """Each may be a variant, whose loss is weighed for every protein."""
@@ -54,14 +56,21 @@ class Costs:
 
 def read_if_small(read: Callable[[Any], Any], source: Any) -> pd.DataFrame | None:
     """A source's table, since a packed file's size says little about its rows."""
-    size = UNBOUNDED
-    if isinstance(source, pd.DataFrame):
-        size = source.memory_usage().sum()
-    elif isinstance(source, File):
-        content = source.content
-        size = len(content) if isinstance(content, bytes) else content.stat().st_size
     try:
-        return read(source).table if size <= _LARGEST_FILE_READ else None
+        return read(source).table if _size(source) <= _LARGEST_FILE_READ else None
     except PpiError:
         # The run says so, unless the columns that the request chooses put it right.
         return None
+
+
+def of_hmms(hmms: Any) -> int:
+    """Stored HMMs stay loaded as a model does, and count as little as that."""
+    is_sent = hmms is not None and not isinstance(hmms, StoredFile)
+    return UNBOUNDED if is_sent and _size(hmms) > _LARGEST_FILE_READ else 0
+
+
+def _size(source: Any) -> int:
+    if isinstance(source, File):
+        content = source.content
+        return len(content) if isinstance(content, bytes) else content.stat().st_size
+    return source.memory_usage().sum() if isinstance(source, pd.DataFrame) else UNBOUNDED
