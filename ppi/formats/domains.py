@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 import pandas as pd
 import pyarrow as pa
@@ -45,7 +46,6 @@ _ACCESSIONS: dict[DomainDatabase, str] = {
 _TIDY = ("protein", "domain", "start", "end")
 _BY_A_TOOL = "seedortholog|pssmid"
 _MANY_DATABASES = ("interproscan", "protein2ipr")
-_ANY_ACCESSION = f"^(?:{'|'.join(_ACCESSIONS.values())})$"
 
 
 @dataclass(frozen=True)
@@ -77,19 +77,22 @@ def read_domain_file(
     """
     with open_table(source, runtime, "domains", _format_of) as table:
         format = options.domains_format or _format_of(table) or "table"
-        if format == "uniprot":
-            return _read_export(table, options, needed)
-        database = options.domain_database or ("pfam" if format in _MANY_DATABASES else None)
-        if format == "table" and database == "pfam" and has_columns(table, "pfams"):
-            database = None  # eggNOG-mapper gives Pfam's names in place of accessions.
         batches = _DIALECTS[format].read(table, options)
+        if format == "uniprot":
+            return _of_export(table.gather(_bounded(batches, needed)))
+        database = options.domain_database or ("pfam" if format in _MANY_DATABASES else None)
+        if database == "pfam" and has_columns(table, "pfams"):
+            database = None  # eggNOG-mapper gives Pfam's names in place of accessions.
         if format != "protein2ipr" and (format != "table" or has_columns(table, _BY_A_TOOL)):
             batches = map(_without_fasta_wrapping, batches)
         rows = table.gather(_bounded(batches, needed, lambda batch: _tidy(batch, database)))
-        rows = _with_positions(rows)
+        if "start" in rows and "end" in rows:
+            start, end = whole_numbers(rows, "start"), whole_numbers(rows, "end")
+            rows.refuse(pc.greater(start, end), "start", "The domain starts at {}, after its end.")
+            rows = rows.with_columns(start=start, end=end)
         if format == "hmmer":
             rows = hmmer.best_of_overlapping(rows, _clans(domain_names))
-        return DomainFile(_result(table, rows, format))
+        return DomainFile(_result(rows, format))
 
 
 def without_version(domains: pa.Array) -> pa.Array:
@@ -114,19 +117,14 @@ def _clans(names: pd.DataFrame | None) -> dict[str, str]:
     return {key: row.clan for row in names.itertuples() for key in (row.name, row.domain)}
 
 
-def _read_export(
-    table: Table, options: ReadOptions, needed: Callable[[], Collection[str]] | None
-) -> DomainFile:
-    entries = table.gather(_bounded(uniprot.entries(table, options), needed))
-    domains = _result(table, _tidy(uniprot.domains_of(entries), None), "uniprot")
-    sequences = None
+def _of_export(entries: Batch) -> DomainFile:
+    domains = _result(_tidy(uniprot.domains_of(entries), None), "uniprot")
+    sequences = proteins = None
     if "sequence" in entries:
         columns = {key: entries.text(key) for key in ("protein", "sequence")}
         sequences = pa.table(columns).to_pandas().query("sequence != ''").drop_duplicates("protein")
-    named = set(entries.columns) - {"protein", "domain", "sequence"}
-    proteins = tidy_proteins(entries) if named else None
-    if proteins is not None:
-        table.check_decoded(proteins)
+    if entries.columns.keys() - {"protein", "domain", "sequence"}:
+        entries.table.check_decoded(proteins := tidy_proteins(entries))
     return DomainFile(domains, proteins, sequences)
 
 
@@ -143,14 +141,6 @@ def _tidy(batch: Batch, database: DomainDatabase | None) -> Batch:
     return _of_database(batch, database) if database else batch
 
 
-def _with_positions(batch: Batch) -> Batch:
-    if "start" not in batch or "end" not in batch:
-        return batch.select("protein", "domain")
-    start, end = whole_numbers(batch, "start"), whole_numbers(batch, "end")
-    batch.refuse(pc.greater(start, end), "start", "The domain starts at {}, after its end.")
-    return batch.with_columns(start=start, end=end)
-
-
 def _of_database(batch: Batch, database: DomainDatabase) -> Batch:
     within = matches(batch.columns["domain"], f"^{_ACCESSIONS[database]}$")
     return batch.keep(within, f"not from {database}, the `domain_database` in use")
@@ -162,40 +152,32 @@ def _bounded(
     tidy: Callable[[Batch], Batch] = lambda batch: batch,
 ) -> Iterator[Batch]:
     """Every row; or if they turn out to be too many, from the first on only the needed ones."""
-    if needed is None:
-        yield from map(tidy, batches)
-        return
     held, count = [], 0
     for batch in batches:
         held.append(tidy(batch))
-        if (count := count + len(held[-1])) > MAX_UNFILTERED_ROWS:
-            break
-    else:
-        yield from held
-        return
-    wanted = pa.array(needed(), pa.string())
-
-    def in_network(batch: Batch) -> Batch:
-        known = pc.is_in(batch.text("protein"), wanted)
-        return batch.keep(known, "outside the network, in a file too large to keep whole")
-
-    yield from map(in_network, held)
-    yield from (tidy(kept) for kept in map(in_network, batches) if len(kept))
+        if needed and (count := count + len(held[-1])) > MAX_UNFILTERED_ROWS:
+            wanted = pa.array(needed(), pa.string())
+            for each in chain(held, batches):
+                known = pc.is_in(each.text("protein"), wanted)
+                yield tidy(
+                    each.keep(known, "outside the network, in a file too large to keep whole")
+                )
+            return
+    yield from held
 
 
-def _result(table: Table, rows: Batch, format: str) -> Read:
-    placed = "start" in rows and rows.columns["start"].null_count < len(rows)
-    read = table.result(_one_database(rows.select(*_TIDY[: 4 if placed else 2])), format)
-    for column in {"start", "end"} & set(read.table.columns):
-        read.table[column] = read.table[column].astype("Int64")
-    return read
-
-
-def _one_database(rows: Batch) -> Batch:
-    """A mixture would count one region of a protein once for each database."""
-    domains = pc.unique(rows.columns["domain"])
-    domains = domains.filter(matches(domains, _ANY_ACCESSION))
+def _result(rows: Batch, format: str) -> Read:
+    """Of one database, since a mixture would count one region of a protein once for each."""
+    table, domains = rows.table, pc.unique(rows.columns["domain"])
     present = [name for name, form in _ACCESSIONS.items() if matches(domains, f"^{form}$").any()]
     if present:  # Among other names, NA may be one.
         rows = rows.drop(matches(rows.columns["domain"], domain_table.NO_DOMAIN), "no domain")
-    return _of_database(rows, present[0]) if len(present) > 1 else rows
+    if present[1:] or (present and has_columns(table, "analysis|db|(member)?database")):
+        rows = _of_database(rows, present[0])
+    if "end" in rows and "start" in rows and rows.columns["start"].null_count < len(rows):
+        return table.result(
+            rows.select(*_TIDY).frame().astype({"start": "Int64", "end": "Int64"}), format
+        )
+    for key in ("start", "end", "range"):
+        table.columns_read.pop(key, None)
+    return table.result(rows.select("protein", "domain"), format)

@@ -1,6 +1,5 @@
 """Vectors from an HDF5 file that has a data set for each protein, as UniProt's has."""
 
-import math
 import os
 import shutil
 import tempfile
@@ -46,42 +45,26 @@ def hdf5_vectors(
 def _datasets(
     stream: IO[bytes], name: str, runtime: Runtime, among: Collection[str] | None
 ) -> pd.DataFrame:
-    h5py = import_h5py()
-    size = stream.seek(0, os.SEEK_END)
-
-    def vector(protein: str) -> Any:
-        """Through h5py's low-level interface, which opens a data set several times faster."""
-        # Links and outside storage would let a file read other files of the machine.
-        is_own = links.get_info(protein.encode()).type == h5py.h5l.TYPE_HARD
-        data = h5py.h5o.open(store.id, protein.encode()) if is_own else None
-        storage = data.get_create_plist() if isinstance(data, h5py.h5d.DatasetID) else None
-        if not storage or storage.get_external_count() or storage.get_layout() == h5py.h5d.VIRTUAL:
-            raise InputError(f"{protein[:60]} is no vector that the file itself holds.", name)
-        if storage.get_layout() == h5py.h5d.CHUNKED:
-            check_unpacked_size(name, 8 * math.prod(storage.get_chunk()), size)
-        return data
-
+    h5py, size = import_h5py(), stream.seek(0, os.SEEK_END)
+    vectors: dict[str, np.ndarray] = {}
     with h5py.File(stream, "r") as store:
-        links = store.id.links
-        proteins = [key for key in among or store if links.exists(key.encode())]
-        if not proteins:
-            raise InputError("It holds no vector of these proteins.", name)
-        first = vector(proteins[0]).shape
-        if first is None or len(first) != 1:
-            raise InputError("Give embeddings per protein, not per residue.", name)
-        check_unpacked_size(name, 4 * len(proteins) * first[0], size)
-        check_memory(name, 4 * len(proteins) * first[0], runtime)
-        values = np.empty((len(proteins), *first), np.float32)
-        for row, protein in enumerate(proteins):
-            runtime.step(f"Reading {name}", row, len(proteins))
-            if (shape := (data := vector(protein)).shape) != first:
-                shapes = f"the shape {shape}, but {proteins[0][:60]} has {first}"
-                raise InputError(f"{protein[:60]} has {shapes}.", name)
-            # As stored, since numpy widens half floats much faster than HDF5 does.
-            stored = np.empty(first, data.dtype if data.dtype.kind in "fiu" else np.float32)
-            data.read(h5py.h5s.ALL, h5py.h5s.ALL, stored)
-            values[row] = stored
-    return pd.DataFrame(values, pd.Index(proteins, name="protein"), copy=False)
+        proteins = [key for key in among or store if key in store]
+        for protein in proteins:
+            runtime.step(f"Reading {name}", len(vectors), len(proteins))
+            # Links and outside storage would let a file read other files of the machine.
+            data = isinstance(store.get(protein, getlink=True), h5py.HardLink) and store[protein]
+            if not isinstance(data, h5py.Dataset) or data.external or data.is_virtual:
+                raise InputError(f"{protein[:60]} is no vector that the file itself holds.", name)
+            shape = next(iter(vectors.values()), data).shape
+            if data.ndim != 1 or data.shape != shape:
+                found = f"{protein[:60]} has the shape {data.shape}."
+                raise InputError(f"{found} Give vectors of one length, not per residue.", name)
+            check_unpacked_size(name, 4 * max(len(proteins) * data.size, *data.chunks or [0]), size)
+            check_memory(name, 4 * len(proteins) * data.size, runtime)
+            vectors[protein] = data[()].astype(np.float32)
+    if not vectors:
+        raise InputError("It holds no vector of these proteins.", name)
+    return pd.DataFrame(np.stack(list(vectors.values())), pd.Index(proteins, name="protein"))
 
 
 def import_h5py() -> Any:

@@ -1,6 +1,7 @@
 """Reading short linear motifs, and the domains that bind them, from ELM's two files."""
 
 from dataclasses import replace
+from functools import partial
 
 import pandas as pd
 import pyarrow as pa
@@ -13,9 +14,8 @@ from ppi.formats.result import Read
 from ppi.formats.source import Source
 from ppi.formats.tables.batch import Batch
 from ppi.formats.tables.cells import matches
-from ppi.formats.tables.header import Header, find_header, missing_columns
+from ppi.formats.tables.header import ColumnNames, find_header, missing_columns
 from ppi.formats.tables.opening import open_table
-from ppi.formats.tables.table import Table
 
 _MOTIF = ["elmidentifier", "motif(id|name)?|elm(class)?|class"]
 _CLASSES = {
@@ -41,23 +41,31 @@ _AS_PFAM = {
 
 def read_motifs(classes: Source, binders: Source, runtime: Runtime | None = None) -> Read:
     """motif, description, pattern, probability and domain: a row for each binding Pfam domain."""
-    with open_table(binders, runtime, "motif binders", _binder_header) as binder_table:
-        bound = _binders(binder_table)
-    with open_table(classes, runtime, "motif classes", _class_header) as table:
-        rows = _classes(table)
-        # ELM has changed the letter case of some identifiers, as in LIG_Rb_LxCxE_1.
-        known = rows.columns["motif"].to_pandas().str.casefold()
-        wanted = bound.columns["motif"].to_pandas().str.casefold()
-        inherited = _inherited(_by_motif(rows), _by_motif(bound))
-        listed = known.isin(wanted) | known.isin(inherited.index)
-        rows = rows.keep(listed, "no Pfam domain is listed as binding it")
-        used = wanted.isin(known) | wanted.isin(inherited["relative"])
-        bound = bound.keep(used, "its class is not among the motifs")
-        domains = pd.concat([_by_motif(bound)["domain"], inherited["domain"]])
-        motifs = _by_motif(rows).join(domains, how="inner").drop_duplicates()
-        columns = ["motif", "description", "pattern", "probability", "domain"]
-        read = table.result(motifs[columns].reset_index(drop=True), "elm")
-        return replace(read, parts={"binders": binder_table.result(bound, "elm")})
+    bound = _binders(_rows(binders, runtime, "binders", _BINDERS, "interaction domains"))
+    rows = _classes(_rows(classes, runtime, "classes", _CLASSES, "classes"))
+    described, binding = _by_motif(rows), _by_motif(bound)
+    inherited = _inherited(described, binding)
+    domains = pd.concat([binding["domain"], inherited["domain"]])
+    rows.keep(described.index.isin(domains.index), "no Pfam domain is listed as binding it")
+    used = binding.index.isin([*described.index, *inherited["relative"]])
+    bound = bound.keep(used, "its class is not among the motifs")
+    motifs = described.join(domains, how="inner").drop_duplicates().reset_index(drop=True)
+    read = rows.table.result(
+        motifs[["motif", "description", "pattern", "probability", "domain"]], "elm"
+    )
+    return replace(read, parts={"binders": bound.table.result(bound, "elm")})
+
+
+def _rows(
+    source: Source, runtime: Runtime | None, role: str, columns: ColumnNames, elm_name: str
+) -> Batch:
+    required = [key for key in columns if key != "description"]
+    header_of = partial(find_header, wanted=columns, required=required)
+    with open_table(source, runtime, f"motif {role}", header_of) as table:
+        if (header := header_of(table)) is None:
+            expected = f"ELM's {elm_name}, or the columns {', '.join(required)}"
+            raise missing_columns(table, expected, *required)
+        return header.gather(table, "motif")
 
 
 def _inherited(classes: pd.DataFrame, binders: pd.DataFrame) -> pd.DataFrame:
@@ -79,36 +87,20 @@ def _inherited(classes: pd.DataFrame, binders: pd.DataFrame) -> pd.DataFrame:
 
 
 def _by_motif(rows: Batch) -> pd.DataFrame:
+    """In lower case, since ELM has changed the case of some, as in LIG_Rb_LxCxE_1."""
     frame = rows.frame()
     return frame.set_index(frame["motif"].str.casefold().rename(None))
 
 
-def _binder_header(table: Table) -> Header | None:
-    return find_header(table, _BINDERS, list(_BINDERS))
-
-
-def _class_header(table: Table) -> Header | None:
-    return find_header(table, _CLASSES, ["motif", "pattern", "probability"])
-
-
-def _binders(table: Table) -> Batch:
-    header = _binder_header(table)
-    if header is None:
-        expected = "ELM's interaction domains, or the columns motif and domain"
-        raise missing_columns(table, expected, *_BINDERS)
-    rows = header.gather(table, *_BINDERS)
+def _binders(rows: Batch) -> Batch:
+    rows = rows.with_ids("domain")
     domains = without_version(rows.columns["domain"]).to_pylist()
     rows = rows.with_columns(domain=pa.array([_AS_PFAM.get(d, d) for d in domains], pa.string()))
     rows = rows.keep(matches(rows.columns["domain"], r"^PF\d{5}$"), "the domain is not Pfam's")
-    return table.gather([rows])
+    return rows.table.gather([rows])
 
 
-def _classes(table: Table) -> Batch:
-    header = _class_header(table)
-    if header is None:
-        expected = "ELM's classes, or the columns motif, pattern and probability"
-        raise missing_columns(table, expected, "motif", "pattern", "probability")
-    rows = header.gather(table, "motif")
+def _classes(rows: Batch) -> Batch:
     probabilities = rows.numbers("probability")
     cause = "The probability is '{}', but must be above 0 and at most 1."
     rows.refuse(~((probabilities > 0) & (probabilities <= 1)), "probability", cause)
@@ -118,7 +110,7 @@ def _classes(table: Table) -> Batch:
     repeated = frame.duplicated().to_numpy()
     rows.refuse(frame.index.duplicated() & ~repeated, "motif", "{} is defined twice, differently.")
     for row, pattern in enumerate(frame["pattern"]):
-        table.runtime.step("Checking the motifs", row, len(frame))
+        rows.table.runtime.step("Checking the motifs", row, len(frame))
         if fault := pattern_fault(pattern):
             raise rows.error(row, f"The pattern {pattern[:60]!r} {fault}.")
     return rows.drop(repeated, "listed twice")

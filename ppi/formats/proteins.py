@@ -6,7 +6,6 @@ import pandas as pd
 
 from ppi.core.ids import ALIAS_SEPARATOR
 from ppi.core.runtime import Runtime
-from ppi.formats.dialects import uniprot
 from ppi.formats.result import Read
 from ppi.formats.source import Source
 from ppi.formats.tables.batch import Batch
@@ -15,18 +14,27 @@ from ppi.formats.tables.header import Header, find_header, has_columns, missing_
 from ppi.formats.tables.opening import open_table
 from ppi.formats.tables.table import Table
 
-_PLAIN_COLUMNS = {
+# UniProt's names, of before and after 2022, come first.
+PROTEIN_COLUMNS = {
     "protein": [
+        "entry",
         "protein(id|ac|acc|accession)?|stringproteinid",
         "uniprot(kb)?(swissprot)?(id|ac|acc|accession)?|accession",
         "id|to",
     ],
-    "name": ["name", "(gene|externalgene|preferred|standard)name|(gene|hgnc)?symbol", "gene"],
-    "aliases": ["alias(es)?|from"],
-    "synonyms": ["(gene)?synonyms?"],
-    "locus": ["(ordered)?locus(tag)?|systematicname"],
-    "orf": ["orfs?(name)?"],
-    "description": ["description", "annotation|product|(protein|full)names?|function"],
+    "name": [
+        "genenamesprimary|name",
+        "(gene|externalgene|preferred|standard)name|(gene|hgnc)?symbol",
+        "gene",
+    ],
+    "genes": ["genenames"],
+    "aliases": ["alias(es)?|from"],  # From is what the user gave to UniProt's ID mapping.
+    "synonyms": ["(gene|genenames)?synonyms?"],
+    "locus": ["(genenames)?(ordered)?locus(tag)?|systematicname"],
+    "orf": ["genenamesorf|orfs?(name)?"],
+    "entry_name": ["entryname"],
+    "string": ["(crossreference)?string"],
+    "description": ["proteinnames|description", "annotation|product|(protein|full)names?|function"],
     "length": ["(protein|sequence)?length|proteinsize"],
 }
 _ALIAS_COLUMNS = ("genes", "aliases", "synonyms", "locus", "orf", "entry_name", "string")
@@ -48,13 +56,7 @@ def read_proteins(source: Source, *, runtime: Runtime | None = None) -> Read:
 
 
 def _header(table: Table) -> Header | None:
-    export = {key: names for key, names in uniprot.PROTEIN_COLUMNS.items() if key != "sequence"}
-    if not has_columns(table, "entry"):
-        export = {}
-    wanted = {
-        key: export.get(key, []) + _PLAIN_COLUMNS.get(key, []) for key in _PLAIN_COLUMNS | export
-    }
-    header = find_header(table, wanted, ["protein"])
+    header = find_header(table, PROTEIN_COLUMNS, ["protein"])
     return header if header and len(header.columns) > 1 else None
 
 

@@ -186,7 +186,7 @@ def test_uniprots_hdf5_packed_or_not(hdf5):
     ("entry", "cause"),
     [
         (np.zeros((7, 3)), r"shape \(7, 3\)"),
-        (np.zeros(4), r"shape \(4,\), but NA has \(3,\)"),
+        (np.zeros(4), r"shape \(4,\). Give vectors of one length"),
         (np.array([b"a", b"b", b"c"]), "damaged"),
         (h5py.ExternalLink("other.h5", "P1"), "that the file itself holds"),
     ],

@@ -38,10 +38,12 @@ class Headless:
         return bool(rows) and 2 * sum(map(self.fits, rows)) >= len(rows)
 
     def header(self, table: Table, width: int | None = None, **columns: int) -> Header:
+        names: list[str] = []
         for row in table.sample:
-            if self.fits(row):
-                return Header(row.line - 1, columns, width=width)
-            if any(map(str.isdigit, row.cells[0])):  # A header or a title has no id to lose.
+            if self.fits(row):  # A header that someone has added only lends its names.
+                is_named = len(names) > max([len(row.cells) - 1, *columns.values()])
+                return Header(row.line - 1, columns, names if is_named else (), width)
+            if any(map(str.isdigit, (names := row.cells)[0])):  # A title has no id to lose.
                 table.leave_out(row, f"not in {self.name} format")
         raise table.error(f"No row is in {self.name} format.")
 

@@ -6,6 +6,7 @@ from ppi.formats.dialects.dialect import CELL, NUMBER, Headless
 from ppi.formats.options import ReadOptions
 from ppi.formats.tables.batch import Batch
 from ppi.formats.tables.cells import matches
+from ppi.formats.tables.header import usual_width
 from ppi.formats.tables.table import Table
 
 
@@ -20,7 +21,8 @@ class _Pfam(Headless):
     """pfam_scan, and the proteome tables, which have the clan in place of the significance."""
 
     def read(self, table: Table, options: ReadOptions) -> Iterator[Batch]:
-        for batch in self.batches(table, protein=0, domain=5, start=1, end=2, significance=13):
+        scanned = {"significance": 13} if usual_width(table.sample) > 14 else {}
+        for batch in self.batches(table, protein=0, domain=5, start=1, end=2, **scanned):
             # Where the accession is blank, the name has moved into its place.
             batch = batch.keep(matches(batch.text("domain"), r"^[A-Z]+\d{5}"), "no accession")
             yield batch.drop(matches(batch.text("significance"), "^0$"), "under Pfam's cut-off")

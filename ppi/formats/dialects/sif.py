@@ -20,10 +20,8 @@ def recognises(table: Table) -> bool:
     kinds = [cells[1] for cells in rows if len(cells) > 2]
     known = [kind for kind in kinds if _PHYSICAL.fullmatch(kind) or _OTHER.fullmatch(kind)]
     # Below a header, the same cells are a table's, whose later columns are not targets.
-    headed = kinds and re.search(
-        "interaction|type|relation|kind|link|edge", kinds[0], re.IGNORECASE
-    )
-    return not headed and 2 * len(known) > len(kinds)
+    is_headed = kinds and re.search("(?i)interaction|type|relation|kind|link|edge", kinds[0])
+    return not is_headed and 2 * len(known) > len(kinds)
 
 
 def read(table: Table, options: ReadOptions) -> Iterator[Batch]:

@@ -3,26 +3,12 @@
 from collections.abc import Iterator
 
 from ppi.formats.options import ReadOptions
+from ppi.formats.proteins import PROTEIN_COLUMNS
 from ppi.formats.tables.batch import Batch
 from ppi.formats.tables.cells import one_item_a_row
-from ppi.formats.tables.header import Header, find_header, has_columns, missing_columns
+from ppi.formats.tables.header import find_header, has_columns, missing_columns
 from ppi.formats.tables.table import Table
 
-# What an export says of a protein besides its domains, under the protein reader's names.
-PROTEIN_COLUMNS = {
-    "protein": ["entry"],
-    "name": ["genenamesprimary"],
-    "genes": ["genenames"],
-    "synonyms": ["genenamessynonyms?"],
-    "aliases": ["from"],  # What the user gave to UniProt's ID mapping.
-    "locus": ["genenamesorderedlocus"],
-    "orf": ["genenamesorf"],
-    "entry_name": ["entryname"],
-    "string": ["(crossreference)?string"],
-    "description": ["proteinnames"],
-    "length": ["length"],
-    "sequence": ["sequence"],
-}
 # A list is `PF1;PF2;`, or with full cross-references `"PF1; name; 1.";"PF2; name; 2.";`.
 _BETWEEN_ACCESSIONS = r'; [^"]*?\.(?:"|;|$)|[;"]'
 _DATABASE_COLUMNS = {"ncbifam": "ncbifam|tigrfams", "superfamily": "supfam"}
@@ -34,27 +20,11 @@ def recognises(table: Table) -> bool:
 
 
 def read(table: Table, options: ReadOptions) -> Iterator[Batch]:
-    for batch in entries(table, options):
-        yield domains_of(batch)
-
-
-def entries(table: Table, options: ReadOptions) -> Iterator[Batch]:
-    """A row a protein, with its list of domains and whatever else `PROTEIN_COLUMNS` names."""
-    return (batch.with_ids("protein") for batch in _header(table, options).batches(table))
-
-
-def domains_of(entries: Batch) -> Batch:
-    listed = entries.select("protein", "domain").with_ids("domain", reason="no domain")
-    return one_item_a_row(listed, "domain", _BETWEEN_ACCESSIONS)
-
-
-def _header(table: Table, options: ReadOptions) -> Header:
+    """A row a protein, with its list of domains, any sequence, and `PROTEIN_COLUMNS`."""
     databases = [options.domain_database] if options.domain_database else ["pfam", "interpro"]
     names = [f"(crossreference|xref)?({_DATABASE_COLUMNS.get(name, name)})" for name in databases]
-    header = find_header(
-        table, {"protein": ["entry"], "domain": names} | PROTEIN_COLUMNS, ["protein"]
-    )
-    if header is None:
+    wanted = {**PROTEIN_COLUMNS, "protein": ["entry"], "domain": names, "sequence": ["sequence"]}
+    if (header := find_header(table, wanted, ["protein"])) is None:
         raise missing_columns(table, "a UniProt export, with its Entry column")
     if "domain" not in header.columns:
         raise table.error(
@@ -63,4 +33,9 @@ def _header(table: Table, options: ReadOptions) -> Header:
             f"API, add xref_{databases[0]} to the fields.",
             header.line,
         )
-    return header
+    return (batch.with_ids("protein") for batch in header.batches(table))
+
+
+def domains_of(entries: Batch) -> Batch:
+    listed = entries.select("protein", "domain").with_ids("domain", reason="no domain")
+    return one_item_a_row(listed, "domain", _BETWEEN_ACCESSIONS)
