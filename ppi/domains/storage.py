@@ -94,7 +94,3 @@ def _from_first_format(metadata: Metadata) -> Metadata:
     if method.name == "svm":
         state |= {"intercept": summary["intercept"], **summary["calibration"]}
     return {**metadata, "setup": setup, "state": state}
-
-
-def from_first_format(metadata: Metadata, tables: Tables) -> Parts:
-    return upgrade(metadata, tables, 1, Runtime())
