@@ -17,7 +17,6 @@ settings.load_profile("quick")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 # The tests fill every core, and the libraries' idle threads would only spin beside them.
 os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
-bytes(31 << 20)  # as the command does, so that glibc reuses large arrays' memory
 gc.disable()  # until the tests are collected
 
 

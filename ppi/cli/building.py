@@ -16,6 +16,7 @@ from ppi.cli.waiting import interruptibly
 from ppi.cli.workspaces import open_workspace, server_flags
 from ppi.core.errors import InputError
 from ppi.core.options import describe
+from ppi.core.runtime import Runtime
 from ppi.operations.framework.fields import FOLDER, fields_of
 from ppi.operations.framework.keywords import all_keywords
 from ppi.operations.framework.request import Request, SavingRequest
@@ -79,11 +80,12 @@ def run_request(request_type: type[Request[Any]], values: dict[str, Any]) -> Non
     if no_wait:
         if outputs.paths() or folders:
             raise InputError("With --no-wait nothing is written. Later, use: ppi jobs wait ID")
-        click.echo(workspace.submit([request], request_id)[0].id)
+        [job] = interruptibly(lambda runtime: workspace.submit([request], request_id, runtime))
+        click.echo(job.id)
         return
 
     def unpacked_result() -> Result:
-        result = _result(workspace, request, request_id)
+        result = interruptibly(lambda runtime: _result(workspace, request, request_id, runtime))
         for name, folder in folders.items():
             unpack(result.files[name], folder)
         return result
@@ -93,12 +95,13 @@ def run_request(request_type: type[Request[Any]], values: dict[str, Any]) -> Non
         click.echo(f"Saved as {request.save}.", err=True)
 
 
-def _result(workspace: Workspace, request: Request[Result], request_id: str) -> Result:
+def _result(
+    workspace: Workspace, request: Request[Result], request_id: str, runtime: Runtime
+) -> Result:
     if not request_id:
-        return interruptibly(lambda runtime: workspace.run(request, runtime))
-    [job] = workspace.submit([request], request_id)
-    interruptibly(lambda runtime: workspace.wait_for_job(job.id, runtime))
-    return interruptibly(lambda runtime: workspace.job_result(job.id))
+        return workspace.run(request, runtime)
+    [job] = workspace.submit([request], request_id, runtime)
+    return workspace.job_result(workspace.wait_for_job(job.id, runtime).id, runtime)
 
 
 def _help(request: type[Request[Any]]) -> str:

@@ -40,7 +40,7 @@ def add(workspace: Workspace, name: str, file: str | None, **values: Any) -> Non
     if bool(file) == bool(library):
         raise InputError("Give either a FILE, or the options of a gene-set library.")
     if file:
-        interruptibly(lambda runtime: workspace.add_dataset(name, file, overwrite))
+        interruptibly(lambda runtime: workspace.add_dataset(name, file, overwrite, runtime))
     else:
         request = _AddGeneSets.from_flat(**library, save=name, overwrite=overwrite)
         summary = interruptibly(lambda runtime: workspace.run(request, runtime)).summary

@@ -11,7 +11,6 @@ import click
 
 from ppi.cli.flags import OUTPUT_PATH, SectionedCommand, given, request_parameters
 from ppi.cli.outputs import Outputs, output_flags
-from ppi.cli.progress import progress_shown
 from ppi.cli.telling import write_rows
 from ppi.cli.waiting import interruptibly
 from ppi.cli.workspaces import with_workspace
@@ -49,9 +48,8 @@ def submit(workspace: Workspace, file: Any, request_id: str) -> None:
     operation, each = plan.pop("operation", "infer"), plan.pop("each", {})
     if not isinstance(each, dict) or not isinstance(operation, str):
         raise InputError("`operation` must be a name, and `each` a table of lists.", file.name)
-    with progress_shown("Submitting"):
-        submitted = workspace.submit(batch(operation, each, **plan), request_id)
-    _write_jobs(submitted)
+    requests = batch(operation, each, **plan)
+    _write_jobs(interruptibly(lambda runtime: workspace.submit(requests, request_id, runtime)))
     _warn_if_unserved(workspace)
 
 
@@ -98,7 +96,9 @@ def wait(
         _warn_if_unserved(workspace)
     ended = interruptibly(lambda runtime: _wait_for_all(workspace, awaited, runtime))
     if len(ids) == 1:
-        outputs.write_from(lambda: interruptibly(lambda runtime: workspace.job_result(ids[0])))
+        outputs.write_from(
+            lambda: interruptibly(lambda runtime: workspace.job_result(ids[0], runtime))
+        )
         return
     _write_jobs(ended)
     if any(job.state != "done" for job in ended):
@@ -161,5 +161,5 @@ def _row(job: Job) -> dict[str, Any]:
         "save": job.options.get("save"),
         "created": job.create_time.isoformat(timespec="seconds"),
         "seconds": job.seconds,
-        "message": job.error_message or job.progress.stage,
+        "message": job.error_message or ("" if job.finished else job.status.stage),
     }

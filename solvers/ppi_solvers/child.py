@@ -173,9 +173,8 @@ class Child:
     def close(self) -> None:
         with suppress(OSError):
             self._process.stdin.close()  # its cue to end, and to reap its own children
-        if self._unanswered:
-            with suppress(subprocess.TimeoutExpired):
-                self._process.wait(_EXIT_SECONDS)
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(_EXIT_SECONDS)
         if self._process.poll() is None:
             _kill(psutil.Process(self._process.pid))
         if self._own_group:
