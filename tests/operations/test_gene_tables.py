@@ -234,3 +234,10 @@ def test_a_number_that_describes_a_set_is_no_gene(tmp_path):
     (tmp_path / "sets.gmt").write_text("71_growth\t71\t5\t6\t7\n92_death\t92\t8\t9\n")
     table = ppi.enrich(["5", "6"], sets=tmp_path / "sets.gmt").table
     assert table[["name", "set_size", "universe_size"]].to_numpy().tolist() == [["71", 3, 5]]
+
+
+def test_where_no_id_matches_the_column_that_would_is_named():
+    table = pd.DataFrame({"probe": [f"{number}_at" for number in range(20)], "hugo": GENES[:20]})
+    with pytest.raises(InputError, match=r"from probe.*hugo would match.*`columns='gene=hugo'`"):
+        ppi.enrich(table, sets=SETS)
+    assert ppi.enrich(table, sets=SETS, columns="gene=hugo").table["overlap"][0] == 20

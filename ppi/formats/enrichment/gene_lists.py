@@ -16,6 +16,7 @@ from ppi.formats.enrichment.grids import (
     stacked_columns,
 )
 from ppi.formats.enrichment.typed_ids import bare, below_title, typed_ids, without_footer
+from ppi.formats.expression.cells import holds_words
 from ppi.formats.expression.layout import ROW_NAMES, known_layout
 from ppi.formats.result import Read
 from ppi.formats.source import Source
@@ -40,7 +41,6 @@ _COLUMNS = {
     "list": ["list(id|name)?", "(cluster|module)(id|name|number)?", "group"],
 }
 _LIST_NAME = re.compile(r"(up|down)(regulated)?|(list|set|cluster|module|group)(\d+|[a-z])")
-_WORD = re.compile(r"(?i)(?!(n[/.]?a|nan|null|[+-]?inf)$)[^#]*[a-df-z]")
 _SEVERAL_COLUMNS = (
     "Several columns hold ids. If each is a list under its name, give `columns='list=header'`. If "
     "all cells are one list, give `columns='gene=all'`. Or choose one, as in `columns='gene=2'`."
@@ -114,9 +114,9 @@ def _unnamed_columns(table: Table, rows: list[Row], is_matrix: bool) -> Header:
     if len(names) > len(top.cells) and _holds_decimals(data, 0):
         names = [*top.cells, ""]  # The row names were moved to the end.
     # A header has a word above a column of numbers, or an empty corner as R and pandas leave.
-    worded = [at for at, name in enumerate(names) if _WORD.match(name)]
-    worded = [at for at in worded if at or _holds_decimals(data, 0)]
-    over_numbers = any(is_number(row.cell(at)) for at in worded for row in data)
+    numeric = [at for at in range(len(names)) if any(is_number(row.cell(at)) for row in data)]
+    numeric = [at for at in numeric if at or _holds_decimals(data, 0)]
+    over_numbers = any(holds_words([Row(0, names)], at) for at in numeric)
     headed = over_numbers and not re.search(r"^[A-Z]+\d", names[0])
     if not (table.has_column_names or headed or names in (["", "x"], ["", "0"])):
         names, data = [], [top, *data]

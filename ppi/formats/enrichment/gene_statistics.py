@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
+from ppi.formats.expression.cells import are_words
 from ppi.formats.tables.batch import Batch
-from ppi.formats.tables.cells import matches
 from ppi.formats.tables.header import Header, columns_of, missing_columns, plain_name, usual_width
 from ppi.formats.tables.table import Table
 
@@ -59,7 +59,9 @@ def statistic_columns(table: Table, header: Header, needs_score: bool) -> dict[s
         found["score"] = others[0]
     if needs_score and found.keys().isdisjoint(_SCORES):
         if not ranks:
-            raise missing_columns(table, "a signed score for each gene, such as t", "score")
+            raise missing_columns(
+                table, "a signed score for each gene, as GSEA and z tests need", "score"
+            )
         found["score"] = ranks[0]
     return found
 
@@ -69,8 +71,10 @@ def with_statistics(genes: Batch, header: Header, needs_score: bool) -> Batch:
 
     A score without a sign, such as |t| or a likelihood ratio, gets that of the direction.
     """
-    keys = [key for key in _COLUMNS if key in genes]
-    keys = [key for key in keys if (needs_score and key == "score") or _is_numeric(genes, key)]
+    keys = [key for key in _COLUMNS if key in genes and key != "higher_in"]
+    keys = [
+        key for key in keys if (needs_score and key == "score") or not are_words(genes.columns[key])
+    ]
     numbers = dict(zip(keys, genes.matrix(keys).T, strict=True)) if keys else {}
     tidy: dict[str, np.ndarray] = {k: numbers[k] for k in ("p_value", "q_value") if k in numbers}
     for key, values in tidy.items():
@@ -129,10 +133,3 @@ def _ranking(genes: Batch, name: str) -> Batch:
         )
         return genes.with_columns(score=scores.clip(-end, end))
     return genes
-
-
-def _is_numeric(genes: Batch, key: str) -> bool:
-    """Whether numbers outweigh words in the whole column."""
-    cells = genes.text(key)
-    words = matches(cells, r"^\pL") & ~matches(cells, "(?i)^(?:nan?|inf)$")
-    return key != "higher_in" and bool(words.sum() <= matches(cells, r"^\W*\d").sum())

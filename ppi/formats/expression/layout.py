@@ -11,6 +11,7 @@ from itertools import dropwhile, islice, takewhile
 
 from ppi.formats.choices import choosing
 from ppi.formats.expression import geo
+from ppi.formats.expression.cells import holds_words
 from ppi.formats.source import Source
 from ppi.formats.tables.header import (
     columns_of,
@@ -101,7 +102,7 @@ def table_layout(table: Table, known_ids: Collection[str]) -> Layout:
     if below and plain_name(below[0].cells[0]) in ("label", "class", "group", "condition"):
         table.leave_out(below[0], "a row that describes the samples")
         header, below = Row(below[0].line, header.cells), below[1:]
-    if not _ID.fullmatch(plain_name(header.cells[0])) or _holds_text(below, 1):
+    if not _ID.fullmatch(plain_name(header.cells[0])) or holds_words(below, 1):
         header = Row(header.line, with_row_names(header.cells, below))
     return _layout(table, "table", header, below)
 
@@ -134,19 +135,13 @@ def _id_column(table: Table, names: list[str], among: list[int], data: Sequence[
     """The first column, unless it holds values or row numbers. Then it is the one named so."""
     filled = [at for at in among if names[at] or any(row.cell(at) for row in data)] or [0]
     first, named = filled[0], [at for at in filled if _ID.fullmatch(names[at])]
-    if _holds_text(data, first) or named:
-        return first if _holds_text(data, first) else named[0]
+    if holds_words(data, first) or named:
+        return first if holds_words(data, first) else named[0]
     if names[first] in ROW_NAMES:
-        return next((at for at in filled[1:2] if _holds_text(data, at)), first)
+        return next((at for at in filled[1:2] if holds_words(data, at)), first)
     if len({row.cell(first) for row in data if row.cell(first).isdigit()}) < 0.9 * len(data):
         raise missing_columns(table, "the gene ids in the first column", "gene")
     return first
-
-
-def _holds_text(data: Sequence[Row], position: int) -> bool:
-    cells = [row.cell(position) for row in data]
-    words = [cell for cell in cells if re.search("[A-DF-Za-df-z]", cell)]
-    return 2 * sum(word.lower() not in ("na", "nan", "null") for word in words) >= len(cells)
 
 
 def _geo_layout(table: Table, rows: Iterable[Row]) -> Layout:

@@ -11,6 +11,7 @@ from ppi.core.errors import InputError
 from ppi.core.ids import REPEAT_MARK
 from ppi.core.runtime import Runtime
 from ppi.formats.expression import geo
+from ppi.formats.expression.cells import NUMBER, are_words
 from ppi.formats.expression.layout import Layout, known_layout, table_layout
 from ppi.formats.expression.sample_ids import chosen_names, known_share
 from ppi.formats.result import Read
@@ -35,9 +36,6 @@ _FLAGS = {
     "a contaminant": ["(potential)?contaminant"],
     "identified only by a modified site": ["onlyidentifiedbysite"],
 }
-# A number, however it is written, and what stands for a missing or an infinite one.
-_NUMBER = r"^\PL*\d\PL*(?:[eE]\PL+)?$"
-_NO_WORD = rf"{_NUMBER}|(?i)^\PL*(?:n/?a|nan|null|none|inf|infinity)?\PL*$"
 
 
 def read_matrix(
@@ -100,9 +98,9 @@ def _values(table: Table, layout: Layout, roles: tuple[str, str]) -> pd.DataFram
     rows = _gene_rows(table, layout, {_ID: layout.id_column} | columns | flags)
     for reason in flags:
         rows = rows.drop(matches(rows.text(reason), r"^\+$"), reason)
-    columns = {key: at for key, at in columns.items() if not _holds_words(rows, key)}
+    columns = {key: at for key, at in columns.items() if not are_words(rows.columns[key])}
     for key, at in list(columns.items()):
-        if not layout.names[at] and matches(rows.text(key), _NUMBER).any():
+        if not layout.names[at] and matches(rows.text(key), NUMBER).any():
             raise table.error(f"Column {at + 1} has values but no name.")
     if not (columns := {key: at for key, at in columns.items() if layout.names[at]}):
         raise table.error("It has no column of numbers.")
@@ -122,14 +120,6 @@ def _values(table: Table, layout: Layout, roles: tuple[str, str]) -> pd.DataFram
     table.record_columns(layout.names, used | {"flags": list(flags.values())})
     ids = _kept_apart(table, rows.text(_ID).to_pylist(), "row id", range(len(rows)))
     return pd.DataFrame(values, pd.Index(ids, name="gene"), list(columns), copy=False)
-
-
-def _holds_words(rows: Batch, key: str) -> bool:
-    """By all its cells, unless most of the first are numbers. A few words are an error."""
-    if sum(is_number(str(cell)) for cell in rows.columns[key][:40].to_pylist()) > 20:
-        return False
-    cells = rows.text(key)
-    return bool((~matches(cells, _NO_WORD)).sum() > matches(cells, _NUMBER).sum())
 
 
 def _gene_rows(table: Table, layout: Layout, columns: dict[str, int]) -> Batch:

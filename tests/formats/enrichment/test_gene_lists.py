@@ -2,6 +2,7 @@ import pandas as pd
 import pytest
 
 from ppi.core.errors import InputError
+from ppi.formats.choices import choosing
 from ppi.formats.enrichment.gene_lists import read_gene_lists
 from ppi.formats.enrichment.id_maps import read_id_map
 from ppi.formats.source import File
@@ -170,3 +171,13 @@ def test_an_id_map_keeps_the_columns_that_may_hold_ids():
     assert read_id_map(typed("1_at\tTP53\n2_at\tMYC\n")).table.shape == (2, 2)
     with pytest.raises(InputError, match="at least two columns"):
         read_id_map(typed("1_at\n2_at\n"))
+
+
+def test_columns_of_ids_are_asked_about_and_read_as_told():
+    text = typed("Liver\tKidney\nALB\tREN\nAPOB\tUMOD\n")
+    with pytest.raises(InputError, match=r"list=header.*gene=all"):
+        read_gene_lists(text)
+    with choosing("list=header"):
+        assert read_gene_lists(text).table["list"].tolist() == ["Liver", "Kidney"] * 2
+    with choosing("gene=all"):
+        assert len(read_gene_lists(text).table) == 6

@@ -176,6 +176,16 @@ def test_fragpipe_gives_its_intensities():
     assert found.loc["P1"].to_dict() == {"a Intensity": 40, "b Intensity": 70}
 
 
+def test_a_split_column_parts_the_samples_and_lends_its_labels():
+    text = "sample,label,set\nS-1,a,Train\nS-2,b,train\nS-3,a,test\nS-4,b,later\n"
+    whole = read_labelled(MATRIX, File("labels.csv", text.encode()), split_column="set")
+    train, test = whole.train_and_test()
+    assert (list(train.matrix), list(test.matrix)) == (["S-1", "S-2"], ["S-3"])
+    assert test.summary["split"]["left_out"]["neither train nor test"]["examples"] == ["S-4"]
+    respelt = read_labelled(MATRIX.rename(columns={"S-4": "s.4"}), None)
+    assert respelt.labelled_by(whole).labels["s.4"] == "b"
+
+
 def test_real_maxquant(real_data):
     folder = real_data / "expression"
     whole = pd.read_csv(folder / "ubiquitin_lfq.tsv.gz", sep="\t", index_col=0)

@@ -60,6 +60,7 @@ def test_an_unknown_column_that_groups_as_patients_would_is_asked_about(cells):
     assert read(columns, groups="none").groups.isna().all()
 
 
+@pytest.mark.slow
 def test_other_columns_are_not_asked_about():
     for seed in range(30):
         ages = np.random.default_rng(seed).integers(30, 80, 24)
