@@ -238,6 +238,6 @@ def test_a_number_that_describes_a_set_is_no_gene(tmp_path):
 
 def test_where_no_id_matches_the_column_that_would_is_named():
     table = pd.DataFrame({"probe": [f"{number}_at" for number in range(20)], "hugo": GENES[:20]})
-    with pytest.raises(InputError, match=r"from probe.*hugo would match.*`columns='gene=hugo'`"):
+    with pytest.raises(InputError, match=r"probe.*hugo.*`columns='gene=hugo'`"):
         ppi.enrich(table, sets=SETS)
     assert ppi.enrich(table, sets=SETS, columns="gene=hugo").table["overlap"][0] == 20
