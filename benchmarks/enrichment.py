@@ -167,7 +167,7 @@ def trees(data: Path, folder: Path) -> Rows:
 
     matrix = matrix_of(data, "spellman").dropna(thresh=40).fillna(0)
     theirs = time_call(lambda: linkage(matrix, "average", "correlation"), 2)
-    ours = time_call(lambda: cluster(matrix), 2)
+    ours = time_call(lambda: cluster(Profiles.of(matrix)), 2)
     work = f"Average linkage of Spellman's {len(matrix):,} genes, gaps filled"
     yield compared(work, "scipy", theirs.seconds, ours.seconds)
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -44,11 +44,6 @@ class GeneLists:
     residuals: np.ndarray | None = None
 
 
-class Enrichment(NamedTuple):
-    table: pd.DataFrame
-    summary: dict[str, Any]
-
-
 def enrich(
     lists: GeneLists,
     library: Library,
@@ -56,8 +51,8 @@ def enrich(
     options: EnrichmentOptions | None = None,
     table_options: GeneTableOptions | None = None,
     runtime: Runtime | None = None,
-) -> Enrichment:
-    """Each list's sets, best first. The summary's counts are sums over the lists."""
+) -> tuple[pd.DataFrame, dict[str, Any]]:
+    """Each list's sets, best first, and a summary whose counts are sums over the lists."""
     options, runtime = options or EnrichmentOptions(), runtime or Runtime()
     genes, ids = lists.genes, lists.genes["gene"].tolist()
     if not ids:
@@ -103,7 +98,7 @@ def enrich(
         },
         "notes": notes,
     }
-    return Enrichment(table, summary)
+    return table, summary
 
 
 @dataclass

@@ -31,7 +31,7 @@ def cluster_map(matrix: pd.DataFrame, genes: Clusters | None, samples: Clusters 
 def cluster_report(
     matrix: pd.DataFrame, genes: Clusters | None, samples: Clusters | None, summary: dict[str, Any]
 ) -> bytes:
-    picture = Picture(cluster_map(matrix, genes, samples), _CAPTION, "svg", wide=True)
+    picture = Picture(cluster_map(matrix, genes, samples), _CAPTION, wide=True)
     fewer = summary.get("less_variable_genes", 0)
     cut = f"Only the most variable genes were used, which left out {fewer:,}." if fewer else ""
     sections: Sections = {"Heat map": [picture, cut]}

@@ -90,12 +90,8 @@ def enrichment_report(
     wording = _WORDINGS[summary["test"]]
     # These say which class is "up", without which no result can be read.
     of_genes = summary.get("read", {}).get("genes", {}).get("notes", ())
-    found: list[Block] = [
-        summary.get("about", {}),
-        _finding(summary, wording),
-        *of_genes,
-        *summary["notes"],
-    ]
+    found: list[Block] = [summary.get("about", {}), _finding(summary, wording), *of_genes]
+    found += summary["notes"]
     sections: Sections = {"What was found": found}
     if not table.empty:
         found.append(Picture(dot_plot(table), _CAPTION))
@@ -104,9 +100,8 @@ def enrichment_report(
         figures = ["q_value", "p_value", *(list(best.filter(_SCORES)) or _COUNTS), "set_size"]
         shown = best.filter(["list", "set", *figures])
         shown[REMARK] = [_remark(row, wording, symbols) for row in best.to_dict("records")]
-        heading = (
-            f"The best {len(best)} of {len(table):,} rows" if len(best) < len(table) else "The sets"
-        )
+        some = f"The best {len(best)} of {len(table):,} rows"
+        heading = some if len(best) < len(table) else "The sets"
         explained = meanings("enrich", list(best.filter(figures)))
         sections[heading] = [explained, _LEADING_EDGE if "nes" in best else "", shown]
     sections["The test"] = [_facts(table, summary, wording)]

@@ -7,9 +7,9 @@ import pandas as pd
 
 from ppi.expression.accuracy import ESTIMATE_WORDS, describe_error
 from ppi.expression.arrays import as_matrix
-from ppi.expression.classifiers.table import CLASSIFIERS
+from ppi.expression.classifiers import CLASSIFIERS
 from ppi.expression.classify import Classification
-from ppi.expression.normalization.table import NORMALIZATIONS
+from ppi.expression.normalization import NORMALIZATIONS
 from ppi.expression.options import Preparation
 from ppi.expression.preparation import prepare_matrix
 from ppi.expression.reduction import REDUCTIONS, Reduced, reduce_matrix

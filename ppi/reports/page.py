@@ -14,7 +14,7 @@ from ppi.core.results.layout import Summary, matching
 from ppi.core.results.notes import notes, readings
 from ppi.core.results.table import BY_OPERATION
 from ppi.core.version import __version__
-from ppi.reports.figures import ImageFormat, figure_bytes
+from ppi.reports.figures import figure_bytes
 
 CORRECTIONS = {
     "bh": "Benjamini and Hochberg's false discovery rate",
@@ -24,7 +24,6 @@ CORRECTIONS = {
 }
 # The column of a table whose text is too long for one, and stands under its row.
 REMARK = "remark"
-_MEDIA_TYPES = {"png": "image/png", "svg": "image/svg+xml"}
 # Unlike a share of the page, a width in rem grows when the reader zooms.
 _USUAL_REM_PER_INCH, _LEAST_REM_PER_INCH = 7, 5.5
 
@@ -38,7 +37,6 @@ class Picture:
 
     figure: Figure
     caption: str
-    image_format: ImageFormat = "png"
     wide: bool = False
 
 
@@ -81,12 +79,11 @@ def _shown(block: Block) -> dict[str, Any]:
     if isinstance(block, str):
         return {"paragraph": block.split("`")}
     if isinstance(block, Picture):
-        image = base64.b64encode(figure_bytes(block.figure, block.image_format)).decode()
-        source = f"data:{_MEDIA_TYPES[block.image_format]};base64,{image}"
+        image = base64.b64encode(figure_bytes(block.figure)).decode()
         inches = block.figure.get_figwidth()
         style = f"width: {_USUAL_REM_PER_INCH * inches:.1f}rem"
         style += f"; min-width: {_LEAST_REM_PER_INCH * inches:.1f}rem" if block.wide else ""
-        return {"image": source, "caption": block.caption, "style": style}
+        return {"image": image, "caption": block.caption, "style": style}
     if isinstance(block, pd.DataFrame):
         remarks, block = list(block.get(REMARK, ())), block.drop(columns=REMARK, errors="ignore")
         rows = [[_cell(value) for value in row] for row in block.itertuples(index=False)]

@@ -13,6 +13,7 @@ from ppi.core.runtime import Runtime
 from ppi.enrichment.analysis import GeneLists, enrich
 from ppi.enrichment.library import Library
 from ppi.enrichment.options import EnrichmentOptions
+from ppi.operations.framework.result import Result
 from tests.enrichment.examples import library_of, ontology_of
 
 GENES = [f"G{number}" for number in range(40)]
@@ -33,7 +34,7 @@ LEADING = [
 def run(genes, library=LIBRARY, background=None, id_map=None, **options):
     lists = pd.DataFrame(genes if isinstance(genes, dict) else {"gene": genes})
     chosen = EnrichmentOptions(**options)
-    return enrich(GeneLists(lists, background), library, id_map, chosen)
+    return Result(*enrich(GeneLists(lists, background), library, id_map, chosen))
 
 
 def counts(result, term):

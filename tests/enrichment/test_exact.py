@@ -96,6 +96,7 @@ def test_worked_examples():
         (7, 9, 10, 12),
     ],
 )
+@pytest.mark.slow
 def test_odds_ratio_and_interval_equal_scipy(counts):
     table = one_table(*counts)
     expected = stats.contingency.odds_ratio(np.reshape(table.cells, (2, 2)))

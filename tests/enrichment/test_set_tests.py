@@ -22,8 +22,10 @@ def names(count):
 def ranked(scores, sets, test, table_options=None, **options):
     lists = GeneLists(pd.DataFrame({"gene": names(len(scores)), "score": scores}))
     chosen = EnrichmentOptions(test=test, **options)
-    found = enrich(lists, library_of(sets), None, chosen, GeneTableOptions(**table_options or {}))
-    return found.table.set_index("term"), found.summary
+    table, summary = enrich(
+        lists, library_of(sets), None, chosen, GeneTableOptions(**table_options or {})
+    )
+    return table.set_index("term"), summary
 
 
 def modules(count, size):
@@ -32,7 +34,7 @@ def modules(count, size):
 
 def within_strata(listed, background, sets, strata, **options):
     lists = GeneLists(pd.DataFrame({"gene": listed}), background, np.array(strata))
-    return enrich(lists, library_of(sets), None, EnrichmentOptions(**options)).table
+    return enrich(lists, library_of(sets), None, EnrichmentOptions(**options))[0]
 
 
 @pytest.mark.parametrize("test", ["enrichment", "depletion", "two-sided"])
@@ -85,6 +87,7 @@ def test_gsea_equals_the_walk_over_every_set_of_its_size(members):
 
 
 @pytest.mark.filterwarnings("ignore:The inplace keyword")
+@pytest.mark.slow
 def test_gsea_equals_gseapy():
     gseapy = pytest.importorskip("gseapy")
     scores, sets = np.random.default_rng(2).normal(size=400), modules(8, 30)
@@ -100,6 +103,7 @@ def test_gsea_equals_gseapy():
     assert ours["leading_edge_size"].tolist() == (ours["genes"].str.count(r"\|") + 1).tolist()
 
 
+@pytest.mark.slow
 def test_gsea_draws_enough_to_find_one_set_among_hundreds():
     scores = np.random.default_rng(3).normal(size=6000)
     scores[:20] += 2
@@ -127,6 +131,7 @@ def coexpressed_scores(seed):
     return random.normal(size=12).repeat(25) + random.normal(size=300)
 
 
+@pytest.mark.slow
 def test_z_finds_no_sets_where_all_are_merely_coexpressed():
     def runs_with_a_set(**options):
         runs = (

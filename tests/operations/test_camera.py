@@ -63,6 +63,7 @@ def coexpressed(seed, sizes):
 
 
 @pytest.mark.parametrize("sizes", [(10, 10), (4, 6, 12)])
+@pytest.mark.slow
 def test_sets_that_are_merely_coexpressed_are_not_found(sizes):
     runs = (ppi.enrich_selection(*coexpressed(seed, sizes), sets=SETS) for seed in range(20))
     assert sum(run.summary["sets"]["significant"] > 0 for run in runs) <= 2

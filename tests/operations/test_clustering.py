@@ -17,6 +17,7 @@ def test_a_matrix_with_samples_in_rows_clusters_the_same():
     pd.testing.assert_frame_equal(turned.table, ppi.cluster(matrix).table)
 
 
+@pytest.mark.slow
 def test_both_axes_with_every_output(run_ppi, tmp_path):
     outputs = {
         "sample-table": "s.tsv",

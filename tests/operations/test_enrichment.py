@@ -1,6 +1,7 @@
 import io
 import json
 
+import numpy as np
 import pandas as pd
 import pytest
 from scipy.stats import hypergeom
@@ -15,6 +16,7 @@ GENES, SETS = DATA / "genes.txt", DATA / "gene_sets.gmt"
 GO = {"ontology": DATA / "ontology.obo", "annotations": DATA / "annotations.gaf"}
 
 
+@pytest.mark.slow
 def test_the_command_gives_the_stated_columns_and_files(run_ppi, tmp_path):
     outputs = {"--summary": "summary.json", "--plot": "dots.svg", "--report": "report.html"}
     flags = [part for flag, name in outputs.items() for part in (flag, tmp_path / name)]
@@ -52,7 +54,8 @@ def test_a_server_answers_as_the_library_does(client, options):
     if "example-go" not in [item.name for item in client.list_datasets().datasets]:
         client.add_gene_sets(**GO, save="example-go")
     genes = [f"G{number:04}" for number in range(1, 161)]
-    lists = pd.DataFrame({"gene": genes, "list": ["a"] * 30 + ["b"] * 130, "score": range(160)})
+    scores = np.geomspace(1, 9, 160)
+    lists = pd.DataFrame({"gene": genes, "list": ["a"] * 30 + ["b"] * 130, "score": scores})
     remote, local = (
         client.enrich(lists, library="example-go", **options),
         ppi.enrich(lists, **GO, **options),
@@ -93,6 +96,23 @@ def test_filters_are_not_ignored_beside_a_saved_library():
     ppi.add_gene_sets(**GO, save="go")
     with pytest.raises(InputError, match="used as it is"):
         ppi.enrich(GENES, library="go", exclude_evidence="IEA")
+
+
+def test_gsea_ranks_by_a_fold_change_among_other_numbers_or_asks_for_a_score():
+    genes = [f"G{number:04}" for number in range(1, 501)]
+    change = np.random.default_rng(0).normal(size=500)
+    table = pd.DataFrame({"Gene Symbol": genes, "Mock(avg)": 7.5, "Drug(avg)": 7.5 + change})
+    found, expected = (
+        ppi.enrich(ranking, sets=SETS, test="gsea").table
+        for ranking in (
+            table.assign(**{"Foldchange(log2 scale)": change}),
+            pd.DataFrame({"gene": genes, "score": change}),
+        )
+    )
+    pd.testing.assert_frame_equal(found, expected)
+    with pytest.raises(InputError, match=r"score for each gene.*score=NAME") as refusal:
+        ppi.enrich(table, sets=SETS, test="gsea")
+    assert "a z test" not in str(refusal.value)
 
 
 def test_a_mismatch_of_ids_ends_with_a_message(run_ppi):

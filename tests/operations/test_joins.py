@@ -77,6 +77,7 @@ def test_partners_are_those_of_lookup_against_all_that_could_be(model, new_only)
     assert found.table.loc[0, "overlap":"universe_size"].tolist() == [15, 15, 15, universe]
 
 
+@pytest.mark.slow
 def test_partners_are_compared_with_proteins_of_like_degree(model):
     pairs = pd.read_csv(DATA / "interactions.tsv", sep="\t").iloc[:, :2]
     degrees = pairs.stack().value_counts()
@@ -122,6 +123,14 @@ def test_links_equal_predict_and_pandas(model, matrix):
         spreads = [values.groupby(labels).var().sum() for values in (first, second)]
         assert row.correlation_within_classes == pytest.approx(within / np.sqrt(np.prod(spreads)))
     assert found.table["known"].is_monotonic_decreasing
+
+
+def test_links_of_the_default_method_say_where_the_proteins_touch():
+    model = ppi.infer(DATA / "interactions.tsv", DOMAINS)
+    links = ppi.link_genes(model, MATRIX, LABELS, genes=40, id_map=ID_MAP).table
+    expected = ppi.interfaces(model, pairs=links[["protein_a", "protein_b"]]).table
+    columns = ["known", "direct", "domain_a", "domain_b", "confidence"]
+    pd.testing.assert_frame_equal(links[columns], expected[columns])
 
 
 def test_links_from_a_list(model):

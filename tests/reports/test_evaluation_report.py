@@ -1,8 +1,12 @@
+import numpy as np
 import pandas as pd
+import pytest
 
 import ppi
 from tests.examples import DATA
 from tests.reports.reading import words
+
+pytestmark = pytest.mark.slow
 
 NETWORK = DATA / "interactions.tsv", DATA / "domains.tsv"
 AGAINST_PLANTED = {"reference": DATA / "planted.tsv", "hold_out": "none", "report": "html"}
@@ -26,6 +30,17 @@ def test_it_says_whether_a_method_beats_the_baselines(drawn):
     asked = AGAINST_PLANTED | {"reference": commonest[["domain_a", "domain_b"]]}
     text = words(ppi.evaluate(*NETWORK, method=["association"], **asked))
     assert "no method beats the best baseline, “interaction count”" in text
+
+
+def test_strengths_and_direct_partners_have_their_sections(drawn):
+    pairs = pd.read_csv(NETWORK[0], sep="\t").iloc[:, :2]
+    strengths = pairs.assign(strength=np.random.default_rng(0).uniform(0.2, 1, len(pairs)))
+    result = ppi.evaluate(strengths, NETWORK[1], method=["asnm"], report="html")
+    rmse = result.table.set_index("method")["rmse"]["asnm"]
+    assert f"asnm {rmse:.3f}" in words(result).partition("How strongly")[2]
+    asked = AGAINST_PLANTED | {"direct_reference": pairs[::5]}
+    text = words(ppi.evaluate(*NETWORK, method=["association"], **asked))
+    assert "interactions in contact" in text.partition("Which partners are direct")[2]
 
 
 def test_no_two_of_thirteen_curves_look_alike(drawn):

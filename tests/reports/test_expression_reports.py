@@ -7,12 +7,14 @@ import pandas as pd
 import pytest
 
 import ppi
-from ppi.expression.clustering.cluster import cluster
 from ppi.expression.selection.select import select_genes
 from ppi.reports.clustering import cluster_map
 from ppi.reports.expression_plots import class_map, volcano
+from tests.expression.clustering.matrices import cluster
 from tests.expression.data import simulate
 from tests.reports.reading import words
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture

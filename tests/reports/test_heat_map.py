@@ -5,9 +5,9 @@ from scipy.cluster import hierarchy
 from scipy.stats import zscore
 
 import ppi
-from ppi.expression.clustering.cluster import cluster
 from ppi.reports.clustering import cluster_map
 from ppi.reports.figures import figure_bytes
+from tests.expression.clustering.matrices import cluster
 
 
 def panel(figure, name):
@@ -39,6 +39,7 @@ def test_cells_and_branches_follow_the_trees():
     np.testing.assert_allclose(sorted(segments), sorted(branches))
 
 
+@pytest.mark.slow
 def test_a_tree_as_deep_as_it_is_wide_is_drawn():
     chain = pd.DataFrame(np.outer(np.arange(1500) ** 2, [1, 2, 3]), dtype=float)
     figure = cluster_map(
@@ -49,6 +50,7 @@ def test_a_tree_as_deep_as_it_is_wide_is_drawn():
 
 
 @pytest.mark.parametrize("method", ["kmeans", "guided"])
+@pytest.mark.slow
 def test_hostile_names_stay_text_with_or_without_clusters(method):
     matrix = noise(12, 20).add_prefix(r"<script>$\bad{$", axis=0)
     sets = pd.DataFrame({"set": "all", "gene": matrix.index})

@@ -111,18 +111,18 @@ class _Null:
 @one_blas_thread()
 def _null(times: int, options: ClarityOptions) -> _Null:
     lengths, random = _lengths(times, options), np.random.default_rng(options.seed)
-    count = 2 * options.null_series
-    if options.smoothness is not None:
-        series = smooth_series(random.normal(size=(count, times)), options.smoothness)
-        evidence, final = _simulated(series, options.smoothness, options)
-        return _Null(dict(zip(lengths, evidence[:, None], strict=True)), final[None], np.inf)
-    smoothness, series = _graded_series(count, times, random)
+    count, most = 2 * options.null_series, np.inf
+    if options.smoothness is None:
+        smoothness, series = _graded_series(count, times, random)
+        most = float(_inflation(smoothness[-1], smoothness[-1]))
+    else:
+        smoothness = np.array([options.smoothness])
+        series = smooth_series(random.normal(size=(1, count, times)), options.smoothness)
     nulls = [_simulated(*each, options) for each in zip(series, smoothness, strict=True)]
-    places = np.linspace(0, _SIMULATED_GRADES - 1, _GRADES)[:, None]
-    blend = np.maximum(1 - np.abs(places - np.arange(_SIMULATED_GRADES)), 0).astype(np.float32)
+    places = np.linspace(0, len(nulls) - 1, _GRADES)[:, None]
+    blend = np.maximum(1 - np.abs(places - np.arange(len(nulls))), 0).astype(np.float32)
     evidence = blend @ np.stack([evidence for evidence, _ in nulls], axis=1)
     final = blend @ np.array([final for _, final in nulls])
-    most = float(_inflation(smoothness[-1], smoothness[-1]))
     return _Null(dict(zip(lengths, evidence, strict=True)), final, most)
 
 

@@ -1,4 +1,4 @@
-"""From a matrix to clusters of its genes, of its samples or of both."""
+"""The clustering methods by name, and the tables of what they find."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -14,7 +14,6 @@ from ppi.core.runtime import Runtime
 from ppi.enrichment.library import Library
 from ppi.enrichment.ontology import links
 from ppi.enrichment.universe import Universe
-from ppi.expression.clustering.distances import DEFAULT_DISTANCE
 from ppi.expression.clustering.guided import GuidedOptions, agreement, guided
 from ppi.expression.clustering.methods import (
     HierarchicalOptions,
@@ -23,7 +22,7 @@ from ppi.expression.clustering.methods import (
     hierarchical,
     kmeans,
 )
-from ppi.expression.clustering.profiles import Axis, Profiles
+from ppi.expression.clustering.profiles import Profiles
 
 DEFAULT_CLUSTERING = "hierarchical"
 
@@ -87,13 +86,9 @@ class Clusters:
 
 
 def cluster(
-    matrix: pd.DataFrame,
-    axis: Axis = "gene",
+    profiles: Profiles,
     method: str = DEFAULT_CLUSTERING,
     options: Mapping[str, Any] | None = None,
-    *,
-    distance: str = DEFAULT_DISTANCE,
-    distance_options: Mapping[str, Any] | None = None,
     library: Library | None = None,
     id_map: pd.DataFrame | None = None,
     runtime: Runtime | None = None,
@@ -101,14 +96,11 @@ def cluster(
     """With a library, the summary also says how well the genes' clusters agree with it."""
     row = CLUSTERING_METHODS[method]
     chosen = row.parse(options or {})
-    if method == "guided" and axis == "sample":
+    if method == "guided" and profiles.axis == "sample":
         raise InputError("Guided clustering is for genes, not samples.")
     if method == "guided" and library is None:
         raise InputError("Guided clustering needs an ontology with annotations, or gene sets.")
-    profiles = Profiles.of(matrix, axis, distance, distance_options)
-    annotation = None
-    if library is not None and axis == "gene":
-        annotation = annotate(profiles.names.tolist(), library, id_map)
+    annotation = library and annotate(profiles.names.tolist(), library, id_map)
     guide = [annotation] if method == "guided" else []
     partition = row.function(profiles, chosen, runtime or Runtime(), *guide)
     summary = {

@@ -8,8 +8,8 @@ from benchmarks.enrichment import TIMES, shifted_pairs
 from ppi.core.errors import InputError, LimitError
 from ppi.core.runtime import Runtime
 from ppi.expression.clustering.clarity import ClarityOptions, clarity_details
-from ppi.expression.clustering.cluster import cluster
 from ppi.expression.clustering.profiles import Profiles, closest_pairs
+from tests.expression.clustering.matrices import cluster
 
 
 def test_finds_planted_shifts_that_pearson_misses():
@@ -56,6 +56,7 @@ def test_the_reported_window_is_the_best_of_its_length():
         assert row.correlation == pytest.approx(placed[row.start, row.shift], abs=1e-6)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("spoil", ["nothing", "gaps", "ties"])
 def test_p_values_of_unrelated_series_are_not_too_small(spoil):
     generator = np.random.default_rng(4)
@@ -91,6 +92,16 @@ def test_p_values_of_smooth_unrelated_series_are_right_too(smoothness):
         assert 0.6 * level < (p_values <= level).sum() / (400 * 399 / 2) < 1.4 * level
 
 
+def test_a_given_smoothness_is_that_of_the_null():
+    pairs = lfilter([1], [1, -0.8], np.random.default_rng(8).normal(size=(2, 4000, TIMES + 40)))
+    fitting, rough = (
+        clarity_details(*pairs[..., 40:], ClarityOptions(smoothness=given))["p_value"] < 0.05
+        for given in (0.8, 0)
+    )
+    assert fitting.mean() == pytest.approx(0.05, abs=0.015) and rough.mean() > 0.1
+
+
+@pytest.mark.slow
 def test_each_pair_has_the_null_of_its_own_smoothness():
     random = np.random.default_rng(7)
     rough, other = random.normal(size=(2, 20_000, TIMES))

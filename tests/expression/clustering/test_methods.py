@@ -10,8 +10,9 @@ from sklearn.metrics import adjusted_rand_score
 from ppi.core.errors import CancelledError, InputError, LimitError
 from ppi.core.runtime import Runtime
 from ppi.enrichment.library import Library
-from ppi.expression.clustering.cluster import CLUSTERING_METHODS, cluster, most_variable
+from ppi.expression.clustering.cluster import CLUSTERING_METHODS, most_variable
 from tests.enrichment.examples import library_of, ontology_of
+from tests.expression.clustering.matrices import cluster
 
 GENES = [f"g{row}" for row in range(60)]
 MODULES = np.repeat([0, 1, 2], 20)

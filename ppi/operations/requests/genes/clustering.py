@@ -12,7 +12,6 @@ import pandas as pd
 from ppi.core.errors import InputError
 from ppi.core.options import option
 from ppi.core.runtime import Runtime
-from ppi.enrichment.library import Library
 from ppi.expression.clustering.cluster import (
     CLUSTERING_METHODS,
     DEFAULT_CLUSTERING,
@@ -61,6 +60,9 @@ class Comparing(Request[Result]):
             values = most_variable(values, self.most_variable)
         return values, summary
 
+    def profiles(self, matrix: pd.DataFrame, axis: Axis) -> Profiles:
+        return Profiles.of(matrix, axis, self.distance, self.distance_options)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Clustering(Comparing, GeneSetChoice, IdMapping):
@@ -71,27 +73,6 @@ class Clustering(Comparing, GeneSetChoice, IdMapping):
     heat_map: ImageFormat | None = attachment(
         "The clustered heat map, with its trees.", "png", "svg"
     )
-
-    def clusters(
-        self,
-        matrix: pd.DataFrame,
-        axis: Axis,
-        runtime: Runtime,
-        options: Mapping[str, Any] | None = None,
-        library: Library | None = None,
-        id_map: pd.DataFrame | None = None,
-    ) -> Clusters:
-        return cluster(
-            matrix,
-            axis,
-            self.method,
-            self.options if options is None else options,
-            distance=self.distance,
-            distance_options=self.distance_options,
-            library=library,
-            id_map=id_map,
-            runtime=runtime,
-        )
 
     def heat_map_file(
         self, matrix: pd.DataFrame, genes: Clusters | None, samples: Clusters | None
@@ -136,12 +117,14 @@ class ClusterRequest(Clustering):
         matrix, summary = self.prepared(self.matrix, runtime)
         genes = samples = library = None
         if self.axis != "genes":  # first, since it is quick, and some methods refuse it
-            samples = self.clusters(matrix, "sample", runtime, self._sample_options())
+            profiles = self.profiles(matrix, "sample")
+            samples = cluster(profiles, self.method, self._sample_options(), runtime=runtime)
         if self.axis != "samples":
             if has_sets:
                 library, summary["library"] = self.load_library(context)
+            profiles = self.profiles(matrix, "gene")
             id_map = self.read_map(summary["read"], runtime)
-            genes = self.clusters(matrix, "gene", runtime, None, library, id_map)
+            genes = cluster(profiles, self.method, self.options, library, id_map, runtime)
         found = list(filter(None, (genes, samples)))
         tables = {"sample_table": samples.table} if samples else {}
         for clusters in found:
@@ -178,8 +161,7 @@ class DistancesRequest(Comparing):
 
     def run(self, context: Context) -> Result:
         matrix, summary = self.prepared(self.matrix, context.runtime)
-        axis: Axis = "gene" if self.axis == "genes" else "sample"
-        profiles = Profiles.of(matrix, axis, self.distance, self.distance_options)
+        profiles = self.profiles(matrix, "gene" if self.axis == "genes" else "sample")
         if self.top is not None:
             table = closest_pairs(profiles, self.top, context.runtime)
         else:

@@ -11,6 +11,7 @@ import pandas as pd
 from ppi.core.errors import InputError
 from ppi.enrichment.analysis import GeneLists
 from ppi.enrichment.library import Library
+from ppi.expression.clustering.cluster import cluster
 from ppi.formats.source import Source
 from ppi.operations.framework.context import Context
 from ppi.operations.framework.fields import source
@@ -32,7 +33,8 @@ class EnrichClustersRequest(Enriching, Clustering):
 
     def to_test(self, context: Context, library: Library, id_map: pd.DataFrame | None) -> ToTest:
         matrix, summary = self.prepared(self.matrix, context.runtime)
-        genes = self.clusters(matrix, "gene", context.runtime, None, library, id_map)
+        profiles = self.profiles(matrix, "gene")
+        genes = cluster(profiles, self.method, self.options, library, id_map, context.runtime)
         if (members := genes.table).empty:
             raise InputError("No cluster was found, so there is nothing to test.")
         summary["clustering"] = genes.summary
@@ -41,7 +43,6 @@ class EnrichClustersRequest(Enriching, Clustering):
                 "These clusters were made from the gene sets, so their p values prove nothing."
             ]
         lists = members.rename(columns={"cluster": "list"}).sort_values("list", kind="stable")
-        clusters = GeneLists(lists, genes.profiles.names.tolist())
-        return ToTest(
-            clusters, summary, {"members": members}, self.heat_map_file(matrix, genes, None)
-        )
+        files = self.heat_map_file(matrix, genes, None)
+        clusters = GeneLists(lists, profiles.names.tolist())
+        return ToTest(clusters, summary, {"members": members}, files)

@@ -57,11 +57,7 @@ class LinkGenesRequest(Selecting, IdMapping):
 
     def run(self, context: Context) -> Result:
         runtime, model = context.runtime, context.load(MODEL, self.model)
-        summary: dict[str, Any] = {
-            "method": model.method,
-            "predicts": model.predicts,
-            "notes": model.caveats,
-        }
+        summary: dict[str, Any] = {"method": model.method, "predicts": model.predicts}
         if self.labels is None and self.gene_list is None:
             raise InputError("Give labels, by which to select genes, or a `gene_list`.")
         if self.labels is None:
@@ -80,9 +76,10 @@ class LinkGenesRequest(Selecting, IdMapping):
         links, summary["pairs"] = _links_among(
             proteins, model, self.min_probability, self.top, runtime
         )
+        summary |= {"notes": model.caveats, "read": reads}
         # A level that is left in the samples would make all genes correlate.
         prepared, _ = prepare_matrix(matrix, self.preparation, levelling="all")
-        return Result(_with_coexpression(links, prepared, labels), summary | {"read": reads})
+        return Result(_with_coexpression(links, prepared, labels), summary)
 
 
 def _measured(listed: Read, matrix: pd.DataFrame) -> list[str]:
@@ -112,15 +109,11 @@ def _proteins_of(
     proteins = pd.Series(names.get_indexer(matched), genes)
     if (unknown := proteins < 0).all():
         raise InputError(no_match(genes, "the genes", "the model's proteins", ", ".join(names[:3])))
-    repeated = proteins.duplicated() & ~unknown
-    account = Account(taken=int((~unknown & ~repeated).sum()))
-    account.leave_out(
-        "matches no single protein of the model", unknown.sum(), proteins.index[unknown]
-    )
-    account.leave_out(
-        "names a protein that is already listed", repeated.sum(), proteins.index[repeated]
-    )
-    return proteins[~unknown & ~repeated], account.as_dict()
+    lost, repeats = proteins[unknown].index, proteins[proteins.duplicated() & ~unknown].index
+    account = Account(taken=len(genes) - len(lost) - len(repeats))
+    account.leave_out("matches no single protein of the model", len(lost), lost)
+    account.leave_out("names a protein that is already listed", len(repeats), repeats)
+    return proteins[~unknown].drop_duplicates(), account.as_dict()
 
 
 def _links_among(
@@ -134,9 +127,8 @@ def _links_among(
     network, ends = model.network, np.array(np.triu_indices(len(proteins), 1))
     ids = proteins.to_numpy()[ends]
     probability = np.full(ends.shape[1], np.nan)
-    answered = np.flatnonzero(
-        model.predictor.covers[ids].all(axis=0) & network.share_a_screen(*ids)
-    )
+    covered = model.predictor.covers[ids].all(axis=0)
+    answered = np.flatnonzero(covered & network.share_a_screen(*ids))
     for done in range(0, len(answered), _PAIRS_AT_ONCE):
         runtime.step("predicting pairs", done, len(answered))
         batch = answered[done : done + _PAIRS_AT_ONCE]
@@ -144,16 +136,11 @@ def _links_among(
     known = np.append(network.listed.positive, False)[network.find(*ids)]
     passing = np.flatnonzero(known | ((probability > 0) & (probability >= min_probability)))
     rows = passing[np.lexsort((-probability[passing], ~known[passing]))][:top]
-    (first, second), names = ids[:, rows], model.annotation.proteins
-    table = pd.DataFrame(
-        {"gene_a": proteins.index[ends[0, rows]], "gene_b": proteins.index[ends[1, rows]]}
-    )
-    table = table.assign(
-        protein_a=names[first],
-        protein_b=names[second],
-        probability=probability[rows],
-        known=known[rows],
-    )
+    first, second = ids[:, rows]
+    genes, names = proteins.index.to_numpy(), model.annotation.proteins.to_numpy()
+    pairs = np.vstack([genes[ends[:, rows]], names[ids[:, rows]]]).T
+    table = pd.DataFrame(pairs, columns=["gene_a", "gene_b", "protein_a", "protein_b"], dtype="str")
+    table = table.assign(probability=probability[rows], known=known[rows])
     if model.contacts is not None:
         sites = interfaces_of(model, first, second, direct_of(model, first, second), runtime)
         domains = ["domain_a", "domain_b", "domain_name_a", "domain_name_b"]

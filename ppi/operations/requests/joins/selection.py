@@ -15,7 +15,7 @@ from ppi.enrichment.analysis import GeneLists
 from ppi.enrichment.library import Library
 from ppi.enrichment.set_tests import standardized_residuals, t_to_z
 from ppi.expression.options import Preparation
-from ppi.expression.selection.contrasts import GeneContrasts, contrast_genes
+from ppi.expression.selection.comparison import contrast_statistics
 from ppi.expression.selection.select import Selection, select_genes
 from ppi.expression.selection.table import DEFAULT_SELECTOR, SELECTORS
 from ppi.formats.expression.labels import Labelled, read_labelled
@@ -95,23 +95,13 @@ class EnrichSelectionRequest(Enriching, Selecting, GeneSetChoice):
     labels: Source = source(LABELS_HELP)
 
     def to_test(self, context: Context, library: Library, id_map: pd.DataFrame | None) -> ToTest:
-        chooses_genes, test = (
-            self.genes is not None or self.method != DEFAULT_SELECTOR,
-            self.enrichment.test,
-        )
+        test = self.enrichment.test
+        chooses_genes = self.genes is not None or self.method != DEFAULT_SELECTOR
         by_camera = test == "camera" or (test is None and not chooses_genes)
         study = self.read_study(self.matrix, self.labels, context.runtime)
         selection = self.selected(study, context.runtime, may_be_empty=by_camera)
         if by_camera:
-            compared = contrast_genes(
-                study.matrix,
-                study.labels,
-                groups=study.groups,
-                covariates=study.covariates,
-                contrast=self.design.contrast,
-                preparation=self.preparation,
-            )
-            lists, note = _for_camera(compared, selection), _meaning_of_up(compared)
+            lists, note = _for_camera(selection)
         else:
             lists = GeneLists(selection.table[["gene"]], selection.measured.tolist())
             note = f"{AS_INDEPENDENT} `test='camera'` allows for that."
@@ -119,21 +109,16 @@ class EnrichSelectionRequest(Enriching, Selecting, GeneSetChoice):
         return ToTest(lists, summary, {"selected": selection.table})
 
 
-def _for_camera(compared: GeneContrasts, selection: Selection) -> GeneLists:
-    """A list of all genes for each contrast."""
-    selected = compared.genes.isin(selection.table["gene"])
-    genes = pd.DataFrame({"gene": compared.genes, "selected": selected})
-    lists = [
-        genes.assign(score=t_to_z(each.t, each.df), list=each.name) for each in compared.contrasts
-    ]
-    table = pd.concat(lists) if len(lists) > 1 else lists[0].drop(columns="list")
-    return GeneLists(table, residuals=standardized_residuals(compared.residuals.T))
-
-
-def _meaning_of_up(compared: GeneContrasts) -> str:
-    if len(compared.contrasts) > 1:
-        return "Each class is set against the rest, and 'up' means higher in that class."
-    name = compared.contrasts[0].name
-    if len(classes := name.split(" minus ")) == 2:
-        return "'Up' means higher in {} than in {}.".format(*classes)
-    return f"'Up' means that {name} is above 0."
+def _for_camera(selection: Selection) -> tuple[GeneLists, str]:
+    """A list of all genes for each contrast, and a note on what "up" means."""
+    statistics, residuals = contrast_statistics(selection.comparison)
+    selected = selection.measured.isin(selection.table["gene"])
+    genes = pd.DataFrame({"gene": selection.measured, "selected": selected})
+    table = pd.concat(genes.assign(score=t_to_z(*t), list=name) for name, t in statistics.items())
+    note = "Each class is set against the rest, and 'up' means higher in that class."
+    if len(statistics) == 1:
+        table, [name] = table.drop(columns="list"), statistics
+        note = f"'Up' means that {name} is above 0."
+        if len(classes := name.split(" minus ")) == 2:
+            note = "'Up' means higher in {} than in {}.".format(*classes)
+    return GeneLists(table, residuals=standardized_residuals(residuals.T)), note
