@@ -161,7 +161,7 @@ def _of_table(table: Table, header: Header, scores: bool, statistics: bool) -> B
         table.columns_read["gene"] += table.columns_read.pop("spare")
         table.note(f"{lacking.sum():,} rows go by {free[spare['spare']]}, for want of a name.")
     elif spare:
-        table.record_columns(header.names, columns)
+        del table.columns_read["spare"]
     genes = without_footer(genes)
     if "list" in genes:
         genes = genes.with_ids("list", reason="in no list")

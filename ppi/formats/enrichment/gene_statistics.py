@@ -72,9 +72,10 @@ def with_statistics(genes: Batch, header: Header, needs_score: bool) -> Batch:
     A score without a sign, such as |t| or a likelihood ratio, gets that of the direction.
     """
     keys = [key for key in _COLUMNS if key in genes and key != "higher_in"]
-    keys = [
-        key for key in keys if (needs_score and key == "score") or not are_words(genes.columns[key])
-    ]
+    for key in [key for key in keys if not (needs_score and key == "score")]:
+        if are_words(genes.columns[key]):
+            keys.remove(key)
+            del genes.table.columns_read[key]
     numbers = dict(zip(keys, genes.matrix(keys).T, strict=True)) if keys else {}
     tidy: dict[str, np.ndarray] = {k: numbers[k] for k in ("p_value", "q_value") if k in numbers}
     for key, values in tidy.items():
@@ -108,23 +109,16 @@ def with_statistics(genes: Batch, header: Header, needs_score: bool) -> Batch:
 def _ranking(genes: Batch, name: str) -> Batch:
     """Ranks run against scores, and would reverse every sign. Infinite scores go to the ends."""
     table, scores = genes.table, genes.columns["score"].to_numpy()
-    if (
-        len(scores) > 1
-        and np.isfinite(scores).all()
-        and (scores == np.abs(2 * scores).round() / 2).all()
-    ):
-        if _RANK.fullmatch(plain_name(name)):
-            table.note(f"{name} is an order, so the lowest number was taken for the top.")
-            return genes.with_columns(score=scores.mean() - scores)
-        if (
-            scores.min() <= 1
-            and len(set(scores)) > 0.9 * len(scores) > 3
-            and not table.choice("score")
-        ):
-            raise table.error(
-                "Its scores count up like ranks. If 1 is the top, call that column rank. If the "
-                "highest is the top, name the column, as in `columns='score=2'`."
-            )
+    is_order = np.isfinite(scores).all() and (scores == np.abs(2 * scores).round() / 2).all()
+    if is_order and len(scores) and _RANK.fullmatch(plain_name(name)):
+        table.note(f"{name} is an order, so the lowest number was taken for the top.")
+        return genes.with_columns(score=scores.mean() - scores)
+    unnamed = not (name.strip("0123456789") or table.choice("score"))
+    if is_order and unnamed and len(set(scores)) > 0.9 * len(scores) > 3 and scores.min() <= 1:
+        raise table.error(
+            "Its scores count up like ranks. If 1 is the top, call that column rank. If the "
+            "highest is the top, name the column, as in `columns='score=2'`."
+        )
     if (infinite := np.isinf(scores)).any():  # as the logarithm of a p of 0
         end = np.nextafter(np.abs(scores[~infinite]).max(initial=0), np.inf)
         table.note(

@@ -1,5 +1,6 @@
 """Reading labels, and joining them to a matrix by sample id."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -165,9 +166,10 @@ def _joined(table: Table, sheet: Sheet, every: list[str], usual: list[str]) -> d
     owners: dict[str, str] = {}
     for id, (name, *others) in fits.items():
         if others:
+            pattern = re.sub(r"\d+", "*", name.replace(id, "*")).replace(",", "?")
             raise table.error(
                 f"The sample {id!r} fits several of the matrix's columns: {[name, *others][:6]}. "
-                f"Choose among them, as in `samples={name.replace(id, '*')!r}`."
+                f"Choose among them, as in `samples={pattern!r}`."
             )
         if owners.setdefault(name, id) != id:
             raise table.error(f"Both {owners[name]!r} and {id!r} fit the matrix's {name!r}.")

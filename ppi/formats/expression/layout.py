@@ -45,7 +45,7 @@ _ANNOTATION = re.compile(
 _TOOLS = {
     "MaxQuant's protein groups": (
         "(majority)?proteinids",
-        ["lfqintensity.+", r"reporterintensitycorrected\d.*", "intensity.+"],
+        ["lfqintensity.+", r"reporterintensitycorrected\d.*", "ratiohlnormalized.*", "intensity.+"],
     ),
     "FragPipe's proteins": (
         "protein",
