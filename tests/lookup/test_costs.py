@@ -41,7 +41,7 @@ def estimate(operation, model, **options):
         ("lookup", {"query": "P0"}, True),
         ("lookup", {"query": "P0", "top": 100_000, "details": True}, True),
         ("lookup", {"domains": DOMAINS}, True),
-        ("lookup", {"query": " ".join(DOMAINS), "top": 100_000}, False),
+        ("lookup", {"query": " ".join(DOMAINS), "top": 100_000}, True),
         ("lookup", {"domains": DOMAINS, "top": 300, "details": True}, False),
         ("explain_pair", {"protein_a": ",".join(DOMAINS), "protein_b": "P0"}, True),
         ("lookup_domain", {"domain": "D1", "top": 100_000}, True),
