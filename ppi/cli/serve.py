@@ -10,12 +10,14 @@ import signal
 import sys
 import threading
 from contextlib import ExitStack, suppress
+from dataclasses import astuple
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from ppi.cli.flags import SectionedCommand, given, option_flag
+from ppi.cli.telling import show_table
 from ppi.core.addresses import Address
 from ppi.core.errors import AlreadyExistsError, StateError
 from ppi.core.options import describe
@@ -73,6 +75,8 @@ def serve(example: bool, **values: Any) -> None:
         # A long-lived process collects as usual, but need not look at the libraries again.
         gc.freeze()
         gc.set_threshold(2000)
+        # While a page is rendered, a lookup waits this long after each of its NumPy calls.
+        sys.setswitchinterval(0.0005)
         while not stop.wait(0.5):  # a signal that another thread took is seen on waking
             pass
         _log.info("stopping")
@@ -91,9 +95,9 @@ def _show_example(server: Server) -> None:
         workspace.infer(**files, save="example")
     if workspace.get_model("example").item.kind != "model":
         return
-    best = workspace.list_domain_pairs("example", page_size=5).table.iloc[:, :6]
+    best = workspace.list_domain_pairs("example", page_size=5).table
     click.echo("\nThe best domain pairs of the model `example`, from simulated data:\n")
-    click.echo(best.to_string(index=False, float_format="%.2f"))
+    show_table(best, {}, rows=None, advice="")
     program = shlex.quote(str(Path(sys.executable).with_name("ppi")))
     call = f"{program} lookup example SIM002 --top 5 --server {shlex.quote(str(server.address))}"
     click.echo(f"\nIn another terminal, try:\n  {call}\n")
@@ -103,11 +107,8 @@ def _start_page(server: Server, settings: Settings) -> Page:
     from ppi.web.server import Page
 
     def start(address: Address) -> Page:
-        certificate, key = (Path(p) if p else None for p in (settings.certificate, settings.key))
-        page = Page(
-            *(server.workspace, server.token, address.host, address.port),
-            *(certificate, key, settings.allowed_hosts),
-        )
+        tls = settings.certificate, settings.key
+        page = Page(server.workspace, server.token, *astuple(address), *tls, settings.allowed_hosts)
         page.start()
         return page
 

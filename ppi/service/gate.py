@@ -28,6 +28,9 @@ MAX_ANSWER_BYTES = 128 * MEBIBYTE
 # Calls that wait for work hold a thread each, and must leave some for the small ones.
 MAX_WAITING_CALLS = 200
 _WORKERS_AT_ONCE = 2
+# Small requests take turns, since side by side they trade the interpreter's lock at every NumPy
+# call. One that has waited this long goes ahead, so that a slow one holds up nobody.
+_TURN_SECONDS = 0.05
 Finish = Callable[[Any], Any]
 
 
@@ -43,6 +46,7 @@ class Gate(LocalWorkspace):
         super().__init__(home, limits)
         self.stopping = threading.Event()
         self._waiting = threading.Semaphore(MAX_WAITING_CALLS)
+        self._turn = threading.Lock()
         self._free_workers = threading.Semaphore(_WORKERS_AT_ONCE)
 
     def run(self, request: Request[Response], runtime: Runtime | None = None) -> Response:
@@ -66,7 +70,12 @@ class Gate(LocalWorkspace):
         with self._with_files(request) as ready:
             if ready.estimated_bytes(context) > min(SMALL_BYTES, self.limits.job_memory_bytes):
                 return None
-            return finish(self._execute(ready, context))
+            has_turn = self._turn.acquire(timeout=_TURN_SECONDS)
+            try:
+                return finish(self._execute(ready, context))
+            finally:
+                if has_turn:
+                    self._turn.release()
 
     @contextmanager
     def waiting(self) -> Iterator[None]:

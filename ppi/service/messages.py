@@ -1,14 +1,14 @@
 """Plain values to and from any message, by the names of its fields."""
 
-from __future__ import annotations
-
 import dataclasses
 import functools
-import math
-from collections.abc import Callable, Mapping
+import json
+from collections.abc import Callable
 from datetime import UTC
 from typing import Any
 
+import msgspec
+from google.protobuf import json_format
 from google.protobuf.descriptor import FieldDescriptor
 from google.protobuf.message import Message
 
@@ -22,7 +22,8 @@ def fill(message: Message, values: Any) -> Any:
         wrapped = _wrapped_field(message, type(values))
         values = {wrapped: values} if wrapped else vars(values)
     for name, value in values.items():
-        if value is not None and not _is_empty_extra(name in fields, value):
+        # A Result has `tables` and `files` even where its message has no field for them.
+        if value is not None and (name in fields or value != {}):
             _set(message, fields[name], value)
     return message
 
@@ -34,8 +35,6 @@ def read(message: Message) -> dict[str, Any]:
 
 def read_as(message: Message, response: type) -> Any:
     """The inverse of `fill` for a dataclass."""
-    import msgspec
-
     values = read(message)
     wrapped = _wrapped_field(message, response)
     return msgspec.convert(values[wrapped] if wrapped else values, response)
@@ -46,10 +45,6 @@ def _wrapped_field(message: Message, value_type: type) -> str | None:
     fields = message.DESCRIPTOR.fields
     held = fields[0].message_type if len(fields) == 1 else None
     return fields[0].name if held and held.name == value_type.__name__ else None
-
-
-def _is_empty_extra(in_message: bool, value: Any) -> bool:
-    return not in_message and isinstance(value, Mapping) and not value
 
 
 @functools.cache
@@ -106,60 +101,32 @@ def _get_item(value: Any) -> Any:
     return _CONVERTED.get(value.DESCRIPTOR.name, (fill, read))[1](value)
 
 
-def _fill_struct(struct: Any, values: Mapping[str, Any]) -> None:
-    for name, value in values.items():
-        _fill_value(struct.fields[str(name)], value)
+def _fill_json(target: Any, value: Any) -> None:
+    """A Struct or a Value holds what JSON does, so NaN becomes null."""
+    plain = msgspec.json.decode(msgspec.json.encode(value, enc_hook=lambda scalar: scalar.item()))
+    json_format.ParseDict(plain, target)
 
 
-def _fill_value(target: Any, value: Any) -> None:
-    if isinstance(value, str):
-        target.string_value = value
-    elif isinstance(value, bool):
-        target.bool_value = value
-    elif isinstance(value, Mapping):
-        target.struct_value.SetInParent()
-        _fill_struct(target.struct_value, value)
-    elif isinstance(value, list | tuple):
-        target.list_value.SetInParent()
-        for item in value:
-            _fill_value(target.list_value.values.add(), item)
-    elif value is None or not math.isfinite(value):  # JSON has no NaN
-        target.null_value = 0
-    else:
-        target.number_value = value
+def _read_json(message: Message) -> Any:
+    def number(text: str) -> float:  # which is a double even for a count
+        return int(value) if (value := float(text)).is_integer() and abs(value) < 2**53 else value
+
+    try:
+        text = json_format.MessageToJson(message, indent=None, sort_keys=True)
+    except ValueError as error:
+        raise InputError(f"An option cannot be read: {error}") from error
+    return json.loads(text, parse_float=number)
 
 
-def _read_struct(struct: Any) -> dict[str, Any]:
-    return {name: _read_value(struct.fields[name]) for name in sorted(struct.fields)}
-
-
-def _read_value(value: Any) -> Any:
-    match value.WhichOneof("kind"):
-        case "struct_value":
-            return _read_struct(value.struct_value)
-        case "list_value":
-            return [_read_value(item) for item in value.list_value.values]
-        case "number_value":  # which is a double even for a count
-            number = value.number_value
-            return int(number) if number.is_integer() and abs(number) < 2**53 else number
-        case "null_value" | None:
-            return None
-        case kind:
-            return getattr(value, kind)
-
-
-def _tables() -> Any:
+def _tables(function: str, *arguments: Any) -> Any:
     from ppi.service import tables  # which needs pandas
 
-    return tables
+    return getattr(tables, function)(*arguments)
 
 
 _CONVERTED: dict[str, tuple[Callable[[Any, Any], object], Callable[[Any], Any]]] = {
-    "Struct": (_fill_struct, _read_struct),
-    "Value": (_fill_value, _read_value),
+    "Struct": (_fill_json, _read_json),
+    "Value": (_fill_json, _read_json),
     "Timestamp": (lambda stamp, time: stamp.FromDatetime(time), lambda s: s.ToDatetime(UTC)),
-    "Table": (
-        lambda table, frame: _tables().fill_table(table, frame),
-        lambda t: _tables().to_frame(t),
-    ),
+    "Table": (functools.partial(_tables, "fill_table"), functools.partial(_tables, "to_frame")),
 }

@@ -3,6 +3,8 @@
 from typing import Any
 
 import grpc
+from google.rpc import error_details_pb2, status_pb2
+from grpc_status import rpc_status
 
 from ppi.core import errors
 from ppi.core.errors import PpiError
@@ -24,9 +26,6 @@ _MAX_MESSAGE_BYTES = 1500
 
 
 def status_of(error: PpiError) -> Any:
-    from google.rpc import error_details_pb2, status_pb2
-    from grpc_status import rpc_status
-
     code = _CODES.get(error.reason, grpc.StatusCode.INTERNAL)
     message = str(error).encode(errors="replace")[:_MAX_MESSAGE_BYTES].decode(errors="ignore")
     status = status_pb2.Status(code=code.value[0], message=message)
@@ -36,9 +35,6 @@ def status_of(error: PpiError) -> Any:
 
 def error_of(failure: Any, address: str) -> PpiError:
     """The error that a failed call stands for."""
-    from google.rpc import error_details_pb2
-    from grpc_status import rpc_status
-
     info = error_details_pb2.ErrorInfo()
     if (status := rpc_status.from_call(failure)) and any(d.Unpack(info) for d in status.details):
         return errors.error_for(info.reason, status.message)

@@ -1,7 +1,5 @@
 """DataFrames to and from the Table message."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ppi.core.errors import InputError
-from ppi.core.frames import TEXT, Columns, frame_of
+from ppi.core.frames import TEXT, frame_of
 from ppi.operations.framework.sources import CHUNK_BYTES
 from ppi.v1.common_pb2 import Column, Table
 
@@ -17,17 +15,19 @@ _LISTS = {"f": "numbers", "i": "integers", "u": "integers", "b": "flags"}
 _FILLERS = {"texts": "", "numbers": np.nan, "integers": 0, "flags": False}
 
 
-def fill_table(message: Table, table: pd.DataFrame | Columns) -> None:
+def fill_table(message: Table, table: pd.DataFrame) -> None:
     message.SetInParent()
-    for name, values in table.items():
-        column = message.columns.add(name=str(name))
-        kind = _LISTS.get(values.dtype.kind, "texts")
-        if kind == "texts" and isinstance(values, pd.Series):
-            values = values.astype(TEXT)
-        if not isinstance(values.dtype, np.dtype):
-            column.missing.extend(np.flatnonzero(values.isna()).tolist())
-            values = values.to_numpy(object, na_value=_FILLERS[kind])
-        getattr(column, kind).extend(values.tolist())
+    # All columns at once: making a Series of each takes longer than sending a lookup's rows.
+    cells = table.to_numpy(object).T
+    for name, dtype, values in zip(table.columns, table.dtypes, cells.tolist(), strict=True):
+        column, kind = message.columns.add(name=str(name)), _LISTS.get(dtype.kind, "texts")
+        try:
+            getattr(column, kind).extend(values)
+        except TypeError:  # missing values, or objects that are not text yet
+            column.ClearField(kind)
+            series = pd.Series(values, dtype=TEXT if kind == "texts" else dtype)
+            column.missing.extend(np.flatnonzero(series.isna()).tolist())
+            getattr(column, kind).extend(series.to_numpy(object, na_value=_FILLERS[kind]).tolist())
 
 
 def to_frame(message: Table) -> pd.DataFrame:

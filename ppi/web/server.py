@@ -1,6 +1,5 @@
 """Serving the page on a thread of its own."""
 
-import ipaddress
 import socket
 import ssl
 import threading
@@ -9,6 +8,7 @@ from pathlib import Path
 
 import uvicorn
 
+from ppi.core.addresses import Address
 from ppi.core.errors import InputError, StateError
 from ppi.operations.workspace.local import LocalWorkspace
 from ppi.web.access import Gate
@@ -30,12 +30,12 @@ class Page:
         token: str,
         host: str,
         port: int,
-        certificate: Path | None = None,
-        key: Path | None = None,
+        certificate: str | Path | None = None,
+        key: str | Path | None = None,
         allowed_hosts: Sequence[str] = (),
     ) -> None:
         self.host, self.port = host.strip("[]"), port
-        if not (certificate or _is_loopback(self.host)):
+        if not (certificate or Address(self.host, port).is_loopback):
             raise InputError(f"To serve the page on {host}, give a TLS certificate and its key.")
         own_name = socket.gethostname() if self.host in _EVERY_INTERFACE else self.host
         self._name = allowed_hosts[0] if allowed_hosts else own_name
@@ -61,9 +61,8 @@ class Page:
     @property
     def link(self) -> str:
         """Signs in the first browser that opens it. Read it after `start`."""
-        name = f"[{self._name}]" if ":" in self._name else self._name
         scheme = "https" if self._config.is_ssl else "http"
-        return f"{scheme}://{name}:{self.port}{self._gate.link_path}"
+        return f"{scheme}://{Address(self._name, self.port)}{self._gate.link_path}"
 
     def start(self) -> None:
         try:
@@ -89,10 +88,3 @@ class Page:
         self._server.should_exit = True
         if self._thread:
             self._thread.join(_STOP_SECONDS + 1)
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"

@@ -36,6 +36,7 @@ class ImportModelRequest(SavingRequest):
 
     def run(self, context: Context) -> Result:
         file = to_file(self.file, "file")
+        context.runtime.step(f"Checking {file.name}")
         bundle = read_bundle(file)
         kind: Kind[Any] = MODEL
         if bundle.kind != MODEL.name:
