@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from ppi.core.child import ChildDiedError
-from ppi.core.errors import CancelledError, ComputationError, LimitError
+from ppi.core.errors import CancelledError, ComputationError, InputError, LimitError
 from ppi.core.runtime import Runtime, Work
 from ppi.jobs.worker import POLL_SECONDS, PutOffError, Supervision, WorkerPool
 from ppi.operations.framework.request import Request, Response
@@ -68,8 +68,13 @@ class Gate(LocalWorkspace):
         """None if the request is too large for this process."""
         context = self._context(runtime)
         with self._with_files(request) as ready:
-            if ready.estimated_bytes(context) > min(SMALL_BYTES, self.limits.job_memory_bytes):
-                return None
+            try:
+                if ready.estimated_bytes(context) > min(SMALL_BYTES, self.limits.job_memory_bytes):
+                    return None
+            except InputError:
+                if ready.sources():  # which only the run reads with the chosen columns
+                    return None
+                raise
             has_turn = self._turn.acquire(timeout=_TURN_SECONDS)
             try:
                 return finish(self._execute(ready, context))
