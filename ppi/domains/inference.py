@@ -108,17 +108,19 @@ def _ranked(problem: Problem, fit: Fit) -> pd.DataFrame:
 
 
 def _summary(method: InferenceMethod, problem: Problem, fit: Fit) -> dict[str, Any]:
-    screens = [_of_screen(method, problem, screen) for screen in problem.network.screens]
     network = problem.network
-    proteins = network.universe if method.needs_domains else network.screened
-    counted = zip(network.screens, network.places, strict=True)
-    places = np.concatenate([own[s.counted & s.listed.positive] for s, own in counted])
-    interacts = problem.positive if method.needs_domains else np.bincount(places) > 0
+    screens = [_of_screen(method, problem, screen) for screen in network.screens]
+    # What several screens have counts once.
+    proteins, interactions = network.universe, problem.positive.sum()
+    if not method.needs_domains:
+        counted = zip(network.screens, network.places, strict=True)
+        places = np.concatenate([own[s.counted & s.listed.positive] for s, own in counted])
+        proteins, interactions = network.screened, np.count_nonzero(np.bincount(places))
     notes = list(fit.summary.get("notes", []))
     return {
         "method": method.name,
         "proteins": int(proteins.sum()),
-        "interactions": int(interacts.sum()),
+        "interactions": int(interactions),
         "objective": None if fit.objective is None else float(fit.objective),
         "converged": bool(fit.converged),
         "stopped_early": "" if fit.converged else next(iter(notes), "It did not converge."),

@@ -84,6 +84,20 @@ def test_a_subset_of_a_screen_adds_nothing_and_a_note_says_so(method):
     assert any("these count once" in note for note in pooled.summary["notes"])
 
 
+def test_a_subset_with_negatives_and_a_protein_without_domains_shifts_no_answer():
+    interactions, domains = simulated()
+    ends = interactions[["protein_a", "protein_b"]]
+    others = pairs_table([("SIM01", "AAA"), *(("SIM01", f"SIM{n}") for n in range(30, 45))])
+    others = others.assign(label=[1] + [0] * 15)
+    subset = pd.concat([ends[::2].assign(label=1), others])
+    alone, pooled = (
+        ppi.infer(interactions, domains, with_=more) for more in ([], [(subset, domains)])
+    )
+    direct = [ppi.interfaces(model, pairs=ends).table["direct"] for model in (alone, pooled)]
+    assert_allclose(*direct, rtol=1e-6)
+    assert 0 < ppi.interfaces(pooled, pairs=others[:1]).table["direct"][0] < 1
+
+
 @pytest.mark.parametrize(
     ("second", "kept"),
     [

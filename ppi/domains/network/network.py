@@ -172,12 +172,17 @@ class Network:
     def without_repeats(self) -> Self:
         """For pooling evidence: where two screens are not independent, only one lists the
         interactions that they share. A screen left with none between proteins with domains goes."""
-        repeats = self.overlaps.repeats
-        if not any(repeated.any() for repeated in repeats):
-            return self
-        rests = (s.subset(~repeated) for s, repeated in zip(self.screens, repeats, strict=True))
-        screens = tuple(rest for rest in rests if rest.listed.positive[rest.usable].any())
-        return dataclasses.replace(self, screens=screens)
+        screens, places = [], []
+        for screen, own, repeated in zip(
+            self.screens, self.places, self.overlaps.repeats, strict=True
+        ):
+            if (screen.listed.positive & screen.usable & ~repeated).any():
+                screens.append(screen.subset(~repeated))
+                places.append(own[~repeated])
+        once = dataclasses.replace(self, screens=tuple(screens))
+        # A model's tables go by `listed`, so it keeps even the other pairs of a screen that went.
+        vars(once)["_merged"] = self.listed, places
+        return once
 
     @cached_property
     def overlaps(self) -> Overlaps:

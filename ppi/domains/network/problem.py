@@ -153,12 +153,15 @@ class Problem:
             given = screens[tested], self_pairs[tested], columns, self.runtime
             matrix, pairs = all_pair_rows(incidence, *given)
         # All those pairs count as negative at first, and each listed one then corrects its row.
-        positive = np.append(np.zeros(len(pairs)), self.positive).astype(float)
-        negative = np.append(pairs, self._only_listed - self.positive.astype(float))
-        strength = self.listed.strength if self.numerical else np.full(len(positive), np.nan)
-        matrix = vstack([matrix, held], format="csr")
-        rows = Rows(matrix, positive, negative, self.multiplicity, strength).merged()
-        return rows.take(np.diff(rows.matrix.indptr) > 0)
+        chosen = np.diff(held.indptr) > 0
+        interacts = self.positive[chosen].astype(float)
+        positive = np.concatenate([np.zeros(len(pairs)), interacts])
+        negative = np.concatenate([pairs, self._only_listed[chosen] - interacts])
+        strength = (
+            self.listed.strength[chosen] if self.numerical else np.full(len(positive), np.nan)
+        )
+        matrix = vstack([matrix, held[chosen]], format="csr")
+        return Rows(matrix, positive, negative, self.multiplicity, strength).merged()
 
     @property
     def bare_pairs(self) -> int:
