@@ -4,7 +4,6 @@ import random
 
 import pytest
 
-import ppi
 from ppi.core.results.notes import readings
 from ppi.core.runtime import Runtime
 from ppi.formats.choices import choosing
@@ -15,6 +14,7 @@ from ppi.formats.sequences import read_sequences
 from ppi.formats.source import File
 from ppi.operations.framework.fields import fields_of
 from ppi.operations.table import OPERATIONS
+from ppi.operations.workspace.local import LocalWorkspace
 from tests.examples import DATA
 from tests.formats import samples
 from tests.formats.samples import file, gzipped, tsv
@@ -112,8 +112,8 @@ LIBRARIES = ("sets", "ontology annotations", "domains")
 # An operation, the inputs that it is given together, and its other arguments.
 REQUESTS = [
     ("infer", f"{NETWORK} structures", {"method": "association"}),
-    ("evaluate", f"{NETWORK} structures", {"methods": ["association"], "folds": 2}),
-    ("evaluate", "interactions domains reference direct_reference", {"methods": ["association"]}),
+    ("evaluate", f"{NETWORK} structures", {"method": ["association"], "folds": 2}),
+    ("evaluate", "interactions domains reference direct_reference", {"method": ["association"]}),
     ("predict", f"pairs {FURTHER}", MODEL),
     ("screen", f"among against {FURTHER}", MODEL),
     ("interfaces", "pairs", MODEL),
@@ -122,7 +122,7 @@ REQUESTS = [
     ("normalize", "matrix", {}),
     ("select_genes", "matrix labels id_map", {}),
     ("classify", "matrix labels test test_labels", {"folds": 2}),
-    ("apply_classifier", "matrix labels", {"classifier": "described"}),
+    ("apply_classifier", "matrix labels", {"classifier": "described-classes"}),
     ("reduce", "matrix labels", {}),
     ("distances", "matrix", {}),
     ("enrich_domains", "genes domains background domain_names id_map", {}),
@@ -133,7 +133,7 @@ REQUESTS = [
         for library in LIBRARIES
         for operation, inputs, arguments in [
             ("enrich", "genes background id_map", {}),
-            ("add_gene_sets", "", {"save": "described", "overwrite": True}),
+            ("add_gene_sets", "", {"save": "described-sets", "overwrite": True}),
             ("cluster", "matrix id_map", {"clusters": 3}),
             ("enrich_clusters", "matrix id_map", {"clusters": 3}),
             ("enrich_selection", "matrix labels id_map", {}),
@@ -154,7 +154,7 @@ def given(roles):
     return {role: File(f"the {role}".replace(".", " "), content(role)) for role in roles.split()}
 
 
-def request(operation, roles, arguments):
+def asked(operation, roles, arguments):
     return OPERATIONS[operation].request.from_flat(**given(roles), **arguments)
 
 
@@ -168,13 +168,13 @@ def test_every_input_of_every_request_is_tried():
 @pytest.fixture(scope="module", params=["here", "by gRPC"])
 def workspace(request, tmp_path_factory):
     if request.param == "here":
-        workspace = ppi.LocalWorkspace(tmp_path_factory.mktemp("store"))
+        workspace = LocalWorkspace(tmp_path_factory.mktemp("store"))
     else:
         workspace = request.getfixturevalue("client")
-    saving = {"save": "described", "overwrite": True}
-    network = given("interactions domains sequences embeddings")
-    workspace.run(OPERATIONS["infer"].request.from_flat(**network, **saving))
-    workspace.run(OPERATIONS["classify"].request.from_flat(**given("matrix labels"), **saving))
+    workspace.run(
+        asked("infer", "interactions domains sequences embeddings", {"save": "described"})
+    )
+    workspace.run(asked("classify", "matrix labels", {"save": "described-classes"}))
     return workspace
 
 
@@ -183,7 +183,7 @@ def workspace(request, tmp_path_factory):
     ("operation", "roles", "arguments"), REQUESTS, ids=[f"{r[0]} {r[1][-20:]}" for r in REQUESTS]
 )
 def test_each_input_gets_a_line_and_nothing_else_does(workspace, operation, roles, arguments):
-    summary = workspace.run(request(operation, roles, arguments)).summary
+    summary = workspace.run(asked(operation, roles, arguments)).summary
     described = {line.partition(":")[0] for line in readings(summary)}
     assert described == {source.name for source in given(roles).values()}
 
