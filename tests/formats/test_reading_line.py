@@ -100,8 +100,11 @@ STORED = {
     **dict.fromkeys(("labels", "test_labels"), "labels.tsv"),
     **dict.fromkeys(("structures", "reference"), "planted.tsv"),
     **dict.fromkeys(("genes", "gene_list"), "genes.txt"),
-    **{"with.1.domains": "domains.tsv", "direct_reference": "interactions.tsv"},
-    **{"sets": "gene_sets.gmt", "ontology": "ontology.obo", "annotations": "annotations.gaf"},
+    "with.1.domains": "domains.tsv",
+    "direct_reference": "interactions.tsv",
+    "sets": "gene_sets.gmt",
+    "ontology": "ontology.obo",
+    "annotations": "annotations.gaf",
 }
 NETWORK = (
     "interactions domains with.1.interactions with.1.domains proteins sequences domain_names "
