@@ -123,12 +123,12 @@ LAYOUTS = (
             "folded": (str, "The redundant terms that this one stands for."),
             "list": (str, "The list that was tested, if there are several."),
         },
+        # Both term and name, since GMT files give them in either order.
         short=(
-            *("list", "term", "q_value", "direction", "nes", "adjusted_z", "overlap", "set_size"),
-            *("fold_enrichment", "genes"),
+            *("list", "term", "name", "q_value", "direction", "nes", "adjusted_z", "overlap"),
+            *("set_size", "fold_enrichment"),
         ),
-        names={"term": "name"},
-        uncut=("term",),
+        uncut=("term", "name"),
         best_by="p_value",
         headline="{0[sets][significant]:,} of {0[sets][tested]:,} tests have q ≤ 0.05.".format,
     ),
