@@ -1,11 +1,12 @@
 """Array helpers. Inside this package a matrix is samples by genes, as in scikit-learn."""
 
-from collections.abc import Iterator
-from typing import Literal
+from collections.abc import Iterator, Mapping
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
+from ppi.core.account import Account
 from ppi.core.errors import InputError
 
 # Cells worked on at a time, so that temporaries stay in the cache and small beside the matrix.
@@ -111,3 +112,12 @@ def median_gamma(values: np.ndarray) -> float:
     apart = euclidean_distances(values, squared=True)[np.triu_indices(len(values), 1)]
     apart = apart[apart > _ROUNDING * apart.max(initial=0)]
     return float(1 / np.median(apart)) if apart.size else 1.0
+
+
+def account_of(ids: pd.Index, reasons: Mapping[str, Any]) -> dict[str, Any]:
+    """From a mask of the ids for each reason to leave one out. The first that applies counts."""
+    account, gone = Account(), np.zeros(len(ids), dtype=bool)
+    for reason, mask in reasons.items():
+        account.leave_out(reason, np.sum(mask & ~gone), ids[mask & ~gone])
+        gone |= mask
+    return account.as_dict() | {"taken": int(np.sum(~gone))}

@@ -1,21 +1,21 @@
 """Training a classifier, with its error from external cross-validation (Ambroise and McLachlan)."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy.special import log_softmax
 
-from ppi.core.account import Account
 from ppi.core.blas import one_blas_thread
 from ppi.core.errors import InputError
 from ppi.core.runtime import Runtime
 from ppi.expression.accuracy import accuracy_summary
-from ppi.expression.arrays import ratio
+from ppi.expression.arrays import account_of, ratio
 from ppi.expression.options import Choice
 from ppi.expression.resampling import DEFAULT_ESTIMATE, ESTIMATES, Split, shuffled_labels, trainable
 from ppi.expression.selection.ranking import named_ranking
@@ -28,9 +28,6 @@ _COPIES = 3
 _WORKING_MEMORY = 1_500_000_000
 _CHOICES: dict[bool, Choice] = {True: "yes", False: "no"}
 _INVERSE_TEMPERATURES = np.geomspace(1e-3, 1e2, 300)
-
-# The classes, which a permutation test has shuffled, and the split to use with them.
-_Task = tuple[np.ndarray, Split]
 
 
 @dataclass(frozen=True)
@@ -45,12 +42,15 @@ class Classification:
     summary: dict[str, Any]
 
 
-class _Fold(NamedTuple):
-    """A row for each held-out sample. The columns are sizes in `wrong`, and else classes."""
+class _HeldOut(NamedTuple):
+    """Each sample's means over the folds that held it out, and all the folds' chosen genes.
 
-    wrong: pd.DataFrame
-    votes: pd.DataFrame
-    scores: pd.DataFrame
+    `wrong` has a column for each number of genes, and `votes` and `scores` one for each class.
+    """
+
+    wrong: np.ndarray
+    votes: np.ndarray
+    scores: np.ndarray
     genes: np.ndarray
 
 
@@ -76,8 +76,9 @@ def classify_matrix(
     named = join_labels(matrix, labels, with_duplicates_grouped(matrix, groups), seed)
     study, options = named.study, ESTIMATES[estimate].parse(estimate_options or {})
     recipe.check(study)
-    splits = ESTIMATES[estimate].function(study, options, np.random.default_rng(seed))
-    if not all(trainable(study, split) for split in splits):
+    draw = ESTIMATES[estimate].function
+    splits = draw(study, options, np.random.default_rng(seed))
+    if len(trainable(study, splits)) < len(splits):
         raise InputError(
             "A fold would be left with one class to train on. Each class needs samples from two "
             "groups or more."
@@ -89,22 +90,19 @@ def classify_matrix(
     scale = final.prepared.value_transform
     settled = replace(recipe.preparation, log=_CHOICES[scale.log], counts=_CHOICES[scale.counts])
     recipe = replace(recipe, preparation=settled)
-    tasks = [(study.classes, split) for split in splits]
-    folds = _run_folds("cross-validating", study, recipe, sizes, tasks, runtime)
-    wrong, votes, scores, chosen = zip(*folds, strict=True)
-    held_out, refitted = _per_sample(wrong).mean(axis=0), final.calls(final.prepared.values)
-    errors = error_632_plus(held_out, refitted, study.labels) if estimate == "632plus" else held_out
-    sharpness = _calibrated_sharpness(_per_sample(scores), study.classes)
-    called = study.class_names[_per_sample(votes).argmax(axis=1)]
-    predictions = pd.DataFrame(
-        {"sample": named.samples, "predicted": called, "label": study.labels}
-    )
-    probabilities = probability_columns(sharpness * _per_sample(scores), tuple(study.class_names))
-    predictions = predictions.join(probabilities)
+    drawn = [(study.classes, splits)]
+    (held_out,) = _cross_validate("cross-validating", study, recipe, drawn, runtime, sizes)
+    errors, refitted = held_out.wrong.mean(axis=0), final.calls(final.prepared.values)
+    if estimate == "632plus":
+        errors = error_632_plus(errors, refitted, study.labels)
+    sharpness = _calibrated_sharpness(held_out.scores, study.classes)
+    called = study.class_names[held_out.votes.argmax(axis=1)]
+    calls = pd.DataFrame({"sample": named.samples, "predicted": called, "label": study.labels})
+    calls = calls.join(probability_columns(sharpness * held_out.scores, study.class_names))
     independent = len(set(zip(study.groups, study.classes, strict=True)))
 
     summary = {
-        **accuracy_summary(predictions, float(errors[0]), independent),
+        **accuracy_summary(calls, float(errors[0]), independent),
         "estimate": estimate,
         "estimate_options": options.as_dict(),
         "curve": {"genes": sizes, "error": errors[1:].tolist()},
@@ -117,30 +115,44 @@ def classify_matrix(
     }
     if study.class_count == 2:
         summary["signs"] = "{1} minus {0}".format(*study.class_names)
-    if bias:
-        summary["biased_errors"] = {
-            "apparent": float(np.mean(refitted[0] != study.labels)),
-            "internal": _internal_error(study, recipe, final, splits, runtime),
-        }
+    if bias:  # The selection bias, made on purpose: genes are chosen with every sample in view.
+        few = replace(study, values=final.prepared.values[:, final.chosen])
+        wrong, times = np.zeros((2, len(few.values)))
+        for done, (rows, test) in enumerate(splits):
+            runtime.step("measuring the selection bias", done, len(splits))
+            pipeline = Pipeline.fit(few.of_samples(rows), recipe)
+            wrong[test] += pipeline.predict(few.values[test]) != study.labels[test]
+            times[test] += 1
+        apparent = float(np.mean(refitted[0] != study.labels))
+        summary["biased_errors"] = {"apparent": apparent, "internal": float(np.mean(wrong / times))}
     if permutations:
-        random, draws = np.random.default_rng([seed, 1]), []
-        for _ in range(permutations):
-            null = shuffled_labels(study, random)
-            drawn = ESTIMATES[estimate].function(null, options, random)
-            draws.append([(null.classes, split) for split in drawn if trainable(null, split)])
-        summary["permutation"] = _permutation_test(study, recipe, draws, held_out[0], runtime)
+        random = np.random.default_rng([seed, 1])
+        nulls = (shuffled_labels(study, random) for _ in range(permutations))
+        redrawn = ((null, draw(null, options, random)) for null in nulls)
+        drawn = [(null.classes, trainable(null, each)) for null, each in redrawn]
+        shuffled = _cross_validate("permuting labels", study, recipe, drawn, runtime)
+        null_errors = np.array([each.wrong.mean() for each in shuffled])
+        as_low = np.sum(null_errors <= held_out.wrong[:, 0].mean() + 1e-12)
+        summary["permutation"] = {
+            "permutations": len(null_errors),
+            "mean_error": float(null_errors.mean()),
+            "p_value": float((1 + as_low) / (1 + len(null_errors))),
+        }
+    frequency = named.genes[np.sort(held_out.genes)].value_counts() / len(splits)
     classifier = TrainedClassifier.of(final, named, sharpness, summary)
-    return Classification(predictions, _gene_table(final, chosen, named.genes), classifier, summary)
+    return Classification(calls, _gene_table(final, frequency, named.genes), classifier, summary)
 
 
-def _run_folds(
+def _cross_validate(
     stage: str,
     study: Study,
     recipe: Recipe,
-    sizes: Sequence[int],
-    tasks: list[_Task],
+    drawn: list[tuple[np.ndarray, list[Split]]],
     runtime: Runtime,
-) -> list[_Fold]:
+    sizes: Sequence[int] = (),
+) -> Iterator[_HeldOut]:
+    """Once for each labelling of the samples in `drawn`, over its splits."""
+    tasks = [(classes, split) for classes, splits in drawn for split in splits]
     work, folds = partial(_run_fold, study, recipe, sizes), []
     at_once = max(1, _WORKING_MEMORY // (_COPIES * study.values.nbytes))
     runtime.step(stage, 0, len(tasks))
@@ -150,25 +162,26 @@ def _run_folds(
             for fold in runtime.map(work, tasks[start : start + at_once]):
                 folds.append(fold)
                 runtime.step(stage, len(folds), len(tasks))
-    return folds
+    finished = iter(folds)
+    for splits in filter(None, (splits for _, splits in drawn)):
+        *tables, genes = zip(*islice(finished, len(splits)), strict=True)
+        samples = np.concatenate([split.test for split in splits])
+        means = (pd.DataFrame(np.vstack(each)).groupby(samples).mean() for each in tables)
+        wrong, votes, scores = map(np.asarray, means)
+        yield _HeldOut(wrong, votes, scores, np.hstack(genes))
 
 
-def _run_fold(study: Study, recipe: Recipe, sizes: Sequence[int], task: _Task) -> _Fold:
-    study, (rows, test) = replace(study, classes=task[0]), task[1]
+def _run_fold(study: Study, recipe: Recipe, sizes: Sequence[int], task: Any) -> _HeldOut:
+    classes, (rows, test) = task
+    study = replace(study, classes=classes)
     fit = train(study.of_samples(rows), recipe, sizes)
-    held_out, pipeline = fit.prepared.apply(study.values[test]), fit.pipelines[0][1]
+    held_out, pipeline = fit.prepared.apply(study.values[test]), fit.pipelines[0]
     calls, own = fit.calls(held_out), pipeline.scores(held_out[:, fit.chosen])
     # A class that the fold never saw ranks with the least likely that it did.
     scores = np.repeat(own.min(axis=1, keepdims=True), study.class_count, axis=1)
     scores[:, np.searchsorted(study.class_names, pipeline.class_names)] = own
-    wrong = pd.DataFrame((calls != study.labels[test]).T, test)
-    votes = pd.DataFrame(calls[0, :, None] == study.class_names, test)
-    return _Fold(wrong, votes, pd.DataFrame(scores, test), fit.prepared.kept[fit.chosen])
-
-
-def _per_sample(tables: Sequence[pd.DataFrame]) -> np.ndarray:
-    """The mean over the times that each sample was held out."""
-    return pd.concat(tables).groupby(level=0).mean().to_numpy()
+    wrong, votes = (calls != study.labels[test]).T, calls[0, :, None] == study.class_names
+    return _HeldOut(wrong, votes, scores, fit.prepared.kept[fit.chosen])
 
 
 def error_632_plus(held_out: np.ndarray, refitted: np.ndarray, labels: np.ndarray) -> np.ndarray:
@@ -196,39 +209,12 @@ def _calibrated_sharpness(scores: np.ndarray, classes: np.ndarray) -> float:
     return float(max(factors, key=lambda f: np.sum(targets * log_softmax(f * scores, axis=1))))
 
 
-def _gene_table(final: Fit, chosen: Sequence[np.ndarray], genes: pd.Index) -> pd.DataFrame:
+def _gene_table(final: Fit, frequency: pd.Series, genes: pd.Index) -> pd.DataFrame:
     table = named_ranking(final.ranking.loc[final.chosen], genes[final.prepared.kept])
-    frequency = genes[np.sort(np.hstack(chosen))].value_counts() / len(chosen)
     others = pd.DataFrame({"gene": frequency.index.difference(table["gene"], sort=False)})
     table = pd.concat([table.astype({"rank": "Int64"}), others], ignore_index=True)
     table.insert(3, "frequency", table["gene"].map(frequency).fillna(0))
     return table
-
-
-def _internal_error(
-    study: Study, recipe: Recipe, final: Fit, splits: Sequence[Split], runtime: Runtime
-) -> float:
-    """The selection bias, made on purpose: the genes were chosen with every sample in view."""
-    chosen, wrong = replace(study, values=final.prepared.values[:, final.chosen]), []
-    for done, (rows, test) in enumerate(splits):
-        runtime.step("measuring the selection bias", done, len(splits))
-        calls = Pipeline.fit(chosen.of_samples(rows), recipe).predict(chosen.values[test])
-        wrong.append(pd.DataFrame(calls != study.labels[test], test))
-    return float(_per_sample(wrong).mean())
-
-
-def _permutation_test(
-    study: Study, recipe: Recipe, draws: list[list[_Task]], observed: float, runtime: Runtime
-) -> dict[str, Any]:
-    """The held-out error of the whole procedure, selection included, under shuffled labels."""
-    tasks = [task for draw in draws for task in draw]
-    folds = iter(_run_folds("permuting labels", study, recipe, (), tasks, runtime))
-    errors = np.array([_per_sample([next(folds).wrong for _ in d]).mean() for d in draws if d])
-    return {
-        "permutations": len(errors),
-        "mean_error": float(errors.mean()),
-        "p_value": float((1 + np.sum(errors <= observed + 1e-12)) / (1 + len(errors))),
-    }
 
 
 def call_and_score(
@@ -243,27 +229,25 @@ def call_and_score(
 
     `related` marks the samples that share an id or a group with a training sample.
     """
-    predictions, summary = classifier.predict(matrix, max_absent, call_unlike)
-    table = predictions.copy()
-    table.insert(2, "label", labels.reindex(matrix.columns).to_numpy())
-    labelled = table["label"].notna().to_numpy()
-    if not labelled.any():
-        return predictions, summary
-    seen = related | classifier.was_trained_on(matrix)
-    uncalled = labelled & ~seen & table["predicted"].isna().to_numpy()
-    counted = table[labelled & ~seen & ~uncalled]
-    account = Account(taken=len(counted))
-    account.leave_out("not new to the classifier", seen.sum(), table["sample"][seen])
-    account.leave_out("no label", (~labelled & ~seen).sum(), table["sample"][~labelled & ~seen])
-    account.leave_out("not called", uncalled.sum(), table["sample"][uncalled])
-    summary["scored"] = account.as_dict()
+    table, summary = classifier.predict(matrix, max_absent, call_unlike)
+    given = labels.reindex(matrix.columns)
+    if given.isna().all():
+        return table, summary
+    table.insert(2, "label", given.to_numpy())
+    reasons = {
+        "not new to the classifier": related | classifier.was_trained_on(matrix),
+        "no label": given.isna().to_numpy(),
+        "not called": table["predicted"].isna().to_numpy(),
+    }
+    summary["scored"] = account_of(matrix.columns, reasons)
+    counted = table[~np.any(list(reasons.values()), axis=0)]
     if counted.empty:
         return table, summary
     # A new class counts as errors, but a class that is only spelt differently must not.
-    given = pd.Index(np.unique(counted["label"].to_numpy(str)))
+    names = pd.Index(np.unique(counted["label"].to_numpy(str)))
     classes = pd.Index(classifier.model.caller.class_names)
-    unknown = given.difference(classes)
-    if unknown.equals(given) or unknown.str.casefold().isin(classes.str.casefold()).any():
+    unknown = names.difference(classes)
+    if unknown.equals(names) or unknown.str.casefold().isin(classes.str.casefold()).any():
         raise InputError(
             f"The labels ({some(unknown)}) are none of the classifier's classes ({some(classes)})."
         )

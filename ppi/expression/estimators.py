@@ -23,9 +23,9 @@ from ppi.expression.classifiers import CLASSIFIERS, DEFAULT_CLASSIFIER
 from ppi.expression.options import Preparation
 from ppi.expression.preparation import prepare
 from ppi.expression.reduction import REDUCTIONS
+from ppi.expression.selection.ranking import own_size
 from ppi.expression.selection.table import DEFAULT_SELECTOR, SELECTORS
 from ppi.expression.study import Study
-from ppi.expression.training import classifier_size
 from ppi.expression.transforms import GeneScaling
 
 _WITH_MISSING: dict[str, Any] = {"dtype": float, "ensure_all_finite": "allow-nan"}
@@ -85,7 +85,7 @@ class GeneSelector(SelectorMixin, BaseEstimator):
         values, y = validate_data(self, X, y, **_WITH_MISSING)
         study = _study(values, y, groups, self.seed)
         ranking = SELECTORS[self.method].rank(study, self.genes, self.options or {})
-        top = ranking.head(self.genes or classifier_size(ranking))
+        top = ranking.head(self.genes or own_size(ranking) or 1)
         self.selected_, self.scores_ = top.index.to_numpy(), top["score"].to_numpy()
         return self
 

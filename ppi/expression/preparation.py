@@ -6,9 +6,8 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from ppi.core.account import Account
 from ppi.core.errors import InputError
-from ppi.expression.arrays import as_matrix, sample_rows
+from ppi.expression.arrays import account_of, as_matrix, sample_rows
 from ppi.expression.levels import FEWEST_GENES, Reference, Unchanged
 from ppi.expression.options import Preparation
 from ppi.expression.scale import count_share
@@ -48,9 +47,7 @@ class Prepared:
         return self.array_transform.apply_in_place(transformed)
 
     def summary(self, original: np.ndarray, genes: pd.Index) -> dict[str, Any]:
-        transform, account = self.value_transform, Account(taken=len(self.kept))
-        for reason, mask in self.left_out.items():
-            account.leave_out(reason, mask.sum(), genes[mask])
+        transform = self.value_transform
         raised = 0 if transform.floor is None else int(np.sum(original < transform.floor))
         lowered = 0 if transform.ceiling is None else int(np.sum(original > transform.ceiling))
         facts = vars(transform) | {"raised_to_floor": raised, "lowered_to_ceiling": lowered}
@@ -70,7 +67,7 @@ class Prepared:
                 f"Each sample's overall level was taken out; the highest was {span:.3g} times the "
                 "lowest."
             )
-        return {"genes": account.as_dict(), "values": facts, "notes": notes}
+        return {"genes": account_of(genes, self.left_out), "values": facts, "notes": notes}
 
 
 def prepare(
@@ -121,7 +118,7 @@ def prepare_matrix(
 def _failing_genes(
     values: np.ndarray, transform: ValueTransform, preparation: Preparation, smallest_class: int
 ) -> dict[str, np.ndarray]:
-    """A mask of genes for each reason to leave one out. A gene fails for one reason at most."""
+    """A mask of genes for each reason to leave one out."""
     extremes = [np.fmin.reduce(values), np.fmax.reduce(values)]
     lowest, highest = np.clip(extremes, transform.floor, transform.ceiling)
     tests = {
@@ -140,14 +137,13 @@ def _failing_genes(
         tests["under min_fold"] = highest <= least
     if preparation.min_range is not None:
         tests["under min_range"] = highest - lowest <= preparation.min_range
-    first = np.select(list(tests.values()), list(range(len(tests))), -1)
-    return {reason: first == place for place, reason in enumerate(tests)}
+    return tests
 
 
 def _kept_genes(left_out: dict[str, np.ndarray]) -> np.ndarray:
     kept = np.flatnonzero(~np.any(list(left_out.values()), axis=0))
     if not kept.size:
-        counts = ", ".join(f"{m.sum()} {reason}" for reason, m in left_out.items() if m.any())
+        counts = ", ".join(f"{reason}: {m.sum()}" for reason, m in left_out.items() if m.any())
         raise InputError(f"No gene is left after the filter ({counts}).")
     return kept
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.random import Generator, default_rng
 
 from ppi.core.errors import InputError
 from ppi.core.methods import Method, MethodTable
@@ -37,7 +38,7 @@ class Split(NamedTuple):
     test: np.ndarray
 
 
-def stratified_folds(study: Study, count: int, random: np.random.Generator) -> list[Split]:
+def stratified_folds(study: Study, count: int, random: Generator) -> list[Split]:
     """Groups are sorted by what classes they hold and dealt out; so at most a fold a group."""
     group_count = study.groups.max() + 1
     composition = np.zeros((study.class_count, group_count))
@@ -52,15 +53,15 @@ def stratified_folds(study: Study, count: int, random: np.random.Generator) -> l
 
 def inner_folds(study: Study) -> list[Split]:
     """Folds for tuning within a training set. A tiny one may have none that can be trained on."""
-    folds = stratified_folds(study, _INNER_FOLDS, np.random.default_rng(study.seed))
-    return [split for split in folds if trainable(study, split)]
+    return trainable(study, stratified_folds(study, _INNER_FOLDS, default_rng(study.seed)))
 
 
-def trainable(study: Study, split: Split) -> bool:
-    return len(np.unique(study.classes[split.train])) > 1
+def trainable(study: Study, splits: list[Split]) -> list[Split]:
+    """Those that leave two classes or more to train on."""
+    return [split for split in splits if np.ptp(study.classes[split.train])]
 
 
-def repeated_folds(study: Study, options: FoldOptions, random: np.random.Generator) -> list[Split]:
+def repeated_folds(study: Study, options: FoldOptions, random: Generator) -> list[Split]:
     """Stratified cross-validation, with everything fitted inside each fold.
 
     Source: Ambroise and McLachlan 2002.
@@ -69,12 +70,12 @@ def repeated_folds(study: Study, options: FoldOptions, random: np.random.Generat
     return [split for folds in draws for split in folds]
 
 
-def leave_one_out(study: Study, options: Options, random: np.random.Generator) -> list[Split]:
+def leave_one_out(study: Study, options: Options, random: Generator) -> list[Split]:
     """Leave one sample, or one group, out at a time."""
     return stratified_folds(study, len(study.values), random)
 
 
-def bootstrap(study: Study, options: BootstrapOptions, random: np.random.Generator) -> list[Split]:
+def bootstrap(study: Study, options: BootstrapOptions, random: Generator) -> list[Split]:
     """The .632+ bootstrap.
 
     Groups are drawn with replacement `draws` times, and on until each was left out of a draw.
@@ -88,7 +89,7 @@ def bootstrap(study: Study, options: BootstrapOptions, random: np.random.Generat
         drawn = random.integers(len(members), size=len(members))
         train = np.sort(np.concatenate([members[group] for group in drawn]))
         split = Split(train, np.setdiff1d(everyone, train))
-        if split.test.size and trainable(study, split):
+        if split.test.size and trainable(study, [split]):
             splits.append(split)
             never_tested[split.test] = False
         if len(splits) >= options.draws and not never_tested.any():
@@ -96,7 +97,7 @@ def bootstrap(study: Study, options: BootstrapOptions, random: np.random.Generat
     raise InputError("There are too few samples or groups in a class for the bootstrap.")
 
 
-def shuffled_labels(study: Study, random: np.random.Generator) -> Study:
+def shuffled_labels(study: Study, random: Generator) -> Study:
     """The same study with no tie between values and labels, but with the same design.
 
     Where each group has one class, groups swap classes. Otherwise groups of one size swap their
@@ -118,8 +119,7 @@ def _members(study: Study) -> list[np.ndarray]:
 
 
 # Each draws the splits from which a classifier's error is estimated.
-ESTIMATES: MethodTable[Method[Callable[[Study, Any, np.random.Generator], list[Split]]]]
-ESTIMATES = MethodTable(
+ESTIMATES: MethodTable[Method[Callable[[Study, Any, Generator], list[Split]]]] = MethodTable(
     "error estimate",
     Method(name="cv", **documented(repeated_folds)),
     Method(name="loo", **documented(leave_one_out)),

@@ -11,20 +11,17 @@ _CELL = 0.2
 
 def lowess(x: np.ndarray, y: np.ndarray, span: float) -> np.ndarray:
     """The fitted y of Cleveland's local lines, as R gives them."""
-    from ppi.expression.local_lines import fit_levels, mark_anchors
+    from ppi.expression.local_lines import fit_levels
 
     order = np.argsort(x)
     x, y = x[order], y[order]
-    is_anchor = np.zeros(len(x), dtype=bool)
-    mark_anchors(x, is_anchor)
-    anchors = x[is_anchor]
-    radii = _radii(x, anchors, span)
-    starts, stops = x.searchsorted(anchors - radii), x.searchsorted(anchors + radii, side="right")
-    robustness = np.ones(len(x))
+    # As in R, lines are fitted at points a hundredth of the range apart, or else at the next one.
+    anchors, gap = [0], 0.01 * (x[-1] - x[0])
+    while (last := x[anchors[-1]]) < x[-1]:
+        anchors.append(max(x.searchsorted(last + gap, "right") - 1, x.searchsorted(last, "right")))
+    radii, robustness = _radii(x, x[anchors], span), np.ones(len(x))
     for _ in range(ROBUST_PASSES):
-        levels = y[is_anchor]
-        fit_levels(x, y, robustness, anchors, radii, starts, stops, levels)
-        fitted = np.interp(x, anchors, levels)
+        fitted = np.interp(x, x[anchors], fit_levels(x, y, robustness, np.array(anchors), radii))
         weights = bisquare_weights(np.abs(y - fitted))
         if weights is None:
             break
@@ -42,10 +39,7 @@ def _radii(ordered: np.ndarray, anchors: np.ndarray, span: float) -> np.ndarray:
 
 def bisquare_weights(sizes: np.ndarray) -> np.ndarray | None:
     """From the sizes of residuals; None if most are 0, which leaves no scale to judge by."""
-    middle = len(sizes) // 2
-    # One partition, where np.median makes three.
-    parted = np.partition(sizes, middle)
-    median = (parted[middle] + parted[: len(sizes) - middle].max()) / 2
+    median = np.median(sizes)
     if 6 * median <= 1e-7 * sizes.mean():
         return None
     scaled = sizes / (6 * median)

@@ -8,9 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ppi.core.account import Account
 from ppi.core.errors import InputError
-from ppi.expression.arrays import column_moments, sample_rows
+from ppi.expression.arrays import account_of, column_moments, sample_rows
 from ppi.expression.scale import FEWEST_TO_TELL
 
 
@@ -127,11 +126,8 @@ def join_labels(
         )
     # A failed library has 0 for every gene, which no depth can make up for.
     blank = np.isnan(values) | ((values == 0) & (values.shape[1] >= FEWEST_TO_TELL))
-    empty = labelled & blank.all(axis=1)
+    empty = blank.all(axis=1)
     usable = labelled & ~empty
-    account = Account(taken=int(usable.sum()))
-    account.leave_out("no label", (~labelled).sum(), matrix.columns[~labelled])
-    account.leave_out("no values", empty.sum(), matrix.columns[empty])
     samples = matrix.columns[usable]
     study = Study.of(
         values if usable.all() else values[usable],
@@ -148,8 +144,8 @@ def join_labels(
             f"Every class needs two samples or more, but {len(single)} of them have one: "
             f"{some(single)}. Correct those labels, or remove them."
         )
-    summary = {"samples": account.as_dict(), "classes": sizes}
-    return NamedStudy(study, matrix.index, samples, summary)
+    account = account_of(matrix.columns, {"no label": ~labelled, "no values": empty})
+    return NamedStudy(study, matrix.index, samples, {"samples": account, "classes": sizes})
 
 
 def group_codes(groups: pd.Series | None, samples: pd.Index) -> np.ndarray:

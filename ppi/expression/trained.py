@@ -23,6 +23,8 @@ _TIMES_FURTHEST = 1.5
 _OVERSHOOT = 0.5
 _FEWEST_STEADY = 0.5
 _FINGERPRINT_GENES = 200
+_UNTRUSTED = "Their calls are not to be trusted."
+_UNCALLED = "They were not called; `call_unlike=True` calls them all the same."
 _GENE_TABLES = ("genes", "steady_genes", "fingerprint_genes")
 
 
@@ -118,7 +120,7 @@ class TrainedClassifier:
         needed = genes[prepared.kept]
         if by_array.quantiles is None and not by_array.standardize:
             needed, chosen = needed[chosen], np.arange(len(chosen))
-        model = Model(transform, by_array, chosen, fit.pipelines[0][1])
+        model = Model(transform, by_array, chosen, fit.pipelines[0])
         few = spaced(len(genes), _FINGERPRINT_GENES)
         hashes = sample_hashes(pd.DataFrame(study.values[:, few].T))
         return cls(needed, steady_genes, genes[few], hashes, model, guards, summary)
@@ -135,10 +137,8 @@ class TrainedClassifier:
         Up to a share `max_absent` of the chosen genes may be absent, and count as missing values.
         A sample that is unlike the training samples gets no call, unless `call_unlike`.
         """
-        scale, absent = (
-            scale_by_size(sample_rows(matrix)),
-            self.genes[~self.genes.isin(matrix.index)],
-        )
+        scale = scale_by_size(sample_rows(matrix))
+        absent = self.genes[~self.genes.isin(matrix.index)]
         if len(absent) > max_absent * len(self.genes):
             advice = (
                 f"Its own ids ({some(matrix.index)}) must be of the same kind."
@@ -166,7 +166,13 @@ class TrainedClassifier:
             scores = guards.sharpness * pipeline.scores(values)
             table = table.join(probability_columns(scores, pipeline.class_names))
         if (outliers := matrix.columns[unlike]).size:
-            notes.append(_about_unlike(outliers, bool(unlike.all()), call_unlike))
+            notes.append(
+                f"{len(outliers):,} samples ({some(outliers)}) are far from every training sample, "
+                "as those of another tissue, platform or normalisation would be. "
+                + (_UNTRUSTED if call_unlike else _UNCALLED)
+            )
+            if unlike.all() and not call_unlike:
+                raise InputError(notes[-1])
             table.loc[unlike & (not call_unlike), table.columns[1:]] = np.nan
         facts = {"absent_genes": absent.tolist(), "imputed": int(missing.sum())}
         return table, facts | {"unlike": outliers.tolist(), "notes": notes}
@@ -234,18 +240,5 @@ class TrainedClassifier:
             raise InputError(f"This is not a whole classifier: {error}.") from error
 
 
-def probability_columns(scores: np.ndarray, class_names: tuple[str, ...]) -> pd.DataFrame:
+def probability_columns(scores: np.ndarray, class_names: Any) -> pd.DataFrame:
     return pd.DataFrame(softmax(scores, axis=1), columns=class_names).add_prefix("probability_")
-
-
-def _about_unlike(samples: pd.Index, are_all: bool, called: bool) -> str:
-    found = (
-        f"{len(samples):,} samples ({some(samples)}) are far from every training sample, as those "
-        "of another tissue, platform or normalisation would be."
-    )
-    if called:
-        return f"{found} Their calls are not to be trusted."
-    refusal = f"{found} They were not called; `call_unlike=True` calls them all the same."
-    if are_all:
-        raise InputError(refusal)
-    return refusal

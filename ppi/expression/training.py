@@ -94,39 +94,35 @@ class Pipeline:
 
 @dataclass(frozen=True)
 class Fit:
-    """`pipelines` has a number of genes and the classifier of the best so many, for the recipe's
-    own number and then each other. The index of `ranking` counts the genes that `prepared` kept.
+    """`pipelines` has the recipe's classifier, then one for each other number of genes.
+
+    Each reads the best genes of `ranking`, whose index counts the genes that `prepared` kept.
     """
 
     prepared: Prepared
     ranking: pd.DataFrame
-    pipelines: list[tuple[int, Pipeline]]
+    pipelines: list[Pipeline]
 
     @property
     def chosen(self) -> np.ndarray:
-        return self.ranking.index.to_numpy()[: self.pipelines[0][0]]
+        return self.ranking.index.to_numpy()[: len(self.pipelines[0].scaling.fill)]
 
     def calls(self, prepared: np.ndarray) -> np.ndarray:
-        """Sizes by samples, from the samples' prepared values."""
-        best = self.ranking.index
-        return np.array([each.predict(prepared[:, best[:size]]) for size, each in self.pipelines])
+        """Pipelines by samples, from the samples' prepared values."""
+        best = prepared[:, self.ranking.index]
+        return np.array([p.predict(best[:, : len(p.scaling.fill)]) for p in self.pipelines])
 
 
 def train(study: Study, recipe: Recipe, other_sizes: Sequence[int] = ()) -> Fit:
     prepared = prepare(study.values, recipe.preparation, study.class_sizes.min(), "new too")
-    # A new sample is called alone, so a gene that differs only within a patient is of no use.
     counts, parts = prepared.value_transform.counts, 2 + len(other_sizes)
+    # A new sample is called alone, so a gene that differs only within a patient is of no use.
     study = replace(study, values=prepared.values, counts=counts, paired=False)
     most = max([recipe.genes or DEFAULT_GENES, *other_sizes])
     ranking = SELECTORS[recipe.select].rank(study.as_part(0, parts), most, recipe.select_options)
-    own = recipe.genes or max(classifier_size(ranking), recipe.fewest_genes)
-    pipelines = []
-    for part, size in enumerate([own, *other_sizes], 1):
+    own = recipe.genes or max(own_size(ranking), recipe.fewest_genes)
+    sizes, pipelines = [own, *other_sizes], []
+    for part, size in enumerate(sizes, 1):
         chosen = replace(study.as_part(part, parts), values=study.values[:, ranking.index[:size]])
-        pipelines.append((size, Pipeline.fit(chosen, recipe)))
-    return Fit(prepared, ranking, pipelines)
-
-
-def classifier_size(ranking: pd.DataFrame) -> int:
-    """A classifier needs a gene, so it gets the best one even if none passed the tests."""
-    return DEFAULT_GENES if (size := own_size(ranking)) is None else max(size, 1)
+        pipelines.append(Pipeline.fit(chosen, recipe))
+    return Fit(prepared, ranking.head(max(sizes)), pipelines)

@@ -23,8 +23,8 @@ def ranked(columns: Mapping[str, Any], *keys: np.ndarray) -> pd.DataFrame:
     return pd.DataFrame(columns).iloc[np.lexsort(-np.array(keys or [columns["score"]])[::-1])]
 
 
-def own_size(ranking: pd.DataFrame) -> int | None:
-    return int(ranking["passes"].sum()) if "passes" in ranking else None
+def own_size(ranking: pd.DataFrame, otherwise: int = DEFAULT_GENES) -> int:
+    return int(ranking["passes"].sum()) if "passes" in ranking else otherwise
 
 
 def named_ranking(ranking: pd.DataFrame, genes: pd.Index) -> pd.DataFrame:

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.special import chdtri
 
 from ppi.core.options import Options, option
-from ppi.expression.arrays import blocks, ratio, standardized
+from ppi.expression.arrays import blocks, standardized, unit_rows
 from ppi.expression.classifiers import diagonal_terms
 from ppi.expression.resampling import inner_folds
 from ppi.expression.selection.t_tests import SignificanceOptions, welch_t
@@ -48,7 +48,9 @@ def sampling(study: Study, count: int, options: SamplingOptions) -> pd.DataFrame
     members = _draw(t, options, np.random.default_rng(study.seed))
     values = standardized(study.values[:, candidates.index])
     kept = _good_subsets(replace(study, values=values), members, options)
-    scores = pd.Series(_signed_chi_squared(members, kept), candidates.index)
+    # The χ² of a 2 × 2 table is n φ², where φ is the correlation of its two indicators.
+    phi = unit_rows(members.T) @ unit_rows(kept[None])[0]
+    scores = pd.Series(len(kept) * phi * np.abs(phi), candidates.index)
     scores = pd.concat([scores.sort_values(ascending=False), 0 * tests["score"].iloc[len(t) :]])
     return pd.DataFrame({"score": scores, "passes": scores > chdtri(1, options.alpha)})
 
@@ -85,12 +87,3 @@ def _good_subsets(study: Study, members: np.ndarray, options: SamplingOptions) -
     # On easy data most subsets are always right, so the margin settles ties.
     places = np.argsort(np.lexsort([-margin, -right]))
     return places < _KEPT_SHARE * len(members)
-
-
-def _signed_chi_squared(members: np.ndarray, kept: np.ndarray) -> np.ndarray:
-    """Of each gene's 2 × 2 table; positive where the kept subsets hold it more often."""
-    subsets, kept_share = len(kept), kept.mean()
-    drawn = members.sum(axis=0)
-    excess = members[kept].sum(axis=0) - drawn * kept_share
-    variance = drawn * (1 - drawn / subsets) * kept_share * (1 - kept_share)
-    return ratio(excess * np.abs(excess), variance)

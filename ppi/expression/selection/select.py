@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ppi.core.account import Account
 from ppi.core.errors import InputError
 from ppi.core.ids import unwrapped, without_repeat_mark
 from ppi.core.runtime import Runtime
 from ppi.enrichment.id_map import symbol_column
+from ppi.expression.arrays import account_of
 from ppi.expression.options import Preparation
 from ppi.expression.preparation import Levelling
 from ppi.expression.selection.comparison import design_summary, prepare_comparison
@@ -69,7 +69,7 @@ def select_genes(
     about = design_summary(comparison) if selector.takes_design else comparison.summary
     study = replace(comparison.study, step=partial(runtime.step, "selecting genes"))
     ranking = selector.rank(study, genes, options or {})
-    if (size := genes or own_size(ranking)) == 0:
+    if (size := genes or own_size(ranking, len(ranking))) == 0:
         raise InputError(
             f"No gene passes the tests of {method}. Ask for a number of genes to see the nearest."
         )
@@ -81,28 +81,19 @@ def select_genes(
             raise InputError("Standardised values have no folds: leave out `fold_change`.")
         if about["values"]["scale"] != "logarithms" and not about["values"]["log"]:
             raise InputError("`fold_change` needs logarithms, so give `log='yes'`.")
-        small = listed["spread" if "spread" in listed else "difference"].abs() < np.log2(
-            fold_change
-        )
-        account = Account(taken=int((~small).sum()))
-        reason = f"changes less than {fold_change:g}-fold"
-        account.leave_out(reason, small.sum(), listed["gene"][small])
-        listed, summary["fold_change"] = listed[~small], account.as_dict() | {"cut": fold_change}
+        changes = listed["difference" if comparison.sides else "spread"].abs()
+        small = (changes < np.log2(fold_change)).to_numpy()
+        account = account_of(listed["gene"], {f"changes less than {fold_change:g}-fold": small})
+        listed, summary["fold_change"] = listed[~small], account | {"cut": fold_change}
     table = listed.iloc[:size].reset_index(drop=True)
     table["rank"] = np.arange(1, len(table) + 1)
     summary["selected"] = len(table)
+    notes = [f"Differences are {summary['signs']}."] if comparison.sides else []
     if "q_value" in ranked:
-        summary["significant"] = int((ranked["q_value"] <= USUAL_Q).sum())
+        found = summary["significant"] = int((ranked["q_value"] <= USUAL_Q).sum())
+        notes.append(f"{found:,} of {study.gene_count:,} genes have q ≤ {USUAL_Q}.")
+    summary["notes"] = summary["notes"] + notes
     return Selection(table, comparison.genes, summary, ranked, comparison)
-
-
-def describe_selection(summary: Mapping[str, Any]) -> list[str]:
-    """What the summary of a selection says of its signs and its findings, in words."""
-    said = [f"Differences are {summary['signs']}."] if "signs" in summary else []
-    if "significant" in summary:
-        tested = summary["genes"]["taken"]
-        said.append(f"{summary['significant']:,} of {tested:,} genes have q ≤ {USUAL_Q}.")
-    return said
 
 
 def _with_changes(ranking: pd.DataFrame, comparison: NamedStudy) -> pd.DataFrame:
@@ -128,12 +119,14 @@ def with_symbols(selection: Selection, id_map: pd.DataFrame) -> Selection:
         raise InputError(
             f"No column of the id map has the matrix's ids, such as {some(selection.measured)}."
         )
-    column = _symbol_column([str(name) for name in id_map if name != key])
-    links = pd.DataFrame({"key": _keys(id_map[key]), "symbol": id_map[column]})
-    links = links[links["symbol"] != ""].drop_duplicates()
-    several = links["key"].duplicated(keep=False)
-    joined = links[several].groupby("key")["symbol"].agg(" /// ".join)
-    symbols = keys.map(pd.concat([links[~several].set_index("key")["symbol"], joined])).fillna("")
+    others = [str(name) for name in id_map if name != key]
+    if not (column := others[0] if len(others) == 1 else symbol_column(others)):
+        raise InputError(
+            f"Call the id map's column of gene symbols 'symbol'. It has: {', '.join(others[:20])}."
+        )
+    links = pd.DataFrame({"key": _keys(id_map[key]), "symbol": id_map[column]}).drop_duplicates()
+    joined = links[links["symbol"] != ""].groupby("key")["symbol"].agg(" /// ".join)
+    symbols = keys.map(joined).fillna("")
     lacking = symbols.index[symbols == ""]
     note = f"The id map has none for {len(lacking):,} genes ({some(lacking)}). They stay listed."
     table, ranked = (
@@ -146,13 +139,3 @@ def with_symbols(selection: Selection, id_map: pd.DataFrame) -> Selection:
 
 def _keys(ids: pd.Series) -> pd.Series:
     return ids.map(lambda each: unwrapped(without_repeat_mark(str(each))).casefold())
-
-
-def _symbol_column(names: list[str]) -> str:
-    if found := symbol_column(names):
-        return found
-    if len(names) != 1:
-        raise InputError(
-            f"Call the id map's column of gene symbols 'symbol'. It has: {', '.join(names[:20])}."
-        )
-    return names[0]

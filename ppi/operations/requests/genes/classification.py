@@ -31,6 +31,8 @@ from ppi.operations.framework.request import Request, SavingRequest
 from ppi.operations.framework.result import Result
 from ppi.operations.requests.genes.expression import LABELS_HELP, MATRIX_HELP, REPORT_HELP
 
+# Eight bytes in each of about eight temporary arrays.
+_BYTES_A_CELL = 64
 _REPORT_SIZES = (1, 2, 4, 8, 16, 32, 64, 128, 256)
 
 
@@ -170,16 +172,19 @@ class ApplyClassifierRequest(Request[Result]):
     def is_quick(self) -> bool:
         return True
 
-    def run(self, context: Context) -> Result:
+    def estimated_bytes(self, context: Context) -> int:
+        """Each new sample is laid out over the classifier's genes, and meets its samples."""
+        classifier, read = self._read(context)
+        cells = len(classifier.genes) + len(classifier.steady_genes) + len(classifier.fingerprints)
+        return _BYTES_A_CELL * cells * read.matrix.shape[1]
+
+    def _read(self, context: Context) -> tuple[TrainedClassifier, Labelled]:
         classifier = context.load(CLASSIFIER, self.classifier)
-        read = read_labelled(
-            self.matrix,
-            self.labels,
-            self.columns,
-            genes=classifier.genes,
-            independent=False,
-            runtime=context.runtime,
-        )
+        options = {"genes": classifier.genes, "independent": False, "runtime": context.runtime}
+        return classifier, read_labelled(self.matrix, self.labels, self.columns, **options)
+
+    def run(self, context: Context) -> Result:
+        classifier, read = self._read(context)
         table, summary = call_and_score(
             classifier, read.matrix, read.labels, False, self.max_absent, self.call_unlike
         )

@@ -10,7 +10,7 @@ from ppi.core.options import option
 from ppi.expression.normalization import NORMALIZATIONS, normalize_matrix
 from ppi.expression.options import Preparation
 from ppi.expression.reduction import REDUCTIONS, reduce_matrix
-from ppi.expression.selection.select import describe_selection, select_genes, with_symbols
+from ppi.expression.selection.select import select_genes, with_symbols
 from ppi.expression.selection.table import DEFAULT_SELECTOR, SELECTORS
 from ppi.formats.expression.labels import read_labelled
 from ppi.formats.expression.matrix import read_matrix
@@ -114,7 +114,6 @@ class SelectGenesRequest(IdMapping):
         if id_map is not None:
             selection = with_symbols(selection, id_map)
         summary = selection.summary | {"read": reads}
-        summary["notes"] = [*summary["notes"], *describe_selection(summary)]
         files = {}
         if self.volcano:
             from ppi.reports.expression_plots import volcano
