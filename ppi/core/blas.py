@@ -4,12 +4,11 @@ changes the last digits of a result."""
 import functools
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from typing import Any
 
 _lock = threading.Lock()
-_limits = ExitStack()
-_users = 0
+_limiters: list[Any] = []
 
 
 @functools.cache
@@ -24,15 +23,10 @@ def _libraries() -> Any:
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
     """The setting is the whole process's, so it is restored only when the last user leaves."""
-    global _users
     with _lock:
-        if not _users:
-            _limits.enter_context(_libraries().limit(limits=1, user_api="blas"))
-        _users += 1
+        _limiters.append(_libraries().limit(limits=1, user_api="blas"))
     try:
         yield
     finally:
         with _lock:
-            _users -= 1
-            if not _users:
-                _limits.close()
+            _limiters.pop().restore_original_limits()

@@ -16,7 +16,7 @@ from ppi.core.errors import InputError
 from ppi.core.runtime import Runtime
 from ppi.expression.accuracy import accuracy_summary
 from ppi.expression.arrays import account_of, ratio
-from ppi.expression.options import Choice
+from ppi.expression.classifiers import CLASSIFIERS
 from ppi.expression.resampling import DEFAULT_ESTIMATE, ESTIMATES, Split, shuffled_labels, trainable
 from ppi.expression.selection.ranking import named_ranking
 from ppi.expression.study import Study, join_labels, some, with_duplicates_grouped
@@ -26,7 +26,6 @@ from ppi.expression.training import Fit, Pipeline, Recipe, train
 # A fold holds about three copies of the matrix. Folds run side by side only within this many bytes.
 _COPIES = 3
 _WORKING_MEMORY = 1_500_000_000
-_CHOICES: dict[bool, Choice] = {True: "yes", False: "no"}
 _INVERSE_TEMPERATURES = np.geomspace(1e-3, 1e2, 300)
 
 
@@ -75,7 +74,8 @@ def classify_matrix(
     recipe, runtime = recipe or Recipe(), runtime or Runtime()
     named = join_labels(matrix, labels, with_duplicates_grouped(matrix, groups), seed)
     study, options = named.study, ESTIMATES[estimate].parse(estimate_options or {})
-    recipe.check(study)
+    if (recipe.genes or np.inf) < (fewest := CLASSIFIERS[recipe.classifier].fewest_genes):
+        raise InputError(f"{recipe.classifier} needs at least {fewest} genes.")
     draw = ESTIMATES[estimate].function
     splits = draw(study, options, np.random.default_rng(seed))
     if len(trainable(study, splits)) < len(splits):
@@ -83,13 +83,13 @@ def classify_matrix(
             "A fold would be left with one class to train on. Each class needs samples from two "
             "groups or more."
         )
-    sizes = sorted({min(max(size, recipe.fewest_genes), study.gene_count) for size in sizes})
+    sizes = sorted({min(max(size, fewest), study.gene_count) for size in sizes})
 
     final = train(replace(study, step=partial(runtime.step, "training")), recipe, sizes)
     # A part of the study must be read on the same scale as the whole.
     scale = final.prepared.value_transform
-    settled = replace(recipe.preparation, log=_CHOICES[scale.log], counts=_CHOICES[scale.counts])
-    recipe = replace(recipe, preparation=settled)
+    settled: Any = {"log": "yes" if scale.log else "no", "counts": "yes" if scale.counts else "no"}
+    recipe = replace(recipe, preparation=replace(recipe.preparation, **settled))
     drawn = [(study.classes, splits)]
     (held_out,) = _cross_validate("cross-validating", study, recipe, drawn, runtime, sizes)
     errors, refitted = held_out.wrong.mean(axis=0), final.calls(final.prepared.values)

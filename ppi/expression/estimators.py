@@ -110,9 +110,9 @@ class Reducer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
         reduction = REDUCTIONS[self.method]
         values = validate_data(self, X, dtype=float, ensure_min_samples=2, copy=True)
-        components = reduction.function(values, reduction.parse(self.options or {}))
-        self.projection_, self.explained_variance_ = components.projection, components.variances
-        self._n_features_out = len(components.variances)
+        self.projection_, shares = reduction.function(values, reduction.parse(self.options or {}))
+        self.explained_variance_ = self.projection_.apply(values).var(axis=0, ddof=1)
+        self._n_features_out = len(shares)
         return self
 
     def transform(self, X: ArrayLike) -> np.ndarray:
@@ -129,12 +129,9 @@ class SampleClassifier(ClassifierMixin, BaseEstimator):
     seed: int = 0
 
     def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
-        classifier = CLASSIFIERS[self.method]
         values, y = validate_data(self, X, y, dtype=float, copy=True)
         study = _study(values, y, groups, self.seed)
-        if classifier.binary and study.class_count > 2:
-            raise InputError(f"Only binary classification is supported by {self.method}.")
-        self.rule_ = classifier.function(study, classifier.parse(self.options or {}))
+        self.rule_ = CLASSIFIERS[self.method].fit(study, self.options or {})
         self.classes_ = study.class_names
         return self
 

@@ -1,19 +1,172 @@
-"""Each gene's analysis of variance under a design, from which every test and score follows."""
+"""One linear model for every test and score: a study's design, and each gene's fit under it."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
+import pandas as pd
+from scipy import linalg, sparse, special
 
-from ppi.expression.arrays import blocks, column_moments, ratio
-from ppi.expression.design import Design, build_design, least_squares, one_way_design
+from ppi.expression.arrays import blocks, column_moments, ratio, spaced
 from ppi.expression.study import Study, unreported
 
+_RANK_TOLERANCE = 1e-9
+# Patients with one class say nothing in a paired test. Up to this share of them, that is borne.
+_MOST_UNPAIRED = 0.2
+_MOST_CORRELATION = 0.99
+_GENES_FOR_CORRELATION = 2000
 # A sum of squares this small beside the values' own is rounding.
-_ROUNDING = 1e-24
+_ZERO_SUM = 1e-24
 # No variance counts as less than this share of the gene's whole variance, so that a gene which
 # is constant within each class scores very high, but not infinitely so.
 _LEAST_VARIANCE = 1e-12
+
+
+@dataclass(frozen=True)
+class Design:
+    """The model y = `terms` β + `nuisance` γ + error, and the null hypothesis `contrasts` β = 0.
+
+    Its rows are independent. A row is a sample, or the mean of the samples that `row_of` gives it,
+    or with random pairing a combination of those (`whitening`). The rows of one stratum, such as a
+    class, may differ in variance from the others.
+    """
+
+    terms: np.ndarray
+    nuisance: np.ndarray
+    contrasts: np.ndarray
+    strata: np.ndarray
+    row_of: np.ndarray | None = None
+    whitening: sparse.csr_array | None = None
+    pairing: Literal["none", "fixed", "random"] = "none"
+    correlation: float | None = None
+
+    @cached_property
+    def full(self) -> np.ndarray:
+        """An orthonormal basis of the model, whose columns may depend on one another."""
+        return linalg.orth(np.hstack([self.terms, self.nuisance]), _RANK_TOLERANCE)
+
+    @cached_property
+    def null(self) -> np.ndarray:
+        """An orthonormal basis of the model under the null hypothesis."""
+        untested = self.terms @ linalg.null_space(self.contrasts, _RANK_TOLERANCE)
+        return linalg.orth(np.hstack([untested, self.nuisance]), _RANK_TOLERANCE)
+
+    @property
+    def tested(self) -> np.ndarray | None:
+        """The column whose coefficient is the contrast, if just one is tested."""
+        first, *others = self.contrasts
+        return None if others else self.terms @ first / (first @ first)
+
+    @property
+    def tested_df(self) -> int:
+        return self.full.shape[1] - self.null.shape[1]
+
+    def rows(self, values: np.ndarray) -> np.ndarray:
+        """From samples by genes to the design's rows by genes."""
+        if self.row_of is not None:
+            values = pd.DataFrame(values).groupby(self.row_of).mean().to_numpy()
+        return values if self.whitening is None else self.whitening @ values
+
+
+def one_way_design(study: Study) -> Design:
+    """A mean for each class and nothing else, with every sample a row."""
+    count, weights = study.class_count, study.weights
+    contrasts = linalg.helmert(count) if weights is None else weights[None]
+    terms = np.eye(count)[study.classes]
+    return Design(terms, terms[:, :0], contrasts, study.classes)
+
+
+def build_design(study: Study) -> Design:
+    """The one-way design with the study's covariates and patients.
+
+    A patient's samples of one class are averaged. Each patient then gets a term if nearly all have
+    several classes, and otherwise a patient's rows are taken to be correlated.
+    """
+    design, patients = one_way_design(study), study.groups
+    if study.covariates is not None:
+        design = replace(design, nuisance=study.covariates)
+    cells, row_of = np.unique([patients, study.classes], axis=1, return_inverse=True)
+    has_pairs = cells.shape[1] > patients.max() + 1
+    if has_pairs and not study.paired:
+        return design
+    if cells.shape[1] < len(patients):
+        patients, classes = cells
+        design = replace(design, row_of=row_of.ravel(), strata=classes)
+        terms, nuisance = design.rows(design.terms), design.rows(design.nuisance)
+        design = replace(design, terms=terms, nuisance=nuisance)
+    if not has_pairs:
+        return design
+    sizes = np.bincount(patients)
+    nuisance = np.hstack([design.nuisance, np.eye(len(sizes))[patients]])
+    paired = replace(design, nuisance=nuisance, pairing="fixed")
+    if np.mean(sizes[patients] == 1) <= _MOST_UNPAIRED and paired.tested_df == design.tested_df:
+        return paired
+    return with_correlation(design, patients, _intraclass_correlation(study.values, design, paired))
+
+
+def with_correlation(design: Design, patients: np.ndarray, correlation: float) -> Design:
+    """Generalised least squares for rows that correlate within a patient, as in limma's `lmFit`.
+
+    Each patient's rows become their mean and their differences, all of one variance. The
+    differences are stratum 0, and the means one for each set of classes that patients have.
+    """
+    order = np.argsort(patients, kind="stable")
+    parts, kinds = [], []
+    for rows in np.split(order, np.cumsum(np.bincount(patients))[:-1]):
+        parts.append(linalg.helmert(len(rows), full=True))
+        parts[-1][0] *= np.sqrt((1 - correlation) / (1 + (len(rows) - 1) * correlation))
+        kinds += [str(sorted(design.strata[rows])), *[""] * (len(rows) - 1)]
+    whitening = sparse.csr_array(sparse.block_diag(parts))[:, np.argsort(order)]
+    terms, nuisance = whitening @ design.terms, whitening @ design.nuisance
+    strata = np.unique(kinds, return_inverse=True)[1]
+    return Design(
+        terms, nuisance, design.contrasts, strata, design.row_of, whitening, "random", correlation
+    )
+
+
+def _intraclass_correlation(values: np.ndarray, unpaired: Design, paired: Design) -> float:
+    """The share of a typical gene's variance that lies between patients."""
+    rows = unpaired.rows(values[:, spaced(values.shape[1], _GENES_FOR_CORRELATION)])
+    logs = []
+    for design in (paired, unpaired):
+        residuals, freedom = least_squares(design.full, rows)
+        squares, df = np.einsum("ij,ij->j", residuals, residuals), freedom.sum(axis=0).round()
+        usable = (df > 0) & (squares > 1e-20)
+        logs.append(np.log(np.where(usable, squares, np.nan)) - special.digamma(df / 2))
+    within_shares = logs[0] - logs[1]
+    if np.isnan(within_shares).all():
+        return 0.0
+    return float(np.clip(1 - np.exp(np.nanmean(within_shares)), 0, _MOST_CORRELATION))
+
+
+def least_squares(basis: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Every gene's residuals on an orthonormal basis Q, and 1 − leverage, both rows by genes.
+
+    Both are 0 where a value is missing. If none is, the second has one column for all genes.
+    """
+    missing, freedom = np.isnan(values), 1 - (basis**2).sum(axis=1, keepdims=True)
+    if not missing.any():
+        # For a basis of one column, np.dot is three times as fast as @.
+        fitted = np.dot(basis, basis.T @ values)
+        return np.subtract(values, fitted, out=fitted), freedom
+    values, freedom = np.where(missing, 0, values), freedom.repeat(values.shape[1], axis=1)
+    coefficients, lacking = basis.T @ values, missing.sum(axis=0)
+    # Without the rows S, the inverse of QᵀQ = I changes only along the singular vectors of Q_S.
+    for count in np.unique(lacking[lacking > 0]):
+        alike = np.flatnonzero(lacking == count)
+        for block in blocks(len(alike), len(basis) * min(count, basis.shape[1])):
+            genes = alike[block]
+            rows = np.nonzero(missing[:, genes].T)[1].reshape(len(genes), count)
+            _, lengths, axes = np.linalg.svd(basis[rows], full_matrices=False)
+            left = 1 - lengths**2
+            gains = np.where(left > _RANK_TOLERANCE, 1 / np.maximum(left, _RANK_TOLERANCE), 0) - 1
+            along = gains * np.einsum("grp,pg->gr", axes, coefficients[:, genes])
+            coefficients[:, genes] += np.einsum("grp,gr->pg", axes, along)
+            freedom[:, genes] -= np.einsum("grn,gr->ng", (axes @ basis.T) ** 2, gains)
+    values -= basis @ coefficients
+    values[missing] = freedom[missing] = 0
+    return values, freedom
 
 
 @dataclass(frozen=True)
@@ -73,7 +226,7 @@ def fit_genes(study: Study, design: Design | None = None) -> GeneFits:
         residuals, full_freedom = least_squares(design.full, rows)
         null_residuals, null_freedom = least_squares(design.null, rows)
         explained = null_residuals - residuals
-        rounding = _ROUNDING * (total + counts * means[block] ** 2)
+        rounding = _ZERO_SUM * (total + counts * means[block] ** 2)
         between[block] = _above(np.einsum("ij,ij->j", explained, explained), rounding)
         squares[:, block] = _above(strata @ residuals**2, rounding)
         freedom[:, block] = _above(strata @ full_freedom, 1e-6)

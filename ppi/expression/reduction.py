@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 import msgspec
 import numpy as np
@@ -58,14 +58,8 @@ class KernelProjection(msgspec.Struct, frozen=True, tag=True):
 
 
 Projection: TypeAlias = LinearProjection | KernelProjection
-
-
-class Components(NamedTuple):
-    """`variances` are those of the kept components, and `shares` theirs of the total variance."""
-
-    projection: Projection
-    variances: np.ndarray
-    shares: np.ndarray
+# A projection, and each of its components' share of the total variance.
+Components: TypeAlias = tuple[Projection, np.ndarray]
 
 
 def pca(values: np.ndarray, options: PcaOptions) -> Components:
@@ -79,13 +73,11 @@ def pca(values: np.ndarray, options: PcaOptions) -> Components:
     centre = values.mean(axis=0)
     if len(values) > len(centre):
         fitted = PCA(svd_solver="full").fit(values)
-        variances, shares = _leading(fitted.explained_variance_, options)
-        loadings = fitted.components_[: len(variances)].T
-    else:
-        centred = values - centre
-        coefficients, variances, shares = _kernel_components(centred @ centred.T, options)
-        loadings = centred.T @ coefficients
-    return Components(LinearProjection(centre, loadings), variances, shares)
+        shares = _leading_shares(fitted.explained_variance_, options)
+        return LinearProjection(centre, fitted.components_[: len(shares)].T), shares
+    centred = values - centre
+    coefficients, shares = _kernel_components(centred @ centred.T, options)
+    return LinearProjection(centre, centred.T @ coefficients), shares
 
 
 def kernel_pca(values: np.ndarray, options: KernelPcaOptions) -> Components:
@@ -100,27 +92,26 @@ def kernel_pca(values: np.ndarray, options: KernelPcaOptions) -> Components:
         raise LimitError(f"kernel-pca takes at most {_MOST_KERNEL_SAMPLES:,} samples.")
     gamma = options.width**-2 if options.width else median_gamma(values)
     kernel = rbf_kernel(values, gamma=gamma)
-    coefficients, *sizes = _kernel_components(kernel, options)
-    return Components(KernelProjection(values, gamma, kernel.mean(axis=0), coefficients), *sizes)
+    coefficients, shares = _kernel_components(kernel, options)
+    return KernelProjection(values, gamma, kernel.mean(axis=0), coefficients), shares
 
 
 def _kernel_components(kernel: np.ndarray, options: PcaOptions) -> tuple[np.ndarray, ...]:
-    """Each sample's coefficient in the kept components, and their variances and shares."""
+    """Each sample's coefficient in the kept components, and their shares of the variance."""
     from sklearn.decomposition import KernelPCA
 
     fitted = KernelPCA(kernel="precomputed").fit(kernel)
-    variances, shares = _leading(fitted.eigenvalues_ / (len(kernel) - 1), options)
-    coefficients = (fitted.eigenvectors_ / np.sqrt(fitted.eigenvalues_))[:, : len(variances)]
-    return coefficients - coefficients.mean(axis=0), variances, shares
+    shares = _leading_shares(fitted.eigenvalues_, options)
+    coefficients = (fitted.eigenvectors_ / np.sqrt(fitted.eigenvalues_))[:, : len(shares)]
+    return coefficients - coefficients.mean(axis=0), shares
 
 
-def _leading(variances: np.ndarray, options: PcaOptions) -> tuple[np.ndarray, np.ndarray]:
+def _leading_shares(variances: np.ndarray, options: PcaOptions) -> np.ndarray:
     variances = variances[variances > _NULL * variances.max(initial=0)]
     if not variances.size:
         raise InputError("The samples do not differ, so they have no components.")
     shares = variances / variances.sum()
-    count = options.components or np.searchsorted(np.cumsum(shares), options.variance) + 1
-    return variances[:count], shares[:count]
+    return shares[: options.components or np.searchsorted(shares.cumsum(), options.variance) + 1]
 
 
 REDUCTIONS: MethodTable[Method[Callable[[np.ndarray, Any], Components]]] = MethodTable(
@@ -155,17 +146,17 @@ def reduce_matrix(
     imputed = int(np.count_nonzero(np.isnan(prepared.values)))
     values = scaling.apply_in_place(prepared.values)
     (runtime or Runtime()).step("finding components")
-    components = row.function(values, chosen)
-    names = [f"PC{number + 1}" for number in range(len(components.variances))]
-    scores = components.projection.apply(values)
+    projection, shares = row.function(values, chosen)
+    names = [f"PC{number + 1}" for number in range(len(shares))]
+    scores = projection.apply(values)
     # Each gene's slope on each component, which for PCA is its weight in it.
     loadings = values.T @ ((scores - scores.mean(axis=0)) / (scores**2).sum(axis=0))
     summary = {
         "method": method,
         "options": chosen.as_dict(),
         "components": len(names),
-        "standard_deviations": np.sqrt(components.variances).tolist(),
-        "variance_shares": components.shares.tolist(),
+        "standard_deviations": scores.std(axis=0, ddof=1).tolist(),
+        "variance_shares": shares.tolist(),
         "imputed": imputed,
         **prepared.summary(original, matrix.index),
     }

@@ -81,7 +81,7 @@ def bootstrap(study: Study, options: BootstrapOptions, random: Generator) -> lis
     Groups are drawn with replacement `draws` times, and on until each was left out of a draw.
     Source: Efron and Tibshirani 1997.
     """
-    members = _members(study)
+    members = [np.flatnonzero(study.groups == each) for each in np.unique(study.groups)]
     everyone = np.arange(len(study.classes))
     never_tested = np.ones(len(everyone), dtype=bool)
     splits: list[Split] = []
@@ -103,7 +103,7 @@ def shuffled_labels(study: Study, random: Generator) -> Study:
     Where each group has one class, groups swap classes. Otherwise groups of one size swap their
     labels, which are then shuffled within the group.
     """
-    members = _members(study)
+    members = [np.flatnonzero(study.groups == each) for each in np.unique(study.groups)]
     firsts = study.classes[[rows[0] for rows in members]]
     if np.array_equal(firsts[study.groups], study.classes):
         return replace(study, classes=random.permutation(firsts)[study.groups])
@@ -112,10 +112,6 @@ def shuffled_labels(study: Study, random: Generator) -> Study:
         alike = np.array([rows for rows in members if len(rows) == size])
         classes[alike] = random.permuted(random.permutation(study.classes[alike]), axis=1)
     return replace(study, classes=classes)
-
-
-def _members(study: Study) -> list[np.ndarray]:
-    return [np.flatnonzero(study.groups == group) for group in range(study.groups.max() + 1)]
 
 
 # Each draws the splits from which a classifier's error is estimated.

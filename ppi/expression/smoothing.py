@@ -1,10 +1,11 @@
 """Robust local regression, with the results of R's `lowess` and `loess`."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-ROBUST_PASSES = 4
+_ROBUST_PASSES = 3
 # R's loess halves the points until a cell holds this share of a neighbourhood.
 _CELL = 0.2
 
@@ -19,13 +20,8 @@ def lowess(x: np.ndarray, y: np.ndarray, span: float) -> np.ndarray:
     anchors, gap = [0], 0.01 * (x[-1] - x[0])
     while (last := x[anchors[-1]]) < x[-1]:
         anchors.append(max(x.searchsorted(last + gap, "right") - 1, x.searchsorted(last, "right")))
-    radii, robustness = _radii(x, x[anchors], span), np.ones(len(x))
-    for _ in range(ROBUST_PASSES):
-        fitted = np.interp(x, x[anchors], fit_levels(x, y, robustness, np.array(anchors), radii))
-        weights = bisquare_weights(np.abs(y - fitted))
-        if weights is None:
-            break
-        robustness = weights
+    places, radii = np.array(anchors), _radii(x, x[anchors], span)
+    fitted = robustly(lambda w: np.interp(x, x[places], fit_levels(x, y, w, places, radii)), y)
     y[order] = fitted
     return y
 
@@ -37,16 +33,16 @@ def _radii(ordered: np.ndarray, anchors: np.ndarray, span: float) -> np.ndarray:
     return np.maximum(anchors - ordered[first], ordered[first + size - 1] - anchors)
 
 
-def bisquare_weights(sizes: np.ndarray) -> np.ndarray | None:
-    """From the sizes of residuals; None if most are 0, which leaves no scale to judge by."""
-    median = np.median(sizes)
-    if 6 * median <= 1e-7 * sizes.mean():
-        return None
-    scaled = sizes / (6 * median)
-    weights = (1 - scaled * scaled) ** 2
-    weights[scaled <= 0.001] = 1
-    weights[scaled > 0.999] = 0
-    return weights
+def robustly(fit: Callable[[np.ndarray], np.ndarray], y: np.ndarray) -> np.ndarray:
+    """Fit again and again, weighting each row of `y` by the bisquare of its last residual."""
+    fitted = fit(np.ones(len(y)))
+    for _ in range(_ROBUST_PASSES):
+        sizes = np.linalg.norm((y - fitted).reshape(len(y), -1), axis=1)
+        if (scale := 6 * np.median(sizes)) <= 1e-7 * sizes.mean():
+            break  # Most residuals are 0, which leaves no scale to judge the others by.
+        sizes /= scale
+        fitted = fit(np.select([sizes <= 0.001, sizes <= 0.999], [1, (1 - sizes**2) ** 2]))
+    return fitted
 
 
 def loess(x: np.ndarray, y: np.ndarray, weights: np.ndarray, span: float, knots: np.ndarray) -> Any:

@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ppi.core.errors import InputError
 from ppi.expression.classifiers import CLASSIFIERS, DEFAULT_CLASSIFIER, Rule
 from ppi.expression.options import Preparation
 from ppi.expression.preparation import Prepared, prepare
@@ -33,16 +32,6 @@ class Recipe:
     classifier_options: Mapping[str, Any] = field(default_factory=dict)
     reduce_options: Mapping[str, Any] = field(default_factory=dict)
     preparation: Preparation = field(default_factory=Preparation)
-
-    def check(self, study: Study) -> None:
-        if CLASSIFIERS[self.classifier].binary and study.class_count > 2:
-            raise InputError(f"{self.classifier} needs two classes, not {study.class_count}.")
-        if self.genes is not None and self.genes < self.fewest_genes:
-            raise InputError(f"{self.classifier} needs at least {self.fewest_genes} genes.")
-
-    @property
-    def fewest_genes(self) -> int:
-        return CLASSIFIERS[self.classifier].fewest_genes
 
     def summary(self) -> dict[str, Any]:
         """With every option that held, defaults included."""
@@ -74,11 +63,10 @@ class Pipeline:
         projection = None
         if recipe.reduce:
             reduction = REDUCTIONS[recipe.reduce]
-            projection, *_ = reduction.function(features, reduction.parse(recipe.reduce_options))
+            projection, _ = reduction.function(features, reduction.parse(recipe.reduce_options))
             features = projection.apply(features)
-        classifier = CLASSIFIERS[recipe.classifier]
-        options = classifier.parse(recipe.classifier_options)
-        rule = classifier.function(replace(study, values=features), options)
+        study = replace(study, values=features)
+        rule = CLASSIFIERS[recipe.classifier].fit(study, recipe.classifier_options)
         return cls(scaling, projection, rule, tuple(study.class_names.tolist()))
 
     def scores(self, values: np.ndarray) -> np.ndarray:
@@ -120,7 +108,7 @@ def train(study: Study, recipe: Recipe, other_sizes: Sequence[int] = ()) -> Fit:
     study = replace(study, values=prepared.values, counts=counts, paired=False)
     most = max([recipe.genes or DEFAULT_GENES, *other_sizes])
     ranking = SELECTORS[recipe.select].rank(study.as_part(0, parts), most, recipe.select_options)
-    own = recipe.genes or max(own_size(ranking), recipe.fewest_genes)
+    own = recipe.genes or max(own_size(ranking), CLASSIFIERS[recipe.classifier].fewest_genes)
     sizes, pipelines = [own, *other_sizes], []
     for part, size in enumerate(sizes, 1):
         chosen = replace(study.as_part(part, parts), values=study.values[:, ranking.index[:size]])

@@ -2,6 +2,7 @@ import os
 import subprocess
 import sys
 
+import pytest
 import scipy.linalg  # noqa: F401 - loads every BLAS
 from threadpoolctl import threadpool_info, threadpool_limits
 
@@ -23,6 +24,7 @@ def test_users_that_leave_out_of_order_restore_the_setting():
         assert threads() == before
 
 
+@pytest.mark.slow
 def test_a_library_that_is_first_imported_in_the_block_is_limited_too():
     """Or a process's first fit would differ from its later ones."""
     program = """

@@ -29,6 +29,7 @@ THREE_FOLDS = {"estimate_options": {"folds": 3}}
 
 
 @pytest.mark.parametrize("selector", list(SELECTORS), ids=SELECTORS.names)
+@pytest.mark.slow
 def test_no_selector_finds_anything_in_noise(selector):
     quick = {
         "sampling": {"subsets": 200},
@@ -46,6 +47,7 @@ def test_no_selector_finds_anything_in_noise(selector):
 
 
 @pytest.mark.parametrize("estimate", ESTIMATES.names)
+@pytest.mark.slow
 def test_every_estimate_tells_signal_from_noise(estimate):
     signal = classify_matrix(*simulate(), Recipe(genes=6), estimate=estimate)
     noise = classify_matrix(
@@ -57,6 +59,7 @@ def test_every_estimate_tells_signal_from_noise(estimate):
     json.dumps(noise.summary, allow_nan=False)
 
 
+@pytest.mark.slow
 def test_leave_one_out_is_scikit_learns_over_the_whole_pipeline():
     matrix, labels = simulate(shift=0.8, missing=0.05)
     pipeline = make_pipeline(Preparer(), GeneSelector("greedy-pairs", 4), SampleClassifier())
@@ -74,6 +77,7 @@ def test_632_plus_by_hand():
 
 
 @pytest.mark.parametrize("estimate", ESTIMATES.names)
+@pytest.mark.slow
 def test_groups_keep_a_patients_replicates_from_vouching_for_each_other(estimate):
     patients, labels = simulate(300, 20, planted=0, seed=2)
     matrix = pd.concat([patients, patients.add_suffix("b") + 0.01], axis=1)
@@ -121,6 +125,7 @@ def test_folds_and_shuffles_respect_classes_and_groups(classes, group_size, coun
     assert sorted(kinds[0]) == sorted(kinds[1])
 
 
+@pytest.mark.slow
 def test_frequencies_the_curve_and_the_permutation_test():
     asked = {"estimate_options": {"folds": 5}, "sizes": (1, 6, 5000), "permutations": 19}
     result = classify_matrix(*simulate(), Recipe(genes=7), **asked)
@@ -174,6 +179,7 @@ def saved_and_loaded(classifier):
     ],
     ids=lambda recipe: recipe.reduce or recipe.classifier,
 )
+@pytest.mark.slow
 def test_a_saved_classifier_calls_new_samples_alike_one_at_a_time(recipe):
     matrix, labels = simulate(samples=60, missing=0.02)
     training, new = 2 ** matrix.iloc[:, :30], 2 ** matrix.iloc[::-1, 30:]

@@ -48,6 +48,7 @@ def deeper_small_class(random, sizes):
 @pytest.mark.parametrize(
     "draw", [dim_arrays, floored_logarithms, noisy_small_class, deeper_small_class]
 )
+@pytest.mark.slow
 def test_noise_seldom_gives_a_gene(draw, sizes):
     random = np.random.default_rng(0)
     assert sum(bool(significant(*study(draw(random, sizes), sizes))) for _ in range(30)) <= 4

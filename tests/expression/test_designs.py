@@ -10,8 +10,13 @@ from numpy.testing import assert_allclose
 from scipy import linalg, stats
 
 from ppi.core.errors import InputError
-from ppi.expression.design import build_design, least_squares, one_way_design, with_correlation
-from ppi.expression.linear_model import fit_genes
+from ppi.expression.linear_model import (
+    build_design,
+    fit_genes,
+    least_squares,
+    one_way_design,
+    with_correlation,
+)
 from ppi.expression.options import Preparation
 from ppi.expression.selection.comparison import contrast_statistics, contrast_weights
 from ppi.expression.selection.select import select_genes
@@ -121,6 +126,7 @@ DESIGNS = {
 
 
 @pytest.mark.parametrize("design", DESIGNS)
+@pytest.mark.slow
 def test_patients_make_no_false_genes(design):
     runs = (with_patients(*DESIGNS[design], seed=seed) for seed in range(20))
     assert sum(bool(significant(matrix, labels, groups=p)) for matrix, labels, p in runs) <= 3

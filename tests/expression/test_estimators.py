@@ -32,6 +32,7 @@ def samples_and_labels(classes, seed=0):
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
 @pytest.mark.parametrize("estimator", ESTIMATORS, ids=repr)
+@pytest.mark.slow
 def test_passes_scikit_learns_checks(estimator):
     check_estimator(estimator)
 

@@ -73,6 +73,7 @@ def test_one_that_was_saved_without_safeguards_levels_nothing(study):
 
 
 @pytest.mark.parametrize("name", CLASSIFIERS.names)
+@pytest.mark.slow
 def test_probabilities_are_as_sure_as_new_calls_are_right(name):
     matrix, labels = simulate(samples=1000, shift=0.8)
     trained = classify_matrix(

@@ -96,6 +96,7 @@ def test_lowess_ignores_outliers_and_follows_a_line():
     assert_allclose(lowess(x, y, 0.5), 2 * x, atol=0.02)
 
 
+@pytest.mark.slow
 def test_loess_by_pairs_refuses_a_thousand_arrays_at_once():
     with pytest.raises(LimitError, match="Use the method loess"):
         normalize_matrix(pd.DataFrame(np.ones((7000, 1000))), "loess-pairs")

@@ -11,6 +11,9 @@ import pytest
 
 import ppi
 from ppi.core.errors import InputError
+from ppi.core.runtime import Runtime
+from ppi.operations.framework.context import Context
+from ppi.operations.requests.genes.classification import ApplyClassifierRequest
 from tests.examples import DATA
 
 MATRIX, LABELS = DATA / "expression.tsv", DATA / "labels.tsv"
@@ -81,6 +84,7 @@ def test_a_test_set_with_labels_of_its_own_or_none(study):
     ("operation", "pictures"),
     [("normalize", 2), ("reduce", 1), ("select_genes", 4), ("classify", 4)],
 )
+@pytest.mark.slow
 def test_reports_show_users_text_as_text(study, operation, pictures):
     matrix, labels = study
     matrix = matrix.add_prefix("<script>$_{", axis=0)
@@ -150,6 +154,7 @@ def test_mistakes_get_a_message(run_ppi, flags, message):
     assert result.exit_code == 2 and message in result.stderr
 
 
+@pytest.mark.slow
 def test_normalize_and_select_import_no_heavy_library():
     script = (
         "import sys, ppi; m, l = sys.argv[1:]; "
@@ -157,3 +162,14 @@ def test_normalize_and_select_import_no_heavy_library():
         "print(*{'sklearn', 'numba', 'matplotlib', 'scipy.stats'} & set(sys.modules))"
     )
     assert not subprocess.check_output([sys.executable, "-c", script, MATRIX, LABELS]).strip()
+
+
+def test_apply_grows_dearer_with_its_samples(study):
+    matrix, labels = study
+    classifier = ppi.classify(matrix, labels, folds=2).product.value
+    many = pd.DataFrame(np.ones((2, 20_000)), classifier.genes[:2]).add_prefix("s")
+    few, lots = (
+        ApplyClassifierRequest(classifier, each).estimated_bytes(Context(Runtime(), None))
+        for each in (matrix, many)
+    )
+    assert few < 2**22 < 100 * 2**20 < lots

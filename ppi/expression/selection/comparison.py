@@ -14,8 +14,7 @@ from scipy.linalg import null_space
 
 from ppi.core.blas import one_blas_thread
 from ppi.core.errors import InputError
-from ppi.expression.design import build_design, least_squares
-from ppi.expression.linear_model import fit_genes
+from ppi.expression.linear_model import build_design, fit_genes, least_squares
 from ppi.expression.options import Preparation
 from ppi.expression.preparation import Levelling, prepare
 from ppi.expression.selection.t_tests import limma_test, p_values, pooled_test
@@ -118,7 +117,9 @@ def _covariate_terms(name: str, cells: pd.Series) -> tuple[np.ndarray, str]:
     numbers = pd.to_numeric(cells.astype(str).str.replace(",", "."), errors="coerce")
     is_number = np.isfinite(numbers)
     codes, kinds = pd.factorize(cells)
-    if is_number.all() and len(kinds) > 2 and not _names_categories(name):
+    words = " ".join(re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)).lower()
+    measures = _MEASURE_NAME.search(words) or not _BATCH_NAME.search(words)
+    if is_number.all() and len(kinds) > 2 and measures:
         standardized = (numbers - numbers.mean()) / (numbers.std() or 1)
         return standardized.to_numpy()[:, None], "as a number"
     if not is_number.all() and numbers.nunique() > max(2, len(kinds) / 2):
@@ -126,11 +127,6 @@ def _covariate_terms(name: str, cells: pd.Series) -> tuple[np.ndarray, str]:
             f"The covariate {name!r} is mostly numbers, but has {some(cells[~is_number].tolist())}."
         )
     return np.eye(len(kinds))[codes], f"as {len(kinds):,} categories"
-
-
-def _names_categories(name: str) -> bool:
-    words = " ".join(re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)).lower()
-    return bool(_BATCH_NAME.search(words) and not _MEASURE_NAME.search(words))
 
 
 @one_blas_thread()

@@ -18,9 +18,10 @@ DEFAULT_GENES = 50
 Rank = Callable[[Study, int, Any], pd.DataFrame]
 
 
-def ranked(columns: Mapping[str, Any], *keys: np.ndarray) -> pd.DataFrame:
-    """From columns in the genes' order. The highest `keys` lead, or else the highest score."""
-    return pd.DataFrame(columns).iloc[np.lexsort(-np.array(keys or [columns["score"]])[::-1])]
+def ranked(columns: Mapping[str, Any], *tie_breaks: np.ndarray, by: Any = None) -> pd.DataFrame:
+    """From columns in the genes' order. The highest score leads, or the highest of `by`."""
+    keys = np.array([columns["score"] if by is None else by, *tie_breaks], dtype=float)
+    return pd.DataFrame(columns).iloc[np.lexsort(-keys[::-1])]
 
 
 def own_size(ranking: pd.DataFrame, otherwise: int = DEFAULT_GENES) -> int:

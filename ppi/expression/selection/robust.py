@@ -7,8 +7,7 @@ import pandas as pd
 from scipy.special import binom, expit, ndtr
 
 from ppi.expression.arrays import blocks, column_moments, ratio
-from ppi.expression.design import least_squares
-from ppi.expression.linear_model import GeneFits, fit_genes
+from ppi.expression.linear_model import GeneFits, fit_genes, least_squares
 from ppi.expression.selection import t_tests
 from ppi.expression.selection.ranking import ranked
 from ppi.expression.selection.t_tests import moderated
@@ -46,7 +45,7 @@ def robust_t(study: Study, count: int, options: t_tests.SignificanceOptions) -> 
     p = np.maximum(limma, welch)
     columns = t_tests.tested_columns(fits, test, options) | t_tests.significance(p, options)
     columns["score"] = np.abs(np.log10(np.maximum(p, 1e-300)))
-    return ranked(columns, columns["score"], test[0], fits.between)
+    return ranked(columns, test[0], fits.between)
 
 
 def _moderated_welch(fits: GeneFits) -> np.ndarray:

@@ -4,10 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 from scipy.special import chdtri
 
 from ppi.core.options import Options, option
-from ppi.expression.arrays import blocks, standardized, unit_rows
+from ppi.expression.arrays import standardized, unit_rows
 from ppi.expression.classifiers import diagonal_terms
 from ppi.expression.resampling import inner_folds
 from ppi.expression.selection.t_tests import SignificanceOptions, welch_t
@@ -69,19 +70,17 @@ def _draw(t: np.ndarray, options: SamplingOptions, random: np.random.Generator) 
 
 def _good_subsets(study: Study, members: np.ndarray, options: SamplingOptions) -> np.ndarray:
     """A diagonal discriminant sums a term a gene, so one product cross-validates every subset."""
-    right, margin = np.zeros((2, len(members)))
+    (right, margin), columns = np.zeros((2, len(members))), sparse.csc_array(members.T)
     for done, split in enumerate(splits := inner_folds(study)):
         study.step(done, len(splits))
         train = study.of_samples(split.train)
         weights, offsets = diagonal_terms(train)
-        truth = (study.labels[split.test, None] == train.class_names)[:, :, None]
-        terms = study.values[split.test, None, :] * weights + offsets
-        for block in blocks(len(members), truth.size):
-            scores = terms @ members[block].T.astype(float)
-            leads = (scores * truth).sum(axis=1) - np.where(truth, -np.inf, scores).max(axis=1)
-            leads = leads[truth.any(axis=(1, 2))]
-            right[block] += (leads > 0).sum(axis=0)
-            margin[block] += np.tanh(leads / 2).sum(axis=0)
+        for sample in split.test[np.isin(study.labels[split.test], train.class_names)]:
+            scores = (study.values[sample] * weights + offsets) @ columns
+            own = train.class_names == study.labels[sample]
+            leads = scores[own][0] - scores[~own].max(axis=0)
+            right += leads > 0
+            margin += np.tanh(leads / 2)
     if options.accuracy is not None:
         return right >= options.accuracy * len(study.values)
     # On easy data most subsets are always right, so the margin settles ties.

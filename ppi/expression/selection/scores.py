@@ -129,7 +129,7 @@ def tnom(study: Study, count: int, options: Options) -> pd.DataFrame:
     Source: Ben-Dor et al. 2000.
     """
     errors = _least_cost(study, lambda counts: counts.sum(axis=0) - counts.max(axis=0))
-    return ranked({"score": errors}, -errors, pooled_test(one_way(study))[0])
+    return ranked({"score": errors}, pooled_test(one_way(study))[0], by=-errors)
 
 
 def information_gain(study: Study, count: int, options: Options) -> pd.DataFrame:
@@ -146,7 +146,7 @@ def information_gain(study: Study, count: int, options: Options) -> pd.DataFrame
 
     remaining = _least_cost(study, bits).round(9)
     gains = np.maximum(bits(study.class_sizes) - remaining, 0) / len(study.classes)
-    return ranked({"score": gains}, -remaining, pooled_test(one_way(study))[0])
+    return ranked({"score": gains}, pooled_test(one_way(study))[0], by=-remaining)
 
 
 def _least_cost(study: Study, cost: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
@@ -203,7 +203,7 @@ def tissue_specific(study: Study, count: int, options: SpecificOptions) -> pd.Da
         p[top == tissue] = np.minimum(p_values(pooled_test(one_way(two))) / 2 * len(means), 1)
     passes = (lead >= np.log2(options.fold)) & (p < options.alpha)
     columns = {"score": lead, "class": study.class_names[top], "p_value": p, "passes": passes}
-    return ranked(columns, passes, lead)
+    return ranked(columns, lead, by=passes)
 
 
 def tissue_outlier(study: Study, count: int, options: SelectiveOptions) -> pd.DataFrame:

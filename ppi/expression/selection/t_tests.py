@@ -5,14 +5,15 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import linalg, special
-from scipy.special import digamma, polygamma
+from scipy import linalg
+from scipy.interpolate import CubicSpline
+from scipy.optimize import brentq
+from scipy.special import digamma, fdtrc, polygamma
 
 from ppi.core.multiple_testing import Correction, adjust
 from ppi.core.options import Options, option
 from ppi.expression.arrays import blocks, ratio
-from ppi.expression.design import Design, least_squares
-from ppi.expression.linear_model import GeneFits, fit_genes
+from ppi.expression.linear_model import Design, GeneFits, fit_genes, least_squares
 from ppi.expression.selection.ranking import ranked
 from ppi.expression.study import Study
 
@@ -33,8 +34,7 @@ def pooled_t(study: Study, count: int, options: SignificanceOptions) -> pd.DataF
     Score: |t|, or F for more than two classes.
     """
     fits = fit_genes(study)
-    columns = tested_columns(fits, pooled_test(fits), options)
-    return ranked(columns, columns["score"], fits.between)
+    return ranked(tested_columns(fits, pooled_test(fits), options), fits.between)
 
 
 def limma_t(study: Study, count: int, options: SignificanceOptions) -> pd.DataFrame:
@@ -45,8 +45,7 @@ def limma_t(study: Study, count: int, options: SignificanceOptions) -> pd.DataFr
     Source: Smyth 2004.
     """
     fits = fit_genes(study)
-    columns = tested_columns(fits, limma_test(fits), options)
-    return ranked(columns, columns["score"], fits.between)
+    return ranked(tested_columns(fits, limma_test(fits), options), fits.between)
 
 
 def welch_t(study: Study, count: int, options: SignificanceOptions) -> pd.DataFrame:
@@ -60,8 +59,8 @@ def welch_t(study: Study, count: int, options: SignificanceOptions) -> pd.DataFr
     fits = fit_genes(study)
     design = fits.design
     if design.pairing != "none" or study.covariates is not None or study.contrast is not None:
-        columns = tested_columns(fits, welch_test(fits, fits.variances, fits.freedom), options)
-        return ranked(columns, columns["score"], fits.between)
+        welch = welch_test(fits, fits.variances, fits.freedom)
+        return ranked(tested_columns(fits, welch, options), fits.between)
     counts, means = Study.of(design.rows(study.values), design.strata).class_means()
     welch = _welch_anova(fits, counts, means)
     smallest = counts.min(axis=0, where=counts > 0, initial=np.inf)
@@ -70,7 +69,7 @@ def welch_t(study: Study, count: int, options: SignificanceOptions) -> pd.DataFr
     columns = tested_columns(fits, np.where(pooled, pooled_test(fits), welch), options)
     if design.tested is None:
         columns["score"] = welch[0]
-    return ranked(columns, columns["score"], fits.between)
+    return ranked(columns, fits.between)
 
 
 def _welch_anova(fits: GeneFits, counts: np.ndarray, means: np.ndarray) -> FTest:
@@ -128,7 +127,7 @@ def _numerator_df(design: Design, variances: np.ndarray) -> np.ndarray:
 
 def p_values(test: FTest) -> np.ndarray:
     """1 for a gene that cannot be tested."""
-    return np.nan_to_num(special.fdtrc(test[1], test[2], test[0]), nan=1.0)
+    return np.nan_to_num(fdtrc(test[1], test[2], test[0]), nan=1.0)
 
 
 def significance(p: np.ndarray, options: SignificanceOptions) -> dict[str, np.ndarray]:
@@ -162,10 +161,7 @@ def moderated(
     if (excess := scatter - polygamma(1, halves)[places].mean()) <= 0:
         prior, half_df = observed.mean() if rank == 1 else np.exp(expected), np.inf
     else:
-        half_df = 0.5 + 1 / excess
-        for _ in range(20):  # Newton's method on 1/trigamma, which is nearly linear.
-            trigamma = polygamma(1, half_df)
-            half_df += trigamma * (1 - trigamma / excess) / polygamma(2, half_df)
+        half_df = brentq(lambda half: polygamma(1, half) - excess, 1e-8, 1 + 1 / excess)
         prior = np.exp(expected + digamma(half_df)) / half_df
     total_df = df + 2 * half_df
     return prior + ratio(df, total_df) * (variances - prior), np.minimum(total_df, df.sum())
@@ -177,6 +173,4 @@ def _natural_spline(means: np.ndarray, fitted_to: np.ndarray) -> np.ndarray:
     knots = np.unique(np.quantile(fitted_to, np.linspace(0, 1, count)))
     if len(knots) < 2:
         return np.ones((len(means), 1))
-    cubes = np.maximum(means[:, None] - knots, 0) ** 3
-    steps = (cubes[:, :-1] - cubes[:, -1:]) / (knots[-1] - knots[:-1])
-    return np.column_stack([np.ones(len(means)), means, steps[:, :-1] - steps[:, -1:]])
+    return CubicSpline(knots, np.eye(len(knots)), bc_type="natural")(means.clip(*knots[[0, -1]]))

@@ -9,14 +9,7 @@ import pandas as pd
 from ppi.core.errors import InputError
 from ppi.core.methods import Method, MethodTable
 from ppi.expression.methods import documented
-from ppi.expression.selection import (
-    elimination,
-    robust,
-    sampling,
-    scores,
-    stepwise,
-    t_tests,
-)
+from ppi.expression.selection import elimination, robust, sampling, scores, stepwise, t_tests
 from ppi.expression.selection.ranking import DEFAULT_GENES, Rank
 from ppi.expression.study import Study
 

@@ -13,15 +13,7 @@ from ppi.core.errors import InputError, LimitError
 from ppi.core.methods import Method, MethodTable
 from ppi.core.options import Options, option
 from ppi.core.runtime import Runtime, thread_map
-from ppi.expression import smoothing
-from ppi.expression.arrays import (
-    as_matrix,
-    blocks,
-    column_moments,
-    mid_ranks,
-    sample_rows,
-    trimmed_means,
-)
+from ppi.expression import arrays, smoothing
 from ppi.expression.methods import documented
 from ppi.expression.options import Preparation
 from ppi.expression.preparation import prepare
@@ -34,8 +26,8 @@ _MOST_PAIRED_VALUES = 1e10
 _CURVE_GENES = 5000
 _KNOTS = 500
 _FEWEST_GENES = 10
-# The tolerance on ranks starts ten times as wide as it ends, and narrows by this each round.
-_NARROWING = 0.7
+# The tolerance on ranks starts ten times as wide as it ends.
+_WIDTHS = np.maximum(10 * 0.7 ** np.arange(8), 1)
 _FEWEST_INVARIANT = 50
 
 
@@ -46,7 +38,7 @@ def quantile(values: np.ndarray, options: Options, runtime: Runtime) -> None:
     Source: Bolstad et al. 2003.
     """
     target = mean_quantiles(values)
-    for block in blocks(*values.shape):
+    for block in arrays.blocks(*values.shape):
         runtime.step("normalising", block.start, len(values))
         map_to_quantiles(values[block], target)
 
@@ -65,7 +57,7 @@ def loess_to_mean(values: np.ndarray, options: LoessOptions, runtime: Runtime) -
     """
     total = options.cycles * len(values)
     for cycle in range(options.cycles):
-        _, mean, _ = column_moments(values)
+        _, mean, _ = arrays.column_moments(values)
         values -= mean
         for index, trend in enumerate(thread_map(partial(_trend, mean, span=options.span), values)):
             runtime.step("normalising", cycle * len(values) + index, total)
@@ -116,26 +108,18 @@ def contrast(values: np.ndarray, options: ContrastOptions, runtime: Runtime) -> 
         raise InputError(
             "Too few genes have a value in every array for the contrast method. Use loess."
         )
-    genes = _evenly_spaced(complete, _CURVE_GENES)
-    mean, arrays, robustness = means[genes], values.T[genes], np.ones(len(genes))
-    knots = np.unique(_evenly_spaced(mean, _KNOTS))
-    for _ in range(smoothing.ROBUST_PASSES):
-        curves = smoothing.loess(mean, arrays, robustness, options.span, knots)(mean)
-        if (weights := smoothing.bisquare_weights(np.linalg.norm(arrays - curves, axis=1))) is None:
-            break
-        robustness = weights
+    genes = np.append(complete[:-1][arrays.spaced(len(complete), _CURVE_GENES)], complete[-1])
+    mean, y, span = means[genes], values.T[genes], options.span
+    knots = np.union1d(mean[arrays.spaced(len(mean), _KNOTS)], mean[-1])
+    curves = smoothing.robustly(lambda w: smoothing.loess(mean, y, w, span, knots)(mean), y)
     for done, (array, curve) in enumerate(zip(values, curves.T, strict=True)):
         runtime.step("normalising", done, len(values))
         # The array's extremes have no weight, and only stretch the map to cover it.
         ends = [np.nanmin(array), np.nanmax(array)]
         order = np.argsort(np.append(curve, ends))
-        x, y = np.append(curve, ends)[order], np.append(mean, ends)[order]
-        knots = smoothing.tree_knots(x, options.span)
-        array[:] = smoothing.loess(x, y, order < len(curve), options.span, knots)(array)
-
-
-def _evenly_spaced(items: np.ndarray, most: int) -> np.ndarray:
-    return items[np.linspace(0, len(items) - 1, min(len(items), most)).round().astype(int)]
+        x, target = np.append(curve, ends)[order], np.append(mean, ends)[order]
+        knots = smoothing.tree_knots(x, span)
+        array[:] = smoothing.loess(x, target, order < len(curve), span, knots)(array)
 
 
 @dataclass(frozen=True)
@@ -150,7 +134,7 @@ def scaling(values: np.ndarray, options: ScalingOptions, runtime: Runtime) -> No
     Intensities are multiplied by `target` over their mean, and logarithms are shifted to it.
     Source: Bolstad et al. 2003.
     """
-    means = trimmed_means(values, options.trim)
+    means = arrays.trimmed_means(values, options.trim)
     target = np.nanmedian(means) if options.target is None else options.target
     runtime.step("normalising")
     if apparent_scale(values) == "logarithms":
@@ -176,11 +160,11 @@ def invariant_set(values: np.ndarray, options: InvariantSetOptions, runtime: Run
     whose median is in the middle.
     Source: Bolstad et al. 2003.
     """
-    arrays = [array for array in values if not np.isnan(array).all()]
-    by_median = np.argsort([np.nanmedian(array) for array in arrays], kind="stable")
-    baseline = arrays.pop(by_median[(len(arrays) - 1) // 2])
-    for done, array in enumerate(arrays):
-        runtime.step("normalising", done, len(arrays))
+    others = [array for array in values if not np.isnan(array).all()]
+    by_median = np.argsort([np.nanmedian(array) for array in others], kind="stable")
+    baseline = others.pop(by_median[(len(others) - 1) // 2])
+    for done, array in enumerate(others):
+        runtime.step("normalising", done, len(others))
         genes = _invariant_genes(array, baseline, options.rank_tolerance)
         if not genes.size:
             raise InputError("An array shares no measured gene with the baseline array.")
@@ -193,38 +177,31 @@ def invariant_set(values: np.ndarray, options: InvariantSetOptions, runtime: Run
 def _invariant_genes(array: np.ndarray, baseline: np.ndarray, tolerance: float) -> np.ndarray:
     """Drop the genes whose ranks differ most, rank the rest again, and repeat."""
     genes = np.flatnonzero(~np.isnan(array - baseline))
-    width = 10 * tolerance
-    while width >= tolerance:
-        moves = np.abs(mid_ranks(array[genes]) - mid_ranks(baseline[genes]))
+    for width in tolerance * _WIDTHS:
+        moves = np.abs(arrays.mid_ranks(array[genes]) - arrays.mid_ranks(baseline[genes]))
         steady = genes[moves <= width * len(genes)]
         if len(steady) < _FEWEST_INVARIANT:
             break
         genes = steady
-        width = max(width * _NARROWING, tolerance) if width > tolerance else 0
     return genes
 
 
-@dataclass(frozen=True, kw_only=True)
-class Normalization(Method[Callable[[np.ndarray, Any, Runtime], None]]):
-    # Raw intensities are logged for the method, and its result is raised again.
-    needs_logarithms: bool = True
+def unchanged(values: np.ndarray, options: Options, runtime: Runtime) -> None:
+    """Only the preparation that was asked for: floor, logarithm, filter and so on."""
 
 
-NORMALIZATIONS = MethodTable(
+NORMALIZATIONS: MethodTable[Method[Callable[[np.ndarray, Any, Runtime], None]]] = MethodTable(
     "normalisation",
-    Normalization(name="quantile", **documented(quantile), needs_logarithms=False),
-    Normalization(name="loess", **documented(loess_to_mean)),
-    Normalization(name="loess-pairs", **documented(loess_by_pairs)),
-    Normalization(name="contrast", **documented(contrast)),
-    Normalization(name="scaling", **documented(scaling), needs_logarithms=False),
-    Normalization(name="invariant-set", **documented(invariant_set)),
-    Normalization(
-        name="none",
-        function=lambda values, options, runtime: None,
-        description="Only the preparation that was asked for: floor, logarithm, filter and so on.",
-        needs_logarithms=False,
-    ),
+    Method(name="quantile", **documented(quantile)),
+    Method(name="loess", **documented(loess_to_mean)),
+    Method(name="loess-pairs", **documented(loess_by_pairs)),
+    Method(name="contrast", **documented(contrast)),
+    Method(name="scaling", **documented(scaling)),
+    Method(name="invariant-set", **documented(invariant_set)),
+    Method(name="none", **documented(unchanged)),
 )
+# The other methods are given the logarithms of raw intensities, and their result is raised again.
+_ON_ANY_SCALE = ("quantile", "scaling", "none")
 
 
 def normalize_matrix(
@@ -238,18 +215,14 @@ def normalize_matrix(
     unless counts, a variation filter, imputation or standardised genes were asked for.
     """
     row, asked = NORMALIZATIONS[method], preparation or Preparation()
-    chosen, original = row.parse(options or {}), sample_rows(matrix)
+    chosen, original = row.parse(options or {}), arrays.sample_rows(matrix)
     if np.isnan(original).all():
         raise InputError("The matrix has no values.")
     counts = asked.counts == "yes"
-    first = replace(
-        asked,
-        log="no" if asked.log == "auto" and not (row.needs_logarithms or counts) else asked.log,
-        counts="yes" if counts else "no",
-        level="no" if asked.level == "auto" and not counts else asked.level,
-        quantiles=False,
-        standardize=None,
-    )
+    first = replace(asked, quantiles=False, standardize=None)
+    if not counts:
+        log = "no" if asked.log == "auto" and method in _ON_ANY_SCALE else asked.log
+        first = replace(first, counts="no", log=log, level="yes" if asked.level == "yes" else "no")
     limits = asked.min_fold, asked.min_range, asked.max_missing, asked.impute
     filters = limits != (None, None, Preparation.max_missing, None) or asked.standardizes_genes
     prepared = prepare(original, first, keep_all=not (filters or counts))
@@ -259,5 +232,5 @@ def normalize_matrix(
         np.exp2(values, out=values)
     scale_genes(ArrayTransform.fit(values, asked).apply_in_place(values), asked)
     summary = {"method": method, "options": chosen.as_dict(), "output_logged": asked.log == "yes"}
-    table = as_matrix(values, matrix.index[prepared.kept], matrix.columns)
+    table = arrays.as_matrix(values, matrix.index[prepared.kept], matrix.columns)
     return table, summary | prepared.summary(original, matrix.index)

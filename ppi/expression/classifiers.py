@@ -6,7 +6,7 @@ is its call.
 
 import itertools
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
@@ -235,9 +235,8 @@ def support_vector_machine(study: Study, options: SvmOptions) -> KernelRule:
         gram = kernel_matrix(study.values, study.values, options.kernel, gamma, options.degree)
         for train, test in inner_folds(study):
             machine = _fit(gram[np.ix_(train, train)], study.classes[train], cost)
-            errors[done] += np.sum(
-                machine.predict(gram[np.ix_(test, train)]) != study.classes[test]
-            )
+            calls = machine.predict(gram[np.ix_(test, train)])
+            errors[done] += np.sum(calls != study.classes[test])
     gamma, cost = grid[errors.argmin()]
     gram = kernel_matrix(study.values, study.values, options.kernel, gamma, options.degree)
     machine = _fit(gram, study.classes, cost)
@@ -265,6 +264,11 @@ class Classifier(Method[Callable[[Study, Any], Rule]]):
     binary: bool = False
     # A correlation over fewer than three features says next to nothing.
     fewest_genes: int = 1
+
+    def fit(self, study: Study, options: Mapping[str, Any]) -> Rule:
+        if self.binary and study.class_count > 2:
+            raise InputError(f"Only binary classification is supported by {self.name}.")
+        return self.function(study, self.parse(options))
 
 
 CLASSIFIERS = MethodTable(

@@ -1,3 +1,0 @@
-from ppi.expression.classifiers import CLASSIFIERS
-
-__all__ = ["CLASSIFIERS"]

@@ -1,3 +1,0 @@
-from ppi.expression.normalization import NORMALIZATIONS
-
-__all__ = ["NORMALIZATIONS"]
