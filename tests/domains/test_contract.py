@@ -24,7 +24,7 @@ from ppi.domains.methods.table import METHODS
 from ppi.domains.model.prediction import Query, score_tile
 from ppi.domains.network.network import Network
 from ppi.domains.network.screen import NetworkOptions, ScreenTables
-from ppi.domains.storage import from_parts, to_parts
+from ppi.domains.storage import from_parts, needs_refit, to_parts, upgrade
 from tests.domains.networks import Listing, pairs_table, shuffled, simulated, tables
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -167,6 +167,18 @@ def test_a_used_model_goes_without_the_garbage_collector(method):
         gc.enable()
 
 
+def test_a_state_of_an_earlier_release_is_fitted_again_from_the_models_tables():
+    metadata, tables = to_parts(pooled("evidence"))
+    assert not needs_refit(metadata, 2)
+    earlier = metadata | {"state": {"version": 0}, "summary": metadata["summary"] | {"proteins": 0}}
+    stale = {"domain_pairs": tables["domain_pairs"][:3], "gone": tables["domains"]}
+    model = from_parts(*upgrade(earlier, tables | stale, 2, Runtime()))
+    assert_same_answers(model, answers(pooled("evidence")))
+    assert model.summary["proteins"] == metadata["summary"]["proteins"]
+    assert model.tables.keys() == {*tables, "earlier_domain_pairs"}
+    assert len(model.tables["earlier_domain_pairs"]) == 3
+
+
 def test_a_state_of_a_later_release_is_refused():
     metadata, tables = to_parts(fitted("svm"))
     with pytest.raises(InputError, match="later release"):
@@ -253,6 +265,7 @@ def test_degenerate_networks(method, case):
     assert_sound(infer(*network, method=method, network=NetworkOptions(**options)))
 
 
+@pytest.mark.slow
 @every_method
 def test_cancelling_at_any_stage_stops_the_work(method):
     stages = []

@@ -27,6 +27,7 @@ def renamed(interactions, domains, proteins="X", families=""):
     return interactions.assign(**ends), domains.assign(**held)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("method", "options"),
     [
@@ -84,6 +85,7 @@ def test_a_subset_of_a_screen_adds_nothing_and_a_note_says_so(method):
     assert any("these count once" in note for note in pooled.summary["notes"])
 
 
+@pytest.mark.slow
 def test_a_subset_with_negatives_and_a_protein_without_domains_shifts_no_answer():
     interactions, domains = simulated()
     ends = interactions[["protein_a", "protein_b"]]
