@@ -10,7 +10,6 @@ import signal
 import sys
 import threading
 from contextlib import ExitStack, suppress
-from dataclasses import astuple
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -108,7 +107,9 @@ def _start_page(server: Server, settings: Settings) -> Page:
 
     def start(address: Address) -> Page:
         tls = settings.certificate, settings.key
-        page = Page(server.workspace, server.token, *astuple(address), *tls, settings.allowed_hosts)
+        page = Page(
+            server.workspace, server.token, address.host, address.port, *tls, settings.allowed_hosts
+        )
         page.start()
         return page
 

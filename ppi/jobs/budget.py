@@ -1,11 +1,8 @@
 """The memory that a server's workers share."""
 
-import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import takewhile
-
-_POLL_SECONDS = 0.1
 
 
 class MemoryBudget:
@@ -13,42 +10,25 @@ class MemoryBudget:
 
     def __init__(self, limit: float) -> None:
         self.limit = limit
+        # By call, earliest first. Each thread sets only its own entry, and reads a copy.
         self._used: dict[object, int] = {}
-        self._changed = threading.Condition()
 
     @contextmanager
     def share(self) -> Iterator[object]:
         """A place in the order, for the length of a call."""
-        share = object()
-        with self._changed:
-            self._used[share] = 0
+        self._used[share := object()] = 0
         try:
             yield share
         finally:
-            with self._changed:
-                del self._used[share]
-                self._changed.notify_all()
+            del self._used[share]
 
     def allows(self, share: object, used: int) -> bool:
         """Note what a call uses now, and say whether the earlier ones leave that much."""
-        with self._changed:
-            fits = used + sum(self._used[other] for other in self._before(share)) <= self.limit
-            self._used[share] = used if fits else 0
+        fits = used + sum(self.used_before(share)) <= self.limit
+        self._used[share] = used if fits else 0
         return fits
 
-    def unused(self) -> float:
-        with self._changed:
-            return self.limit - sum(self._used.values())
-
-    def wait_for_room(self, share: object, check: Callable[[], None]) -> None:
-        """Until an earlier call has ended. `check` ends the wait by raising."""
-        with self._changed:
-            ahead = len(self._before(share))
-        while ahead:
-            check()
-            with self._changed:
-                if self._changed.wait_for(lambda: len(self._before(share)) < ahead, _POLL_SECONDS):
-                    return
-
-    def _before(self, share: object) -> list[object]:
-        return list(takewhile(lambda other: other is not share, self._used))
+    def used_before(self, share: object = None) -> list[int]:
+        """The bytes of each earlier call, or without a share of every call."""
+        entries = self._used.copy().items()
+        return [used for _, used in takewhile(lambda entry: entry[0] is not share, entries)]

@@ -1,6 +1,6 @@
 """Where tasks run: the one seam between this machine and a cluster."""
 
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, closing, nullcontext
 from typing import Protocol
 
 from ppi.core.runtime import core_count
@@ -17,6 +17,16 @@ class Executor(Protocol):
 
     def run(self, task: Task, supervision: Supervision) -> AbstractContextManager[TaskOutput]:
         """The output's files last as long as the block."""
+
+
+def open_executor(
+    scheduler: str | None, workers: int | None, pool: WorkerPool
+) -> AbstractContextManager[Executor]:
+    if scheduler:
+        from ppi.jobs.cluster import ClusterExecutor
+
+        return closing(ClusterExecutor(scheduler, workers))
+    return nullcontext(LocalExecutor(workers, pool))
 
 
 class LocalExecutor:

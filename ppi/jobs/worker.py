@@ -67,7 +67,10 @@ class WorkerPool:
                     yield self._supervise(worker, share, work, argument, supervision)
                     return
                 supervision.report(Progress("Waiting for memory that earlier jobs use"))
-                self._budget.wait_for_room(share, supervision.check)
+                ahead = len(self._budget.used_before(share))
+                while ahead and len(self._budget.used_before(share)) == ahead:
+                    supervision.check()
+                    time.sleep(POLL_SECONDS)
 
     def close(self) -> None:
         with self._lock:
@@ -134,8 +137,9 @@ class WorkerPool:
         return self._start()
 
     def _trim_idle(self) -> None:
+        unused = self._budget.limit - sum(self._budget.used_before())
         with self._lock:
-            while self._idle and sum(map(Child.memory, self._idle)) > self._budget.unused():
+            while self._idle and sum(map(Child.memory, self._idle)) > unused:
                 self._idle.pop(0).close()
 
     def _start(self) -> Child:

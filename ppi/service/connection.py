@@ -29,7 +29,6 @@ class Connection:
         self._token, self._timeout = token, timeout
         self._home = home_folder()
         self._channel = _open_channel(self._address, ca_file or os.environ.get("PPI_CA_FILE"))
-        self._stubs: dict[str, Any] = {}
 
     def call(self, name: str, request: Any, cancelled: threading.Event | None = None) -> Any:
         """The response. Setting `cancelled` cancels the call."""
@@ -63,12 +62,9 @@ class Connection:
             raise error_of(failure, str(self._address)) from None
 
     def _stub(self, name: str) -> Any:
-        if name not in self._stubs:
-            rpc = RPCS[name]
-            self._stubs[name] = getattr(self._channel, rpc.shape)(
-                rpc.path, rpc.request.SerializeToString, rpc.response.FromString
-            )
-        return self._stubs[name]
+        rpc = RPCS[name]
+        make = getattr(self._channel, rpc.shape)
+        return make(rpc.path, rpc.request.SerializeToString, rpc.response.FromString)
 
     def _settings(self) -> dict[str, Any]:
         metadata = [BUNDLE_METADATA]

@@ -34,10 +34,6 @@ _TURN_SECONDS = 0.05
 Finish = Callable[[Any], Any]
 
 
-def _as_it_is(response: Any) -> Any:
-    return response
-
-
 class Gate(LocalWorkspace):
     limits: Limits
     workers: WorkerPool
@@ -50,11 +46,9 @@ class Gate(LocalWorkspace):
         self._free_workers = threading.Semaphore(_WORKERS_AT_ONCE)
 
     def run(self, request: Request[Response], runtime: Runtime | None = None) -> Response:
-        return self.answer(request, runtime)
+        return self.answer(request, runtime, _unchanged)
 
-    def answer(
-        self, request: Request[Any], runtime: Runtime | None, finish: Finish = _as_it_is
-    ) -> Any:
+    def answer(self, request: Request[Any], runtime: Runtime | None, finish: Finish) -> Any:
         """`finish(response)`, made wherever the request runs. So `finish` must pickle."""
         if (answer := self.answer_if_small(request, runtime, finish)) is not None:
             return answer
@@ -94,6 +88,13 @@ class Gate(LocalWorkspace):
         finally:
             self._waiting.release()
 
+    def _check_watch(self, job_id: str, cancelled: threading.Event | None) -> None:
+        if self.stopping.is_set():
+            raise PutOffError(
+                f"The server is stopping. Job {job_id} will run when it starts again."
+            )
+        super()._check_watch(job_id, cancelled)
+
     def _run_long(self, work: Work, argument: Any, runtime: Runtime) -> Any:
         # It goes on if its caller leaves, or callers with a short deadline would never see it end.
         uncancelled = dataclasses.replace(runtime, cancelled=threading.Event())
@@ -120,6 +121,10 @@ class Gate(LocalWorkspace):
             raise ComputationError(f"The work killed its worker, with {error}.") from error
         finally:
             self._free_workers.release()
+
+
+def _unchanged(response: Any) -> Any:
+    return response
 
 
 def answer_in_worker(call: tuple[Request[Any], Finish, Path], runtime: Runtime) -> bytes:

@@ -8,7 +8,7 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from ppi.core.errors import CancelledError, InputError, PpiError, StorageError, UnavailableError
+from ppi.core.errors import InputError, PpiError, StorageError
 from ppi.core.runtime import Runtime
 from ppi.formats.source import File
 from ppi.operations.framework.fields import Dataset
@@ -37,13 +37,6 @@ class Call:
 class Handlers:
     def __init__(self, gate: Gate) -> None:
         self._gate, self._store = gate, gate.store
-        self._watches: set[threading.Event] = set()
-
-    def stop(self) -> None:
-        """End the calls that wait for jobs, and leave the jobs."""
-        self._gate.stopping.set()
-        for watch in list(self._watches):
-            watch.set()
 
     def of(self, rpc: Rpc) -> Callable[[Any, Call], Any]:
         name = rpc.method.name
@@ -63,7 +56,8 @@ class Handlers:
             return functools.partial(answer, name, rpc.operation)
 
         def each(message: Any, call: Call) -> Iterator[bytes]:
-            with closing(handler(message, call)) as responses:
+            responses: Any = handler(message, call)
+            with closing(responses):
                 yield from (_encoded(name, values) for values in responses)
 
         if rpc.method.server_streaming:
@@ -97,7 +91,7 @@ class Handlers:
         with self._gate.waiting():
             [job] = self._gate.submit([request])
             try:
-                for job in self._changes(job.id, call):  # noqa: B020
+                for job in self._gate.watch_job(job.id, call.ended):  # noqa: B020
                     yield {"part": {"job": job}}
             finally:
                 if not job.finished and not self._gate.stopping.is_set():
@@ -122,7 +116,7 @@ class Handlers:
 
     def _watch_job(self, message: Any, call: Call) -> Iterator[Job]:
         with self._gate.waiting():
-            yield from self._changes(message.id, call)
+            yield from self._gate.watch_job(message.id, call.ended)
 
     def _upload_dataset(self, messages: Iterator[Any], call: Call) -> Any:
         def chunks() -> Iterator[bytes]:
@@ -158,21 +152,6 @@ class Handlers:
             verify_whole(file)
             yield from _result_parts(file, call)
         job.raise_unless_done()
-
-    def _changes(self, job_id: str, call: Call) -> Iterator[Job]:
-        self._watches.add(call.ended)
-        try:
-            if not self._gate.stopping.is_set():
-                yield from self._gate.watch_job(job_id, call.ended)
-                return
-        except CancelledError:
-            if not self._gate.stopping.is_set():
-                raise
-        finally:
-            self._watches.discard(call.ended)
-        raise UnavailableError(
-            f"The server is stopping. Job {job_id} will run when it starts again."
-        )
 
 
 def _encoded(rpc_name: str, values: Any) -> bytes:

@@ -19,10 +19,11 @@ from grpc_reflection.v1alpha import reflection
 from ppi.core.addresses import Address
 from ppi.core.errors import InputError, StateError, StorageError
 from ppi.jobs.dispatcher import Dispatcher
-from ppi.jobs.executor import Executor, LocalExecutor
+from ppi.jobs.executor import open_executor
 from ppi.jobs.worker import WorkerPool
 from ppi.operations.framework.loaded import LOADED
 from ppi.operations.table import OPERATIONS
+from ppi.operations.workspace.limits import MEBIBYTE
 from ppi.service import access
 from ppi.service.binding import Routes, TokenCheck
 from ppi.service.contract import RPCS, SERVICES
@@ -59,7 +60,7 @@ class Server:
 
     def __enter__(self) -> Self:
         settings, store = self._settings, self.workspace.store
-        LOADED.limit = settings.loaded_bytes
+        LOADED.limit = int((settings.max_loaded_mb or 0) * MEBIBYTE) or None
         store.database.migrate()
         with ExitStack() as started:
             try:
@@ -73,23 +74,18 @@ class Server:
                 ) from error
             started.callback(pool.close)
             self.workspace.workers = pool
-            handlers = Handlers(self.workspace)
-            executor: Executor
-            if settings.scheduler:
-                from ppi.jobs.cluster import ClusterExecutor
-
-                executor = ClusterExecutor(settings.scheduler, settings.workers)
-                started.callback(executor.close)
-            else:
-                executor = LocalExecutor(settings.workers, pool)
+            self.workspace.stopping.clear()
+            executor = started.enter_context(
+                open_executor(settings.scheduler, settings.workers, pool)
+            )
             _import_operations()
-            server, checks = _on_loop(self._start(handlers))
+            server, checks = _on_loop(self._start())
             started.callback(lambda: _on_loop(server.stop(_GRACE_SECONDS)))
             publish(self.address)
             dispatcher = Dispatcher(self.workspace, executor, settings)
             dispatcher.start()
             started.callback(dispatcher.stop)
-            started.callback(handlers.stop)
+            started.callback(self.workspace.stopping.set)
             started.callback(lambda: _on_loop(checks.enter_graceful_shutdown()))
             self._stop = started.pop_all()
         return self
@@ -97,9 +93,9 @@ class Server:
     def __exit__(self, *error: object) -> None:
         self._stop.close()
 
-    async def _start(self, handlers: Handlers) -> tuple[grpc.aio.Server, Any]:
+    async def _start(self) -> tuple[grpc.aio.Server, Any]:
         server = grpc.aio.server(
-            handlers=[Routes(handlers, ThreadPoolExecutor(_THREADS))],
+            handlers=[Routes(Handlers(self.workspace), ThreadPoolExecutor(_THREADS))],
             interceptors=[TokenCheck(self.token)],
             options=_OPTIONS,
         )

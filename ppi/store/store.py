@@ -55,11 +55,13 @@ class Store:
                 f"Cannot use {home} for the store: {error.strerror}. Set PPI_HOME to a folder "
                 "that you can write to."
             ) from error
-        self.files = Files(home / FILES, self.database, max_bytes, self._make_room)
+        self.files = Files(
+            home / FILES, self.database, max_bytes, lambda: self.jobs.delete_delivered()
+        )
         self.models = Catalogue("model", self.database, self.files)
         self.datasets = Catalogue("data set", self.database, self.files)
         self.uploads = Catalogue("temporary upload", self.database, self.files)
-        self.jobs = Jobs(self.database, self.files)
+        self.jobs: Jobs = Jobs(self.database, self.files)
 
     def save(
         self,
@@ -81,6 +83,3 @@ class Store:
         self.uploads.delete_older(ABANDONED_AFTER_SECONDS)
         self.jobs.delete_delivered(older_than=ABANDONED_AFTER_SECONDS)
         return max(0, before - self.files.size_bytes()) + self.files.sweep()
-
-    def _make_room(self) -> None:
-        self.jobs.delete_delivered()

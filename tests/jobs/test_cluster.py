@@ -14,6 +14,8 @@ from ppi.service.server import Server
 from ppi.service.settings import Settings
 from tests.examples import DATA, NETWORK, endless, quick
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def cluster():

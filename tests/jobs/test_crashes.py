@@ -10,6 +10,8 @@ from benchmarks.serving import ServerProcess, is_working, wait_until
 from tests.effort import cases
 from tests.examples import endless, many_programs, paused, quick
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def server_process(tmp_path_factory):

@@ -66,6 +66,7 @@ def test_a_batch_with_one_bad_job_queues_nothing():
     assert not list(workspace.store.files.folder.iterdir())
 
 
+@pytest.mark.slow
 def test_a_job_keeps_inputs_that_are_deleted_or_replaced_and_clearing_frees_all():
     workspace = ppi.LocalWorkspace()
     workspace.add_dataset("interactions", NETWORK[0])
@@ -105,6 +106,7 @@ def test_progress_streams_and_a_cancelled_job_saves_nothing(client):
     assert "never" not in [item.name for item in client.list_models().models]
 
 
+@pytest.mark.slow
 def test_a_deadline_cancels_the_job_and_ends_its_worker():
     with Server(Settings(address="127.0.0.1:0")) as server:
         scratch = str(server.workspace.store.home)
@@ -115,6 +117,7 @@ def test_a_deadline_cancels_the_job_and_ends_its_worker():
         wait_until(lambda: not worker.is_running())
 
 
+@pytest.mark.slow
 def test_a_small_prediction_passes_a_full_queue():
     ppi.run(quick(save="ready"))
     with Server(Settings(address="127.0.0.1:0", workers=1)) as server:
@@ -125,6 +128,7 @@ def test_a_small_prediction_passes_a_full_queue():
         assert client.get_job(waiting.id).state == "queued"
 
 
+@pytest.mark.slow
 def test_a_watch_outlasts_a_restart():
     with Server(Settings(address="127.0.0.1:0")) as server:
         client = ppi.Client(str(server.address))

@@ -41,6 +41,7 @@ def test_health_and_reflection_want_none(server):
         assert "ppi.v1.InferenceService" in services
 
 
+@pytest.mark.slow
 def test_the_token_is_private_and_goes_unasked_only_to_its_own_server(home, server, tmp_path):
     with Server(ANY_PORT) as own:
         assert stat.S_IMODE((home / "token").stat().st_mode) == 0o600
@@ -56,6 +57,7 @@ def test_the_token_is_private_and_goes_unasked_only_to_its_own_server(home, serv
     assert find_token(tmp_path, Address("127.0.0.1", 1)) == own.token
 
 
+@pytest.mark.slow
 def test_a_token_that_others_can_read_is_refused(home):
     (home / "token").write_text("x" * 40)
     (home / "token").chmod(0o644)
@@ -63,6 +65,7 @@ def test_a_token_that_others_can_read_is_refused(home):
         pass
 
 
+@pytest.mark.slow
 def test_a_second_server_on_the_store_or_the_port_is_refused(server):
     with pytest.raises(StateError, match="Another server"):
         Server(ANY_PORT, server.workspace.store.home).__enter__()
@@ -80,6 +83,7 @@ def test_an_address_beyond_loopback_needs_tls(address):
         Settings(address=address)
 
 
+@pytest.mark.slow
 def test_tls_serves_only_a_client_that_uses_it(tmp_path):
     authority = trustme.CA()
     authority.cert_pem.write_to_path(tmp_path / "ca.pem")

@@ -12,6 +12,8 @@ from ppi.service.server import Server
 from ppi.service.settings import Settings
 from tests.examples import NETWORK, endless, quick
 
+pytestmark = pytest.mark.slow
+
 
 def megabytes(count):
     return File("large", b"x" * int(count * 2**20))

@@ -42,6 +42,7 @@ def alter(path):
     path.write_bytes(content)
 
 
+@pytest.mark.slow
 def test_an_empty_index_deletes_nothing_and_check_names_everything_again(home, run_ppi):
     workspace = ppi.LocalWorkspace()
     expected = ppi.run(quick(save="yeast")).table
@@ -91,6 +92,7 @@ def test_a_damaged_index_is_named_and_left_alone(home, run_ppi):
     assert len(stored(home)) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("damage", [cut, alter, os.unlink])
 def test_a_damaged_file_is_refused_wherever_it_is_used(damage, run_ppi, tmp_path):
     ppi.add_dataset("screen", NETWORK[0])
@@ -112,6 +114,7 @@ def test_a_damaged_file_is_refused_wherever_it_is_used(damage, run_ppi, tmp_path
     ppi.delete_model("model")
 
 
+@pytest.mark.slow
 def test_a_backup_among_saves_and_deletes_restores_whole(tmp_path):
     assert back_up_while_busy(tmp_path, backups=5)["whole"] == 5
 
@@ -186,6 +189,7 @@ def test_a_save_costs_the_same_in_a_crowded_store(home, monkeypatch):
         assert not [step for *_, step in plan if step.startswith(("SCAN items", "SCAN job"))]
 
 
+@pytest.mark.slow
 def test_a_failed_save_still_gives_the_table(run_ppi, tmp_path, monkeypatch):
     expected = ppi.run(quick())
     with pytest.raises(LimitError) as refused:

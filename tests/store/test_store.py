@@ -100,6 +100,7 @@ def test_files_without_their_records_are_not_taken_for_debris(home):
         ppi.clear_jobs()
 
 
+@pytest.mark.slow
 def test_processes_share_a_new_store(home):
     program = (
         "import ppi, sys\nfor n in range(10): ppi.add_dataset(f'{sys.argv[1]}{n}', sys.argv[2])"

@@ -13,6 +13,8 @@ from ppi.core.errors import InputError, StateError
 from ppi.web.app import VIEWS
 from ppi.web.server import Page
 
+pytestmark = pytest.mark.slow
+
 
 def visitor(**settings):
     return httpx.Client(trust_env=False, follow_redirects=True, **settings)

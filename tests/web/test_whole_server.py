@@ -16,6 +16,8 @@ from ppi.formats.source import File
 from tests.examples import endless
 from tests.lookup import world
 
+pytestmark = pytest.mark.slow
+
 # Browsers take any name under localhost for loopback, and ask no resolver.
 HOST = "lab.localhost"
 

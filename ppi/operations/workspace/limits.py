@@ -33,18 +33,6 @@ class Limits(Options):
             raise DeadlineError(f"The work ran past the server's limit of {limit:,g} s.")
 
     @property
-    def upload_bytes(self) -> int:
-        return int(self.max_upload_mb * MEBIBYTE)
-
-    @property
-    def storage_bytes(self) -> int:
-        return int(self.max_storage_mb * MEBIBYTE)
-
-    @property
-    def loaded_bytes(self) -> int | None:
-        return None if self.max_loaded_mb is None else int(self.max_loaded_mb * MEBIBYTE)
-
-    @property
     def job_memory_bytes(self) -> int:
         given = self.max_job_memory_mb
         return default_memory_limit() if given is None else int(given * MEBIBYTE)

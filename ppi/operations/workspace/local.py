@@ -18,7 +18,7 @@ from ppi.operations.framework.request import Request, Response, SavingRequest
 from ppi.operations.framework.result import Result
 from ppi.operations.framework.sources import chunks_of, copy_out, reported_chunks, to_file
 from ppi.operations.workspace.base import Workspace
-from ppi.operations.workspace.limits import Limits
+from ppi.operations.workspace.limits import MEBIBYTE, Limits
 from ppi.operations.workspace.naming import find_stored, stored_names
 from ppi.operations.workspace.refitting import refit, usable_file
 from ppi.operations.workspace.submission import submit
@@ -45,7 +45,8 @@ class LocalWorkspace(Workspace):
 
     @functools.cached_property
     def store(self) -> Store:
-        return Store(home_folder(self._home), self.limits.storage_bytes if self.limits else None)
+        most = int(self.limits.max_storage_mb * MEBIBYTE) if self.limits else None
+        return Store(home_folder(self._home), most)
 
     def run(self, request: Request[Response], runtime: Runtime | None = None) -> Response:
         with self._with_files(request) as ready:
@@ -84,8 +85,7 @@ class LocalWorkspace(Workspace):
                 yield (previous := job)
             if job.finished:
                 return
-            if cancelled and cancelled.is_set():
-                raise CancelledError("The watch was cancelled.")
+            self._check_watch(job_id, cancelled)
             jobs.wait_for_change(revision, _POLL_SECONDS)
 
     def job_result(self, job_id: str, runtime: Runtime | None = None) -> Result:
@@ -115,7 +115,7 @@ class LocalWorkspace(Workspace):
         return self.store.save(catalogue, name, PLAIN_FILE, write, {}, overwrite)
 
     def check_upload_size(self, size: int) -> None:
-        if self.limits and size > self.limits.upload_bytes:
+        if self.limits and size > self.limits.max_upload_mb * MEBIBYTE:
             raise LimitError(f"An upload may have {self.limits.max_upload_mb:,g} MiB at most.")
 
     def export_model(
@@ -150,6 +150,10 @@ class LocalWorkspace(Workspace):
         with keeping(result):
             self.save(result.product, request.save, request.overwrite)
         return result
+
+    def _check_watch(self, job_id: str, cancelled: threading.Event | None) -> None:
+        if cancelled and cancelled.is_set():
+            raise CancelledError("The watch was cancelled.")
 
     def _run_long(self, work: Work, argument: Any, runtime: Runtime) -> Any:
         """Work that a server keeps out of its own process."""
