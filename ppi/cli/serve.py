@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 import gc
 import logging
 import os
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from ppi.web.server import Page
 
 _USUAL_PAGE_PORT = 8050
+_M_ARENA_MAX = -8
 _OPEN_FILES = 65_536
 _log = logging.getLogger(__name__)
 _FLAGS = [
@@ -55,6 +57,7 @@ def serve(example: bool, **values: Any) -> None:
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: stop.set())
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")  # its lines are not JSON
+    _share_one_heap()
     _allow_many_files()
     _log_as_json(settings.log_level)
 
@@ -119,6 +122,13 @@ def _start_page(server: Server, settings: Settings) -> Page:
         return start(Address("127.0.0.1", _USUAL_PAGE_PORT))
     except StateError:
         return start(Address("127.0.0.1", 0))
+
+
+def _share_one_heap() -> None:
+    """With a heap for each thread, every reload of a human model adds over 100 MB for good."""
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):  # glibc's
+        mallopt(_M_ARENA_MAX, 1)
 
 
 def _allow_many_files() -> None:

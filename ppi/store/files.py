@@ -194,6 +194,9 @@ class Files:
                 if _UNFINISHED.fullmatch(entry.name) and (status := entry.stat()).st_mtime < old:
                     Path(entry).unlink()
                     freed += status.st_size
+        for refit in self.folder.glob(f"*{_REFIT}"):  # whose model an earlier release deleted
+            if _ID.fullmatch(refit.stem) and not refit.with_suffix("").exists():
+                refit.unlink(missing_ok=True)
         return freed
 
     def nameless(self) -> list[str]:

@@ -86,6 +86,7 @@ def test_only_old_debris_is_swept(home):
     old, young = home / "files" / f".{'a' * 32}.partial", home / "files" / ("b" * 32)
     (home / "files" / "thesis.txt").write_text("not ours")
     old.write_bytes(b"12345")
+    (home / "files" / f"{'c' * 32}.refit").touch()
     for path in (home / "files").iterdir():
         os.utime(path, (0, 0))
     young.write_bytes(b"1")
