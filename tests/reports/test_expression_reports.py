@@ -30,7 +30,7 @@ def test_a_selection_names_its_inputs_its_test_its_signs_and_what_was_left_out(f
     page = words(ppi.select_genes(*files, report="html"))
     for said in ("arrays.csv", "sheet.csv", "limma's t test", "difference (class1 minus class0)"):
         assert said in page
-    assert "1: constant (such as flat)" in page and "1: no label (such as s0)" in page
+    assert "1: constant (such as flat)" in page and "Not read: s0." in page
 
 
 def test_a_classification_explains_its_codes(files):
