@@ -76,6 +76,7 @@ def test_distances_as_a_matrix_and_as_pairs():
 def test_a_server_answers_as_the_library_does(client):
     for name, options in [
         ("cluster", {"axis": "both", "linkage": "ward"}),
+        ("cluster", {"method": "guided", "sets": DATA / "gene_sets.gmt"}),
         ("distances", {"axis": "samples"}),
     ]:
         remote, local = (getattr(side, name)(MATRIX, **options) for side in (client, ppi))

@@ -1,8 +1,8 @@
 """Correlations of each row of one block with each row of another.
 
 Each is taken over the values that both rows have, as by R's `cor(use="pairwise.complete.obs")`,
-and is NaN where they share too few or one is constant over them. With pandas' `corr` in their
-place, clustering a real matrix takes from 3 times as long (Pearson) to 50 times (Spearman).
+and is NaN where they share too few or one is constant over them. On real matrices pandas' `corr`
+alone takes from twice as long as our whole command (Pearson) to over ten times (the others).
 """
 
 import numpy as np
