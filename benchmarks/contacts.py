@@ -5,38 +5,32 @@ Usage: python -m benchmarks.contacts [PART]...
 Each network is judged with constants that were fitted again on the other organism alone.
 """
 
-import dataclasses
 from collections.abc import Iterator
 from functools import cache
 
 import numpy as np
-import pandas as pd
 
 from benchmarks import fit_contacts as fitting
-from benchmarks.fit_contacts import NETWORKS, alone, organism, reference, variant
+from benchmarks.fit_contacts import EARLIER, NETWORKS, Counted, alone, organism, reference
 from benchmarks.harness import Row, chosen_parts, print_table
 from ppi.domains.arrays import positions
 from ppi.domains.evaluation.judge import Judge
 from ppi.domains.evaluation.questions import ContactAnswers, Questions
 from ppi.domains.evaluation.references import References
 from ppi.domains.evaluation.structures import shuffled
-from ppi.domains.methods.evidence.contacts.direct import DomainContacts
-from ppi.domains.methods.evidence.contacts.fitting import fit_contacts
 from ppi.domains.methods.evidence.contacts.weights import Weights, shipped_weights
+from ppi.domains.model.contacts import Contacts
 from ppi.domains.model.prediction import Query
 from ppi.domains.network.network import Network
 
 JUDGED = ("yeast/dip", "yeast/y2h_counts", "human/huri_counts", "human/mentha")
 WITH_DIRECT = ("yeast/dip", "human/mentha")
-EARLIER = "contacts_until_2013"
 AP = "reference_average_precision"
 
 
 @cache
-def trained(unseen: str | None) -> tuple[fitting.Trainer, Weights]:
-    """Without one organism, or else as shipped."""
-    trainer = fitting.Trainer(name for name in NETWORKS if organism(name) != unseen)
-    return trainer, trainer.weights() if unseen else shipped_weights()
+def trained(unseen: str) -> Weights:
+    return fitting.Trainer(name for name in NETWORKS if organism(name) != unseen).weights
 
 
 def judge_of(name: str, network: Network) -> Judge:
@@ -47,18 +41,19 @@ def judge_of(name: str, network: Network) -> Judge:
 
 def run(name, *, pooled=False, clans=False, structures=None, shipped=False, shuffle=False):
     """A judge of one network, and the default method's answers to it."""
-    trainer, weights = trained(None if shipped else organism(name))
-    names, network = [name, *(other for other in NETWORKS if pooled and other != name)], alone(name)
+    weights = shipped_weights() if shipped else trained(organism(name))
+    case = alone(name).given(clans, structures)
+    judge = judge_of(name, case.network)
     if pooled:
-        network = Network(tuple(fitting.everything().screens[NETWORKS.index(n)] for n in names))
-    seen = network = variant(network, clans, structures)
-    counts = [trainer.counts[name] for name in names]
+        contacts = fitting.contacts_of(fitting.pooled().given(clans, structures), weights)
+        candidates = judge.questions.problem.candidates
+        probability = contacts.probability(candidates.first, candidates.second)
+        return judge, ContactAnswers(probability, probability)
     if shuffle:
-        seen = shuffled(network)
-        # The method would notice the shuffle and drop kinship and fusions: a weaker baseline.
-        counts = [dataclasses.replace(trainer.count(seen), families_meeting=0)]
-    fit, judge = fit_contacts(seen, counts, weights), judge_of(name, network)
-    contacts = DomainContacts(fit.state, seen, fit.tables)
+        case = Counted.of(shuffled(case.network))
+        # The method would notice the shuffle and drop clans and fusions: a weaker baseline.
+        case.counts[0].families_meeting = 0
+    contacts = fitting.contacts_of(case, weights)
     return judge, judge.questions.answers_of(contacts, with_direct=not shuffle)
 
 
@@ -105,7 +100,10 @@ def calibration() -> Iterator[Row]:
             judge, answers = run(name, **options)
             tables[case] = judge.calibration(answers.chance, judge.judged)
         # Each fifth of all domain pairs is held out in turn, contacts or not.
-        candidates, domains = judge.questions.problem.candidates, alone(name).annotation.domains
+        candidates, domains = (
+            judge.questions.problem.candidates,
+            alone(name).network.annotation.domains,
+        )
         ends = (positions(domains, contacts[end]) for end in ("domain_a", "domain_b"))
         of_contacts, own = _fifth(*ends), _fifth(candidates.first, candidates.second)
         chance = np.zeros(len(candidates))
@@ -156,40 +154,46 @@ def direct() -> Iterator[Row]:
         yield row
 
 
+@cache
+def hidden_partners(name: str) -> list[tuple]:
+    """Each end of a held-out direct pair: the protein, its partner, the predictor's probabilities,
+    and which proteins would be new partners."""
+    (case, predictor), whole = fitting.held_out(name), alone(name).network.listed
+    rest, everyone = case.network, np.arange(len(case.network.main.members))
+    hidden = whole[(rest.find(whole.first, whole.second) < 0) & (whole.first != whole.second)]
+    hidden = hidden[fitting.is_direct(rest, name, hidden.first, hidden.second)]
+    ends, found = np.array([hidden.first, hidden.second]), []
+    for protein, partner in np.hstack([ends, ends[::-1]]).T.tolist():
+        probability = predictor.against_all(Query(rest.annotation.domains_of(protein), protein))
+        new = (rest.find(np.full(len(everyone), protein), everyone) < 0) & (everyone != protein)
+        found.append((protein, partner, np.nan_to_num(probability), new))
+    return found
+
+
+def first_ten(name: str, contacts: Contacts | None) -> tuple[float, float]:
+    """By `direct`, or else by probability: how often a held-out direct partner is among the first
+    ten new ones, and the share of hubs among those."""
+    rest = fitting.held_out(name)[0].network
+    ends = np.append(rest.listed.first, rest.listed.second)
+    degree, found = np.bincount(ends, minlength=len(rest.main.members)), []
+    hub = degree >= np.quantile(degree[degree > 0], 0.99)
+    for protein, partner, order, new in hidden_partners(name):
+        if contacts:
+            order = contacts.direct_against_all(rest.annotation.domains_of(protein), protein, order)
+        ten = np.argsort(-order * new)[:10]
+        found.append((partner in ten, hub[ten].mean()))
+    return tuple(np.mean(found, axis=0).tolist())
+
+
 def new_partners() -> Iterator[Row]:
     """Held-out direct partners among a protein's first ten new ones, and the hubs among those"""
     for name in WITH_DIRECT:
-        (rest, predictor), (trainer, weights) = fitting.held_out(name), trained(organism(name))
-        contacts = fitting.contacts_of(variant(rest, False), trainer.count(rest), weights)
-        whole, listed, size = alone(name).listed, rest.listed, len(rest.main.members)
-        hidden = whole[(rest.find(whole.first, whole.second) < 0) & (whole.first != whole.second)]
-        hidden = hidden[fitting.is_direct(rest, name, hidden.first, hidden.second)]
-        degree = np.bincount(np.append(listed.first, listed.second), minlength=size)
-        hub = degree >= np.quantile(degree[degree > 0], 0.99)
-        found = []
-        for protein, partner in [
-            *zip(hidden.first, hidden.second, strict=True),
-            *zip(hidden.second, hidden.first, strict=True),
-        ]:
-            domains = rest.annotation.domains_of(protein)
-            probability = np.nan_to_num(predictor.against_all(Query(domains, protein)))
-            orders = probability, contacts.unlisted_against_all(domains, protein, probability)
-            new = (rest.find(np.full(size, protein), np.arange(size)) < 0) & (
-                np.arange(size) != protein
-            )
-            tens = [np.argsort(-values * new)[:10] for values in orders]
-            found.append([*(partner in ten for ten in tens), *(hub[ten].mean() for ten in tens)])
-        columns = [
-            "Found, by probability",
-            "Found, by direct",
-            "Hubs, by probability",
-            "Hubs, by direct",
-        ]
-        yield {
-            "Network": name,
-            "Held out": len(found),
-            **pd.DataFrame(found, columns=columns).mean(),
-        }
+        rest = fitting.held_out(name)[0].given(False)
+        orders = {"probability": None, "direct": fitting.contacts_of(rest, trained(organism(name)))}
+        for order, contacts in orders.items():
+            found, hubs = first_ten(name, contacts)
+            count = len(hidden_partners(name))
+            yield {"Network": name, "Held out": count, "Order": order, "Found": found, "Hubs": hubs}
 
 
 PARTS = {

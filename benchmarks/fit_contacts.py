@@ -1,13 +1,14 @@
-"""Fits the default method's constants for contacts against structures, and writes weights.json.
+"""Fits the default method's weights for contacts against structures, and writes weights.json.
 
 Usage: python -m benchmarks.fit_contacts
 
-`benchmarks.contacts` repeats this fit on one organism, to judge it on the other.
+`benchmarks.contacts` and `benchmarks.ablation` repeat this fit on one organism, to judge it on the
+other.
 """
 
 import dataclasses
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, cached_property
 from importlib import resources
 from pathlib import Path
 
@@ -15,6 +16,7 @@ import msgspec
 import numpy as np
 import pandas as pd
 from scipy.optimize import minimize
+from sklearn.linear_model import LogisticRegression
 
 from benchmarks.harness import real_data
 from benchmarks.networks import files_of
@@ -22,23 +24,19 @@ from ppi.core.runtime import Runtime
 from ppi.domains.arrays import positions
 from ppi.domains.evaluation.references import domain_pairs_in, protein_pairs_in
 from ppi.domains.methods.evidence import contacts as package
-from ppi.domains.methods.evidence.contacts.chances import Chances, bounded, log_odds_of
-from ppi.domains.methods.evidence.contacts.closeness import interaction_features
-from ppi.domains.methods.evidence.contacts.counts import count_screen
+from ppi.domains.methods.evidence.contacts.counts import ScreenCounts
 from ppi.domains.methods.evidence.contacts.direct import (
-    CHANCES,
+    CONTACTS,
+    DIRECT,
     ContactState,
     DomainContacts,
-    listed_features,
 )
-from ppi.domains.methods.evidence.contacts.logistic import Logistic
 from ppi.domains.methods.evidence.contacts.pooling import Pool
-from ppi.domains.methods.evidence.contacts.relatives import (
-    known_in,
-    relative_features,
-    telling_sample,
-)
-from ppi.domains.methods.evidence.contacts.weights import Weights
+from ppi.domains.methods.evidence.contacts.probabilities import Probabilities
+from ppi.domains.methods.evidence.contacts.protein_pairs import PairList
+from ppi.domains.methods.evidence.contacts.relatives import relative_features
+from ppi.domains.methods.evidence.contacts.sites import levelled
+from ppi.domains.methods.evidence.contacts.weights import Logistic, Weights, expit
 from ppi.domains.methods.evidence.partners.predictor import fit_partners
 from ppi.domains.model.prediction import Query
 from ppi.domains.network.network import Network
@@ -52,26 +50,26 @@ NETWORKS = (
     *("yeast/dip", "yeast/y2h_counts", "yeast/krogan_scores"),
     *("human/huri_counts", "human/mentha"),
 )
-CLOSENESS = "shared_partners exclusive_partners greater_degree lesser_degree"
-OF_SCREEN = f"{CLOSENESS} strength closeness_behind strength_behind homodimer"
-OF_DOMAINS = "best_contact known_contact shared_domain"
+EARLIER = "contacts_until_2013"
+OF_PAIRS = "best_contact known_contact shared_domain"
+# In the order in which they are fitted.
 FEATURES = {
-    "closeness": OF_SCREEN,
-    "two_domains": "evidence support discounted_support only_homodimers independent directness "
-    "beyond_chance behind screens fused_share fused_support fused_directness fused_companions "
-    "same_clan",
-    "one_domain": "evidence homodimers directness companions",
-    "no_candidate": "fusions fused_share same_domain same_clan",
-    "relatives": "log_odds clan_share contacts_with_clan",
-    "interface": "log_odds standing_alone",
-    "listed": f"{OF_SCREEN} {OF_DOMAINS} contact_behind no_domains screens",
-    "unlisted": f"{CLOSENESS} {OF_DOMAINS} prediction homodimer",
+    "closeness": "shared_partners resource_allocation degrees strength homodimer",
+    "contact": "evidence gap_to_best directness significance fused_companions candidate",
+    "self_contact": "evidence directness homodimer candidate",
+    "relatives": "clan_share",
+    "interface": "log_odds single_domain_share expected",
+    "listed": f"closeness screens gap_to_best no_domains {OF_PAIRS}",
+    "unlisted": "prediction shared_partners resource_allocation degrees greater_degree homodimer "
+    + OF_PAIRS,
 }
 # No network here marks pairs that were expanded from a complex, so this weight is not fitted.
 EXPANDED = -1.0
 # No network counts for more than this many positives, so that the largest does not decide alone.
 MOST_POSITIVES = 700
 SIMULATED_SHARE = 0.7
+# The weight of the domain pairs that are no candidates, so that the candidates decide.
+MINOR_SHARE = 0.25
 RIDGE = 5.0
 SAMPLE = 12_000
 PROTEINS_ASKED = 800
@@ -90,8 +88,7 @@ def organism(name: str) -> str:
 @cache
 def everything() -> Network:
     """All the networks as screens of one, so that they share their domains' ids."""
-    main, *further = map(files_of, NETWORKS)
-    screens = read_network(*main, further=further).screens
+    screens = read_network(*files_of(NETWORKS[0]), further=[*map(files_of, NETWORKS[1:])]).screens
     names = read_domain_names(real_data() / "names/pfam_names.tsv.gz").table
     tables = [
         ScreenTables(s.interactions, s.domains, n) for s, n in zip(screens, NETWORKS, strict=True)
@@ -99,236 +96,241 @@ def everything() -> Network:
     return Network.from_screens(tables, {"domain_names": names})
 
 
-def variant(network: Network, clans: bool, structures: pd.DataFrame | None = None) -> Network:
-    annotation = network.annotation
-    if not clans:
-        annotation = dataclasses.replace(annotation, clans=np.full_like(annotation.clans, -1))
-    screens = tuple(dataclasses.replace(s, annotation=annotation) for s in network.screens)
-    return Network(screens, {} if structures is None else {"structures": structures})
+@dataclasses.dataclass(frozen=True, eq=False)
+class Counted:
+    """A network with its screens' counts, which no weight changes and so are made once."""
+
+    network: Network
+    counts: list[ScreenCounts]
+
+    @classmethod
+    def of(cls, network: Network) -> "Counted":
+        network = network.without_repeats
+        screens = map(network.alone, range(len(network.screens)))
+        return cls(network, [ScreenCounts(screen, Runtime()) for screen in screens])
+
+    def given(self, clans: bool, structures: pd.DataFrame | None = None) -> "Counted":
+        annotation = self.network.annotation
+        if not clans:
+            annotation = dataclasses.replace(annotation, clans=np.full_like(annotation.clans, -1))
+        screens = tuple(dataclasses.replace(s, annotation=annotation) for s in self.network.screens)
+        side_tables = {} if structures is None else {"structures": structures}
+        return Counted(Network(screens, side_tables), self.counts)
 
 
 @cache
-def alone(name: str) -> Network:
-    return everything().alone(NETWORKS.index(name))
+def alone(name: str) -> Counted:
+    return Counted.of(everything().alone(NETWORKS.index(name)))
+
+
+@cache
+def pooled(of: str = "") -> Counted:
+    """One organism's networks, or all."""
+    return Counted.of(Network(tuple(s for s in everything().screens if s.name.startswith(of))))
 
 
 @cache
 def held_out(name: str):
     """The network without a tenth of its pairs, and the predictor of that."""
-    listed = alone(name).main.listed
-    rest = alone(name).without(listed[np.random.default_rng(0).random(len(listed)) < 0.1])
+    listed = alone(name).network.listed
+    rest = alone(name).network.without(listed[np.random.default_rng(0).random(len(listed)) < 0.1])
     state, tables = fit_partners(rest, Runtime())
-    return rest, state.predictor(rest, tables)
+    return Counted.of(rest), state.predictor(rest, tables)
 
 
-def regress(model: str, parts: Iterable[tuple]) -> Logistic:
-    """From parts of features, truth and counts."""
-    names, parts = FEATURES[model].split(), list(parts)
-    features = {name: np.concatenate([part[0][name] for part in parts]) for name in names}
-    truth, counts = (np.concatenate([part[place] for part in parts]) for place in (1, 2))
-    return Logistic(-3.0, dict.fromkeys(names, 0.0)).refitted(features, truth, counts, RIDGE)
+@cache
+def simulated():
+    drawn = simulate(SimulationOptions(proteins=1500, seed=7))
+    network = Network.from_tables(drawn.interactions, drawn.domains)
+    return Counted.of(network), domain_pairs_in(drawn.planted, network.annotation)
 
 
-def examples(features, truth, among, likely, share: float = 1.0, stress=None) -> tuple:
-    rows, counts = telling_sample(likely, truth, among, SAMPLE)
-    counts *= share * min(1, MOST_POSITIVES / max(truth[among].sum(), 1))
-    counts *= 1 if stress is None else stress[rows]
+def examples(features, truth, among, likely, share: float = 1.0) -> tuple:
+    """An importance sample: all the positives and some others, the likely ones most often. With
+    their features and truth comes how many each stands for."""
+    mass = expit(likely) * among
+    rate = np.where(truth, 1, (SAMPLE * mass / mass.sum()).clip(SAMPLE / 4 / among.sum(), 1))
+    rows = np.flatnonzero(among & (np.random.default_rng(1).random(len(rate)) < rate))
+    counts = share * min(1, MOST_POSITIVES / max(truth[among].sum(), 1)) / rate[rows]
     return {name: values[rows] for name, values in features.items()}, truth[rows], counts
 
 
-def stress_on_the_best(features):
-    """Users act on the best pairs, so the fit attends most to those."""
-    return np.exp(2 * features["evidence"]).clip(0.2, 12)
+def regress(names: list[str], parts: list[tuple]) -> Logistic:
+    design = np.array([np.concatenate([part[0][name] for part in parts]) for name in names], float)
+    truth, counts = (np.concatenate([part[place] for part in parts]) for place in (1, 2))
+    fit = LogisticRegression(C=1 / RIDGE, solver="newton-cholesky", tol=1e-9)
+    fit.fit(design.T, truth, counts)
+    return Logistic(float(fit.intercept_[0]), dict(zip(names, fit.coef_[0].tolist(), strict=True)))
+
+
+def fit_closeness(names: list[str], parts: list[tuple]) -> Logistic:
+    fitted = regress(names, parts)
+    return Logistic(fitted.intercept, fitted.weights | {"expanded": EXPANDED})
+
+
+def fit_relatives(names: list[str], parts: list[tuple]) -> Logistic:
+    """Only the lift is kept, on the scale of the log odds that it is added to."""
+    fitted = regress(["log_odds", *names], parts).weights
+    return Logistic(0.0, {name: fitted[name] / fitted["log_odds"] for name in names})
+
+
+def fit_interface(names: list[str], parts: list[tuple]) -> Logistic:
+    """By the likelihood that a direct pair's interface is among its known contacts, or is none of
+    its domain pairs if it has no such contact."""
+
+    def regression(values) -> Logistic:
+        return Logistic(float(values[0]), dict(zip(names, values[1:].tolist(), strict=True)))
+
+    def loss(values) -> float:
+        total = 0.0
+        for features, truth, pair in parts:
+            odds = levelled(np.exp(regression(values).log_odds(features).clip(max=30)))
+            right = np.bincount(pair, odds * truth)
+            right[right == 0] = 1
+            share = min(1, MOST_POSITIVES / len(right))
+            total -= share * np.log(right / (1 + np.bincount(pair, odds))).sum()
+        return total
+
+    return regression(minimize(loss, np.zeros(len(names) + 1)).x)
+
+
+FITS = {"closeness": fit_closeness, "relatives": fit_relatives, "interface": fit_interface}
 
 
 class Trainer:
-    """Every model sees the truth of the given networks alone. The others lend their counts, as
-    further screens do."""
+    """Every regression sees the truth of the given networks alone. The others lend their counts, as
+    further screens do. `examples` keeps what each was fitted to."""
 
-    def __init__(self, names: Iterable[str]) -> None:
-        self.names = tuple(names)
-        self.closeness = self._with_expanded(regress("closeness", map(self._of_screen, self.names)))
-        self.counts = {name: self.count(alone(name)) for name in NETWORKS}
+    def __init__(self, names: Iterable[str], **constants: float) -> None:
+        self.names, self.examples = tuple(names), {}
+        zeros = {m: Logistic(0.0, dict.fromkeys(x.split(), 0.0)) for m, x in FEATURES.items()}
+        self.weights = Weights(**zeros, background=(1.0, 1.0), **constants)
+        for model, features in FEATURES.items():
+            self.examples[model] = list(getattr(self, f"_{model}")())
+            self.weights = self.refitted(model, features.split())
+            if model == "interface":
+                self.weights = msgspec.structs.replace(self.weights, background=self._background())
 
-    def count(self, network: Network):
-        return count_screen(network, Runtime(), self.closeness, use_strengths=True)
+    def refitted(self, model: str, features: list[str]) -> Weights:
+        """The weights, with one regression fitted again on these features."""
+        fitted = FITS.get(model, regress)(features, self.examples[model])
+        return msgspec.structs.replace(self.weights, **{model: fitted})
 
-    def weights(self) -> Weights:
-        pools, unfitted = list(self._pools()), Logistic(0.0, {})
+    def _pool(self, case: Counted) -> Pool:
+        return Pool(case.network, case.counts, self.weights)
 
-        def of_pools(model: str) -> list[tuple]:
-            return [self._of_pool(model, *pool) for pool in pools]
+    def _closeness(self) -> Iterator[tuple]:
+        for name in self.names:
+            network, features = alone(name).network, alone(name).counts[0].interactions
+            pairs = network.listed[network.main.counted & network.listed.positive]
+            truth, likely = is_direct(network, name, pairs.first, pairs.second), features["degrees"]
+            yield examples(features, truth, np.ones_like(truth), -likely / 2)
 
-        weights = Weights(
-            (*self.names, "one simulated network", "structures/contacts", "structures/direct_*"),
-            self.closeness,
-            regress("two_domains", [*of_pools("two_domains"), self._simulated()]),
-            regress("one_domain", of_pools("one_domain")),
-            regress("no_candidate", of_pools("no_candidate")),
-            background=self._background(),
-            relatives=unfitted,
-            interface=unfitted,
-            background_site=0.0,
-            listed=unfitted,
-            unlisted=unfitted,
-        )
-        for model in ("relatives", "interface", "background_site", "listed", "unlisted"):
-            fitted = getattr(self, f"_{model}")(weights)
-            weights = msgspec.structs.replace(weights, **{model: fitted})
-        return weights
-
-    def _of_screen(self, name: str) -> tuple:
-        screen = alone(name).main
-        pairs = screen.listed[screen.counted & screen.listed.positive]
-        features = interaction_features(pairs, len(screen.members), use_strengths=True)
-        truth = is_direct(alone(name), name, pairs.first, pairs.second)
-        return examples(features, truth, np.ones_like(truth), features["closeness_behind"])
-
-    def _pools(self) -> Iterator[tuple]:
-        """Each network alone and among all, with clans and without, and its own candidates."""
+    @cached_property
+    def _domain_pairs(self) -> dict[str, list[tuple]]:
+        """Each network alone and among all, with clans and without."""
+        parts = {"contact": [], "self_contact": []}
         for clans in (False, True):
-            joint = Pool(variant(everything(), clans), list(self.counts.values()))
+            joint = self._pool(pooled().given(clans))
             for name in self.names:
-                own = self.counts[name]
-                for pool in Pool(variant(alone(name), clans), [own]), joint:
-                    chosen = np.zeros(len(pool.pairs), dtype=bool)
-                    chosen[pool.places_of(own.candidates)] = True
-                    present = alone(name).annotation.incidence.sum(axis=0) > 0
-                    yield pool, chosen, present[pool.pairs.first] & present[pool.pairs.second]
+                present = alone(name).network.annotation.incidence.sum(axis=0) > 0
+                for pool in self._pool(alone(name).given(clans)), joint:
+                    first, second, features = pool.pairs.first, pool.pairs.second, pool.features()
+                    own = alone(name).counts[0].candidates.find(first, second) >= 0
+                    others = present[first] & present[second] & ~pool.candidate
+                    truth, likely = is_contact(first, second), 2 * features["evidence"] - 3
+                    for model, kind in ("contact", ~pool.same), ("self_contact", pool.same):
+                        for among, share in (own, 1 / 4), (others, MINOR_SHARE / 4):
+                            parts[model].append(
+                                examples(features, truth, among & kind, likely, share)
+                            )
+        return parts
 
-    def _of_pool(self, model: str, pool: Pool, own, present) -> tuple:
-        features, truth = pool.features(), is_contact(pool.pairs.first, pool.pairs.second)
-        among = {
-            "two_domains": own & ~pool.same,
-            "one_domain": own & pool.same,
-            "no_candidate": present & ~pool.candidate,
-        }[model]
-        stress = stress_on_the_best(features) if model == "two_domains" else None
-        return examples(features, truth, among, 2 * features["evidence"] - 3, 1 / 4, stress)
+    def _self_contact(self) -> Iterator[tuple]:
+        yield from self._domain_pairs["self_contact"]
 
-    def _simulated(self) -> tuple:
-        """Structures seldom show what binds only in passing, so one network with planted pairs
-        speaks for the pairs that interact far beyond chance."""
-        drawn = simulate(SimulationOptions(proteins=1500, seed=7))
-        network = Network.from_tables(drawn.interactions, drawn.domains)
-        pool, planted = (
-            Pool(network, [self.count(network)]),
-            domain_pairs_in(drawn.planted, network.annotation),
-        )
+    def _contact(self) -> Iterator[tuple]:
+        yield from self._domain_pairs["contact"]
+        # Structures seldom show what binds only in passing, so one network with planted pairs
+        # speaks for the pairs that interact far more than expected.
+        pool, planted = self._pool(simulated()[0]), simulated()[1]
         features, truth = pool.features(), planted.find(pool.pairs.first, pool.pairs.second) >= 0
-        among, likely = pool.candidate & ~pool.same, 2 * features["evidence"] - 3
-        return examples(
-            features, truth, among, likely, SIMULATED_SHARE, stress_on_the_best(features)
-        )
+        likely = 2 * features["evidence"] - 3
+        yield examples(features, truth, pool.candidate & ~pool.same, likely, SIMULATED_SHARE)
 
-    def _background(self) -> float:
-        """The share of contacts among the domain pairs outside the pool, for random proteins."""
+    def _relatives(self) -> Iterator[tuple]:
+        """The contacts that were found after the earlier ones."""
+        pool = self._pool(pooled().given(True, reference(EARLIER)))
+        log_odds, pairs = pool.log_odds(), pool.pairs
+        features = relative_features(pool) | {"log_odds": log_odds}
+        for name in self.names:
+            own = alone(name).counts[0].candidates.find(pairs.first, pairs.second) >= 0
+            among = own & ~pool.known & ~pool.same
+            yield examples(features, is_contact(pairs.first, pairs.second), among, log_odds)
+
+    def _interface(self) -> Iterator[tuple]:
+        for name in self.names:
+            network, pool = alone(name).network, self._pool(alone(name))
+            pairs = network.listed[network.listed.positive]
+            pairs = pairs[is_direct(network, name, pairs.first, pairs.second)]
+            pairs = pairs[pairs.first != pairs.second]
+            held = pool.pairs.held_by(network.annotation.incidence, pairs.first, pairs.second)
+            pair, column = held.nonzero()
+            features = Probabilities(pool).interface_features()
+            truth = is_contact(pool.pairs.first, pool.pairs.second)[column]
+            yield {name: values[column] for name, values in features.items()}, truth, pair
+
+    def _background(self) -> tuple[float, float]:
+        """The share of contacts among random proteins' domain pairs outside the pool. Its odds are
+        those of two domains that each stand alone in a third of their proteins."""
         shares = []
         for name in self.names:
-            network, random = alone(name), np.random.default_rng(0)
-            first, second = random.choice(network.annotation.incidence.indices, (2, 500_000))
-            outside = Pool(network, [self.counts[name]]).pairs.find(first, second) < 0
+            domains = alone(name).network.annotation.incidence.indices
+            first, second = np.random.default_rng(0).choice(domains, (2, 500_000))
+            outside = self._pool(alone(name)).pairs.find(first, second) < 0
             shares.append(is_contact(first, second)[outside].mean())
-        return float(np.mean(shares))
+        share = float(np.mean(shares))
+        features = {"log_odds": np.log(share), "single_domain_share": -2 * np.log(3), "expected": 0}
+        return share, float(np.exp(self.weights.interface.log_odds(features)))
 
-    def _relatives(self, weights: Weights) -> Logistic:
-        """From the contacts that were found after the earlier ones. Only the lift is kept."""
-        network = variant(everything(), True, reference("contacts_until_2013"))
-        pool, parts = Pool(network, list(self.counts.values())), []
-        log_odds, unknown = log_odds_of(pool, pool.features(), weights), ~known_in(pool, network)
-        features = relative_features(pool, network, log_odds)
-        truth = is_contact(pool.pairs.first, pool.pairs.second)
-        for name in self.names:
-            own = self.counts[name].candidates.find(pool.pairs.first, pool.pairs.second) >= 0
-            parts.append(examples(features, truth, own & unknown & ~pool.same, log_odds))
-        fitted = regress("relatives", parts).weights
-        return Logistic(0.0, {name: value / fitted["log_odds"] for name, value in fitted.items()})
-
-    def _interface(self, weights: Weights) -> Logistic:
-        """By the likelihood that a direct pair's interface is among its known contacts, or is none
-        of its domain pairs if it has no such contact."""
-        names, parts = FEATURES["interface"].split(), []
-        for name in self.names:
-            network = variant(alone(name), clans=True)
-            pool, pairs = Pool(network, [self.counts[name]]), network.listed
-            pairs = pairs[is_direct(network, name, pairs.first, pairs.second)]
-            pairs = pairs[pairs.positive & (pairs.first != pairs.second)]
-            held = pool.pairs.held_by(
-                network.annotation.incidence, pairs.first, pairs.second
-            ).tocoo()
-            features = Chances.of(pool, network, weights).site_features()
-            design = np.array([np.ones(held.nnz), *(features[name][held.col] for name in names)])
-            truth = is_contact(pool.pairs.first, pool.pairs.second)[held.col]
-            parts.append((design, held.row, truth))
-
-        def loss(values) -> float:
-            total = 0.0
-            for design, pair, truth in parts:
-                odds = bounded(np.exp(values @ design))
-                right = np.bincount(pair, odds * truth)
-                right[right == 0] = 1
-                share = min(1, MOST_POSITIVES / len(right))
-                total -= share * np.log(right / (1 + np.bincount(pair, odds))).sum()
-            return total
-
-        intercept, *values = minimize(loss, np.zeros(len(names) + 1)).x.tolist()
-        return Logistic(intercept, dict(zip(names, values, strict=True)))
-
-    def _background_site(self, weights: Weights) -> float:
-        """As for a pair of that chance, of two domains that stand alone in a third of their
-        proteins."""
-        features = {"log_odds": np.log(weights.background), "standing_alone": -2.2}
-        return float(np.exp(weights.interface.log_odds(features)))
-
-    def _listed(self, weights: Weights) -> Logistic:
-        parts = []
-        for name, network in self._with_and_without_structures():
-            counts = self.counts[name]
-            places, features = listed_features(
-                network, [counts], contacts_of(network, counts, weights)
+    def _listed(self) -> Iterator[tuple]:
+        cases = [(name, alone(name).given(False)) for name in self.names]
+        cases += [(name, alone(name).given(True, reference(EARLIER))) for name in self.names]
+        cases += [(name, pooled(name)) for name in sorted(set(map(organism, self.names)))]
+        for name, case in cases:
+            contacts, listed = contacts_of(case, self.weights), case.network.listed
+            features = contacts.listed_features(case.counts, self.weights.closeness)
+            truth, likely = (
+                is_direct(case.network, name, listed.first, listed.second),
+                features["closeness"],
             )
-            truth = is_direct(network, name, network.listed.first, network.listed.second)[places]
-            likely = self.closeness.log_odds(features)
-            parts.append(examples(features, truth, np.ones_like(truth), likely, 1 / 2))
-        for kin in {organism(name) for name in self.names}:
-            names = [name for name in NETWORKS if organism(name) == kin]
-            network = Network(tuple(s for s in everything().screens if s.name in names))
-            counts = [self.counts[name] for name in names]
-            places, features = listed_features(
-                network, counts, contacts_of(network, counts, weights)
-            )
-            truth = is_direct(network, kin, network.listed.first, network.listed.second)[places]
-            likely = self.closeness.log_odds(features)
-            parts.append(examples(features, truth, np.ones_like(truth), likely, 1 / 2))
-        return self._with_expanded(regress("listed", parts))
+            yield examples(features, truth, ~np.isnan(likely), np.nan_to_num(likely), 1 / 2)
 
-    def _unlisted(self, weights: Weights) -> Logistic:
-        parts = []
+    def _unlisted(self) -> Iterator[tuple]:
         for name in self.names:
-            rest = held_out(name)[0]
-            first, second, probability, counts = unlisted_sample(name)
-            own, truth = self.count(rest), is_direct(rest, name, first, second)
-            for structures in (None, reference("contacts_until_2013")):
-                contacts = contacts_of(variant(rest, True, structures), own, weights)
-                features = contacts.unlisted_features(first, second, probability)
-                parts.append((features, truth, counts * min(1, MOST_POSITIVES / truth.sum()) / 2))
-        return regress("unlisted", parts)
+            rest, (first, second, probability, counts) = held_out(name)[0], unlisted_sample(name)
+            truth = is_direct(rest.network, name, first, second)
+            for structures in (None, reference(EARLIER)):
+                contacts = contacts_of(rest.given(True, structures), self.weights)
+                features = contacts.unlisted_features(PairList(first, second), probability)
+                yield features, truth, counts * min(1, MOST_POSITIVES / truth.sum()) / 2
 
-    def _with_and_without_structures(self) -> Iterator[tuple[str, Network]]:
-        for name in self.names:
-            yield name, variant(alone(name), clans=False)
-            yield name, variant(alone(name), True, reference("contacts_until_2013"))
 
-    @staticmethod
-    def _with_expanded(model: Logistic) -> Logistic:
-        return Logistic(model.intercept, model.weights | {"expanded": EXPANDED})
+def contacts_of(case: Counted, weights: Weights) -> DomainContacts:
+    """As a model would have them."""
+    pool = Pool(case.network, case.counts, weights)
+    state = ContactState(weights.background, weights.unlisted)
+    tables = {CONTACTS: Probabilities(pool).table()}
+    contacts = DomainContacts(state, case.network, tables)
+    tables[DIRECT] = contacts.direct_table(case.counts, weights)
+    return contacts
 
 
 @cache
 def unlisted_sample(name: str) -> tuple:
     """Pairs that the held-out network does not list, from some proteins with direct partners and
     some without: both proteins, the predictor's probability, and how many pairs each stands for."""
-    (rest, predictor), random = held_out(name), np.random.default_rng(0)
+    rest, predictor, random = held_out(name)[0].network, held_out(name)[1], np.random.default_rng(0)
     screened, size = rest.main.screened & predictor.covers, len(rest.main.members)
     everyone, listed, parts = np.arange(size), rest.listed, []
     ends = positions(
@@ -353,12 +355,6 @@ def unlisted_sample(name: str) -> tuple:
     return tuple(map(np.concatenate, zip(*parts, strict=True)))
 
 
-def contacts_of(network: Network, counts, weights: Weights) -> DomainContacts:
-    pool = Pool(network, counts if isinstance(counts, list) else [counts])
-    state = ContactState(weights.background, weights.background_site, weights.unlisted)
-    return DomainContacts(state, network, {CHANCES: Chances.of(pool, network, weights).table()})
-
-
 @cache
 def _contacts():
     return domain_pairs_in(reference("contacts").query("interchain"), everything().annotation)
@@ -369,8 +365,8 @@ def is_contact(first, second):
 
 
 @cache
-def _direct(annotation, kin: str):
-    return protein_pairs_in(reference(f"direct_{kin}"), annotation)
+def _direct(annotation, species: str):
+    return protein_pairs_in(reference(f"direct_{species}"), annotation)
 
 
 def is_direct(network: Network, name: str, first, second):
@@ -380,11 +376,13 @@ def is_direct(network: Network, name: str, first, second):
 def rounded(value):
     if isinstance(value, dict):
         return {name: rounded(inner) for name, inner in value.items()}
+    if isinstance(value, tuple):
+        return [rounded(inner) for inner in value]
     return float(f"{value:.3g}") if isinstance(value, float) else value
 
 
 def main() -> None:
-    content = msgspec.json.encode(rounded(msgspec.to_builtins(Trainer(NETWORKS).weights())))
+    content = msgspec.json.encode(rounded(msgspec.to_builtins(Trainer(NETWORKS).weights)))
     path = Path(str(resources.files(package)), "weights.json")
     path.write_bytes(msgspec.json.format(content) + b"\n")
     print(f"Wrote {path}")

@@ -35,8 +35,8 @@ class Sites:
     # instead, whose numbers follow on the domains'.
     domain_a: Ints
     domain_b: Ints
-    # The chance that this is the interface, given that the proteins touch. What a pair's entries
-    # leave of 1 is the chance that they touch elsewhere, or where no structure shows it yet.
+    # The probability that this is the interface, given that the proteins touch. What is left of 1
+    # is the probability that they touch elsewhere, or where no structure shows it yet.
     confidence: Floats
     # Whether it cannot be told from the pair's best, which is itself tied if any other is.
     tied: Mask
@@ -62,18 +62,10 @@ class Contacts(Protocol):
 
     @property
     def listed_direct(self) -> Floats:
-        """For each of the network's listed pairs that interacts, the chance of a direct contact."""
+        """For each of the network's listed pairs that interacts, the probability of a contact."""
 
     @property
     def loss_rates(self) -> LossRates: ...
-
-    def unlisted_direct(self, first: Ints, second: Ints, probability: Floats) -> Floats:
-        """The same for other pairs, given the predictor's probability for each."""
-
-    def unlisted_against_all(
-        self, domains: Ints, protein: int | None, probability: Floats
-    ) -> Floats:
-        """`unlisted_direct` for a protein, or a bare set of domains, with every protein."""
 
     def direct(self, first: Ints, second: Ints, probability: Floats) -> Floats:
         """The probability that two proteins touch, listed or not. `probability` is the
@@ -82,8 +74,10 @@ class Contacts(Protocol):
     def direct_against_all(self, domains: Ints, protein: int | None, probability: Floats) -> Floats:
         """`direct` for a protein, or a bare set of domains, with every protein."""
 
-    def chance(self, first: Ints, second: Ints) -> Floats:
+    def probability(self, first: Ints, second: Ints) -> Floats:
         """That each of these domain pairs touches, candidate or not."""
+
+    def chance(self, first: Ints, second: Ints) -> Floats: ...
 
     def sites(self, first: Ints, second: Ints) -> Sites: ...
 

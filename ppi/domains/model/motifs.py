@@ -7,7 +7,7 @@ from ppi.domains.network.network import Network
 # `protein`, `motif`, `start` and `end`, sorted so; the `odds` that a binder of the class holds the
 # protein by one of its matches; and `share`, this match's part of those.
 MATCHES = "motif_matches"
-# `protein`, `motif`, the `domain` that would bind it, and the `chance` that it does.
+# `protein`, `motif`, the `domain` that would bind it, and the `probability` that it does.
 BINDERS = "motif_binders"
 
 

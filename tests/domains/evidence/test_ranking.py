@@ -1,4 +1,4 @@
-"""The default method's domain pairs: chance of contact, interval and false discovery rate."""
+"""The default method's domain pairs: probability of contact, interval and false discovery rate."""
 
 import itertools
 
@@ -9,9 +9,9 @@ from numpy.testing import assert_allclose
 
 from ppi.core.runtime import Runtime
 from ppi.domains.inference import infer
-from ppi.domains.methods.evidence.contacts.counts import count_screen
-from ppi.domains.methods.evidence.contacts.fitting import fit_contacts
-from ppi.domains.methods.evidence.contacts.logistic import Logistic
+from ppi.domains.methods.evidence.contacts.counts import ScreenCounts
+from ppi.domains.methods.evidence.contacts.pooling import Pool
+from ppi.domains.methods.evidence.contacts.probabilities import Probabilities
 from ppi.domains.methods.evidence.contacts.weights import shipped_weights
 from ppi.domains.network.network import Network
 from ppi.domains.network.problem import Problem
@@ -27,12 +27,12 @@ def counted(interactions, domains, use_strengths=True, further=(), **side_tables
     screens = [ScreenTables(*screen) for screen in [(interactions, domains), *further]]
     network, weights = Network.from_screens(screens, side_tables), shipped_weights()
     counts = [
-        count_screen(network.alone(number), Runtime(), weights.closeness, use_strengths)
+        ScreenCounts(network.alone(number), Runtime(), use_strengths)
         for number in range(len(screens))
     ]
     candidates, names = Problem(network).candidates, network.annotation.domains
     index = pd.MultiIndex.from_arrays([names[candidates.first], names[candidates.second]])
-    return pd.DataFrame(fit_contacts(network, counts, weights).columns, index)
+    return pd.DataFrame(Probabilities(Pool(network, counts, weights)).columns(), index)
 
 
 def families(edges, extra_domains=(), columns=()):
@@ -53,7 +53,7 @@ def test_expected_counts_sum_the_degree_products_of_every_pair():
     assert_allclose(listing.column(infer(*network), "expected"), expected)
 
 
-def test_the_parts_add_up_and_the_interval_holds_the_chance():
+def test_the_parts_add_up_and_the_interval_holds_the_probability():
     known = pd.DataFrame({"domain_a": ["DOM02"], "domain_b": ["DOM01"]})
     table = infer(*simulated(), structures=known).domain_pairs
     assert_allclose(table.filter(like="from_").sum(axis=1), table["probability"])
@@ -85,7 +85,7 @@ def test_a_known_contact_lends_weight_to_its_clans_and_a_short_list_harms_no_oth
     assert table.loc[("e", "f"), "from_structures"] == pytest.approx(0)
 
 
-def test_structures_calibrate_the_run_and_no_pair_by_its_own_contact():
+def test_structures_calibrate_the_run_and_a_pair_hardly_by_its_own_contact():
     drawn = simulate(SimulationOptions(proteins=1500))
     planted = drawn.planted[["domain_a", "domain_b"]]
     table = counted(drawn.interactions, drawn.domains, structures=planted)
@@ -104,17 +104,17 @@ def test_a_pair_that_was_expanded_from_a_complex_counts_for_less():
     assert score["a", "b"] > 1.5 * score["c", "d"]
 
 
-def test_the_logistic_fit_equals_scikit_learns():
-    from sklearn.linear_model import LogisticRegression
+def test_a_list_of_structures_that_holds_every_candidate_leaves_nothing_to_calibrate():
+    edges = [(f"{chr(0x100 + n)}0", f"{chr(0x400 + n)}0") for n in range(40)]
+    known = pd.DataFrame([(a[0], b[0]) for a, b in edges], columns=["domain_a", "domain_b"])
+    assert (counted(*families(edges), structures=known)["probability"] == 1).all()
 
-    random = np.random.default_rng(0)
-    features, counts = random.normal(size=(2, 500)), random.integers(1, 5, 500).astype(float)
-    truth = features[0] - features[1] + random.logistic(size=500) > 1
-    start = Logistic(0.0, {"x": 0.0, "y": 0.0})
-    ours = start.refitted(dict(zip("xy", features, strict=True)), truth, counts, ridge=4.0)
-    theirs = LogisticRegression(C=1 / 4, tol=1e-10).fit(features.T, truth, counts)
-    expected = [*theirs.intercept_, *theirs.coef_[0]]
-    assert_allclose([ours.intercept, *ours.weights.values()], expected, atol=1e-5)
+
+def test_evidence_counts_a_hubs_partners_by_their_root_and_adds_fusions_and_clans():
+    stars = [(f"{hub}0", f"{leaf}{n}") for hub, leaf in ("ab", "cd", "ef") for n in range(9)]
+    clans = pd.DataFrame({"domain": ["e", "f"], "clan": "one"})
+    evidence = counted(*families(stars, {"unlisted": "cdx"}), domain_names=clans)["evidence"]
+    assert_allclose(evidence, [3, 3 + 3 / np.sqrt(2), 3 + 1.5])
 
 
 def test_distinct_proteins_outweigh_one_hub_with_more_partners():

@@ -1,8 +1,4 @@
-"""The default method: which domain pairs touch, and which proteins a screen would list.
-
-Each screen is counted and fitted by itself, and the counts are then pooled.
-docs/default-method.md and docs/prediction-methods.md state it.
-"""
+"""The default method: which domain pairs touch, and which proteins a screen would list."""
 
 import functools
 from dataclasses import dataclass
@@ -10,15 +6,21 @@ from dataclasses import dataclass
 from ppi.core.options import Options, option
 from ppi.core.runtime import Runtime
 from ppi.domains.methods.by_screen import fit_screens, joint_predictor, numbered
-from ppi.domains.methods.evidence.contacts.counts import ScreenCounts, count_screen
-from ppi.domains.methods.evidence.contacts.direct import ContactState, DomainContacts
-from ppi.domains.methods.evidence.contacts.fitting import fit_contacts
+from ppi.domains.methods.evidence.contacts.counts import ScreenCounts
+from ppi.domains.methods.evidence.contacts.direct import (
+    CONTACTS,
+    DIRECT,
+    ContactState,
+    DomainContacts,
+)
+from ppi.domains.methods.evidence.contacts.motif_fitting import fit_motifs
+from ppi.domains.methods.evidence.contacts.pooling import Pool
+from ppi.domains.methods.evidence.contacts.probabilities import Probabilities
 from ppi.domains.methods.evidence.contacts.weights import shipped_weights
 from ppi.domains.methods.evidence.partners.predictor import PartnerState, fit_partners
 from ppi.domains.methods.fit import Fit
 from ppi.domains.model.contacts import Contacts
 from ppi.domains.model.prediction import Fitted, Predictor, State
-from ppi.domains.network.network import Network
 from ppi.domains.network.problem import Problem
 
 
@@ -29,9 +31,10 @@ class EvidenceOptions(Options):
     )
 
 
-class EvidenceState(State, frozen=True):
+class EvidenceState(State, frozen=True, kw_only=True):
     partners: tuple[PartnerState, ...]
     contact: ContactState
+    version: int = 2
 
     def predictor(self, fitted: Fitted) -> Predictor:
         return joint_predictor(fitted, self.partners)
@@ -41,22 +44,32 @@ class EvidenceState(State, frozen=True):
 
 
 def fit(problem: Problem, options: EvidenceOptions, runtime: Runtime) -> Fit:
+    """A domain pair's `probability` of contact is a logistic regression, whose main feature is
+
+        ln(Σ trust / √(r q) + 3 fusions + 1.5 same clan + 0.2) − ¼ ln(1 + expected),
+
+    with the sum over the interactions that hold the pair. `use_strengths` lets a file's scores
+    into the trust. The method is this project's own, with weights fitted to contacts in solved
+    structures. docs/default-method.md and docs/prediction-methods.md state it in full.
+    """
     # Evidence must not count twice, whereas each predictor learns from the whole of its screen.
-    once = problem.network.without_repeats
-    counts = fit_screens(once, functools.partial(_count_screen, options=options), runtime)
-    partners, tables = zip(*fit_screens(problem.network, fit_partners, runtime), strict=True)
+    once, weights = problem.network.without_repeats, shipped_weights()
+    count = functools.partial(ScreenCounts, use_strengths=options.use_strengths)
+    counts = fit_screens(once, count, runtime)
+    partners, of_screens = zip(*fit_screens(problem.network, fit_partners, runtime), strict=True)
     runtime.step("Weighing contacts")
-    contacts = fit_contacts(once, counts, shipped_weights(), runtime)
-    columns = dict(contacts.columns)
+    found = Probabilities(Pool(once, counts, weights))
+    state, tables = ContactState(weights.background, weights.unlisted), {CONTACTS: found.table()}
+    tables[DIRECT] = DomainContacts(state, once, tables).direct_table(counts, weights)
+    columns, summary = found.columns(), found.summary()
+    if "motifs" in once.side_tables:
+        of_motifs, summary["motifs"], notes = fit_motifs(once, runtime)
+        tables, summary["notes"] = tables | of_motifs, [*summary.get("notes", []), *notes]
     return Fit(
         probability=columns.pop("probability"),
         score=columns.pop("score"),
-        state=EvidenceState(partners=partners, contact=contacts.state),
+        state=EvidenceState(partners=partners, contact=state),
         columns=columns,
-        tables=numbered(tables) | contacts.tables,
-        summary=contacts.summary,
+        tables=numbered(of_screens) | tables,
+        summary=summary,
     )
-
-
-def _count_screen(network: Network, runtime: Runtime, options: EvidenceOptions) -> ScreenCounts:
-    return count_screen(network, runtime, shipped_weights().closeness, options.use_strengths)

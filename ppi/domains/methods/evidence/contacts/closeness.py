@@ -1,18 +1,15 @@
 """How close two proteins stand in a network: direct partners share partners, and are no hubs."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from ppi.domains.arrays import Floats, Ints, symmetric_matrix
 from ppi.domains.methods.evidence.contacts.protein_pairs import PairList, ProteinPairs
+from ppi.domains.methods.evidence.contacts.weights import Features
 from ppi.domains.network.screen import ListedPairs
 
-Features = dict[str, NDArray[Any]]
 # What a pair that shares no partner gets, so that the logarithm is finite.
-_LEAST_EXCLUSIVE = 0.02
+_LEAST_ALLOCATION = 0.02
 
 
 class Closeness:
@@ -23,41 +20,39 @@ class Closeness:
         self._log_degree, self._inverse_degree = np.log1p(degree), 1 / degree.clip(1)
 
     def features(self, pairs: ProteinPairs) -> Features:
-        mixed, degrees = ~pairs.itself, pairs.ends(self._log_degree)
-        shared = pairs.sum_over_shared(self._links, np.ones(len(self._log_degree))) * mixed
-        exclusive = pairs.sum_over_shared(self._links, self._inverse_degree) * mixed
+        """The resource allocation index is Σ 1/degree over the shared partners."""
+        shared = pairs.sum_over_shared(self._links, np.ones(len(self._log_degree)))
+        allocation = pairs.sum_over_shared(self._links, self._inverse_degree)
+        shared[pairs.itself] = allocation[pairs.itself] = 0
         return {
             "shared_partners": np.log(shared + 1),
-            "exclusive_partners": np.log(exclusive + _LEAST_EXCLUSIVE),
-            "greater_degree": np.maximum(*degrees),
-            "lesser_degree": np.minimum(*degrees),
+            "resource_allocation": np.log(allocation + _LEAST_ALLOCATION),
+            "degrees": np.add(*pairs.ends(self._log_degree)),
+            "greater_degree": np.maximum(*pairs.ends(self._log_degree)),
+            "homodimer": pairs.itself,
         }
 
     def of_pairs(self, first: Ints, second: Ints) -> Features:
-        return self.features(PairList(None, first, second))  # type: ignore[arg-type]
+        found = self.features(PairList(first, second))
+        return found | {"lesser_degree": found["degrees"] - found["greater_degree"]}
 
 
-def interaction_features(pairs: ListedPairs, size: int, use_strengths: bool) -> Features:
-    """For all the interactions of one screen."""
-    first, second, itself = pairs.first, pairs.second, pairs.first == pairs.second
-    features = Closeness(pairs, size).of_pairs(first, second)
+def interaction_features(listed: ListedPairs, size: int, use_strengths: bool) -> Features:
+    """For all the interactions of one screen. A homodimer's other features are 0."""
+    pairs = PairList(listed.first, listed.second)
+    features = Closeness(listed, size).features(pairs)
     # By rank, since one database's 0.4 is not another's; the few best count most.
-    strength = pd.Series(pairs.strength if use_strengths else np.full(len(pairs), np.nan))
+    strength = pd.Series(listed.strength if use_strengths else np.full(len(listed), np.nan))
     surprise = -np.log1p(-(strength.rank() - 0.5) / max(strength.count(), 1))
     features["strength"] = (surprise - surprise.mean()).fillna(0).to_numpy()
-    cosine = (
-        features["shared_partners"] - (features["greater_degree"] + features["lesser_degree"]) / 2
-    )
-    for name, values in [("closeness", cosine), ("strength", features["strength"])]:
-        features[f"{name}_behind"] = behind_the_best(values, first, second, size)
-    features = {name: values * ~itself for name, values in features.items()}
-    return features | {"homodimer": itself, "expanded": pairs.expanded}
+    features = {name: values * ~pairs.itself for name, values in features.items()}
+    return features | {"homodimer": pairs.itself, "expanded": listed.expanded}
 
 
-def behind_the_best(values: Floats, first: Ints, second: Ints, size: int) -> Floats:
-    """How far each pair falls short of the best pair of two different members that shares one of
-    its own: at most 0."""
-    best, mixed = np.full(size, -np.inf), first != second
+def gap_to_best(values: Floats, first: Ints, second: Ints, size: int) -> Floats:
+    """Each pair's value less the best among the pairs of two different members that share one of
+    its members: at most 0."""
+    best, mixed = np.full(size, -np.inf), np.where(first != second, values, -np.inf)
     for end in first, second:
-        np.maximum.at(best, end[mixed], values[mixed])
+        np.maximum.at(best, end, mixed)
     return np.minimum(values - np.maximum(best[first], best[second]), 0)

@@ -1,7 +1,7 @@
 """Which proteins bind a family of motifs, judged by how many of their partners have a match.
 
 Most WD40 proteins bind no KEN box, and most matches are accidents. So a protein with the binding
-domain is a binder only with some chance, and a binder holds only a share of its partners that way.
+domain is not always a binder, and a binder holds only a share of its partners that way.
 The constants are round numbers, chosen with ELM's interactions of yeast and DIP in view.
 """
 
@@ -13,12 +13,12 @@ from scipy.sparse import csr_array
 
 from ppi.core.runtime import Runtime
 from ppi.domains.arrays import Floats, Ints, positions, sum_by, symmetric_matrix
-from ppi.domains.methods.evidence.contacts.logistic import chance_of
 from ppi.domains.methods.evidence.contacts.motif_matches import (
     Linkers,
-    chance_matches,
     find_matches,
+    match_probabilities,
 )
+from ppi.domains.methods.evidence.contacts.weights import expit
 from ppi.domains.model.motifs import BINDERS, MATCHES, motif_classes
 from ppi.domains.network.motifs import motif_family
 from ppi.domains.network.network import Network
@@ -50,17 +50,17 @@ def fit_motifs(
     weights, surprise = graph.sum(axis=1) + 1, np.zeros(len(matches))
     for motif, rows in matches.groupby("motif").indices.items():
         own = matches.iloc[rows]
-        accident = chance_matches(
+        accident = match_probabilities(
             linkers, own, classes["probability"][motif], weights / weights.mean()
         )
         surprise[rows] = 1 / accident[own["protein"]]
     share = 1 / matches.groupby(["protein", "motif"])["start"].transform("size").to_numpy()
     families = pd.factorize(classes["motif"].map(motif_family) + " " + classes["description"])[0]
-    chance = _binding(graph, linkers, families, holders, matches.assign(part=surprise * share))
+    binds = _binding(graph, linkers, families, holders, matches.assign(part=surprise * share))
     odds = surprise * _BOUND_SHARE / (1 - _BOUND_SHARE)
     tables = {
         MATCHES: matches.assign(odds=odds.astype(np.float32), share=share.astype(np.float32)),
-        BINDERS: holders.assign(chance=chance.astype(np.float32)),
+        BINDERS: holders.assign(probability=binds.astype(np.float32)),
     }
     summary = {"classes": len(classes), "classes_used": len(patterns), "matches": len(matches)}
     return tables, summary, _notes(network, len(patterns))
@@ -69,17 +69,19 @@ def fit_motifs(
 def _binding(
     graph: csr_array, linkers: Linkers, families: Ints, holders: pd.DataFrame, matches: pd.DataFrame
 ) -> Floats:
-    """For each row of the holders, the chance that the protein binds that class's family."""
+    """For each row of the holders, the probability that the protein binds that class's family."""
     size = len(linkers.residues)
-    chances, of_match = np.zeros(len(holders)), families[matches["motif"]]
+    probabilities, of_match = np.zeros(len(holders)), families[matches["motif"]]
     for family, rows in holders.groupby(families[holders["motif"]]).indices.items():
         own, held = matches[of_match == family], holders.iloc[rows]
         # How much likelier each protein's matches, or their lack, are beside a binder.
         surprise = sum_by(own["protein"].to_numpy(), own["part"].to_numpy(), size)
         ratio = 1 + _BOUND_SHARE * (surprise / held["motif"].nunique() - (linkers.residues > 0))
         proteins, places = np.unique(held["protein"], return_inverse=True)
-        chances[rows] = _binder_chances(_INDEPENDENCE * (graph[proteins] @ np.log(ratio)))[places]
-    return chances
+        probabilities[rows] = _binder_probabilities(
+            _INDEPENDENCE * (graph[proteins] @ np.log(ratio))
+        )[places]
+    return probabilities
 
 
 def _holders(network: Network, classes: pd.DataFrame) -> pd.DataFrame:
@@ -96,14 +98,14 @@ def _holders(network: Network, classes: pd.DataFrame) -> pd.DataFrame:
     return held.sort_values(["protein", "motif"], ignore_index=True)
 
 
-def _binder_chances(log_ratios: Floats) -> Floats:
+def _binder_probabilities(log_ratios: Floats) -> Floats:
     """The share of binders among the proteins with the domain is estimated along with them."""
     count = len(log_ratios)
     share = prior = 1 / (count + 1)
     for _ in range(50):
-        chances = chance_of(np.log(share / (1 - share)) + log_ratios.clip(-50, 50))
-        share = (chances.sum() + _PRIOR_HOLDERS * prior) / (count + _PRIOR_HOLDERS)
-    return chances
+        probabilities = expit(np.log(share / (1 - share)) + log_ratios.clip(-50, 50))
+        share = (probabilities.sum() + _PRIOR_HOLDERS * prior) / (count + _PRIOR_HOLDERS)
+    return probabilities
 
 
 def _notes(network: Network, classes_used: int) -> list[str]:

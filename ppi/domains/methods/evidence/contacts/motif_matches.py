@@ -1,7 +1,6 @@
-"""Where short linear motifs match outside domains, and how likely chance makes that."""
+"""Where short linear motifs match outside domains, and how likely that is by accident."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ppi.core.runtime import Runtime
-from ppi.domains.arrays import Floats, Ints, positions, sum_by
+from ppi.domains.arrays import Floats, Ints, positions
 from ppi.domains.network.network import Network
 
 # Stands where a domain was cut out, so that ^ and $ match only at the protein's own ends.
@@ -28,37 +27,27 @@ class Linkers:
     offset: Ints
     texts: list[str]
     # For every protein: the residues in its stretches, and its length; 0 without a sequence.
-    residues: Floats
+    residues: Ints
     lengths: Ints
 
     @classmethod
     def of(cls, network: Network) -> "Linkers":
         annotation, table = network.annotation, network.side_tables["sequences"]
-        domains = annotation.occurrences.reindex(columns=["protein", "start", "end"]).dropna()
-        spans: dict[str, list[tuple[int, int]]] = {}
-        for name, start, end in domains.sort_values("start").to_numpy().tolist():
-            spans.setdefault(name, []).append((int(start) - 1, int(end)))
-        owners, lengths = positions(annotation.proteins, table["protein"]), {}
-        rows: list[tuple[int, int, str]] = []
-        for owner, name, sequence in zip(owners, table["protein"], table["sequence"], strict=True):
-            if owner >= 0 and owner not in lengths:
-                lengths[owner] = len(sequence)
-                rows += [(owner, *part) for part in _outside(sequence, spans.get(name, []))]
-        rows.sort()
-        protein, offset = (np.array([row[k] for row in rows], dtype=np.int32) for k in (0, 1))
-        texts, count = [row[2] for row in rows], len(annotation.proteins)
-        sizes = np.array([len(text) - text.count(_CUT) for text in texts])
-        whole = np.array([lengths.get(owner, 0) for owner in range(count)])
-        return cls(protein, offset, texts, sum_by(protein, sizes, count), whole)
-
-
-def _outside(sequence: str, spans: list[tuple[int, int]]) -> Iterator[tuple[int, str]]:
-    reached, length = 0, len(sequence)
-    for start, stop in [*spans, (length, length)]:
-        if reached < min(start, length):
-            before, after = _CUT * (reached > 0), _CUT * (start < length)
-            yield reached - len(before), before + sequence[reached:start] + after
-        reached = max(reached, stop)
+        first = table.drop_duplicates("protein").set_index("protein")["sequence"]
+        masked = [list(sequence) for sequence in first.reindex(annotation.proteins, fill_value="")]
+        spans = annotation.occurrences.reindex(columns=["protein", "start", "end"]).dropna()
+        owners = positions(annotation.proteins, spans["protein"])
+        for owner, (start, end) in zip(owners, spans.iloc[:, 1:].to_numpy(int), strict=True):
+            masked[owner][start - 1 : end] = _CUT * len(masked[owner][start - 1 : end])
+        protein, offset, texts = [], [], []
+        for owner, text in enumerate(map("".join, masked)):
+            for found in re.finditer(f"[^{_CUT}]+", text):
+                protein.append(owner)
+                offset.append(max(found.start() - 1, 0))
+                texts.append(text[offset[-1] : found.end() + 1])
+        lengths, cut = np.array([(len(letters), letters.count(_CUT)) for letters in masked]).T
+        places = np.array([protein, offset], dtype=np.int32)
+        return cls(places[0], places[1], texts, lengths - cut, lengths)
 
 
 def find_matches(linkers: Linkers, patterns: dict[int, str], runtime: Runtime) -> pd.DataFrame:
@@ -82,10 +71,10 @@ def find_matches(linkers: Linkers, patterns: dict[int, str], runtime: Runtime) -
     return table.sort_values(["protein", "motif", "start"], ignore_index=True)
 
 
-def chance_matches(
+def match_probabilities(
     linkers: Linkers, matches: pd.DataFrame, probability: float, weights: Floats
 ) -> Floats:
-    """For each protein, the chance that it has a match of one class by accident.
+    """For each protein, the probability that it has a match of one class by accident.
 
     The rate is that in these proteins, each counted by its weight, since organisms differ in their
     residues and hubs from the rest. The class's own `probability` decides where they are few.
@@ -96,9 +85,10 @@ def chance_matches(
     usual = linkers.residues[exposed].mean()
     # A class that matches only at proteins' ends is as likely in a short one as in a long one.
     places = usual * exposed if at_an_end.all() else linkers.residues
-    prior_places, rate = _PRIOR_PROTEINS * usual, probability
+    prior_places = _PRIOR_PROTEINS * usual
     holders = weights[np.unique(owners)].sum() + prior_places * probability
     # Matches come in clusters, so the rate is the one that explains how many proteins have any.
+    rate = holders / (places @ weights + prior_places)
     for _ in range(30):
         rate *= holders / (-np.expm1(-rate * places) @ weights + prior_places * rate)
     return -np.expm1(-rate * places)

@@ -1,147 +1,94 @@
 """The features of domain pairs, pooled over all screens and all proteins' domains."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csr_array, triu
+from scipy.sparse import triu
 
-from ppi.domains.arrays import Floats, Ints, Mask, pair_keys
-from ppi.domains.methods.evidence.contacts.closeness import Features, behind_the_best
-from ppi.domains.methods.evidence.contacts.counts import PRIOR_SUPPORT, ScreenCounts
+from ppi.domains.arrays import Floats, Mask, pair_keys
+from ppi.domains.methods.evidence.contacts.closeness import gap_to_best
+from ppi.domains.methods.evidence.contacts.counts import ScreenCounts
+from ppi.domains.methods.evidence.contacts.weights import Features, Weights
 from ppi.domains.network.candidates import pairs_of_keys
-from ppi.domains.network.domain_pairs import DomainPairs
 from ppi.domains.network.network import Network
 from ppi.domains.network.rows import find_architectures
 from ppi.domains.network.structures import known_contacts
 from ppi.domains.products import scaled
 
-# What a fusion and a kinship are worth in typical interactions.
-_FUSION_SUPPORT = 3.0
-_KIN_SUPPORT = 1.5
-# Before a network says otherwise, this many families met themselves where chance gives this many.
-_PRIOR_MEETINGS = 8, 2
+# The probability of being direct that the pseudocount of interactions has.
+_USUAL_DIRECT = 0.05
+# Before a network says otherwise, this many families met themselves where this many were expected.
+_PRIOR_MEETINGS = 8.0, 2.0
 
 
 class Pool:
     """Every domain pair of which anything is known: the candidates, the pairs that are fused or
     in a structure, and each domain with itself. Arrays have a value for each of `pairs`."""
 
-    def __init__(self, network: Network, screens: Sequence[ScreenCounts]) -> None:
-        annotation, self._screens = network.annotation, screens
-        count, incidence = len(annotation.domains), annotation.incidence
+    def __init__(self, network: Network, screens: Sequence[ScreenCounts], weights: Weights) -> None:
+        annotation, self.network, self.weights = network.annotation, network, weights
+        count, incidence, clans = len(annotation.domains), annotation.incidence, annotation.clans
+        # Fusions are the architectures with both domains, one of k domains counting 1/√(k − 1).
         architectures = find_architectures(incidence)[0]
-        # The distinct sets of domains in which both occur, a set of k counting 1/√(k − 1).
         others = (np.diff(architectures.indptr) - 1).clip(1)
         fusions = triu(scaled(architectures, others**-0.5).T @ architectures, 1).tocoo()
-        together = triu(incidence.T @ incidence, 1).tocoo()
-        lists = [
-            *(screen.candidates for screen in screens),
-            known_contacts(network),
-            DomainPairs(fusions.row, fusions.col, count),
-            DomainPairs(np.arange(count), np.arange(count), count),
-        ]
-        self.pairs = pairs_of_keys([pair_keys(p.first, p.second, count) for p in lists], count)
+        listed = [known_contacts(network), *(screen.candidates for screen in screens)]
+        ends = [fusions.coords, *((p.first, p.second) for p in listed)]
+        keys = [pair_keys(first, second, count) for first, second in ends]
+        self.pairs = pairs_of_keys([*keys, np.arange(count) * (count + 1)], count)
         first, second = self.pairs.first, self.pairs.second
-        self._keys = pair_keys(first, second, count)
-        self._places = [self.places_of(screen.candidates) for screen in screens]
+        fused, known, *places = map(pair_keys(first, second, count).searchsorted, keys)
 
+        self.known, self.candidate = np.zeros((2, len(first)), dtype=bool)
+        self._fusions, self.expected = np.zeros((2, len(first)))
+        self._supports, least_q = np.zeros((3, len(first))), np.ones(len(first))
+        self.known[known], self._fusions[fused] = True, fusions.data
         self.same: Mask = first == second
-        clans = annotation.clans
-        self.same_clan: Mask = (clans[first] == clans[second]) & (clans[first] >= 0) & ~self.same
-        self._fusions, with_domain = self._spread(fusions), incidence.sum(axis=0).clip(1)
-        either = np.sqrt(with_domain[first] * with_domain[second])
-        self._fused_share = np.sqrt(self._spread(together) / either)
-        alone = np.log(((annotation.domain_counts == 1) @ incidence + 0.5) / (with_domain + 1))
-        self._standing_alone = alone[first] + alone[second]
-        companions = (annotation.domain_counts @ incidence) / with_domain
-        self._companions = np.log((companions[first] * companions[second]).clip(1))
+        self._same_clan = self.same | ((clans[first] == clans[second]) & (clans[first] >= 0))
+        met, expected_to_meet = _PRIOR_MEETINGS
+        for screen, own in zip(screens, places, strict=True):
+            supports = screen.supports(weights)
+            self.candidate[own] = True
+            self._supports[:, own] += supports
+            self.expected[own] += screen.expected
+            least_q[own] = np.minimum(least_q[own], screen.q_value)
+            met += (supports[0] > 0)[self.same[own]].sum()
+            expected_to_meet += screen.families_meeting
+        # Bonferroni's correction for taking the best of the screens.
+        self.q_value: Floats = np.minimum(least_q * len(screens), 1)
+        # How far clans and fusions count: 1 where families meet themselves at least twice as often
+        # as expected, as in real networks, and 0 where no more often.
+        self.homology_weight = float(np.clip(np.log2(met / expected_to_meet), 0, 1))
 
-    def places_of(self, pairs: DomainPairs) -> Ints:
-        """Where pairs that are all in the pool stand in it."""
-        return self._keys.searchsorted(pair_keys(pairs.first, pairs.second, pairs.domain_count))
+        holders = incidence.sum(axis=0).clip(1)
+        alone = np.log(((annotation.domain_counts == 1) @ incidence + 0.5) / (holders + 1))
+        self.single_domain_share: Floats = alone[first] + alone[second]
+        companions = np.log((annotation.domain_counts @ incidence / holders).clip(1))
+        self._companions = (self._fusions > 0) * (companions[first] + companions[second])
 
-    def total(
-        self, of_screens: Sequence[Floats | Mask], combine: np.ufunc = np.add, start: float = 0
-    ) -> Floats:
-        """From a value for each candidate of each screen."""
-        total = np.full(len(self.pairs), float(start))
-        for places, values in zip(self._places, of_screens, strict=True):
-            total[places] = combine(total[places], values)
-        return total
+    def log_odds(self, clans: bool = True, fusions: bool = True) -> Floats:
+        features = self.features(clans, fusions)
+        alike = self.weights.self_contact.log_odds(features)
+        return np.where(self.same & clans, alike, self.weights.contact.log_odds(features))
 
-    @cached_property
-    def candidate(self) -> Mask:
-        return self.total([np.ones(len(screen.candidates)) for screen in self._screens]) > 0
+    def evidence(self, clans: bool = True, fusions: bool = True) -> Floats:
+        """Interactions, fusions and a shared clan, in typical interactions."""
+        fused, related = self.weights.fusion * fusions, self.weights.same_clan * clans
+        support = self._supports[0] + self._supports[2]
+        return support + fused * self._fusions + related * self._same_clan
 
-    @cached_property
-    def evidence(self) -> Floats:
-        """Interactions, fusions and kinship, in typical interactions."""
-        counted = self.total([s.support + s.homodimer_support for s in self._screens])
-        kin = self.same | self.same_clan
-        return counted + _FUSION_SUPPORT * self._fusions + _KIN_SUPPORT * kin
-
-    @cached_property
-    def q_value(self) -> Floats:
-        """Each screen gets an equal part of the allowance for false discoveries."""
-        least = self.total([screen.q_value for screen in self._screens], np.minimum, start=1)
-        return np.minimum(least * len(self._screens), 1)
-
-    @cached_property
-    def shaped_by_descent(self) -> float:
-        """How far kinship and fusions count: 1 where families meet themselves at least twice as
-        often as by chance, as in real networks, and 0 where no more often."""
-        seen, expected = _PRIOR_MEETINGS[0], float(_PRIOR_MEETINGS[1])
-        for screen, places in zip(self._screens, self._places, strict=True):
-            seen += int((screen.independent[self.same[places]] > 0).sum())
-            expected += screen.families_meeting
-        return float(np.clip(np.log2(seen / expected), 0, 1))
-
-    def features(self, fusions: bool = True, kinship: bool = True) -> Features:
-        """As they are, or as they would be without fusions or without kinship."""
-        network, fused, kin = self._of_network, self._fusions * fusions, self.same_clan & kinship
-        beside = _FUSION_SUPPORT * fused + _KIN_SUPPORT * (kin | (self.same & kinship))
-        discounted = self._discounted + (beside + PRIOR_SUPPORT) * self._least_discount
-        return network | {
-            "evidence": np.log(discounted + 1e-3),
-            "fusions": np.log1p(fused),
-            "fused_share": self._fused_share * fusions,
-            "fused_support": (fused > 0) * network["discounted_support"],
-            "fused_directness": (fused > 0) * network["directness"],
-            "fused_companions": (fused > 0) * self._companions,
-            "same_domain": self.same & kinship,
-            "same_clan": kin,
-        }
-
-    @cached_property
-    def _discounted(self) -> Floats:
-        return self.total([(s.support + s.homodimer_support) / s.discount for s in self._screens])
-
-    @cached_property
-    def _least_discount(self) -> Floats:
-        return self.total([1 / screen.discount for screen in self._screens], np.maximum)
-
-    @cached_property
-    def _of_network(self) -> Features:
-        screens, pairs = self._screens, self.pairs
-        support = np.log(self.total([s.support for s in screens]) + PRIOR_SUPPORT)
-        between = self.total([s.support / s.discount for s in screens])
-        rank = np.log(self._discounted + 0.1)
+    def features(self, clans: bool = True, fusions: bool = True) -> Features:
+        """As they are, or as they would be without families and clans, or without fusions."""
+        pairs, prior = self.pairs, self.weights.pseudocount
+        (between, direct, homodimers), total = self._supports, self.evidence(clans, fusions)
+        evidence = np.log(total + prior) - self.weights.expected_power * np.log1p(self.expected)
+        directness = np.log((direct + prior * _USUAL_DIRECT) / (between + prior))
         return {
-            "support": support,
-            "discounted_support": np.log(between + 0.1),
-            "homodimers": np.log1p(10 * (self._discounted - between)),
-            "independent": np.log(self.total([s.independent for s in screens]).clip(1)),
-            "directness": np.log(self.total([s.direct_support for s in screens]) + 0.01) - support,
-            "behind": behind_the_best(rank, pairs.first, pairs.second, pairs.domain_count),
-            "only_homodimers": between == 0,
-            "standing_alone": self._standing_alone,
-            "beyond_chance": 1 - self.q_value,
-            "screens": np.log(self.total([s.independent > 0 for s in screens]).clip(1)),
-            "companions": self._companions,
+            "evidence": evidence,
+            "gap_to_best": gap_to_best(evidence, pairs.first, pairs.second, pairs.domain_count),
+            "directness": directness * (between + homodimers) / total.clip(1e-9),
+            "significance": 1 - self.q_value,
+            "candidate": self.candidate,
+            "fused_companions": self._companions * fusions,
+            "homodimer": homodimers > 0,
         }
-
-    def _spread(self, matrix: csr_array) -> Floats:
-        values = np.zeros(len(self.pairs))
-        values[self.places_of(DomainPairs(matrix.row, matrix.col, matrix.shape[0]))] = matrix.data
-        return values

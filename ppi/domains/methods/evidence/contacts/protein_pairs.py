@@ -11,14 +11,12 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ppi.domains.arrays import Floats, Ints, Mask, entries_of, sum_by
-from ppi.domains.network.annotation import Annotation
 from ppi.domains.network.domain_pairs import DomainPairs
 from ppi.domains.products import paired_dots, scaled
 
 
 @dataclass(frozen=True, eq=False)
 class PairList:
-    annotation: Annotation
     first: Ints
     second: Ints
 
@@ -41,53 +39,42 @@ class PairList:
         hub, other = np.where(swap, [self.second, self.first], [self.first, self.second])
         return paired_dots([scaled(links, columns=weights)], links, hub, other)
 
-    def max_over_domains(self, domain_pairs: DomainPairs, values: Floats) -> Floats:
+    def max_over_domains(self, incidence: csr_array, pairs: DomainPairs, values: Floats) -> Floats:
         """The greatest value among the domain pairs that the two proteins hold, or 0."""
-        held = domain_pairs.held_by(self.annotation.incidence, self.first, self.second)
-        return _row_maxima(held, values)
+        return _row_maxima(pairs.held_by(incidence, self.first, self.second), values)
 
 
 @dataclass(frozen=True, eq=False)
 class AgainstAll:
     """A protein, or a bare set of domains, with every protein. The operations are `PairList`'s."""
 
-    annotation: Annotation
     domains: Ints
-    protein: int | None
-
-    @property
-    def itself(self) -> Mask:
-        itself = np.zeros(len(self.annotation.proteins), dtype=bool)
-        itself[self._rows] = True
-        return itself
+    # Marks the protein among all, if there is one.
+    itself: Mask
 
     def ends(self, values: Floats) -> tuple[Floats, Floats]:
-        return values[self._rows].sum(keepdims=True), values
+        return values[self.itself].sum(keepdims=True), values
 
     def entries(self, matrix: csr_array) -> Floats:
-        entries = entries_of(matrix, self._rows)[1]
-        return sum_by(matrix.indices[entries], matrix.data[entries], matrix.shape[1])
+        entries = entries_of(matrix, np.flatnonzero(self.itself))[1]
+        return sum_by(matrix.indices[entries], matrix.data[entries], len(self.itself))
 
     def sum_over_shared(self, links: csr_array, weights: Floats) -> Floats:
-        partners = links.indices[entries_of(links, self._rows)[1]]
-        return weights[partners] @ links[partners]
+        partners = links.indices[entries_of(links, np.flatnonzero(self.itself))[1]]
+        through, entries = entries_of(links, partners)
+        return sum_by(links.indices[entries], weights[partners][through], len(self.itself))
 
-    def max_over_domains(self, domain_pairs: DomainPairs, values: Floats) -> Floats:
-        by_domain = np.zeros(domain_pairs.domain_count)
-        for domain in self.domains.tolist():
-            others, numbers = domain_pairs.partners_of(domain)
+    def max_over_domains(self, incidence: csr_array, pairs: DomainPairs, values: Floats) -> Floats:
+        by_domain = np.zeros(pairs.domain_count)
+        for others, numbers in map(pairs.partners_of, self.domains.tolist()):
             by_domain[others] = np.maximum(by_domain[others], values[numbers])
-        return _row_maxima(self.annotation.incidence, by_domain)
-
-    @property
-    def _rows(self) -> Ints:
-        return np.array([] if self.protein is None else [self.protein], dtype=int)
+        return _row_maxima(incidence, by_domain)
 
 
 ProteinPairs: TypeAlias = PairList | AgainstAll
 
 
 def _row_maxima(matrix: csr_array, by_column: Floats) -> Floats:
-    counts, maxima = np.diff(matrix.indptr), np.zeros(matrix.shape[0], by_column.dtype)
+    counts, maxima = np.diff(matrix.indptr), np.zeros(matrix.shape[0])
     np.maximum.at(maxima, np.arange(len(counts)).repeat(counts), by_column[matrix.indices])
-    return maxima.astype(float, copy=False)
+    return maxima

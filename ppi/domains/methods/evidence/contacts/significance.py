@@ -1,15 +1,19 @@
-"""False discovery rates against chance that keeps every protein's degree.
+"""False discovery rates against the configuration model, which keeps every protein's degree.
+
+A domain pair's interactions between different proteins are Poisson with mean E = Σ dᵢdⱼ / 2m, over
+the protein pairs that hold it. Its statistic is its Poisson tail over √E.
 
 The family is every pair of domains, not the candidates alone: a pair became a candidate by
 having an interaction. Counts are discrete, so the false discoveries to expect at a cut are summed
-from the Poisson laws themselves. Benjamini and Hochberg's bound would overstate them many times.
+from the Poisson distributions. Benjamini and Hochberg's bound would overstate them many times.
 """
 
 import numpy as np
+import scipy
 from scipy.sparse import csr_array
 
 from ppi.core.runtime import Runtime
-from ppi.domains.arrays import Floats, Ints, sum_by
+from ppi.domains.arrays import Floats, Ints
 from ppi.domains.network.candidates import AllPairs, find_candidates
 from ppi.domains.network.problem import Problem
 
@@ -21,67 +25,44 @@ _COUNTS = 60
 _HOPELESS = 0.5
 
 
-class ByChance:
-    """The interactions between different proteins that one screen's degrees alone would give."""
-
-    def __init__(self, problem: Problem) -> None:
-        self._problem, listed = problem, problem.listed
-        mixed, size = listed.first != listed.second, problem.incidence.shape[0]
-        ends = np.append(listed.first, listed.second)
-        degree = sum_by(ends, np.tile(mixed & listed.positive, 2), size)
-        self._degree, self._total = degree, max(degree.sum(), 1)
-        if problem.network.main.lists_negatives:
-            # Only listed pairs were tested: each one's chance is by its proteins' rates of success.
-            success = degree / sum_by(ends, np.tile(mixed, 2), size).clip(1)
-            products = success[listed.first] * success[listed.second] * mixed
-            self._of_listed = products * degree.sum() / 2 / max(products.sum(), 1e-9)
-            self.expected: Floats = self._of_listed @ problem.held
-        else:
-            pairs = AllPairs(problem.candidates, problem.incidence, problem.within, False)
-            self.expected = pairs.twice_sum(degree) / (2 * self._total)
-
-    @property
-    def families_meeting(self) -> float:
-        """How many domains chance would show on both sides of some interaction."""
-        degree, incidence = self._degree, self._problem.incidence
-        expected = ((degree @ incidence) ** 2 - degree**2 @ incidence) / (2 * self._total)
-        return float(-np.expm1(-expected).sum())
-
-    def family(self, runtime: Runtime) -> tuple[Floats, Floats | Ints]:
-        """The expectations of all domain pairs that could have interacted, and their counts."""
-        problem, incidence = self._problem, self._problem.incidence
-        if problem.network.main.lists_negatives:
-            ends = problem.listed.first, problem.listed.second
-            tested = find_candidates(incidence, *ends, runtime).held_by(incidence, *ends, runtime)
-            return np.unique(self._of_listed @ tested, return_counts=True)
-        totals, domains = np.unique(self._degree @ incidence, return_counts=True)
-        products = np.outer(totals, totals) / self._total
-        mixed = (np.outer(domains, domains) - np.diag(domains)) / 2
-        return np.append(products, products.diagonal() / 2), np.append(mixed, domains).astype(float)
-
-
-def q_values(held: csr_array, by_chance: ByChance, runtime: Runtime) -> Floats:
-    """For each candidate, the least false discovery rate at which it is found. `held` has the
-    interactions between different proteins."""
-    chance, expected = _Null(*by_chance.family(runtime)), by_chance.expected
-    rates = chance.rates(_statistic(held.sum(axis=0), expected))
-    hopeful = np.flatnonzero(rates <= _HOPELESS)
+def degree_test(problem: Problem, runtime: Runtime) -> tuple[Floats, Floats]:
+    """Each candidate's E in one screen, and the least false discovery rate at which it is found."""
+    listed, incidence = problem.listed, problem.incidence
+    ends, mixed = np.array([listed.first, listed.second]), listed.first != listed.second
+    degree = np.bincount(ends[:, mixed & listed.positive].ravel(), minlength=incidence.shape[0])
+    total = max(degree.sum(), 1)
+    # The family is every domain pair that could have interacted: its distinct E, and their counts.
+    if problem.network.main.lists_negatives:
+        # Only listed pairs were tested, so rates of success stand in for the degrees.
+        success = degree / np.bincount(ends[:, mixed].ravel(), minlength=len(degree)).clip(1)
+        of_listed = success[ends].prod(axis=0) * mixed
+        of_listed *= degree.sum() / 2 / max(of_listed.sum(), 1e-9)
+        tested = find_candidates(incidence, *ends, runtime).held_by(incidence, *ends, runtime)
+        expected = of_listed @ problem.held
+        tail = _null_tail(*np.unique(of_listed @ tested, return_counts=True))
+    else:
+        pairs = AllPairs(problem.candidates, incidence, problem.within, False)
+        expected = pairs.twice_sum(degree.astype(float)) / (2 * total)
+        totals, domains = np.unique(degree @ incidence, return_counts=True)
+        products = np.outer(totals, totals) / total
+        counts = (np.outer(domains, domains) - np.diag(domains)) / 2
+        tail = _null_tail(np.append(products, products.diagonal() / 2), np.append(counts, domains))
+    held = problem.held[mixed & listed.positive]
+    hopeful = np.flatnonzero(_rates(_statistic(held.sum(axis=0), expected), *tail) <= _HOPELESS)
     statistic = np.full(len(expected), np.inf)
     statistic[hopeful] = _without_passengers(held[:, hopeful], expected[hopeful], runtime)
-    return chance.rates(statistic)
+    return expected, _rates(statistic, *tail)
 
 
 def _statistic(count: Floats | Ints, expected: Floats) -> Floats:
     """ln of the Poisson tail over √E, or ∞ for no excess. Pairs of common domains are few, so
     they are given more of the allowance for errors."""
-    from scipy.special import gammaln, pdtrc
-
     expected = expected.clip(1e-12)
     excess = count > expected
     count = np.where(excess, count, np.floor(expected) + 1)
-    tail = pdtrc(count - 1, expected)
+    tail = scipy.special.pdtrc(count - 1, expected)
     # Where the tail underflows, its first term stands for it.
-    first_term = count * np.log(expected) - expected - gammaln(count + 1)
+    first_term = count * np.log(expected) - expected - scipy.special.gammaln(count + 1)
     log_tail = np.log(tail, out=first_term, where=tail > 1e-300)
     return np.where(excess, log_tail - np.log(expected) / 2, np.inf)
 
@@ -110,30 +91,25 @@ def _without_passengers(held: csr_array, expected: Floats, runtime: Runtime) -> 
     return settled
 
 
-class _Null:
-    """How many pairs of the family reach each value of the statistic by chance."""
+def _null_tail(expected: Floats, pairs: Floats | Ints) -> tuple[Floats, Floats]:
+    """Rising values of the statistic, and how many of the family are expected to lie below each."""
+    possible = expected > 0
+    bins, place = np.unique(np.round(np.log(expected[possible]) / _BIN_WIDTH), return_inverse=True)
+    means = np.exp(bins * _BIN_WIDTH)[:, None]
+    counts = np.floor(means) + 1 + np.arange(_COUNTS + 1) * np.ceil(np.sqrt(means) / 4)
+    mass = (
+        -np.diff(scipy.special.pdtrc(counts - 1, means))
+        * np.bincount(place, pairs[possible])[:, None]
+    )
+    # A step's mass goes to its largest count, and a bin's to its lower edge: both err high.
+    statistic = _statistic(counts[:, 1:] - 1, means * np.exp(-_BIN_WIDTH / 2)).ravel()
+    order = np.argsort(statistic)
+    return statistic[order], np.append(0, mass.ravel()[order].cumsum())
 
-    def __init__(self, expected: Floats, pairs: Floats | Ints) -> None:
-        from scipy.special import pdtrc
 
-        possible = expected > 0
-        bins, place = np.unique(
-            np.round(np.log(expected[possible]) / _BIN_WIDTH), return_inverse=True
-        )
-        means = np.exp(bins * _BIN_WIDTH)[:, None]
-        counts = np.floor(means) + 1 + np.arange(_COUNTS + 1) * np.ceil(np.sqrt(means) / 4)
-        mass = -np.diff(pdtrc(counts - 1, means)) * np.bincount(place, pairs[possible])[:, None]
-        # A step's mass goes to its largest count, and a bin's to its lower edge: both err high.
-        statistic = _statistic(counts[:, 1:] - 1, means * np.exp(-_BIN_WIDTH / 2)).ravel()
-        order = np.argsort(statistic)
-        self._statistic = statistic[order]
-        self._reached = np.append(0, mass.ravel()[order].cumsum())
-
-    def rates(self, statistic: Floats) -> Floats:
-        order = np.argsort(statistic)
-        by_chance = self._reached[np.searchsorted(self._statistic, statistic[order], side="right")]
-        rate = by_chance / np.arange(1, len(order) + 1)
-        rate[np.isinf(statistic[order])] = 1
-        rates = np.empty(len(order))
-        rates[order] = np.minimum.accumulate(rate[::-1])[::-1].clip(max=1)
-        return rates
+def _rates(statistic: Floats, null: Floats, reached: Floats) -> Floats:
+    order, rates = np.argsort(statistic), np.empty(len(statistic))
+    rate = reached[null.searchsorted(statistic[order], "right")] / np.arange(1, len(order) + 1)
+    rate[np.isinf(statistic[order])] = 1
+    rates[order] = np.minimum.accumulate(rate[::-1])[::-1].clip(max=1)
+    return rates

@@ -1,0 +1,85 @@
+"""Each domain pair's probability of contact, and where it comes from."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ppi.domains.arrays import Floats
+from ppi.domains.methods.evidence.contacts.pooling import Pool
+from ppi.domains.methods.evidence.contacts.relatives import given_structures
+from ppi.domains.methods.evidence.contacts.sites import KNOWN_ODDS, levelled
+from ppi.domains.methods.evidence.contacts.weights import Features, expit
+from ppi.domains.model.contacts import Basis
+
+_SOURCES = {
+    "from_network": Basis.NETWORK,
+    "from_kinship": Basis.KINSHIP,
+    "from_fusions": Basis.FUSION,
+    "from_structures": Basis.RELATED_STRUCTURES,
+}
+_UNCALIBRATED = (
+    "The structures show {:,} of the candidate domain pairs. Those count and lend weight to their "
+    "relatives, but they are too few to calibrate the others' probabilities."
+)
+
+
+class Probabilities:
+    """The log odds by the network alone, and then with each further source in turn."""
+
+    def __init__(self, pool: Pool) -> None:
+        self.pool, self.calibrated = pool, False
+        sources = (False, False), (True, False), (True, True)
+        steps = [pool.log_odds(*used) for used in sources]
+        steps = [steps[0] + pool.homology_weight * (step - steps[0]) for step in steps]
+        self.log_odds: Floats = steps[-1]
+        if "structures" in pool.network.side_tables:
+            self.log_odds, self.calibrated = given_structures(pool, steps[-1])
+        self._steps = expit(np.array([*steps, self.log_odds]))
+        self._probability = np.where(pool.known, 1, self._steps[-1])
+
+    def columns(self) -> Features:
+        """For the candidates. The interval is Wald's, with the evidence as a Poisson count."""
+        pool, evidence = self.pool, self.pool.evidence()
+        slope = pool.weights.contact.weights["evidence"]
+        reach = 1.96 * slope / np.sqrt(evidence + pool.weights.pseudocount)
+        parts = np.diff([*self._steps[:-1], self._probability], axis=0, prepend=0)
+        columns = {
+            "probability": self._probability,
+            "score": pool.known + self._steps[-1],
+            "score_low": pool.known + expit(self.log_odds - reach),
+            "score_high": pool.known + expit(self.log_odds + reach),
+            **dict(zip(_SOURCES, parts, strict=True)),
+            "evidence": evidence,
+            "q_value": pool.q_value,
+            "expected": pool.expected,
+        }
+        return {name: values[pool.candidate] for name, values in columns.items()}
+
+    def summary(self) -> dict[str, Any]:
+        pool = self.pool
+        summary: dict[str, Any] = {"found_at_5_percent": int((pool.q_value <= 0.05).sum())}
+        if "structures" in pool.network.side_tables:
+            known = int(pool.known[pool.candidate].sum())
+            summary["structures"] = {"known_candidates": known, "calibrated": self.calibrated}
+            summary["notes"] = [] if self.calibrated else [_UNCALIBRATED.format(known)]
+        return summary
+
+    def interface_features(self) -> Features:
+        return {
+            "log_odds": self.log_odds,
+            "single_domain_share": self.pool.single_domain_share,
+            "expected": np.log1p(self.pool.expected),
+        }
+
+    def table(self) -> pd.DataFrame:
+        """What a model keeps of every pair, to choose interfaces from."""
+        pool, gains = self.pool, np.diff(self._steps, axis=0, prepend=0)
+        basis = np.array([*_SOURCES.values()], dtype=np.int8)[gains.argmax(axis=0)]
+        basis[(basis == Basis.NETWORK) & ~pool.candidate] = Basis.NONE
+        basis[pool.known] = Basis.STRUCTURE
+        odds = levelled(np.exp(pool.weights.interface.log_odds(self.interface_features())))
+        # Of two known contacts, the one that this network supports better comes first.
+        odds = np.where(pool.known, KNOWN_ODDS * (1 + self._steps[0]), odds)
+        figures = pd.DataFrame({"probability": self._probability, "site": odds}, dtype=np.float32)
+        return figures.assign(first=pool.pairs.first, second=pool.pairs.second, basis=basis)

@@ -1,0 +1,53 @@
+"""From the odds of two proteins' possible interfaces to their order and confidence."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ppi.domains.arrays import Floats, Ints, Mask, sum_by
+from ppi.domains.model.contacts import Sites
+
+# The odds that a known contact is the interface of a direct pair that holds it, and the most that
+# anything else gets. Structures cannot fit these: they list a known contact either way.
+KNOWN_ODDS, _MOST_UNSEEN_ODDS = 8.0, 4.0
+# A site is tied with the best if it has this share of its confidence.
+_TIE_SHARE = 2 / 3
+
+
+class SiteOdds(NamedTuple):
+    """`Sites` in any order, with the odds of each against an interface that cannot be named."""
+
+    pair: Ints
+    domain_a: Ints
+    domain_b: Ints
+    odds: Floats
+    basis: Ints
+    match_a: Ints
+    match_b: Ints
+
+    def chosen(self, entries: Ints | Mask) -> "SiteOdds":
+        return SiteOdds._make(column[entries] for column in self)
+
+    def mirrored(self) -> "SiteOdds":
+        pair, domain_a, domain_b, odds, basis, match_a, match_b = self
+        return SiteOdds(pair, domain_b, domain_a, odds, basis, match_b, match_a)
+
+
+def levelled(odds: Floats) -> Floats:
+    return odds / (1 + odds / _MOST_UNSEEN_ODDS)
+
+
+def ranked(parts: list[SiteOdds]) -> Sites:
+    """confidence = odds / (1 + Σ odds of the protein pair's sites)."""
+    found = SiteOdds._make(map(np.concatenate, zip(*parts, strict=True)))
+    # Equals stand in one order, whichever of the two proteins is the first.
+    order = np.lexsort((np.maximum(found.match_a, found.match_b), -found.odds, found.pair))
+    pair, ours, theirs, odds, *rest = found.chosen(order)
+    close = odds >= _TIE_SHARE * odds[pair.searchsorted(pair)]
+    tied = close & (sum_by(pair, close)[pair] > 1)
+    return Sites(pair, ours, theirs, rounded(odds / (1 + sum_by(pair, odds)[pair])), tied, *rest)
+
+
+def rounded(probabilities: Floats) -> Floats:
+    """To the precision in which they are stored, so that equals are equal by every route."""
+    return probabilities.astype(np.float32).astype(float)
