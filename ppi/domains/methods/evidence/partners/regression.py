@@ -20,7 +20,7 @@ _PENALTY_PER_PARTNER = 0.7
 _HUB_DISCOUNT = 0.35
 _KEPT = 32
 _REGRESSORS_PER_ROOT_INTERACTION = 12
-_MOST_REGRESSORS = 3000
+_MOST_REGRESSORS = 4000
 # Of proteins × regressors, the largest array.
 _MOST_CELLS = 100_000_000
 # So many columns of the inverse stay in the processor's cache: three times as fast as all.
