@@ -104,7 +104,8 @@ def _own_parameters(request: type[Request[Any]]) -> Iterator[click.Parameter]:
         name = field.name
         if name in request.optional_arguments:
             kind = INPUT_PATH if name in others and others[name].role == "source" else None
-            yield click.Argument([name], type=kind, required=False)
+            count = -1 if name in others and others[name].repeated else 1
+            yield click.Argument([name], type=kind, required=False, nargs=count)
         elif methods := request.method_names(name):
             help = f"{_help(options[name])} One of: {', '.join(methods)}."
             yield option_flag(

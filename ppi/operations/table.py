@@ -44,6 +44,9 @@ _LONG = (
     Operation(
         "domains.interfaces", "Interfaces", "interfaces", "Say which partners touch, and where."
     ),
+    Operation(
+        "domains.structures", "Structures", "structures", "Read solved and predicted structures."
+    ),
     Operation("domains.variants", "Variants", "variants", "Say which partners a variant loses."),
     Operation("domains.evaluation", "Evaluate", "evaluate", "Compare methods on held-out data."),
     Operation(

@@ -116,6 +116,33 @@ LAYOUTS = (
         edge=("protein_a", "protein_b"),
     ),
     Layout(
+        ("structures",),
+        key=("protein_a", "protein_b", "touch"),
+        columns={
+            "protein_[ab]": (str, "The two proteins. A chain that is none keeps its own name."),
+            "touch": (int, "1 if five or more pairs of their residues are within 5 Å, or else 0."),
+            "source": (str, "The structure's file, or the predictor and its job."),
+            "residues_[ab]": (str, "The residues in contact, in the protein's own numbering."),
+            "ipsae": (float, "A predicted interface's ipSAE. From 0.6 it is confident."),
+            "iptm": (float, "The predictor's ipTM for the two chains."),
+            "domain_[ab]": (str, "The domains with the most contacts. Empty outside any domain."),
+            "expected_direct": (float, "The model's chance that the two touch."),
+            "expected_domain_[ab]": (str, "The interface that the model named."),
+            "expected_confidence": (float, "The model's confidence in that interface."),
+            "borne_out": (bool, "Whether the domains that the model named do meet."),
+            "name_[ab]": _PROTEIN_PAIR["name_[ab]"],
+            "domain_name_[ab]": _INTERFACE["domain_name_[ab]"],
+            "chain_[ab]": (str, "The chains' names in the structure."),
+        },
+        short=(
+            *("protein_a", "protein_b", "touch", "ipsae", "iptm", "domain_a", "domain_b"),
+            *("borne_out", "source"),
+        ),
+        names=_PAIR_NAMES | _DOMAIN_NAMES,
+        explained=("ipsae", "borne_out"),
+        edge=("protein_a", "protein_b"),
+    ),
+    Layout(
         ("link_genes",),
         key=("gene_a", "gene_b", "protein_a", "protein_b", "probability"),
         columns={

@@ -71,14 +71,20 @@ class Parents:
     def near(self, sequence: str, named: Sequence[str] = ()) -> list[Parent]:
         """The proteins that this is nearly the sequence of. One that is `named` is taken even if
         a paralog is nearer."""
-        near = self._near(named, sequence) or self._near(self._candidates(sequence), sequence)
+        near = self._near(named, sequence) or self._near(self.candidates(sequence), sequence)
         return _without_tags(near, len(sequence))
 
     def _near(self, proteins: Sequence[str], sequence: str) -> list[Parent]:
         aligned = (self.aligned(protein, sequence) for protein in proteins)
         return [parent for parent in aligned if parent.is_near(len(sequence))]
 
-    def _candidates(self, sequence: str) -> list[str]:
+    def containing(self, pattern: str) -> list[str]:
+        """For a peptide, which may hold no whole word. A dot stands for any residue."""
+        found = pc.indices_nonzero(pc.match_substring_regex(self._sequences, pattern)).to_pylist()
+        return list(dict.fromkeys(self._listed_form(self._ids[row]) for row in found))
+
+    def candidates(self, sequence: str) -> list[str]:
+        """The proteins that share the most words with it."""
         words, owners = self._words
         count = max(len(sequence) - _WORD + 1, 0)
         own = np.unique(np.ndarray(count, np.uint64, sequence.encode(), strides=(1,)))

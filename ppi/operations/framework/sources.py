@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import io
 import os
+import tempfile
+import zipfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any
 
 from ppi.core.errors import InputError
 from ppi.core.files import check_writable, open_output
@@ -46,9 +48,10 @@ def to_file(source: Any, role: str) -> File:
 
 
 def chunks_of(file: File) -> Iterator[bytes]:
+    """A folder travels as a zip."""
     content = file.content
     try:
-        with content.open("rb") if isinstance(content, Path) else io.BytesIO(content) as stream:
+        with _opened(content) if isinstance(content, Path) else io.BytesIO(content) as stream:
             while chunk := stream.read(CHUNK_BYTES):
                 yield chunk
     except OSError as error:
@@ -69,6 +72,19 @@ def size_of(file: File) -> int | None:
     if isinstance(file.content, bytes):
         return len(file.content)
     return file.content.stat().st_size if file.content.is_file() else None
+
+
+def _opened(path: Path) -> IO[bytes]:
+    if not path.is_dir():
+        return path.open("rb")
+    stream = tempfile.TemporaryFile()  # noqa: SIM115
+    with zipfile.ZipFile(
+        stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False
+    ) as archive:
+        for member in sorted(path.rglob("*")):
+            archive.write(member, member.relative_to(path))
+    stream.seek(0)
+    return stream
 
 
 def copy_out(chunks: Iterable[bytes], path: str | os.PathLike[str], overwrite: bool) -> None:

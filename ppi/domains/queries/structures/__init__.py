@@ -1,0 +1,1 @@
+"""What solved and predicted structures show of a model's proteins."""

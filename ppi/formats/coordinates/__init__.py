@@ -1,0 +1,1 @@
+"""Solved and predicted structures: PDB and mmCIF files, and what predictors write."""

@@ -1,0 +1,100 @@
+"""What solved and predicted structures show of a model's proteins."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from ppi.core.account import EXAMPLES_KEPT, Account
+from ppi.core.errors import InputError
+from ppi.domains.model.model import Model
+from ppi.domains.queries.structures.pairs import ChainPairs
+from ppi.formats.result import Read
+from ppi.formats.source import Source
+from ppi.operations.framework.context import Context
+from ppi.operations.framework.fields import source, stored
+from ppi.operations.framework.request import Request
+from ppi.operations.framework.result import Result
+from ppi.operations.framework.sources import to_file
+from ppi.operations.requests.domains.model_kind import MODEL
+
+_CONFIDENT = 0.6
+
+
+@dataclass(frozen=True)
+class StructuresRequest(Request[Result]):
+    """Say which proteins touch in solved and predicted structures, and where.
+
+    Chains are matched to the model's proteins by sequence. Each pair of chains gets its residues in
+    the proteins' own numbering, the domains that meet, and for a prediction ipSAE and ipTM. Give
+    the table to 'ppi update' as its structures, and the model learns from it.
+    """
+
+    optional_arguments = ("paths",)
+    reads_tables = False
+
+    model: str | Model = stored(MODEL, "A saved model's name.")
+    paths: tuple[Source, ...] = source(
+        "PDB and mmCIF files; or the folders and zips that AlphaFold 3, its Server, ColabFold and "
+        "Boltz write.",
+        repeated=True,
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not self.paths:
+            raise InputError("The request needs `paths`: a file, folder or zip of structures.")
+
+    def run(self, context: Context) -> Result:
+        from ppi.formats.coordinates.reading import read_complexes
+
+        pairs, account = ChainPairs(context.load(MODEL, self.model)), Account()
+        files = [to_file(value, role) for role, value in self.sources().items()]
+        table = pairs.table(read_complexes(files, account, context.runtime), context.runtime)
+        name = Path(files[0].name).name + f" and {len(files) - 1:,} more" * (len(files) > 1)
+        if not account.taken:
+            causes = "".join(
+                f" {left.count:,} left out: {reason} (such as {left.examples[0]})."
+                for reason, left in account.left_out.items()
+            )
+            raise InputError(f"No structure could be read.{causes}", name)
+        read = Read(table, account, "PDB or mmCIF", name, unit="structure").summary()
+        counts = _tally(table)
+        notes = [*_on_chains(pairs), *_verdict(counts)]
+        return Result(table, {"read": {"paths": read}, **counts, "notes": notes})
+
+
+def _tally(table: pd.DataFrame) -> dict[str, int]:
+    score = table["ipsae"].fillna(table["iptm"])
+    believed = (table["touch"] == 1) & ~(score < _CONFIDENT)
+    return {
+        "predicted": int(score.notna().sum()),
+        "confident": int((score >= _CONFIDENT).sum()),
+        "interfaces_named": int(table["borne_out"][believed].count()),
+        "borne_out": int(table["borne_out"][believed].sum()),
+    }
+
+
+def _verdict(counts: dict[str, int]) -> list[str]:
+    sentences = {
+        "predicted": "{confident:,} of {predicted:,} predicted pairs are confident, with an ipSAE "
+        "(or, without one, an ipTM) of at least {cut}.",
+        "interfaces_named": "The model's named interface was borne out in {borne_out:,} of the "
+        "{interfaces_named:,} solved or confident contacts for which it names one.",
+    }
+    return [text.format(**counts, cut=_CONFIDENT) for key, text in sentences.items() if counts[key]]
+
+
+def _on_chains(pairs: ChainPairs) -> list[str]:
+    kinds = {
+        "Structures with fewer than two protein chains, which give no row": pairs.single,
+        "Chains that are no protein of the model, and keep their own names": pairs.strangers,
+        "Chains that fit several proteins, of which the first was taken": pairs.ambiguous,
+    }
+    return [
+        f"{kind}: {len(chains):,} ({'; '.join(chains[:EXAMPLES_KEPT])})."
+        for kind, chains in kinds.items()
+        if chains
+    ]
