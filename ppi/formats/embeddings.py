@@ -85,7 +85,7 @@ def _layout(table: Table) -> Header:
         raise missing_columns(table, "the column protein, and one for each dimension", "protein")
     elif stem:  # By number, so that two files of one kind agree whatever their columns' order.
         places.sort(key=lambda at: int(re.findall(r"\d{1,9}", names[at])[-1]))
-    columns = {"protein": protein} | {str(index): at for index, at in enumerate(places)}
+    columns = {"protein": protein} | {str(at + 1): at for at in places}
     return Header(header.line, columns, header.names, header.width)
 
 

@@ -6,21 +6,17 @@ import pandas as pd
 
 from ppi.core.runtime import Runtime
 from ppi.formats.source import File
-from ppi.formats.tables.unpacking import damaged, unpacked
+from ppi.formats.tables.unpacking import failing_as_damaged, unpacked
 
 
 def read_interpro_names(file: File, runtime: Runtime) -> pd.DataFrame:
     """A tidy table of domain names, with pfam_members."""
     entries = []
-    with unpacked(file) as (_kind, stream):
-        try:
-            for _, element in ElementTree.iterparse(stream):
-                if element.tag == "interpro":
-                    entries.append(_entry(element))
-                    element.clear()
-                    runtime.step("Reading InterPro's entries", len(entries))
-        except ElementTree.ParseError as error:
-            raise damaged(file.name, error) from None
+    with unpacked(file, runtime) as (_, stream), failing_as_damaged(file.name, SyntaxError):
+        for _, element in ElementTree.iterparse(stream):
+            if element.tag == "interpro":
+                entries.append(_entry(element))
+                element.clear()
     return pd.DataFrame(entries, columns=["domain", "name", "description", "clan", "pfam_members"])
 
 

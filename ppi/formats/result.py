@@ -24,7 +24,7 @@ _FORMAT_NAMES = {
 }
 # Columns that are one thing together.
 _ROLE_NAMES = {
-    **dict.fromkeys(("protein_a", "protein_b", "domain_a", "domain_b"), "pairs"),
+    **dict.fromkeys(("protein_a", "protein_b", "domain_a", "domain_b", "edge"), "pairs"),
     **dict.fromkeys(("taxon_a", "taxon_b"), "organisms"),
     **dict.fromkeys(("start", "end"), "positions"),
 }

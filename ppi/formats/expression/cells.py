@@ -16,7 +16,7 @@ _NO_WORD = rf"{NUMBER}|^{_SIGN}*(?i:n[/.]?[ad]|nan|null|none|inf|infinity|[a-z/0
 
 def are_words(cells: pa.Array) -> bool:
     """Whether words outweigh numbers in a whole column that does not start with mostly numbers."""
-    first = cells[:40].to_pylist()
+    first = cells[:12].to_pylist()
     if 2 * sum(is_number(str(cell)) for cell in first) > len(first):
         return False
     cells = cells.cast(pa.string()).fill_null("")

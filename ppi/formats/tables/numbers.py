@@ -21,6 +21,7 @@ Hint = Literal["whole", "small", ",", "workbook", ""]
 
 _MISSING = pa.array(["", "-", ".", "?", "na", "n/a", "#n/a", "nan", "null", "none", "<na>"])
 _NUMBER = r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?"
+_ONE_NUMBER = re.compile(_NUMBER, re.ASCII)
 _OTHER = {".": ",", ",": "."}
 _SPACE = "[ '\u00a0\u202f]"
 # The cells in which a thousands separator can be nothing else.
@@ -37,7 +38,7 @@ _TWO_WAYS = (
 
 def is_number(cell: str) -> bool:
     """Whether one cell looks like a number, for telling a header from data."""
-    return bool(re.fullmatch(_NUMBER, cell, re.ASCII))
+    return bool(_ONE_NUMBER.fullmatch(cell))
 
 
 def parse_numbers(

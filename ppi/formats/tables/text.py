@@ -76,8 +76,10 @@ class TextTable(Table):
     def batches(
         self, columns: Mapping[str, int], after: int = 0, width: int | None = None
     ) -> Iterator[Batch]:
-        while blocks := [block.below(after) for block in islice(self._unread, _BLOCKS_A_BATCH)]:
-            plain, odd = zip(*thread_map(partial(self._split, columns, width), blocks), strict=True)
+        blocks = (block.below(after) for block in self._unread)
+        split = partial(self._split, columns, width)
+        while parts := list(thread_map(split, islice(blocks, _BLOCKS_A_BATCH))):
+            plain, odd = zip(*parts, strict=True)
             batch = joined(plain)
             if rows := list(filter(_is_filled, chain(*odd))):
                 batch = joined([batch, self.batch_of(rows, columns, width)])
