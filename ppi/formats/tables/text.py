@@ -4,6 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from itertools import chain, islice
@@ -13,7 +14,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ppi.core.runtime import Runtime, thread_map
+from ppi.core.runtime import Runtime, core_count
 from ppi.formats.tables.batch import PADDING, Batch, as_mask, joined
 from ppi.formats.tables.blocks import Block, read_blocks
 from ppi.formats.tables.reading import NOT_UTF_8
@@ -78,14 +79,15 @@ class TextTable(Table):
     ) -> Iterator[Batch]:
         blocks = (block.below(after) for block in self._unread)
         split = partial(self._split, columns, width)
-        while parts := list(thread_map(split, islice(blocks, _BLOCKS_A_BATCH))):
-            plain, odd = zip(*parts, strict=True)
-            batch = joined(plain)
-            if rows := list(filter(_is_filled, chain(*odd))):
-                batch = joined([batch, self.batch_of(rows, columns, width)])
-                batch = batch.take(np.argsort(batch.lines))
-            if len(batch):
-                yield batch
+        with ThreadPoolExecutor(min(core_count(), 4)) as pool:
+            while parts := list(pool.map(split, islice(blocks, _BLOCKS_A_BATCH))):
+                plain, odd = zip(*parts, strict=True)
+                batch = joined(plain)
+                if rows := list(filter(_is_filled, chain(*odd))):
+                    batch = joined([batch, self.batch_of(rows, columns, width)])
+                    batch = batch.take(np.argsort(batch.lines))
+                if len(batch):
+                    yield batch
 
     def _split(
         self, columns: Mapping[str, int], width: int | None, block: Block
