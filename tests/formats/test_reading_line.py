@@ -71,7 +71,7 @@ def test_the_summary_has_the_same_facts_and_follows_the_users_choice():
 @pytest.mark.parametrize("pack", [str.encode, gzipped], ids=["plain", "gzip"])
 def test_progress_is_the_share_of_the_files_bytes(pack):
     ids = random.Random(0)
-    content = pack("".join(f"A{ids.getrandbits(300)}\tB1\n" for _ in range(60_000)))
+    content = pack("".join(f"A{ids.getrandbits(300)}\tB1\n" for _ in range(90_000)))
     reports = []
     read_pairs(file(content), runtime=Runtime(report=reports.append))
     done = [report.done for report in reports if report.total == len(content)]

@@ -30,10 +30,11 @@ def read_blocks(
 ) -> Iterator[Block]:
     """Blocks of about `size` bytes. `replaced` gets the lines of one that may not be UTF-8."""
     line, rest = 1, b""
-    while data := rest + (more := stream.read(size)):
+    # The first is larger, to hold the head of a wide table.
+    while data := rest + (more := stream.read(wanted := size * (4 if line == 1 else 1))):
         # A last \r waits for the next read, which may start with its \n.
         end = data.rfind(b"\n") + 1 or data.rfind(b"\r", 0, -1) + 1
-        end = _outside_quotes(data, end) if len(more) == size else len(data)
+        end = _outside_quotes(data, end) if len(more) == wanted else len(data)
         data, rest = data[:end].removeprefix(codecs.BOM_UTF8), data[end:]
         if b"\r" in data:
             data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")

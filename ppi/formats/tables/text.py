@@ -21,9 +21,9 @@ from ppi.formats.tables.reading import NOT_UTF_8
 from ppi.formats.tables.table import HEAD_ROWS, Escaped, Row, Table
 from ppi.formats.tables.unpacking import MIB
 
-BLOCK_BYTES = 2 * MIB
+BLOCK_BYTES = MIB
 # Blocks are split side by side, and then joined, since each step on a batch has a fixed cost.
-_BLOCKS_A_BATCH = 8
+_BLOCKS_A_BATCH = 16
 _MOST_LINES_A_ROW = 200
 # An apostrophe before these keeps a cell from being run as a formula, or skipped as a comment.
 _ESCAPED = r"^'('*\s*[=+\-@#\t\r])"
