@@ -4,6 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from itertools import chain, islice
@@ -13,16 +14,16 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ppi.core.runtime import Runtime, thread_map
+from ppi.core.runtime import Runtime, core_count
 from ppi.formats.tables.batch import PADDING, Batch, as_mask, joined
 from ppi.formats.tables.blocks import Block, read_blocks
 from ppi.formats.tables.reading import NOT_UTF_8
 from ppi.formats.tables.table import HEAD_ROWS, Escaped, Row, Table
 from ppi.formats.tables.unpacking import MIB
 
-BLOCK_BYTES = 2 * MIB
+BLOCK_BYTES = MIB
 # Blocks are split side by side, and then joined, since each step on a batch has a fixed cost.
-_BLOCKS_A_BATCH = 8
+_BLOCKS_A_BATCH = 16
 _MOST_LINES_A_ROW = 200
 # An apostrophe before these keeps a cell from being run as a formula, or skipped as a comment.
 _ESCAPED = r"^'('*\s*[=+\-@#\t\r])"
@@ -76,14 +77,17 @@ class TextTable(Table):
     def batches(
         self, columns: Mapping[str, int], after: int = 0, width: int | None = None
     ) -> Iterator[Batch]:
-        while blocks := [block.below(after) for block in islice(self._unread, _BLOCKS_A_BATCH)]:
-            plain, odd = zip(*thread_map(partial(self._split, columns, width), blocks), strict=True)
-            batch = joined(plain)
-            if rows := list(filter(_is_filled, chain(*odd))):
-                batch = joined([batch, self.batch_of(rows, columns, width)])
-                batch = batch.take(np.argsort(batch.lines))
-            if len(batch):
-                yield batch
+        blocks = (block.below(after) for block in self._unread)
+        split = partial(self._split, columns, width)
+        with ThreadPoolExecutor(min(core_count(), 4)) as pool:
+            while parts := list(pool.map(split, islice(blocks, _BLOCKS_A_BATCH))):
+                plain, odd = zip(*parts, strict=True)
+                batch = joined(plain)
+                if rows := list(filter(_is_filled, chain(*odd))):
+                    batch = joined([batch, self.batch_of(rows, columns, width)])
+                    batch = batch.take(np.argsort(batch.lines))
+                if len(batch):
+                    yield batch
 
     def _split(
         self, columns: Mapping[str, int], width: int | None, block: Block
