@@ -20,7 +20,7 @@ class Linker:
 
     def __init__(
         self,
-        screens: Sequence[Read],
+        screens: Sequence[pd.DataFrame],
         annotated: Sequence[str],
         proteins: pd.DataFrame | None,
         sequences: pd.DataFrame | None,
@@ -33,7 +33,7 @@ class Linker:
         annotated = distinct(domains.table["protein"])
         matcher = IdMatcher.of_proteins(self._proteins, annotated)
         matches = matcher.match_all(distinct(*(pairs.table[end] for end in ENDS)))
-        self._settle(matches, domains.table)
+        self.settle(matches, domains.table)
         table = renamed(pairs.table, ENDS, changes := matched(pairs, matches))
         ids = distinct(*(table[end] for end in ENDS))
         occurrences = _with_inherited_domains(domains, ids, set(annotated))
@@ -46,7 +46,7 @@ class Linker:
         pairs.account.taken -= int(unclear.sum())
         return table[~unclear].reset_index(drop=True), occurrences
 
-    def _settle(self, matches: Matches, domains: pd.DataFrame) -> None:
+    def settle(self, matches: Matches, domains: pd.DataFrame) -> None:
         """A name with several records of one protein stands for the main one, as in a lookup."""
         if not matches.ambiguous:
             return
@@ -78,9 +78,7 @@ class Linker:
 
     @cached_property
     def _partners(self) -> Counter[str]:
-        return Counter(
-            id for read in self._screens for end in ENDS for id in read.table[end].tolist()
-        )
+        return Counter(id for table in self._screens for end in ENDS for id in table[end].tolist())
 
 
 def distinct(*columns: pd.Series) -> list[str]:

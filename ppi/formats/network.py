@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from ppi.core.account import Account
 from ppi.core.errors import InputError
 from ppi.core.ids import IdMatcher, parent_of, unwrapped
 from ppi.core.runtime import Runtime
@@ -16,10 +17,16 @@ from ppi.formats.domains import DomainFile, read_domain_file
 from ppi.formats.interactions import read_interactions
 from ppi.formats.linking import ENDS, Linker, distinct, in_ids_of, matched, renamed
 from ppi.formats.options import ReadOptions
+from ppi.formats.protein_contacts import solved_pairs
 from ppi.formats.result import Read
-from ppi.formats.side_tables import SIDE_TABLES
+from ppi.formats.side_tables import SIDE_TABLES, SideTable
 from ppi.formats.source import Source
+from ppi.formats.structures import read_structures
 from ppi.formats.unmatched import examples, nothing_matches
+
+if TYPE_CHECKING:
+    from ppi.domains.network.network import Network
+    from ppi.domains.network.screen import ScreenTables
 
 
 @dataclass(frozen=True)
@@ -33,19 +40,14 @@ class ScreenRead:
 
 @dataclass(frozen=True)
 class NetworkTables:
-    """Tidy tables that share their ids, and the read of each side table that was given."""
+    """Tidy tables that share their ids, and the read of each input."""
 
     screens: list[ScreenRead]
     side_tables: dict[str, pd.DataFrame]
     reads: dict[str, Read]
 
     def summary(self) -> dict[str, Any]:
-        reads = {
-            _role(number, role): read
-            for number, screen in enumerate(self.screens)
-            for role, read in screen.reads.items()
-        }
-        return {role: read.summary() for role, read in (reads | self.reads).items()}
+        return {role: read.summary() for role, read in self.reads.items()}
 
 
 def read_network(
@@ -57,59 +59,132 @@ def read_network(
     runtime: Runtime | None = None,
     **side_sources: Any,
 ) -> NetworkTables:
-    """The options hold for every screen that can honour them, but the formats are the first
-    screen's. The keywords are the names of `SIDE_TABLES`."""
-    given = [row for row in SIDE_TABLES if side_sources.get(row.name) is not None]
-    reads = {row.name: row.read(side_sources[row.name], runtime) for row in given}
-    tables = {name: read.table for name, read in reads.items()}
+    """The keywords are the names of `SIDE_TABLES`."""
     sources = [(interactions, domains), *further]
-    files = _read_screens(sources, options or ReadOptions(), tables, runtime)
-    for name in ("proteins", "sequences"):
-        found = [table for _, file in files if (table := getattr(file, name)) is not None]
-        if found and name not in tables:
-            tables[name] = pd.concat(found).drop_duplicates("protein", ignore_index=True)
-    pairs, annotations = [pairs for pairs, _ in files], [file.domains for _, file in files]
-    annotated = distinct(*(read.table["protein"] for read in annotations))
+    return read_screens(sources, side_sources, options or ReadOptions(), runtime)
+
+
+def read_screens(
+    sources: Sequence[tuple[Source, Source | None]],
+    side_sources: Mapping[str, Any],
+    options: ReadOptions,
+    runtime: Runtime | None,
+    earlier: Network | None = None,
+) -> NetworkTables:
+    """The options hold for every screen that can honour them, but the formats are the first
+    screen's. What is read adds to an `earlier` network, whose domains a screen may borrow."""
+    held = earlier.screen_tables() if earlier else []
+    tables, reads = dict(earlier.side_tables if earlier else {}), {}
+    given = [r for r in SIDE_TABLES if not r.repeated and side_sources.get(r.name) is not None]
+    for row in given:
+        reads[row.name] = row.read(side_sources[row.name], runtime)
+        if not row.by_protein:
+            _add(tables, row, reads[row.name].table)
+    files = _read_screens(sources, options, tables, runtime, held)
+    for row in SIDE_TABLES[:2]:  # a domain file may hold names and sequences too
+        found = [table for _, file in files if (table := getattr(file, row.name)) is not None]
+        if found and row not in given:
+            _add(tables, row, pd.concat(found).drop_duplicates("protein", ignore_index=True))
+    domains = [*(screen.domains for screen in held), *(file.domains.table for _, file in files)]
+    annotated = distinct(*(table["protein"] for table in domains))
     if "proteins" in tables:
         tables["proteins"] = in_ids_of(tables["proteins"], annotated)
-    linker = Linker(pairs, annotated, tables.get("proteins"), tables.get("sequences"))
+    listed = [*(screen.interactions for screen in held), *(pairs.table for pairs, _ in files)]
+    sequences = reads["sequences"].table if "sequences" in reads else tables.get("sequences")
+    linker = Linker(listed, annotated, tables.get("proteins"), sequences)
     screens = [
-        ScreenRead(*linker.linked(listed, own), {"interactions": listed, "domains": own})
-        for listed, own in zip(pairs, annotations, strict=True)
+        ScreenRead(
+            *linker.linked(pairs, file.domains), {"interactions": pairs, "domains": file.domains}
+        )
+        for pairs, file in files
     ]
     # A protein without domains has a sequence and an embedding too.
-    ours = [*annotated, *distinct(*(s.interactions[end] for s in screens for end in ENDS))]
+    linked = [*(screen.interactions for screen in held), *(s.interactions for s in screens)]
+    ours = [*annotated, *distinct(*(table[end] for table in linked for end in ENDS))]
     matcher = IdMatcher.of_proteins(tables.get("proteins"), ours)
-    for name in (row.name for row in given if row.by_protein):
-        table = tables[name]
-        table = renamed(
-            table, ["protein"], matched(reads[name], matcher.match_all(table["protein"].tolist()))
-        )
-        _check_in_network(reads[name], table, ["protein"], "proteins", ours)
-        tables[name] = table.drop_duplicates("protein", ignore_index=True)
-    if "structures" in reads:
-        ours = distinct(*(screen.domains["domain"] for screen in screens))
-        _check_in_network(
-            reads["structures"], tables["structures"], ["domain_a", "domain_b"], "domains", ours
-        )
-    return NetworkTables(screens, tables, reads)
+    for row in (row for row in given if row.by_protein):
+        read = reads[row.name]
+        changes = matched(read, matcher.match_all(read.table["protein"].tolist()))
+        table = renamed(read.table, ["protein"], changes)
+        _check_in_network(read, table, ["protein"], "proteins", ours)
+        _add(tables, row, table.drop_duplicates("protein", ignore_index=True))
+    structures = side_sources.get("structures")
+    structures = structures if isinstance(structures, tuple) else [structures]
+    for number, source in enumerate((each for each in structures if each is not None), 1):
+        read = reads["structures" + f".{number}" * (number > 1)] = read_structures(source, runtime)
+        _add_contacts(tables, read, pd.concat(domains), ours, linker, matcher)
+    of_screens = {
+        _role(number + bool(held), role): read
+        for number, (screen, (_, own)) in enumerate(zip(screens, sources, strict=True))
+        for role, read in screen.reads.items()
+        if role == "interactions" or own is not None
+    }
+    return NetworkTables(screens, tables, of_screens | reads)
+
+
+def _add(tables: dict[str, pd.DataFrame], row: SideTable, table: pd.DataFrame) -> None:
+    if row.key and row.name in tables:
+        kept = tables[row.name][~tables[row.name][row.key].isin(table[row.key])]
+        table = pd.concat([kept, table], ignore_index=True).fillna("")
+    tables[row.name] = table
+
+
+def _add_contacts(
+    tables: dict[str, pd.DataFrame],
+    read: Read,
+    domains: pd.DataFrame,
+    proteins: list[str],
+    linker: Linker,
+    matcher: IdMatcher,
+) -> None:
+    """Domain pairs go to the side table structures, and protein pairs to protein_contacts."""
+    table, name, ends = read.table, "protein_contacts", ["domain_a", "domain_b"]
+    if "protein_a" not in table:
+        families = distinct(domains["domain"])
+        # Two columns without telling names are whatever the network has them as.
+        if table[ends].isin(families).any(axis=None) or not any(map(matcher.match, table[ends[0]])):
+            _check_in_network(read, table, ends, "domains", families)
+            name = "structures"
+        else:
+            table = solved_pairs(table[ends], read.name)
+            read.notes.append("Its ids are the network's proteins, so its rows are protein pairs.")
+    if name == "protein_contacts":
+        found = matcher.match_all(distinct(*(table[end] for end in ENDS)))
+        linker.settle(found, domains)
+        table = renamed(table, ENDS, matched(read, found))
+        known = table[ENDS].isin(proteins).all(axis=1)
+        if not known.any():
+            finding = f"No pair is of two of the network's proteins, such as {examples(proteins)}."
+            raise nothing_matches(replace(read, table=table), ENDS, matcher.match, finding)
+        shown = map(" ".join, table.loc[~known, ENDS].to_numpy()[:3])
+        read.account.leave_out("a protein is not in the network", (~known).sum(), shown)
+        read.account.taken, table = int(known.sum()), table[known]
+    tables[name] = pd.concat([tables.get(name), table]).drop_duplicates(ignore_index=True)
 
 
 def _read_screens(
-    sources: list[tuple[Source, Source]],
+    sources: Sequence[tuple[Source, Source | None]],
     options: ReadOptions,
     side_tables: dict[str, pd.DataFrame],
     runtime: Runtime | None,
+    held: list[ScreenTables],
 ) -> list[tuple[Read, DomainFile]]:
     files, skipped = [], [set[str]() for _ in sources]
     proteins, names = side_tables.get("proteins"), side_tables.get("domain_names")
     for number, (interactions, domains) in enumerate(sources):
-        role, unfit = _role(number, "interactions"), skipped[number] if sources[1:] else None
+        role, unfit = (
+            _role(number + bool(held), "interactions"),
+            skipped[number] if sources[1:] else None,
+        )
         pairs = read_interactions(interactions, options, runtime=runtime, role=role, skipped=unfit)
         needed = partial(_spellings, pairs.table, proteins)
-        files.append((pairs, read_domain_file(domains, options, runtime, needed, names)))
+        if domains is None:
+            own = DomainFile(Read(held[0].domains, Account(), "table", "the model"))
+        else:
+            own = read_domain_file(domains, options, runtime, needed, names)
+        files.append((pairs, own))
         options = replace(options, interactions_format=None, domains_format=None)
-    for option in sorted(set.intersection(*skipped)):
+    for option in sorted(set.intersection(*skipped or [set()])):
         raise InputError(f"No screen has the column that `{option}` needs.")
     is_hmmer = any(file.domains.format == "hmmer" for _, file in files)
     if options.max_evalue != ReadOptions().max_evalue and not is_hmmer:

@@ -19,6 +19,10 @@ class SideTable:
     parts: tuple[str, ...] = ()
     # Whether its column `protein` is to be put in the network's ids.
     by_protein: bool = False
+    repeated: bool = False
+    # An update adds its rows to the earlier ones, of which those of the same key go. Without a key
+    # it replaces them all.
+    key: str = ""
 
     def read(self, given: Any, runtime: Runtime | None) -> Read:
         reader = pkgutil.resolve_name(f"ppi.formats.{self.name}:read_{self.name}")
@@ -26,10 +30,15 @@ class SideTable:
 
 
 SIDE_TABLES = (
-    SideTable("proteins", "Proteins' names and aliases."),
-    SideTable("sequences", "Proteins' sequences, as FASTA.", by_protein=True),
-    SideTable("domain_names", "Domains' names and clans."),
-    SideTable("structures", "Domain pairs seen in contact: 3did's flat file, or a table."),
+    SideTable("proteins", "Proteins' names and aliases.", key="protein"),
+    SideTable("sequences", "Proteins' sequences, as FASTA.", by_protein=True, key="protein"),
+    SideTable("domain_names", "Domains' names and clans.", key="domain"),
+    SideTable(
+        "structures",
+        "Known contacts: of domain pairs, as in 3did's flat file; or of protein pairs, as from "
+        "'ppi structures', Interactome3D or cross-linking.",
+        repeated=True,
+    ),
     SideTable("motifs", "ELM's classes and their binding domains.", ("classes", "binders")),
     SideTable(
         "embeddings", "One vector for each protein: a table, or UniProt's HDF5.", by_protein=True

@@ -1,17 +1,26 @@
-"""Reading the domain pairs that are known to touch in solved structures."""
+"""Reading what structures show: pairs of domain families, or pairs of proteins."""
 
 import pyarrow.compute as pc
 
 from ppi.core.runtime import Runtime
 from ppi.formats.domain_pairs import ENDS, contacts, has_contacts
+from ppi.formats.protein_contacts import has_protein_contacts, protein_contacts
 from ppi.formats.result import Read
 from ppi.formats.source import Source
+from ppi.formats.tables.header import has_columns
 from ppi.formats.tables.opening import open_table
 
 
 def read_structures(source: Source, runtime: Runtime | None = None) -> Read:
-    """domain_a ≤ domain_b, each pair once, and whether any structure has them in two chains."""
-    with open_table(source, runtime, "structures", has_contacts) as table:
+    """A table of protein pairs as `protein_contacts` gives it. Otherwise domain_a ≤ domain_b, each
+    pair once, and whether any structure has them in two chains."""
+    with open_table(
+        source, runtime, "structures", lambda t: has_contacts(t) or has_protein_contacts(t)
+    ) as table:
+        # The table of `ppi structures` names both, and its domains follow from its residues.
+        if has_protein_contacts(table) and (has_columns(table, "touch") or not has_contacts(table)):
+            format, pairs = protein_contacts(table)
+            return table.result(pairs, format)
         format, rows = contacts(table)
         ends = [rows.columns[key] for key in ENDS]
         rows = rows.with_columns(

@@ -18,7 +18,7 @@ KEPT_DAYS = 30
 _LICENCES = {
     **dict.fromkeys(["UniProt", "STRING", "Gene Ontology"], "CC BY 4.0"),
     **dict.fromkeys(["Pfam", "InterPro"], "CC0 1.0"),
-    "3did": "none stated",
+    **dict.fromkeys(["3did", "Interactome3D"], "none stated"),
     "ELM": "ELM Software License Agreement (non-commercial use only)",
 }
 

@@ -23,6 +23,15 @@ _PFAM = "https://ftp.ebi.ac.uk/pub/databases/Pfam/current_release"
 _INTERPRO = "https://ftp.ebi.ac.uk/pub/databases/interpro/current_release"
 _GO = "https://current.geneontology.org"
 _3DID = "https://3did.irbbarcelona.org/download/current/3did_flat.gz"
+_INTERACTOME3D = (
+    "https://interactome3d.irbbarcelona.org/user_data/{}/download/representative/interactions.dat"
+)
+_INTERACTOME3D_NAMES = {
+    **{name: name for name in ("yeast", "human", "mouse", "rat", "fly", "ecoli")},
+    "fission yeast": "spombe",
+    "worm": "celegans",
+    "arabidopsis": "athaliana",
+}
 _ELM = "http://elm.eu.org"
 
 _UNIPROT_FIELDS = (
@@ -90,6 +99,12 @@ class Databases:
 
     def contacts(self) -> Download:
         return self._file(_3DID, "3did")
+
+    def solved_pairs(self, organism: Organism) -> Download | None:
+        """None if Interactome3D does not have the organism."""
+        if (name := _INTERACTOME3D_NAMES.get(organism.name)) is None:
+            return None
+        return self._file(_INTERACTOME3D.format(name), "Interactome3D")
 
     def elm_motifs(self) -> tuple[Download, Download]:
         """The classes, and the domains that bind them."""

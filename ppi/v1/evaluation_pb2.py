@@ -28,7 +28,7 @@ from ppi.v1 import network_pb2 as ppi_dot_v1_dot_network__pb2
 from ppi.v1 import network_inputs_pb2 as ppi_dot_v1_dot_network__inputs__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17ppi/v1/evaluation.proto\x12\x06ppi.v1\x1a\x1cgoogle/protobuf/struct.proto\x1a\x13ppi/v1/common.proto\x1a\x14ppi/v1/network.proto\x1a\x1bppi/v1/network_inputs.proto\"\xf0\x04\n\x0f\x45valuateRequest\x12#\n\x0cinteractions\x18\x01 \x01(\x0b\x32\r.ppi.v1.Input\x12\x1e\n\x07\x64omains\x18\x02 \x01(\x0b\x32\r.ppi.v1.Input\x12\x0e\n\x06method\x18\x03 \x03(\t\x12(\n\x07options\x18\x04 \x01(\x0b\x32\x17.google.protobuf.Struct\x12 \n\treference\x18\x05 \x01(\x0b\x32\r.ppi.v1.Input\x12\x1f\n\x08proteins\x18\x06 \x01(\x0b\x32\r.ppi.v1.Input\x12#\n\x0c\x64omain_names\x18\x07 \x01(\x0b\x32\r.ppi.v1.Input\x12\x13\n\x06report\x18\x08 \x01(\tH\x00\x88\x01\x01\x12-\n\nevaluation\x18\t \x01(\x0b\x32\x19.ppi.v1.EvaluationOptions\x12$\n\x07reading\x18\n \x01(\x0b\x32\x13.ppi.v1.ReadOptions\x12\'\n\x07network\x18\x0b \x01(\x0b\x32\x16.ppi.v1.NetworkOptions\x12\"\n\x04with\x18\x0c \x03(\x0b\x32\x14.ppi.v1.ScreenInputs\x12!\n\nstructures\x18\r \x01(\x0b\x32\r.ppi.v1.Input\x12#\n\x06motifs\x18\x0e \x01(\x0b\x32\x13.ppi.v1.MotifInputs\x12!\n\nembeddings\x18\x0f \x01(\x0b\x32\r.ppi.v1.Input\x12 \n\tsequences\x18\x10 \x01(\x0b\x32\r.ppi.v1.Input\x12\'\n\x10\x64irect_reference\x18\x11 \x01(\x0b\x32\r.ppi.v1.InputB\t\n\x07_report\"\x9b\x02\n\x11\x45valuationOptions\x12\x15\n\x08hold_out\x18\x01 \x01(\tH\x00\x88\x01\x01\x12\x12\n\x05\x66olds\x18\x02 \x01(\x05H\x01\x88\x01\x01\x12\x17\n\ntest_share\x18\x03 \x01(\x01H\x02\x88\x01\x01\x12#\n\x16negatives_per_positive\x18\x04 \x01(\x01H\x03\x88\x01\x01\x12\x14\n\x0cprecision_at\x18\x05 \x03(\x05\x12\x11\n\x04seed\x18\x06 \x01(\x03H\x04\x88\x01\x01\x12\x17\n\x0fwithout_domains\x18\x07 \x01(\x08\x12\x11\n\tscreen_at\x18\x08 \x03(\x05\x42\x0b\n\t_hold_outB\x08\n\x06_foldsB\r\n\x0b_test_shareB\x19\n\x17_negatives_per_positiveB\x07\n\x05_seed\"4\n\x10\x45valuateResponse\x12 \n\x04part\x18\x01 \x01(\x0b\x32\x12.ppi.v1.ResultPart2T\n\x11\x45valuationService\x12?\n\x08\x45valuate\x12\x17.ppi.v1.EvaluateRequest\x1a\x18.ppi.v1.EvaluateResponse0\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17ppi/v1/evaluation.proto\x12\x06ppi.v1\x1a\x1cgoogle/protobuf/struct.proto\x1a\x13ppi/v1/common.proto\x1a\x14ppi/v1/network.proto\x1a\x1bppi/v1/network_inputs.proto\"\x98\x05\n\x0f\x45valuateRequest\x12#\n\x0cinteractions\x18\x01 \x01(\x0b\x32\r.ppi.v1.Input\x12\x1e\n\x07\x64omains\x18\x02 \x01(\x0b\x32\r.ppi.v1.Input\x12\x0e\n\x06method\x18\x03 \x03(\t\x12(\n\x07options\x18\x04 \x01(\x0b\x32\x17.google.protobuf.Struct\x12 \n\treference\x18\x05 \x01(\x0b\x32\r.ppi.v1.Input\x12\x1f\n\x08proteins\x18\x06 \x01(\x0b\x32\r.ppi.v1.Input\x12#\n\x0c\x64omain_names\x18\x07 \x01(\x0b\x32\r.ppi.v1.Input\x12\x13\n\x06report\x18\x08 \x01(\tH\x00\x88\x01\x01\x12-\n\nevaluation\x18\t \x01(\x0b\x32\x19.ppi.v1.EvaluationOptions\x12$\n\x07reading\x18\n \x01(\x0b\x32\x13.ppi.v1.ReadOptions\x12\'\n\x07network\x18\x0b \x01(\x0b\x32\x16.ppi.v1.NetworkOptions\x12\"\n\x04with\x18\x0c \x03(\x0b\x32\x14.ppi.v1.ScreenInputs\x12!\n\nstructures\x18\r \x01(\x0b\x32\r.ppi.v1.Input\x12&\n\x0fmore_structures\x18\x14 \x03(\x0b\x32\r.ppi.v1.Input\x12#\n\x06motifs\x18\x0e \x01(\x0b\x32\x13.ppi.v1.MotifInputs\x12!\n\nembeddings\x18\x0f \x01(\x0b\x32\r.ppi.v1.Input\x12 \n\tsequences\x18\x10 \x01(\x0b\x32\r.ppi.v1.Input\x12\'\n\x10\x64irect_reference\x18\x11 \x01(\x0b\x32\r.ppi.v1.InputB\t\n\x07_report\"\x9b\x02\n\x11\x45valuationOptions\x12\x15\n\x08hold_out\x18\x01 \x01(\tH\x00\x88\x01\x01\x12\x12\n\x05\x66olds\x18\x02 \x01(\x05H\x01\x88\x01\x01\x12\x17\n\ntest_share\x18\x03 \x01(\x01H\x02\x88\x01\x01\x12#\n\x16negatives_per_positive\x18\x04 \x01(\x01H\x03\x88\x01\x01\x12\x14\n\x0cprecision_at\x18\x05 \x03(\x05\x12\x11\n\x04seed\x18\x06 \x01(\x03H\x04\x88\x01\x01\x12\x17\n\x0fwithout_domains\x18\x07 \x01(\x08\x12\x11\n\tscreen_at\x18\x08 \x03(\x05\x42\x0b\n\t_hold_outB\x08\n\x06_foldsB\r\n\x0b_test_shareB\x19\n\x17_negatives_per_positiveB\x07\n\x05_seed\"4\n\x10\x45valuateResponse\x12 \n\x04part\x18\x01 \x01(\x0b\x32\x12.ppi.v1.ResultPart2T\n\x11\x45valuationService\x12?\n\x08\x45valuate\x12\x17.ppi.v1.EvaluateRequest\x1a\x18.ppi.v1.EvaluateResponse0\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,11 +36,11 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'ppi.v1.evaluation_pb2', _gl
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_EVALUATEREQUEST']._serialized_start=138
-  _globals['_EVALUATEREQUEST']._serialized_end=762
-  _globals['_EVALUATIONOPTIONS']._serialized_start=765
-  _globals['_EVALUATIONOPTIONS']._serialized_end=1048
-  _globals['_EVALUATERESPONSE']._serialized_start=1050
-  _globals['_EVALUATERESPONSE']._serialized_end=1102
-  _globals['_EVALUATIONSERVICE']._serialized_start=1104
-  _globals['_EVALUATIONSERVICE']._serialized_end=1188
+  _globals['_EVALUATEREQUEST']._serialized_end=802
+  _globals['_EVALUATIONOPTIONS']._serialized_start=805
+  _globals['_EVALUATIONOPTIONS']._serialized_end=1088
+  _globals['_EVALUATERESPONSE']._serialized_start=1090
+  _globals['_EVALUATERESPONSE']._serialized_end=1142
+  _globals['_EVALUATIONSERVICE']._serialized_start=1144
+  _globals['_EVALUATIONSERVICE']._serialized_end=1228
 # @@protoc_insertion_point(module_scope)

@@ -11,7 +11,7 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class EvaluateRequest(_message.Message):
-    __slots__ = ("interactions", "domains", "method", "options", "reference", "proteins", "domain_names", "report", "evaluation", "reading", "network", "structures", "motifs", "embeddings", "sequences", "direct_reference")
+    __slots__ = ("interactions", "domains", "method", "options", "reference", "proteins", "domain_names", "report", "evaluation", "reading", "network", "structures", "more_structures", "motifs", "embeddings", "sequences", "direct_reference")
     INTERACTIONS_FIELD_NUMBER: _ClassVar[int]
     DOMAINS_FIELD_NUMBER: _ClassVar[int]
     METHOD_FIELD_NUMBER: _ClassVar[int]
@@ -25,6 +25,7 @@ class EvaluateRequest(_message.Message):
     NETWORK_FIELD_NUMBER: _ClassVar[int]
     WITH_FIELD_NUMBER: _ClassVar[int]
     STRUCTURES_FIELD_NUMBER: _ClassVar[int]
+    MORE_STRUCTURES_FIELD_NUMBER: _ClassVar[int]
     MOTIFS_FIELD_NUMBER: _ClassVar[int]
     EMBEDDINGS_FIELD_NUMBER: _ClassVar[int]
     SEQUENCES_FIELD_NUMBER: _ClassVar[int]
@@ -41,11 +42,12 @@ class EvaluateRequest(_message.Message):
     reading: _network_pb2.ReadOptions
     network: _network_pb2.NetworkOptions
     structures: _common_pb2.Input
+    more_structures: _containers.RepeatedCompositeFieldContainer[_common_pb2.Input]
     motifs: _network_inputs_pb2.MotifInputs
     embeddings: _common_pb2.Input
     sequences: _common_pb2.Input
     direct_reference: _common_pb2.Input
-    def __init__(self, interactions: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., domains: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., method: _Optional[_Iterable[str]] = ..., options: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., reference: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., proteins: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., domain_names: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., report: _Optional[str] = ..., evaluation: _Optional[_Union[EvaluationOptions, _Mapping]] = ..., reading: _Optional[_Union[_network_pb2.ReadOptions, _Mapping]] = ..., network: _Optional[_Union[_network_pb2.NetworkOptions, _Mapping]] = ..., structures: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., motifs: _Optional[_Union[_network_inputs_pb2.MotifInputs, _Mapping]] = ..., embeddings: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., sequences: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., direct_reference: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., **kwargs) -> None: ...
+    def __init__(self, interactions: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., domains: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., method: _Optional[_Iterable[str]] = ..., options: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., reference: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., proteins: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., domain_names: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., report: _Optional[str] = ..., evaluation: _Optional[_Union[EvaluationOptions, _Mapping]] = ..., reading: _Optional[_Union[_network_pb2.ReadOptions, _Mapping]] = ..., network: _Optional[_Union[_network_pb2.NetworkOptions, _Mapping]] = ..., structures: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., more_structures: _Optional[_Iterable[_Union[_common_pb2.Input, _Mapping]]] = ..., motifs: _Optional[_Union[_network_inputs_pb2.MotifInputs, _Mapping]] = ..., embeddings: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., sequences: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., direct_reference: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., **kwargs) -> None: ...
 
 class EvaluationOptions(_message.Message):
     __slots__ = ("hold_out", "folds", "test_share", "negatives_per_positive", "precision_at", "seed", "without_domains", "screen_at")

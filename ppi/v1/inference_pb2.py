@@ -28,7 +28,7 @@ from ppi.v1 import network_pb2 as ppi_dot_v1_dot_network__pb2
 from ppi.v1 import network_inputs_pb2 as ppi_dot_v1_dot_network__inputs__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16ppi/v1/inference.proto\x12\x06ppi.v1\x1a\x1cgoogle/protobuf/struct.proto\x1a\x13ppi/v1/common.proto\x1a\x14ppi/v1/network.proto\x1a\x1bppi/v1/network_inputs.proto\"\x9f\x04\n\x0cInferRequest\x12#\n\x0cinteractions\x18\x01 \x01(\x0b\x32\r.ppi.v1.Input\x12\x1e\n\x07\x64omains\x18\x02 \x01(\x0b\x32\r.ppi.v1.Input\x12\x13\n\x06method\x18\x03 \x01(\tH\x00\x88\x01\x01\x12(\n\x07options\x18\x04 \x01(\x0b\x32\x17.google.protobuf.Struct\x12\x1f\n\x08proteins\x18\x05 \x01(\x0b\x32\r.ppi.v1.Input\x12 \n\tsequences\x18\x06 \x01(\x0b\x32\r.ppi.v1.Input\x12#\n\x0c\x64omain_names\x18\x07 \x01(\x0b\x32\r.ppi.v1.Input\x12$\n\x07reading\x18\x08 \x01(\x0b\x32\x13.ppi.v1.ReadOptions\x12\'\n\x07network\x18\t \x01(\x0b\x32\x16.ppi.v1.NetworkOptions\x12\x11\n\x04save\x18\n \x01(\tH\x01\x88\x01\x01\x12\x11\n\toverwrite\x18\x0b \x01(\x08\x12\"\n\x04with\x18\x0c \x03(\x0b\x32\x14.ppi.v1.ScreenInputs\x12!\n\nstructures\x18\r \x01(\x0b\x32\r.ppi.v1.Input\x12#\n\x06motifs\x18\x0e \x01(\x0b\x32\x13.ppi.v1.MotifInputs\x12!\n\nembeddings\x18\x0f \x01(\x0b\x32\r.ppi.v1.InputB\t\n\x07_methodB\x07\n\x05_saveJ\x04\x08\x10\x10\x11R\x05index\"1\n\rInferResponse\x12 \n\x04part\x18\x01 \x01(\x0b\x32\x12.ppi.v1.ResultPart\"\xa1\x01\n\x0ePredictRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x1c\n\x05pairs\x18\x02 \x01(\x0b\x32\r.ppi.v1.Input\x12\x1e\n\x07\x64omains\x18\x03 \x01(\x0b\x32\r.ppi.v1.Input\x12!\n\nembeddings\x18\x04 \x01(\x0b\x32\r.ppi.v1.Input\x12\x1f\n\x08proteins\x18\x05 \x01(\x0b\x32\r.ppi.v1.Input\"3\n\x0fPredictResponse\x12 \n\x04part\x18\x01 \x01(\x0b\x32\x12.ppi.v1.ResultPart\"\x9e\x02\n\rScreenRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x10\n\x03top\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\x1c\n\x0fmin_probability\x18\x03 \x01(\x01H\x01\x88\x01\x01\x12\x10\n\x08new_only\x18\x04 \x01(\x08\x12\x1c\n\x05\x61mong\x18\x05 \x01(\x0b\x32\r.ppi.v1.Input\x12\x1e\n\x07\x61gainst\x18\x06 \x01(\x0b\x32\r.ppi.v1.Input\x12\x1e\n\x07\x64omains\x18\x07 \x01(\x0b\x32\r.ppi.v1.Input\x12!\n\nembeddings\x18\x08 \x01(\x0b\x32\r.ppi.v1.Input\x12\x1f\n\x08proteins\x18\t \x01(\x0b\x32\r.ppi.v1.InputB\x06\n\x04_topB\x12\n\x10_min_probability\"2\n\x0eScreenResponse\x12 \n\x04part\x18\x01 \x01(\x0b\x32\x12.ppi.v1.ResultPart\"@\n\x0fSimulateRequest\x12-\n\nsimulation\x18\x01 \x01(\x0b\x32\x19.ppi.v1.SimulationOptions\"\xcc\x02\n\x11SimulationOptions\x12\x15\n\x08proteins\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\x15\n\x08\x66\x61milies\x18\x02 \x01(\x05H\x01\x88\x01\x01\x12\x14\n\x07planted\x18\x03 \x01(\x05H\x02\x88\x01\x01\x12 \n\x13\x64omains_per_protein\x18\x04 \x01(\x01H\x03\x88\x01\x01\x12\x13\n\x06missed\x18\x05 \x01(\x01H\x04\x88\x01\x01\x12\x12\n\x05noise\x18\x06 \x01(\x01H\x05\x88\x01\x01\x12\x17\n\nstickiness\x18\x07 \x01(\x01H\x06\x88\x01\x01\x12\x11\n\tstrengths\x18\x08 \x01(\x08\x12\x11\n\x04seed\x18\t \x01(\x03H\x07\x88\x01\x01\x42\x0b\n\t_proteinsB\x0b\n\t_familiesB\n\n\x08_plantedB\x16\n\x14_domains_per_proteinB\t\n\x07_missedB\x08\n\x06_noiseB\r\n\x0b_stickinessB\x07\n\x05_seed\"4\n\x10SimulateResponse\x12 \n\x04part\x18\x01 \x01(\x0b\x32\x12.ppi.v1.ResultPart\"4\n\x12ListMethodsRequest\x12\x13\n\x06\x66\x61mily\x18\x01 \x01(\tH\x00\x88\x01\x01\x42\t\n\x07_family\"6\n\x13ListMethodsResponse\x12\x1f\n\x07methods\x18\x01 \x03(\x0b\x32\x0e.ppi.v1.Method\"\x83\x01\n\x06Method\x12\x0e\n\x06\x66\x61mily\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x03 \x01(\t\x12\r\n\x05score\x18\x04 \x01(\t\x12\x10\n\x08\x63itation\x18\x05 \x01(\t\x12%\n\x07options\x18\x06 \x03(\x0b\x32\x14.ppi.v1.MethodOption\"\x87\x01\n\x0cMethodOption\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04type\x18\x02 \x01(\t\x12\x0c\n\x04help\x18\x03 \x01(\t\x12-\n\rdefault_value\x18\x04 \x01(\x0b\x32\x16.google.protobuf.Value\x12\r\n\x05range\x18\x05 \x01(\t\x12\x0f\n\x07\x63hoices\x18\x06 \x03(\t\"\x14\n\x12ListSolversRequest\"6\n\x13ListSolversResponse\x12\x1f\n\x07solvers\x18\x01 \x03(\x0b\x32\x0e.ppi.v1.Solver\">\n\x06Solver\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x02 \x01(\t\x12\x11\n\tinstalled\x18\x03 \x01(\x08\x32\x94\x03\n\x10InferenceService\x12\x36\n\x05Infer\x12\x14.ppi.v1.InferRequest\x1a\x15.ppi.v1.InferResponse0\x01\x12<\n\x07Predict\x12\x16.ppi.v1.PredictRequest\x1a\x17.ppi.v1.PredictResponse0\x01\x12\x39\n\x06Screen\x12\x15.ppi.v1.ScreenRequest\x1a\x16.ppi.v1.ScreenResponse0\x01\x12?\n\x08Simulate\x12\x17.ppi.v1.SimulateRequest\x1a\x18.ppi.v1.SimulateResponse0\x01\x12\x46\n\x0bListMethods\x12\x1a.ppi.v1.ListMethodsRequest\x1a\x1b.ppi.v1.ListMethodsResponse\x12\x46\n\x0bListSolvers\x12\x1a.ppi.v1.ListSolversRequest\x1a\x1b.ppi.v1.ListSolversResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16ppi/v1/inference.proto\x12\x06ppi.v1\x1a\x1cgoogle/protobuf/struct.proto\x1a\x13ppi/v1/common.proto\x1a\x14ppi/v1/network.proto\x1a\x1bppi/v1/network_inputs.proto\"\xc7\x04\n\x0cInferRequest\x12#\n\x0cinteractions\x18\x01 \x01(\x0b\x32\r.ppi.v1.Input\x12\x1e\n\x07\x64omains\x18\x02 \x01(\x0b\x32\r.ppi.v1.Input\x12\x13\n\x06method\x18\x03 \x01(\tH\x00\x88\x01\x01\x12(\n\x07options\x18\x04 \x01(\x0b\x32\x17.google.protobuf.Struct\x12\x1f\n\x08proteins\x18\x05 \x01(\x0b\x32\r.ppi.v1.Input\x12 \n\tsequences\x18\x06 \x01(\x0b\x32\r.ppi.v1.Input\x12#\n\x0c\x64omain_names\x18\x07 \x01(\x0b\x32\r.ppi.v1.Input\x12$\n\x07reading\x18\x08 \x01(\x0b\x32\x13.ppi.v1.ReadOptions\x12\'\n\x07network\x18\t \x01(\x0b\x32\x16.ppi.v1.NetworkOptions\x12\x11\n\x04save\x18\n \x01(\tH\x01\x88\x01\x01\x12\x11\n\toverwrite\x18\x0b \x01(\x08\x12\"\n\x04with\x18\x0c \x03(\x0b\x32\x14.ppi.v1.ScreenInputs\x12!\n\nstructures\x18\r \x01(\x0b\x32\r.ppi.v1.Input\x12#\n\x06motifs\x18\x0e \x01(\x0b\x32\x13.ppi.v1.MotifInputs\x12!\n\nembeddings\x18\x0f \x01(\x0b\x32\r.ppi.v1.Input\x12&\n\x0fmore_structures\x18\x11 \x03(\x0b\x32\r.ppi.v1.InputB\t\n\x07_methodB\x07\n\x05_saveJ\x04\x08\x10\x10\x11R\x05index\"1\n\rInferResponse\x12 \n\x04part\x18\x01 \x01(\x0b\x32\x12.ppi.v1.ResultPart\"\x89\x03\n\rUpdateRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x1d\n\x06screen\x18\x02 \x03(\x0b\x32\r.ppi.v1.Input\x12\"\n\x04with\x18\x03 \x03(\x0b\x32\x14.ppi.v1.ScreenInputs\x12!\n\nstructures\x18\x04 \x03(\x0b\x32\r.ppi.v1.Input\x12\x1f\n\x08proteins\x18\x05 \x01(\x0b\x32\r.ppi.v1.Input\x12 \n\tsequences\x18\x06 \x01(\x0b\x32\r.ppi.v1.Input\x12#\n\x0c\x64omain_names\x18\x07 \x01(\x0b\x32\r.ppi.v1.Input\x12#\n\x06motifs\x18\x08 \x01(\x0b\x32\x13.ppi.v1.MotifInputs\x12!\n\nembeddings\x18\t \x01(\x0b\x32\r.ppi.v1.Input\x12$\n\x07reading\x18\n \x01(\x0b\x32\x13.ppi.v1.ReadOptions\x12\x11\n\x04save\x18\x0b \x01(\tH\x00\x88\x01\x01\x12\x11\n\toverwrite\x18\x0c \x01(\x08\x42\x07\n\x05_save\"2\n\x0eUpdateResponse\x12 \n\x04part\x18\x01 \x01(\x0b\x32\x12.ppi.v1.ResultPart\"\xa1\x01\n\x0ePredictRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x1c\n\x05pairs\x18\x02 \x01(\x0b\x32\r.ppi.v1.Input\x12\x1e\n\x07\x64omains\x18\x03 \x01(\x0b\x32\r.ppi.v1.Input\x12!\n\nembeddings\x18\x04 \x01(\x0b\x32\r.ppi.v1.Input\x12\x1f\n\x08proteins\x18\x05 \x01(\x0b\x32\r.ppi.v1.Input\"3\n\x0fPredictResponse\x12 \n\x04part\x18\x01 \x01(\x0b\x32\x12.ppi.v1.ResultPart\"\x9e\x02\n\rScreenRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x10\n\x03top\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\x1c\n\x0fmin_probability\x18\x03 \x01(\x01H\x01\x88\x01\x01\x12\x10\n\x08new_only\x18\x04 \x01(\x08\x12\x1c\n\x05\x61mong\x18\x05 \x01(\x0b\x32\r.ppi.v1.Input\x12\x1e\n\x07\x61gainst\x18\x06 \x01(\x0b\x32\r.ppi.v1.Input\x12\x1e\n\x07\x64omains\x18\x07 \x01(\x0b\x32\r.ppi.v1.Input\x12!\n\nembeddings\x18\x08 \x01(\x0b\x32\r.ppi.v1.Input\x12\x1f\n\x08proteins\x18\t \x01(\x0b\x32\r.ppi.v1.InputB\x06\n\x04_topB\x12\n\x10_min_probability\"2\n\x0eScreenResponse\x12 \n\x04part\x18\x01 \x01(\x0b\x32\x12.ppi.v1.ResultPart\"@\n\x0fSimulateRequest\x12-\n\nsimulation\x18\x01 \x01(\x0b\x32\x19.ppi.v1.SimulationOptions\"\xcc\x02\n\x11SimulationOptions\x12\x15\n\x08proteins\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\x15\n\x08\x66\x61milies\x18\x02 \x01(\x05H\x01\x88\x01\x01\x12\x14\n\x07planted\x18\x03 \x01(\x05H\x02\x88\x01\x01\x12 \n\x13\x64omains_per_protein\x18\x04 \x01(\x01H\x03\x88\x01\x01\x12\x13\n\x06missed\x18\x05 \x01(\x01H\x04\x88\x01\x01\x12\x12\n\x05noise\x18\x06 \x01(\x01H\x05\x88\x01\x01\x12\x17\n\nstickiness\x18\x07 \x01(\x01H\x06\x88\x01\x01\x12\x11\n\tstrengths\x18\x08 \x01(\x08\x12\x11\n\x04seed\x18\t \x01(\x03H\x07\x88\x01\x01\x42\x0b\n\t_proteinsB\x0b\n\t_familiesB\n\n\x08_plantedB\x16\n\x14_domains_per_proteinB\t\n\x07_missedB\x08\n\x06_noiseB\r\n\x0b_stickinessB\x07\n\x05_seed\"4\n\x10SimulateResponse\x12 \n\x04part\x18\x01 \x01(\x0b\x32\x12.ppi.v1.ResultPart\"4\n\x12ListMethodsRequest\x12\x13\n\x06\x66\x61mily\x18\x01 \x01(\tH\x00\x88\x01\x01\x42\t\n\x07_family\"6\n\x13ListMethodsResponse\x12\x1f\n\x07methods\x18\x01 \x03(\x0b\x32\x0e.ppi.v1.Method\"\x83\x01\n\x06Method\x12\x0e\n\x06\x66\x61mily\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x03 \x01(\t\x12\r\n\x05score\x18\x04 \x01(\t\x12\x10\n\x08\x63itation\x18\x05 \x01(\t\x12%\n\x07options\x18\x06 \x03(\x0b\x32\x14.ppi.v1.MethodOption\"\x87\x01\n\x0cMethodOption\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04type\x18\x02 \x01(\t\x12\x0c\n\x04help\x18\x03 \x01(\t\x12-\n\rdefault_value\x18\x04 \x01(\x0b\x32\x16.google.protobuf.Value\x12\r\n\x05range\x18\x05 \x01(\t\x12\x0f\n\x07\x63hoices\x18\x06 \x03(\t\"\x14\n\x12ListSolversRequest\"6\n\x13ListSolversResponse\x12\x1f\n\x07solvers\x18\x01 \x03(\x0b\x32\x0e.ppi.v1.Solver\">\n\x06Solver\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x02 \x01(\t\x12\x11\n\tinstalled\x18\x03 \x01(\x08\x32\xcf\x03\n\x10InferenceService\x12\x36\n\x05Infer\x12\x14.ppi.v1.InferRequest\x1a\x15.ppi.v1.InferResponse0\x01\x12\x39\n\x06Update\x12\x15.ppi.v1.UpdateRequest\x1a\x16.ppi.v1.UpdateResponse0\x01\x12<\n\x07Predict\x12\x16.ppi.v1.PredictRequest\x1a\x17.ppi.v1.PredictResponse0\x01\x12\x39\n\x06Screen\x12\x15.ppi.v1.ScreenRequest\x1a\x16.ppi.v1.ScreenResponse0\x01\x12?\n\x08Simulate\x12\x17.ppi.v1.SimulateRequest\x1a\x18.ppi.v1.SimulateResponse0\x01\x12\x46\n\x0bListMethods\x12\x1a.ppi.v1.ListMethodsRequest\x1a\x1b.ppi.v1.ListMethodsResponse\x12\x46\n\x0bListSolvers\x12\x1a.ppi.v1.ListSolversRequest\x1a\x1b.ppi.v1.ListSolversResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,37 +36,41 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'ppi.v1.inference_pb2', _glo
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_INFERREQUEST']._serialized_start=137
-  _globals['_INFERREQUEST']._serialized_end=680
-  _globals['_INFERRESPONSE']._serialized_start=682
-  _globals['_INFERRESPONSE']._serialized_end=731
-  _globals['_PREDICTREQUEST']._serialized_start=734
-  _globals['_PREDICTREQUEST']._serialized_end=895
-  _globals['_PREDICTRESPONSE']._serialized_start=897
-  _globals['_PREDICTRESPONSE']._serialized_end=948
-  _globals['_SCREENREQUEST']._serialized_start=951
-  _globals['_SCREENREQUEST']._serialized_end=1237
-  _globals['_SCREENRESPONSE']._serialized_start=1239
-  _globals['_SCREENRESPONSE']._serialized_end=1289
-  _globals['_SIMULATEREQUEST']._serialized_start=1291
-  _globals['_SIMULATEREQUEST']._serialized_end=1355
-  _globals['_SIMULATIONOPTIONS']._serialized_start=1358
-  _globals['_SIMULATIONOPTIONS']._serialized_end=1690
-  _globals['_SIMULATERESPONSE']._serialized_start=1692
-  _globals['_SIMULATERESPONSE']._serialized_end=1744
-  _globals['_LISTMETHODSREQUEST']._serialized_start=1746
-  _globals['_LISTMETHODSREQUEST']._serialized_end=1798
-  _globals['_LISTMETHODSRESPONSE']._serialized_start=1800
-  _globals['_LISTMETHODSRESPONSE']._serialized_end=1854
-  _globals['_METHOD']._serialized_start=1857
-  _globals['_METHOD']._serialized_end=1988
-  _globals['_METHODOPTION']._serialized_start=1991
-  _globals['_METHODOPTION']._serialized_end=2126
-  _globals['_LISTSOLVERSREQUEST']._serialized_start=2128
-  _globals['_LISTSOLVERSREQUEST']._serialized_end=2148
-  _globals['_LISTSOLVERSRESPONSE']._serialized_start=2150
-  _globals['_LISTSOLVERSRESPONSE']._serialized_end=2204
-  _globals['_SOLVER']._serialized_start=2206
-  _globals['_SOLVER']._serialized_end=2268
-  _globals['_INFERENCESERVICE']._serialized_start=2271
-  _globals['_INFERENCESERVICE']._serialized_end=2675
+  _globals['_INFERREQUEST']._serialized_end=720
+  _globals['_INFERRESPONSE']._serialized_start=722
+  _globals['_INFERRESPONSE']._serialized_end=771
+  _globals['_UPDATEREQUEST']._serialized_start=774
+  _globals['_UPDATEREQUEST']._serialized_end=1167
+  _globals['_UPDATERESPONSE']._serialized_start=1169
+  _globals['_UPDATERESPONSE']._serialized_end=1219
+  _globals['_PREDICTREQUEST']._serialized_start=1222
+  _globals['_PREDICTREQUEST']._serialized_end=1383
+  _globals['_PREDICTRESPONSE']._serialized_start=1385
+  _globals['_PREDICTRESPONSE']._serialized_end=1436
+  _globals['_SCREENREQUEST']._serialized_start=1439
+  _globals['_SCREENREQUEST']._serialized_end=1725
+  _globals['_SCREENRESPONSE']._serialized_start=1727
+  _globals['_SCREENRESPONSE']._serialized_end=1777
+  _globals['_SIMULATEREQUEST']._serialized_start=1779
+  _globals['_SIMULATEREQUEST']._serialized_end=1843
+  _globals['_SIMULATIONOPTIONS']._serialized_start=1846
+  _globals['_SIMULATIONOPTIONS']._serialized_end=2178
+  _globals['_SIMULATERESPONSE']._serialized_start=2180
+  _globals['_SIMULATERESPONSE']._serialized_end=2232
+  _globals['_LISTMETHODSREQUEST']._serialized_start=2234
+  _globals['_LISTMETHODSREQUEST']._serialized_end=2286
+  _globals['_LISTMETHODSRESPONSE']._serialized_start=2288
+  _globals['_LISTMETHODSRESPONSE']._serialized_end=2342
+  _globals['_METHOD']._serialized_start=2345
+  _globals['_METHOD']._serialized_end=2476
+  _globals['_METHODOPTION']._serialized_start=2479
+  _globals['_METHODOPTION']._serialized_end=2614
+  _globals['_LISTSOLVERSREQUEST']._serialized_start=2616
+  _globals['_LISTSOLVERSREQUEST']._serialized_end=2636
+  _globals['_LISTSOLVERSRESPONSE']._serialized_start=2638
+  _globals['_LISTSOLVERSRESPONSE']._serialized_end=2692
+  _globals['_SOLVER']._serialized_start=2694
+  _globals['_SOLVER']._serialized_end=2756
+  _globals['_INFERENCESERVICE']._serialized_start=2759
+  _globals['_INFERENCESERVICE']._serialized_end=3222
 # @@protoc_insertion_point(module_scope)

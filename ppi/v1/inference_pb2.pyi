@@ -11,7 +11,7 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class InferRequest(_message.Message):
-    __slots__ = ("interactions", "domains", "method", "options", "proteins", "sequences", "domain_names", "reading", "network", "save", "overwrite", "structures", "motifs", "embeddings")
+    __slots__ = ("interactions", "domains", "method", "options", "proteins", "sequences", "domain_names", "reading", "network", "save", "overwrite", "structures", "motifs", "embeddings", "more_structures")
     INTERACTIONS_FIELD_NUMBER: _ClassVar[int]
     DOMAINS_FIELD_NUMBER: _ClassVar[int]
     METHOD_FIELD_NUMBER: _ClassVar[int]
@@ -27,6 +27,7 @@ class InferRequest(_message.Message):
     STRUCTURES_FIELD_NUMBER: _ClassVar[int]
     MOTIFS_FIELD_NUMBER: _ClassVar[int]
     EMBEDDINGS_FIELD_NUMBER: _ClassVar[int]
+    MORE_STRUCTURES_FIELD_NUMBER: _ClassVar[int]
     interactions: _common_pb2.Input
     domains: _common_pb2.Input
     method: str
@@ -41,9 +42,43 @@ class InferRequest(_message.Message):
     structures: _common_pb2.Input
     motifs: _network_inputs_pb2.MotifInputs
     embeddings: _common_pb2.Input
-    def __init__(self, interactions: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., domains: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., method: _Optional[str] = ..., options: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., proteins: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., sequences: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., domain_names: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., reading: _Optional[_Union[_network_pb2.ReadOptions, _Mapping]] = ..., network: _Optional[_Union[_network_pb2.NetworkOptions, _Mapping]] = ..., save: _Optional[str] = ..., overwrite: _Optional[bool] = ..., structures: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., motifs: _Optional[_Union[_network_inputs_pb2.MotifInputs, _Mapping]] = ..., embeddings: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., **kwargs) -> None: ...
+    more_structures: _containers.RepeatedCompositeFieldContainer[_common_pb2.Input]
+    def __init__(self, interactions: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., domains: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., method: _Optional[str] = ..., options: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., proteins: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., sequences: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., domain_names: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., reading: _Optional[_Union[_network_pb2.ReadOptions, _Mapping]] = ..., network: _Optional[_Union[_network_pb2.NetworkOptions, _Mapping]] = ..., save: _Optional[str] = ..., overwrite: _Optional[bool] = ..., structures: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., motifs: _Optional[_Union[_network_inputs_pb2.MotifInputs, _Mapping]] = ..., embeddings: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., more_structures: _Optional[_Iterable[_Union[_common_pb2.Input, _Mapping]]] = ..., **kwargs) -> None: ...
 
 class InferResponse(_message.Message):
+    __slots__ = ("part",)
+    PART_FIELD_NUMBER: _ClassVar[int]
+    part: _common_pb2.ResultPart
+    def __init__(self, part: _Optional[_Union[_common_pb2.ResultPart, _Mapping]] = ...) -> None: ...
+
+class UpdateRequest(_message.Message):
+    __slots__ = ("model", "screen", "structures", "proteins", "sequences", "domain_names", "motifs", "embeddings", "reading", "save", "overwrite")
+    MODEL_FIELD_NUMBER: _ClassVar[int]
+    SCREEN_FIELD_NUMBER: _ClassVar[int]
+    WITH_FIELD_NUMBER: _ClassVar[int]
+    STRUCTURES_FIELD_NUMBER: _ClassVar[int]
+    PROTEINS_FIELD_NUMBER: _ClassVar[int]
+    SEQUENCES_FIELD_NUMBER: _ClassVar[int]
+    DOMAIN_NAMES_FIELD_NUMBER: _ClassVar[int]
+    MOTIFS_FIELD_NUMBER: _ClassVar[int]
+    EMBEDDINGS_FIELD_NUMBER: _ClassVar[int]
+    READING_FIELD_NUMBER: _ClassVar[int]
+    SAVE_FIELD_NUMBER: _ClassVar[int]
+    OVERWRITE_FIELD_NUMBER: _ClassVar[int]
+    model: str
+    screen: _containers.RepeatedCompositeFieldContainer[_common_pb2.Input]
+    structures: _containers.RepeatedCompositeFieldContainer[_common_pb2.Input]
+    proteins: _common_pb2.Input
+    sequences: _common_pb2.Input
+    domain_names: _common_pb2.Input
+    motifs: _network_inputs_pb2.MotifInputs
+    embeddings: _common_pb2.Input
+    reading: _network_pb2.ReadOptions
+    save: str
+    overwrite: bool
+    def __init__(self, model: _Optional[str] = ..., screen: _Optional[_Iterable[_Union[_common_pb2.Input, _Mapping]]] = ..., structures: _Optional[_Iterable[_Union[_common_pb2.Input, _Mapping]]] = ..., proteins: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., sequences: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., domain_names: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., motifs: _Optional[_Union[_network_inputs_pb2.MotifInputs, _Mapping]] = ..., embeddings: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., reading: _Optional[_Union[_network_pb2.ReadOptions, _Mapping]] = ..., save: _Optional[str] = ..., overwrite: _Optional[bool] = ..., **kwargs) -> None: ...
+
+class UpdateResponse(_message.Message):
     __slots__ = ("part",)
     PART_FIELD_NUMBER: _ClassVar[int]
     part: _common_pb2.ResultPart

@@ -36,6 +36,9 @@ PFAM = "/ftp.ebi.ac.uk/pub/databases/Pfam/current_release"
 INTERPRO = "/ftp.ebi.ac.uk/pub/databases/interpro/current_release"
 GO = "/current.geneontology.org"
 THREE_DID = "/3did.irbbarcelona.org/download/current/3did_flat.gz"
+INTERACTOME3D = (
+    "/interactome3d.irbbarcelona.org/user_data/{}/download/representative/interactions.dat"
+)
 ELM_CLASSES, ELM_BINDERS = "/elm.eu.org/elms/elms_index.tsv", "/elm.eu.org/interactiondomains.tsv"
 CHANGED = "Sun, 04 Jan 2099 10:00:00 GMT"
 
@@ -214,6 +217,11 @@ _TEXTS = {
         </member_list></interpro></interprodb>""",
     f"{GO}/ontology/go-basic.obo": "format-version: 1.2\ndata-version: releases/2099-01-02\n",
     f"{GO}/annotations/gaf/YEAST-uniprot.gaf.gz": "!date-generated: 2099-01-03\n",
+    **{
+        INTERACTOME3D.format(organism): "PROT1\tPROT2\tRANK_MAJOR\tRANK_MINOR\tTYPE\tPDB_ID\n"
+        f"{a}\t{b}\t1\t0\tStructure\t9xyz\n{b}\t{b}\t1\t0\tModel\t9abc\n"
+        for organism, a, b in [("yeast", "P00001", "P00002"), ("fly", "P10001", "Q10004"), ("ecoli", "P20001", "P20002")]
+    },
     THREE_DID: "#=ID\tCyclin\tKinase\t (PF00002.3@Pfam\tPF00001.9@Pfam)\n"
     "#=3D\t9xyz\tA:1-40\tB:5-90\t0.99\t1.4\t0:0\nK\tE\t10\t20\tss\n//\n"
     "#=ID\tCyclin\tHistone\t (PF00002.3@Pfam\tPF00003.1@Pfam)\n"

@@ -86,6 +86,7 @@ def test_the_files_hold_what_the_databases_say(mirror):
     assert lines("proteins.tsv")[2] == "P00003\tHIS1\tYC|YD|HIS1_YEAST\tProtein HIS1\t100"
     assert len(lines("proteins.tsv")) == 5 and asked(mirror, UNIPROT) == 3
     assert lines("structures.tsv") == ["PF00001\tPF00002\t1", "PF00002\tPF00003\t0"]
+    assert lines("solved_pairs.tsv") == ["P00001\tP00002\t9xyz"]
     assert not result.summary["missing"]
     counts = result.summary["interactions"]
     assert counts["taken"] + sum(each["count"] for each in counts["left_out"].values()) == 14
@@ -98,6 +99,7 @@ def test_release_and_licence_are_recorded():
         ("STRING", "12.5", "CC BY 4.0"),
         ("InterPro", "with Pfam 99.1", "CC0 1.0"),
         ("3did", "2099-01-04", "none stated"),
+        ("Interactome3D", "2099-01-04", "none stated"),
         ("ELM", "2099-01-05", "ELM Software License Agreement (non-commercial use only)"),
         ("Pfam", "99.1", "CC0 1.0"),
         ("Gene Ontology", "2099-01-02", "CC BY 4.0"),

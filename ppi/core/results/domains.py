@@ -79,7 +79,7 @@ def _about_query(summary: Summary) -> str:
 
 LAYOUTS = (
     Layout(
-        ("infer", "list_domain_pairs"),
+        ("infer", "update", "list_domain_pairs"),
         key=("domain_a", "domain_b", "group"),
         columns={
             "domain_[ab]": (str, "The two domains."),

@@ -76,16 +76,12 @@ class Network:
         side_tables: Sequence[str],
     ) -> Self:
         """From what `to_tables` gave, each screen's choices, and the side tables' names."""
+        held = {name: table for name, table in tables.items() if name in side_tables}
+        return cls.from_screens(_unstacked(tables, screens), held)
 
-        def part(name: str, number: int) -> pd.DataFrame:
-            table = tables[name]
-            return table if len(screens) == 1 else table[table[_SCREEN] == number]
-
-        given = [
-            ScreenTables(part("interactions", number), part("domains", number), s.name, s.options)
-            for number, s in enumerate(screens)
-        ]
-        return cls.from_screens(given, {n: t for n, t in tables.items() if n in side_tables})
+    def screen_tables(self) -> list[ScreenTables]:
+        """What `from_screens` would make these screens from."""
+        return _unstacked(self.to_tables(), self.screens)
 
     def to_tables(self) -> dict[str, pd.DataFrame]:
         return {
@@ -195,6 +191,19 @@ def _stacked(tables: list[pd.DataFrame]) -> pd.DataFrame:
     numbered = (table.assign(**{_SCREEN: np.int16(k)}) for k, table in enumerate(tables))
     joined = pd.concat(numbered, ignore_index=True)
     return joined.fillna({"expanded": False}).infer_objects()
+
+
+def _unstacked(
+    tables: Mapping[str, pd.DataFrame], screens: Sequence[ScreenChoices | Screen]
+) -> list[ScreenTables]:
+    def part(name: str, number: int) -> pd.DataFrame:
+        table = tables[name]
+        return table if len(screens) == 1 else table[table[_SCREEN] == number]
+
+    return [
+        ScreenTables(part("interactions", number), part("domains", number), s.name, s.options)
+        for number, s in enumerate(screens)
+    ]
 
 
 def _with_negatives(screen: Screen) -> Screen:

@@ -57,6 +57,8 @@ class SourceRow(Protocol):
     def help(self) -> str: ...
     @property
     def parts(self) -> Sequence[str]: ...
+    @property
+    def repeated(self) -> bool: ...
 
 
 def text(help: str) -> Any:
@@ -81,9 +83,11 @@ def optional_sources(rows: Iterable[SourceRow]) -> Callable[[RequestType], Reque
 
     def add_fields(request: RequestType) -> RequestType:
         for row in rows:
-            info = FieldInfo("source", row.help, parts=tuple(row.parts))
+            info = FieldInfo("source", row.help, parts=tuple(row.parts), repeated=row.repeated)
             request.__annotations__[row.name] = Any
-            setattr(request, row.name, _field(info, default=None, kw_only=True))
+            setattr(
+                request, row.name, _field(info, default=() if row.repeated else None, kw_only=True)
+            )
         return request
 
     return add_fields

@@ -33,7 +33,7 @@ _COLUMNS = (
 class ChainPairs:
     def __init__(self, model: Model) -> None:
         self._model, self._parents = model, model.cached(Parents)
-        if not len(self._parents):
+        if "sequences" not in model.tables:
             raise InputError(
                 "The model has no sequences, by which chains are matched to its proteins. Add them "
                 "with ppi update and `sequences`."

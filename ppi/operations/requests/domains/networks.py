@@ -35,10 +35,14 @@ def take_folder(request: Any) -> None:
             f"The request needs `domains`, or else the folder of a download. {DOMAINS_HELP}"
         )
     for name, files in folder_inputs(Path(folder)).items():
-        if name == "interactions" or getattr(request, name) is None:
+        if name == "interactions" or _is_absent(getattr(request, name)):
             # As text, like a command's arguments, which are kept from being written over.
             given = tuple(map(str, files)) if isinstance(files, tuple) else str(files)
             object.__setattr__(request, name, given)
+
+
+def _is_absent(value: Any) -> bool:
+    return value is None or (isinstance(value, tuple) and not value)
 
 
 def network_of(request: Any, runtime: Runtime) -> tuple[Network, dict[str, Any]]:
@@ -51,7 +55,7 @@ def network_of(request: Any, runtime: Runtime) -> tuple[Network, dict[str, Any]]
         runtime=runtime,
         **request.given(SIDE_TABLES),
     )
-    names = _screen_names([screen.reads["interactions"].name for screen in tables.screens])
+    names = screen_names([screen.reads["interactions"].name for screen in tables.screens])
     screens = [
         ScreenTables(screen.interactions, screen.domains, name, request.network)
         for screen, name in zip(tables.screens, names, strict=True)
@@ -59,7 +63,7 @@ def network_of(request: Any, runtime: Runtime) -> tuple[Network, dict[str, Any]]
     return Network.from_screens(screens, tables.side_tables), tables.summary()
 
 
-def _screen_names(files: list[str]) -> list[str]:
+def screen_names(files: list[str]) -> list[str]:
     """Each file's name without folder or endings, numbered where several share it."""
     # A table that was sent to a server is called after its field, as in with.1.interactions.
     names = (re.sub(r"^with\.\d+\.", "", PurePath(file).name) for file in files)

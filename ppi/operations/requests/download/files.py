@@ -106,6 +106,14 @@ class DownloadFiles:
             self._add_table("structures", contacts.astype({"interchain": int}), [download.origin])
             self.summary["structures"] = len(contacts)
 
+    def add_solved_pairs(self) -> None:
+        with self._optional("Interactome3D's pairs", f"{FILES['solved_pairs']} was not written"):
+            if download := self._databases.solved_pairs(self._organism):
+                pairs = read_structures(_file(download), self._runtime).table
+                pairs = pairs[["protein_a", "protein_b", "source"]]
+                self._add_table("solved_pairs", pairs, [download.origin])
+                self.summary["solved_pairs"] = len(pairs)
+
     def add_motifs(self) -> None:
         with self._optional("ELM's motifs", "their two files were not written"):
             classes, binders = self._databases.elm_motifs()

@@ -23,6 +23,7 @@ FILES = {
     "sequences": "sequences.fasta",
     "domain_names": "domain_names.tsv",
     "structures": "structures.tsv",
+    "solved_pairs": "solved_pairs.tsv",  # which goes with the structures
     "embeddings": "embeddings.parquet",
 }
 MOTIF_FILES = ("elm_classes.tsv", "elm_interaction_domains.tsv")
@@ -37,7 +38,7 @@ class Output:
     origins: list["Origin"]
 
 
-def folder_inputs(folder: Path) -> dict[str, Path | tuple[Path, Path]]:
+def folder_inputs(folder: Path) -> dict[str, Path | tuple[Path, ...]]:
     """The files that a download wrote and that are still there, by the field that takes each."""
     try:
         present = {path.name for path in folder.iterdir()}
@@ -51,9 +52,12 @@ def folder_inputs(folder: Path) -> dict[str, Path | tuple[Path, Path]]:
             "Give such a folder, or a file of interactions and a file of domains.",
             str(folder),
         )
-    inputs: dict[str, Path | tuple[Path, Path]] = {
+    inputs: dict[str, Path | tuple[Path, ...]] = {
         field: folder / name for field, name in FILES.items() if name in present
     }
+    if known := [folder / FILES[key] for key in ("structures", "solved_pairs") if key in inputs]:
+        inputs.pop("solved_pairs", None)
+        inputs["structures"] = tuple(known)
     classes, binders = MOTIF_FILES
     if (classes in present) != (binders in present):
         cause = (

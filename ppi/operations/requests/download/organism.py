@@ -47,7 +47,9 @@ class DownloadRequest(Request[Result]):
     refresh: bool = option(False, "Fetch again what is in the cache.")
     mirror: str | None = option(None, "Fetch from MIRROR/HOST/PATH. By default $PPI_MIRROR.")
     overwrite: bool = option(False, "Replace files in the folder that differ.")
-    structures: bool = option(True, "Fetch 3did's contacts between Pfam domains.")
+    structures: bool = option(
+        True, "Fetch 3did's domain contacts and Interactome3D's solved pairs."
+    )
     motifs: bool = option(False, "Also fetch ELM's motifs, which are for non-commercial use only.")
     embeddings: bool = option(False, "Also fetch UniProt's embeddings, often a very large file.")
 
@@ -97,6 +99,8 @@ class DownloadRequest(Request[Result]):
         files.add_domain_names(self.interpro_names or not is_pfam)
         if self.structures and is_pfam:
             files.add_structures()
+        if self.structures:
+            files.add_solved_pairs()
         if self.motifs:
             files.add_motifs()
         if self.embeddings:

@@ -1,0 +1,64 @@
+"""From a saved model and what has been learnt since to a better model."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from ppi.core.errors import InputError
+from ppi.domains.inference import fit_model
+from ppi.domains.model.model import Model
+from ppi.domains.network.network import Network
+from ppi.domains.network.screen import ScreenTables
+from ppi.formats.network import read_screens
+from ppi.formats.options import ReadOptions
+from ppi.formats.side_tables import SIDE_TABLES
+from ppi.formats.source import Source
+from ppi.operations.framework.context import Context
+from ppi.operations.framework.fields import group, optional_sources, source, stored
+from ppi.operations.framework.kinds import Product
+from ppi.operations.framework.provenance import provenance
+from ppi.operations.framework.request import SavingRequest
+from ppi.operations.framework.result import Result
+from ppi.operations.requests.domains import networks
+from ppi.operations.requests.domains.model_kind import MODEL
+
+
+@dataclass(frozen=True)
+@optional_sources(SIDE_TABLES)
+class UpdateRequest(SavingRequest):
+    """Add structures, a screen or other tables to a saved model, without its files.
+
+    The model is fitted again, by the same method and options, from what it holds and what is added.
+    The table is that of 'ppi infer'.
+    """
+
+    saves = MODEL
+
+    model: str | Model = stored(MODEL, "A saved model's name.")
+    screen: tuple[Source, ...] = source(
+        "A further screen, among proteins whose domains the model has.", repeated=True
+    )
+    with_: networks.Screens = source(networks.WITH_HELP, parts=networks.PARTS, repeated=True)
+    reading: ReadOptions = group(ReadOptions)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not self.sources():
+            raise InputError("Give something to add, such as `structures` or `screen`.")
+
+    def run(self, context: Context) -> Result:
+        earlier = context.load(MODEL, self.model)
+        held = earlier.network.screen_tables()
+        sources = [*((screen, None) for screen in self.screen), *self.with_]
+        added = read_screens(
+            sources, self.given(SIDE_TABLES), self.reading, context.runtime, earlier.network
+        )
+        files = [screen.reads["interactions"].name for screen in added.screens]
+        names = networks.screen_names([*(screen.name for screen in held), *files])[len(held) :]
+        new = zip(added.screens, names, strict=True)
+        screens = [*held, *(ScreenTables(s.interactions, s.domains, name) for s, name in new)]
+        network = Network.from_screens(screens, added.side_tables)
+        model = fit_model(network, earlier.method, earlier.options, context.runtime)
+        record = provenance(self) | {"earlier": earlier.summary.get("provenance")}
+        model = model.reporting(read=added.summary(), provenance=record)
+        return Result(model.domain_pairs, model.summary, product=Product(MODEL, model))
