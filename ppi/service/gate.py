@@ -24,7 +24,7 @@ from ppi.operations.workspace.local import LocalWorkspace
 # A request whose `estimated_bytes` are at most this many is small.
 SMALL_BYTES = 100 * MEBIBYTE
 # The server holds two copies of a worker's answer while it passes it on.
-MAX_ANSWER_BYTES = 128 * MEBIBYTE
+MAX_ANSWER_BYTES = 100 * MEBIBYTE
 # Calls that wait for work hold a thread each, and must leave some for the small ones.
 MAX_WAITING_CALLS = 200
 _WORKERS_AT_ONCE = 2
