@@ -203,7 +203,7 @@ def test_a_pattern_that_the_matcher_cannot_take_is_refused_as_it_is_read(pattern
         with_pattern(pattern)
 
 
-@pytest.mark.parametrize("probability", [1e-40, 1])
+@pytest.mark.parametrize("probability", [1e-320, 1e-40, 1])
 def test_any_probability_of_a_motif_gives_a_confidence(probability):
     summary = ppi.explain_pair(
         with_pattern(world.PIP_PATTERN, probability), "LOOSE", "CLAMP"

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
@@ -98,19 +97,20 @@ class ProteinMatcher(IdMatcher):
     def __init__(
         self, screened: Proteins, proteins: pd.DataFrame | None, ids: Iterable[str]
     ) -> None:
-        self._screened, self._table = screened, proteins
+        self._screened = screened
+        table = pd.DataFrame() if proteins is None else proteins
+        self._table = table.reindex(columns=["protein", "name", "aliases"], fill_value="")
         self._gene_names = dict(self._column("name"))
-        names = ((protein, name.lower()) for protein, name in self._gene_names.items())
-        super().__init__([*ids, *self._gene_names], names)
+        self._owners: dict[str, dict[str, str]] = {}
+        super().__init__([*ids, *self._gene_names])
 
     def candidates(self, query: str) -> tuple[str, ...]:
         """The main entry of each protein that a query may mean."""
         return tuple(self.distinct(self.entries(query)))
 
     def entries(self, query: str) -> tuple[str, ...]:
-        found = super().candidates(query) or self._by_alias.candidates(query)
-        gene = None if found else _YEAST_PROTEIN.fullmatch(query.strip())
-        return self.entries(gene[1]) if gene else found
+        found, gene = super().candidates(query), _YEAST_PROTEIN.fullmatch(query.strip())
+        return self.entries(gene[1]) if gene and not found else found
 
     def distinct(self, entries: tuple[str, ...]) -> dict[str, list[str]]:
         """`distinct_proteins` for these ids."""
@@ -119,15 +119,22 @@ class ProteinMatcher(IdMatcher):
         names = self._gene_names
         return distinct_proteins(self._screened.entry(e, names.get(e, "")) for e in entries)
 
-    @cached_property
-    def _by_alias(self) -> IdMatcher:
-        """Apart from the names, since aliases are many and few commands need them."""
-        rows = self._column("aliases")
-        pairs = ((p, alias) for p, text in rows for alias in text.lower().split(ALIAS_SEPARATOR))
-        return IdMatcher((), pairs)
+    def _search(self, query: str) -> Iterator[tuple[str, ...]]:
+        yield from super()._search(query)
+        for column in "name", "aliases":
+            if owners := self._owners_by(column).get(query.lower()):
+                yield tuple(sorted(set(owners.splitlines())))
+
+    def _owners_by(self, column: str) -> dict[str, str]:
+        """The ids under each spelling, a line each: lists would take a command a tenth longer."""
+        if column not in self._owners:
+            owners: dict[str, str] = {}
+            for protein, text in self._column(column):
+                for spelling in filter(None, text.lower().split(ALIAS_SEPARATOR)):
+                    owners[spelling] = f"{owners.get(spelling, '')}{protein}\n"
+            self._owners[column] = owners
+        return self._owners[column]
 
     def _column(self, name: str) -> Iterable[tuple[str, str]]:
-        if self._table is None:
-            return ()
-        ids, texts = self._table.reindex(columns=["protein", name], fill_value="").items()
-        return zip(ids[1].tolist(), texts[1].fillna("").tolist(), strict=True)
+        ids, texts = self._table["protein"], self._table[name].fillna("")
+        return zip(ids.tolist(), texts.tolist(), strict=True)

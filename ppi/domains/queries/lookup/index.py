@@ -1,5 +1,6 @@
 """What lookups need of a model, built once and kept with it."""
 
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
@@ -29,8 +30,8 @@ class LookupIndex:
     """
 
     def __init__(self, model: Model) -> None:
-        self.model, self.observed = model, model.cached(Observed)
-        self.proteins, self.domains = model.cached(ProteinNames), model.cached(DomainNames)
+        self.model = model
+        self.observed, self.proteins, self.domains = model.cached(_indexes)
 
     def query_of(self, protein: int) -> Query:
         """For the predictor. A protein that has only a name or a sequence is a new one to it."""
@@ -46,3 +47,10 @@ class LookupIndex:
         """From the protein's sequence, else from the table of proteins."""
         sequence = self.model.cached(Parents).sequence_of(self.proteins.ids[protein])
         return len(sequence) or int(self.proteins.lengths[protein]) or None
+
+
+def _indexes(model: Model) -> tuple[Observed, ProteinNames, DomainNames]:
+    with ThreadPoolExecutor(1) as other_core:
+        # A model that cannot predict says so when it is asked to.
+        other_core.submit(lambda: model.predictor)
+        return Observed(model), ProteinNames(model), DomainNames(model)
