@@ -69,7 +69,7 @@ def _layout(table: Table) -> Header:
             raise missing_columns(table, "the column protein, and a column for each dimension")
         names: Sequence[str] = [*[""] * (width - len(first.cells)), *first.cells]
         counting = ([str(start + step) for step in range(width - 1)] for start in (0, 1))
-        is_data = names[0] and names[1:] not in counting and re.match(r"\[? *-?[\d.]", names[1])
+        is_data = names[0] and [*names[1:]] not in counting and re.match(r"\[? *-?[\d.]", names[1])
         names = [] if is_data and not table.has_column_names else names
         chosen = columns_of(table, names or [""] * width, _COLUMNS)
         header = Header(first.line - (not names), {"protein": 0} | chosen, names, width)

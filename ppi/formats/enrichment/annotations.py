@@ -15,7 +15,6 @@ from ppi.formats.enrichment.gene_sets import (
     named_memberships,
     unnamed_memberships,
 )
-from ppi.formats.enrichment.grids import count_rows_above
 from ppi.formats.enrichment.options import AnnotationOptions
 from ppi.formats.result import Read
 from ppi.formats.source import Source
@@ -52,7 +51,7 @@ def read_annotations(
         rows = [row for row in table.sample if not row.cells[0].startswith("!")]
         for row in () if table.choice("term") or table.choice("gene") else rows:
             if layout := _layout_of(row):
-                count_rows_above(table, row.line)
+                table.leave_out_above(row.line)
                 return table.result(
                     _associations(table, row, layout, options), layout, "annotation"
                 )

@@ -8,13 +8,7 @@ import pyarrow.compute as pc
 from ppi.core.runtime import Runtime
 from ppi.enrichment.id_map import numbers_rows
 from ppi.formats.enrichment.gene_statistics import statistic_columns, with_statistics
-from ppi.formats.enrichment.grids import (
-    GENE_COLUMN,
-    are_id_columns,
-    count_rows_above,
-    is_told,
-    stacked_columns,
-)
+from ppi.formats.enrichment.grids import GENE_COLUMN, are_id_columns, is_told, stacked_columns
 from ppi.formats.enrichment.typed_ids import bare, below_title, typed_ids, without_footer
 from ppi.formats.expression.cells import holds_words
 from ppi.formats.expression.layout import ROW_NAMES, known_layout
@@ -80,7 +74,7 @@ def read_gene_lists(
         if not one_list and (named or scores or table.choice("gene") or _has_columns(table, rows)):
             header = named or _unnamed_columns(table, rows, is_matrix=role == "background")
             return table.result(_of_table(table, header, scores, statistics), "table")
-        count_rows_above(table, rows[0].line)
+        table.leave_out_above(rows[0].line)
         genes = table.batch_of(typed_ids(table, rows[0].line - 1), {"gene": 0})
         return table.result(without_footer(genes), "list", "gene")
 
@@ -132,7 +126,7 @@ def _unnamed_columns(table: Table, rows: list[Row], is_matrix: bool) -> Header:
         if not places or places[0] in columns.values():
             raise missing_columns(table, "a column called gene", "gene")
         columns = {"gene": places[0]} | columns
-    count_rows_above(table, top.line)
+    table.leave_out_above(top.line)
     return Header(top.line if names else top.line - 1, columns, names)
 
 

@@ -8,13 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ppi.core.runtime import Runtime
-from ppi.formats.enrichment.grids import (
-    GENE_COLUMN,
-    are_id_columns,
-    count_rows_above,
-    is_told,
-    stacked_columns,
-)
+from ppi.formats.enrichment.grids import GENE_COLUMN, are_id_columns, is_told, stacked_columns
 from ppi.formats.result import Read
 from ppi.formats.source import Source
 from ppi.formats.tables.cells import matches, one_item_a_row
@@ -83,7 +77,7 @@ def unnamed_memberships(table: Table, key: str) -> Header | None:
     if any(len(row.cells) > 2 for row in rows[len(rows) // 10 :]):
         return None
     first = next(row for row in rows if len(row.cells) == 2)
-    count_rows_above(table, first.line)
+    table.leave_out_above(first.line)
     place = int(
         rows[-1].cells[1].startswith("GO:")
         or (key == "term" and not TERM_ID.match(rows[-1].cells[0]))

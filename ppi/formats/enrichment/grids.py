@@ -26,13 +26,6 @@ def is_told(table: Table, key: str, word: str) -> bool:
     return False
 
 
-def count_rows_above(table: Table, first_line: int) -> None:
-    """Without a header to mark where the data starts, what is skipped may have been data."""
-    for row in table.sample:
-        if row.line < first_line and not row.cells[0].startswith("!"):
-            table.leave_out(row, "above the first row of data")
-
-
 def are_id_columns(rows: Sequence[Row]) -> bool:
     """Whether several columns stand side by side that may each be a list of distinct ids."""
     width = max((len(row.cells) for row in rows), default=0)
@@ -53,7 +46,7 @@ def stacked_columns(table: Table, names: Row, after: int, key: str) -> Batch:
     filled = [at for at, name in enumerate(names.cells) if name]
     if len({names.cells[at] for at in filled}) < len(filled):
         raise table.error("Two columns of genes have the same name.", names.line)
-    count_rows_above(table, names.line)
+    table.leave_out_above(names.line)
     table.record_columns(names.cells, {f"{key}s": filled})
     cells = (
         Row(row.line, [gene, names.cell(at)])

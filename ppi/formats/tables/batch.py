@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -11,7 +11,9 @@ import pyarrow.compute as pc
 
 from ppi.core.errors import InputError
 from ppi.formats.tables.numbers import Hint, parse_numbers
-from ppi.formats.tables.reading import Reading
+
+if TYPE_CHECKING:
+    from ppi.formats.tables.table import Table
 
 PADDING = " \t\n\0\u00a0\u200b\u3000\ufeff"
 _NO_ID = pa.array(["", "-", "#N/A", "#REF!", "#NAME?", "#VALUE!"])
@@ -19,7 +21,7 @@ _NO_ID = pa.array(["", "-", "#N/A", "#REF!", "#NAME?", "#VALUE!"])
 
 @dataclass(frozen=True)
 class Batch:
-    table: Reading
+    table: "Table"
     lines: np.ndarray
     columns: dict[str, pa.Array]
 

@@ -65,8 +65,7 @@ def find_id_columns(table: Table, wanted: ColumnNames, unnamed: Sequence[str] = 
             f"are names, give {example}; if not, start the table with {expected}.",
             first.line,
         )
-    for row in table.sample[: table.sample.index(first)]:
-        table.leave_out(row, "stands above the table")
+    table.leave_out_above(first.line)
     return Header(first.line - 1, columns, width=len(keys) or None)
 
 

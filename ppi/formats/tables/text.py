@@ -17,8 +17,7 @@ import pyarrow.compute as pc
 from ppi.core.runtime import Runtime, core_count
 from ppi.formats.tables.batch import PADDING, Batch, as_mask, joined
 from ppi.formats.tables.blocks import Block, read_blocks
-from ppi.formats.tables.reading import NOT_UTF_8
-from ppi.formats.tables.table import HEAD_ROWS, Escaped, Row, Table
+from ppi.formats.tables.table import HEAD_ROWS, NOT_UTF_8, Escaped, Row, Table
 from ppi.formats.tables.unpacking import MIB
 
 BLOCK_BYTES = MIB
@@ -42,8 +41,9 @@ class TextTable(Table):
         blocks = read_blocks(stream, name, BLOCK_BYTES, self.remember_undecoded)
         first = next(blocks, Block(1, pa.array(["\n"])))
         self._unread = chain([first], blocks)
-        self._top = first.below(pc.index(pc.not_equal(first.lines, "\n"), True).as_py())
-        top = self._top.lines[: 2 * HEAD_ROWS].to_pylist()
+        line, lines = first.below(pc.index(pc.not_equal(first.lines, "\n"), True).as_py())
+        self._top = Block(line, lines[: 2 * HEAD_ROWS])
+        top = self._top.lines.to_pylist()
         if 4 * top[0].count("\0") > len(top[0]):  # UTF-16, marked or not
             raise self.error(NOT_UTF_8, 1)
         for pattern, format in _NO_TABLES.items():

@@ -57,6 +57,7 @@ def damaged(name: str, cause: object) -> InputError:
 def failing_as_damaged(name: str, *others: type[Exception]) -> Iterator[None]:
     """Turns a library's failure on a file into an error for users."""
     # zipfile raises RuntimeError for a password, and ValueError for a damaged directory.
+    failures: tuple[type[Exception], ...]
     failures = (OSError, EOFError, RuntimeError, ValueError, KeyError, *others)
     try:
         yield
