@@ -16,6 +16,7 @@ from ppi.operations.framework.fields import Dataset, optional_sources, source
 from ppi.operations.framework.provenance import provenance
 from ppi.operations.framework.request import Request
 from ppi.operations.framework.result import Result
+from ppi.operations.table import REQUEST_TYPES, Operation
 from tests.examples import NETWORK
 
 SIDE = [
@@ -68,6 +69,7 @@ def test_half_a_pair_is_refused(wrong):
 
 def test_flags_take_pairs_and_repeat_and_provenance_has_every_file(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setitem(REQUEST_TYPES, "Several", Operation("several", "Several"))
     for name in "mabcdefgh":
         (tmp_path / name).write_text(name)
     line = "m --with a b --with c d --sets e --sets f --motifs g h --summary s.json"
