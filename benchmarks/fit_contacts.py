@@ -28,7 +28,6 @@ from ppi.domains.methods.evidence.contacts.counts import ScreenCounts
 from ppi.domains.methods.evidence.contacts.direct import (
     CONTACTS,
     DIRECT,
-    ContactState,
     DomainContacts,
 )
 from ppi.domains.methods.evidence.contacts.pooling import Pool
@@ -55,7 +54,7 @@ OF_PAIRS = "best_contact known_contact shared_domain"
 # In the order in which they are fitted.
 FEATURES = {
     "closeness": "shared_partners resource_allocation degrees strength homodimer",
-    "contact": "evidence gap_to_best directness significance fused_companions candidate",
+    "contact": "evidence gap_to_best directness significance fused_share fused_companions",
     "self_contact": "evidence directness homodimer candidate",
     "relatives": "clan_share",
     "interface": "log_odds single_domain_share expected",
@@ -67,7 +66,7 @@ FEATURES = {
 EXPANDED = -1.0
 # No network counts for more than this many positives, so that the largest does not decide alone.
 MOST_POSITIVES = 700
-SIMULATED_SHARE = 0.7
+SIMULATED_SHARE = 0.25
 # The weight of the domain pairs that are no candidates, so that the candidates decide.
 MINOR_SHARE = 0.25
 RIDGE = 5.0
@@ -299,7 +298,7 @@ class Trainer:
         cases += [(name, pooled(name)) for name in sorted(set(map(organism, self.names)))]
         for name, case in cases:
             contacts, listed = contacts_of(case, self.weights), case.network.listed
-            features = contacts.listed_features(case.counts, self.weights.closeness)
+            features = contacts.listed_features(case.counts)
             truth, likely = (
                 is_direct(case.network, name, listed.first, listed.second),
                 features["closeness"],
@@ -319,10 +318,9 @@ class Trainer:
 def contacts_of(case: Counted, weights: Weights) -> DomainContacts:
     """As a model would have them."""
     pool = Pool(case.network, case.counts, weights)
-    state = ContactState(weights.background, weights.unlisted)
     tables = {CONTACTS: Probabilities(pool).table()}
-    contacts = DomainContacts(state, case.network, tables)
-    tables[DIRECT] = contacts.direct_table(case.counts, weights)
+    contacts = DomainContacts(weights, case.network, tables)
+    tables[DIRECT] = contacts.direct_table(case.counts)
     return contacts
 
 
@@ -382,7 +380,10 @@ def rounded(value):
 
 
 def main() -> None:
-    content = msgspec.json.encode(rounded(msgspec.to_builtins(Trainer(NETWORKS).weights)))
+    weights = msgspec.to_builtins(Trainer(NETWORKS).weights)
+    content = msgspec.json.encode(
+        rounded({name: weights[name] for name in [*FEATURES, "background"]})
+    )
     path = Path(str(resources.files(package)), "weights.json")
     path.write_bytes(msgspec.json.format(content) + b"\n")
     print(f"Wrote {path}")

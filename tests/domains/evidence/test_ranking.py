@@ -114,7 +114,7 @@ def test_evidence_counts_a_hubs_partners_by_their_root_and_adds_fusions_and_clan
     stars = [(f"{hub}0", f"{leaf}{n}") for hub, leaf in ("ab", "cd", "ef") for n in range(9)]
     clans = pd.DataFrame({"domain": ["e", "f"], "clan": "one"})
     evidence = counted(*families(stars, {"unlisted": "cdx"}), domain_names=clans)["evidence"]
-    assert_allclose(evidence, [3, 3 + 3 / np.sqrt(2), 3 + 1.5])
+    assert_allclose(evidence, [3, 3 + 4 / np.sqrt(2), 3 + 1.5])
 
 
 def test_distinct_proteins_outweigh_one_hub_with_more_partners():

@@ -7,16 +7,11 @@ from ppi.core.options import Options, option
 from ppi.core.runtime import Runtime
 from ppi.domains.methods.by_screen import fit_screens, joint_predictor, numbered
 from ppi.domains.methods.evidence.contacts.counts import ScreenCounts
-from ppi.domains.methods.evidence.contacts.direct import (
-    CONTACTS,
-    DIRECT,
-    ContactState,
-    DomainContacts,
-)
+from ppi.domains.methods.evidence.contacts.direct import CONTACTS, DIRECT, DomainContacts
 from ppi.domains.methods.evidence.contacts.motif_fitting import fit_motifs
 from ppi.domains.methods.evidence.contacts.pooling import Pool
 from ppi.domains.methods.evidence.contacts.probabilities import Probabilities
-from ppi.domains.methods.evidence.contacts.weights import shipped_weights
+from ppi.domains.methods.evidence.contacts.weights import Weights, shipped_weights
 from ppi.domains.methods.evidence.partners.predictor import PartnerState, fit_partners
 from ppi.domains.methods.fit import Fit
 from ppi.domains.model.contacts import Contacts
@@ -33,20 +28,20 @@ class EvidenceOptions(Options):
 
 class EvidenceState(State, frozen=True, kw_only=True):
     partners: tuple[PartnerState, ...]
-    contact: ContactState
+    weights: Weights
     version: int = 2
 
     def predictor(self, fitted: Fitted) -> Predictor:
         return joint_predictor(fitted, self.partners)
 
     def contacts(self, fitted: Fitted) -> Contacts:
-        return DomainContacts(self.contact, fitted.network, fitted.tables)
+        return DomainContacts(self.weights, fitted.network, fitted.tables)
 
 
 def fit(problem: Problem, options: EvidenceOptions, runtime: Runtime) -> Fit:
     """A domain pair's `probability` of contact is a logistic regression, whose main feature is
 
-        ln(Σ trust / √(r q) + 3 fusions + 1.5 same clan + 0.2) − ¼ ln(1 + expected),
+        ln(Σ trust / √(r q) + 4 fusions + 1.5 same clan + 0.2) − ¼ ln(1 + expected),
 
     with the sum over the interactions that hold the pair. `use_strengths` lets a file's scores
     into the trust. The method is this project's own, with weights fitted to contacts in solved
@@ -59,8 +54,8 @@ def fit(problem: Problem, options: EvidenceOptions, runtime: Runtime) -> Fit:
     partners, of_screens = zip(*fit_screens(problem.network, fit_partners, runtime), strict=True)
     runtime.step("Weighing contacts")
     found = Probabilities(Pool(once, counts, weights))
-    state, tables = ContactState(weights.background, weights.unlisted), {CONTACTS: found.table()}
-    tables[DIRECT] = DomainContacts(state, once, tables).direct_table(counts, weights)
+    tables = {CONTACTS: found.table()}
+    tables[DIRECT] = DomainContacts(weights, once, tables).direct_table(counts)
     columns, summary = found.columns(), found.summary()
     if "motifs" in once.side_tables:
         of_motifs, summary["motifs"], notes = fit_motifs(once, runtime)
@@ -68,7 +63,7 @@ def fit(problem: Problem, options: EvidenceOptions, runtime: Runtime) -> Fit:
     return Fit(
         probability=columns.pop("probability"),
         score=columns.pop("score"),
-        state=EvidenceState(partners=partners, contact=state),
+        state=EvidenceState(partners=partners, weights=weights),
         columns=columns,
         tables=numbered(of_screens) | tables,
         summary=summary,

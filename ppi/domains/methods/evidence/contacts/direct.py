@@ -1,22 +1,21 @@
 """Which protein pairs touch, and through which of their domain pairs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
-import msgspec
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
 from ppi.domains.arrays import Floats, Ints, entries_of, pair_keys, symmetric_matrix
+from ppi.domains.methods.by_screen import Tables
 from ppi.domains.methods.evidence.contacts.closeness import Closeness, gap_to_best
 from ppi.domains.methods.evidence.contacts.counts import ScreenCounts
 from ppi.domains.methods.evidence.contacts.motif_sites import MotifSites
 from ppi.domains.methods.evidence.contacts.protein_pairs import AgainstAll, PairList, ProteinPairs
 from ppi.domains.methods.evidence.contacts.sites import SiteOdds, ranked, rounded
-from ppi.domains.methods.evidence.contacts.weights import Features, Logistic, Weights, expit
+from ppi.domains.methods.evidence.contacts.weights import Features, Weights, expit
 from ppi.domains.model.contacts import Basis, Sites
-from ppi.domains.model.losses import LossRates
 from ppi.domains.model.motifs import MATCHES
 from ppi.domains.network.domain_pairs import DomainPairs
 from ppi.domains.network.network import Network
@@ -24,52 +23,40 @@ from ppi.domains.network.network import Network
 CONTACTS, DIRECT = "contacts", "direct"
 
 
-class ContactState(msgspec.Struct, frozen=True):
-    """The fitted numbers that a model's answers need besides its tables; see `Weights`."""
-
-    background: tuple[float, float]
-    unlisted: Logistic
-    losses: LossRates = LossRates()
-
-
 class DomainContacts:
     """The default method's `Contacts`."""
 
-    def __init__(
-        self, state: ContactState, network: Network, tables: Mapping[str, pd.DataFrame]
-    ) -> None:
-        self._state, self._network, self._tables = state, network, tables
-        self._incidence, self.loss_rates = network.annotation.incidence, state.losses
+    def __init__(self, weights: Weights, network: Network, tables: Tables) -> None:
+        self._weights, self._network, self._tables = weights, network, tables
+        self._incidence, self.loss_rates = network.annotation.incidence, weights.losses
         table = {name: column.to_numpy() for name, column in tables[CONTACTS].items()}
         self._size, count = self._incidence.shape
         self._pairs = DomainPairs(table["first"], table["second"], count)
         # The last entry stands for every domain pair of which nothing is known.
-        self._probability = np.append(table["probability"], state.background[0])
-        self._site = np.append(table["site"], state.background[1])
+        self._probability = np.append(table["probability"], weights.background[0])
+        self._site = np.append(table["site"], weights.background[1])
         self._basis = np.append(table["basis"], np.int8(Basis.NONE))
         same = table["first"] == table["second"]
-        self._by_kind = [self._probability[:-1] * kind for kind in (~same, same)]
+        self._of_one, self._of_two = self._probability[:-1] * [same, ~same]
         self._motifs = MotifSites(tables, count) if MATCHES in tables else None
 
     def pair_features(self, pairs: ProteinPairs) -> Features:
         """What is known of two proteins apart from the network, for listed pairs and unlisted."""
-        best, same = (
-            pairs.max_over_domains(self._incidence, self._pairs, x) for x in self._by_kind
-        )
+        best = pairs.max_over_domains(self._incidence, self._pairs, self._of_two)
         return {
             "best_contact": np.log(np.maximum(best, self._probability[-1])),
             "known_contact": best == 1,
-            "shared_domain": same,
+            "shared_domain": pairs.max_over_domains(self._incidence, self._pairs, self._of_one),
         }
 
-    def listed_features(self, screens: Sequence[ScreenCounts], closeness: Logistic) -> Features:
+    def listed_features(self, screens: Sequence[ScreenCounts]) -> Features:
         """A pair that several screens list is as close as the most favourable makes it, and one
         that interacts in none has a closeness of NaN."""
         network, listed = self._network, self._network.listed
         best, count = np.full(len(listed), np.nan), np.zeros(len(listed))
         for screen, places, counts in zip(network.screens, network.places, screens, strict=True):
             own = places[screen.counted & screen.listed.positive]
-            best[own] = np.fmax(best[own], closeness.log_odds(counts.interactions))
+            best[own] = np.fmax(best[own], self._weights.closeness.log_odds(counts.interactions))
             count[own] += 1
         ends = listed.first, listed.second
         features = self.pair_features(PairList(*ends))
@@ -80,8 +67,8 @@ class DomainContacts:
             "no_domains": ~network.annotation.annotated[np.array(ends)].all(axis=0),
         }
 
-    def direct_table(self, screens: Sequence[ScreenCounts], weights: Weights) -> pd.DataFrame:
-        log_odds = weights.listed.log_odds(self.listed_features(screens, weights.closeness))
+    def direct_table(self, screens: Sequence[ScreenCounts]) -> pd.DataFrame:
+        log_odds = self._weights.listed.log_odds(self.listed_features(screens))
         return pd.DataFrame({"direct": expit(log_odds).astype(np.float32)})
 
     def unlisted_features(self, pairs: ProteinPairs, probability: Floats) -> Features:
@@ -119,7 +106,7 @@ class DomainContacts:
         return ranked(found)
 
     def _direct(self, pairs: ProteinPairs, probability: Floats) -> Floats:
-        log_odds = self._state.unlisted.log_odds(self.unlisted_features(pairs, probability))
+        log_odds = self._weights.unlisted.log_odds(self.unlisted_features(pairs, probability))
         listed = pairs.entries(self._listed)
         return np.where(listed > 0, listed, rounded(expit(log_odds)))
 

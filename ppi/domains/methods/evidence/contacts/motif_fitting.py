@@ -9,15 +9,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
 
 from ppi.core.runtime import Runtime
-from ppi.domains.arrays import Floats, Ints, positions, sum_by, symmetric_matrix
-from ppi.domains.methods.evidence.contacts.motif_matches import (
-    Linkers,
-    find_matches,
-    match_probabilities,
-)
+from ppi.domains.arrays import Floats, positions, sum_by, symmetric_matrix
+from ppi.domains.methods.evidence.contacts import motif_matches
 from ppi.domains.methods.evidence.contacts.weights import expit
 from ppi.domains.model.motifs import BINDERS, MATCHES, motif_classes
 from ppi.domains.network.motifs import motif_family
@@ -40,23 +35,24 @@ def fit_motifs(
     """The model's two tables, a summary and notes."""
     if "sequences" not in network.side_tables:
         return {}, {}, ["The motifs were not used, since matching them needs `sequences`."]
-    classes = motif_classes(network)
-    holders, linkers = _holders(network, classes), Linkers.of(network)
+    classes, masked = motif_classes(network), motif_matches.masked_sequences(network)
+    holders = _holders(network, classes)
     patterns = {motif: classes["pattern"][motif] for motif in holders["motif"].unique().tolist()}
-    matches = find_matches(linkers, patterns, runtime)
-    listed, size = network.listed[network.listed.positive], len(linkers.residues)
+    matches = motif_matches.find_matches(masked, patterns, runtime)
+    listed, size = network.listed[network.listed.positive], len(masked)
     graph = symmetric_matrix(listed.first, listed.second, np.ones(len(listed)), size)
     # A partner by accident is drawn by its degree.
-    weights, surprise = graph.sum(axis=1) + 1, np.zeros(len(matches))
-    for motif, rows in matches.groupby("motif").indices.items():
-        own = matches.iloc[rows]
-        accident = match_probabilities(
-            linkers, own, classes["probability"][motif], weights / weights.mean()
-        )
-        surprise[rows] = 1 / accident[own["protein"]]
+    degree, priors = graph.sum(axis=1) + 1, classes["probability"].to_numpy()
+    surprise = 1 / motif_matches.by_accident(masked, matches, priors, degree / degree.mean())
     share = 1 / matches.groupby(["protein", "motif"])["start"].transform("size").to_numpy()
     families = pd.factorize(classes["motif"].map(motif_family) + " " + classes["description"])[0]
-    binds = _binding(graph, linkers, families, holders, matches.assign(part=surprise * share))
+    binds, exposed = np.zeros(len(holders)), masked.str.contains("[A-Za-z]").to_numpy()
+    for family, held in holders.groupby(families[holders["motif"]]):
+        parts = surprise * share * (families[matches["motif"]] == family) / held["motif"].nunique()
+        # How much likelier each protein's matches, or their lack, are beside a binder.
+        ratio = 1 + _BOUND_SHARE * (sum_by(matches["protein"].to_numpy(), parts, size) - exposed)
+        proteins, places = np.unique(held["protein"], return_inverse=True)
+        binds[held.index] = _binders(_INDEPENDENCE * (graph[proteins] @ np.log(ratio)))[places]
     odds = surprise * _BOUND_SHARE / (1 - _BOUND_SHARE)
     tables = {
         MATCHES: matches.assign(odds=odds.astype(np.float32), share=share.astype(np.float32)),
@@ -66,40 +62,20 @@ def fit_motifs(
     return tables, summary, _notes(network, len(patterns))
 
 
-def _binding(
-    graph: csr_array, linkers: Linkers, families: Ints, holders: pd.DataFrame, matches: pd.DataFrame
-) -> Floats:
-    """For each row of the holders, the probability that the protein binds that class's family."""
-    size = len(linkers.residues)
-    probabilities, of_match = np.zeros(len(holders)), families[matches["motif"]]
-    for family, rows in holders.groupby(families[holders["motif"]]).indices.items():
-        own, held = matches[of_match == family], holders.iloc[rows]
-        # How much likelier each protein's matches, or their lack, are beside a binder.
-        surprise = sum_by(own["protein"].to_numpy(), own["part"].to_numpy(), size)
-        ratio = 1 + _BOUND_SHARE * (surprise / held["motif"].nunique() - (linkers.residues > 0))
-        proteins, places = np.unique(held["protein"], return_inverse=True)
-        probabilities[rows] = _binder_probabilities(
-            _INDEPENDENCE * (graph[proteins] @ np.log(ratio))
-        )[places]
-    return probabilities
-
-
 def _holders(network: Network, classes: pd.DataFrame) -> pd.DataFrame:
     """`protein`, `motif` and `domain`: one binding domain for each, the first that is listed."""
     table, annotation = network.side_tables["motifs"], network.annotation
     table = table[~table["motif"].str.upper().str.startswith(_MODIFICATION)]
-    motifs = positions(pd.Index(classes["motif"]), table["motif"])
-    binding = pd.DataFrame(
-        {"motif": motifs, "domain": positions(annotation.domains, table["domain"])}
-    )
+    binding = pd.DataFrame({"motif": positions(pd.Index(classes["motif"]), table["motif"])})
+    binding["domain"] = positions(annotation.domains, table["domain"])
     protein, domain = annotation.incidence.nonzero()
     held = binding.merge(pd.DataFrame({"protein": protein, "domain": domain}, dtype=np.int32))
     held = held.drop_duplicates(["protein", "motif"])[["protein", "motif", "domain"]]
     return held.sort_values(["protein", "motif"], ignore_index=True)
 
 
-def _binder_probabilities(log_ratios: Floats) -> Floats:
-    """The share of binders among the proteins with the domain is estimated along with them."""
+def _binders(log_ratios: Floats) -> Floats:
+    """That each protein with the domain is a binder, by EM along with the share of binders."""
     count = len(log_ratios)
     share = prior = 1 / (count + 1)
     for _ in range(50):

@@ -60,7 +60,8 @@ class Pool:
         # as expected, as in real networks, and 0 where no more often.
         self.homology_weight = float(np.clip(np.log2(met / expected_to_meet), 0, 1))
 
-        holders = incidence.sum(axis=0).clip(1)
+        holders, both = incidence.sum(axis=0).clip(1), (incidence.T @ incidence)[first, second]
+        self._fused_share = np.sqrt(both * ~self.same / np.sqrt(holders[first] * holders[second]))
         alone = np.log(((annotation.domain_counts == 1) @ incidence + 0.5) / (holders + 1))
         self.single_domain_share: Floats = alone[first] + alone[second]
         companions = np.log((annotation.domain_counts @ incidence / holders).clip(1))
@@ -89,6 +90,7 @@ class Pool:
             "directness": directness * (between + homodimers) / total.clip(1e-9),
             "significance": 1 - self.q_value,
             "candidate": self.candidate,
+            "fused_share": self._fused_share * fusions,
             "fused_companions": self._companions * fusions,
             "homodimer": homodimers > 0,
         }

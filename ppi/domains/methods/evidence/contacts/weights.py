@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ppi.domains.arrays import Floats
+from ppi.domains.model.losses import LossRates
 
 Features: TypeAlias = dict[str, NDArray[Any]]
 
@@ -32,7 +33,9 @@ class Logistic(msgspec.Struct, frozen=True):
         return sum((w * features[name] for name, w in self.weights.items()), self.intercept)
 
 
-class Weights(msgspec.Struct, frozen=True, omit_defaults=True):
+class Weights(msgspec.Struct, frozen=True):
+    """A model stores these, so that new weights leave its answers as they were."""
+
     # That an interaction is direct, from its screen alone.
     closeness: Logistic
     # That two domains touch, that a domain touches itself, and what related contacts add.
@@ -47,13 +50,14 @@ class Weights(msgspec.Struct, frozen=True, omit_defaults=True):
     listed: Logistic
     unlisted: Logistic
     # Round numbers that were set, not fitted. docs/default-method.md has them in its formulas.
-    trust_power: float = 0.2
+    trust_power: float = 0.25
     hub_power: float = 0.5
     expected_power: float = 0.25
     pseudocount: float = 0.2
     # What a fusion, and being of one family or clan, are worth in typical interactions.
-    fusion: float = 3.0
+    fusion: float = 4.0
     same_clan: float = 1.5
+    losses: LossRates = LossRates()
 
 
 @functools.cache
