@@ -39,9 +39,9 @@ def find_overlaps(screens: Sequence[Screen], places: Sequence[Ints]) -> Overlaps
         keeper, other = (larger, smaller) if is_subset else (smaller, larger)
         kept = places[keeper][interacts[keeper] & ~found.repeats[keeper]]
         found.repeats[other] |= interacts[other] & np.isin(places[other], kept)
-        names = [screens[k].name or f"screen {k + 1}" for k in (smaller, larger)]
+        names = [screens[k].name or f"number {k + 1}" for k in (smaller, larger)]
         found.notes.append(
-            f"Of the {len(own):,} interactions of {names[0]}, {shared.sum():,} are also in "
+            f"The screen {names[0]} shares {shared.sum():,} of its {len(own):,} interactions with "
             f"{names[1]}. Independent screens share far fewer, so these count once."
         )
     return found
