@@ -1,5 +1,6 @@
-"""Expression: `python -m benchmarks.expression [speed] [errors] [chance] [true] [null] [large]`.
+"""Expression: `python -m benchmarks.expression PART...`.
 
+The parts are speed, commands, errors, chance, true, null and large.
 `speed` needs Rscript with limma and preprocessCore, and `true` with edgeR. `large` writes 700 MB to
 a temporary folder.
 """
@@ -16,7 +17,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks import expression_large, expression_tests
-from benchmarks.harness import print_table, real_data, time_call
+from benchmarks.harness import PPI, print_table, real_data, time_call, time_process
 from ppi.expression.arrays import standardized
 from ppi.expression.classify import classify_matrix
 from ppi.expression.estimators import GeneSelector
@@ -97,6 +98,21 @@ def selector_speed() -> Rows:
         yield {"Selector": name, "One selection (s)": once.seconds, "10-fold (s)": folds.seconds}
 
 
+def command_speed() -> Rows:
+    for name in ("golub", "vantveer"):
+        matrix, labels = (
+            real_data() / f"expression/{name}.{end}" for end in ("tsv.gz", "labels.tsv")
+        )
+        for command, *files in (
+            ("normalize", matrix),
+            ("reduce", matrix),
+            ("select", matrix, labels),
+            ("classify", matrix, labels),
+        ):
+            run = time_process([PPI, "expression", command, *files])
+            yield {"Study": name, "Command": command, "s": run.seconds, "MB": run.peak_megabytes}
+
+
 def error(matrix: pd.DataFrame, labels: pd.Series, name: str, **options: Any) -> dict[str, Any]:
     return classify_matrix(matrix, labels, Recipe(name), **options).summary
 
@@ -144,6 +160,7 @@ PARTS = {
         "SVM-RFE on Golub, a gene a step": elimination_speed,
         "Every selector on Golub": selector_speed,
     },
+    "commands": {"Whole commands, imports included": command_speed},
     "errors": {"External error (%), 10 folds drawn 3 times": external_errors},
     "chance": {f"External error (%) with nothing to find, mean of {DRAWS}": chance_errors},
     "true": {

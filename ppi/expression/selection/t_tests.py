@@ -6,8 +6,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy import linalg
-from scipy.interpolate import CubicSpline
-from scipy.optimize import brentq
 from scipy.special import digamma, fdtrc, polygamma
 
 from ppi.core.multiple_testing import Correction, adjust
@@ -149,6 +147,8 @@ def moderated(
     The prior is the scaled inverse χ² whose moments match those of the `usable` genes' log
     variances. Given the genes' `means`, s₀² follows a trend in those.
     """
+    from scipy.optimize import brentq
+
     if usable.sum() < 2:
         return variances, df
     trend = np.ones((len(df), 1)) if means is None else _natural_spline(means, means[usable])
@@ -169,6 +169,8 @@ def moderated(
 
 def _natural_spline(means: np.ndarray, fitted_to: np.ndarray) -> np.ndarray:
     """A basis of the natural cubic splines with up to four knots, at quantiles."""
+    from scipy.interpolate import CubicSpline
+
     count = 1 + sum(len(fitted_to) >= genes for genes in (3, 6, 30))
     knots = np.unique(np.quantile(fitted_to, np.linspace(0, 1, count)))
     if len(knots) < 2:
