@@ -218,8 +218,8 @@ _TEXTS = {
     f"{GO}/ontology/go-basic.obo": "format-version: 1.2\ndata-version: releases/2099-01-02\n",
     f"{GO}/annotations/gaf/YEAST-uniprot.gaf.gz": "!date-generated: 2099-01-03\n",
     **{
-        INTERACTOME3D.format(organism): "PROT1\tPROT2\tRANK_MAJOR\tRANK_MINOR\tTYPE\tPDB_ID\n"
-        f"{a}\t{b}\t1\t0\tStructure\t9xyz\n{b}\t{b}\t1\t0\tModel\t9abc\n"
+        INTERACTOME3D.format(organism): "PROT1\tPROT2\tTYPE\tPDB_ID\n"
+        f"{a}\t{b}\tStructure\t9xyz\n{b}\t{b}\tModel\t9abc\n"
         for organism, a, b in [("yeast", "P00001", "P00002"), ("fly", "P10001", "Q10004"), ("ecoli", "P20001", "P20002")]
     },
     THREE_DID: "#=ID\tCyclin\tKinase\t (PF00002.3@Pfam\tPF00001.9@Pfam)\n"

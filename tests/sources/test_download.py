@@ -145,7 +145,7 @@ def test_a_changed_file_is_replaced_only_on_request():
 def test_files_that_an_earlier_download_left_are_kept_and_named():
     assert not any("from before" in note for note in ppi.download("yeast").summary["notes"])
     notes = ppi.download("yeast", structures=False).summary["notes"]
-    assert "also holds structures.tsv from before" in notes[-1]
+    assert "also holds solved_pairs.tsv, structures.tsv from before" in notes[-1]
     assert Path("yeast/structures.tsv").exists()
 
 

@@ -31,7 +31,8 @@ def told(*texts):
         ),
         (
             "PROT1 | PROT2 | RANK_MAJOR | RANK_MINOR | TYPE | PDB_ID | CHAIN1 | SEQ_BEGIN1\n"
-            f"{A} | {B} | 1 | 0 | Structure | 9xyz | A | 4\n{A} | {C} | 1 | 0 | Model | 9abc | A | 4\n"
+            f"{A} | {B} | 1 | 0 | Structure | 9xyz | A | 4\n"
+            f"{A} | {C} | 1 | 0 | Model | 9abc | A | 4\n"
             f"{B} | {C} | 1 | 0 | Dom_dom_model | 9abc | A | 4\n",
             [[A, B, True, "solved", "9xyz", "", ""]],
             2,
@@ -49,7 +50,8 @@ def told(*texts):
             2,
         ),
         (
-            f"uniprot_ac_1 | uniprot_ac_2 | ipTM | max_ipSAE\n{A} | {B} | 0.8 | 0.7\n{A} | {C} |  | \n",
+            f"uniprot_ac_1 | uniprot_ac_2 | ipTM | max_ipSAE\n"
+            f"{A} | {B} | 0.8 | 0.7\n{A} | {C} |  | \n",
             [[A, B, True, "predicted", "k0.tsv", "", ""]],
             1,
         ),
