@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 from unicodedata import normalize
@@ -35,11 +36,13 @@ _COVARIATE = "covariate "
 class Labelled:
     """A matrix and its labels. `sheet` has label, group and split for every listed sample, under
     the matrix's spelling of its id, and NaN where the file does not say. Any covariates follow.
+    `others` has the file's columns beside the id and the label, such as a batch, in the same way.
     """
 
     matrix: pd.DataFrame
     sheet: pd.DataFrame
     summary: dict[str, Any]
+    others: pd.DataFrame = field(default_factory=pd.DataFrame)
 
     @property
     def labels(self) -> pd.Series:
@@ -69,8 +72,8 @@ class Labelled:
         account.leave_out("neither train nor test", len(neither), neither)
         summary = self.summary | {"split": account.as_dict()}
         return (
-            Labelled(self.matrix.loc[:, train], self.sheet, summary),
-            Labelled(self.matrix.loc[:, test], self.sheet, summary),
+            replace(self, matrix=self.matrix.loc[:, train], summary=summary),
+            replace(self, matrix=self.matrix.loc[:, test], summary=summary),
         )
 
 
@@ -82,13 +85,15 @@ def read_labelled(
     split_column: str | None = None,
     covariates: Sequence[str] = (),
     independent: bool = True,
+    needs_label: bool = True,
     genes: Collection[str] = (),
     samples_in_rows: bool = False,
     runtime: Runtime | None = None,
 ) -> Labelled:
     """With no `labels`, no sample has one. `genes` and `samples_in_rows` are `read_matrix`'s.
 
-    `independent` says that the work takes samples of different groups to be independent.
+    `independent` says that the work takes samples of different groups to be independent. Unless it
+    `needs_label`, a file of which no column is clearly the label gives no sample one.
     """
     columns = columns or LabelColumns()
     listed, labelled = set(), None
@@ -109,9 +114,11 @@ def read_labelled(
     if labels is None:
         return Labelled(read.table, pd.DataFrame(columns=_ROLES), {"matrix": read.summary()})
     samples = read.table.columns
-    used = _used_columns(table, sheet, columns, split_column, covariates)
+    used = _used_columns(table, sheet, columns, split_column, covariates, needs_label)
     label, group = used["label"], used["group"]
     tidy = _tidy(table, sheet, used, samples.tolist())
+    others = sheet.cells.iloc[tidy.pop("row")].set_axis(tidy.index)
+    others = others.drop(columns=[id_column, label], errors="ignore")
     if len(elsewhere := tidy.index[~tidy.index.isin(samples)]):
         table.note(
             f"It also lists {len(elsewhere):,} samples that are not in {read.name}, "
@@ -133,11 +140,17 @@ def read_labelled(
             values = values.drop(index=column)
             read.account.leave_out(f"it is the {role}", 1, [column])
     of_labels = table.result(tidy, sheet.format, "sample").summary()
-    return Labelled(values, tidy, {"matrix": read.summary(), "labels": of_labels})
+    summary = {"matrix": read.summary(), "labels": of_labels}
+    return Labelled(values, tidy, summary, others.mask(others.isin(NO_VALUE)))
 
 
 def _used_columns(
-    table: Table, sheet: Sheet, columns: LabelColumns, split: str | None, covariates: Sequence[str]
+    table: Table,
+    sheet: Sheet,
+    columns: LabelColumns,
+    split: str | None,
+    covariates: Sequence[str],
+    needs_label: bool,
 ) -> dict[str, str | None]:
     """The column for each role. Those that the user named are settled first."""
     label = columns.label_column or sheet.label_column
@@ -146,7 +159,9 @@ def _used_columns(
     used = {role: name and named_column(table, sheet, name) for role, name in asked.items()}
     if columns.groups is None:
         used["group"] = patient_column(table, sheet, [sheet.id_column, *used.values()])
-    used["label"] = used["label"] or label_column(table, sheet, [sheet.id_column, *used.values()])
+    taken = [sheet.id_column, *used.values()]
+    with suppress(*[] if needs_label else [InputError]):
+        used["label"] = used["label"] or label_column(table, sheet, taken)
     return used
 
 
@@ -180,7 +195,7 @@ def _joined(table: Table, sheet: Sheet, every: list[str], usual: list[str]) -> d
 def _tidy(
     table: Table, sheet: Sheet, used: dict[str, str | None], names: list[str]
 ) -> pd.DataFrame:
-    """A column for each role, and a row for each sample, under the matrix's `names`."""
+    """Each sample, under the matrix's `names`, with its roles and its `row` in the file."""
     cells = sheet.cells
     tidy = pd.DataFrame({role: cells[name] if name else "" for role, name in used.items()})
     tidy = tidy.mask(tidy.isin(NO_VALUE))
@@ -192,14 +207,14 @@ def _tidy(
     if sheet.id_column is None:
         if len(tidy) != len(names):
             raise table.error(f"It has {len(tidy)} labels for the matrix's {len(names)} samples.")
-        return tidy.set_axis(names)
+        return tidy.assign(row=range(len(tidy))).set_axis(names)
     spelling = {id: name for name, id in _joined(table, sheet, names, names).items()}
     tidy["sample"] = [spelling.get(id, id) for id in cells[sheet.id_column]]
     nameless = tidy["sample"] == ""
     repeated = tidy.duplicated() & ~nameless
     table.account.leave_out("an id is missing", nameless.sum())
     table.account.leave_out("a repeated row", repeated.sum(), tidy["sample"][repeated])
-    tidy = tidy[~(nameless | repeated)]
+    tidy = tidy.assign(row=range(len(tidy)))[~(nameless | repeated)]
     for line, sample in tidy["sample"][tidy["sample"].duplicated()].items():
         raise table.error(f"The sample {sample!r} is listed twice, and differently.", line)
     return tidy.set_index("sample")
