@@ -197,7 +197,7 @@ def _tidy(
 ) -> pd.DataFrame:
     """Each sample, under the matrix's `names`, with its roles and its `row` in the file."""
     cells = sheet.cells
-    tidy = pd.DataFrame({role: cells[name] if name else "" for role, name in used.items()})
+    tidy = pd.DataFrame({role: cells.get(name, "") for role, name in used.items()}, cells.index)
     tidy = tidy.mask(tidy.isin(NO_VALUE))
     _refuse_near_twins(table, tidy["label"])
     # P1 and p1 are one patient, who would otherwise vouch for itself.
