@@ -39,6 +39,7 @@ CALLS = {
     "lookup-domain": ("m DOM011", "domain probability score"),
     "search": ("m kinase", "name protein"),
     "example": ("written", "written/domains.tsv"),
+    "expression check": (MATRIX, "no sample is swapped"),
     "expression normalize": ("expression.tsv", "20 of 500 rows"),
     "expression select": (MATRIX, "gene difference higher_in q_value"),
     "expression classify": (f"{MATRIX} --genes 5", "sample predicted label"),

@@ -50,6 +50,7 @@ TABLES = {
         ).table
     ],
     "simulate": lambda: [ppi.simulate(proteins=50, strengths=True).table],
+    "check_samples": lambda: [ppi.check_samples(*MATRIX).table],
     "normalize": lambda: [ppi.normalize(MATRIX[0]).table],
     "select_genes": lambda: [
         ppi.select_genes(*MATRIX, method=method, genes=4, **ID_MAP).table

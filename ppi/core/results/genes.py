@@ -19,6 +19,22 @@ _SET: Columns = {
 
 LAYOUTS = (
     Layout(
+        ("check_samples",),
+        key=("sample", "finding"),
+        columns={
+            **_SAMPLE,
+            "finding": (str, "Swapped, outlying, shallow or duplicated; empty if it is sound."),
+            "detail": (str, "What shows it."),
+            "label": (str, "Its class."),
+            "measured": (int, "Its genes with a value other than 0."),
+            "reads": (int, "Of counts: its total."),
+            "nearest": (str, "The sample that is most like it."),
+            "distance": (float, "The root mean square of its differences from that one, in log2."),
+        },
+        short=("sample", "finding", "label", "reads", "nearest", "distance", "measured"),
+        headline="Found: {0[found]}.".format,
+    ),
+    Layout(
         ("normalize",), key=("gene",), columns={**_GENE, "*": (float, "A column for each sample.")}
     ),
     Layout(

@@ -86,6 +86,11 @@ class SimulationOptions(TypedDict, total=False):
     strengths: bool
     seed: int
 
+class LabelColumns(TypedDict, total=False):
+    label_column: str | None
+    groups: str | None
+    samples: str | Sequence[str]
+
 class Preparation(TypedDict, total=False):
     log: Literal['auto', 'yes', 'no']
     floor: float | None
@@ -105,11 +110,6 @@ class OptionsOfNormalisation(TypedDict, total=False):
     trim: float
     target: float | None
     rank_tolerance: float
-
-class LabelColumns(TypedDict, total=False):
-    label_column: str | None
-    groups: str | None
-    samples: str | Sequence[str]
 
 class DesignOptions(TypedDict, total=False):
     covariate: str | Sequence[str]
@@ -238,6 +238,9 @@ class EvaluateKeywords(EvaluationOptions, ReadOptions, NetworkOptions, TableChoi
     embeddings: Input | None
 
 class SimulateKeywords(SimulationOptions, total=False):
+    ...
+
+class CheckSamplesKeywords(LabelColumns, Preparation, TableChoices, total=False):
     ...
 
 class NormalizeKeywords(Preparation, TableChoices, OptionsOfNormalisation, total=False):
@@ -417,6 +420,13 @@ class Calls:
         'direct' is the chance that two proteins touch, and 'confidence' the chance that, if they do,
         the named domain pair is their interface. Without pairs, the table holds every interaction of
         the network, the likeliest to be direct first."""
+    def structures(self, model: str | Model, paths: Input | Sequence[Input] = (), *,
+            runtime: Runtime | None = None) -> Result:
+        """Say which proteins touch in solved and predicted structures, and where.
+
+        Chains are matched to the model's proteins by sequence. Each pair of chains gets its residues in
+        the proteins' own numbering, the domains that meet, and for a prediction ipSAE and ipTM. Give
+        the table to 'ppi update' as its structures, and the model learns from it."""
     def variants(self, model: str | Model, protein: str | None = None,
             without: str | Sequence[str] = (), sequence: str | None = None,
             fasta: Input | None = None, *, runtime: Runtime | None = None,
@@ -439,6 +449,13 @@ class Calls:
     def simulate(self, *, runtime: Runtime | None = None,
             **options: Unpack[SimulateKeywords]) -> Result:
         """Make a protein network from planted domain pairs. The table holds its interactions."""
+    def check_samples(self, matrix: Input, labels: Input | None = None,
+            samples_in_rows: bool = False, *, runtime: Runtime | None = None,
+            **options: Unpack[CheckSamplesKeywords]) -> Result:
+        """Name the samples that are swapped, outlying, shallow or duplicated.
+
+        The table has a row for each sample, those with a finding first. The summary also names the
+        columns of the labels that explain variation beyond the classes, such as a batch."""
     def normalize(self, matrix: Input, method: str = 'quantile', samples_in_rows: bool = False,
             samples: str | Sequence[str] = (), report: Literal['html'] | None = None, *,
             runtime: Runtime | None = None, **options: Unpack[NormalizeKeywords]) -> Result:

@@ -14,14 +14,15 @@ from ppi.operations.framework.result import Result
 from ppi.operations.workspace import calls
 from ppi.operations.workspace.base import Workspace
 
-__all__ = ['batch', 'add_dataset', 'add_gene_sets', 'apply_classifier', 'cancel_job', 'classify',
-        'clear_jobs', 'cluster', 'delete_dataset', 'delete_model', 'distances', 'download',
-        'enrich', 'enrich_clusters', 'enrich_domains', 'enrich_partners', 'enrich_selection',
-        'evaluate', 'example', 'explain_pair', 'export_model', 'get_job', 'get_model',
-        'import_model', 'infer', 'interfaces', 'job_result', 'link_genes', 'list_datasets',
-        'list_domain_pairs', 'list_jobs', 'list_methods', 'list_models', 'list_solvers', 'lookup',
-        'lookup_domain', 'normalize', 'predict', 'reduce', 'run', 'screen', 'search_proteins',
-        'select_genes', 'simulate', 'submit', 'variants', 'wait_for_job', 'watch_job']
+__all__ = ['batch', 'add_dataset', 'add_gene_sets', 'apply_classifier', 'cancel_job',
+        'check_samples', 'classify', 'clear_jobs', 'cluster', 'delete_dataset', 'delete_model',
+        'distances', 'download', 'enrich', 'enrich_clusters', 'enrich_domains', 'enrich_partners',
+        'enrich_selection', 'evaluate', 'example', 'explain_pair', 'export_model', 'get_job',
+        'get_model', 'import_model', 'infer', 'interfaces', 'job_result', 'link_genes',
+        'list_datasets', 'list_domain_pairs', 'list_jobs', 'list_methods', 'list_models',
+        'list_solvers', 'lookup', 'lookup_domain', 'normalize', 'predict', 'reduce', 'run',
+        'screen', 'search_proteins', 'select_genes', 'simulate', 'structures', 'submit', 'variants',
+        'wait_for_job', 'watch_job']
 NAMES: list[str]
 INFER_HELP: str
 
@@ -30,6 +31,7 @@ add_dataset = _local.add_dataset
 add_gene_sets = _local.add_gene_sets
 apply_classifier = _local.apply_classifier
 cancel_job = _local.cancel_job
+check_samples = _local.check_samples
 classify = _local.classify
 clear_jobs = _local.clear_jobs
 cluster = _local.cluster
@@ -68,6 +70,7 @@ screen = _local.screen
 search_proteins = _local.search_proteins
 select_genes = _local.select_genes
 simulate = _local.simulate
+structures = _local.structures
 submit = _local.submit
 variants = _local.variants
 wait_for_job = _local.wait_for_job
@@ -106,6 +109,9 @@ def batch(operation: Literal['interfaces'], each: Mapping[str, Sequence[Any]], *
         unsolved: bool = ..., alphafold: Literal['zip'] | None = ..., padding: int = ...,
         **options: Unpack[calls.InterfacesKeywords]) -> list[Request[Result]]: ...
 @overload
+def batch(operation: Literal['structures'], each: Mapping[str, Sequence[Any]], *,
+        model: str | Model = ..., paths: Input | Sequence[Input] = ...) -> list[Request[Result]]: ...
+@overload
 def batch(operation: Literal['variants'], each: Mapping[str, Sequence[Any]], *,
         model: str | Model = ..., protein: str | None = ..., without: str | Sequence[str] = ...,
         sequence: str | None = ..., fasta: Input | None = ...,
@@ -119,6 +125,10 @@ def batch(operation: Literal['evaluate'], each: Mapping[str, Sequence[Any]], *,
 @overload
 def batch(operation: Literal['simulate'], each: Mapping[str, Sequence[Any]],
         **options: Unpack[calls.SimulateKeywords]) -> list[Request[Result]]: ...
+@overload
+def batch(operation: Literal['check_samples'], each: Mapping[str, Sequence[Any]], *,
+        matrix: Input = ..., labels: Input | None = ..., samples_in_rows: bool = ...,
+        **options: Unpack[calls.CheckSamplesKeywords]) -> list[Request[Result]]: ...
 @overload
 def batch(operation: Literal['normalize'], each: Mapping[str, Sequence[Any]], *,
         matrix: Input = ..., method: str = ..., samples_in_rows: bool = ...,

@@ -1,0 +1,53 @@
+"""Checking a matrix's samples."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import ClassVar
+
+from ppi.core.options import option
+from ppi.expression.check import check_samples
+from ppi.expression.options import Preparation
+from ppi.formats.expression.labels import read_labelled
+from ppi.formats.expression.options import LabelColumns
+from ppi.formats.source import Source
+from ppi.operations.framework.context import Context
+from ppi.operations.framework.fields import group, source
+from ppi.operations.framework.request import Request
+from ppi.operations.framework.result import Result
+from ppi.operations.requests.genes.expression import MATRIX_HELP, TURNED_HELP
+
+
+@dataclass(frozen=True)
+class CheckSamplesRequest(Request[Result]):
+    """Name the samples that are swapped, outlying, shallow or duplicated.
+
+    The table has a row for each sample, those with a finding first. The summary also names the
+    columns of the labels that explain variation beyond the classes, such as a batch.
+    """
+
+    extra_tables: ClassVar[Mapping[str, str]] = {"variation": "The columns that explain variation."}
+    optional_arguments = ("labels",)
+
+    matrix: Source = source(MATRIX_HELP)
+    labels: Source | None = source(
+        "Each sample's class, and any other columns, such as its batch.", optional=True
+    )
+    samples_in_rows: bool = option(False, TURNED_HELP)
+    columns: LabelColumns = group(LabelColumns)
+    preparation: Preparation = group(Preparation)
+
+    def run(self, context: Context) -> Result:
+        read = read_labelled(
+            self.matrix,
+            self.labels,
+            self.columns,
+            independent=False,
+            needs_label=False,
+            samples_in_rows=self.samples_in_rows,
+            runtime=context.runtime,
+        )
+        checked = check_samples(read.matrix, read.labels, read.others, self.preparation)
+        summary = {"read": read.summary, "found": checked.sentence()}
+        return Result(checked.samples, summary, {"variation": checked.variation})
