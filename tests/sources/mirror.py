@@ -220,7 +220,11 @@ _TEXTS = {
     **{
         INTERACTOME3D.format(organism): "PROT1\tPROT2\tTYPE\tPDB_ID\n"
         f"{a}\t{b}\tStructure\t9xyz\n{b}\t{b}\tModel\t9abc\n"
-        for organism, a, b in [("yeast", "P00001", "P00002"), ("fly", "P10001", "Q10004"), ("ecoli", "P20001", "P20002")]
+        for organism, a, b in [
+            ("yeast", "P00001", "P00002"),
+            ("fly", "P10001", "Q10004"),
+            ("ecoli", "P20001", "P20002"),
+        ]
     },
     THREE_DID: "#=ID\tCyclin\tKinase\t (PF00002.3@Pfam\tPF00001.9@Pfam)\n"
     "#=3D\t9xyz\tA:1-40\tB:5-90\t0.99\t1.4\t0:0\nK\tE\t10\t20\tss\n//\n"
