@@ -12,7 +12,7 @@ from numpy.testing import assert_allclose
 import ppi
 from ppi.core.errors import InputError
 from ppi.core.runtime import Runtime
-from ppi.domains.methods.evidence.contacts.motif_matches import Linkers, find_matches
+from ppi.domains.methods.evidence.contacts.motif_matches import find_matches, masked_sequences
 from ppi.domains.network.network import Network
 from ppi.domains.storage import from_parts, to_parts
 from ppi.formats.motifs import read_motifs
@@ -164,7 +164,8 @@ def test_matches_are_those_of_a_search_at_every_residue(seed):
                 if found and taken.isdisjoint(range(*found.span())):
                     taken.update(range(*found.span()))
                     expected.append([protein, motif, place + 1, found.end()])
-    assert find_matches(Linkers.of(network), patterns, Runtime()).to_numpy().tolist() == expected
+    found = find_matches(masked_sequences(network), patterns, Runtime())
+    assert found.to_numpy().tolist() == expected
 
 
 def test_a_split_or_renamed_class_takes_what_binds_all_its_relatives():
