@@ -11,6 +11,7 @@ NAMES = (
         "screens",
         "partners",
         "variants",
+        "structures",
         "service",
         "interfaces",
         "reliability",

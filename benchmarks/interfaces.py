@@ -54,6 +54,7 @@ def write_inputs(size: Size, folder: Path) -> dict[str, Path]:
         "pairs": pd.DataFrame(
             random.choice(proteins, (size.pairs, 2)), columns=["protein_a", "protein_b"]
         ),
+        "solved": made.table.iloc[::20, :2],
         "matrix": pd.DataFrame(values.round(4), pd.Index(genes, name="gene"), samples),
         "labels": pd.DataFrame({"sample": samples, "label": np.where(labels, "ill", "well")}),
         "genes": pd.DataFrame({"gene": genes[: size.genes // 20]}),
@@ -79,6 +80,7 @@ def features(files: dict[str, Path], size: Size, saved: str) -> Iterator[tuple[s
     for method in ("evidence", "em", "lpnm"):
         yield "infer", network, {"method": method}
     yield "infer", network, {"method": "lpbn", "time_limit": 20}
+    yield "update", [model], {"structures": files["solved"]}
     yield "evaluate", network, {}
     yield "predict", [model, files["pairs"]], {}
     yield "screen", [model], {}
@@ -90,6 +92,7 @@ def features(files: dict[str, Path], size: Size, saved: str) -> Iterator[tuple[s
     yield "search_proteins", [model, first[:-1]], {}
     yield "normalize", study[:1], {}
     yield "select_genes", study, {}
+    yield "check_samples", study, {}
     yield "classify", study, {}
     yield "apply_classifier", [f"{saved} classifier", files["matrix"]], {}
     yield "reduce", study[:1], {}

@@ -18,6 +18,7 @@ from tests.cli.screens import Terminal
 from tests.examples import DATA, NETWORK, endless, quick
 from tests.preloaded import preloaded_programs
 from tests.sources.mirror import running_mirror
+from tests.structures import made
 
 pytestmark = pytest.mark.slow
 MATRIX = "expression.tsv labels.tsv"
@@ -28,6 +29,8 @@ ENDLESS = (
 # A call of each command, and words that it must show.
 CALLS = {
     "infer": ("interactions.tsv domains.tsv", "domain_a domain_b probability"),
+    "update": ("m --structures planted.tsv", "domain_a domain_b probability"),
+    "structures": ("folded 1abc.pdb", "protein_a protein_b touch"),
     "predict": ("m pairs.tsv", "protein_a protein_b probability"),
     "screen": ("m --new-only", "protein_a protein_b probability known"),
     "interfaces": ("m", "protein_a protein_b direct domain_a domain_b confidence"),
@@ -79,6 +82,9 @@ def folder(tmp_path_factory):
     folder = shutil.copytree(DATA, tmp_path_factory.mktemp("terminal") / "data")
     workspace = ppi.LocalWorkspace(folder / "home")
     workspace.infer(*NETWORK, proteins=DATA / "proteins.tsv", save="m")
+    workspace.update("m", sequences=made.fasta(), save="folded")
+    chains = {"A": made.sequences()["SIM002"], "B": made.sequences()["SIM011"]}
+    made.structure(chains, made.side_by_side(40, 40)).write_pdb(str(folder / "1abc.pdb"))
     workspace.run(quick(save="spare"))
     workspace.classify(*(DATA / name for name in MATRIX.split()), genes=5, save="classifier")
     workspace.export_model("m", folder / "m.ppi")
