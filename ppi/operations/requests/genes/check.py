@@ -9,7 +9,7 @@ from typing import ClassVar
 from ppi.core.options import option
 from ppi.expression.check import check_samples
 from ppi.expression.options import Preparation
-from ppi.formats.expression.labels import read_labelled
+from ppi.formats.expression.labels import Labelled, read_labelled
 from ppi.formats.expression.options import LabelColumns
 from ppi.formats.source import Source
 from ppi.operations.framework.context import Context
@@ -51,3 +51,10 @@ class CheckSamplesRequest(Request[Result]):
         checked = check_samples(read.matrix, read.labels, read.others, self.preparation)
         summary = {"read": read.summary, "found": checked.sentence()}
         return Result(checked.samples, summary, {"variation": checked.variation})
+
+
+def check_note(read: Labelled, preparation: Preparation) -> str:
+    """What the check finds among the labelled samples, for the notes of another request."""
+    matrix = read.matrix.loc[:, read.labels.reindex(read.matrix.columns).notna()]
+    checked = check_samples(matrix, read.labels, read.others, preparation)
+    return f"Check of the samples: {checked.sentence()}."
