@@ -75,6 +75,7 @@ ProteinPairs: TypeAlias = PairList | AgainstAll
 
 
 def _row_maxima(matrix: csr_array, by_column: Floats) -> Floats:
-    counts, maxima = np.diff(matrix.indptr), np.zeros(matrix.shape[0])
-    np.maximum.at(maxima, np.arange(len(counts)).repeat(counts), by_column[matrix.indices])
+    values, maxima = by_column.take(matrix.indices), np.zeros(matrix.shape[0])
+    entries = np.flatnonzero(values > 0).astype(matrix.indptr.dtype)
+    np.maximum.at(maxima, matrix.indptr.searchsorted(entries, "right") - 1, values[entries])
     return maxima
