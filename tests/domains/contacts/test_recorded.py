@@ -81,7 +81,7 @@ def answers(network):
         **model.domain_pairs.select_dtypes("float"),
         "predicted": probability,
         "direct, listed": contacts.listed_direct,
-        "log direct, any pair": np.log(contacts.direct(first, second, probability)),
+        "log direct, any pair": np.log(contacts.direct(first, second, np.full(len(first), 0.1))),
         "confidence, listed": sites.confidence,
         "confidence, any pair": others.confidence,
         "confidence of motifs": sites.confidence * (np.maximum(sites.match_a, sites.match_b) >= 0),
@@ -100,7 +100,7 @@ def test_the_answers_are_as_recorded(case):
     assert found.keys() == recorded.keys()
     for name, figures in found.items():
         # The predictor works in single precision, which differs a little between machines.
-        tolerance = 2e-3 if name in ("predicted", "log direct, any pair") else 1e-4
+        tolerance = 2e-3 if name == "predicted" else 1e-4
         assert figures == pytest.approx(recorded[name], rel=tolerance, abs=1e-9), name
 
 
