@@ -95,7 +95,7 @@ def test_given_pairs_keep_their_order_and_say_why_there_is_no_answer():
 
 def test_pairs_of_which_none_can_be_answered_fail_and_name_the_column_that_would_match():
     table = File("saint.tsv", b"Bait\tPrey\tSymbol\nCDK1\tgi|11\tCLN1\nCDK1\tgi|12\tGEN3\n")
-    with pytest.raises(InputError, match=r"none of its 2 pairs.*from Prey.*protein_b=Symbol"):
+    with pytest.raises(InputError, match=r"none of its 2 pairs.*Of Prey.*protein_b=Symbol"):
         ppi.interfaces(world.model(), table)
     chosen = ppi.interfaces(world.model(), table, columns="protein_b=Symbol").table
     assert chosen["id_b"].tolist() == [CYCLIN, world.TWO_DOMAINS]

@@ -190,7 +190,7 @@ def test_a_stored_model_answers_by_its_own_rates():
     assert lost("WD40", model=pickle.loads(pickle.dumps(from_parts(metadata, tables)))).equals(
         lost("WD40")
     )
-    metadata["state"]["contact"]["losses"] |= {"any_change": math.log(2), "all_residues": 0}
+    metadata["state"]["weights"]["losses"] |= {"any_change": math.log(2), "all_residues": 0}
     assert_allclose(lost("100-150", model=from_parts(metadata, tables)), 0.5)
 
 
