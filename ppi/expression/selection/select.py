@@ -111,14 +111,22 @@ def _with_changes(ranking: pd.DataFrame, comparison: NamedStudy) -> pd.DataFrame
 
 
 def with_symbols(selection: Selection, id_map: pd.DataFrame) -> Selection:
-    """A gene that the map gives several symbols has them all, and one with none stays listed."""
-    keys = _keys(pd.Series(selection.measured, selection.measured))
+    symbols, about = gene_symbols(selection.measured, id_map)
+    table, ranked = (
+        each.assign(symbol=symbols[each["gene"]].to_numpy())
+        for each in (selection.table, selection.ranked)
+    )
+    summary = selection.summary | {"symbols": about}
+    return replace(selection, table=table, ranked=ranked, summary=summary)
+
+
+def gene_symbols(genes: pd.Index, id_map: pd.DataFrame) -> tuple[pd.Series, dict[str, Any]]:
+    """Each gene's symbols, all of them or "", and a summary of how the map was read."""
+    keys = _keys(pd.Series(genes, genes))
     matched = {name: keys.isin(_keys(cells)).sum() for name, cells in id_map.items()}
     key = max(matched, key=matched.__getitem__)
     if not matched[key]:
-        raise InputError(
-            f"No column of the id map has the matrix's ids, such as {some(selection.measured)}."
-        )
+        raise InputError(f"No column of the id map has the matrix's ids, such as {some(genes)}.")
     others = [str(name) for name in id_map if name != key]
     if not (column := others[0] if len(others) == 1 else symbol_column(others)):
         raise InputError(
@@ -129,12 +137,7 @@ def with_symbols(selection: Selection, id_map: pd.DataFrame) -> Selection:
     symbols = keys.map(joined).fillna("")
     lacking = symbols.index[symbols == ""]
     note = f"The id map has none for {len(lacking):,} genes ({some(lacking)}). They stay listed."
-    table, ranked = (
-        each.assign(symbol=symbols[each["gene"]].to_numpy())
-        for each in (selection.table, selection.ranked)
-    )
-    about = {"symbols": {"from": key, "to": column, "notes": [note] if len(lacking) else []}}
-    return replace(selection, table=table, ranked=ranked, summary=selection.summary | about)
+    return symbols, {"from": key, "to": column, "notes": [note] if len(lacking) else []}
 
 
 def _keys(ids: pd.Series) -> pd.Series:
