@@ -28,6 +28,7 @@ from ppi.domains.methods.evidence.contacts.counts import ScreenCounts
 from ppi.domains.methods.evidence.contacts.direct import (
     CONTACTS,
     DIRECT,
+    TOLD,
     DomainContacts,
 )
 from ppi.domains.methods.evidence.contacts.pooling import Pool
@@ -40,6 +41,7 @@ from ppi.domains.methods.evidence.partners.predictor import fit_partners
 from ppi.domains.model.prediction import Query
 from ppi.domains.network.network import Network
 from ppi.domains.network.screen import ScreenTables
+from ppi.domains.network.structures import pair_evidence
 from ppi.domains.simulation import SimulationOptions, simulate
 from ppi.formats.domain_names import read_domain_names
 from ppi.formats.network import read_network
@@ -319,6 +321,8 @@ def contacts_of(case: Counted, weights: Weights) -> DomainContacts:
     """As a model would have them."""
     pool = Pool(case.network, case.counts, weights)
     tables = {CONTACTS: Probabilities(pool).table()}
+    if (told := pair_evidence(case.network)) is not None:
+        tables[TOLD] = told
     contacts = DomainContacts(weights, case.network, tables)
     tables[DIRECT] = contacts.direct_table(case.counts)
     return contacts

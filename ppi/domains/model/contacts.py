@@ -6,6 +6,7 @@ from typing import Protocol, Self
 
 import numpy as np
 
+from ppi.core.frames import Columns
 from ppi.domains.arrays import Floats, Ints, Mask
 from ppi.domains.model.losses import LossRates
 
@@ -20,9 +21,20 @@ class Basis(IntEnum):
     RELATED_STRUCTURES = 4
     STRUCTURE = 5
     MOTIF = 6
+    # For these two proteins, whereas STRUCTURE is for their families.
+    SOLVED = 7
+    PREDICTED = 8
 
 
 BASIS_WORDS = np.array([basis.name.lower().replace("_", " ") for basis in Basis], dtype=object)
+# `evidence` is solved, predicted or cross-link. `touch` is false for two chains that do not meet,
+# and for a prediction that is not confident.
+NOTHING_TOLD: Columns = {
+    **dict.fromkeys(["evidence", "source", "residues_a", "residues_b"], ""),
+    "touch": False,
+    "ipsae": np.nan,
+    "iptm": np.nan,
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +44,8 @@ class Sites:
     # A place in the protein pairs that were asked about.
     pair: Ints
     # A domain of the first protein, and one of the second. One of the two may be a class of motifs
-    # instead, whose numbers follow on the domains'.
+    # instead, whose numbers follow on the domains'. A SOLVED or PREDICTED site has -1 for a side
+    # that lies outside any domain.
     domain_a: Ints
     domain_b: Ints
     # The probability that this is the interface, given that the proteins touch. What is left of 1
@@ -78,6 +91,9 @@ class Contacts(Protocol):
         """That each of these domain pairs touches, candidate or not."""
 
     def chance(self, first: Ints, second: Ints) -> Floats: ...
+
+    def told(self, first: Ints, second: Ints) -> Columns:
+        """The columns of `NOTHING_TOLD`: the best evidence that was given for each protein pair."""
 
     def sites(self, first: Ints, second: Ints) -> Sites: ...
 

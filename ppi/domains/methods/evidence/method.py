@@ -7,7 +7,7 @@ from ppi.core.options import Options, option
 from ppi.core.runtime import Runtime
 from ppi.domains.methods.by_screen import fit_screens, joint_predictor, numbered
 from ppi.domains.methods.evidence.contacts.counts import ScreenCounts
-from ppi.domains.methods.evidence.contacts.direct import CONTACTS, DIRECT, DomainContacts
+from ppi.domains.methods.evidence.contacts.direct import CONTACTS, DIRECT, TOLD, DomainContacts
 from ppi.domains.methods.evidence.contacts.motif_fitting import fit_motifs
 from ppi.domains.methods.evidence.contacts.pooling import Pool
 from ppi.domains.methods.evidence.contacts.probabilities import Probabilities
@@ -17,6 +17,7 @@ from ppi.domains.methods.fit import Fit
 from ppi.domains.model.contacts import Contacts
 from ppi.domains.model.prediction import Fitted, Predictor, State
 from ppi.domains.network.problem import Problem
+from ppi.domains.network.structures import pair_evidence
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,8 @@ def fit(problem: Problem, options: EvidenceOptions, runtime: Runtime) -> Fit:
     runtime.step("Weighing contacts")
     found = Probabilities(Pool(once, counts, weights))
     tables = {CONTACTS: found.table()}
+    if (told := pair_evidence(once)) is not None:
+        tables[TOLD] = told
     tables[DIRECT] = DomainContacts(weights, once, tables).direct_table(counts)
     columns, summary = found.columns(), found.summary()
     if "motifs" in once.side_tables:

@@ -7,20 +7,22 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
+from ppi.core.frames import Columns
 from ppi.domains.arrays import Floats, Ints, entries_of, pair_keys, symmetric_matrix
 from ppi.domains.methods.by_screen import Tables
 from ppi.domains.methods.evidence.contacts.closeness import Closeness, gap_to_best
 from ppi.domains.methods.evidence.contacts.counts import ScreenCounts
 from ppi.domains.methods.evidence.contacts.motif_sites import MotifSites
 from ppi.domains.methods.evidence.contacts.protein_pairs import AgainstAll, PairList, ProteinPairs
-from ppi.domains.methods.evidence.contacts.sites import SiteOdds, ranked, rounded
+from ppi.domains.methods.evidence.contacts.sites import SiteOdds, joined, ranked, rounded
+from ppi.domains.methods.evidence.contacts.told import Told
 from ppi.domains.methods.evidence.contacts.weights import Features, Weights, expit
-from ppi.domains.model.contacts import Basis, Sites
+from ppi.domains.model.contacts import NOTHING_TOLD, Basis, Sites
 from ppi.domains.model.motifs import MATCHES
 from ppi.domains.network.domain_pairs import DomainPairs
 from ppi.domains.network.network import Network
 
-CONTACTS, DIRECT = "contacts", "direct"
+CONTACTS, DIRECT, TOLD = "contacts", "direct", "pair_evidence"
 
 
 class DomainContacts:
@@ -39,6 +41,7 @@ class DomainContacts:
         same = table["first"] == table["second"]
         self._of_one, self._of_two = self._probability[:-1] * [same, ~same]
         self._motifs = MotifSites(tables, count) if MATCHES in tables else None
+        self._told = Told(tables[TOLD], network.annotation.proteins) if TOLD in tables else None
 
     def pair_features(self, pairs: ProteinPairs) -> Features:
         """What is known of two proteins apart from the network, for listed pairs and unlisted."""
@@ -69,7 +72,9 @@ class DomainContacts:
 
     def direct_table(self, screens: Sequence[ScreenCounts]) -> pd.DataFrame:
         log_odds = self._weights.listed.log_odds(self.listed_features(screens))
-        return pd.DataFrame({"direct": expit(log_odds).astype(np.float32)})
+        pairs = PairList(self._network.listed.first, self._network.listed.second)
+        direct = np.where(np.isnan(log_odds), np.nan, self._as_told(pairs, log_odds))
+        return pd.DataFrame({"direct": direct.astype(np.float32)})
 
     def unlisted_features(self, pairs: ProteinPairs, probability: Floats) -> Features:
         features = self.pair_features(pairs) | self._closeness.features(pairs)
@@ -91,35 +96,50 @@ class DomainContacts:
 
     chance = probability
 
+    def told(self, first: Ints, second: Ints) -> Columns:
+        if self._told:
+            return self._told.columns(first, second)
+        return {
+            k: np.full(len(first), x, object if x == "" else None) for k, x in NOTHING_TOLD.items()
+        }
+
     def sites(self, first: Ints, second: Ints) -> Sites:
         pair, entries = entries_of(self._incidence, first)
-        found = self._between_domains(pair, self._incidence.indices[entries], second)
-        return ranked([found, *(self._motifs.between(first, second) if self._motifs else [])])
+        return self._sites(pair, self._incidence.indices[entries], first, second)
 
     def sites_with(self, domains: Ints, partners: Ints, protein: int | None = None) -> Sites:
-        pair = np.arange(len(partners)).repeat(len(domains))
-        found = [self._between_domains(pair, np.tile(domains, len(partners)), partners)]
-        if self._motifs and protein is not None:
-            found += self._motifs.between(np.full(len(partners), protein), partners)
-        elif self._motifs:
-            found += self._motifs.with_domains(domains, partners)
-        return ranked(found)
+        ours = np.arange(len(partners)).repeat(len(domains)), np.tile(domains, len(partners))
+        if protein is not None:
+            return self._sites(*ours, np.full(len(partners), protein), partners)
+        motifs = self._motifs.with_domains(domains, partners) if self._motifs else []
+        return ranked([self._once([self._between_domains(*ours, partners)]), *motifs])
+
+    def _sites(self, pair: Ints, ours: Ints, first: Ints, second: Ints) -> Sites:
+        told = [self._told.sites(first, second)] if self._told else []
+        motifs = self._motifs.between(first, second) if self._motifs else []
+        return ranked([self._once([*told, self._between_domains(pair, ours, second)]), *motifs])
 
     def _direct(self, pairs: ProteinPairs, probability: Floats) -> Floats:
         log_odds = self._weights.unlisted.log_odds(self.unlisted_features(pairs, probability))
         listed = pairs.entries(self._listed)
-        return np.where(listed > 0, listed, rounded(expit(log_odds)))
+        return np.where(listed > 0, listed, self._as_told(pairs, log_odds))
+
+    def _as_told(self, pairs: ProteinPairs, log_odds: Floats) -> Floats:
+        direct = expit(log_odds)
+        return rounded(self._told.direct(pairs, direct) if self._told else direct)
 
     def _between_domains(self, pair: Ints, ours: Ints, partners: Ints) -> SiteOdds:
         """Each of our domains with each domain of its pair's partner."""
         row, entries = entries_of(self._incidence, partners[pair])
         pair, ours, theirs = pair[row], ours[row], self._incidence.indices[entries]
-        # Two domains that both proteins have come in both orders, and are one domain pair.
-        count = self._pairs.domain_count
-        once = np.unique(pair * count**2 + pair_keys(ours, theirs, count), return_index=True)[1]
-        pair, ours, theirs = pair[once], ours[once], theirs[once]
         numbers, none = self._pairs.find(ours, theirs), np.full(len(pair), -1)
         return SiteOdds(pair, ours, theirs, self._site[numbers], self._basis[numbers], none, none)
+
+    def _once(self, parts: list[SiteOdds]) -> SiteOdds:
+        """The first entry of each domain pair, which two proteins can hold in both orders."""
+        found, count = joined(parts), self._pairs.domain_count + 1
+        keys = found.pair * count**2 + pair_keys(found.domain_a + 1, found.domain_b + 1, count)
+        return found.chosen(np.unique(keys, return_index=True)[1])
 
     @cached_property
     def _closeness(self) -> Closeness:

@@ -5,14 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import triu
 
-from ppi.domains.arrays import Floats, Mask, pair_keys
+from ppi.domains.arrays import Floats, Ints, Mask, pair_keys, positions, sum_by
 from ppi.domains.methods.evidence.contacts.closeness import gap_to_best
 from ppi.domains.methods.evidence.contacts.counts import ScreenCounts
 from ppi.domains.methods.evidence.contacts.weights import Features, Weights
 from ppi.domains.network.candidates import pairs_of_keys
+from ppi.domains.network.domain_pairs import combinations
 from ppi.domains.network.network import Network
 from ppi.domains.network.rows import find_architectures
-from ppi.domains.network.structures import known_contacts
+from ppi.domains.network.structures import UNPLACED, known_contacts, pair_evidence
 from ppi.domains.products import scaled
 
 # The probability of being direct that the pseudocount of interactions has.
@@ -33,16 +34,19 @@ class Pool:
         others = (np.diff(architectures.indptr) - 1).clip(1)
         fusions = triu(scaled(architectures, others**-0.5).T @ architectures, 1).tocoo()
         listed = [known_contacts(network), *(screen.candidates for screen in screens)]
-        ends = [fusions.coords, *((p.first, p.second) for p in listed)]
+        *told, shares = _told_domain_pairs(network)
+        ends = [fusions.coords, told, *((p.first, p.second) for p in listed)]
         keys = [pair_keys(first, second, count) for first, second in ends]
         self.pairs = pairs_of_keys([*keys, np.arange(count) * (count + 1)], count)
         first, second = self.pairs.first, self.pairs.second
-        fused, known, *places = map(pair_keys(first, second, count).searchsorted, keys)
+        fused, taught, known, *places = map(pair_keys(first, second, count).searchsorted, keys)
 
         self.known, self.candidate = np.zeros((2, len(first)), dtype=bool)
         self._fusions, self.expected = np.zeros((2, len(first)))
         self._supports, least_q = np.zeros((3, len(first))), np.ones(len(first))
         self.known[known], self._fusions[fused] = True, fusions.data
+        # A pair that was seen to touch is one more interaction, and certainly a direct one.
+        self._supports[:2] += sum_by(taught, shares, len(first))
         self.same: Mask = first == second
         self._same_clan = self.same | ((clans[first] == clans[second]) & (clans[first] >= 0))
         met, expected_to_meet = _PRIOR_MEETINGS
@@ -94,3 +98,18 @@ class Pool:
             "fused_companions": self._companions * fusions,
             "homodimer": homodimers > 0,
         }
+
+
+def _told_domain_pairs(network: Network) -> tuple[Ints, Ints, Floats]:
+    """The domain pairs of proteins that were solved or predicted in contact, and each one's share:
+    all for the one whose residues meet, or else equal parts."""
+    if (told := pair_evidence(network)) is None:
+        return np.zeros(0, dtype=int), np.zeros(0, dtype=int), np.zeros(0)
+    told = told.query("touch and evidence != 'cross-link' and protein_a <= protein_b")
+    ends = (positions(network.annotation.proteins, told[f"protein_{side}"]) for side in "ab")
+    offsets, *domains = combinations(network.annotation.incidence, *ends)
+    pair = np.arange(len(told)).repeat(np.diff(offsets))
+    placed = told[["domain_a", "domain_b"]].to_numpy()[pair].T
+    possible = ((placed == domains) | (placed == UNPLACED)).all(axis=0)
+    pair = pair[possible]
+    return domains[0][possible], domains[1][possible], 1 / np.bincount(pair)[pair]

@@ -37,7 +37,8 @@ def degree_test(problem: Problem, runtime: Runtime) -> tuple[Floats, Floats]:
         success = degree / np.bincount(ends[:, mixed].ravel(), minlength=len(degree)).clip(1)
         of_listed = success[ends].prod(axis=0) * mixed
         of_listed *= degree.sum() / 2 / max(of_listed.sum(), 1e-9)
-        tested = find_candidates(incidence, *ends, runtime).held_by(incidence, *ends, runtime)
+        every = incidence, listed.first, listed.second, runtime
+        tested = find_candidates(*every).held_by(*every)
         expected = of_listed @ problem.held
         tail = _null_tail(*np.unique(of_listed @ tested, return_counts=True))
     else:
@@ -91,7 +92,7 @@ def _without_passengers(held: csr_array, expected: Floats, runtime: Runtime) -> 
     return settled
 
 
-def _null_tail(expected: Floats, pairs: Floats | Ints) -> tuple[Floats, Floats]:
+def _null_tail(expected: Floats, pairs: np.ndarray) -> tuple[Floats, Floats]:
     """Rising values of the statistic, and how many of the family are expected to lie below each."""
     possible = expected > 0
     bins, place = np.unique(np.round(np.log(expected[possible]) / _BIN_WIDTH), return_inverse=True)

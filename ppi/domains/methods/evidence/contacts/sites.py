@@ -37,9 +37,13 @@ def levelled(odds: Floats) -> Floats:
     return odds / (1 + odds / _MOST_UNSEEN_ODDS)
 
 
+def joined(parts: list[SiteOdds]) -> SiteOdds:
+    return SiteOdds._make(map(np.concatenate, zip(*parts, strict=True)))
+
+
 def ranked(parts: list[SiteOdds]) -> Sites:
     """confidence = odds / (1 + Σ odds of the protein pair's sites)."""
-    found = SiteOdds._make(map(np.concatenate, zip(*parts, strict=True)))
+    found = joined(parts)
     # Equals stand in one order, whichever of the two proteins is the first.
     order = np.lexsort((np.maximum(found.match_a, found.match_b), -found.odds, found.pair))
     pair, ours, theirs, odds, *rest = found.chosen(order)
