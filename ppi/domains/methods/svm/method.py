@@ -1,11 +1,14 @@
-"""A linear SVM with a 0/1 feature for each candidate, calibrated on held-out folds."""
+"""A linear support vector machine (Hayashida, Ueda and Akutsu 2003).
 
-import dataclasses
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+Each protein pair is an example, with a 0/1 feature for each candidate. The weights minimise
+‖w‖²/2 + Σ c max(0, 1 − y(w · x + b))², where each class carries half of the total `cost`. Platt
+scaling, fitted to `calibration_folds` held-out folds, turns margins into probabilities.
+"""
+
+from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.sparse import csr_array, vstack
+from scipy import sparse
 
 from ppi.core.blas import one_blas_thread
 from ppi.core.errors import LimitError
@@ -13,12 +16,10 @@ from ppi.core.options import option
 from ppi.core.runtime import Runtime
 from ppi.domains.arrays import Floats, Ints
 from ppi.domains.methods.fit import Fit
+from ppi.domains.methods.svm.linear_svm import solve
 from ppi.domains.methods.stopping import Stopping, StoppingOptions
-from ppi.domains.model.prediction import Explanation, Fitted, Predictor, Query, State
+from ppi.domains.model.prediction import Fitted, Predictor, State, SumPredictor
 from ppi.domains.network.problem import Problem
-
-if TYPE_CHECKING:
-    from ppi.domains.methods.svm.linear_svm import LinearSvm
 
 # The folds only fit a sigmoid's two numbers, which settle long before the weights do.
 _FOLD_ITERATIONS = 5
@@ -42,89 +43,58 @@ class SvmOptions(StoppingOptions):
 
 
 def fit(problem: Problem, options: SvmOptions, runtime: Runtime) -> Fit:
-    stopping = Stopping(options)
-    fold_limits = dataclasses.replace(options, max_iterations=_FOLD_ITERATIONS)
+    stopping, fold_limits = Stopping(options), replace(options, max_iterations=_FOLD_ITERATIONS)
     fold_stoppings = [Stopping(fold_limits) for _ in range(options.calibration_folds)]
-    examples = _Examples.of(problem)
+    # A last row for the pairs that hold nothing, and a last column for the intercept.
+    rows = problem.rows.take(problem.rows.shortest_first)
+    matrix = sparse.vstack([rows.matrix, sparse.csr_array((1, len(rows.multiplicity)))], "csr")
+    matrix = sparse.hstack([matrix, sparse.csr_array(np.ones((matrix.shape[0], 1)))], "csr", float)
+    counts = np.c_[[rows.positive, rows.negative], [0, problem.bare_pairs]].astype(np.int64)
 
-    # A threaded dot product would make the result depend on the number of cores.
+    def train(counts: Ints, stopping: Stopping) -> tuple[Floats, float, float]:
+        """On these numbers of interacting and of other pairs in each row."""
+        label, row = counts.nonzero()
+        examples = matrix[row]
+        examples.data[examples.indptr[np.searchsorted(label, 1)] :] *= -1
+        costs = counts[label, row] * options.cost * counts.sum() / 2 / counts.sum(axis=1)[label]
+        # A domain pair that only held-out pairs show is no candidate.
+        multiplicity = np.append(rows.multiplicity * (counts[0] @ matrix > 0)[:-1], 1.0)
+        return solve(examples, costs, multiplicity, options.tolerance, stopping, runtime)
+
+    random, undealt, margins, labels = np.random.default_rng(options.seed), counts.copy(), [], []
     with one_blas_thread():
         # The folds come first, so that a time limit leaves the weights calibrated.
-        slope, offset = _calibrate(examples, options, fold_stoppings, runtime)
-        solution = examples.svm(options.cost).solve(options.tolerance, stopping, runtime)
+        for fold, fold_stopping in enumerate(fold_stoppings):
+            held_out = random.binomial(undealt, 1 / (options.calibration_folds - fold))
+            undealt -= held_out
+            predicted = matrix @ train(counts - held_out, fold_stopping)[0]
+            levels, level_of = np.unique(predicted.round(_MARGIN_DECIMALS), return_inverse=True)
+            margins.append(levels)
+            labels.append([np.bincount(level_of, pairs) for pairs in held_out])
+        slope, offset = _platt_scaling(np.concatenate(margins), *np.concatenate(labels, axis=1))
+        weights, objective, gap = train(counts, stopping)
     if not (stopping.converged or stopping.iterations):
         raise LimitError(
             "The time limit was reached before there was any answer. Raise `time_limit`."
         )
-    weight, intercept = problem.share_out(solution.weights[:-1]), float(solution.weights[-1])
+    weight, intercept = problem.share_out(weights[:-1]), float(weights[-1])
     return Fit(
         probability=_sigmoid(slope * (weight + intercept) + offset),
         score=weight,
         state=CalibratedMargin(intercept=intercept, slope=slope, offset=offset),
-        objective=solution.objective,
+        objective=objective,
         converged=stopping.converged,
         summary={
             **stopping.summary,
-            "gap": solution.gap,
+            "gap": gap,
             "intercept": intercept,
             "calibration": {"slope": slope, "offset": offset},
         },
     )
 
 
-@dataclass(frozen=True, eq=False)
-class _Examples:
-    """The problem's rows, and a row for pairs that hold nothing."""
-
-    matrix: csr_array
-    # By column, and then 1 for the intercept.
-    multiplicity: Floats
-    # Interacting pairs, then the others, by row.
-    counts: Ints
-
-    @classmethod
-    def of(cls, problem: Problem) -> "_Examples":
-        rows = problem.rows.take(problem.rows.shortest_first)
-        matrix = vstack([rows.matrix, csr_array((1, rows.matrix.shape[1]))], format="csr")
-        counts = [np.append(rows.positive, 0), np.append(rows.negative, problem.bare_pairs)]
-        return cls(matrix, np.append(rows.multiplicity, 1.0), np.array(counts, dtype=np.int64))
-
-    def svm(self, cost: float) -> "LinearSvm":
-        """Each class carries half of the total cost."""
-        from ppi.domains.methods.svm.linear_svm import LinearSvm  # numba is slow to import
-
-        class_sizes = self.counts.sum(axis=1, keepdims=True)
-        costs = self.counts * (cost * class_sizes.sum() / 2 / np.maximum(class_sizes, 1))
-        return LinearSvm(self.matrix, self.multiplicity, costs[0], costs[1])
-
-    def without(self, held_out: Ints) -> "_Examples":
-        """What training sees: a domain pair that only held-out pairs show is no candidate."""
-        counts = self.counts - held_out
-        seen = np.append(counts[0] @ self.matrix > 0, True)
-        return _Examples(self.matrix, self.multiplicity * seen, counts)
-
-
-def _calibrate(
-    examples: _Examples, options: SvmOptions, stoppings: list[Stopping], runtime: Runtime
-) -> tuple[float, float]:
-    """The sigmoid from margin to probability. The pairs of each row are dealt among the folds."""
-    random = np.random.default_rng(options.seed)
-    undealt = examples.counts.copy()
-    margins, counts = [], []
-    for fold, stopping in enumerate(stoppings):
-        held_out = random.binomial(undealt, 1 / (len(stoppings) - fold))
-        undealt -= held_out
-        training = examples.without(held_out).svm(options.cost)
-        solution = training.solve(options.tolerance, stopping, runtime)
-        rounded = training.margins(solution.weights).round(_MARGIN_DECIMALS)
-        levels, level_of = np.unique(rounded, return_inverse=True)
-        margins.append(levels)
-        counts.append([np.bincount(level_of, pairs) for pairs in held_out])
-    return _fit_sigmoid(np.concatenate(margins), *np.concatenate(counts, axis=1))
-
-
-def _fit_sigmoid(margins: Floats, positive: Floats, negative: Floats) -> tuple[float, float]:
-    """Platt's logistic regression, whose softened labels keep it finite."""
+def _platt_scaling(margins: Floats, positive: Floats, negative: Floats) -> tuple[float, float]:
+    """A logistic regression of the labels on the margins. Softened labels keep it finite."""
     from scipy.optimize import minimize
 
     positives, negatives, pairs = positive.sum(), negative.sum(), positive + negative
@@ -153,24 +123,6 @@ class CalibratedMargin(State, frozen=True):
     offset: float
 
     def predictor(self, fitted: Fitted) -> Predictor:
-        return _MarginPredictor(self, fitted)
-
-
-class _MarginPredictor:
-    def __init__(self, state: CalibratedMargin, fitted: Fitted) -> None:
-        self.covers = fitted.network.annotation.annotated
-        self._sums = fitted.sums(fitted.column("score"))
-        self._slope, self._offset = state.slope, state.offset + state.slope * state.intercept
-
-    def pairs(self, first: Ints, second: Ints) -> Floats:
-        return self._probability(self._sums.pairs(first, second))
-
-    def against_all(self, query: Query) -> Floats:
-        probability = self._probability(self._sums.against_all(query.domains))
-        return np.where(self.covers, probability, np.nan)
-
-    def explain(self, query: Query, partners: Ints) -> Explanation:
-        return self._sums.explain(query.domains, partners)
-
-    def _probability(self, sums: Floats) -> Floats:
-        return _sigmoid(self._slope * sums + self._offset)
+        offset = self.offset + self.slope * self.intercept
+        weights = fitted.column("score")
+        return SumPredictor(fitted, weights, lambda sums: _sigmoid(self.slope * sums + offset))
