@@ -1,6 +1,6 @@
 """Independent blocks: sets of rows and columns that share nothing with the rest."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -8,30 +8,20 @@ from scipy.sparse import csr_array
 from ppi_solvers.arrays import Ints
 
 
-@dataclass(frozen=True, eq=False)
-class Blocks:
+class Blocks(NamedTuple):
     """The block of each row and column, numbered in the order of their first columns."""
 
     of_row: Ints
     of_column: Ints
-    count: int
+    total: int
 
 
 def find_blocks(matrix: csr_array) -> Blocks:
-    """The blocks of a matrix that has no empty row. An empty column is a block of its own.
+    """The connected components of the bipartite graph of columns and rows."""
+    from scipy.sparse import csgraph  # it loads scipy.linalg, which most commands do not need
 
-    scipy's connected_components takes longer to import than a yeast network takes to fit.
-    """
-    leaders = matrix.indices[matrix.indptr[:-1]]
-    left, right = np.repeat(leaders, np.diff(matrix.indptr)), matrix.indices
-    root = np.arange(matrix.shape[1], dtype=right.dtype)
-    # Each round hangs every root under the lowest root that it is linked to.
-    while (apart := left != right).any():
-        left, right = left[apart], right[apart]
-        np.minimum.at(root, np.maximum(left, right), np.minimum(left, right))
-        while not np.array_equal(higher := root[root], root):
-            root = higher
-        left, right = root[left], root[right]
-    firsts = root == np.arange(len(root))
-    of_column = (np.cumsum(firsts, dtype=np.int32) - 1)[root]
-    return Blocks(of_column[leaders], of_column, int(firsts.sum()))
+    columns, nodes = matrix.shape[1], sum(matrix.shape)
+    starts = np.pad(matrix.indptr, (columns, 0))
+    graph = csr_array((matrix.data, matrix.indices, starts), (nodes, nodes))
+    count, block = csgraph.connected_components(graph, directed=False)
+    return Blocks(block[columns:], block[:columns], count)

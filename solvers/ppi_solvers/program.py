@@ -1,6 +1,6 @@
 """The one type of linear program."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,8 +9,6 @@ from scipy import sparse
 from ppi_solvers.arrays import Floats
 
 Selection = NDArray[np.bool_] | NDArray[np.intp]
-# What it costs to take rows out of a matrix, in rows multiplied.
-_TAKING_A_ROW, _TAKING_ANY = 8, 16_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,11 +50,11 @@ class LinearProgram:
         return self.target - self.matrix @ values
 
     def reduced_costs(self, duals: Floats) -> Floats:
-        return self.cost - column_sums(self.matrix, duals)
+        return self.cost - duals @ self.matrix if duals.any() else self.cost.copy()
 
     def dual_sizes(self, duals: Floats) -> Floats:
         """The size of the terms in each reduced cost, with which its rounding grows."""
-        return column_sums(self.matrix, np.abs(duals))
+        return np.abs(duals) @ self.matrix
 
     def objective(self, values: Floats, tolerance: float = 0.0) -> float:
         """The cost of values within their bounds; inf if they break a constraint."""
@@ -68,31 +66,27 @@ class LinearProgram:
         columns = _penalty(-self.reduced_costs(duals), self.lower, self.upper, tolerance)
         return self.offset + float(self.target @ duals) - columns
 
+    def of_rows(self, rows: Selection) -> "LinearProgram":
+        """Without the other rows."""
+        names = "matrix", "target", "dual_lower", "dual_upper"
+        return replace(self, **{name: getattr(self, name)[rows] for name in names})
+
     def restricted(
         self, rows: Selection, columns: Selection, values: Floats, duals: Floats
     ) -> "LinearProgram":
         """These rows and columns, with the other columns held at `values` and rows at `duals`."""
         held_values, held_duals = values.copy(), duals.copy()
         held_values[columns] = held_duals[rows] = 0
-        cost = self.reduced_costs(held_duals) if held_duals.any() else self.cost
-        matrix = self.matrix[rows]
-        return LinearProgram(
+        cost, part = self.reduced_costs(held_duals), self.of_rows(rows)
+        return replace(
+            part,
             cost=cost[columns],
             lower=self.lower[columns],
             upper=self.upper[columns],
-            matrix=matrix[:, columns],
-            target=self.target[rows] - matrix @ held_values,
-            dual_lower=self.dual_lower[rows],
-            dual_upper=self.dual_upper[rows],
+            matrix=part.matrix[:, columns],
+            target=part.shortfalls(held_values),
             offset=self.offset + float(self.target @ held_duals + cost @ held_values),
         )
-
-
-def column_sums(matrix: sparse.csr_array, duals: Floats) -> Floats:
-    """`duals @ matrix`, quicker where nearly all the duals are 0, as in a large program."""
-    rows = np.flatnonzero(duals != 0)
-    few = _TAKING_A_ROW * len(rows) + _TAKING_ANY < len(duals)
-    return duals[rows] @ matrix[rows] if few else duals @ matrix
 
 
 def _penalty(amounts: Floats, low: Floats, high: Floats, tolerance: float) -> float:

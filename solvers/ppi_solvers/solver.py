@@ -1,43 +1,54 @@
 """The adapter: a program in, a checked solution out, by the solver that was asked for."""
 
-import copy
 import importlib
+import math
+import threading
 import time
-from dataclasses import replace
-from typing import Any, Self
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import dataclass, field, replace
+from typing import Any, Self, TypeVar
 
 from ppi_solvers.arrays import Floats
-from ppi_solvers.backends.table import installed_backend
+from ppi_solvers.backends.table import Backend
 from ppi_solvers.child import Child, ChildDiedError
-from ppi_solvers.deadline import Deadline
-from ppi_solvers.errors import SolverError
 from ppi_solvers.program import LinearProgram
-from ppi_solvers.solution import (
-    Solution,
-    Status,
-    checked,
-    proves_optimality,
-    solved_without_entries,
-)
-from ppi_solvers.standard_form import Answer, StandardForm
+from ppi_solvers.solution import Solution, SolverError, Status, checked, solved_without_entries
+from ppi_solvers.standard_form import StandardForm
+
+Item = TypeVar("Item")
+Output = TypeVar("Output")
 
 # PIQP cannot be interrupted, and past this many entries it may take over a second.
 QUICK_LEAST_NORM = 25_000
 # How long after its deadline a solver may take to hand back what it has.
 _GRACE_SECONDS = 1.5
+_REPORT_SECONDS = 0.2
+# Exact steps must end this long after the start. A later one gets a share of the time so far.
+EXACT_SECONDS, LATE_SHARE = 135.0, 0.2
+# Each thread may have a child process, and Python's share of the work does not spread further.
+_MOST_THREADS = 8
 
 
+@dataclass(eq=False)
 class Solver:
-    """One back end under one deadline. Threads may share it; closing it ends its children.
+    """One back end under one run's limits. Threads may share it; closing it ends its children."""
 
-    `used` names everything that has run.
-    """
-
-    def __init__(self, name: str, deadline: Deadline | None = None) -> None:
-        self.backend = installed_backend(name)
-        self.deadline = deadline or Deadline()
-        self.used: set[str] = set()
-        self._idle_children: list[Child] = []
+    backend: Backend
+    # On the clock of time.monotonic. A solve then ends with its best answer, as when cancelled.
+    deadline: float = math.inf
+    cancelled: Callable[[], bool] = bool
+    # The relative gap at which a program is left if it is too large to solve exactly.
+    gap: float = 0.0
+    threads: int = 1
+    # Is told a stage, and how many of how many items are done. It may raise to stop the work.
+    report: Callable[[str, int, int], None] = lambda stage, done, total: None
+    # The name of everything that has run.
+    used: set[str] = field(default_factory=set)
+    _started: float = field(default_factory=time.monotonic)
+    _abandoned: threading.Event = field(default_factory=threading.Event)
+    _idle_children: list[Child] = field(default_factory=list)
 
     def __enter__(self) -> Self:
         return self
@@ -46,60 +57,70 @@ class Solver:
         while self._idle_children:
             self._idle_children.pop().close()
 
-    def within(self, seconds: float) -> Self:
-        """The same solver, for work that must end sooner than the rest."""
-        hurried = copy.copy(self)
-        sooner = min(self.deadline.at, time.monotonic() + seconds)
-        hurried.deadline = replace(self.deadline, at=sooner)
-        return hurried
+    def expired(self, grace: float = 0.0) -> bool:
+        late = time.monotonic() >= self.deadline + grace
+        return late or self._abandoned.is_set() or self.cancelled()
+
+    def is_late(self) -> bool:
+        """Whether an answer within the gap is now better than to wait for an exact one."""
+        return self.gap > 0 and time.monotonic() - self._started > EXACT_SECONDS
+
+    def for_exact_step(self) -> Self:
+        """For a step that, if it drags on, may give way to an answer within the gap."""
+        allowed = max(EXACT_SECONDS, (1 + LATE_SHARE) * (time.monotonic() - self._started))
+        sooner = min(self.deadline, self._started + allowed)
+        return replace(self, deadline=sooner) if self.gap else self
+
+    def for_item(self) -> Self:
+        """For an item of `map`: one thread, no reports, and its own time for exact steps."""
+        return replace(self, threads=1, report=lambda *_: None, _started=time.monotonic())
+
+    def map(
+        self, stage: str, function: Callable[[Item], Output], items: Sequence[Item]
+    ) -> Iterator[Output]:
+        """On threads, which an error or Ctrl-C in this one stops in the middle of a solve."""
+        with ThreadPoolExecutor(min(self.threads, _MOST_THREADS)) as pool:
+            try:
+                futures = deque(pool.submit(function, item) for item in items)
+                for done in range(len(items)):
+                    while not futures[0].done():
+                        self.report(stage, done, len(items))
+                        wait([futures[0]], _REPORT_SECONDS)
+                    yield futures.popleft().result()
+            except BaseException:
+                self._abandoned.set()
+                pool.shutdown(cancel_futures=True)
+                raise
 
     def solve(self, program: LinearProgram) -> Solution:
         """Optimal only if the solver says so and its values and duals prove it."""
         if not program.matrix.nnz:
             return solved_without_entries(program)
-        answer = self._answer(program)
-        if answer.status is Status.OPTIMAL and answer.duals is None:
-            of_dual = self._answer(program.dual())
+        claim = self._claim(program)
+        if claim.status is Status.OPTIMAL and claim.duals is None:
+            of_dual = self._claim(program.dual())
             status = Status.STOPPED if of_dual.status is Status.STOPPED else Status.OPTIMAL
-            answer = replace(answer, status=status, duals=of_dual.values)
-        if answer.status is None:
-            raise SolverError(f"Solver {self.backend.name} gave no answer ({answer.message}).")
-        if answer.status is Status.NO_OPTIMUM:
-            return Solution(answer.status)
-        solution = checked(program, answer.status, answer.values, answer.duals)
-        if answer.status is Status.OPTIMAL and not proves_optimality(program, solution):
-            raise SolverError(
-                f"Solver {self.backend.name} called an answer optimal that is not: its objective"
-                f" is {solution.objective:.9g} and its duals prove {solution.bound:.9g}."
-            )
-        return solution
+            claim = Solution(status, claim.values, of_dual.values)
+        return checked(program, claim, self.backend.name)
 
     def least_norm(self, constraints: LinearProgram, weights: Floats) -> Floats | None:
         """The feasible point of least `weights @ x**2`, or None if time ran out or PIQP failed."""
-        if self.deadline.expired():
-            return None
-        self.used.add("piqp")
         in_child = constraints.matrix.nnz > QUICK_LEAST_NORM
-        try:
-            return self._call("ppi_solvers.least_norm", (constraints, weights), in_child)
-        except TimeoutError:
-            return None
+        return self._call("piqp", "ppi_solvers.least_norm", (constraints, weights), in_child)
 
-    def _answer(self, program: LinearProgram) -> Answer:
-        if self.deadline.expired():
-            return Answer(Status.STOPPED)
+    def _claim(self, program: LinearProgram) -> Solution:
         backend, form = self.backend, StandardForm(program)
-        self.used.add(backend.name)
-        deadline = self.deadline if backend.interruptible else Deadline(self.deadline.at)
-        arguments = (form, deadline, *backend.arguments)
-        try:
-            answer = self._call(backend.module, arguments, in_child=not backend.interruptible)
-        except TimeoutError:
-            answer = Answer(Status.STOPPED)
-        self.deadline.expired()  # raises if the solve ended because it was cancelled
-        return form.translated_back(answer)
+        arguments = (form, self.expired if backend.interruptible else self.deadline)
+        claim = self._call(
+            backend.name, backend.module, arguments + backend.arguments, not backend.interruptible
+        )
+        return form.translated_back(claim or Solution(Status.STOPPED))
 
-    def _call(self, module: str, arguments: tuple[Any, ...], in_child: bool) -> Any:
+    def _call(self, name: str, module: str, arguments: tuple[Any, ...], in_child: bool) -> Any:
+        """The module's `solve`, or None if time ran out."""
+        if self.expired():
+            return None
+        self.used.add(name)
         if not in_child:
             return importlib.import_module(module).solve(*arguments)
         try:
@@ -108,12 +129,11 @@ class Solver:
             child = Child(environment={"OPENBLAS_NUM_THREADS": "1"})
         try:
             return child.call(f"{module}:solve", *arguments, watch=self._stop_if_overdue)
-        except ChildDiedError as error:
-            raise SolverError("The solver failed: its process died.") from error
+        except TimeoutError:
+            return None
         except Exception as error:
-            if not child.is_idle:  # the call was abandoned here
-                raise
-            raise SolverError(f"The solver failed: {type(error).__name__}: {error}.") from error
+            cause = "its process died" if isinstance(error, ChildDiedError) else error
+            raise SolverError(f"Solver {name} failed: {cause}.") from error
         finally:
             if child.is_idle:
                 self._idle_children.append(child)
@@ -121,5 +141,5 @@ class Solver:
                 child.close()
 
     def _stop_if_overdue(self) -> None:
-        if self.deadline.expired() and self.deadline.seconds_left() < -_GRACE_SECONDS:
+        if self.expired(_GRACE_SECONDS):
             raise TimeoutError

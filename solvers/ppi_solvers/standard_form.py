@@ -1,23 +1,10 @@
-"""A program as solvers take it, and what they hand back."""
-
-from dataclasses import dataclass
+"""A program as solvers take it."""
 
 import numpy as np
 from scipy import sparse
 
-from ppi_solvers.arrays import Floats
 from ppi_solvers.program import LinearProgram
-from ppi_solvers.solution import Status
-
-
-@dataclass(frozen=True)
-class Answer:
-    """What a back end claims, unchecked. A status of None is a failure that `message` explains."""
-
-    status: Status | None
-    values: Floats | None = None
-    duals: Floats | None = None
-    message: str = ""
+from ppi_solvers.solution import Solution
 
 
 class StandardForm:
@@ -47,12 +34,11 @@ class StandardForm:
         self.lower = np.concatenate([program.lower, np.zeros(len(soft))])
         self.upper = np.concatenate([program.upper, np.full(len(soft), np.inf)])
 
-    def translated_back(self, answer: Answer) -> Answer:
+    def translated_back(self, answer: Solution) -> Solution:
         """The answer in terms of the program that this form was made from."""
         values, duals = answer.values, answer.duals
-        return Answer(
+        return Solution(
             answer.status,
             None if values is None else values[: self._column_count],
             None if duals is None else self._dual_at_rest + self._sign * duals,
-            answer.message,
         )

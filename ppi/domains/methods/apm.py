@@ -1,4 +1,4 @@
-"""The association probabilistic method: a pair's strength is split among its domain pairs.
+"""The association probabilistic method (Chen et al. 2006).
 
 λ_d is the mean of 1 − (1 − ρ)^(1/k) over the protein pairs that hold d, where k counts a protein
 pair's domain pairs.

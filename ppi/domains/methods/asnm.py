@@ -1,4 +1,7 @@
-"""Association for numerical data: λ_d is the mean strength of the protein pairs that hold d."""
+"""Association for numerical data (Hayashida, Ueda and Akutsu 2003).
+
+λ_d is the mean strength of the listed protein pairs that hold domain pair d.
+"""
 
 from ppi.core.options import Options
 from ppi.core.runtime import Runtime

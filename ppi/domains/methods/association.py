@@ -1,4 +1,7 @@
-"""Association: λ_d = I_d / N_d, the share of the protein pairs holding d that interact."""
+"""Association (Sprinzak and Margalit 2001).
+
+λ_d = I_d / N_d, the share of the protein pairs holding domain pair d that interact.
+"""
 
 from ppi.core.options import Options
 from ppi.core.runtime import Runtime

@@ -1,4 +1,7 @@
-"""Cosine: I_d / √(t_a t_b), where t_a counts the interactions in which a protein has domain a."""
+"""The cosine score of PPIDM (Alborzi et al. 2021).
+
+I_d / √(t_a t_b), where t_a counts the interactions in which a protein has domain a.
+"""
 
 import numpy as np
 

@@ -1,4 +1,7 @@
-"""LPBN, with each rate kept near the one that EM finds."""
+"""EMLP (Hayashida, Ueda and Akutsu 2003): LPBN, with each rate kept near the one that EM finds.
+
+The bounds are (1 ± `leeway`) θ_d, for the rates θ after `max_iterations` plain EM steps.
+"""
 
 import math
 from dataclasses import dataclass, replace
@@ -27,8 +30,8 @@ class EmlpOptions(MarginOptions, em.ErrorRates):
 
 def fit(problem: Problem, options: EmlpOptions, runtime: Runtime) -> Fit:
     from ppi.domains.methods.lp.margins import Margins
-    from ppi.domains.methods.lp.proof import as_fit
-    from ppi.domains.methods.lp.session import open_session
+    from ppi.domains.methods.lp.running import as_fit, open_solver
+    from ppi_solvers.zero_one.optimum import Optimum
 
     steps = em.EmOptions(
         false_negative_rate=options.false_negative_rate,
@@ -37,7 +40,7 @@ def fit(problem: Problem, options: EmlpOptions, runtime: Runtime) -> Fit:
         time_limit=options.time_limit,
         accelerate=False,
     )
-    with open_session(options, runtime) as session:
+    with open_solver(options, runtime) as solver:
         margins = Margins(problem.rows, options, runtime)
         first = em.fit(problem, steps, runtime)
         capped = np.minimum(first.score[problem.representatives], options.probability_cap)
@@ -48,7 +51,8 @@ def fit(problem: Problem, options: EmlpOptions, runtime: Runtime) -> Fit:
             levels = margins.best_level(lower), margins.best_level(upper)
         else:
             levels = options.level, options.level
-        answer, level = margins.solve_within(levels, lower, upper, 1, session)
+        optimum = Optimum(margins.program_within(levels, lower, upper, 1), solver)
+        answer, level = margins.at_best_level(optimum.of_least_norm(margins.weights_within), levels)
         if first.summary["iterations"] != options.max_iterations:
             answer = replace(answer, least_norm=False)  # time ran out before the bounds were set
-        return as_fit(answer, problem, session, options.threshold or -math.expm1(-level))
+        return as_fit(answer, problem, solver, options.threshold or -math.expm1(-level))

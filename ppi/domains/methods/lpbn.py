@@ -1,4 +1,8 @@
-"""Rates that put interacting pairs above a threshold and others below, as far as can be done."""
+"""LPBN (Hayashida, Ueda and Akutsu 2003): a linear program for binary interactions.
+
+Minimise Σ ξ, where a protein pair's rates add up to at least b + c − ξ if it interacts, and to at
+most b − c + ξ if not. c is the `margin`, and b = −ln(1 − `threshold`) is fitted unless it is given.
+"""
 
 import math
 
@@ -11,13 +15,12 @@ from ppi.domains.network.problem import Problem
 def fit(problem: Problem, options: MarginOptions, runtime: Runtime) -> Fit:
     from ppi.domains.methods.lp.level import Probe, solve_free
     from ppi.domains.methods.lp.margins import Margins
-    from ppi.domains.methods.lp.proof import as_fit
-    from ppi.domains.methods.lp.session import open_session
+    from ppi.domains.methods.lp.running import as_fit, open_solver
 
-    with open_session(options, runtime) as session:
+    with open_solver(options, runtime) as solver:
         margins = Margins(problem.rows, options, runtime)
         if options.level is None:
-            answer, level = solve_free(margins, session)
-            return as_fit(answer, problem, session, -math.expm1(-level))
-        answer = Probe(margins, options.level, session).answer()
-        return as_fit(answer, problem, session, options.threshold)
+            answer, level = solve_free(margins, solver)
+            return as_fit(answer, problem, solver, -math.expm1(-level))
+        answer = Probe(margins, options.level, solver).answer()
+        return as_fit(answer, problem, solver, options.threshold)

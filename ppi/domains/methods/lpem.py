@@ -1,4 +1,4 @@
-"""EM, started from LPBN's result."""
+"""LPEM (Hayashida, Ueda and Akutsu 2003): EM, started from LPBN's λ or else `start_floor`."""
 
 import time
 from dataclasses import dataclass, replace

@@ -1,4 +1,8 @@
-"""Rates whose sums are nearest, in total distance, to the listed pairs' strengths."""
+"""LPNM (Hayashida, Ueda and Akutsu 2003): a linear program for numerical strengths.
+
+Minimise Σ |s + ln(1 − ρ)| over the listed pairs, where s is the sum of a pair's rates and ρ its
+strength, cut to `probability_cap`.
+"""
 
 from dataclasses import dataclass
 
@@ -20,12 +24,11 @@ class LpnmOptions(SolverOptions):
 
 
 def fit(problem: Problem, options: LpnmOptions, runtime: Runtime) -> Fit:
-    from ppi.domains.methods.lp.proof import as_fit
-    from ppi.domains.methods.lp.session import check_program_fits, open_session
+    from ppi.domains.methods.lp.running import as_fit, check_program_fits, open_solver
     from ppi_solvers.program import LinearProgram
     from ppi_solvers.zero_one.optimum import Optimum
 
-    with open_session(options, runtime) as session:
+    with open_solver(options, runtime) as solver:
         rows = problem.rows
         check_program_fits(rows.matrix, runtime)
         target = to_rate(np.minimum(rows.strength, options.probability_cap))
@@ -39,5 +42,5 @@ def fit(problem: Problem, options: LpnmOptions, runtime: Runtime) -> Fit:
             dual_lower=-rows.weight,
             dual_upper=rows.weight,
         )
-        answer = Optimum(program, session).of_least_norm(1 / rows.multiplicity)
-        return as_fit(answer, problem, session)
+        answer = Optimum(program, solver).of_least_norm(1 / rows.multiplicity)
+        return as_fit(answer, problem, solver)

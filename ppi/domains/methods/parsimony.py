@@ -1,4 +1,8 @@
-"""The fewest domain pairs that explain the interactions, averaged over samples of them."""
+"""Parsimony (Guimarães et al. 2006): the fewest domain pairs that explain the interactions.
+
+Minimise Σ x_d over 0 ≤ x ≤ 1, such that the domain pairs of each interaction add up to at least 1.
+The score is the mean x_d over `samples` draws, which keep an interaction with `reliability`.
+"""
 
 from dataclasses import dataclass
 
@@ -6,6 +10,7 @@ import numpy as np
 
 from ppi.core.options import option
 from ppi.core.runtime import Runtime
+from ppi.domains.arrays import Mask
 from ppi.domains.methods.fit import Fit
 from ppi.domains.methods.lp.options import SolverOptions
 from ppi.domains.network.problem import Problem
@@ -14,7 +19,10 @@ from ppi.domains.network.problem import Problem
 @dataclass(frozen=True)
 class ParsimonyOptions(SolverOptions):
     reliability: float = option(
-        0.5, "The chance that an interaction is real, and so kept in a sample.", above=0, at_most=1
+        0.5,
+        "The probability that an interaction is real, and so kept in a sample.",
+        above=0,
+        at_most=1,
     )
     samples: int = option(100, "How many samples are solved.", at_least=1, at_most=10_000)
     seed: int = option(0, "The seed of the samples.", at_least=0)
@@ -22,24 +30,18 @@ class ParsimonyOptions(SolverOptions):
 
 def fit(problem: Problem, options: ParsimonyOptions, runtime: Runtime) -> Fit:
     from ppi.domains.methods.lp.cover import mean_cover
-    from ppi.domains.methods.lp.proof import summarise
-    from ppi.domains.methods.lp.session import check_program_fits, open_session
+    from ppi.domains.methods.lp.running import as_ranking, check_program_fits, open_solver
 
-    with open_session(options, runtime) as session:
+    sizes = np.bincount(problem.screen_of[problem.positive]).tolist()
+
+    def sample(number: int) -> Mask:
+        """Each screen has its own stream of draws, so that another screen changes none of them."""
+        streams = ((np.random.PCG64(options.seed).advance(number * size), size) for size in sizes)
+        draws = [np.random.Generator(stream).random(size) for stream, size in streams]
+        return np.concatenate(draws) < options.reliability
+
+    with open_solver(options, runtime) as solver:
         held = problem.held[problem.positive]
         check_program_fits(held, runtime)
-        # Each screen has its own draws, so that another screen changes none of them.
-        counts = np.bincount(problem.screen_of[problem.positive])
-        screens = [(np.random.default_rng(options.seed), count) for count in counts]
-        samples = (
-            np.concatenate([draw.random(count) for draw, count in screens]) < options.reliability
-            for _ in range(options.samples)
-        )
-        answer, solved = mean_cover(held, samples, options.samples, session)
-        return Fit(
-            probability=None,
-            score=answer.values,
-            objective=answer.objective,
-            converged=answer.converged,
-            summary={**summarise(answer, session), "samples_solved": solved},
-        )
+        answer, solved = mean_cover(held, sample, options.samples, solver)
+        return as_ranking(answer, solver, samples_solved=solved)

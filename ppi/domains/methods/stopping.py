@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 from ppi.core.options import Options, option
 
+OUT_OF_TIME = "The time limit was reached before there was any answer. Raise `time_limit`."
+
 
 @dataclass(frozen=True)
 class StoppingOptions(Options):
@@ -41,10 +43,6 @@ class Stopping:
     @property
     def converged(self) -> bool:
         return self.reason == "converged"
-
-    @property
-    def timed_out(self) -> bool:
-        return self.reason == "time limit"
 
     @property
     def summary(self) -> dict[str, object]:

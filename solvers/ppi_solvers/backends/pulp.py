@@ -1,35 +1,37 @@
 """CBC, GLPK and whatever else PuLP drives. Written for both PuLP 3.3 and PuLP 4."""
 
 import math
+import time
 from typing import Any
 
 import numpy as np
 import pulp
 
-from ppi_solvers.deadline import Deadline
-from ppi_solvers.solution import Status
-from ppi_solvers.standard_form import Answer, StandardForm
+from ppi_solvers.solution import Solution, SolverError, Status
+from ppi_solvers.standard_form import StandardForm
 
 _STATUSES = {1: Status.OPTIMAL, **dict.fromkeys([-1, -2, -3], Status.NO_OPTIMUM)}
 _OPTIONS = {"COIN_CMD": ["primalTolerance 1e-9", "dualTolerance 1e-9"]}
 
 
-def solve(form: StandardForm, deadline: Deadline, pulp_name: str) -> Answer:
+def solve(form: StandardForm, deadline: float, pulp_name: str) -> Solution:
     problem, variables = _as_problem(form)
     settings: dict[str, Any] = {"msg": False, "mip": False}
     if pulp_name in _OPTIONS:
         settings["options"] = _OPTIONS[pulp_name]
-    if math.isfinite(deadline.at):
-        settings["timeLimit"] = max(math.ceil(deadline.seconds_left()), 1)  # GLPK wants an integer
+    if math.isfinite(deadline):
+        settings["timeLimit"] = max(math.ceil(deadline - time.monotonic()), 1)
     outcome = problem.solve(pulp.getSolver(pulp_name, **settings))
     code = int(getattr(outcome, "status", outcome))  # PuLP 4 wraps the code in statistics
 
     # PuLP has called a point optimal that a time limit left infeasible, so the clock decides.
-    status = Status.STOPPED if deadline.expired() else _STATUSES.get(code)
+    status = Status.STOPPED if time.monotonic() >= deadline else _STATUSES.get(code)
+    if status is None:
+        raise SolverError(f"it gave no answer (status {code})")
     # A column in no row and with no cost gets no value, and may take any.
     values = np.array([variable.varValue or 0.0 for variable in variables])
     duals = [constraint.pi for constraint in problem.constraints()]
-    return Answer(status, values, None if None in duals else np.array(duals), f"status {code}")
+    return Solution(status, values, None if None in duals else np.array(duals))
 
 
 def _as_problem(form: StandardForm) -> tuple[Any, list[Any]]:

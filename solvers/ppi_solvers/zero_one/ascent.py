@@ -12,15 +12,14 @@ import numpy as np
 from scipy import sparse
 
 from ppi_solvers.arrays import Floats, Mask
-from ppi_solvers.deadline import Deadline
 from ppi_solvers.program import LinearProgram
-from ppi_solvers.solver import QUICK_LEAST_NORM
+from ppi_solvers.solver import QUICK_LEAST_NORM, Solver
 from ppi_solvers.zero_one.loops import Side, ascent_steps, by_length
 
-_FIRST_STEPS, _MOST_STEPS = 40, 300
+FIRST_STEPS, _MOST_STEPS = 40, 300
 # After so many steps the nearly binding rows are known, and what else could finish is weighed.
 # A small face gets half, since it costs little to solve again if a row was missed.
-_STEPS_TO_SETTLE = 3_000
+STEPS_TO_SETTLE = 3_000
 # Factors fill in along cycles of rows and columns. Up to so many, a trial factorisation tells how
 # much. Beyond, the steps get this many for each row.
 _MOST_CYCLES_TRIED, _STEPS_PER_ROW = 25_000, 15
@@ -31,7 +30,7 @@ _EXACT, _ACCEPTED = 1e-12, 1e-9
 
 
 def least_norm(
-    face: LinearProgram, weights: Floats, likely: Mask, deadline: Deadline
+    face: LinearProgram, weights: Floats, likely: Mask, solver: Solver
 ) -> tuple[Floats | None, Mask]:
     """The point of least `weights @ x**2` unless that takes too long, and the rows that matter.
 
@@ -39,10 +38,10 @@ def least_norm(
     """
     duals, ahead = np.zeros((2, len(face.target)))
     included = binding = likely
-    age, count, done = 0, _FIRST_STEPS, 0
+    age, count, done = 0, FIRST_STEPS, 0
     most_steps = enough_steps = math.inf
     steps = _stepper(face, weights, included, duals, ahead)
-    while done < most_steps and not deadline.expired():
+    while done < most_steps and not solver.expired():
         values, age = steps(age, count)
         done, count = done + count, min(2 * count, _MOST_STEPS)
         shortfalls = face.shortfalls(values)
@@ -55,9 +54,9 @@ def least_norm(
         if errors[~included].max(initial=0) > _EXACT:
             included, steps = binding, _stepper(face, weights, binding, duals, ahead)
         if most_steps == math.inf and errors.max() > _ACCEPTED:
-            if done >= _STEPS_TO_SETTLE:
+            if done >= STEPS_TO_SETTLE:
                 most_steps = _worth_of_factorising(face.matrix[binding])
-            elif done >= _STEPS_TO_SETTLE / 2 and face.matrix[binding].nnz <= QUICK_LEAST_NORM:
+            elif done >= STEPS_TO_SETTLE / 2 and face.matrix[binding].nnz <= QUICK_LEAST_NORM:
                 break
     return None, binding
 
@@ -80,8 +79,7 @@ def _stepper(
 ) -> Callable[[int, int], tuple[Floats, int]]:
     """A function that moves the included rows' duals in place, and gives the values they imply."""
     taken = np.flatnonzero(included)
-    part = face.restricted(taken, np.arange(len(weights)), face.lower, np.zeros(len(duals)))
-    part, row_order, column_order = by_length(part)
+    part, row_order, column_order = by_length(face.of_rows(taken))
     taken, softness = taken[row_order], 1 / weights[column_order]
     matrix, transposed = part.matrix, part.matrix.T.tocsr()
     step_size = 1 / (matrix @ (np.diff(transposed.indptr) * softness))

@@ -28,6 +28,9 @@ def least_norm(
     program: LinearProgram, optimum: Point, weights: Floats, solver: Solver
 ) -> Floats | None:
     """The optimum of least `weights @ x**2`, or None if it was not found."""
+    if not optimum.exact:
+        return None
+    solver = solver.for_exact_step()
     face, known = _optimal_face(program, optimum.duals), optimum.values
     large = is_large(program.matrix) and not _can_move(face, known, weights == 0, solver)
     face, columns, values = _narrowed(_pinned(face, known, weights == 0) if large else face)
@@ -38,7 +41,7 @@ def least_norm(
         from ppi_solvers.zero_one import ascent  # numba is slow to import
 
         solver.used.add("dual ascent")
-        least, included = ascent.least_norm(face, weights, included, solver.deadline)
+        least, included = ascent.least_norm(face, weights, included, solver)
     elif not is_large(face.matrix):
         included[:] = True
     if least is None and (least := _by_interior_point(face, included, weights, solver)) is None:
@@ -63,10 +66,8 @@ def _by_interior_point(
     face: LinearProgram, included: Mask, weights: Floats, solver: Solver
 ) -> Floats | None:
     """The rows that are not `included` are added only as they are met."""
-    every_column = np.arange(len(weights))
     while True:
-        relaxed = face.restricted(included, every_column, face.lower, np.zeros(len(included)))
-        if (least := solver.least_norm(relaxed, weights)) is None:
+        if (least := solver.least_norm(face.of_rows(included), weights)) is None:
             return None
         shortfalls = face.shortfalls(least)
         broken = np.abs(np.clip(shortfalls, face.dual_lower, face.dual_upper)) > _ROUNDING
@@ -86,27 +87,18 @@ def _can_move(face: LinearProgram, known: Floats, columns: Mask, solver: Solver)
     """
     if not columns.any():
         return False
-    every_column, no_duals = np.arange(len(known)), np.zeros(len(face.target))
-    likely = face.restricted(_likely_rows(face, known), every_column, known, no_duals)
-    face, left, _ = _narrowed(likely)
+    face, left, _ = _narrowed(face.of_rows(_likely_rows(face, known)))
     known, columns = known[left], columns[left]
     touched = np.abs(face.shortfalls(known)) < _TOUCHING
-    directions = replace(
-        face.restricted(touched, np.arange(len(known)), known, np.zeros(len(touched))),
-        lower=np.where(known - face.lower < _TOUCHING, 0, -np.inf),
-        upper=np.where(face.upper - known < _TOUCHING, 0, np.inf),
-        target=np.zeros(touched.sum()),
+    directions = replace(face.of_rows(touched), target=np.zeros(touched.sum()))
+    ends = (
+        np.where(known - face.lower < _TOUCHING, 0, -np.inf),
+        np.where(face.upper - known < _TOUCHING, 0, np.inf),
     )
-    for column, sign in product(np.flatnonzero(columns), (1, -1)):
+    for column, sign in product(np.flatnonzero(columns), (1.0, -1.0)):
         one = np.arange(len(known)) == column
-        furthest = solver.solve(
-            replace(
-                directions,
-                cost=-sign * one.astype(float),
-                lower=np.maximum(directions.lower, np.where(one, -1, -np.inf)),
-                upper=np.minimum(directions.upper, np.where(one, 1, np.inf)),
-            )
-        )
+        lower, upper = (np.where(one, end.clip(-1, 1), end) for end in ends)
+        furthest = solver.solve(replace(directions, cost=sign * one, lower=lower, upper=upper))
         if furthest.bound < -0.5:
             return True
     return False

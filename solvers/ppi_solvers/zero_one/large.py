@@ -17,18 +17,17 @@ from ppi_solvers.program import LinearProgram
 from ppi_solvers.solver import Solver
 from ppi_solvers.zero_one.parts import Point, solve_directly, starting_point
 from ppi_solvers.zero_one.pdhg import Iterate, iterates
-from ppi_solvers.zero_one.session import Session
 
 # PDHG's point is exact with an error under the first, or with two in a row under the second.
-_EXACT, _ROUNDING = 1e-12, 1e-10
+EXACT, ROUNDING = 1e-12, 1e-10
 # Simplex takes over some rounds after the gap has shrunk to this share of its first size.
 _NEAR, _MOST_ROUNDS = 5e-5, 30
 # Its time grows faster than a round's, so it waits one more round for every so many binding rows.
 _ROUNDS_NEAR, _ROWS_PER_ROUND, _LEAST_ROUNDS_NEAR = 4, 2_500, 8
 # It also waits while the last rounds have cut the error to this share.
-_FAST = 0.02
+FAST = 0.02
 # It is not tried if more rows than this rest on their kinks, unless no gap is allowed.
-_MOST_BINDING_ROWS = 60_000
+MOST_BINDING_ROWS = 60_000
 # The box is as wide as the points have moved in this many rounds, but no narrower than these.
 _ROUNDS_COMPARED, _LEAST_VALUE_RADIUS, _LEAST_DUAL_RADIUS = 3, 1e-5, 0.1
 # Room for the values costs simplex little, and spares it a second box.
@@ -37,11 +36,11 @@ _WIDER_VALUES = 5
 _NO_PULL = 6e-8
 
 
-def solve_large(program: LinearProgram, session: Session) -> Point:
-    """Exact if simplex can take it; otherwise within the session's gap, or as time allows."""
-    solve = LargeSolve(program, session)
+def solve_large(solver: Solver, program: LinearProgram) -> Point:
+    """Exact if simplex can take it; otherwise within the solver's gap, or as time allows."""
+    solve = LargeSolve(program, solver)
     for _ in solve.rounds():
-        if solve.may_stop and solve.is_within(session.gap, solve.bound):
+        if solve.may_stop and solve.is_within(solver.gap, solve.bound):
             break
     return solve.best
 
@@ -49,8 +48,8 @@ def solve_large(program: LinearProgram, session: Session) -> Point:
 class LargeSolve:
     """`best` has the best values and the best duals so far, with their `objective` and `bound`."""
 
-    def __init__(self, program: LinearProgram, session: Session) -> None:
-        self._program, self._session = program, session
+    def __init__(self, program: LinearProgram, solver: Solver) -> None:
+        self._program, self._solver = program, solver
         self.best = starting_point(program)
         self.objective = program.objective(self.best.values)
         self.bound = program.bound(self.best.duals)
@@ -62,43 +61,40 @@ class LargeSolve:
 
     def rounds(self) -> Iterator[Iterate]:
         """PDHG's points, until `best` is exact or time is up."""
-        program, session = self._program, self._session
+        program, solver = self._program, self._solver
         recent: deque[Iterate] = deque(maxlen=_ROUNDS_COMPARED + 1)
         near, near_rounds = _NEAR * (self.objective - self.bound), 0
         boxes_tried = False
-        for count, latest in enumerate(iterates(program, session.solver.deadline)):
-            session.solver.used.add("pdhg")
+        for count, latest in enumerate(iterates(program, solver)):
+            solver.used.add("pdhg")
             before = recent[-1].error if recent else np.inf
             recent.append(latest)
-            self._keep_if_better(latest)
-            if latest.error <= _EXACT or max(latest.error, before) <= _ROUNDING:
+            if latest.objective < self.objective:
+                self.objective, self.best.values = latest.objective, latest.values
+            if latest.bound > self.bound:
+                self.bound, self.best.duals = latest.bound, latest.duals
+            if latest.error <= EXACT or max(latest.error, before) <= ROUNDING:
                 self.best = Point(latest.values, latest.duals, exact=True)
                 yield latest
                 return
-            too_large = session.gap > 0 and latest.binding > _MOST_BINDING_ROWS
-            finishing = latest.error < _FAST * recent[0].error
-            self.may_stop = ((too_large or boxes_tried) and not finishing) or session.is_late()
+            too_large = solver.gap > 0 and latest.binding > MOST_BINDING_ROWS
+            finishing = latest.error < FAST * recent[0].error
+            self.may_stop = ((too_large or boxes_tried) and not finishing) or solver.is_late()
             yield latest
             near_rounds += self.objective - self.bound <= near or count >= _MOST_ROUNDS
             waited = max(_ROUNDS_NEAR + latest.binding // _ROWS_PER_ROUND, _LEAST_ROUNDS_NEAR)
             if near_rounds >= waited and not (too_large or finishing or boxes_tried):
                 boxes_tried = True
-                if optimum := _solve_in_boxes(program, recent, session.for_exact_step()):
+                if optimum := _solve_in_boxes(program, recent, solver.for_exact_step()):
                     self.best = optimum
                     return
-
-    def _keep_if_better(self, latest: Iterate) -> None:
-        if latest.objective < self.objective:
-            self.objective, self.best = latest.objective, replace(self.best, values=latest.values)
-        if latest.bound > self.bound:
-            self.bound, self.best = latest.bound, replace(self.best, duals=latest.duals)
 
 
 def _solve_in_boxes(program: LinearProgram, recent: deque[Iterate], solver: Solver) -> Point | None:
     earlier, centre = recent[0], recent[-1]
     value_radii = _WIDER_VALUES * _radii(centre.values - earlier.values, _LEAST_VALUE_RADIUS)
     dual_radii = _radii(centre.duals - earlier.duals, _LEAST_DUAL_RADIUS)
-    while not solver.deadline.expired():
+    while not solver.expired():
         box = replace(
             program,
             lower=np.maximum(program.lower, centre.values - value_radii),
@@ -128,7 +124,7 @@ def _solve_box(box: LinearProgram, solver: Solver) -> Point:
     box = _decided(box)
     rows, columns = box.dual_lower < box.dual_upper, box.lower < box.upper
     values, duals = box.lower.copy(), box.dual_lower.copy()
-    found = solve_directly(box.restricted(rows, columns, values, duals), solver)
+    found = solve_directly(solver, box.restricted(rows, columns, values, duals))
     values[columns], duals[rows] = found.values, found.duals
     return Point(values, duals, found.exact)
 

@@ -7,14 +7,13 @@ from scipy.sparse import csr_array
 
 from ppi_solvers.arrays import Floats, Ints
 from ppi_solvers.blocks import find_blocks
-from ppi_solvers.errors import SolverError
 from ppi_solvers.program import LinearProgram
-from ppi_solvers.solution import Status
+from ppi_solvers.solution import SolverError, Status
 from ppi_solvers.solver import Solver
 
 # In entries of the matrix. Small blocks share a call, since each costs a solver time to start.
 _BATCH_SIZE = 6_000
-_LARGE_BLOCK = 50_000
+LARGE_BLOCK = 50_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +25,7 @@ class Part:
     columns: Ints
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Point:
     """Feasible values and duals, and whether they are optimal."""
 
@@ -41,51 +40,48 @@ def split(program: LinearProgram) -> tuple[list[Part], Part | None]:
         return [], None
     blocks = find_blocks(program.matrix)
     sizes = np.bincount(blocks.of_row, np.diff(program.matrix.indptr))
-    large = sizes > _LARGE_BLOCK
+    large = sizes > LARGE_BLOCK
     batch = np.where(large, np.inf, np.cumsum(sizes * ~large) // _BATCH_SIZE)
     batch = np.unique(batch, return_inverse=True)[1]
-    rows, columns = _members(batch[blocks.of_row]), _members(batch[blocks.of_column])
+    members = _members(batch[blocks.of_row]), _members(batch[blocks.of_column])
     place = np.empty(len(program.cost), dtype=program.matrix.indices.dtype)
-    for members in columns:
-        place[members] = np.arange(len(members))
-    parts = [_part(program, *members, place) for members in zip(rows, columns, strict=True)]
+    parts = []
+    for rows, columns in zip(*members, strict=True):
+        # `restricted` would pass over the whole program for each part.
+        place[columns], taken = np.arange(len(columns)), program.matrix[rows]
+        shape = len(rows), len(columns)
+        alone = LinearProgram(
+            cost=program.cost[columns],
+            lower=program.lower[columns],
+            upper=program.upper[columns],
+            matrix=csr_array((taken.data, place[taken.indices], taken.indptr), shape),
+            target=program.target[rows],
+            dual_lower=program.dual_lower[rows],
+            dual_upper=program.dual_upper[rows],
+        )
+        parts.append(Part(alone, rows, columns))
     return (parts[:-1], parts[-1]) if large.any() else (parts, None)
 
 
 def is_large(matrix: csr_array) -> bool:
-    return matrix.nnz > _LARGE_BLOCK
+    return matrix.nnz > LARGE_BLOCK
 
 
 def has_large_block(matrix: csr_array) -> bool:
     if not is_large(matrix):
         return False
-    return np.bincount(find_blocks(matrix).of_row, np.diff(matrix.indptr)).max() > _LARGE_BLOCK
+    return np.bincount(find_blocks(matrix).of_row, np.diff(matrix.indptr)).max() > LARGE_BLOCK
 
 
 def _members(labels: Ints) -> list[Ints]:
     return np.split(np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels))[:-1])
 
 
-def _part(program: LinearProgram, rows: Ints, columns: Ints, place: Ints) -> Part:
-    taken = program.matrix[rows]
-    shape = len(rows), len(columns)
-    alone = LinearProgram(
-        cost=program.cost[columns],
-        lower=program.lower[columns],
-        upper=program.upper[columns],
-        matrix=type(taken)((taken.data, place[taken.indices], taken.indptr), shape=shape),
-        target=program.target[rows],
-        dual_lower=program.dual_lower[rows],
-        dual_upper=program.dual_upper[rows],
-    )
-    return Part(alone, rows, columns)
-
-
 def starting_point(program: LinearProgram) -> Point:
     return Point(program.lower, np.clip(0.0, program.dual_lower, program.dual_upper), exact=False)
 
 
-def solve_directly(program: LinearProgram, solver: Solver) -> Point:
+def solve_directly(solver: Solver, program: LinearProgram) -> Point:
     """In the dual form, where a row's two slopes are one bounded variable that simplex can flip."""
     dual = solver.solve(program.dual())
     if dual.status is Status.NO_OPTIMUM:

@@ -14,8 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ppi_solvers.arrays import Floats, Ints, Mask
-from ppi_solvers.deadline import Deadline
 from ppi_solvers.program import LinearProgram
+from ppi_solvers.solver import Solver
 from ppi_solvers.zero_one.loops import Side, by_length, pdhg_steps
 
 # The first round's iterations, their growth from round to round, and their most.
@@ -53,7 +53,7 @@ class Iterate:
     binding: int
 
 
-def iterates(program: LinearProgram, deadline: Deadline) -> Iterator[Iterate]:
+def iterates(program: LinearProgram, solver: Solver) -> Iterator[Iterate]:
     """Points that tend to an optimum, until time is up. Bounds and penalties must be finite."""
     values = program.lower.copy()
     duals = np.clip(0.0, program.dual_lower, program.dual_upper)
@@ -61,7 +61,7 @@ def iterates(program: LinearProgram, deadline: Deadline) -> Iterator[Iterate]:
     row_set = _WorkingSet((program.dual_upper > 0) | (lengths <= _SHORT_ROW))
     column_set = _WorkingSet(np.ones(len(values), bool))
     weight, iterations = 1.0, float(_FIRST_ROUND)
-    while not deadline.expired():
+    while not solver.expired():
         rows, columns = row_set.members, column_set.members
         part = program.restricted(rows, columns, values, duals)
         part_values, part_duals = values[columns], duals[rows]
@@ -70,7 +70,7 @@ def iterates(program: LinearProgram, deadline: Deadline) -> Iterator[Iterate]:
         duals[rows] = _followed(part_duals, part.target, part.dual_lower, part.dual_upper)
         part, linked_rows, linked = by_length(part)
         values[columns[linked]], duals[rows[linked_rows]], weight = _round(
-            part, part_values[linked], part_duals[linked_rows], weight, int(iterations), deadline
+            part, part_values[linked], part_duals[linked_rows], weight, int(iterations), solver
         )
         del part
         inside = (program.dual_lower < duals) & (duals < program.dual_upper)
@@ -88,18 +88,18 @@ def _assessed(
     program: LinearProgram, values: Floats, duals: Floats, binding: Mask
 ) -> tuple[Iterate, Ints, Floats, Floats]:
     """Also the few rows that cost or pull anything, their gaps, and the gaps of all columns."""
-    shortfalls, gains = program.shortfalls(values), -program.reduced_costs(duals)
+    shortfalls = program.shortfalls(values)
     short = (shortfalls > 0) & (program.dual_upper > 0)
     over = (shortfalls < 0) & (program.dual_lower < 0)
     live = np.flatnonzero((duals != 0) | short | over)
-    own, pull = duals[live], shortfalls[live]
-    least, most = program.dual_lower[live], program.dual_upper[live]
+    part, own, pull = program.of_rows(live), duals[live], shortfalls[live]
+    gains, least, most = -part.reduced_costs(own), part.dual_lower, part.dual_upper
     row_gaps = _gaps(own, pull, least, most)
     column_gaps = _gaps(values, gains, program.lower, program.upper)
     middle = program.offset + float(program.cost @ values + own @ pull)
     objective, bound = middle + row_gaps.sum(), middle - column_gaps.sum()
     row_errors = np.clip(pull, least - own, most - own)
-    gains /= _COARSER_DUALS * (1 + program.dual_sizes(duals))
+    gains /= _COARSER_DUALS * (1 + part.dual_sizes(own))
     column_errors = np.clip(gains, program.lower - values, program.upper - values)
     error = max(np.abs(row_errors).max(initial=0), np.abs(column_errors).max())
     count = int(np.count_nonzero(binding))
@@ -150,7 +150,7 @@ def _round(
     duals: Floats,
     weight: float,
     iterations: int,
-    deadline: Deadline,
+    solver: Solver,
 ) -> tuple[Floats, Floats, float]:
     """`weight` balances the steps of the duals against those of the values."""
     matrix, transposed = program.matrix, program.matrix.T.tocsr()
@@ -160,7 +160,7 @@ def _round(
     primal, dual = np.tile(values, (4, 1)), np.tile(duals, (4, 1))
     done, age, first_residual, last_residual = 0, 0, np.inf, np.inf
     least_weight, most_weight = weight / _WEIGHT_CHANGE, weight * _WEIGHT_CHANGE
-    while done < iterations and not deadline.expired():
+    while done < iterations and not solver.expired():
         count = min(_ITERATIONS_PER_CHECK if age else 1, iterations - done)
         pdhg_steps(columns, rows, primal, dual, weight, age, count)
         done, age = done + count, age + count

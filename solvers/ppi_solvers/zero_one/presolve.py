@@ -11,8 +11,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ppi_solvers.arrays import Floats, Ints
-from ppi_solvers.deadline import Deadline
 from ppi_solvers.program import LinearProgram
+from ppi_solvers.solver import Solver
 
 # Values this close are the same, and a slope this small is none.
 ROUNDING = 1e-11
@@ -33,7 +33,7 @@ class _Cut:
 class Presolve:
     """`program` is what is left; `restored` turns its answer into one for the original."""
 
-    def __init__(self, original: LinearProgram, deadline: Deadline) -> None:
+    def __init__(self, original: LinearProgram, solver: Solver) -> None:
         self.program = self._original = original
         self.rows: Ints = np.arange(len(original.target), dtype=np.int32)
         self.columns: Ints = np.arange(len(original.cost), dtype=np.int32)
@@ -43,7 +43,7 @@ class Presolve:
         while 0 < self.program.matrix.nnz < _WORTH_ANOTHER_PASS * size:
             size = self.program.matrix.nnz
             for side in 1, -1:
-                if not deadline.expired():
+                if not solver.expired():
                     self._cut(side)
             self._drop_decided()
 

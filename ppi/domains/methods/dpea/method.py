@@ -1,5 +1,6 @@
-"""Domain pair exclusion analysis: how much likelihood is lost when a domain pair is ruled out.
+"""Domain pair exclusion analysis (Riley et al. 2005).
 
+The score is the log-likelihood that is lost when a domain pair is held at `floor`.
 The probabilities are the fixed point of λ_d ← (λ_d Σ 1/p + 1) / (N_d + 2), the sum being over the
 interactions that hold d. It maximises a strictly concave function of the rates, so it is unique,
 and is found here one rate at a time by Newton's method. No non-interacting pair is ever listed.

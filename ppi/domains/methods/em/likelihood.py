@@ -1,14 +1,11 @@
 """The likelihood of an observed network, and the steps that raise it.
 
-A pair whose columns' rates add up to s is observed with chance q = fp + B(1 − e^−s), where
+A pair whose columns' rates add up to s is observed with probability q = fp + B(1 − e^−s), where
 B = 1 − fn − fp. A column's rate is the total θ of the candidates that it stands for.
 """
 
-from dataclasses import dataclass
-from functools import cached_property
-
 import numpy as np
-from scipy.sparse import csc_array, csr_array
+from scipy.sparse import csr_array
 
 from ppi.domains.arrays import PRODUCT_BATCH, Floats, Ints, Mask, batches, map_on_cores, sum_by
 from ppi.domains.model.prediction import to_probability
@@ -16,22 +13,13 @@ from ppi.domains.network.rows import Rows
 from ppi_solvers.blocks import Blocks
 
 
-@dataclass(frozen=True, eq=False)
 class _Side:
     """Rows of one outcome: how many pairs each stands for, and its block."""
 
-    matrix: csr_array
-    pairs: Floats
-    block: Ints
-
-    @cached_property
-    def transposed(self) -> csc_array:
-        return self.matrix.T
-
-    @cached_property
-    def runs(self) -> Ints:
-        """Where each stretch of rows of one block starts. Most rows are of the largest block."""
-        return np.flatnonzero(np.diff(self.block, prepend=-1))
+    def __init__(self, matrix: csr_array, pairs: Floats, block: Ints) -> None:
+        self.matrix, self.transposed, self.pairs, self.block = matrix, matrix.T, pairs, block
+        # Where each stretch of rows of one block starts. Most rows are of the largest block.
+        self.runs = np.flatnonzero(np.diff(block, prepend=-1))
 
 
 class Likelihood:
@@ -42,7 +30,7 @@ class Likelihood:
     ) -> None:
         self.columns = np.flatnonzero(chosen[blocks.of_column])
         self.block_of_column = blocks.of_column[self.columns]
-        self._block_count = blocks.count
+        self._block_count = blocks.total
         self._missed, self._spurious, self._signal = missed, spurious, 1 - missed - spurious
 
         def side(pairs: Floats, taken: Ints) -> _Side:
@@ -64,14 +52,14 @@ class Likelihood:
             absent = side.matrix @ -rates
             np.exp(absent, out=absent)
             absent *= self._signal
-            chance = self._missed + absent
+            outcome = self._missed + absent
             absent *= side.pairs
-            absent /= chance
-            return self._by_block(side, chance), side.transposed @ absent
+            absent /= outcome
+            return self._by_block(side, outcome), side.transposed @ absent
 
         values, costs = zip(*map_on_cores(unobserved, self._unobserved), strict=True)
-        chance = self._spurious + self._signal * to_probability(self._observed.matrix @ rates)
-        return sum(values, self._by_block(self._observed, chance)), np.sum(costs, axis=0)
+        outcome = self._spurious + self._signal * to_probability(self._observed.matrix @ rates)
+        return sum(values, self._by_block(self._observed, outcome)), np.sum(costs, axis=0)
 
     def gains(self, rates: Floats) -> Floats:
         """The slope at which the observed pairs gain log-likelihood as each rate grows."""
@@ -91,7 +79,7 @@ class Likelihood:
         failures = costs + (1 - probability) * self._interacting - probability * gains
         return np.log1p(successes / np.maximum(failures, 1e-100))
 
-    def _by_block(self, side: _Side, chance: Floats) -> Floats:
-        terms = np.log(chance)
+    def _by_block(self, side: _Side, outcome: Floats) -> Floats:
+        terms = np.log(outcome)
         terms *= side.pairs
         return sum_by(side.block[side.runs], np.add.reduceat(terms, side.runs), self._block_count)

@@ -1,4 +1,9 @@
-"""Maximum likelihood with experimental errors, by expectation–maximisation."""
+"""Maximum likelihood by expectation–maximisation (Deng et al. 2002).
+
+Two proteins interact with probability p = 1 − Π(1 − λ_d), and are observed to with p(1 − fn) +
+(1 − p)fp, for the `false_negative_rate` fn and `false_positive_rate` fp. A plain step multiplies
+λ_d by the mean over its protein pairs of P(observation | they interact) / P(observation).
+"""
 
 import math
 from collections import deque
@@ -12,7 +17,7 @@ from ppi.core.runtime import Runtime
 from ppi.domains.arrays import Floats, Mask
 from ppi.domains.methods.em.likelihood import Likelihood
 from ppi.domains.methods.fit import Fit
-from ppi.domains.methods.stopping import Stopping, StoppingOptions
+from ppi.domains.methods.stopping import OUT_OF_TIME, Stopping, StoppingOptions
 from ppi.domains.model.prediction import CERTAIN_RATE, to_probability, to_rate
 from ppi.domains.network.problem import Problem
 
@@ -30,17 +35,17 @@ _SHRINK_AT = 0.7
 @dataclass(frozen=True)
 class ErrorRates(Options):
     false_negative_rate: float = option(
-        0.8, "The chance that a true interaction is not observed.", at_least=0, below=1
+        0.8, "The probability that a true interaction is not observed.", at_least=0, below=1
     )
     false_positive_rate: float = option(
-        2.5e-4, "The chance that any other pair is observed to interact.", at_least=0, below=1
+        2.5e-4, "The probability that any other pair is observed to interact.", at_least=0, below=1
     )
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.false_negative_rate + self.false_positive_rate >= 1:
             raise InputError(
-                "Options false_negative_rate and false_positive_rate must add up to less than 1, "
+                "`false_negative_rate` and `false_positive_rate` must add up to less than 1, "
                 "or an observation is no evidence of an interaction."
             )
 
@@ -66,15 +71,15 @@ def fit(problem: Problem, options: EmOptions, runtime: Runtime, start: Floats | 
     rates = np.clip(to_rate(start[problem.representatives]), _LOWEST_RATE, _HIGHEST_RATE)
     climb = _accelerated if options.accelerate else _plain
     rates, values = climb(problem, options, rates, stopping, runtime)
-    if unstarted and stopping.timed_out and not stopping.iterations:
-        raise LimitError("The time ran out before EM's first step. Raise `time_limit`.")
+    if unstarted and stopping.reason == "time limit" and not stopping.iterations:
+        raise LimitError(OUT_OF_TIME)
     probability = to_probability(rates)[problem.groups]
     return Fit(
         probability=probability,
         score=probability,
         objective=values.sum() + problem.bare_pairs * math.log1p(-options.false_positive_rate),
         converged=stopping.converged,
-        summary={**stopping.summary, "blocks": problem.blocks.count},
+        summary={**stopping.summary, "blocks": problem.blocks.total},
     )
 
 
@@ -93,13 +98,9 @@ class _Convergence:
 
 
 def _likelihood(problem: Problem, options: EmOptions, blocks: Mask | None = None) -> Likelihood:
-    return Likelihood(
-        problem.rows,
-        problem.blocks,
-        np.ones(problem.blocks.count, dtype=bool) if blocks is None else blocks,
-        options.false_negative_rate,
-        options.false_positive_rate,
-    )
+    chosen = np.ones(problem.blocks.total, dtype=bool) if blocks is None else blocks
+    errors = options.false_negative_rate, options.false_positive_rate
+    return Likelihood(problem.rows, problem.blocks, chosen, *errors)
 
 
 def _plain(
@@ -127,9 +128,9 @@ def _accelerated(
     sizes = np.bincount(blocks.of_row, np.diff(problem.rows.matrix.indptr))
     best = np.minimum(rates * problem.multiplicity, CERTAIN_RATE)
     trial, sure = best.copy(), best.copy()
-    best_values = np.full(blocks.count, -np.inf)
-    streak = np.zeros(blocks.count)
-    active = np.ones(blocks.count, dtype=bool)
+    best_values = np.full(blocks.total, -np.inf)
+    streak = np.zeros(blocks.total)
+    active = np.ones(blocks.total, dtype=bool)
     likelihood, size = _likelihood(problem, options), sizes.sum()
     convergence = _Convergence(options.tolerance)
     while True:
@@ -142,7 +143,7 @@ def _accelerated(
         active &= convergence.unfinished(best_values)
         if stopping.ends(not active.any()):
             break
-        runtime.step("EM: blocks converged", blocks.count - int(active.sum()), blocks.count)
+        runtime.step("EM: blocks converged", blocks.total - int(active.sum()), blocks.total)
 
         for _ in range(_INNER_STEPS):
             stepped = _within_bounds(likelihood.improve(stepped, costs))

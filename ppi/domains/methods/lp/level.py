@@ -12,21 +12,20 @@ import numpy as np
 
 from ppi.domains.arrays import Floats
 from ppi.domains.methods.lp.margins import Margins
-from ppi_solvers.errors import UnsolvedError
-from ppi_solvers.program import column_sums
-from ppi_solvers.zero_one.optimum import Optimum, ProvedAnswer, answer_from
+from ppi_solvers.program import LinearProgram
+from ppi_solvers.solver import Solver
+from ppi_solvers.zero_one.optimum import Optimum, ProvedAnswer, UnsolvedError, answer_from
 from ppi_solvers.zero_one.parts import has_large_block
-from ppi_solvers.zero_one.session import Session
 
 # In margins. Real networks have their best level at 1 or 3, and a level just beside proves it.
-_LIKELY_LEVEL, _CACHES = 3, np.array([1.004, 0.996])
+_LIKELY_LEVEL, _BESIDE = 3, np.array([1.004, 0.996])
 # In margins: the first range of levels ends here. It grows by the factor while that is too low.
 _FIRST_CEILING, _HIGHER = 8, 4
 _SAME_LEVEL = 1e-6
 _FLAT = 1e-4
 _NO_GAP = 1e-9
 # Rounds for which a gap is not accepted while they may yet prove the best probe.
-_ROUNDS_TO_PROVE = 10
+ROUNDS_TO_PROVE = 10
 
 
 @dataclass(frozen=True)
@@ -38,7 +37,8 @@ class _Line:
 
     @classmethod
     def of(cls, margins: Margins, duals: Floats) -> "_Line":
-        reduced_costs = -column_sums(margins.matrix, duals)
+        live = np.flatnonzero(duals)
+        reduced_costs = -duals[live] @ margins.matrix[live]
         # No rate needs to pass level + margin, which limits what a negative reduced cost can gain.
         unmet = np.minimum(reduced_costs, 0).sum()
         # A non-interacting row of one column need push no harder than that column pulls.
@@ -65,13 +65,13 @@ def _bound(lines: list[_Line], lowest: float) -> float:
 class Probe:
     """The optimum at one level."""
 
-    def __init__(self, margins: Margins, level: float, session: Session) -> None:
+    def __init__(self, margins: Margins, level: float, solver: Solver) -> None:
         self.level, self._margins = level, margins
         # No rate needs to pass this unit. Bounds beyond it never bind, so the duals hold without.
         self._unit = level + margins.margin
         zeros = np.zeros(len(margins.multiplicity))
         program = margins.program(level, zeros, zeros + 2 * self._unit, self._unit)
-        self.optimum = Optimum(program, session, f"Threshold {-math.expm1(-level):.4g}")
+        self.optimum = Optimum(program, solver, f"Threshold {-math.expm1(-level):.4g}")
         self.line = _Line.of(margins, self.optimum.duals)
         # Where the two are equal, a solver's rounding shows far less in the duals' figure.
         self.objective = (
@@ -83,9 +83,9 @@ class Probe:
         return replace(found.scaled(self._unit), bound=self.line.at(self.level))
 
 
-def solve_free(margins: Margins, session: Session) -> tuple[ProvedAnswer, float]:
+def solve_free(margins: Margins, solver: Solver) -> tuple[ProvedAnswer, float]:
     """The least-norm optimum over all levels, and its level."""
-    search = _Search(margins, session)
+    search = _Search(margins, solver)
     try:
         found = search.run()
     except UnsolvedError:
@@ -100,9 +100,9 @@ def solve_free(margins: Margins, session: Session) -> tuple[ProvedAnswer, float]
 class _Search:
     """The best level that has been tried alone, and the lines that all solves have given."""
 
-    def __init__(self, margins: Margins, session: Session) -> None:
-        self._margins, self._session = margins, session
-        self.best = Probe(margins, margins.margin, session)
+    def __init__(self, margins: Margins, solver: Solver) -> None:
+        self._margins, self._solver = margins, solver
+        self.best = Probe(margins, margins.margin, solver)
         self._lines = [self.best.line]
         # Every best level is in this range.
         self._lowest, self._highest = margins.margin, math.inf
@@ -127,13 +127,20 @@ class _Search:
         large = has_large_block(self._margins.matrix)
         if not large:
             self._probe(_LIKELY_LEVEL * margin)
-            for beside in self.best.level * _CACHES:
+            for beside in self.best.level * _BESIDE:
                 if self._lowest < beside < self._highest and not self.is_proved():
                     self._probe(float(beside))
         ceiling = _FIRST_CEILING * margin
-        while not (self.is_proved() or self._session.expired()):
+        while not (self.is_proved() or self._solver.expired()):
             levels = self._lowest, min(ceiling, self._highest)
-            found = self._solve_large(levels) if large else self._solve_small(levels)
+            # No rate needs to pass level + margin.
+            zeros, unit = np.zeros(len(self._margins.multiplicity)), (levels[1] + margin) / 2
+            program = self._margins.program_within(levels, zeros, zeros + 2 * unit, unit)
+            if large:
+                answer = self._solve_large(program, levels[1], unit)
+            else:
+                answer = Optimum(program, self._solver).of_least_norm(self._margins.weights_within)
+            found = self._margins.at_best_level(answer.scaled(unit), levels) if answer else None
             # By convexity, what is best inside a range is best anywhere.
             if found and (found[1] < ceiling * (1 - _SAME_LEVEL) or not found[0].optimal):
                 return found
@@ -141,7 +148,7 @@ class _Search:
         return None
 
     def _probe(self, level: float) -> None:
-        probe = Probe(self._margins, level, self._session)
+        probe = Probe(self._margins, level, self._solver)
         self._lines.append(probe.line)
         if probe.optimum.exact and probe.line.slope < -_FLAT:
             self._lowest = level
@@ -149,42 +156,25 @@ class _Search:
             self._highest = level
         self.best = min(self.best, probe, key=lambda probe: probe.objective)
 
-    def _range(self, levels: tuple[float, float]) -> tuple[Floats, Floats, float]:
-        """The bounds on the rates at these levels, and their unit."""
-        zeros, most = np.zeros(len(self._margins.multiplicity)), levels[1] + self._margins.margin
-        return zeros, zeros + most, most / 2
-
-    def _solve_small(self, levels: tuple[float, float]) -> tuple[ProvedAnswer, float]:
-        return self._margins.solve_within(levels, *self._range(levels), self._session)
-
-    def _solve_large(self, levels: tuple[float, float]) -> tuple[ProvedAnswer, float] | None:
+    def _solve_large(self, program: LinearProgram, top: float, unit: float) -> ProvedAnswer | None:
         """None as soon as the rounds prove the best probe, or show the range to be too low."""
         from ppi_solvers.zero_one.large import LargeSolve  # numba is slow to import
 
-        margins, session = self._margins, self._session
-        lower, upper, unit = self._range(levels)
-        program = margins.program_within(levels, lower, upper, unit)
-        solve = LargeSolve(program, session)
+        margins, solver = self._margins, self._solver
 
-        def finish(solve: LargeSolve) -> bool:
+        def finish(solve: LargeSolve) -> ProvedAnswer | None:
             rounds_within_gap = 0
             for iterate in solve.rounds():
                 line, reached = _Line.of(margins, iterate.duals), solve.objective * unit
                 self._lines.append(line)
-                at_ceiling = iterate.values[-1] == 0 and line.at(levels[1] / 2) > reached + _FLAT
+                at_ceiling = iterate.values[-1] == 0 and line.at(top / 2) > reached + _FLAT
                 if self.is_proved() or (at_ceiling and line.slope < 0):
-                    return False
-                rounds_within_gap += solve.is_within(session.gap, self.bound / unit)
+                    return None
+                rounds_within_gap += solve.is_within(solver.gap, self.bound / unit)
                 provable = self.best.objective <= reached * (1 + _NO_GAP)
-                if solve.may_stop and rounds_within_gap > _ROUNDS_TO_PROVE * provable:
+                if solve.may_stop and rounds_within_gap > ROUNDS_TO_PROVE * provable:
                     break
-            return True
+            return answer_from(program, solve.best, margins.weights_within, solver)
 
-        if not session.map("Fitting the threshold", finish, [solve])[0]:
-            return None
-        (answer,) = session.map(
-            "Least norm",
-            lambda point: answer_from(program, point, margins.weights_within, session),
-            [solve.best],
-        )
-        return margins.at_best_level(answer.scaled(unit), levels)
+        (answer,) = solver.map("Fitting the threshold", finish, [LargeSolve(program, solver)])
+        return answer

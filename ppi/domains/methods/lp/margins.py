@@ -9,11 +9,10 @@ from scipy import sparse
 from ppi.core.runtime import Runtime
 from ppi.domains.arrays import Floats, Ints
 from ppi.domains.methods.lp.options import MarginOptions
-from ppi.domains.methods.lp.session import check_program_fits
+from ppi.domains.methods.lp.running import check_program_fits
 from ppi.domains.network.rows import Rows
 from ppi_solvers.program import LinearProgram
-from ppi_solvers.zero_one.optimum import Optimum, ProvedAnswer
-from ppi_solvers.zero_one.session import Session
+from ppi_solvers.zero_one.optimum import ProvedAnswer
 
 
 class Margins:
@@ -70,18 +69,6 @@ class Margins:
     def weights_within(self) -> Floats:
         """What each column of `program_within` counts for in the norm."""
         return np.append(1 / self.multiplicity, 0)
-
-    def solve_within(
-        self,
-        levels: tuple[float, float],
-        lower: Floats,
-        upper: Floats,
-        unit: float,
-        session: Session,
-    ) -> tuple[ProvedAnswer, float]:
-        """The least-norm optimum for any level in a range, and its lowest best level."""
-        optimum = Optimum(self.program_within(levels, lower, upper, unit), session)
-        return self.at_best_level(optimum.of_least_norm(self.weights_within).scaled(unit), levels)
 
     def at_best_level(
         self, answer: ProvedAnswer, levels: tuple[float, float]

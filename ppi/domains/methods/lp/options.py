@@ -3,9 +3,9 @@
 import math
 from dataclasses import dataclass
 
-from ppi.core.errors import InputError
+from ppi.core.errors import InputError, unknown_name
 from ppi.core.options import Options, option
-from ppi.domains.methods.lp.solvers import check_solver_name
+from ppi_solvers.backends.table import Backend, all_backends, find_backend
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,12 @@ class SolverOptions(Options):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        check_solver_name(self.solver)
+        self.backend()
+
+    def backend(self) -> Backend:
+        if (found := find_backend(self.solver)) is None:
+            raise unknown_name("solver", self.solver, (row.name for row in all_backends()))
+        return found
 
 
 @dataclass(frozen=True)

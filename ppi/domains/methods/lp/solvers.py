@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from ppi.core.errors import unknown_name
-from ppi_solvers.backends.table import all_backends, find_backend
+from ppi_solvers.backends.table import all_backends
 
 
 @dataclass(frozen=True)
@@ -16,8 +15,3 @@ class SolverInfo:
 def list_solvers() -> list[SolverInfo]:
     """The four that are always listed, then whatever else PuLP finds on this machine."""
     return [SolverInfo(row.name, row.installed(), row.description) for row in all_backends()]
-
-
-def check_solver_name(name: str) -> None:
-    if find_backend(name) is None:
-        raise unknown_name("solver", name, (row.name for row in all_backends()))

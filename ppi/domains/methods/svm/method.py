@@ -16,8 +16,8 @@ from ppi.core.options import option
 from ppi.core.runtime import Runtime
 from ppi.domains.arrays import Floats, Ints
 from ppi.domains.methods.fit import Fit
+from ppi.domains.methods.stopping import OUT_OF_TIME, Stopping, StoppingOptions
 from ppi.domains.methods.svm.linear_svm import solve
-from ppi.domains.methods.stopping import Stopping, StoppingOptions
 from ppi.domains.model.prediction import Fitted, Predictor, State, SumPredictor
 from ppi.domains.network.problem import Problem
 
@@ -74,9 +74,7 @@ def fit(problem: Problem, options: SvmOptions, runtime: Runtime) -> Fit:
         slope, offset = _platt_scaling(np.concatenate(margins), *np.concatenate(labels, axis=1))
         weights, objective, gap = train(counts, stopping)
     if not (stopping.converged or stopping.iterations):
-        raise LimitError(
-            "The time limit was reached before there was any answer. Raise `time_limit`."
-        )
+        raise LimitError(OUT_OF_TIME)
     weight, intercept = problem.share_out(weights[:-1]), float(weights[-1])
     return Fit(
         probability=_sigmoid(slope * (weight + intercept) + offset),
