@@ -152,11 +152,11 @@ def _draw_true_pairs(
     holders = annotation.incidence.sum(axis=0)
     _check_size(holders[planted.first] @ holders[planted.second], runtime)
     keys: list[Ints] = []
-    for first, second, chance in zip(planted.first, planted.second, probability, strict=True):
+    for first, second, own in zip(planted.first, planted.second, probability, strict=True):
         runtime.step("Simulating", len(keys), len(planted))
         left, right = annotation.proteins_with(first), annotation.proteins_with(second)
         holding = np.unique(pair_keys(left[:, None], right, len(annotation.proteins)))
-        keys.append(holding[random.random(len(holding)) < chance])
+        keys.append(holding[random.random(len(holding)) < own])
     return np.unique(np.concatenate(keys))
 
 

@@ -14,7 +14,7 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any, Self
@@ -92,7 +92,7 @@ class Child:
             )
         self._process = process
         self._channel = _Channel(process.stdout, process.stdin, lambda: None)
-        self._unanswered = 0
+        self._busy = False
 
     def __enter__(self) -> Self:
         return self
@@ -103,7 +103,7 @@ class Child:
     @property
     def is_idle(self) -> bool:
         """False if it died, or if a call was abandoned: it is then only good for closing."""
-        return not self._unanswered and self._process.poll() is None
+        return not self._busy and self._process.poll() is None
 
     def call(
         self,
@@ -117,19 +117,8 @@ class Child:
         `watch` is called often, and abandons the call by raising. `reply` hears what the function
         says with `tell_parent` or `ask_parent`.
         """
-        self.start(function, *arguments)
-        return self.wait(watch, reply)
-
-    def start(self, function: str, *arguments: Any) -> None:
-        self._unanswered += 1
+        self._busy = True
         self._channel.send(function, arguments)
-
-    def wait(
-        self,
-        watch: Callable[[], object] = lambda: None,
-        reply: Callable[..., Any] = lambda *question: None,
-    ) -> Any:
-        """The outcome of the oldest call that was started."""
         while True:
             watch()
             try:
@@ -143,26 +132,17 @@ class Child:
                 if kind == "asked":
                     self._channel.send(answer)
                 continue
-            self._unanswered -= 1
+            self._busy = False
             if kind == "raised":
                 raise content
             return content
 
     def memory(self) -> int:
         """The bytes that it and its own children hold, without the libraries that they share."""
-        total = 0
-        for process in self._family():
-            with suppress(psutil.Error):
-                held = process.memory_info()
-                total += held.rss - getattr(held, "shared", 0)
-        return total
+        return sum(held.rss - getattr(held, "shared", 0) for held in self._measured("memory_info"))
 
     def cpu_seconds(self) -> float:
-        total = 0.0
-        for process in self._family():
-            with suppress(psutil.Error):
-                total += sum(process.cpu_times()[:2])
-        return total
+        return sum(times.user + times.system for times in self._measured("cpu_times"))
 
     def tidy(self) -> None:
         """Remove the files that its calls wrote and nobody took."""
@@ -183,11 +163,13 @@ class Child:
         self._process.wait()
         shutil.rmtree(self.folder, ignore_errors=True)
 
-    def _family(self) -> list[psutil.Process]:
+    def _measured(self, quantity: str) -> Iterator[Any]:
+        """Of it and its descendants, any of which may end meanwhile."""
         with suppress(psutil.Error):
             process = psutil.Process(self._process.pid)
-            return [process, *process.children(recursive=True)]
-        return []
+            for member in process, *process.children(recursive=True):
+                with suppress(psutil.Error):
+                    yield getattr(member, quantity)()
 
     def _death(self) -> ChildDiedError:
         code = self._process.wait()

@@ -43,14 +43,7 @@ def _interior_point(
     at_least, at_most = np.isinf(constraints.dual_upper), np.isinf(constraints.dual_lower)
     equal, one_sided = at_least & at_most, at_least ^ at_most
     solver = _solver(
-        eps_abs=tolerance,
-        eps_duality_gap_abs=tolerance,
-        eps_duality_gap_rel=1e-13,
-        iterative_refinement_always_enabled=refine,
-        max_iter=80,
-    )
-    solver.setup(
-        *_objective(weights),
+        weights,
         sparse.csc_matrix(constraints.matrix[equal]),
         constraints.target[equal],
         sparse.csc_matrix(constraints.matrix[one_sided]),
@@ -58,6 +51,11 @@ def _interior_point(
         np.where(at_most, constraints.target, np.inf)[one_sided],
         constraints.lower,
         constraints.upper,
+        eps_abs=tolerance,
+        eps_duality_gap_abs=tolerance,
+        eps_duality_gap_rel=1e-13,
+        iterative_refinement_always_enabled=refine,
+        max_iter=80,
     )
     if solver.solve() != piqp.PIQP_SOLVED:
         return None
@@ -77,22 +75,17 @@ def _polished(
         equations = constraints.restricted(tight, free, polished, np.zeros(len(tight)))
         # Equations alone need no path to their answer, so the steps start almost unregularised.
         slight = dict.fromkeys(["delta_init", "rho_init", "reg_lower_limit"], 1e-11)
-        solver = _solver(eps_abs=1e-12, check_duality_gap=False, max_iter=2, **slight)
-        solver.setup(
-            *_objective(weights[free]), sparse.csc_matrix(equations.matrix), equations.target
-        )
+        system = weights[free], sparse.csc_matrix(equations.matrix), equations.target
+        solver = _solver(*system, eps_abs=1e-12, check_duality_gap=False, max_iter=2, **slight)
         solver.solve()
         polished[free] = solver.result.x
     polished = np.clip(polished, constraints.lower, constraints.upper)
     return polished if np.abs(polished - values).max() < 3 * distance else values
 
 
-def _objective(weights: Floats) -> tuple[sparse.csc_matrix, Floats]:
-    return sparse.diags(weights, format="csc"), np.zeros(len(weights))
-
-
-def _solver(**settings: Any) -> Any:
+def _solver(weights: Floats, /, *constraints: Any, **settings: Any) -> Any:
     solver = piqp.SparseSolver()
     for name, value in {"eps_rel": 0.0, "num_threads": 1, **settings}.items():
         setattr(solver.settings, name, value)
+    solver.setup(sparse.diags(weights, format="csc"), np.zeros(len(weights)), *constraints)
     return solver

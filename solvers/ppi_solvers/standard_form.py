@@ -36,9 +36,6 @@ class StandardForm:
 
     def translated_back(self, answer: Solution) -> Solution:
         """The answer in terms of the program that this form was made from."""
-        values, duals = answer.values, answer.duals
-        return Solution(
-            answer.status,
-            None if values is None else values[: self._column_count],
-            None if duals is None else self._dual_at_rest + self._sign * duals,
-        )
+        values = None if answer.values is None else answer.values[: self._column_count]
+        duals = None if answer.duals is None else self._dual_at_rest + self._sign * answer.duals
+        return Solution(answer.status, values, duals)

@@ -7,9 +7,10 @@ import psutil
 import pytest
 
 from benchmarks.serving import is_working, wait_until
-from ppi.core.child import Child, ChildDiedError, ask_parent
 from ppi.core.memory import machine_memory
+from ppi_solvers.child import Child, ChildDiedError, ask_parent
 
+pytestmark = pytest.mark.slow
 HERE = "tests.core.test_child"
 
 
@@ -50,7 +51,7 @@ def test_closing_ends_what_the_child_started():
 
 def test_a_child_ends_with_its_parent():
     with Child() as parent:
-        parent.call("builtins:exec", "import os, ppi.core.child as c; os.kept = c.Child()")
+        parent.call("builtins:exec", "import os, ppi_solvers.child as c; os.kept = c.Child()")
         pid = parent.call("builtins:eval", "__import__('os').kept.call('os:getpid')")
         orphan = psutil.Process(pid)
         os.kill(orphan.ppid(), 9)

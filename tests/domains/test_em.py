@@ -37,6 +37,7 @@ def log_likelihood(listing, probability, missed=0.8, spurious=2.5e-4):
     return np.log(np.where(listing.positive, chance, 1 - chance)).sum()
 
 
+@pytest.mark.slow
 @given(small_networks(), st.sampled_from([(0.8, 2.5e-4), (0.3, 0.05)]))
 def test_plain_steps_are_the_published_ones(network, rates):
     listing, (missed, spurious) = Listing(*network), rates
@@ -50,6 +51,7 @@ def test_plain_steps_are_the_published_ones(network, rates):
     assert_allclose(listing.column(model, "probability"), probability, atol=1e-9)
 
 
+@pytest.mark.slow
 @given(small_networks(), error_rates, st.booleans())
 def test_the_likelihood_of_all_pairs_never_falls(network, rates, accelerate):
     listing, values = Listing(*network), []
@@ -92,6 +94,7 @@ def test_a_time_limit_covers_the_rows_and_fails_where_nothing_was_solved():
         run(simulated(), time_limit=1e-9)
 
 
+@pytest.mark.slow
 def test_a_model_that_stopped_early_says_so_wherever_it_is_used():
     def dawdle(progress):
         time.sleep(1.0 if progress.stage.startswith("EM") else 0)

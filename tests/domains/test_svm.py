@@ -12,6 +12,7 @@ from ppi.domains.network.network import Network
 from tests.domains.networks import Listing, pairs_table, simulated, small_networks
 
 
+@pytest.mark.slow
 @given(small_networks(), st.sampled_from([0.1, 1.0, 10.0]))
 def test_weights_are_scikit_learns_on_every_pair(network, cost):
     listing = Listing(*network)
@@ -39,6 +40,7 @@ def test_a_stopped_fit_says_so_and_a_fit_of_no_steps_is_refused():
         infer(*simulated(), method="svm", options={"max_iterations": 0})
 
 
+@pytest.mark.slow
 def test_probabilities_are_calibrated_on_pairs_never_seen():
     interactions, domains = simulated(proteins=200, strengths=False)
     listing = Listing(interactions, domains)

@@ -22,7 +22,7 @@ SOLVERS = [pytest.param(name, marks=needs(name)) for name in SOLVER_NAMES]
 
 
 def program(cost, rows, senses, target, lower=0, upper=INF):
-    """A sense is one of > < =, or the pair of a row's dual deadline."""
+    """A sense is one of > < =, or the pair of the limits of a row's dual."""
     ranges = np.array([_DUAL_RANGES.get(sense, sense) for sense in senses], float).reshape(-1, 2)
     ones = np.ones(len(cost))
     return LinearProgram(

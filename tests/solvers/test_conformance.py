@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from ppi_solvers.deadline import Deadline
-from ppi_solvers.errors import SolveCancelledError
+from ppi_solvers.backends.table import find_backend
 from ppi_solvers.solution import Status
 from ppi_solvers.solver import Solver
 from tests.solvers.programs import INF, SOLVERS, descendants, program, random_fit
 
+pytestmark = pytest.mark.slow
 # Hillier and Lieberman's Wyndor Glass problem, with their optimum and shadow prices.
 WYNDOR = program([-3, -5], [[1, 0], [0, 2], [3, 2]], "<<<", [4, 12, 18])
 SLOW = random_fit(6000, 3000, 10)
@@ -46,7 +46,7 @@ KNOWN = {
 
 @pytest.fixture(scope="module", params=[*SOLVERS, "pulp-highs"])
 def solver(request):
-    with Solver(request.param) as opened:
+    with Solver(find_backend(request.param)) as opened:
         yield opened
 
 
@@ -104,7 +104,7 @@ def test_a_larger_program_is_proved(solver):
 @pytest.mark.parametrize("name", SOLVERS)
 @pytest.mark.parametrize("seconds", [0, 0.5])
 def test_a_stopped_solve_is_not_optimal(name, seconds, leaves_nothing):
-    with Solver(name, Deadline(time.monotonic() + seconds)) as solver:
+    with Solver(find_backend(name), time.monotonic() + seconds) as solver:
         solution = solver.solve(SLOW)
     assert solution.status is Status.STOPPED
     assert solution.bound < solution.objective
@@ -121,6 +121,6 @@ def test_cancelling_stops_the_solver(name, leaves_nothing):
         seen.extend(process for process in descendants() if process.name() == program_name)
         return bool(seen)
 
-    with Solver(name, Deadline(cancelled=cancelled)) as solver, pytest.raises(SolveCancelledError):
-        solver.solve(SLOW)
+    with Solver(find_backend(name), cancelled=cancelled) as solver:
+        assert solver.solve(SLOW).status is Status.STOPPED
     assert not any(process.is_running() for process in seen)

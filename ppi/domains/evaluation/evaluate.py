@@ -14,7 +14,7 @@ from ppi.domains.evaluation.metrics import Scores
 from ppi.domains.evaluation.options import EvaluationOptions
 from ppi.domains.evaluation.questions import STRUCTURE_BASELINES
 from ppi.domains.evaluation.references import References
-from ppi.domains.evaluation.splits import Split, split
+from ppi.domains.evaluation.splits import Split, split, tested_in
 from ppi.domains.evaluation.strengths import score_strengths
 from ppi.domains.evaluation.structures import score_structures
 from ppi.domains.methods.table import METHODS
@@ -50,7 +50,11 @@ def evaluate(
     """
     options, runtime = options or EvaluationOptions(), runtime or Runtime()
     predicting = [name for name in methods if METHODS[name].state and options.hold_out != "none"]
-    _check(network, methods)
+    if not methods:
+        raise InputError("Name at least one method to evaluate.")
+    for name, own in methods.items():  # bad options and missing strengths fail before any fit
+        METHODS[name].parse(own)
+        Problem(network, METHODS[name].numerical)
     unjudged = [name for name in methods if name not in predicting and not references]
     if len(unjudged) == len(methods):
         cause = "Nothing is held out" if options.hold_out == "none" else f"{unjudged[0]} only ranks"
@@ -63,17 +67,15 @@ def evaluate(
         )
         tests.append(against)
     if predicting:
-        held_out, stopped = _held_out(
-            network, {n: methods[n] for n in predicting}, options, runtime
-        )
+        chosen = {name: methods[name] for name in predicting}
+        held_out, stopped = _held_out(network, chosen, options, runtime)
         tests, unconverged = [*held_out, *tests], [*unconverged, *stopped]
     main = network.main
+    proteins, pairs = tested_in(main, options)
     summary = {
         "methods": list(methods),
-        "proteins": int((main.screened if options.without_domains else main.universe).sum()),
-        "interactions": int(
-            main.listed.positive[main.counted if options.without_domains else main.usable].sum()
-        ),
+        "proteins": int(proteins.sum()),
+        "interactions": int(main.listed.positive[pairs].sum()),
         "hold_out": options.hold_out if predicting else "none",
         **({"folds": options.turns, "test_share": options.share} if predicting else {}),
         **{name: value for test in tests for name, value in test.summary.items()},
@@ -81,13 +83,15 @@ def evaluate(
         "listed_pairs": _account(main, options),
         "notes": [
             *(f"{name} only ranks, so it needs a reference to be judged." for name in unjudged),
-            *(
-                f"At least one fit of {name} did not converge."
-                for name in dict.fromkeys(unconverged)
-            ),
+            *(f"At least one fit of {name} did not converge." for name in sorted({*unconverged})),
+            *network.overlaps.notes,
         ],
     }
-    tables = {name: table for test in tests for name, table in test.tables.items()}
+    tables = {
+        name: pd.concat(by_method, names=["method"]).reset_index(level=0).reset_index(drop=True)
+        for test in tests
+        for name, by_method in test.tables.items()
+    }
     return Evaluation(_joined([*methods, *BASELINES], tests), tables, summary)
 
 
@@ -106,18 +110,18 @@ def _held_out(
     network: Network, methods: MethodOptions, options: EvaluationOptions, runtime: Runtime
 ) -> tuple[list[Scores], list[str]]:
     """The tests on interactions and on strengths, and the methods that did not converge."""
-    binary = {name: own for name, own in methods.items() if not METHODS[name].numerical}
-    numerical = {name: own for name, own in methods.items() if name not in binary}
+    numerical = [name for name in methods if METHODS[name].numerical]
+    binary = [name for name in methods if name not in numerical]
     if numerical and options.without_domains:
         raise InputError(
-            f"{next(iter(numerical))} cannot tell the strengths of proteins without domains, so it "
+            f"{numerical[0]} cannot tell the strengths of proteins without domains, so it "
             "cannot be tested with `without_domains`."
         )
     splits = split(network, options, with_unlisted=bool(binary))
     # A held-out protein is on no path.
-    binary |= {L3: {}} if binary and options.hold_out == "pairs" else {}
-    of_binary = held_out_answers(splits, binary, _tops(splits, options), runtime)
-    answers = of_binary | held_out_answers(splits, numerical, [0] * len(splits), runtime)
+    paths: MethodOptions = {L3: {}} if binary and options.hold_out == "pairs" else {}
+    answers = held_out_answers(splits, {**methods, **paths}, _tops(splits, options), runtime)
+    of_binary = {name: answers[name] for name in [*binary, *paths]}
     tests = [score_interactions(splits, of_binary, options, runtime)] if binary else []
     if numerical:
         tests.append(score_strengths(splits, {name: answers[name].predictions for name in methods}))
@@ -132,15 +136,6 @@ def _tops(splits: list[Split], options: EvaluationOptions) -> list[int]:
     new, tested = int(first.new.sum()), int(first.tested.sum())
     screened = max(_PAIRS_TO_SCREEN // max(new * tested - new**2 // 2, 1), 1)
     return [top * (turn < screened) for turn in range(len(splits))]
-
-
-def _check(network: Network, methods: MethodOptions) -> None:
-    """Refuse bad options, or strengths that are not there, before any fit."""
-    if not methods:
-        raise InputError("Name at least one method to evaluate.")
-    for name, options in methods.items():
-        METHODS[name].parse(options)
-        Problem(network, METHODS[name].numerical)
 
 
 def _joined(names: list[str], tests: list[Scores]) -> pd.DataFrame:

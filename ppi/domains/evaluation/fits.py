@@ -1,8 +1,8 @@
 """The many fits of an evaluation, spread over workers."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -21,6 +21,7 @@ from ppi.domains.queries.screen import Leaders, Wanted
 
 # Each method's own options, by its name.
 MethodOptions: TypeAlias = Mapping[str, Mapping[str, Any]]
+Output = TypeVar("Output")
 L3 = "L3"
 
 
@@ -35,70 +36,66 @@ class Answers:
     converged: bool
 
 
-@dataclass(frozen=True, eq=False)
-class _Task:
-    """One fit and the questions put to it. It may run on another machine."""
-
-    split: Split
-    method: str
-    options: Mapping[str, Any]
-    # How many of a whole screen's best pairs are wanted.
-    top: int
-    memory_limit: int
-
-    def answer(self) -> Answers:
-        runtime, (first, second) = Runtime(memory_limit=self.memory_limit), self.split.asked
-        scorer: Predictor | PathsOfThree
-        if self.method == L3:
-            scorer, converged = PathsOfThree(self.split.training.main), True
-            covers = self.split.tested
-        else:
-            scorer, converged = _fit(self.split.training, self.method, self.options, runtime)
-            covers = scorer.covers & self.split.tested
-        told, predictions = covers[first] & covers[second], np.zeros(len(first))
-        predictions[told] = scorer.pairs(first[told], second[told])
-        if not self.top:
-            return Answers(predictions, [], converged)
-        wanted = Wanted(covers & self.split.new, covers, self.top, new_only=True)
-        # What only another screen lists is new to this one.
-        alone = Network((self.split.training.main,))
-        best = Leaders(alone, wanted).of_all_pairs(scorer, runtime)
-        held = self.split.listed[self.split.listed.positive]
-        keys = pair_keys(best[0], best[1], len(covers))
-        hits = np.isin(keys, pair_keys(held.first, held.second, len(covers)))
-        return Answers(predictions, [hits], converged)
-
-
-def _fit(
-    network: Network, method: str, options: Mapping[str, Any], runtime: Runtime
-) -> tuple[Predictor, bool]:
-    if METHODS[method].state is not EvidenceState:
-        model = fit_model(network, method, options, runtime)
-        return model.predictor, not model.setup.stopped_early
-    # The default's predictions owe nothing to its domain pairs, which take as long again.
-    states, tables = zip(*fit_screens(network, fit_partners, runtime), strict=True)
-    return joint_predictor(Fitted(network, numbered(tables)), states), True
+def run_fits(
+    fit: Callable[[Any], Output], tasks: Mapping[str, Sequence[Any]], runtime: Runtime
+) -> dict[str, list[Output]]:
+    """All side by side. Methods take very unequal times, so each is a stage of its own."""
+    stages = (
+        (f"Fitting {name} ({place} of {len(tasks)})", done, len(own))
+        for place, (name, own) in enumerate(tasks.items(), 1)
+        for done in range(len(own))
+    )
+    runtime.step(*next(stages))
+    outputs = []
+    for output in runtime.map(fit, [task for own in tasks.values() for task in own]):
+        outputs.append(output)
+        runtime.step(*next(stages, ("Scoring", 0, 0)))
+    return {name: [outputs.pop(0) for _ in own] for name, own in tasks.items()}
 
 
 def held_out_answers(
-    splits: Sequence[Split],
-    methods: MethodOptions,
-    tops: Sequence[int],
-    runtime: Runtime,
+    splits: Sequence[Split], methods: MethodOptions, tops: Sequence[int], runtime: Runtime
 ) -> dict[str, Answers]:
-    """Of each method, fitted to each split. `tops` has each split's `top`."""
-    tasks = [
-        _Task(split, name, options, top, runtime.memory_limit)
+    """`tops` has, for each split, how many of a whole screen's best pairs are wanted."""
+    limit = runtime.memory_limit
+    tasks = {
+        name: [(split, name, options, top, limit) for split, top in zip(splits, tops, strict=True)]
         for name, options in methods.items()
-        for split, top in zip(splits, tops, strict=True)
-    ]
-    done = iter(runtime.spread("Fitting without the held-out part", _Task.answer, tasks))
-    answers = {}
-    for name in methods:
-        parts = [next(done) for _ in splits]
-        answers[name] = Answers(
+    }
+    return {
+        name: Answers(
             np.concatenate([part.predictions for part in parts]),
             [hits for part in parts for hits in part.hits],
             all(part.converged for part in parts),
         )
-    return answers
+        for name, parts in run_fits(_answer, tasks, runtime).items()
+    }
+
+
+def _answer(task: tuple[Split, str, Mapping[str, Any], int, int]) -> Answers:
+    """One fit and the questions put to it. It may run on another machine."""
+    split, method, options, top, memory_limit = task
+    runtime, network = Runtime(memory_limit=memory_limit), split.training
+    scorer: Predictor | PathsOfThree
+    converged = True
+    if method == L3:
+        scorer = PathsOfThree(network.main)
+    elif METHODS[method].state is EvidenceState:
+        # The default's predictions owe nothing to its domain pairs, which take as long again.
+        states, tables = zip(*fit_screens(network, fit_partners, runtime), strict=True)
+        scorer = joint_predictor(Fitted(network, numbered(tables)), states)
+    else:
+        model = fit_model(network, method, options, runtime)
+        scorer, converged = model.predictor, not model.setup.stopped_early
+    covers, (first, second) = scorer.covers & split.tested, split.asked
+    told, predictions = covers[first] & covers[second], np.zeros(len(first))
+    predictions[told] = scorer.pairs(first[told], second[told])
+    if not top or (method != L3 and METHODS[method].numerical):
+        return Answers(predictions, [], converged)
+    wanted = Wanted(covers & split.new, covers, top, new_only=True)
+    # What only another screen lists is new to this one.
+    best = Leaders(Network((network.main,)), wanted).of_all_pairs(scorer, runtime)
+    held = split.listed[split.listed.positive]
+    keys = pair_keys(best[0], best[1], len(covers))
+    hits = np.isin(keys, pair_keys(held.first, held.second, len(covers)))
+    return Answers(predictions, [hits], converged)

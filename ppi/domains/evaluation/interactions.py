@@ -1,15 +1,15 @@
 """Telling held-out interactions from other pairs."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 import numpy as np
-import pandas as pd
 
 from ppi.core.errors import InputError
-from ppi.core.runtime import Runtime, thread_map
+from ppi.core.runtime import Runtime
 from ppi.domains.arrays import Floats, Mask
 from ppi.domains.evaluation.fits import L3, Answers
-from ppi.domains.evaluation.metrics import Jackknife, RankedExamples, Scores, calibration, stacked
+from ppi.domains.evaluation.metrics import Jackknife, RankedExamples, Scores, calibration
 from ppi.domains.evaluation.options import EvaluationOptions
 from ppi.domains.evaluation.splits import Split
 from ppi.domains.network.graph import Graph
@@ -24,7 +24,6 @@ def score_interactions(
     options: EvaluationOptions,
     runtime: Runtime,
 ) -> Scores:
-    predictions = {name: answer.predictions for name, answer in answers.items()}
     first, second = np.hstack([split.asked for split in splits])
     all_pairs = splits[0].training.main.options.negatives == "unlisted"
     by_pair = options.hold_out == "pairs"
@@ -41,34 +40,29 @@ def score_interactions(
     population = np.where(positive, 1, splits[0].stands_for)
     fair |= not (all_pairs and fair.any())
     missed = options.share if by_pair and all_pairs else 0
-    baselines = {
-        "degrees": np.concatenate([_by_degrees(split) for split in splits]),
-        "constant": np.full(len(counted), np.mean([_density(split) for split in splits])),
-    }
-    jackknife, scored = Jackknife(first, second), {**predictions, **baselines}
-
-    def judge(name: str) -> tuple[dict[str, float], pd.DataFrame, pd.DataFrame | None]:
-        chances = scored[name][counted]
-        ranking = RankedExamples(chances, positive)
-        row = jackknife.estimate(lambda kept: ranking.measures(weights * kept))
-        row |= _at_the_top(answers[name].hits if name in answers else [], options.screen_at)
-        if name == L3:  # It is a count, and no chance.
-            return row, ranking.curve(weights), None
+    scored = {name: answer.predictions for name, answer in answers.items()}
+    scored["degrees"] = np.concatenate([_by_degrees(split) for split in splits])
+    scored["constant"] = np.full(len(counted), np.mean([_density(split) for split in splits]))
+    scores, jackknife = Scores(), Jackknife(first, second)
+    for done, name in enumerate(scored):
+        runtime.step("Scoring the methods and baselines", done, len(scored))
+        predicted = scored[name][counted]
+        ranking = RankedExamples(predicted, positive)
+        row = scores.rows[name] = jackknife.estimate(partial(ranking.measures, weights))
+        if name in answers and (hits := answers[name].hits):
+            for rank in sorted(set(options.screen_at) - {0}):
+                shares = [found[:rank].mean() if len(found) >= rank else np.nan for found in hits]
+                row[f"screen_precision_{rank}"] = float(np.mean(shares))
+        scores.tables["curves"][name] = ranking.curve(weights)
+        if name == L3:  # a count, and no probability
+            continue
         # Training took the held-out interactions for negatives, which thinned its odds.
-        restored = chances / (1 - missed * (1 - chances))
+        restored = predicted / (1 - missed * (1 - predicted))
         table = calibration(restored[fair], positive[fair], population[fair])
         close = (table["expected"] - table["observed"]).abs() <= _TOLERANCE * table["observed"]
         row["calibrated_bins"] = close.sum()
         row["expected_over_observed"] = table["expected"].sum() / max(table["observed"].sum(), 1)
-        return row, ranking.curve(weights), table
-
-    scores, curves, bins = Scores(), {}, {}
-    for name, (row, curve, table) in zip(scored, thread_map(judge, scored), strict=True):
-        runtime.step("Scoring interactions", len(scores.rows), len(scored))
-        scores.rows[name], curves[name] = row, curve
-        if table is not None:
-            bins[name] = table
-    scores.tables = {"curves": stacked(curves), "calibration": stacked(bins)}
+        scores.tables["calibration"][name] = table
     scores.summary = {
         "held_out_interactions": int(positive.sum()),
         "held_out_negatives": int((~positive).sum()),
@@ -76,17 +70,6 @@ def score_interactions(
         "screened_folds": max(len(answer.hits) for answer in answers.values()),
     }
     return scores
-
-
-def _at_the_top(hits: Sequence[Mask], ranks: Sequence[int]) -> dict[str, float]:
-    """The mean over the screened splits. A screen of fewer pairs than the rank has none."""
-    return {
-        f"screen_precision_{rank}": float(
-            np.mean([found[:rank].mean() if len(found) >= rank else np.nan for found in hits])
-        )
-        for rank in sorted(set(ranks))
-        if rank and hits
-    }
 
 
 def _kinds(split: Split, all_pairs: bool, by_pair: bool) -> Mask:

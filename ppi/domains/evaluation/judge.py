@@ -9,11 +9,11 @@ import pandas as pd
 from ppi.core.account import EXAMPLES_KEPT
 from ppi.core.errors import InputError
 from ppi.domains.arrays import Floats, Ints, Mask, sum_by
-from ppi.domains.evaluation.metrics import Jackknife, RankedExamples, Scores, precision_at, stacked
+from ppi.domains.evaluation.metrics import Jackknife, RankedExamples, Scores, precision_at
 from ppi.domains.evaluation.questions import SHUFFLED, ContactAnswers, Questions
 from ppi.domains.evaluation.references import References, domain_pairs_in, protein_pairs_in
 
-_CHANCE_EDGES = np.array([0, 0.01, 0.03, 0.1, 0.3, 1])
+_BIN_EDGES = np.array([0, 0.01, 0.03, 0.1, 0.3, 1])
 _TOP, _FEWEST_PARTNERS = 5, 20
 
 
@@ -22,9 +22,9 @@ class Judge:
         self.questions, self._references, self._ranks = questions, references, ranks
         annotation, pairs = questions.network.annotation, questions.interactions
         self._candidates = candidates = questions.problem.candidates
-        self._same = candidates.first == candidates.second
+        same = candidates.first == candidates.second
         # What a method was given is no test of it.
-        self.judged = ~self._same & ~questions.given
+        self.judged, self._self_pairs = ~same & ~questions.given, same & ~questions.given
         self._touches, self._direct = np.zeros(len(candidates), bool), np.zeros(len(pairs), bool)
         if references.contacts is not None:
             contacts = domain_pairs_in(references.contacts, annotation)
@@ -49,21 +49,19 @@ class Judge:
             raise _no_match(direct, "protein", "is a listed interaction", annotation.proteins)
 
     def scores(self, answers: Mapping[str, ContactAnswers]) -> Scores:
-        scores, curves, bins, judged = Scores(), {}, {}, self.judged
+        scores, judged = Scores(summary=self._counts()), self.judged
         for name, given in answers.items():
             row = self.of_direct(given)
             if self._references.contacts is not None:
                 row = self.of_domain_pairs(given) | self.of_interfaces(given) | row
                 if given.score is not None:
                     ranked = RankedExamples(given.score[judged], self._touches[judged])
-                    curves[name] = ranked.curve(np.ones(judged.sum()))
-                if given.chance is not None and name != SHUFFLED:
-                    bins[name] = self.calibration(given.chance, judged)
+                    scores.tables["reference_curves"][name] = ranked.curve(np.ones(judged.sum()))
+                if given.probability is not None and name != SHUFFLED:
+                    bins = self.calibration(given.probability, judged)
+                    scores.tables["reference_calibration"][name] = bins
             if row:
                 scores.rows[name] = row
-        tables = {"reference_curves": curves, "reference_calibration": bins}
-        scores.tables = {name: stacked(parts) for name, parts in tables.items() if parts}
-        scores.summary = self._counts()
         return scores
 
     def of_domain_pairs(self, answers: ContactAnswers) -> dict[str, float]:
@@ -72,8 +70,7 @@ class Judge:
             return {}
         row: dict[str, float] = {}
         ends = self._candidates.first, self._candidates.second
-        alike = self._same & ~self.questions.given
-        for prefix, chosen in [("reference", self.judged), ("reference_self", alike)]:
+        for prefix, chosen in [("reference", self.judged), ("reference_self", self._self_pairs)]:
             row |= _average_precision(prefix, score, self._touches, ends, chosen)
         score, touches = score[self.judged], self._touches[self.judged]
         return row | {f"precision_at_{k}": precision_at(score, touches, k) for k in self._ranks}
@@ -98,40 +95,32 @@ class Judge:
         row = _average_precision("direct", answers.direct, self._direct, ends, every)
         return row | {"direct_top_five": _top_share(np.append(*ends), answers.direct, self._direct)}
 
-    def calibration(self, chance: Floats, chosen: Mask) -> pd.DataFrame:
-        chance, touches = chance[chosen], self._touches[chosen]
-        place, count = _CHANCE_EDGES[1:-1].searchsorted(chance), len(_CHANCE_EDGES) - 1
-        pairs = np.bincount(place, minlength=count)
-        return pd.DataFrame(
-            {
-                "chance_from": _CHANCE_EDGES[:-1],
-                "chance_to": _CHANCE_EDGES[1:],
-                "domain_pairs": pairs,
-                "mean_chance": sum_by(place, chance, count) / pairs.clip(1),
-                "confirmed_share": sum_by(place, touches, count) / pairs.clip(1),
-            }
-        )[pairs > 0]
+    def calibration(self, probability: Floats, chosen: Mask) -> pd.DataFrame:
+        pairs = pd.DataFrame({"predicted": probability, "touches": self._touches})[chosen]
+        bins = pairs.groupby(_BIN_EDGES[1:-1].searchsorted(pairs["predicted"])).agg(
+            domain_pairs=("touches", "size"),
+            mean_chance=("predicted", "mean"),
+            confirmed_share=("touches", "mean"),
+        )
+        edges = pd.DataFrame({"chance_from": _BIN_EDGES[:-1], "chance_to": _BIN_EDGES[1:]})
+        return edges.join(bins, how="inner")
 
     @cached_property
     def _offers_a_choice(self) -> Mask:
         held = self.questions.held
         contacts = sum_by(held.row, self._touches[held.col], len(self._direct))
         given = sum_by(held.row, self.questions.given[held.col], len(contacts))
-        return (
-            (given == 0)
-            & (contacts > 0)
-            & (contacts < np.bincount(held.row, minlength=len(contacts)))
-        )
+        choices = np.bincount(held.row, minlength=len(contacts))
+        return (given == 0) & (contacts > 0) & (contacts < choices)
 
     def _counts(self) -> dict[str, int]:
         masks: dict[str, Mask] = {}
         if self._references.contacts is not None:
-            alike = self._same & ~self.questions.given
             masks |= {
                 "candidates": self.judged,
                 "candidates_in_reference": self.judged & self._touches,
-                "self_candidates": alike,
-                "self_candidates_in_reference": alike & self._touches,
+                "self_candidates": self._self_pairs,
+                "self_candidates_in_reference": self._self_pairs & self._touches,
                 "interactions_with_a_choice": self._offers_a_choice,
             }
         if self._references.direct is not None:
@@ -142,12 +131,9 @@ class Judge:
 def _average_precision(
     prefix: str, score: Floats, truth: Mask, ends: tuple[Ints, Ints], chosen: Mask
 ) -> dict[str, float]:
-    def measure(ranked: RankedExamples, kept: Mask) -> dict[str, float]:
-        value = ranked.measures(kept.astype(float))["average_precision"]
-        return {f"{prefix}_average_precision": value}
-
-    ranked = RankedExamples(score[chosen], truth[chosen])
-    return Jackknife(ends[0][chosen], ends[1][chosen]).estimate(partial(measure, ranked))
+    measures = partial(RankedExamples(score[chosen], truth[chosen]).measures, np.ones(chosen.sum()))
+    found = Jackknife(ends[0][chosen], ends[1][chosen]).estimate(measures)
+    return {f"{prefix}_{name}": value for name, value in found.items() if "precision" in name}
 
 
 def _top_share(ends: Ints, score: Floats, direct: Mask) -> float:

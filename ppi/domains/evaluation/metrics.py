@@ -1,5 +1,6 @@
 """Measures of a ranking and of calibration, for weighted examples, and their intervals."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
@@ -21,12 +22,16 @@ class Scores:
     """What one test found: some columns of each method's row, and tables of details."""
 
     rows: dict[str, dict[str, Any]] = field(default_factory=dict)
-    tables: dict[str, pd.DataFrame] = field(default_factory=dict)
+    # By the table's name, then by method.
+    tables: dict[str, dict[str, pd.DataFrame]] = field(default_factory=lambda: defaultdict(dict))
     summary: dict[str, Any] = field(default_factory=dict)
 
 
 class RankedExamples:
-    """Examples by falling score. Equal scores are one step, as in scikit-learn."""
+    """Examples by falling score. Equal scores are one step, as in scikit-learn.
+
+    Its metrics would sort a million examples again for each of the jackknife's 21 weightings.
+    """
 
     def __init__(self, scores: Floats, positive: Mask) -> None:
         # Measures change only at positives, so the negatives between two of them are one step too.
@@ -40,9 +45,9 @@ class RankedExamples:
         cells = sum_by(self._cell, weights, 2 * self._steps + 2).reshape(-1, 2).cumsum(axis=0)
         return cells[:, 1], cells[:, 0]
 
-    def measures(self, weights: Floats) -> dict[str, float]:
+    def measures(self, weights: Floats, kept: Mask | bool = True) -> dict[str, float]:
         """NaN where there are no positives, or for the area no negatives."""
-        true, false = self.reached(weights)
+        true, false = self.reached(weights * kept)
         precision = true / (true + false).clip(1e-300)
         with np.errstate(invalid="ignore"):
             return {
@@ -68,9 +73,8 @@ def precision_at(scores: Floats, positive: Mask, rank: int) -> float:
         return np.nan
     cut = np.partition(scores, -rank)[-rank]
     above = scores > cut
-    return (
-        float(positive[above].sum() + (rank - above.sum()) * positive[scores == cut].mean()) / rank
-    )
+    tied = (rank - above.sum()) * positive[scores == cut].mean()
+    return float(positive[above].sum() + tied) / rank
 
 
 class Jackknife:
@@ -98,25 +102,17 @@ class Jackknife:
         return columns
 
 
-def calibration(chances: Floats, positive: Mask, weights: Floats) -> pd.DataFrame:
+def calibration(probabilities: Floats, positive: Mask, weights: Floats) -> pd.DataFrame:
     """Expected and observed interactions in bins of equal predicted mass, lowest first.
 
     Equal predictions share a bin, so there can be fewer.
     """
-    levels, level = np.unique(chances, return_inverse=True)
-    mass = sum_by(level, chances * weights)
+    levels, level = np.unique(probabilities, return_inverse=True)
+    mass = sum_by(level, probabilities * weights)
     middle = (np.cumsum(mass) - mass / 2) / max(mass.sum(), 1e-300)
     bins = np.minimum(middle * CALIBRATION_BINS, CALIBRATION_BINS - 1).astype(int)
-    by_level = {
-        "pairs": sum_by(level, weights),
-        "expected": mass,
-        "observed": sum_by(level, positive * weights),
-    }
-    grouped = pd.DataFrame({"bin": bins + 1, "chance": levels, **by_level}).groupby("bin")
-    limits = grouped["chance"].agg(lowest="min", highest="max")
+    totals = {"pairs": weights, "expected": probabilities * weights, "observed": positive * weights}
+    by_level = {name: sum_by(level, values) for name, values in totals.items()}
+    grouped = pd.DataFrame({"bin": bins + 1, "level": levels, **by_level}).groupby("bin")
+    limits = grouped["level"].agg(lowest="min", highest="max")
     return limits.join(grouped[list(by_level)].sum()).reset_index()
-
-
-def stacked(by_method: dict[str, pd.DataFrame]) -> pd.DataFrame:
-    """One table, with the method as its first column."""
-    return pd.concat(by_method, names=["method"]).reset_index(level=0).reset_index(drop=True)

@@ -42,7 +42,7 @@ class EvaluationOptions(Options):
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.folds and self.test_share:
-            raise InputError("Give folds or test_share, not both: a share is held out once.")
+            raise InputError("Give `folds` or `test_share`, not both: a share is held out once.")
 
     @property
     def turns(self) -> int:

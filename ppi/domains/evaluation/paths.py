@@ -7,16 +7,14 @@ from ppi.domains.network.graph import Graph
 from ppi.domains.network.screen import Screen
 from ppi.domains.products import paired_dots, scaled
 
-_CELLS_AT_ONCE = 1_000_000
-
 
 class PathsOfThree:
     """The sum of 1/√(d_u d_v) over the paths i–u–v–j."""
 
     def __init__(self, screen: Screen) -> None:
         graph = Graph(screen)
+        self.covers = np.ones(graph.size, dtype=bool)
         self._degree, self._adjacency = graph.degree, graph.adjacency
-        self.tile_shape = (max(_CELLS_AT_ONCE // graph.size, 1), graph.size)
         self._step = scaled(graph.adjacency, columns=graph.degree.clip(1) ** -0.5)
 
     def pairs(self, first: Ints, second: Ints) -> Floats:

@@ -1,6 +1,5 @@
 """What a test against structures asks of a model, and the baselines' answers."""
 
-import dataclasses
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -10,6 +9,7 @@ import numpy as np
 from ppi.domains.arrays import Floats, Mask, sum_by
 from ppi.domains.methods import cosine
 from ppi.domains.methods.evidence.contacts.closeness import Closeness
+from ppi.domains.methods.evidence.contacts.protein_pairs import PairList
 from ppi.domains.model.contacts import Basis, Contacts
 from ppi.domains.model.model import Model
 from ppi.domains.network.network import Network
@@ -28,9 +28,9 @@ STRUCTURE_BASELINES = (
 class ContactAnswers:
     """A method's or a baseline's answers about the main screen, as far as it has any."""
 
-    # For each candidate: the higher, the likelier to touch. `chance` is calibrated.
+    # For each candidate: the higher, the likelier to touch. `probability` is calibrated.
     score: Floats | None = None
-    chance: Floats | None = None
+    probability: Floats | None = None
     # For each entry of `Questions.held`: the higher, the likelier to be that pair's interface.
     interface: Floats | None = None
     # For each of `Questions.interactions`: the higher, the likelier to be direct.
@@ -72,22 +72,20 @@ class Questions:
         score = np.append(model.fitted.column("score"), -np.inf)[rows]
         predicts = model.state is not None and model.network is self.network
         direct = model.predictor.pairs(pairs.first, pairs.second) if predicts else None
-        return ContactAnswers(
-            score, None, score[self.held.col], direct, not model.setup.stopped_early
-        )
+        converged = not model.setup.stopped_early
+        return ContactAnswers(score, None, score[self.held.col], direct, converged)
 
     def answers_of(self, contacts: Contacts, with_direct: bool = True) -> ContactAnswers:
         pairs, candidates = self.interactions, self.problem.candidates
-        chance = contacts.chance(candidates.first, candidates.second)
+        probability = contacts.probability(candidates.first, candidates.second)
         sites = contacts.sites(pairs.first, pairs.second)
         # The references hold only domain pairs, so a motif can be neither right nor wrong.
         sites = sites[sites.basis != Basis.MOTIF]
         columns = candidates.find(sites.domain_a, sites.domain_b)
         confidence = sites.confidence[np.lexsort((columns, sites.pair))]
         places = self.network.find(pairs.first, pairs.second)
-        return ContactAnswers(
-            chance, chance, confidence, contacts.listed_direct[places] if with_direct else None
-        )
+        direct = contacts.listed_direct[places] if with_direct else None
+        return ContactAnswers(probability, probability, confidence, direct)
 
     def baselines(self) -> dict[str, ContactAnswers]:
         problem, pairs, held = self.problem, self.interactions, self.held
@@ -96,15 +94,14 @@ class Questions:
         scores = {
             "cosine, fusions first": cosine.scores(problem) + fused,
             "interaction count": problem.interacting.astype(float),
-            "constant": np.zeros(len(candidates)),
         }
-        answers = {
-            name: ContactAnswers(score, None, score[held.col]) for name, score in scores.items()
-        }
-        answers["constant"] = dataclasses.replace(answers["constant"], direct=np.zeros(len(pairs)))
-        near = Closeness(screen.listed, len(screen.members)).of_pairs(pairs.first, pairs.second)
-        degrees = near["greater_degree"] + near["lesser_degree"]
-        answers["shared partners"] = ContactAnswers(direct=near["shared_partners"] - degrees / 2)
+        answers = {name: ContactAnswers(own, None, own[held.col]) for name, own in scores.items()}
+        zeros = np.zeros(len(candidates))
+        answers["constant"] = ContactAnswers(zeros, None, zeros[held.col], np.zeros(len(pairs)))
+        closeness = Closeness(screen.listed, len(screen.members))
+        near = closeness.features(PairList(pairs.first, pairs.second))
+        shared = near["shared_partners"] - near["degrees"] / 2
+        answers["shared partners"] = ContactAnswers(direct=shared)
         if not np.isnan(pairs.strength).all():
             answers["strength"] = ContactAnswers(direct=np.nan_to_num(pairs.strength))
         if (known := self.given[held.col].astype(float)).any():

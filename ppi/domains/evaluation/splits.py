@@ -36,6 +36,13 @@ class Split:
         return np.append(self.listed.first, first), np.append(self.listed.second, second)
 
 
+def tested_in(screen: Screen, options: EvaluationOptions) -> tuple[Mask, Mask]:
+    """The proteins and the listed pairs that an evaluation covers."""
+    if options.without_domains:
+        return screen.screened, screen.counted
+    return screen.universe, screen.usable
+
+
 def split(network: Network, options: EvaluationOptions, with_unlisted: bool) -> list[Split]:
     """Of the main screen. No other screen keeps what is held out."""
     random, screen = np.random.default_rng(options.seed), network.main
@@ -45,11 +52,7 @@ def split(network: Network, options: EvaluationOptions, with_unlisted: bool) -> 
             "Proteins cannot be held out of the universe 'annotated': training would still take "
             "all their pairs for negatives. Use the universe 'network'."
         )
-    tested, in_use = (
-        (screen.screened, screen.counted)
-        if options.without_domains
-        else (screen.universe, screen.usable)
-    )
+    tested, in_use = tested_in(screen, options)
     part = _deal(tested if by_protein else in_use, options, random)
     unlisted, stands_for = (np.zeros(0, dtype=int), np.zeros(0, dtype=int)), 1.0
     if with_unlisted and screen.options.negatives == "unlisted":
@@ -59,10 +62,8 @@ def split(network: Network, options: EvaluationOptions, with_unlisted: bool) -> 
     for turn in range(options.turns):
         out = part == turn if by_protein else None
         if out is not None:
-            held, asked = (
-                out[listed.first] | out[listed.second],
-                out[unlisted[0]] | out[unlisted[1]],
-            )
+            held = out[listed.first] | out[listed.second]
+            asked = out[unlisted[0]] | out[unlisted[1]]
         else:
             held, asked = part == turn, unlisted_part == turn
         training, test = network.without(listed[held], out), listed[held & in_use]

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ppi.core.errors import InputError
 from ppi.domains.arrays import Floats, Mask
-from ppi.domains.evaluation.metrics import Jackknife, Scores, stacked
+from ppi.domains.evaluation.metrics import Jackknife, Scores
 from ppi.domains.evaluation.splits import Split
 from ppi.domains.methods.blend.features import measured_pairs
 
@@ -18,27 +18,22 @@ _ERROR_EDGES = np.arange(11) / 10
 def score_strengths(splits: Sequence[Split], predictions: Mapping[str, Floats]) -> Scores:
     """`predictions` are for the splits' `asked` pairs, end to end."""
     first, second = np.hstack([split.asked for split in splits])
-    truth, constant = np.hstack([_truth_and_constant(split) for split in splits])
+    truth = np.hstack([np.r_[s.listed.strength, s.unlisted[0] * np.nan] for s in splits])
+    means = [measured_pairs(split.training.main).strength.mean() for split in splits]
+    constant = np.repeat(means, [len(split.asked[0]) for split in splits])
     given = ~np.isnan(truth)
     if not given.any():
         raise InputError("No held-out pair has a strength. Hold out more, or use folds.")
-    scores, jackknife, spreads = Scores(), Jackknife(first[given], second[given]), {}
+    scores = Scores(summary={"held_out_strengths": int(given.sum())})
+    jackknife = Jackknife(first[given], second[given])
     for name, predicted in {**predictions, "constant": constant}.items():
         errors = np.abs(predicted - truth)[given]
         scores.rows[name] = jackknife.estimate(partial(_mean_errors, errors))
         pairs = np.histogram(errors.clip(max=1), _ERROR_EDGES)[0]
         limits = {"error_from": _ERROR_EDGES[:-1], "error_to": _ERROR_EDGES[1:]}
-        spreads[name] = pd.DataFrame({**limits, "pairs": pairs, "share": pairs / len(errors)})
-    scores.tables = {"errors": stacked(spreads)}
-    scores.summary = {"held_out_strengths": int(given.sum())}
+        shares = {"pairs": pairs, "share": pairs / len(errors)}
+        scores.tables["errors"][name] = pd.DataFrame(limits | shares)
     return scores
-
-
-def _truth_and_constant(split: Split) -> Floats:
-    truth = np.append(split.listed.strength, np.full(len(split.unlisted[0]), np.nan))
-    return np.array(
-        [truth, np.full(len(truth), measured_pairs(split.training.main).strength.mean())]
-    )
 
 
 def _mean_errors(errors: Floats, kept: Mask) -> dict[str, float]:

@@ -20,7 +20,7 @@ from ppi.domains.network.problem import Problem
 class ParsimonyOptions(SolverOptions):
     reliability: float = option(
         0.5,
-        "The probability that an interaction is real, and so kept in a sample.",
+        "The probability that a sample keeps an interaction as real.",
         above=0,
         at_most=1,
     )

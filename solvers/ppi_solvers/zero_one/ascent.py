@@ -10,6 +10,7 @@ from collections.abc import Callable
 
 import numpy as np
 from scipy import sparse
+from scipy.sparse.linalg import splu
 
 from ppi_solvers.arrays import Floats, Mask
 from ppi_solvers.program import LinearProgram
@@ -63,8 +64,6 @@ def least_norm(
 
 def _worth_of_factorising(matrix: sparse.csr_array) -> float:
     """In steps: about a fifth of what an interior point method would cost on these rows."""
-    from scipy.sparse.linalg import splu
-
     rows, columns = matrix.shape
     if matrix.nnz - rows - columns > _MOST_CYCLES_TRIED:
         return _STEPS_PER_ROW * rows

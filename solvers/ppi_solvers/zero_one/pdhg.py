@@ -55,8 +55,7 @@ class Iterate:
 
 def iterates(program: LinearProgram, solver: Solver) -> Iterator[Iterate]:
     """Points that tend to an optimum, until time is up. Bounds and penalties must be finite."""
-    values = program.lower.copy()
-    duals = np.clip(0.0, program.dual_lower, program.dual_upper)
+    values, duals = program.lower.copy(), np.clip(0.0, program.dual_lower, program.dual_upper)
     lengths = np.diff(program.matrix.indptr)
     row_set = _WorkingSet((program.dual_upper > 0) | (lengths <= _SHORT_ROW))
     column_set = _WorkingSet(np.ones(len(values), bool))
@@ -66,8 +65,8 @@ def iterates(program: LinearProgram, solver: Solver) -> Iterator[Iterate]:
         part = program.restricted(rows, columns, values, duals)
         part_values, part_duals = values[columns], duals[rows]
         # What the part links to nothing just follows its pull. Most of its columns are such.
-        values[columns] = _followed(part_values, -part.cost, part.lower, part.upper)
-        duals[rows] = _followed(part_duals, part.target, part.dual_lower, part.dual_upper)
+        values[columns] = (part_values - _LONE_STEP * part.cost).clip(part.lower, part.upper)
+        duals[rows] = (part_duals + _LONE_STEP * part.target).clip(part.dual_lower, part.dual_upper)
         part, linked_rows, linked = by_length(part)
         values[columns[linked]], duals[rows[linked_rows]], weight = _round(
             part, part_values[linked], part_duals[linked_rows], weight, int(iterations), solver
@@ -105,10 +104,6 @@ def _assessed(
     count = int(np.count_nonzero(binding))
     latest = Iterate(values.copy(), duals.copy(), objective, bound, error, count)
     return latest, live, row_gaps, column_gaps
-
-
-def _followed(point: Floats, pull: Floats, lower: Floats, upper: Floats) -> Floats:
-    return np.clip(point + _LONE_STEP * pull, lower, upper)
 
 
 def _gaps(point: Floats, pull: Floats, lower: Floats, upper: Floats) -> Floats:

@@ -6,7 +6,7 @@ cost on its columns. Between them they solve every block of one column in closed
 the columns and rows that others dominate.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -21,15 +21,6 @@ _FLAT = 1e-7
 _WORTH_ANOTHER_PASS = 0.9
 
 
-@dataclass(frozen=True, eq=False)
-class _Cut:
-    """The entries whose rows' kinks stopped their columns, from above (1) or below (-1)."""
-
-    side: int
-    rows: Ints
-    columns: Ints
-
-
 class Presolve:
     """`program` is what is left; `restored` turns its answer into one for the original."""
 
@@ -38,7 +29,8 @@ class Presolve:
         self.rows: Ints = np.arange(len(original.target), dtype=np.int32)
         self.columns: Ints = np.arange(len(original.cost), dtype=np.int32)
         self._values, self._duals = original.lower.copy(), original.dual_lower.copy()
-        self._cuts: list[_Cut] = []
+        # The entries whose rows' kinks stopped their columns, from above (1) or below (-1).
+        self._cuts: list[tuple[int, Ints, Ints]] = []
         size = np.inf
         while 0 < self.program.matrix.nnz < _WORTH_ANOTHER_PASS * size:
             size = self.program.matrix.nnz
@@ -52,13 +44,13 @@ class Presolve:
         original = self._original
         all_values, all_duals = self._values.copy(), self._duals.copy()
         all_values[self.columns], all_duals[self.rows] = values, duals
-        for cut in reversed(self._cuts):
-            pressure = np.maximum(-cut.side * original.reduced_costs(all_duals), 0)
-            room = (original.dual_lower if cut.side > 0 else original.dual_upper) - all_duals
-            column_room = np.bincount(cut.columns, np.abs(room[cut.rows]), len(all_values))
+        for side, rows, columns in reversed(self._cuts):
+            pressure = np.maximum(-side * original.reduced_costs(all_duals), 0)
+            room = (original.dual_lower if side > 0 else original.dual_upper) - all_duals
+            column_room = np.bincount(columns, np.abs(room[rows]), len(all_values))
             needed = np.minimum(pressure / np.maximum(column_room, ROUNDING), 1)
             shares = np.zeros(len(all_duals))
-            np.maximum.at(shares, cut.rows, needed[cut.columns])
+            np.maximum.at(shares, rows, needed[columns])
             all_duals += shares * room
         return all_values, all_duals
 
@@ -70,7 +62,7 @@ class Presolve:
         else:
             start, slope = program.upper, -program.reduced_costs(program.dual_lower) - _FLAT
         reach, rows, columns = _reach(program, side * program.shortfalls(start), slope)
-        self._cuts.append(_Cut(side, self.rows[rows], self.columns[columns]))
+        self._cuts.append((side, self.rows[rows], self.columns[columns]))
         if side > 0:
             self.program = replace(program, upper=program.lower + reach)
         else:

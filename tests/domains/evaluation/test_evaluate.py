@@ -62,6 +62,7 @@ def test_folds_ask_about_every_pair_exactly_once():
 
 @both_ways
 @pytest.mark.parametrize("method", ["evidence", "blend", "em"])
+@pytest.mark.slow
 def test_nothing_held_out_reaches_training(method, hold_out):
     """A model of the training part is the model of a file that never had the held-out pairs."""
     interactions, domains = simulated(proteins=150)
@@ -84,6 +85,7 @@ def test_nothing_held_out_reaches_training(method, hold_out):
 
 
 @both_ways
+@pytest.mark.slow
 def test_on_a_random_network_nothing_beats_chance_degrees_included(hold_out):
     table = rows(random_network(300, 1800), "evidence", "blend", hold_out=hold_out, folds=3)
     assert_allclose(table.loc[["evidence", "degrees"], "roc_auc"], 0.5, atol=0.03)
@@ -114,6 +116,7 @@ def test_held_out_figures_equal_those_worked_out_by_hand():
     assert table.loc["constant", "mae"] == pytest.approx(np.abs(off).mean())
 
 
+@pytest.mark.slow
 def test_the_new_methods_beat_the_baselines_on_a_simulation():
     drawn = simulate(SimulationOptions(proteins=600, noise=0.5, stickiness=1.5, strengths=True))
     network = drawn.interactions, drawn.domains
@@ -154,6 +157,7 @@ def test_listed_negatives_are_the_only_negatives():
     assert row["expected_over_observed"] == pytest.approx(1, abs=0.1)
 
 
+@pytest.mark.slow
 def test_neither_the_order_of_rows_nor_the_workers_matter():
     def elsewhere(function, items):
         return (pickle.loads(pickle.dumps(function))(pickle.loads(pickle.dumps(x))) for x in items)
@@ -204,6 +208,7 @@ def test_what_cannot_be_evaluated_is_refused_with_its_cause(methods, options, me
         run(TRIANGLE, *methods, **options)
 
 
+@pytest.mark.slow
 def test_the_top_of_a_screen_and_l3_equal_those_worked_out_by_hand():
     interactions, domains = simulated(proteins=150)
     options = {"test_share": 0.2, "screen_at": (10, 60, 100_000)}
@@ -232,6 +237,7 @@ def test_the_top_of_a_screen_and_l3_equal_those_worked_out_by_hand():
 
 
 @both_ways
+@pytest.mark.slow
 def test_proteins_without_domains_are_tested_on_request(hold_out):
     interactions, domains = simulated(proteins=200)
     network = interactions, domains[domains["protein"].str[-1] > "2"]
@@ -256,3 +262,11 @@ def test_pairs_that_are_not_judged_are_counted_as_left_out():
     assert any("0" in pair for pair in distinct)
     assert summary["listed_pairs"]["taken"] == sum("0" not in pair for pair in distinct)
     assert "a protein has no domain" in json.dumps(summary["listed_pairs"])
+
+
+def test_progress_names_each_method_and_counts_its_own_folds():
+    seen = []
+    run(random_network(60, 200), "association", "em", runtime=Runtime(report=seen.append), folds=2)
+    fits = [(step.stage, step.done, step.total) for step in seen if step.stage.startswith("Fit")]
+    stages = "association (1 of 3)", "em (2 of 3)", "L3 (3 of 3)"
+    assert fits == [(f"Fitting {stage}", done, 2) for stage in stages for done in range(2)]

@@ -11,12 +11,11 @@ from ppi.core.errors import CancelledError, ComputationError, InputError, LimitE
 from ppi.core.runtime import Runtime
 from ppi.domains.inference import infer
 from ppi.domains.methods.lp.options import SolverOptions
-from ppi.domains.methods.lp.session import open_session
-from ppi.domains.methods.lp.solvers import list_solvers
+from ppi.domains.methods.lp.running import open_solver
 from ppi.domains.methods.table import METHODS
 from ppi.domains.network.network import Network
 from ppi.domains.network.problem import Problem
-from ppi_solvers.deadline import Deadline
+from ppi_solvers.solver import Solver
 from tests.domains.lp.reference import column, minimum, rates_of
 from tests.domains.networks import simulated
 from tests.solvers.programs import SOLVERS, descendants, random_fit
@@ -56,11 +55,11 @@ def test_a_program_that_would_not_fit_is_refused(method):
 
 def test_a_solver_that_is_not_installed(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
-    assert not {solver.name: solver.installed for solver in list_solvers()}["glpk"]
     with pytest.raises(StateError, match="'glpk' is not installed"):
         infer(*NETWORK, method="lpbn", options={"solver": "glpk"})
 
 
+@pytest.mark.slow
 def test_a_solver_that_fails(monkeypatch, tmp_path):
     (tmp_path / "glpsol").write_text("#!/bin/sh\nexit 1\n")
     (tmp_path / "glpsol").chmod(0o755)
@@ -76,8 +75,8 @@ def test_a_solver_that_fails(monkeypatch, tmp_path):
 def test_whenever_time_runs_out_the_answer_is_marked_and_its_gap_true(
     monkeypatch, looks, method, options
 ):
-    clock = iter([100.0] * looks)
-    monkeypatch.setattr(Deadline, "seconds_left", lambda limits: next(clock, 0.0))
+    clock = iter([False] * looks)
+    monkeypatch.setattr(Solver, "expired", lambda solver: next(clock, True))
     try:
         model = infer(*NETWORK, method=method, options=options)
     except LimitError as error:
@@ -118,6 +117,7 @@ def test_lpem_starts_from_lpbn():
     assert infer(*NETWORK, method="lpem").summary["objective"] > unmoved.summary["objective"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("solver", SOLVERS)
 @pytest.mark.parametrize("error", [KeyboardInterrupt, CancelledError])
 def test_stopping_in_the_middle_of_a_solve(solver, error, monkeypatch, tmp_path):
@@ -132,7 +132,7 @@ def test_stopping_in_the_middle_of_a_solve(solver, error, monkeypatch, tmp_path)
             cancelled.set()
 
     runtime = Runtime(report=report, cancelled=cancelled)
-    with pytest.raises(error), open_session(SolverOptions(solver=solver), runtime) as session:
-        session.map("Solving", session.solver.solve, [random_fit(6000, 3000, 10)] * 3)
+    with pytest.raises(error), open_solver(SolverOptions(solver=solver), runtime) as opened:
+        list(opened.map("Solving", opened.solve, [random_fit(6000, 3000, 10)] * 3))
     assert descendants() <= before
     assert not list(tmp_path.iterdir())

@@ -8,6 +8,7 @@ from ppi.domains.inference import infer
 from tests.domains.networks import read_real, shuffled, simulated
 from tests.solvers.programs import INSTALLED, needs
 
+pytestmark = pytest.mark.slow
 CASES = {
     "lpbn": ("lpbn", {}),
     "lpbn, fixed": ("lpbn", {"threshold": 0.5}),

@@ -17,7 +17,7 @@ from tests.domains.lp.reference import (
 )
 from tests.domains.networks import simulated, small_networks, tables
 
-pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("error::RuntimeWarning")]
 networks = small_networks() | st.builds(
     simulated,
     proteins=st.just(30),
@@ -84,15 +84,15 @@ def test_parsimony_averages_over_samples():
 
 @pytest.fixture
 def every_block_large(monkeypatch):
-    monkeypatch.setattr(parts, "_LARGE_BLOCK", 2)
-    monkeypatch.setattr("ppi.domains.methods.lp.cover._SMALL_SAMPLE", 0)
+    monkeypatch.setattr(parts, "LARGE_BLOCK", 2)
+    monkeypatch.setattr("ppi.domains.methods.lp.cover.SMALL_SAMPLE", 0)
 
 
 @pytest.fixture
 def pdhg_never_finishes(monkeypatch):
-    for name in "_EXACT", "_ROUNDING", "_FAST":
+    for name in "EXACT", "ROUNDING", "FAST":
         monkeypatch.setattr(large, name, -1)
-    monkeypatch.setattr(level, "_ROUNDS_TO_PROVE", 0)
+    monkeypatch.setattr(level, "ROUNDS_TO_PROVE", 0)
 
 
 @given(networks, margin_options)
@@ -108,9 +108,8 @@ def test_each_way_to_finish_a_large_block_gives_the_same(
     if finish == "simplex":
         request.getfixturevalue("pdhg_never_finishes")
     if finish == "piqp":
-        monkeypatch.setattr(ascent, "_STEPS_TO_SETTLE", 0)
-        monkeypatch.setattr(ascent, "_FIRST_STEPS", 1)
-        monkeypatch.setattr(ascent, "_worth_of_factorising", lambda matrix: 0)
+        monkeypatch.setattr(ascent, "STEPS_TO_SETTLE", 0)
+        monkeypatch.setattr(ascent, "FIRST_STEPS", 1)
     network = simulated(families=20, planted=12)
     models = [check_margins(network, "lpbn", {"threshold": t}) for t in (None, 0.5)]
     models.append(check_lpnm(network))
@@ -136,17 +135,17 @@ def test_a_best_threshold_far_above_the_margin(large_blocks, request):
 @pytest.mark.parametrize(
     ("threshold", "limit"),
     [
-        (None, "large._MOST_BINDING_ROWS"),
-        (0.5, "large._MOST_BINDING_ROWS"),
-        (0.5, "session._EXACT_STEP_SECONDS"),
+        (None, "zero_one.large.MOST_BINDING_ROWS"),
+        (0.5, "zero_one.large.MOST_BINDING_ROWS"),
+        (0.5, "solver.EXACT_SECONDS"),
     ],
 )
 def test_a_block_too_large_for_simplex_is_left_at_a_true_gap(
     every_block_large, pdhg_never_finishes, monkeypatch, threshold, limit
 ):
     network = simulated(proteins=200, families=40, planted=40)
-    monkeypatch.setattr(f"ppi_solvers.zero_one.{limit}", 0)
-    monkeypatch.setattr("ppi_solvers.zero_one.session._LATE_SHARE", 0)
+    monkeypatch.setattr(f"ppi_solvers.{limit}", 0)
+    monkeypatch.setattr("ppi_solvers.solver.LATE_SHARE", 0)
     exact, rough = (
         infer(*network, method="lpbn", options={"threshold": threshold, "gap": gap}).summary
         for gap in (0, 0.05)

@@ -45,14 +45,9 @@ def fit(problem: Problem, options: DpeaOptions, runtime: Runtime) -> Fit:
     by_row, by_column = rows.matrix, rows.matrix.tocsc()
     interacting = problem.interacting[problem.representatives]
     pairs = problem.pairs[problem.representatives]
-    evidence = Evidence(
-        row_starts=by_row.indptr.astype(np.int64),
-        row_columns=by_row.indices.astype(np.int64),
-        column_starts=by_column.indptr.astype(np.int64),
-        column_rows=by_column.indices.astype(np.int64),
-        interactions=rows.positive,
-        failures=pairs - interacting + 1.0,
-    )
+    compressed = by_row.indptr, by_row.indices, by_column.indptr, by_column.indices
+    indices = (part.astype(np.int64) for part in compressed)  # one type, so compiled once
+    evidence = Evidence._make([*indices, rows.positive, pairs - interacting + 1.0])
     copies, columns = rows.multiplicity.astype(np.float64), np.arange(len(pairs))
     rates = to_rate((interacting + 1) / (pairs + 2))
     sums = by_row @ (rates * copies)

@@ -83,18 +83,11 @@ def fit(problem: Problem, options: EmOptions, runtime: Runtime, start: Floats | 
     )
 
 
-class _Convergence:
-    """Follows the blocks' log-likelihoods."""
-
-    def __init__(self, tolerance: float) -> None:
-        self._tolerance = tolerance
-        self._history: deque[Floats] = deque(maxlen=_WINDOW + 1)
-
-    def unfinished(self, values: Floats) -> Mask:
-        """Record one more iteration, and give the blocks that are to go on."""
-        self._history.append(values)
-        enough = self._tolerance * np.maximum(1, np.abs(values))
-        return (values - self._history[0] >= enough) | (len(self._history) <= _WINDOW)
+def _still_gaining(history: deque[Floats], values: Floats, tolerance: float) -> Mask:
+    """Record the blocks' log-likelihoods after one more iteration, and give those that go on."""
+    history.append(values)
+    enough = tolerance * np.maximum(1, np.abs(values))
+    return (values - history[0] >= enough) | (len(history) <= _WINDOW)
 
 
 def _likelihood(problem: Problem, options: EmOptions, blocks: Mask | None = None) -> Likelihood:
@@ -108,11 +101,11 @@ def _plain(
 ) -> tuple[Floats, Floats]:
     """The published steps, on all blocks alike: exactly `max_iterations` of them, if it is set."""
     likelihood, pairs = _likelihood(problem, options), problem.pairs[problem.representatives]
-    convergence = _Convergence(options.tolerance)
+    history = deque[Floats](maxlen=_WINDOW + 1)
     while True:
         totals = np.minimum(rates * problem.multiplicity, CERTAIN_RATE)
         values, costs = likelihood.evaluate(totals)
-        settled = not convergence.unfinished(values).any()
+        settled = not _still_gaining(history, values, options.tolerance).any()
         if stopping.ends(settled and options.max_iterations in (None, stopping.iterations)):
             return rates, values
         runtime.step("EM steps", stopping.iterations, options.max_iterations or 0)
@@ -132,7 +125,7 @@ def _accelerated(
     streak = np.zeros(blocks.total)
     active = np.ones(blocks.total, dtype=bool)
     likelihood, size = _likelihood(problem, options), sizes.sum()
-    convergence = _Convergence(options.tolerance)
+    history = deque[Floats](maxlen=_WINDOW + 1)
     while True:
         columns, block = likelihood.columns, likelihood.block_of_column
         stepped = trial[columns]
@@ -140,7 +133,7 @@ def _accelerated(
         better = active & (values >= best_values)
         best_values = np.where(better, values, best_values)
         best[columns] = np.where(better[block], stepped, best[columns])
-        active &= convergence.unfinished(best_values)
+        active &= _still_gaining(history, best_values, options.tolerance)
         if stopping.ends(not active.any()):
             break
         runtime.step("EM: blocks converged", blocks.total - int(active.sum()), blocks.total)

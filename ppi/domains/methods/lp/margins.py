@@ -25,6 +25,8 @@ class Margins:
         self.margin = options.margin
         self.matrix = rows.matrix[np.concatenate([positive, negative])]
         self.multiplicity = rows.multiplicity
+        # What each column of `program_within` counts for in the norm.
+        self.weights_within = np.append(1 / self.multiplicity, 0)
         self.positive = np.arange(self.matrix.shape[0]) < len(positive)
         negative_weights = rows.negative[negative] * options.negative_weight
         self._dual_lower = np.concatenate([np.zeros(len(positive)), -negative_weights])
@@ -64,11 +66,6 @@ class Margins:
             upper=np.append(program.upper, (highest - lowest) / unit),
             matrix=sparse.hstack([self.matrix, ones], format="csr"),
         )
-
-    @property
-    def weights_within(self) -> Floats:
-        """What each column of `program_within` counts for in the norm."""
-        return np.append(1 / self.multiplicity, 0)
 
     def at_best_level(
         self, answer: ProvedAnswer, levels: tuple[float, float]

@@ -5,7 +5,7 @@ over-relaxed primal–dual method of Chambolle and Pock, with each example's ste
 about the root of its cost, shares that range between the weights and the duals.
 """
 
-import math
+from functools import reduce
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -68,9 +68,9 @@ def solve(
         for _ in range(_STEPS_PER_ITERATION):
             move = (multiplicity * sums - weights) / (multiplicity * stiffness + 1)
             weights, ahead = weights + _RELAXATION * move, weights + 2 * move
-            sums = sum(map_on_cores(step_duals, parts))
+            sums = reduce(np.add, map_on_cores(step_duals, parts))
         # The side that moved further gets longer steps, by less and less so that they settle.
         primal, dual = stiffness @ (weights - old_weights) ** 2, (duals - old_duals) ** 2 / steps
         factor = np.clip((dual.sum() / primal) ** 0.25, *_REBALANCING) if primal else 1
-        factor **= 1 / math.sqrt(stopping.iterations)
+        factor **= stopping.iterations**-0.5
         steps, stiffness = steps * factor, stiffness * factor
