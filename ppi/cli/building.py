@@ -1,24 +1,30 @@
-"""A whole command from a request type."""
+"""Whole commands, each from a request type, that work in this process or on a server."""
 
-from __future__ import annotations
-
+import functools
 import inspect
 import sys
+from collections.abc import Callable
 from typing import Any
 
 import click
 
-from ppi.cli.flags import OUTPUT_PATH, Flag, SectionedCommand, given, request_parameters
+import ppi
+from ppi.cli.flags import (
+    Flag,
+    SectionedCommand,
+    given,
+    is_argument,
+    output_flag,
+    request_parameters,
+)
 from ppi.cli.folders import check_folder, unpack
 from ppi.cli.outputs import Outputs, output_flags
-from ppi.cli.spelling import flag_name, help_with_flags
+from ppi.cli.spelling import help_with_flags
 from ppi.cli.waiting import interruptibly
-from ppi.cli.workspaces import open_workspace, server_flags
 from ppi.core.errors import InputError
-from ppi.core.options import describe
 from ppi.core.runtime import Runtime
 from ppi.operations.framework.fields import FOLDER, fields_of
-from ppi.operations.framework.keywords import all_keywords
+from ppi.operations.framework.keywords import all_keywords, own_keywords
 from ppi.operations.framework.request import Request, SavingRequest
 from ppi.operations.framework.result import Result
 from ppi.operations.table import operation_of
@@ -27,9 +33,7 @@ from ppi.operations.workspace.base import Workspace
 
 def build_command(request: type[Request[Any]], name: str) -> click.Command:
     parameters = request_parameters(request)
-    for table, help in request.extra_tables.items():
-        names = [flag_name(table), table]
-        parameters.append(Flag(names, "Output", type=OUTPUT_PATH, metavar="FILE", help=help))
+    parameters += [output_flag(table, help) for table, help in request.extra_tables.items()]
     names_taken = {parameter.name for parameter in parameters}
     parameters += [flag for flag in output_flags() if flag.name not in names_taken]
     if not request.local_only:
@@ -57,14 +61,10 @@ def run_request(request_type: type[Request[Any]], values: dict[str, Any]) -> Non
     tables = given({name: values.pop(name, None) for name in request_type.extra_tables})
     # An operation's own `top` chooses the rows, and a terminal then shows them all.
     own_top = "top" in values and any(k.name == "top" for k in all_keywords(request_type))
-    outputs = Outputs(
-        values.pop("out", None),
-        values.pop("summary", None),
-        tables | attachments,
-        top=None if own_top else values.pop("top", None),
-        rows_shown=sys.maxsize if own_top else None,
-    )
+    out, summary = values.pop("out", None), values.pop("summary", None)
+    top, shown = (None, sys.maxsize) if own_top else (values.pop("top", None), None)
     overwrite = values.get("overwrite", False)
+    outputs = Outputs(out, summary, top, overwrite, tables | attachments, shown)
     if not hasattr(request_type, "overwrite"):
         values.pop("overwrite", None)
     server, no_wait = values.pop("server", None), values.pop("no_wait", False)
@@ -72,7 +72,7 @@ def run_request(request_type: type[Request[Any]], values: dict[str, Any]) -> Non
     workspace = open_workspace(server, values.pop("ca_file", None))
     formats = {name: path.suffix[1:].lower() for name, path in attachments.items()}
     request = request_type.from_flat(**values, **formats, **dict.fromkeys(folders, FOLDER))
-    outputs.check(request.inputs().values(), overwrite, tables, operation_of(request).name)
+    outputs.check(request.inputs().values(), tables, operation_of(request).name)
     for folder in folders.values():
         check_folder(folder, overwrite)
     if (no_wait or request_id) and not server:
@@ -105,8 +105,32 @@ def _result(
 
 
 def _help(request: type[Request[Any]]) -> str:
-    helps = {info.name: info.help for info in fields_of(request, "text", "source", "stored")}
-    helps |= {info.name: info.help for info in describe(request)}
-    arguments = [i.name for i in fields_of(request, "text", "source", "stored") if i.required]
-    lines = [f"{name.upper()}: {helps[name]}" for name in (*arguments, *request.optional_arguments)]
+    arguments = [keyword for keyword in own_keywords(request) if is_argument(keyword, request)]
+    lines = [f"{keyword.name.upper()}: {keyword.info.help}" for keyword in arguments]
     return "\n\n".join([inspect.getdoc(request) or "", *lines])
+
+
+def server_flags() -> list[click.Parameter]:
+    server = "Have this server do the work. Or set PPI_SERVER."
+    authority = "Use TLS, and trust this certificate authority. Or set PPI_CA_FILE."
+    return [
+        Flag(["--server"], "Server", metavar="HOST:PORT", envvar="PPI_SERVER", help=server),
+        Flag(["--ca-file"], "Server", metavar="FILE", help=authority),
+    ]
+
+
+def open_workspace(server: str | None, ca_file: str | None) -> Workspace:
+    return ppi.Client(server, ca_file=ca_file) if server else ppi.LocalWorkspace()
+
+
+def with_workspace(command: click.Command) -> click.Command:
+    """Give a command the server flags, and its function the workspace as first argument."""
+    function: Callable[..., Any] = command.callback  # type: ignore[assignment]
+
+    @functools.wraps(function)
+    def callback(server: str | None, ca_file: str | None, **values: Any) -> Any:
+        return function(open_workspace(server, ca_file), **values)
+
+    command.params += server_flags()
+    command.callback = callback
+    return command

@@ -4,11 +4,11 @@ from typing import Any
 
 import click
 
+from ppi.cli.building import with_workspace
 from ppi.cli.flags import INPUT_PATH, SectionedCommand, given, request_parameters
 from ppi.cli.models import write_items
-from ppi.cli.telling import say
+from ppi.cli.outputs import say
 from ppi.cli.waiting import interruptibly
-from ppi.cli.workspaces import with_workspace
 from ppi.core.errors import InputError
 from ppi.core.results.notes import notes, readings
 from ppi.operations.requests.stored.datasets import ListDatasetsRequest

@@ -1,23 +1,22 @@
 """Command-line parameters from a request's declared fields."""
 
-from __future__ import annotations
-
-import dataclasses
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from inspect import Parameter
 from pathlib import Path
 from typing import Any
 
 import click
 from click.shell_completion import CompletionItem
 
-from ppi.cli.completion import among, saved_names
+import ppi
 from ppi.cli.spelling import as_flags, flag_name, help_with_flags
 from ppi.core.errors import PpiError
-from ppi.core.methods import options_by_name
-from ppi.core.options import OptionInfo, describe
-from ppi.operations.framework.fields import FOLDER, FieldInfo, fields_of
-from ppi.operations.framework.keywords import help_by_method
+from ppi.operations.framework.fields import FOLDER
+from ppi.operations.framework.keywords import Keyword, all_keywords
 from ppi.operations.framework.request import Request
+
+Completer = Callable[[Any, Any, str], list[str]]
 
 
 class _Dashed(click.ParamType):
@@ -62,94 +61,80 @@ class SectionedCommand(click.Command):
         for parameter in self.get_params(ctx):
             if isinstance(parameter, click.Option) and (row := parameter.get_help_record(ctx)):
                 section = getattr(parameter, "section", "Options")
-                sections.setdefault(section, []).append(
-                    (row[0], help_with_flags(row[1], self.params))
-                )
+                help = help_with_flags(row[1], self.params)
+                sections.setdefault(section, []).append((row[0], help))
         for title, rows in sections.items():
             with formatter.section(title):
                 formatter.write_dl(rows)
 
 
 def request_parameters(request: type[Request[Any]]) -> list[click.Parameter]:
-    shared = [*_own_parameters(request), *_group_flags(request)]
-    own = options_by_name(row for i in fields_of(request, "method_options") for row in i.subject)
-    for flag in shared:
-        if isinstance(flag, Flag) and (methods := own.pop(flag.name or "", None)):
-            flag.help = f"{flag.help} It also holds for: {', '.join(methods)}."
-    return [*shared, *map(_method_flag, own.values())]
+    keywords = (k for k in all_keywords(request) if _role(k) != "method_options")
+    return [_parameter(keyword, is_argument(keyword, request)) for keyword in keywords]
 
 
-def option_flag(info: OptionInfo, section: str = "Options", **settings: Any) -> Flag:
-    settings.setdefault("help", _help(info))
-    name = flag_name(info.name)
+def is_argument(keyword: Keyword, request: type[Request[Any]]) -> bool:
+    return keyword.default is Parameter.empty or keyword.name in request.optional_arguments
+
+
+def option_flag(keyword: Keyword, **settings: Any) -> Flag:
+    info, spelling = keyword.info, flag_name(keyword.name)
     if info.kind is bool:
-        both = name if info.default is False else f"{name}/--no-{name[2:]}"
-        return Flag([both, info.name], section, is_flag=True, **settings)
+        settings["is_flag"] = True
+        spelling += "" if info.default is False else f"/--no-{spelling[2:]}"
+    elif info.repeated:
+        settings |= {"multiple": True, "callback": _split}
+    else:
+        settings["type"] = info.kind
     if info.choices:
-        settings.setdefault("metavar", "|".join(info.choices))
-        settings["shell_complete"] = among(info.choices)
-    if info.repeated:
-        return Flag([name, info.name], section, multiple=True, callback=_split, **settings)
-    return Flag([name, info.name], section, **{"type": info.kind, **settings})
+        settings |= {"metavar": "NAME", "shell_complete": _completer(lambda: info.choices)}
+    return Flag([spelling, info.name], keyword.section, help=keyword.help, **settings)
+
+
+def output_flag(name: str, help: str, metavar: str = "FILE") -> Flag:
+    return Flag([flag_name(name), name], "Output", type=OUTPUT_PATH, metavar=metavar, help=help)
+
+
+def saved_names(catalogue: str) -> Completer:
+    """Completes the names of the "models" or "datasets" in PPI_HOME."""
+
+    def names() -> Iterator[str]:
+        with suppress(PpiError):
+            page = getattr(ppi, f"list_{catalogue}")()
+            yield from (item.name for item in getattr(page, catalogue))
+
+    return _completer(names)
 
 
 def given(values: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value is not None}
 
 
-def _own_parameters(request: type[Request[Any]]) -> Iterator[click.Parameter]:
-    options = {info.name: info for info in describe(request)}
-    others = {i.name: i for i in fields_of(request, "text", "source", "stored", "attachment")}
-    for field in sorted(dataclasses.fields(request), key=lambda field: field.kw_only is True):
-        name = field.name
-        if name in request.optional_arguments:
-            kind = INPUT_PATH if name in others and others[name].role == "source" else None
-            yield click.Argument([name], type=kind, required=False)
-        elif methods := request.method_names(name):
-            help = f"{_help(options[name])} One of: {', '.join(methods)}."
-            yield option_flag(
-                options[name], help=help, metavar="NAME", shell_complete=among(methods)
-            )
-        elif name in options:
-            yield option_flag(options[name])
-        elif name in others:
-            yield _field_parameter(others[name])
-
-
-def _field_parameter(info: FieldInfo) -> click.Parameter:
-    kind = INPUT_PATH if info.role == "source" else str
-    complete = saved_names(info.subject.catalogue) if info.role == "stored" else None
-    if info.required:
-        return click.Argument([info.name], type=kind, shell_complete=complete)
-    names = [flag_name(info.name), info.name]
-    if info.role == "attachment":
+def _parameter(keyword: Keyword, by_position: bool) -> click.Parameter:
+    info, role = keyword.info, _role(keyword)
+    settings: dict[str, Any] = {"type": INPUT_PATH if role == "source" else str}
+    if role == "stored":
+        settings["shell_complete"] = saved_names(info.subject.catalogue)
+    if by_position:
+        settings["nargs"] = -1 if info.repeated else 1
+        return click.Argument([info.name], required=keyword.default is Parameter.empty, **settings)
+    if role == "option":
+        return option_flag(keyword)
+    if role == "attachment":
         metavar = "DIR" if FOLDER in info.subject else "FILE." + "|".join(info.subject)
-        return Flag(names, "Output", type=OUTPUT_PATH, metavar=metavar, help=info.help)
-    metavar = " ".join(info.parts).upper() or ("NAME" if kind is str else "FILE")
-    shape = {"nargs": len(info.parts) or 1, "multiple": info.repeated, "callback": _none_if_empty}
+        return output_flag(info.name, info.help, metavar)
+    metavar = " ".join(info.parts).upper() or ("FILE" if role == "source" else "NAME")
+    settings |= {"nargs": len(info.parts) or 1, "multiple": info.repeated, "metavar": metavar}
     help = info.help + (" May be repeated." if info.repeated else "")
-    return Flag(
-        names, "Options", type=kind, metavar=metavar, help=help, shell_complete=complete, **shape
-    )
+    return Flag([flag_name(info.name), info.name], help=help, callback=_none_if_empty, **settings)
 
 
-def _group_flags(request: type[Request[Any]]) -> Iterator[Flag]:
-    for group in fields_of(request, "group"):
-        for info in describe(group.subject):
-            yield option_flag(info, group.name.replace("_", " ").capitalize())
+def _role(keyword: Keyword) -> str:
+    return getattr(keyword.info, "role", "option")
 
 
-def _method_flag(by_method: Mapping[str, OptionInfo]) -> Flag:
-    """One flag for a name, however many methods declare it."""
-    help = help_by_method({method: _help(info) for method, info in by_method.items()})
-    # Where the methods disagree on the type, each converts the text for itself.
-    *_, info = by_method.values()
-    settings = {"type": str} if any(other.kind != info.kind for other in by_method.values()) else {}
-    return option_flag(info, "Options of single methods", help=help, **settings)
-
-
-def _help(info: OptionInfo) -> str:
-    return f"{info.help} [default: {info.stated_default}]" if info.stated_default else info.help
+def _completer(names: Callable[[], Iterable[str]]) -> Completer:
+    return lambda context, parameter, typed: [name for name in names() if name.startswith(typed)]
 
 
 def _none_if_empty(ctx: click.Context, flag: click.Parameter, value: Any) -> Any:

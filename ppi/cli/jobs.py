@@ -4,16 +4,14 @@ import itertools
 import tomllib
 from collections.abc import Iterable
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import click
 
+from ppi.cli.building import with_workspace
 from ppi.cli.flags import OUTPUT_PATH, SectionedCommand, given, request_parameters
-from ppi.cli.outputs import Outputs, output_flags
-from ppi.cli.telling import write_rows
+from ppi.cli.outputs import Outputs, output_flags, write_rows
 from ppi.cli.waiting import interruptibly
-from ppi.cli.workspaces import with_workspace
 from ppi.core.errors import InputError
 from ppi.core.runtime import Progress, Runtime
 from ppi.operations.requests.stored.jobs import ClearJobsRequest, ListJobsRequest
@@ -72,24 +70,16 @@ def list_jobs(workspace: Workspace, state: Any, top: int | None) -> None:
     metavar="NAME FILE",
     help="Write a further table or report of the result, named as the command's flag for it is.",
 )
-def wait(
-    workspace: Workspace,
-    ids: tuple[str, ...],
-    parts: tuple[tuple[str, Path], ...],
-    out: Path | None,
-    summary: Path | None,
-    top: int | None,
-    overwrite: bool | None,
-) -> None:
+def wait(workspace: Workspace, ids: tuple[str, ...], parts: Any, **flags: Any) -> None:
     """Wait for one job and give its result, as its command would have.
 
     Given several ids, or none for all that have not ended, wait for them and list how each ended;
     the exit code is then 1 unless all are done.
     """
-    outputs = Outputs(out, summary, {name.replace("-", "_"): path for name, path in parts}, top)
+    outputs = Outputs(**flags, parts={name.replace("-", "_"): path for name, path in parts})
     if len(ids) != 1 and outputs.paths():
         raise InputError("Results are written for one job at a time: give one id.")
-    outputs.check([], bool(overwrite))
+    outputs.check()
     unfinished = (job.id for state in ("queued", "running") for job in _every_job(workspace, state))
     awaited = list(dict.fromkeys(ids or unfinished))
     if not all(workspace.get_job(job_id).finished for job_id in awaited):

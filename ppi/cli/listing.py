@@ -2,9 +2,9 @@
 
 import click
 
+from ppi.cli.building import with_workspace
+from ppi.cli.outputs import write_rows
 from ppi.cli.spelling import flag_name
-from ppi.cli.telling import write_rows
-from ppi.cli.workspaces import with_workspace
 from ppi.operations.workspace.base import Workspace
 
 

@@ -3,16 +3,14 @@
 import json
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import click
 
-from ppi.cli.completion import saved_names
-from ppi.cli.flags import OUTPUT_PATH
-from ppi.cli.outputs import Outputs, output_flags
-from ppi.cli.progress import progress_shown
-from ppi.cli.telling import write_rows
-from ppi.cli.waiting import interruptibly
-from ppi.cli.workspaces import with_workspace
+from ppi.cli.building import with_workspace
+from ppi.cli.flags import OUTPUT_PATH, saved_names
+from ppi.cli.outputs import Outputs, output_flags, write_rows
+from ppi.cli.waiting import interruptibly, progress_shown
 from ppi.core.runtime import Runtime
 from ppi.operations.framework.result import Result
 from ppi.operations.requests.stored.models import ListModelsRequest
@@ -36,14 +34,7 @@ def list_models(workspace: Workspace) -> None:
 @with_workspace
 @models.command(params=output_flags())
 @click.argument("name", shell_complete=saved_names("models"))
-def show(
-    workspace: Workspace,
-    name: str,
-    top: int | None,
-    out: Path | None,
-    summary: Path | None,
-    overwrite: bool | None,
-) -> None:
+def show(workspace: Workspace, name: str, top: int | None, **flags: Any) -> None:
     """Show a model's domain pairs, or a classifier's facts.
 
     --summary gives the options, input checksums and versions that made it.
@@ -52,8 +43,8 @@ def show(
 
     from ppi.operations.requests.domains.domain_pairs import MAX_PAGE_SIZE, ListDomainPairsRequest
 
-    outputs = Outputs(out, summary, rows_shown=top, was_told=True)
-    outputs.check([], bool(overwrite))
+    outputs = Outputs(**flags, rows_shown=top, was_told=True)
+    outputs.check()
     details = workspace.get_model(name)
     if details.item.kind != "model":
         outputs.write(Result(pd.DataFrame([_row(details.item)]), details.summary))

@@ -1,4 +1,4 @@
-"""Where a command's tables, files and summary go."""
+"""Where a command's output goes: aligned and short in a terminal, and whole in a file or pipe."""
 
 from __future__ import annotations
 
@@ -7,38 +7,31 @@ import sys
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 import msgspec
 
-from ppi.cli.flags import OUTPUT_PATH, Flag
-from ppi.cli.progress import progress_shown
-from ppi.cli.telling import say, show_table
+from ppi.cli.flags import Flag, output_flag
+from ppi.cli.spelling import as_flags
+from ppi.cli.waiting import progress_shown
 from ppi.core.errors import InputError, PpiError
 from ppi.core.files import check_writable, is_stream, open_output
 from ppi.core.results.notes import notes, readings
 from ppi.core.results.table import BY_OPERATION
 from ppi.operations.framework.result import Result
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 _HOW_TO_GET_ALL = "--top N shows more rows; --out FILE or a pipe gets all."
 
 
 def output_flags() -> list[click.Parameter]:
+    facts = "Write what was read, what was left out, and how the work ended."
     return [
-        Flag(
-            ["--out"],
-            "Output",
-            type=OUTPUT_PATH,
-            metavar="FILE",
-            help="Write the table here: .tsv, .csv, .parquet, .graphml or .sif.",
-        ),
-        Flag(
-            ["--summary"],
-            "Output",
-            type=OUTPUT_PATH,
-            metavar="FILE.json",
-            help="Write what was read, what was left out, and how the work ended.",
-        ),
+        output_flag("out", "Write the table here: .tsv, .csv, .parquet, .graphml or .sif."),
+        output_flag("summary", facts, "FILE.json"),
         Flag(
             ["--top"], "Output", type=click.IntRange(1), metavar="N", help="Only the first N rows."
         ),
@@ -48,45 +41,42 @@ def output_flags() -> list[click.Parameter]:
 
 @dataclass(frozen=True)
 class Outputs:
-    table: Path | None = None
+    """Its first four fields are the values of `output_flags`."""
+
+    out: Path | None = None
     summary: Path | None = None
+    top: int | None = None
+    overwrite: bool | None = None
     # The result's further tables and files, by name.
     parts: Mapping[str, Path] = field(default_factory=dict)
-    # The rows to keep of the main table, and those that a terminal shows if all are kept.
-    top: int | None = None
+    # The rows that a terminal shows, if `top` keeps them all.
     rows_shown: int | None = None
     # Whether the inputs were read by an earlier command, which said how.
     was_told: bool = False
 
     def paths(self) -> list[Path]:
-        every = (self.table, self.summary, *self.parts.values())
+        every = (self.out, self.summary, *self.parts.values())
         return [path for path in every if path is not None]
 
     def check(
-        self,
-        inputs: Iterable[object],
-        overwrite: bool,
-        tables: Iterable[str] = (),
-        operation: str = "",
+        self, inputs: Iterable[object] = (), tables: Iterable[str] = (), operation: str = ""
     ) -> None:
         """Refuse now what would fail, or do harm, after the work."""
         from ppi.core.results.edges import require_edges
         from ppi.formats.writing import NETWORK_WRITERS, output_format
 
-        for path in filter(None, (self.table, *map(self.parts.get, tables))):
+        for path in filter(None, (self.out, *map(self.parts.get, tables))):
             is_network = output_format(path) in NETWORK_WRITERS
-            if is_network and path is self.table and operation in BY_OPERATION:
+            if is_network and path is self.out and operation in BY_OPERATION:
                 require_edges(BY_OPERATION[operation])
         for path in self.paths():
             check_writable(path, overwrite=True)
-        files = [
-            source for source in inputs if isinstance(source, str) and os.access(source, os.R_OK)
-        ]
+        files = [name for name in inputs if isinstance(name, str) and os.access(name, os.R_OK)]
         ordinary = [path for path in self.paths() if not is_stream(path)]
         for path in ordinary:
             if path.exists() and any(map(path.samefile, files)):
                 raise InputError("It is an input, so nothing may be written to it.", str(path))
-            check_writable(path, overwrite)
+            check_writable(path, bool(self.overwrite))
         if len({path.resolve() for path in ordinary}) < len(ordinary):
             raise InputError("Two outputs would go to the same file.")
 
@@ -108,7 +98,8 @@ class Outputs:
         table, summary, remarks = result.table.iloc[: self.top], result.summary, []
         with progress_shown("Writing"):
             if self.summary:
-                write_json(summary, self.summary)
+                with open_output(self.summary) as stream:
+                    stream.write(msgspec.json.format(msgspec.json.encode(summary)) + b"\n")
             for name, path in self.parts.items():
                 if name in result.files:
                     with open_output(path) as stream:
@@ -117,20 +108,54 @@ class Outputs:
                     write_table(result.tables[name], path)
                 else:
                     remarks.append(f"With these options there is no {name} to write to {path}.")
-            if self.table and not is_stream(self.table):
-                write_table(table, self.table, summary)
-                remarks += [f"Wrote {len(table):,} rows to {self.table}."] * sys.stderr.isatty()
+            if self.out and not is_stream(self.out):
+                write_table(table, self.out, summary)
+                remarks += [f"Wrote {len(table):,} rows to {self.out}."] * sys.stderr.isatty()
         read, noted = ([] if self.was_told else readings(summary)), [*notes(summary), *remarks]
-        if self.table is None and sys.stdout.isatty():
+        if self.out is None and sys.stdout.isatty():
             say(read, "dim")
             show_table(result.table, summary, self.top or self.rows_shown, _HOW_TO_GET_ALL)
             say(noted)  # after the table, which would push them out of sight
             return
         say([*read, *noted])
-        if self.table is None or is_stream(self.table):
-            write_table(table, self.table, summary)
+        if self.out is None or is_stream(self.out):
+            write_table(table, self.out, summary)
 
 
-def write_json(value: object, path: Path) -> None:
-    with open_output(path) as stream:
-        stream.write(msgspec.json.format(msgspec.json.encode(value)) + b"\n")
+def say(messages: Iterable[str], style: str = "") -> None:
+    """On standard error, with options spelt as flags."""
+    lines = [as_flags(message) for message in messages]
+    if not sys.stderr.isatty():
+        click.echo("".join(f"{line}\n" for line in lines), err=True, nl=False)
+        return
+    from rich.console import Console
+
+    from ppi.core.results.terminal import print_lines
+
+    print_lines(lines, Console(stderr=True), style)
+
+
+def show_table(
+    table: pd.DataFrame, summary: Mapping[str, Any], rows: int | None, advice: str
+) -> None:
+    from rich.console import Console
+
+    from ppi.core.results.terminal import print_view
+    from ppi.core.results.view import FIRST_ROWS, short_view
+
+    print_view(short_view(table, summary, rows or FIRST_ROWS), Console(), advice)
+
+
+def write_rows(
+    rows: Iterable[Mapping[str, Any]], columns: Iterable[str], shown: int | None = sys.maxsize
+) -> None:
+    """A listing, on standard output."""
+    import pandas as pd
+
+    from ppi.formats.writing import write_table
+
+    table = pd.DataFrame(list(rows), columns=list(columns), dtype=object)
+    if sys.stdout.isatty():
+        show_table(table, {}, shown, "A pipe, such as | less -S, gets all.")
+    else:
+        write_table(table)

@@ -17,10 +17,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ppi.cli.flags import SectionedCommand, given, option_flag
-from ppi.cli.telling import show_table
+from ppi.cli.outputs import show_table
 from ppi.core.addresses import Address
 from ppi.core.errors import AlreadyExistsError, StateError
-from ppi.core.options import describe
+from ppi.operations.framework.keywords import group_keywords
+from ppi.operations.workspace.limits import Limits
 from ppi.service.settings import Settings
 
 if TYPE_CHECKING:
@@ -31,17 +32,14 @@ _USUAL_PAGE_PORT = 8050
 _M_ARENA_MAX = -8
 _OPEN_FILES = 65_536
 _log = logging.getLogger(__name__)
-_FLAGS = [
-    option_flag(
-        info,
-        "Limits" if info.name.startswith("max_") else "Options",
-        envvar=f"PPI_{info.name.upper()}",
-    )
-    for info in describe(Settings)
+_KEYWORDS = [
+    *(keyword for keyword in group_keywords(Settings) if not keyword.name.startswith("max_")),
+    *group_keywords(Limits, "Limits"),
 ]
+_FLAGS = [option_flag(keyword, envvar=f"PPI_{keyword.name.upper()}") for keyword in _KEYWORDS]
 
 
-@click.command(cls=SectionedCommand, params=sorted(_FLAGS, key=lambda f: f.section == "Limits"))
+@click.command(cls=SectionedCommand, params=list(_FLAGS))
 @click.option(
     "--example", is_flag=True, help="Start with a model of the simulated example network."
 )

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from ppi.cli.telling import write_rows
+from ppi.cli.outputs import write_rows
 from ppi.cli.waiting import interruptibly
 from ppi.core.errors import NotFoundError
 from ppi.store.store import FILES, INDEX, Store, home_folder

@@ -17,18 +17,13 @@ from ppi.service.contract import RPCS
 def commented_protos(folder: Path) -> dict[Path, str]:
     """The protos' text with those comments rewritten. All else in them is written by hand."""
     texts: dict[Path, str] = {}
-    for message, comments in _comments().items():
-        path = folder / message.file.name
-        texts[path] = _commented(texts.get(path) or path.read_text("utf-8"), message.name, comments)
-    return texts
-
-
-def _comments() -> dict[Any, dict[str, str]]:
     found: dict[Any, dict[str, str]] = {}
     for message, comments in _messages():
         if found.setdefault(message, comments) != comments:
             raise ValueError(f"{message.name} stands for two types whose help or defaults differ.")
-    return found
+        path = folder / message.file.name
+        texts[path] = _commented(texts.get(path) or path.read_text("utf-8"), message.name, comments)
+    return texts
 
 
 def _messages() -> Iterator[tuple[Any, dict[str, str]]]:

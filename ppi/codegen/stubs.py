@@ -6,23 +6,17 @@ import sys
 import textwrap
 import types
 import typing
-from collections.abc import Iterable
 from inspect import Parameter
 from typing import Any
 
 from ppi.domains.model.model import Model
 from ppi.operations.framework.fields import fields_of
-from ppi.operations.framework.keywords import (
-    RUNTIME,
-    Keyword,
-    all_keywords,
-    group_keywords,
-    method_keywords,
-    own_keywords,
-)
+from ppi.operations.framework.keywords import RUNTIME, all_keywords
+from ppi.operations.framework.request import Request
 from ppi.operations.requests.domains.inference import InferRequest
-from ppi.operations.table import JOB_OPERATIONS, OPERATIONS, Operation
+from ppi.operations.table import JOB_OPERATIONS, OPERATIONS
 from ppi.operations.workspace import functions
+from ppi.operations.workspace.base import Workspace
 from ppi.operations.workspace.batch import batch
 
 _HEADER = """\
@@ -30,7 +24,7 @@ _HEADER = """\
 # ruff: noqa
 # fmt: off
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal, TypedDict, Unpack, overload
+from typing import Any, Literal, overload
 
 from ppi.core.runtime import Runtime
 from ppi.operations.framework.inputs import Input"""
@@ -38,118 +32,64 @@ _INDENT = " " * 4
 
 
 def calls_stub() -> str:
-    """A TypedDict for each set of shared options and each operation, and the methods."""
-    shared: dict[str, list[Keyword]] = {}
-    own, methods = [], []
-    for operation in OPERATIONS.values():
-        if _rest(operation, ""):
-            own.append(_keywords_class(operation, shared))
-        returns = operation.request.response_type().__name__
-        about = inspect.getdoc(operation.request) or ""
-        methods.append(_function(operation, returns, about, _INDENT))
-    classes = [_typed_dict(name, ["TypedDict"], keywords) for name, keywords in shared.items()]
-    imports = _imports(OPERATIONS.values())
-    return _stub(imports, *classes, *own, "\n".join(["class Calls:", *methods]))
+    """A workspace's methods."""
+    methods = []
+    for name, operation in OPERATIONS.items():
+        request = operation.request
+        parameters, returns = ["self", *_parameters(request)], request.response_type().__name__
+        methods.append(_function(name, parameters, returns, inspect.getdoc(request), _INDENT))
+    return _stub([], "\n".join(["class Calls:", *methods]))
 
 
 def functions_stub() -> str:
     """The functions of `ppi`: a workspace's methods, but for `infer` and `batch`."""
-    jobs = [operation for operation in OPERATIONS.values() if operation.name in JOB_OPERATIONS]
-    imports = [
-        *_imports(jobs),
-        "from ppi.operations.workspace import calls",
-        "from ppi.operations.framework.request import Request",
-        "from ppi.operations.workspace.base import Workspace",
-    ]
     names = _wrapped(f"__all__ = {['batch', *functions.NAMES]}", "")
     bound = [f"{name} = _local.{name}" for name in functions.NAMES if name != "infer"]
-    infer = next(operation for operation in jobs if operation.request is InferRequest)
     return _stub(
-        imports,
+        [Request, Workspace],
         f"{names}\nNAMES: list[str]\nINFER_HELP: str",
         "\n".join(["_local: Workspace", *bound]),
-        _function(infer, "Model", functions.INFER_HELP, ""),
-        "\n".join(_batch_overload(operation, operation is jobs[0]) for operation in jobs),
+        _function("infer", _parameters(InferRequest), "Model", functions.INFER_HELP),
+        *map(_batch_overload, sorted(JOB_OPERATIONS)),
     )
 
 
-def _stub(imports: list[str], *blocks: str) -> str:
-    return "\n\n".join(["\n".join([_HEADER, *sorted(imports)]), *blocks]) + "\n"
-
-
-def _imports(operations: Iterable[Operation]) -> list[str]:
-    """The types of the responses, and of the saved things that can go in place of a name."""
-    found = set()
-    for request in (operation.request for operation in operations):
-        found.add(request.response_type())
+def _stub(imported: list[type], *blocks: str) -> str:
+    """It also imports the responses' types, and those that can go in place of a saved name."""
+    for request in (operation.request for operation in OPERATIONS.values()):
+        imported.append(request.response_type())
         stored = {info.name for info in fields_of(request, "stored")}
-        text = " ".join(_type(k.annotation) for k in own_keywords(request) if k.name in stored)
+        text = " ".join(_type(k.annotation) for k in all_keywords(request) if k.name in stored)
         # A lookup names `Model` without importing it.
         modules = [{"Model": Model}, *(vars(sys.modules[b.__module__]) for b in request.__mro__)]
         for name in set(re.findall(r"\b[A-Z]\w+", text)) - {"None"}:
-            found.add(next(module[name] for module in modules if name in module))
-    return [f"from {kind.__module__} import {kind.__name__}" for kind in found]
+            imported.append(next(module[name] for module in modules if name in module))
+    imports = sorted({f"from {kind.__module__} import {kind.__name__}" for kind in imported})
+    return "\n\n".join(["\n".join([_HEADER, *imports]), *blocks]) + "\n"
 
 
-def _keywords_class(operation: Operation, shared: dict[str, list[Keyword]]) -> str:
-    """What goes by keyword only. The sets that it inherits are added to `shared`."""
-    request = operation.request
-    keywords = {k.name: k for k in all_keywords(request) if not k.positional}
-    sets = {i.subject.__name__: group_keywords(i.subject) for i in fields_of(request, "group")}
-    for info in fields_of(request, "method_options"):
-        family = re.sub(r"\W", "", info.subject.family.title())
-        sets[f"OptionsOf{family}"] = method_keywords(info.subject)
-    types_here = {name: _type(keyword.annotation) for name, keyword in keywords.items()}
-    bases = []
-    for name, members in sets.items():
-        # A TypedDict cannot change the type of a key that it inherits.
-        fits = all(types_here.get(k.name) == _type(k.annotation) for k in members)
-        if members and fits and shared.setdefault(name, members) == members:
-            bases.append(name)
-    inherited = {keyword.name for base in bases for keyword in shared[base]}
-    rest = [keyword for name, keyword in keywords.items() if name not in inherited]
-    return _typed_dict(f"{operation.stem}Keywords", bases or ["TypedDict"], rest)
-
-
-def _typed_dict(name: str, bases: list[str], keywords: list[Keyword]) -> str:
-    lines = [f"{_INDENT}{k.name}: {_type(k.annotation)}" for k in keywords] or [f"{_INDENT}..."]
-    return "\n".join([_wrapped(f"class {name}({', '.join(bases)}, total=False):", ""), *lines])
-
-
-def _function(operation: Operation, returns: str, about: str, indent: str) -> str:
-    """A method if it is indented."""
-    positional = [k for k in own_keywords(operation.request) if k.positional]
-    parameters = [*map(_parameter, positional), "*", _parameter(RUNTIME)]
-    parameters = ["self"] * bool(indent) + parameters + _rest(operation, "" if indent else "calls.")
-    head = _wrapped(f"def {operation.name}({', '.join(parameters)}) -> {returns}:", indent)
-    return f"{head}\n{_docstring(about, indent + _INDENT)}"
-
-
-def _batch_overload(operation: Operation, documented: bool) -> str:
+def _batch_overload(name: str) -> str:
     """In a batch every argument is a keyword, and any may be in `each` instead."""
-    parameters = [f"operation: Literal[{operation.name!r}]", "each: Mapping[str, Sequence[Any]]"]
-    if positional := [k for k in own_keywords(operation.request) if k.positional]:
-        parameters += ["*", *(f"{k.name}: {_type(k.annotation)} = ..." for k in positional)]
-    parameters += _rest(operation, "calls.")
-    head = _wrapped(f"def batch({', '.join(parameters)}) -> list[Request[Result]]:", "")
-    body = f"\n{_docstring(inspect.getdoc(batch) or '', _INDENT)}" if documented else " ..."
-    return f"@overload\n{head}{body}"
+    keywords = all_keywords(OPERATIONS[name].request)
+    parameters = [f"operation: Literal[{name!r}]", "each: Mapping[str, Sequence[Any]]", "*"]
+    parameters += [f"{k.name}: {_type(k.annotation)} = ..." for k in keywords]
+    about = inspect.getdoc(batch)
+    return "@overload\n" + _function("batch", parameters, "list[Request[Result]]", about)
 
 
-def _rest(operation: Operation, module: str) -> list[str]:
-    """The parameter for all that goes by keyword only, if anything does."""
-    if all(keyword.positional for keyword in all_keywords(operation.request)):
-        return []
-    return [f"**options: Unpack[{module}{operation.stem}Keywords]"]
+def _function(name: str, parameters: list[str], returns: str, about: Any, indent: str = "") -> str:
+    head = _wrapped(f"def {name}({', '.join(parameters)}) -> {returns}:", indent)
+    return head + "\n" + textwrap.indent(f'"""{about}"""', indent + _INDENT)
 
 
-def _parameter(keyword: Keyword) -> str:
-    default = "" if keyword.default is Parameter.empty else f" = {keyword.default!r}"
-    return f"{keyword.name}: {_type(keyword.annotation)}{default}"
-
-
-def _docstring(text: str, indent: str) -> str:
-    return textwrap.indent(f'"""{text}"""', indent)
+def _parameters(request: type[Request[Any]]) -> list[str]:
+    keywords, parameters = [*all_keywords(request), RUNTIME], []
+    for k in keywords:
+        default = "..." if k.default is ... else repr(k.default)
+        ending = "" if k.default is Parameter.empty else f" = {default}"
+        parameters.append(f"{k.name}: {_type(k.annotation)}{ending}")
+    parameters.insert(sum(k.positional for k in keywords), "*")
+    return parameters
 
 
 def _wrapped(line: str, indent: str) -> str:

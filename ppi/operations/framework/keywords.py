@@ -1,6 +1,6 @@
-"""What an operation's Python function takes, from its request type.
+"""What an operation takes, from its request type.
 
-Signatures, docstrings, type stubs and the reference page are all made from this.
+Signatures, docstrings, flags, type stubs and the reference page are all made from this.
 """
 
 import dataclasses
@@ -9,14 +9,14 @@ import inspect
 import operator
 import textwrap
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from inspect import Parameter
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from ppi.core.methods import Method, options_by_name
 from ppi.core.options import OptionInfo, describe
 from ppi.core.runtime import Runtime
-from ppi.operations.framework.fields import FieldInfo, fields_of
+from ppi.operations.framework.fields import FieldInfo, Role, fields_of
 from ppi.operations.framework.request import Request
 from ppi.operations.framework.table_choices import TableChoices
 
@@ -29,6 +29,9 @@ class Keyword:
     annotation: Any
     default: Any
     help: str
+    # The OptionInfo or FieldInfo that declares it, and its heading in a command's help.
+    info: Any = None
+    section: str = "Options"
     positional: bool = False
 
     @property
@@ -42,58 +45,51 @@ RUNTIME = Keyword("runtime", Runtime | None, None, "Hears of progress, and can c
 
 def own_keywords(request: type[Request[Any]]) -> list[Keyword]:
     """The request's own fields, first those that can go by position."""
-    options = {info.name: info for info in describe(request)}
+    declared = (*describe(request), *fields_of(request, *get_args(Role)))
+    infos = {info.name: info for info in declared}
+    choosers = {i.chosen_by: i.subject.names for i in fields_of(request, "method_options")}
     keywords, positional = [], True
     for field in sorted(dataclasses.fields(request), key=lambda field: field.kw_only is True):
-        info = field.metadata.get("info")
-        holds_options = info is not None and info.role in ("group", "method_options")
-        positional = positional and not (field.kw_only or holds_options)
-        if info is None:
-            keyword = option_keyword(options[field.name], request.method_names(field.name))
-        elif info.role != "group":
-            keyword = _field_keyword(field, info)
+        if isinstance(info := infos[field.name], OptionInfo):
+            keyword = option_keyword(info, choosers.get(field.name, ()))
         else:
-            continue
-        keywords.append(dataclasses.replace(keyword, positional=positional))
+            positional &= info.role not in ("group", "method_options")
+            if info.role == "group":
+                continue
+            keyword = _field_keyword(field, info)
+        keywords.append(replace(keyword, positional=positional and not field.kw_only))
     return keywords
 
 
-def group_keywords(options: type) -> list[Keyword]:
-    return [option_keyword(info) for info in describe(options)]
+def group_keywords(options: type, section: str = "Options") -> list[Keyword]:
+    return [replace(option_keyword(info), section=section) for info in describe(options)]
 
 
 def method_keywords(methods: Iterable[Method[Any]]) -> list[Keyword]:
     """One keyword for each name, however many methods declare it."""
-    return [
-        Keyword(
-            name,
-            _union(map(_annotation, declared.values())),
-            _common_default(info.default for info in declared.values()),
-            help_by_method({method: explained(info) for method, info in declared.items()}),
-        )
-        for name, declared in options_by_name(methods).items()
-    ]
+    return list(map(_method_keyword, options_by_name(methods).values()))
 
 
 def all_keywords(request: type[Request[Any]]) -> list[Keyword]:
     """Each name once. One that a request shares with its methods is the request's."""
-    keywords = {keyword.name: keyword for keyword in own_keywords(request)}
+    shared = own_keywords(request)
     for info in fields_of(request, "group"):
-        keywords |= {keyword.name: keyword for keyword in group_keywords(info.subject)}
-    methods = (row for info in fields_of(request, "method_options") for row in info.subject)
-    return [*keywords.values(), *(k for k in method_keywords(methods) if k.name not in keywords)]
+        shared += group_keywords(info.subject, info.name.replace("_", " ").capitalize())
+    keywords = {keyword.name: keyword for keyword in shared}
+    for name, by_method in request.method_options_offered().items():
+        if own := keywords.get(name):
+            help = f"{own.help} It also holds for: {', '.join(by_method)}."
+            keywords[name] = replace(own, help=help)
+        else:
+            keywords[name] = _method_keyword(by_method)
+    return list(keywords.values())
 
 
-def signature_of(request: type[Request[Any]], returns: type) -> inspect.Signature:
-    parameters = [
-        Parameter(
-            keyword.name,
-            Parameter.POSITIONAL_OR_KEYWORD if keyword.positional else Parameter.KEYWORD_ONLY,
-            default=keyword.default,
-            annotation=keyword.annotation,
-        )
-        for keyword in (*all_keywords(request), RUNTIME)
-    ]
+def signature_of(request: type[Request[Any]], returns: type, *first: str) -> inspect.Signature:
+    parameters = [Parameter(name, Parameter.POSITIONAL_OR_KEYWORD) for name in first]
+    for k in (*all_keywords(request), RUNTIME):
+        kind = Parameter.POSITIONAL_OR_KEYWORD if k.positional else Parameter.KEYWORD_ONLY
+        parameters.append(Parameter(k.name, kind, default=k.default, annotation=k.annotation))
     return inspect.Signature(parameters, return_annotation=returns)
 
 
@@ -110,12 +106,8 @@ def docstring_of(request: type[Request[Any]], about: str | None = None) -> str:
     return "\n\n".join(sections)
 
 
-def option_keyword(info: OptionInfo, methods: Sequence[str] = ()) -> Keyword:
-    return Keyword(info.name, _annotation(info), info.default, explained(info, methods))
-
-
-def explained(info: OptionInfo, methods: Sequence[str] = ()) -> str:
-    """An option's help, with what it may be and what it is by default."""
+def option_keyword(info: OptionInfo, methods: tuple[str, ...] = ()) -> Keyword:
+    """Its help also says what it may be, and what it is by default."""
     sentences = [info.help]
     if choices := methods or info.choices:
         sentences.append(f"{'Any' if info.repeated else 'One'} of: {', '.join(choices)}.")
@@ -123,27 +115,34 @@ def explained(info: OptionInfo, methods: Sequence[str] = ()) -> str:
         sentences.append(f"{info.range.capitalize()}.")
     if info.stated_default:
         sentences.append(f"Default: {info.stated_default}.")
-    return " ".join(sentences)
+    help = " ".join(sentences)
+    return Keyword(info.name, _annotation(info), info.default, help, replace(info, choices=choices))
 
 
-def help_by_method(helps: Mapping[str, str]) -> str:
-    """What each method says of an option, with those that say the same named together."""
+def _method_keyword(by_method: Mapping[str, OptionInfo]) -> Keyword:
+    """Its help is what each method says, with those that say the same named together."""
     owners: dict[str, list[str]] = {}
-    for method, help in helps.items():
-        owners.setdefault(help, []).append(method)
-    return " ".join(f"{', '.join(methods)}: {help}" for help, methods in owners.items())
+    for method, info in by_method.items():
+        owners.setdefault(option_keyword(info).help, []).append(method)
+    help = " ".join(f"{', '.join(methods)}: {said}" for said, methods in owners.items())
+    infos = by_method.values()
+    default = info.default if all(other.default == info.default for other in infos) else ...
+    if any(other.kind != info.kind for other in infos):
+        info = replace(info, kind=str)  # so that each method converts a flag's text for itself
+    annotation = _union(map(_annotation, infos))
+    return Keyword(info.name, annotation, default, help, info, "Options of single methods")
 
 
 def _field_keyword(field: dataclasses.Field[Any], info: FieldInfo) -> Keyword:
     default = Parameter.empty if field.default is dataclasses.MISSING else field.default
     if info.role == "method_options":
         help = f"The own options of what `{info.chosen_by}` names. They may also go as keywords."
-        return Keyword(field.name, Mapping[str, Any], {}, help)
+        return Keyword(field.name, Mapping[str, Any], {}, help, info)
     if info.role == "attachment":
         help = f"{info.help} Give its format: {' or '.join(info.subject)}."
-        return Keyword(field.name, Literal[info.subject] | None, None, help)
+        return Keyword(field.name, Literal[info.subject] | None, None, help, info)
     if info.role != "source":
-        return Keyword(field.name, field.type, default, info.help)
+        return Keyword(field.name, field.type, default, info.help, info)
     # As text, since a source may be a DataFrame and not every operation imports pandas.
     annotation, help = "Input", info.help
     if info.parts:
@@ -151,7 +150,7 @@ def _field_keyword(field: dataclasses.Field[Any], info: FieldInfo) -> Keyword:
         help += f" Give {' and '.join(info.parts)} together."
     if info.repeated:
         annotation, help = f"{annotation} | Sequence[{annotation}]", f"{help} It may be a list."
-    return Keyword(field.name, annotation + " | None" * (default is None), default, help)
+    return Keyword(field.name, annotation + " | None" * (default is None), default, help, info)
 
 
 def _annotation(info: OptionInfo) -> Any:
@@ -166,8 +165,3 @@ def _annotation(info: OptionInfo) -> Any:
 
 def _union(annotations: Iterable[Any]) -> Any:
     return functools.reduce(operator.or_, annotations)
-
-
-def _common_default(defaults: Iterable[Any]) -> Any:
-    distinct = set(defaults)
-    return distinct.pop() if len(distinct) == 1 else ...

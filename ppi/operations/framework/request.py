@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, get_arg
 
 from ppi.core.errors import InputError, unknown_name
 from ppi.core.methods import Method, options_by_name
-from ppi.core.options import Options, describe, option
+from ppi.core.options import OptionInfo, Options, describe, option
 from ppi.formats.choices import choosing
 from ppi.operations.framework.fields import FieldInfo, SourceRow, fields_of, group
 from ppi.operations.framework.inputs import (
@@ -169,18 +169,16 @@ class Request(Options, Generic[Response]):
         return [info.subject[name] for name in ([names] if isinstance(names, str) else names or ())]
 
     @classmethod
-    def method_names(cls, name: str) -> tuple[str, ...]:
-        """The methods among which an option chooses, if it does."""
-        infos = fields_of(cls, "method_options")
-        return next((info.subject.names for info in infos if info.chosen_by == name), ())
+    def method_options_offered(cls) -> dict[str, dict[str, OptionInfo]]:
+        """`options_by_name`, of every method that can be chosen."""
+        return options_by_name(row for i in fields_of(cls, "method_options") for row in i.subject)
 
     @classmethod
     def applicable(cls, values: Mapping[str, Any]) -> dict[str, Any]:
         """Keywords for `from_flat`, without those that belong only to methods not chosen."""
         infos = fields_of(cls, "method_options")
-        offered = options_by_name(row for info in infos for row in info.subject)
         taken = options_by_name(row for info in infos for row in cls.chosen(info, values))
-        foreign = offered.keys() - taken.keys() - set(cls._shared_names())
+        foreign = cls.method_options_offered().keys() - taken.keys() - set(cls._shared_names())
         return {name: value for name, value in values.items() if name not in foreign}
 
     @classmethod
@@ -212,8 +210,7 @@ class Request(Options, Generic[Response]):
 
     @classmethod
     def _not_an_option(cls, name: str, chosen: list[Method[Any]]) -> InputError:
-        offered = (row for info in fields_of(cls, "method_options") for row in info.subject)
-        if owners := options_by_name(offered).get(name):
+        if owners := cls.method_options_offered().get(name):
             subject = " or ".join(method.name for method in chosen) or "the default"
             return InputError(f"`{name}` is no option of {subject}, only of: {', '.join(owners)}.")
         inputs = [info.name for info in fields_of(cls, "source", "stored", "text", "attachment")]

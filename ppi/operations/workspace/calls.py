@@ -1,6 +1,5 @@
 """A method for each row of the table of operations. Type checkers read calls.pyi instead."""
 
-import inspect
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any
@@ -31,10 +30,7 @@ class _LazyMethod:
         def call(self: Any, *arguments: Any, runtime: Runtime | None = None, **options: Any) -> Any:
             return self.run(request.from_flat(*arguments, **options), runtime)
 
-        signature = signature_of(request, request.response_type())
-        parameters = [inspect.signature(call).parameters["self"], *signature.parameters.values()]
-        parameters[0] = parameters[0].replace(annotation=inspect.Parameter.empty)
-        call.__signature__ = signature.replace(parameters=parameters)
+        call.__signature__ = signature_of(request, request.response_type(), "self")
         call.__name__, call.__qualname__ = name, f"Calls.{name}"
         call.__doc__ = docstring_of(request)
         return call
