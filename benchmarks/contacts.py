@@ -98,7 +98,7 @@ def calibration() -> Iterator[Row]:
         tables = {}
         for case, options in cases.items():
             judge, answers = run(name, **options)
-            tables[case] = judge.calibration(answers.chance, judge.judged)
+            tables[case] = judge.calibration(answers.probability, judge.judged)
         # Each fifth of all domain pairs is held out in turn, contacts or not.
         candidates, domains = (
             judge.questions.problem.candidates,
@@ -109,7 +109,7 @@ def calibration() -> Iterator[Row]:
         chance = np.zeros(len(candidates))
         for fifth in range(5):
             given = contacts[of_contacts != fifth]
-            chance[own == fifth] = run(name, structures=given)[1].chance[own == fifth]
+            chance[own == fifth] = run(name, structures=given)[1].probability[own == fifth]
         tables["Held out"] = judge.calibration(chance, candidates.first != candidates.second)
         for case, table in tables.items():
             top = table[table["chance_from"] >= 0.1]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ppi.core.compiling import compiled
+from ppi_solvers.compiling import compiled
 
 # A neighbourhood narrower than this share of the range gets a level, not a slope.
 _NARROW = 0.001

@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ppi.core.account import Account
-from ppi.core.child import Child, ChildDiedError
 from ppi.core.errors import InputError, StateError
 from ppi.core.runtime import Runtime
 from ppi.formats.result import Read
 from ppi.formats.source import File
 from ppi.formats.tables.unpacking import MIB, unpacked
+from ppi_solvers.child import Child, ChildDiedError
 
 if TYPE_CHECKING:
     from pyhmmer.plan7 import HMM, OptimizedProfileBlock

@@ -8,11 +8,11 @@ import traceback
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from ppi.core.child import ask_parent, tell_parent
 from ppi.core.errors import ComputationError, LimitError, PpiError
 from ppi.core.runtime import Progress, Runtime, Work, thread_map
 from ppi.operations.framework.loaded import LOADED
 from ppi.operations.table import OPERATIONS
+from ppi_solvers.child import ask_parent, tell_parent
 
 _SECONDS_BETWEEN_REPORTS = 0.3
 # Below the server, so that small requests stay quick while jobs fill the cores.

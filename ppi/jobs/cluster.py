@@ -14,13 +14,13 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from ppi.core.child import ChildDiedError
 from ppi.core.errors import CancelledError, StateError, UnavailableError
 from ppi.core.runtime import Progress
 from ppi.formats.source import File
 from ppi.jobs.child import apply_packed
 from ppi.jobs.task import Task, TaskOutput, perform
 from ppi.jobs.worker import POLL_SECONDS, PutOffError, Supervision, WorkerPool
+from ppi_solvers.child import ChildDiedError
 
 try:
     import distributed

@@ -7,7 +7,6 @@ import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 
-from ppi.core.child import ChildDiedError
 from ppi.core.errors import (
     CancelledError,
     ComputationError,
@@ -27,6 +26,7 @@ from ppi.store.bundle import FORMAT_VERSION, RESULT_VERSION
 from ppi.store.database import StoreBusyError
 from ppi.store.files import StoredFile
 from ppi.store.jobs import Job
+from ppi_solvers.child import ChildDiedError
 
 MAX_CRASHES = 3
 _POLL_SECONDS = 0.25

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ppi.core.child import Child
 from ppi.core.errors import LimitError, StorageError, UnavailableError
 from ppi.core.memory import default_memory_limit
 from ppi.core.runtime import Progress, Work
 from ppi.jobs.budget import MemoryBudget
+from ppi_solvers.child import Child
 
 POLL_SECONDS = 0.1
 # A worker that is left larger than this by a job is replaced, to give the memory back.

@@ -13,13 +13,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from ppi.core.child import ChildDiedError
 from ppi.core.errors import CancelledError, ComputationError, InputError, LimitError
 from ppi.core.runtime import Runtime, Work
 from ppi.jobs.worker import POLL_SECONDS, PutOffError, Supervision, WorkerPool
 from ppi.operations.framework.request import Request, Response
 from ppi.operations.workspace.limits import MEBIBYTE, Limits
 from ppi.operations.workspace.local import LocalWorkspace
+from ppi_solvers.child import ChildDiedError
 
 # A request whose `estimated_bytes` are at most this many is small.
 SMALL_BYTES = 100 * MEBIBYTE

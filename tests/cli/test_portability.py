@@ -63,7 +63,7 @@ def test_a_loop_compiles_where_no_cache_can_be_written(tmp_path):
     """Files stand where numba wants its folders, which stops root too."""
     (tmp_path / "__pycache__").touch()
     (tmp_path / "loop.py").write_text(
-        "from ppi.core.compiling import compiled\n"
+        "from ppi_solvers.compiling import compiled\n"
         "@compiled()\ndef double(x):\n    return 2 * x\n"
         "assert double(21) == 42"
     )

@@ -9,6 +9,7 @@ import numpy as np
 
 from ppi.core.runtime import Runtime
 from ppi.domains.arrays import pair_keys
+from ppi.domains.evaluation.fits import run_fits
 from ppi.domains.evaluation.judge import Judge
 from ppi.domains.evaluation.metrics import Scores
 from ppi.domains.evaluation.questions import SHUFFLED, ContactAnswers, Questions
@@ -31,13 +32,11 @@ def score_structures(
     rows = {name: name for name in methods}
     if references.contacts is not None:
         rows[SHUFFLED] = next(iter(methods))
-    work = [
-        (network, row == SHUFFLED, name, methods[name], runtime.memory_limit)
+    tasks = {
+        row: [(network, row == SHUFFLED, name, methods[name], runtime.memory_limit)]
         for row, name in rows.items()
-    ]
-    answers = dict(
-        zip(rows, runtime.spread("Fitting the whole network", _answer, work), strict=True)
-    )
+    }
+    answers = {row: answer for row, (answer,) in run_fits(_answer, tasks, runtime).items()}
     unconverged = [name for name in methods if not answers[name].converged]
     return judge.scores(answers | questions.baselines()), unconverged
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ppi.core.compiling import compiled
+from ppi_solvers.compiling import compiled
 
 
 @compiled()

@@ -5,7 +5,7 @@ Between two steps of an elimination the optimum hardly moves, so a few updates r
 
 import numpy as np
 
-from ppi.core.compiling import compiled
+from ppi_solvers.compiling import compiled
 
 _MOST_UPDATES = 1_000_000
 

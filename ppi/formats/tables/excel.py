@@ -9,13 +9,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import IO
 
-from ppi.core.child import Child, ChildDiedError
 from ppi.core.errors import InputError, LimitError
 from ppi.core.runtime import Runtime
 from ppi.formats.choices import SHEET, choices_in_force
 from ppi.formats.tables.table import Table
 from ppi.formats.tables.text import TextTable
 from ppi.formats.tables.unpacking import MIB, damaged, unpacked_limit
+from ppi_solvers.child import Child, ChildDiedError
 
 FREE_MEMORY_BYTES = 512 * MIB
 MEMORY_PER_BYTE = 50

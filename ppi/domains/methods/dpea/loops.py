@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ppi.core.compiling import compiled
 from ppi.domains.arrays import Floats, Ints
+from ppi_solvers.compiling import compiled
 
 MOST_SWEEPS = 10_000
 

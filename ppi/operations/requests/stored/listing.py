@@ -79,9 +79,10 @@ class ListSolversRequest(Request[SolverList]):
     """List the LP solvers, and whether each is installed."""
 
     def run(self, context: Context) -> SolverList:
-        from ppi.domains.methods.lp.solvers import list_solvers
+        from ppi_solvers.backends.table import all_backends
 
-        return SolverList([SolverListing(**vars(solver)) for solver in list_solvers()])
+        rows = [SolverListing(row.name, row.description, row.installed()) for row in all_backends()]
+        return SolverList(rows)
 
 
 def _families() -> dict[str, MethodTable[Any]]:
