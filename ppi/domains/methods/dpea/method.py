@@ -1,5 +1,6 @@
-"""Domain pair exclusion analysis: how much likelihood is lost when a domain pair is ruled out.
+"""Domain pair exclusion analysis (Riley et al. 2005).
 
+The score is the log-likelihood that is lost when a domain pair is held at `floor`.
 The probabilities are the fixed point of λ_d ← (λ_d Σ 1/p + 1) / (N_d + 2), the sum being over the
 interactions that hold d. It maximises a strictly concave function of the rates, so it is unique,
 and is found here one rate at a time by Newton's method. No non-interacting pair is ever listed.
@@ -44,14 +45,9 @@ def fit(problem: Problem, options: DpeaOptions, runtime: Runtime) -> Fit:
     by_row, by_column = rows.matrix, rows.matrix.tocsc()
     interacting = problem.interacting[problem.representatives]
     pairs = problem.pairs[problem.representatives]
-    evidence = Evidence(
-        row_starts=by_row.indptr.astype(np.int64),
-        row_columns=by_row.indices.astype(np.int64),
-        column_starts=by_column.indptr.astype(np.int64),
-        column_rows=by_column.indices.astype(np.int64),
-        interactions=rows.positive,
-        failures=pairs - interacting + 1.0,
-    )
+    compressed = by_row.indptr, by_row.indices, by_column.indptr, by_column.indices
+    indices = (part.astype(np.int64) for part in compressed)  # one type, so compiled once
+    evidence = Evidence._make([*indices, rows.positive, pairs - interacting + 1.0])
     copies, columns = rows.multiplicity.astype(np.float64), np.arange(len(pairs))
     rates = to_rate((interacting + 1) / (pairs + 2))
     sums = by_row @ (rates * copies)
