@@ -49,6 +49,14 @@ class Flag(click.Option):
 class SectionedCommand(click.Command):
     """A command whose help has headings, and whose help and errors name its flags."""
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Of a flag that is given twice, click would keep the last value in silence."""
+        *_, order = self.make_parser(ctx).parse_args(list(args))
+        for flag in (flag for flag in order if order.count(flag) > 1 and not flag.multiple):
+            if not (ctx.resilient_parsing or getattr(flag, "is_flag", False)):
+                raise click.UsageError(f"{flag.opts[0]} is given twice, and takes one value.", ctx)
+        return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)

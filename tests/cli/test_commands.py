@@ -83,6 +83,11 @@ def test_bad_input_exits_with_2_and_a_message(run_ppi, arguments, words):
     assert words in run.stderr
 
 
+def test_a_second_value_never_drops_the_first(run_ppi):
+    run = run_ppi(*INFER, "--method", "em")
+    assert run.exit_code == 2 and "--method is given twice" in run.stderr
+
+
 def test_what_was_left_out_is_said(run_ppi, tmp_path):
     extended = tmp_path / "more.tsv"
     extended.write_text(NETWORK[0].read_text() + "SIM001\tSTRANGER\t0.5\n")
