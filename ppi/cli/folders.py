@@ -5,7 +5,7 @@ import zipfile
 from pathlib import Path
 
 from ppi.core.errors import AlreadyExistsError, InputError, StorageError
-from ppi.formats.alphafold import is_unchanged_job
+from ppi.formats.alphafold import JOB_FILES, is_unchanged_job
 
 
 def check_folder(folder: Path, overwrite: bool) -> None:
@@ -18,7 +18,7 @@ def check_folder(folder: Path, overwrite: bool) -> None:
 def unpack(content: bytes, folder: Path) -> None:
     """An earlier run's jobs go, or they would be folded again. All other files stay."""
     try:
-        for path in filter(is_unchanged_job, list(folder.glob("*.json"))):
+        for path in filter(is_unchanged_job, [p for kind in JOB_FILES for p in folder.glob(kind)]):
             path.unlink()
         zipfile.ZipFile(io.BytesIO(content)).extractall(folder)
     except OSError as error:

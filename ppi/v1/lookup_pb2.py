@@ -26,7 +26,7 @@ from google.protobuf import struct_pb2 as google_dot_protobuf_dot_struct__pb2
 from ppi.v1 import common_pb2 as ppi_dot_v1_dot_common__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x13ppi/v1/lookup.proto\x12\x06ppi.v1\x1a\x1cgoogle/protobuf/struct.proto\x1a\x13ppi/v1/common.proto\"\x9e\x01\n\x0ePartnerOptions\x12\x10\n\x03top\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\x15\n\x08new_only\x18\x02 \x01(\x08H\x01\x88\x01\x01\x12\x1c\n\x0fmin_probability\x18\x03 \x01(\x01H\x02\x88\x01\x01\x12\x12\n\x05order\x18\x04 \x01(\tH\x03\x88\x01\x01\x42\x06\n\x04_topB\x0b\n\t_new_onlyB\x12\n\x10_min_probabilityB\x08\n\x06_order\"\xf8\x01\n\rLookupRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x12\n\x05query\x18\x02 \x01(\tH\x00\x88\x01\x01\x12\x0f\n\x07\x64omains\x18\x03 \x03(\t\x12\x15\n\x08sequence\x18\x04 \x01(\tH\x01\x88\x01\x01\x12\x1c\n\x05\x66\x61sta\x18\x05 \x01(\x0b\x32\r.ppi.v1.Input\x12\x1b\n\x04hmms\x18\x06 \x01(\x0b\x32\r.ppi.v1.Input\x12\x14\n\x07\x64\x65tails\x18\x07 \x01(\x08H\x02\x88\x01\x01\x12(\n\x08partners\x18\x08 \x01(\x0b\x32\x16.ppi.v1.PartnerOptionsB\x08\n\x06_queryB\x0b\n\t_sequenceB\n\n\x08_details\"\xca\x01\n\x0eLookupResponse\x12\x1c\n\x05table\x18\x01 \x01(\x0b\x32\r.ppi.v1.Table\x12(\n\x07summary\x18\x02 \x01(\x0b\x32\x17.google.protobuf.Struct\x12\x32\n\x06tables\x18\x03 \x03(\x0b\x32\".ppi.v1.LookupResponse.TablesEntry\x1a<\n\x0bTablesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\x1c\n\x05value\x18\x02 \x01(\x0b\x32\r.ppi.v1.Table:\x02\x38\x01\"=\n\x13StreamLookupRequest\x12&\n\x07request\x18\x01 \x01(\x0b\x32\x15.ppi.v1.LookupRequest\"m\n\x14StreamLookupResponse\x12(\n\x08response\x18\x01 \x01(\x0b\x32\x16.ppi.v1.LookupResponse\x12\x14\n\x0c\x65rror_reason\x18\x02 \x01(\t\x12\x15\n\rerror_message\x18\x03 \x01(\t\"\x9a\x01\n\x12\x45xplainPairRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x11\n\tprotein_a\x18\x02 \x01(\t\x12\x11\n\tprotein_b\x18\x03 \x01(\t\x12\x1b\n\x04hmms\x18\x04 \x01(\x0b\x32\r.ppi.v1.Input\x12\x1d\n\x10max_interactions\x18\x05 \x01(\x05H\x00\x88\x01\x01\x42\x13\n\x11_max_interactions\"\xd4\x01\n\x13\x45xplainPairResponse\x12\x1c\n\x05table\x18\x01 \x01(\x0b\x32\r.ppi.v1.Table\x12(\n\x07summary\x18\x02 \x01(\x0b\x32\x17.google.protobuf.Struct\x12\x37\n\x06tables\x18\x03 \x03(\x0b\x32\'.ppi.v1.ExplainPairResponse.TablesEntry\x1a<\n\x0bTablesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\x1c\n\x05value\x18\x02 \x01(\x0b\x32\r.ppi.v1.Table:\x02\x38\x01\"N\n\x13LookupDomainRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x0e\n\x06\x64omain\x18\x02 \x01(\t\x12\x10\n\x03top\x18\x03 \x01(\x05H\x00\x88\x01\x01\x42\x06\n\x04_top\"\xd6\x01\n\x14LookupDomainResponse\x12\x1c\n\x05table\x18\x01 \x01(\x0b\x32\r.ppi.v1.Table\x12(\n\x07summary\x18\x02 \x01(\x0b\x32\x17.google.protobuf.Struct\x12\x38\n\x06tables\x18\x03 \x03(\x0b\x32(.ppi.v1.LookupDomainResponse.TablesEntry\x1a<\n\x0bTablesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\x1c\n\x05value\x18\x02 \x01(\x0b\x32\r.ppi.v1.Table:\x02\x38\x01\"N\n\x15SearchProteinsRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x10\n\x03top\x18\x03 \x01(\x05H\x00\x88\x01\x01\x42\x06\n\x04_top\"\xda\x01\n\x16SearchProteinsResponse\x12\x1c\n\x05table\x18\x01 \x01(\x0b\x32\r.ppi.v1.Table\x12(\n\x07summary\x18\x02 \x01(\x0b\x32\x17.google.protobuf.Struct\x12:\n\x06tables\x18\x03 \x03(\x0b\x32*.ppi.v1.SearchProteinsResponse.TablesEntry\x1a<\n\x0bTablesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\x1c\n\x05value\x18\x02 \x01(\x0b\x32\r.ppi.v1.Table:\x02\x38\x01\x32\xfb\x02\n\rLookupService\x12\x37\n\x06Lookup\x12\x15.ppi.v1.LookupRequest\x1a\x16.ppi.v1.LookupResponse\x12M\n\x0cStreamLookup\x12\x1b.ppi.v1.StreamLookupRequest\x1a\x1c.ppi.v1.StreamLookupResponse(\x01\x30\x01\x12\x46\n\x0b\x45xplainPair\x12\x1a.ppi.v1.ExplainPairRequest\x1a\x1b.ppi.v1.ExplainPairResponse\x12I\n\x0cLookupDomain\x12\x1b.ppi.v1.LookupDomainRequest\x1a\x1c.ppi.v1.LookupDomainResponse\x12O\n\x0eSearchProteins\x12\x1d.ppi.v1.SearchProteinsRequest\x1a\x1e.ppi.v1.SearchProteinsResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x13ppi/v1/lookup.proto\x12\x06ppi.v1\x1a\x1cgoogle/protobuf/struct.proto\x1a\x13ppi/v1/common.proto\"\x9e\x01\n\x0ePartnerOptions\x12\x10\n\x03top\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\x15\n\x08new_only\x18\x02 \x01(\x08H\x01\x88\x01\x01\x12\x1c\n\x0fmin_probability\x18\x03 \x01(\x01H\x02\x88\x01\x01\x12\x12\n\x05order\x18\x04 \x01(\tH\x03\x88\x01\x01\x42\x06\n\x04_topB\x0b\n\t_new_onlyB\x12\n\x10_min_probabilityB\x08\n\x06_order\"\xf8\x01\n\rLookupRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x12\n\x05query\x18\x02 \x01(\tH\x00\x88\x01\x01\x12\x0f\n\x07\x64omains\x18\x03 \x03(\t\x12\x15\n\x08sequence\x18\x04 \x01(\tH\x01\x88\x01\x01\x12\x1c\n\x05\x66\x61sta\x18\x05 \x01(\x0b\x32\r.ppi.v1.Input\x12\x1b\n\x04hmms\x18\x06 \x01(\x0b\x32\r.ppi.v1.Input\x12\x14\n\x07\x64\x65tails\x18\x07 \x01(\x08H\x02\x88\x01\x01\x12(\n\x08partners\x18\x08 \x01(\x0b\x32\x16.ppi.v1.PartnerOptionsB\x08\n\x06_queryB\x0b\n\t_sequenceB\n\n\x08_details\"\xca\x01\n\x0eLookupResponse\x12\x1c\n\x05table\x18\x01 \x01(\x0b\x32\r.ppi.v1.Table\x12(\n\x07summary\x18\x02 \x01(\x0b\x32\x17.google.protobuf.Struct\x12\x32\n\x06tables\x18\x03 \x03(\x0b\x32\".ppi.v1.LookupResponse.TablesEntry\x1a<\n\x0bTablesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\x1c\n\x05value\x18\x02 \x01(\x0b\x32\r.ppi.v1.Table:\x02\x38\x01\"=\n\x13StreamLookupRequest\x12&\n\x07request\x18\x01 \x01(\x0b\x32\x15.ppi.v1.LookupRequest\"m\n\x14StreamLookupResponse\x12(\n\x08response\x18\x01 \x01(\x0b\x32\x16.ppi.v1.LookupResponse\x12\x14\n\x0c\x65rror_reason\x18\x02 \x01(\t\x12\x15\n\rerror_message\x18\x03 \x01(\t\"\xda\x01\n\x12\x45xplainPairRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x11\n\tprotein_a\x18\x02 \x01(\t\x12\x11\n\tprotein_b\x18\x03 \x01(\t\x12\x1b\n\x04hmms\x18\x04 \x01(\x0b\x32\r.ppi.v1.Input\x12\x1d\n\x10max_interactions\x18\x05 \x01(\x05H\x00\x88\x01\x01\x12\x13\n\x06\x63hange\x18\x06 \x01(\tH\x01\x88\x01\x01\x12\x13\n\x06script\x18\x07 \x01(\tH\x02\x88\x01\x01\x42\x13\n\x11_max_interactionsB\t\n\x07_changeB\t\n\x07_script\"\xb9\x02\n\x13\x45xplainPairResponse\x12\x1c\n\x05table\x18\x01 \x01(\x0b\x32\r.ppi.v1.Table\x12(\n\x07summary\x18\x02 \x01(\x0b\x32\x17.google.protobuf.Struct\x12\x37\n\x06tables\x18\x03 \x03(\x0b\x32\'.ppi.v1.ExplainPairResponse.TablesEntry\x12\x35\n\x05\x66iles\x18\x04 \x03(\x0b\x32&.ppi.v1.ExplainPairResponse.FilesEntry\x1a<\n\x0bTablesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\x1c\n\x05value\x18\x02 \x01(\x0b\x32\r.ppi.v1.Table:\x02\x38\x01\x1a,\n\nFilesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x0c:\x02\x38\x01\"N\n\x13LookupDomainRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x0e\n\x06\x64omain\x18\x02 \x01(\t\x12\x10\n\x03top\x18\x03 \x01(\x05H\x00\x88\x01\x01\x42\x06\n\x04_top\"\xd6\x01\n\x14LookupDomainResponse\x12\x1c\n\x05table\x18\x01 \x01(\x0b\x32\r.ppi.v1.Table\x12(\n\x07summary\x18\x02 \x01(\x0b\x32\x17.google.protobuf.Struct\x12\x38\n\x06tables\x18\x03 \x03(\x0b\x32(.ppi.v1.LookupDomainResponse.TablesEntry\x1a<\n\x0bTablesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\x1c\n\x05value\x18\x02 \x01(\x0b\x32\r.ppi.v1.Table:\x02\x38\x01\"N\n\x15SearchProteinsRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x10\n\x03top\x18\x03 \x01(\x05H\x00\x88\x01\x01\x42\x06\n\x04_top\"\xda\x01\n\x16SearchProteinsResponse\x12\x1c\n\x05table\x18\x01 \x01(\x0b\x32\r.ppi.v1.Table\x12(\n\x07summary\x18\x02 \x01(\x0b\x32\x17.google.protobuf.Struct\x12:\n\x06tables\x18\x03 \x03(\x0b\x32*.ppi.v1.SearchProteinsResponse.TablesEntry\x1a<\n\x0bTablesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\x1c\n\x05value\x18\x02 \x01(\x0b\x32\r.ppi.v1.Table:\x02\x38\x01\x32\xfb\x02\n\rLookupService\x12\x37\n\x06Lookup\x12\x15.ppi.v1.LookupRequest\x1a\x16.ppi.v1.LookupResponse\x12M\n\x0cStreamLookup\x12\x1b.ppi.v1.StreamLookupRequest\x1a\x1c.ppi.v1.StreamLookupResponse(\x01\x30\x01\x12\x46\n\x0b\x45xplainPair\x12\x1a.ppi.v1.ExplainPairRequest\x1a\x1b.ppi.v1.ExplainPairResponse\x12I\n\x0cLookupDomain\x12\x1b.ppi.v1.LookupDomainRequest\x1a\x1c.ppi.v1.LookupDomainResponse\x12O\n\x0eSearchProteins\x12\x1d.ppi.v1.SearchProteinsRequest\x1a\x1e.ppi.v1.SearchProteinsResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -37,6 +37,8 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_LOOKUPRESPONSE_TABLESENTRY']._serialized_options = b'8\001'
   _globals['_EXPLAINPAIRRESPONSE_TABLESENTRY']._loaded_options = None
   _globals['_EXPLAINPAIRRESPONSE_TABLESENTRY']._serialized_options = b'8\001'
+  _globals['_EXPLAINPAIRRESPONSE_FILESENTRY']._loaded_options = None
+  _globals['_EXPLAINPAIRRESPONSE_FILESENTRY']._serialized_options = b'8\001'
   _globals['_LOOKUPDOMAINRESPONSE_TABLESENTRY']._loaded_options = None
   _globals['_LOOKUPDOMAINRESPONSE_TABLESENTRY']._serialized_options = b'8\001'
   _globals['_SEARCHPROTEINSRESPONSE_TABLESENTRY']._loaded_options = None
@@ -54,23 +56,25 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_STREAMLOOKUPRESPONSE']._serialized_start=762
   _globals['_STREAMLOOKUPRESPONSE']._serialized_end=871
   _globals['_EXPLAINPAIRREQUEST']._serialized_start=874
-  _globals['_EXPLAINPAIRREQUEST']._serialized_end=1028
-  _globals['_EXPLAINPAIRRESPONSE']._serialized_start=1031
-  _globals['_EXPLAINPAIRRESPONSE']._serialized_end=1243
+  _globals['_EXPLAINPAIRREQUEST']._serialized_end=1092
+  _globals['_EXPLAINPAIRRESPONSE']._serialized_start=1095
+  _globals['_EXPLAINPAIRRESPONSE']._serialized_end=1408
   _globals['_EXPLAINPAIRRESPONSE_TABLESENTRY']._serialized_start=637
   _globals['_EXPLAINPAIRRESPONSE_TABLESENTRY']._serialized_end=697
-  _globals['_LOOKUPDOMAINREQUEST']._serialized_start=1245
-  _globals['_LOOKUPDOMAINREQUEST']._serialized_end=1323
-  _globals['_LOOKUPDOMAINRESPONSE']._serialized_start=1326
-  _globals['_LOOKUPDOMAINRESPONSE']._serialized_end=1540
+  _globals['_EXPLAINPAIRRESPONSE_FILESENTRY']._serialized_start=1364
+  _globals['_EXPLAINPAIRRESPONSE_FILESENTRY']._serialized_end=1408
+  _globals['_LOOKUPDOMAINREQUEST']._serialized_start=1410
+  _globals['_LOOKUPDOMAINREQUEST']._serialized_end=1488
+  _globals['_LOOKUPDOMAINRESPONSE']._serialized_start=1491
+  _globals['_LOOKUPDOMAINRESPONSE']._serialized_end=1705
   _globals['_LOOKUPDOMAINRESPONSE_TABLESENTRY']._serialized_start=637
   _globals['_LOOKUPDOMAINRESPONSE_TABLESENTRY']._serialized_end=697
-  _globals['_SEARCHPROTEINSREQUEST']._serialized_start=1542
-  _globals['_SEARCHPROTEINSREQUEST']._serialized_end=1620
-  _globals['_SEARCHPROTEINSRESPONSE']._serialized_start=1623
-  _globals['_SEARCHPROTEINSRESPONSE']._serialized_end=1841
+  _globals['_SEARCHPROTEINSREQUEST']._serialized_start=1707
+  _globals['_SEARCHPROTEINSREQUEST']._serialized_end=1785
+  _globals['_SEARCHPROTEINSRESPONSE']._serialized_start=1788
+  _globals['_SEARCHPROTEINSRESPONSE']._serialized_end=2006
   _globals['_SEARCHPROTEINSRESPONSE_TABLESENTRY']._serialized_start=637
   _globals['_SEARCHPROTEINSRESPONSE_TABLESENTRY']._serialized_end=697
-  _globals['_LOOKUPSERVICE']._serialized_start=1844
-  _globals['_LOOKUPSERVICE']._serialized_end=2223
+  _globals['_LOOKUPSERVICE']._serialized_start=2009
+  _globals['_LOOKUPSERVICE']._serialized_end=2388
 # @@protoc_insertion_point(module_scope)

@@ -74,21 +74,25 @@ class StreamLookupResponse(_message.Message):
     def __init__(self, response: _Optional[_Union[LookupResponse, _Mapping]] = ..., error_reason: _Optional[str] = ..., error_message: _Optional[str] = ...) -> None: ...
 
 class ExplainPairRequest(_message.Message):
-    __slots__ = ("model", "protein_a", "protein_b", "hmms", "max_interactions")
+    __slots__ = ("model", "protein_a", "protein_b", "hmms", "max_interactions", "change", "script")
     MODEL_FIELD_NUMBER: _ClassVar[int]
     PROTEIN_A_FIELD_NUMBER: _ClassVar[int]
     PROTEIN_B_FIELD_NUMBER: _ClassVar[int]
     HMMS_FIELD_NUMBER: _ClassVar[int]
     MAX_INTERACTIONS_FIELD_NUMBER: _ClassVar[int]
+    CHANGE_FIELD_NUMBER: _ClassVar[int]
+    SCRIPT_FIELD_NUMBER: _ClassVar[int]
     model: str
     protein_a: str
     protein_b: str
     hmms: _common_pb2.Input
     max_interactions: int
-    def __init__(self, model: _Optional[str] = ..., protein_a: _Optional[str] = ..., protein_b: _Optional[str] = ..., hmms: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., max_interactions: _Optional[int] = ...) -> None: ...
+    change: str
+    script: str
+    def __init__(self, model: _Optional[str] = ..., protein_a: _Optional[str] = ..., protein_b: _Optional[str] = ..., hmms: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., max_interactions: _Optional[int] = ..., change: _Optional[str] = ..., script: _Optional[str] = ...) -> None: ...
 
 class ExplainPairResponse(_message.Message):
-    __slots__ = ("table", "summary", "tables")
+    __slots__ = ("table", "summary", "tables", "files")
     class TablesEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -96,13 +100,22 @@ class ExplainPairResponse(_message.Message):
         key: str
         value: _common_pb2.Table
         def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[_common_pb2.Table, _Mapping]] = ...) -> None: ...
+    class FilesEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: bytes
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[bytes] = ...) -> None: ...
     TABLE_FIELD_NUMBER: _ClassVar[int]
     SUMMARY_FIELD_NUMBER: _ClassVar[int]
     TABLES_FIELD_NUMBER: _ClassVar[int]
+    FILES_FIELD_NUMBER: _ClassVar[int]
     table: _common_pb2.Table
     summary: _struct_pb2.Struct
     tables: _containers.MessageMap[str, _common_pb2.Table]
-    def __init__(self, table: _Optional[_Union[_common_pb2.Table, _Mapping]] = ..., summary: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., tables: _Optional[_Mapping[str, _common_pb2.Table]] = ...) -> None: ...
+    files: _containers.ScalarMap[str, bytes]
+    def __init__(self, table: _Optional[_Union[_common_pb2.Table, _Mapping]] = ..., summary: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., tables: _Optional[_Mapping[str, _common_pb2.Table]] = ..., files: _Optional[_Mapping[str, bytes]] = ...) -> None: ...
 
 class LookupDomainRequest(_message.Message):
     __slots__ = ("model", "domain", "top")

@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from ppi.v1 import common_pb2 as ppi_dot_v1_dot_common__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15ppi/v1/variants.proto\x12\x06ppi.v1\x1a\x13ppi/v1/common.proto\"\x95\x01\n\x0fVariantsRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x14\n\x07protein\x18\x02 \x01(\tH\x00\x88\x01\x01\x12\x0f\n\x07without\x18\x03 \x03(\t\x12\x15\n\x08sequence\x18\x04 \x01(\tH\x01\x88\x01\x01\x12\x1c\n\x05\x66\x61sta\x18\x05 \x01(\x0b\x32\r.ppi.v1.InputB\n\n\x08_proteinB\x0b\n\t_sequence\"4\n\x10VariantsResponse\x12 \n\x04part\x18\x01 \x01(\x0b\x32\x12.ppi.v1.ResultPart2Q\n\x0eVariantService\x12?\n\x08Variants\x12\x17.ppi.v1.VariantsRequest\x1a\x18.ppi.v1.VariantsResponse0\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15ppi/v1/variants.proto\x12\x06ppi.v1\x1a\x13ppi/v1/common.proto\"\xc5\x01\n\x0fVariantsRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x14\n\x07protein\x18\x02 \x01(\tH\x00\x88\x01\x01\x12\x0f\n\x07without\x18\x03 \x03(\t\x12\x15\n\x08sequence\x18\x04 \x01(\tH\x01\x88\x01\x01\x12\x1c\n\x05\x66\x61sta\x18\x05 \x01(\x0b\x32\r.ppi.v1.Input\x12\x0e\n\x06\x63hange\x18\x06 \x03(\t\x12\x1e\n\x07\x63hanges\x18\x07 \x01(\x0b\x32\r.ppi.v1.InputB\n\n\x08_proteinB\x0b\n\t_sequence\"4\n\x10VariantsResponse\x12 \n\x04part\x18\x01 \x01(\x0b\x32\x12.ppi.v1.ResultPart2Q\n\x0eVariantService\x12?\n\x08Variants\x12\x17.ppi.v1.VariantsRequest\x1a\x18.ppi.v1.VariantsResponse0\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,9 +33,9 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'ppi.v1.variants_pb2', _glob
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_VARIANTSREQUEST']._serialized_start=55
-  _globals['_VARIANTSREQUEST']._serialized_end=204
-  _globals['_VARIANTSRESPONSE']._serialized_start=206
-  _globals['_VARIANTSRESPONSE']._serialized_end=258
-  _globals['_VARIANTSERVICE']._serialized_start=260
-  _globals['_VARIANTSERVICE']._serialized_end=341
+  _globals['_VARIANTSREQUEST']._serialized_end=252
+  _globals['_VARIANTSRESPONSE']._serialized_start=254
+  _globals['_VARIANTSRESPONSE']._serialized_end=306
+  _globals['_VARIANTSERVICE']._serialized_start=308
+  _globals['_VARIANTSERVICE']._serialized_end=389
 # @@protoc_insertion_point(module_scope)

@@ -46,7 +46,7 @@ def test_the_default_says_whether_where_and_how_surely_they_touch():
     assert figure_after("touch directly is", text) == float(f"{summary['direct']:.2g}")
     assert figure_after("confidence of", text) == float(f"{summary['confidence']:.2g}")
     assert "the F-box-like (PF00001) domain of ADAPTOR with the Skp1 (PF00003) domain of" in text
-    assert "A structure shows these two families in contact" in text
+    assert "These two families touch in other proteins" in text
     by_motif = answer(with_motifs.model(motifs=True), "CLAMP", "LOOSE")
     assert "domain of CLAMP with the motif LIG_CLAMP_1 at residues 101–108 of LOOSE" in by_motif
 

@@ -8,6 +8,7 @@ import zipfile
 import numpy as np
 import pandas as pd
 import pytest
+import yaml
 from numpy.testing import assert_allclose
 
 import ppi
@@ -68,7 +69,7 @@ def test_a_tie_is_called_a_tie_a_known_contact_wins_and_a_weak_pair_is_called_we
     known = pd.DataFrame({"domain_a": ["z", "u"], "domain_b": ["y", "v"]})
     settled, seen = ppi.interfaces(ppi.infer(*network, structures=known), asked).table.itertuples()
     assert (settled.domain_a, settled.tie, settled.runner_up_a) == ("y", False, "x")
-    assert (seen.basis, seen.in_structure) == ("structure", True)
+    assert (seen.basis, seen.in_structure) == ("families touch", True)
     assert ppi.interfaces(ppi.infer(*network, structures=known), unsolved=True).table.empty
     with pytest.raises(InputError, match="knows no structures"):
         ppi.interfaces(ppi.infer(*network), unsolved=True)
@@ -117,7 +118,7 @@ def test_an_interaction_names_its_screens():
     assert screens["A", "B"].startswith(f"{screens['A', 'C']}; ")
 
 
-def test_alphafold_jobs_hold_the_padded_fragments(run_ppi, tmp_path):
+def test_alphafold_jobs_are_the_same_for_every_program(run_ppi, tmp_path):
     known = pd.DataFrame({"domain_a": ["PF00001"], "domain_b": ["PF00004"]})
     ppi.save_model(ppi.infer(**world.tables(), structures=known), "m")
     pairs, folder = tmp_path / "pairs.tsv", tmp_path / "jobs"
@@ -126,9 +127,9 @@ def test_alphafold_jobs_hold_the_padded_fragments(run_ppi, tmp_path):
     done = run_ppi("interfaces", "m", pairs, "--alphafold", folder, "--padding", 5)
     assert "a sequence is not known: 1" in done.stderr
     first, second = sorted(folder.glob("*.json"))
-    chains = SEQUENCES[KINASE][10:80], SEQUENCES[world.TWO_DOMAINS][85:155]
+    chains = SEQUENCES[KINASE], SEQUENCES[world.TWO_DOMAINS]
     assert json.loads(first.read_text()) == {
-        "name": "0002_CDK1_11-80_GEN3_86-155",
+        "name": "0002_CDK1_1-90_GEN3_1-165",
         "modelSeeds": [1],
         "sequences": [
             {"protein": {"id": i, "sequence": s}} for i, s in zip("AB", chains, strict=True)
@@ -139,6 +140,18 @@ def test_alphafold_jobs_hold_the_padded_fragments(run_ppi, tmp_path):
     assert "<" not in second.name
     records = (folder / "colabfold.fasta").read_text().split()
     assert records[:2] == [f">{first.stem}", ":".join(chains)] and len(records) == 4
+    assert yaml.safe_load((folder / f"boltz/{first.stem}.yaml").read_text()) == {
+        "version": 1,
+        "sequences": json.loads(first.read_text())["sequences"],
+    }
+    for_server, _ = json.loads((folder / "server/from_0002.json").read_text())
+    assert for_server == {
+        "name": first.stem,
+        "modelSeeds": [],
+        "sequences": [{"proteinChain": {"sequence": chain, "count": 1}} for chain in chains],
+        "dialect": "alphafoldserver",
+        "version": 1,
+    }
     again = run_ppi("interfaces", "m", pairs, "--alphafold", folder)
     assert again.exit_code and "is not empty" in again.stderr
 
@@ -147,6 +160,8 @@ def test_overwriting_removes_the_earlier_jobs_and_nothing_of_the_users(run_ppi, 
     ppi.save_model(world.model(), "m")
     folder = tmp_path / "jobs"
     run_ppi("interfaces", "m", "--top", 5, "--alphafold", folder)
+    server = json.loads((folder / "server/from_0001.json").read_text())
+    (folder / "server/from_0004.json").write_text(json.dumps(server[3:], indent=2) + "\n")
     earlier = sorted(folder.glob("*.json"))
     edited, copied = earlier[3], earlier[4]
     (folder / copied.stem).mkdir()
@@ -161,7 +176,9 @@ def test_overwriting_removes_the_earlier_jobs_and_nothing_of_the_users(run_ppi, 
     done = run_ppi("interfaces", "m", "--top", 2, "--alphafold", folder, "--overwrite")
     titles = (folder / "colabfold.fasta").read_text().split()[::2]
     assert done.exit_code == 0 and len(earlier) == 5 and len(titles) == 2
-    assert set(folder.rglob("*.json")) == {*own, *(folder / f"{t[1:]}.json" for t in titles)}
+    jobs = {folder / form.format(t[1:]) for t in titles for form in ("{}.json", "boltz/{}.yaml")}
+    rest = {folder / "server/from_0001.json", folder / "colabfold.fasta"}
+    assert set(folder.rglob("*.*")) == {*own, *jobs, *rest}
     assert all(path.read_text() == text for path, text in own.items())
 
 
@@ -173,7 +190,12 @@ def test_jobs_say_what_would_spoil_them():
         pd.DataFrame(copies, columns=["protein", "domain", "start", "end"]),
         sequences=pd.DataFrame(sequences.items(), columns=["protein", "sequence"]),
     )
-    odd, beyond = ppi.interfaces(model, alphafold="zip").summary["notes"]
+    result = ppi.interfaces(model, alphafold="zip")
+    jobs, (odd, beyond) = (
+        zipfile.ZipFile(io.BytesIO(result.files["alphafold"])),
+        result.summary["notes"],
+    )
+    assert len(json.loads(jobs.read(next(n for n in jobs.namelist() if "server" in n)))) == 1
     assert "usual 20: U in A." in odd and "sequence of B, so" in beyond
     assert not ppi.interfaces(model, pairs_table(["CC"]), alphafold="zip").summary["notes"]
 
@@ -185,11 +207,41 @@ def test_a_protein_is_not_cut_to_the_few_blades_that_were_found_of_its_propeller
         pairs_table([("A", "B")]),
         domains,
         with_=[(pairs_table([("B", "A")]), domains)],
-        sequences=pd.DataFrame({"protein": ["A", "B"], "sequence": ["M" * 400, "M" * 300]}),
+        sequences=pd.DataFrame({"protein": ["A", "B"], "sequence": ["S" * 400, "S" * 300]}),
         structures=pd.DataFrame({"domain_a": ["WD40"], "domain_b": ["F-box"]}),
     )
     jobs = zipfile.ZipFile(io.BytesIO(ppi.interfaces(model, alphafold="zip").files["alphafold"]))
     assert jobs.namelist()[0] == "0001_A_1-400_B_31-108.json"
+
+
+FOLD, LINKER = "LKVAEIF" * 10, "GSPQ" * 20
+
+
+@pytest.mark.parametrize(
+    ("sequence", "domains", "kept"),
+    [
+        # A family that covers the start of a long fold, as in an importin.
+        (FOLD * 5, [("x", 11, 60)], (1, 350)),
+        # Six of a window's 41 residues are hydrophobic where it reaches 10 residues into this fold.
+        (FOLD * 2 + LINKER + FOLD, [("x", 11, 60)], (1, 150)),
+        (FOLD + LINKER + FOLD + LINKER, [("x", 151, 220)], (131, 240)),
+        # No cut inside another domain, however like a linker it is.
+        (FOLD + LINKER + FOLD, [("x", 11, 60), ("y", 71, 150)], (1, 220)),
+    ],
+    ids=range(4),
+)
+def test_a_fragment_ends_only_in_a_linker(sequence, domains, kept):
+    copies = [("A", *domain) for domain in domains] + [("B", "z", 1, 70)]
+    model = ppi.infer(
+        pairs_table(["AB"]),
+        pd.DataFrame(copies, columns=["protein", "domain", "start", "end"]),
+        sequences=pd.DataFrame({"protein": ["A", "B"], "sequence": [sequence, FOLD]}),
+        structures=pd.DataFrame({"domain_a": ["x"], "domain_b": ["z"]}),
+    )
+    jobs = zipfile.ZipFile(io.BytesIO(ppi.interfaces(model, alphafold="zip").files["alphafold"]))
+    title, chains = jobs.read("colabfold.fasta").decode().split()
+    assert title == ">0001_A_{}-{}_B_1-70".format(*kept)
+    assert chains == f"{sequence[kept[0] - 1 : kept[1]]}:{FOLD}"
 
 
 def test_a_server_gives_the_same_table_and_jobs(client):

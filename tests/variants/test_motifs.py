@@ -97,7 +97,8 @@ def test_a_new_protein_with_the_binding_domain_binds_the_motif():
 def test_a_mutation_destroys_a_motif_unless_its_pattern_allows_it(position, letter, broken):
     mutant = with_text(SEQUENCES["ADAPTOR"], position, letter)
     row = ppi.variants(world.model(motifs=True), sequence=mutant).table.query("partner == 'CLAMP'")
-    assert_allclose(row["at_stake"], broken * row["confidence"])
+    assert_allclose(row["at_stake"], row["confidence"] if broken else np.nan)
+    assert row["at_interface"].tolist() == ["likely motif"]
 
 
 def test_a_motif_moves_with_its_protein_but_one_at_the_end_bears_no_tag():
@@ -116,9 +117,11 @@ def test_a_motif_moves_with_its_protein_but_one_at_the_end_bears_no_tag():
 
 def test_alphafold_gets_the_motif_with_its_flanks():
     pair = pd.DataFrame({"protein_a": ["LOOSE"], "protein_b": ["CLAMP"]})
-    result = ppi.interfaces(world.model(motifs=True), pair, alphafold="zip", padding=5)
+    given, loose = world.inputs(motifs=True), "GS" * 50 + world.PIP + "GS" * 50
+    given["sequences"] = given["sequences"].replace(SEQUENCES["LOOSE"], loose)
+    result = ppi.interfaces(ppi.infer(**given), pair, alphafold="zip", padding=5)
     text = zipfile.ZipFile(io.BytesIO(result.files["alphafold"])).read("colabfold.fasta").decode()
-    assert text.split()[1] == f"{SEQUENCES['LOOSE'][95:113]}:{SEQUENCES['CLAMP'][5:255]}"
+    assert text.split()[1].startswith(f"{loose[95:113]}:")
 
 
 def test_what_a_model_lacks_for_motifs_is_said():

@@ -76,7 +76,7 @@ def test_the_interface_is_the_one_that_other_tables_name():
 def test_to_lose_more_is_never_safer():
     chances = pd.DataFrame([lost(f"1-{end}") for end in (5, 45, 60, 210, 300, 400)])
     assert (chances.diff()[1:] > 0).all(axis=None) and (chances.iloc[-1] > 0.98).all()
-    assert (lost(sequence=ADAPTOR) == 0).all() and (lost(sequence=MUTANT) < 0.06).all()
+    assert (lost(sequence=ADAPTOR) == 0).all() and lost(sequence=MUTANT).isna().all()
 
 
 def test_each_sequence_finds_its_parent():
@@ -215,7 +215,8 @@ def test_a_mutant_keeps_its_partners_in_a_lookup_without_hmms():
     assert facts["change"] in result.summary["notes"][0]
     ours, theirs = (r.table.set_index("protein").sort_index() for r in (result, parent))
     assert ours["known"].equals(theirs["known"]) and "lost" not in theirs
-    assert_allclose(ours["direct"], theirs["direct"], rtol=0.06)
+    assert_allclose(ours["direct"], theirs["direct"])
+    assert ours["lost"].isna().all() and "none was measured" in result.summary["notes"][0]
 
 
 def test_an_isoform_is_looked_up_less_what_it_loses():

@@ -90,7 +90,7 @@ def test_the_list_is_the_lookup_of_a_model_that_it_names(tab, workspace):
     rows = tab.locator("#partners tbody tr").all_inner_texts()
     unlikely = expected["confidence"] < 0.25
     assert ["unclear" in row for row in rows] == unlikely.tolist() and unlikely.any()
-    marked = ["seen in a structure" in row for row in rows]
+    marked = ["families touch" in row for row in rows]
     assert marked == (expected["in_structure"] & ~unlikely).tolist() and any(marked)
 
 
@@ -164,7 +164,7 @@ def test_a_pair_gives_its_figures_their_causes_and_their_worth(tab, workspace):
     for figure in ("direct", "probability"):
         shown = tab.locator(f"#{figure} dt b").inner_text()
         assert float(shown) == pytest.approx(expected[figure], abs=0.005)
-    expect(tab.locator("#direct")).to_contain_text("lower bound")
+    expect(tab.locator("#direct")).to_contain_text("the two touch")
     expect(tab.locator("#answer")).to_have_text(" ".join(expected["answer"]))
     expect(tab.locator("#answer")).to_contain_text(f"{(listed < expected['direct']).mean():.0%} of")
     shared = tab.locator("#shared a").evaluate_all("links => links.map(a => a.href.slice(-6))")
@@ -184,7 +184,7 @@ def test_an_interface_is_drawn_as_strongly_as_it_is_believed(tab, workspace):
         widths.append(float(best.get_attribute("stroke-width")))
         assert ("doubtful" in best.get_attribute("class")) == doubtful
     assert widths[1] > 2 * widths[0]
-    expect(tab.locator("#interface")).to_contain_text("seen in a structure")
+    expect(tab.locator("#interface")).to_contain_text("families touch")
 
 
 def test_a_published_method_shows_no_figure_that_it_lacks(tab):

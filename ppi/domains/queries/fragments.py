@@ -1,5 +1,6 @@
 """The stretches of sequence with which to model an interface."""
 
+import numpy as np
 import pandas as pd
 
 from ppi.core.errors import InputError
@@ -10,6 +11,9 @@ from ppi.domains.queries.spans import Spans
 
 # A family is a repeat if its copies are this short and its proteins have this many on average.
 _LONGEST_REPEAT, _LEAST_COPIES = 65, 1.25
+# A fold needs a hydrophobic core, so the middle of a window with so few of these residues is taken
+# for a flexible linker. Of the residues inside yeast's Pfam domains, 1% pass for one.
+_HYDROPHOBIC, _WINDOW, _LINKER_SHARE = list("CFILMVWY"), 41, 0.15
 
 
 def fragments_of(
@@ -19,7 +23,8 @@ def fragments_of(
     And notes on what would spoil a job.
 
     A protein is taken whole unless one domain pair is likely and alone, and its own domain is no
-    repeat and has positions that lie within the sequence.
+    repeat and has positions that lie within the sequence. A family's positions need not be a
+    fold's, so the fragment then runs on to the next flexible linker, or to the protein's end.
     """
     if "sequences" not in model.tables:
         raise InputError("The model has no sequences to cut. Infer it again with `sequences`.")
@@ -35,8 +40,11 @@ def fragments_of(
         fits = (end <= length).fillna(True).astype(bool)
         beyond.update(labels[~fits])
         placed = cut & fits & end.notna() & ~table[f"domain_{side}"].isin(model.cached(_repeats))
-        start = (start - padding).where(placed, 1).clip(lower=1).astype(int)
-        end = (end + padding).where(placed, length).clip(upper=length).astype(int)
+        bounds = np.column_stack([np.ones(len(table), dtype=int), length])
+        for row in np.flatnonzero(placed):
+            wanted = start.iloc[row] - padding, end.iloc[row] + padding
+            bounds[row] = _between_linkers(model, own.iloc[row], whole.iloc[row], *wanted)
+        start, end = bounds.T
         stretches = [text[i - 1 : j] for text, i, j in zip(whole, start, end, strict=True)]
         for label, stretch in zip(labels, stretches, strict=True):
             odd.update(f"{letter} in {label}" for letter in "BJOUXZ" if letter in stretch)
@@ -48,7 +56,7 @@ def fragments_of(
     if odd:
         notes.append(
             f"Some jobs hold a residue that is none of the usual 20: {some_of(sorted(odd))}. "
-            "ColabFold leaves such residues out of its model, so replace them first."
+            "ColabFold leaves such residues out, and the Server's files lack these jobs."
         )
     if beyond:
         notes.append(
@@ -56,6 +64,21 @@ def fragments_of(
             "domains and the sequences may be of different isoforms. The whole sequence was taken."
         )
     return fragments, notes
+
+
+def _between_linkers(model: Model, protein: str, sequence: str, start: int, end: int) -> list[int]:
+    window = pd.Series(list(sequence)).isin(_HYDROPHOBIC).rolling(_WINDOW, center=True)
+    is_linker = window.mean().to_numpy() <= _LINKER_SHARE
+    starts: dict[int, int] = {}
+    for domain, first, last in model.cached(Spans).copies_in(
+        model.annotation.proteins.get_loc(protein)
+    ):
+        is_linker[max(first - 1, 0) : last] = False
+        # A repeat's copies fold together, with all that lies between them.
+        if first and model.annotation.domains[domain] in model.cached(_repeats):
+            is_linker[starts.setdefault(domain, first) : last] = False
+    cuts = np.flatnonzero(is_linker) + 1
+    return [cuts[cuts <= start].max(initial=1), cuts[cuts >= end].min(initial=len(sequence))]
 
 
 def _repeats(model: Model) -> pd.Index:

@@ -10,6 +10,7 @@ from ppi.domains.model.model import Model
 from ppi.domains.model.pairs import identify_pairs
 from ppi.domains.network.domain_pairs import combination_batches
 from ppi.domains.network.names import protein_names
+from ppi.domains.queries.known import sources_of
 from ppi.domains.queries.sites import (
     SiteNames,
     contacts_of,
@@ -83,6 +84,7 @@ def interfaces_of(
         direct=direct,
         name_a=names.take(first),
         name_b=names.take(second),
+        source=pd.array(sources_of(model, first, second), dtype="str"),
         known=(places >= 0) & network.listed.positive[places],
     )
     if len(network.screens) > 1:

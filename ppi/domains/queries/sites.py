@@ -19,14 +19,18 @@ LIKELY = 0.25
 LEAST_MOTIF = 0.01
 TIED_NAMED = 4
 _PERCENTS = np.array(["<1%", *(f"{percent}%" for percent in range(1, 101))], dtype=object)
+# "structure" would be read as a structure of the two proteins themselves.
+_BASIS_WORDS = np.append(np.where(BASIS_WORDS == "structure", "families touch", BASIS_WORDS), "")
 _GROUNDS = {
     Basis.NONE: "no evidence",
     Basis.NETWORK: "from the network",
     Basis.KINSHIP: "related domains",
     Basis.FUSION: "fused in other proteins",
-    Basis.RELATED_STRUCTURES: "from related structures",
-    Basis.STRUCTURE: "seen in a structure",
+    Basis.RELATED_STRUCTURES: "related families touch in other proteins",
+    Basis.STRUCTURE: "these families touch in other proteins",
     Basis.MOTIF: "a motif's match",
+    Basis.SOLVED: "solved for these proteins",
+    Basis.PREDICTED: "predicted for these proteins",
 }
 _NO_SITE = {"confidence": np.nan, "tied": False}
 
@@ -42,6 +46,7 @@ class SiteNames:
         self.names = np.append(names, np.array([*classes["description"], ""], dtype=object))
         # What to call each in a sentence.
         self.labels = np.append(np.where(names == "", domains, names), motifs)
+        self.labels[-1] = "no domain"
         self.has_motifs = matches is not None
         # The start and the end of each match of a motif, and last 0 and 0.
         self.spans = np.zeros((1, 2), dtype=np.int64)
@@ -133,7 +138,7 @@ def sites_at(sites: Sites, entries: Ints) -> Sites:
 
 
 def basis_words(sites: Sites) -> Texts:
-    return np.append(BASIS_WORDS, "")[sites.basis]
+    return _BASIS_WORDS[sites.basis]
 
 
 def residues(positions: Ints) -> pd.arrays.IntegerArray:

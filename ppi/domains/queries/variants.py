@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -12,18 +13,19 @@ from ppi.core.frames import frame_of
 from ppi.core.runtime import Runtime
 from ppi.domains.arrays import sum_by
 from ppi.domains.queries.alignment import Change, in_words
-from ppi.domains.queries.damage import Damage
+from ppi.domains.queries.damage import PLACES, POINT_MUTATION, Damage
 from ppi.domains.queries.interfaces import interfaces_of
 from ppi.domains.queries.lookup.index import LookupIndex
 from ppi.domains.queries.lookup.sequences import check_length, named_by, query_of_variant
-from ppi.domains.queries.lookup.wording import quoted, some_of
+from ppi.domains.queries.lookup.wording import quoted, shortened, some_of
+from ppi.domains.queries.notation import check_range, parse_changes
 from ppi.domains.queries.parents import Parents
 from ppi.domains.queries.sites import SiteNames, contacts_of, direct_of, first_sites
 
 _RANGE = re.compile(r"([0-9]{1,9})(?:\s*(?:[-–—:]|\.\.)\s*([0-9]{1,9}))?")
 _OF_INTERFACE = (
     *("direct", "domain_a", "domain_b", "confidence", "basis", "start_a", "end_a"),
-    *("domain_name_a", "domain_name_b", "interface"),
+    *("domain_name_a", "domain_name_b", "interface", "source"),
 )
 
 
@@ -48,7 +50,9 @@ def variant_without(index: LookupIndex, protein: int, parts: Sequence[str]) -> V
         raise InputError("`without` is empty. Give a domain, or residues such as 120-180.")
     for part in parts:
         if span := _RANGE.fullmatch(part):
-            changes.append(_deletion(index, protein, int(span[1]), int(span[2] or span[1])))
+            first, last = int(span[1]), int(span[2] or span[1])
+            check_range(index, protein, first, last)
+            changes.append(Change(first - 1, last))
             words.append(str(changes[-1]))
             continue
         for domain in _own_domains(index, protein, part):
@@ -61,6 +65,16 @@ def variant_without(index: LookupIndex, protein: int, parts: Sequence[str]) -> V
         notes.append(f"The model does not know the length of {label}, so `missing` is an estimate.")
     name, change = f"{label} without {', '.join(parts)}", "; ".join(dict.fromkeys(words))
     return Variant(name, protein, _united(changes), change, removed, notes)
+
+
+def variant_of_change(index: LookupIndex, protein: int, text: str) -> Variant:
+    changes, label = sorted(parse_changes(index, protein, text)), index.proteins.labels[protein]
+    if any(after.start < before.stop for before, after in pairwise(changes)):
+        raise InputError(f"The changes of {quoted(text)} overlap.")
+    notes = []
+    if not index.model.cached(Parents).sequence_of(index.proteins.ids[protein]):
+        notes.append(f"The model has no sequence of {label}, so no reference residue was checked.")
+    return Variant(f"{label} {shortened(text)}", protein, changes, in_words(changes), notes=notes)
 
 
 def variant_of_sequence(
@@ -99,7 +113,7 @@ def lost_partners(
     number = np.arange(len(variants)).repeat(proteins.partner_counts[parents])
     first, second = parents[number], np.zeros_like(number)
     lost, missing, at_stake, affected = np.zeros((4, len(number)))
-    hit = np.full(len(number), "", dtype=object)
+    hit, places = np.full((2, len(number)), "", dtype=object)
     for done in np.unique(number).tolist():
         runtime.step("Weighing variants", done, len(variants))
         variant, own = variants[done], slice(*number.searchsorted([done, done + 1]))
@@ -111,11 +125,13 @@ def lost_partners(
         sites, count = contacts_of(model).sites(first[own], partners), len(partners)
         stakes, best = damage.stakes(sites, partners), first_sites(sites, count, sites.rank == 0)
         at_stake[own], missing[own] = sum_by(sites.pair, stakes, count), damage.missing
-        lost[own] = damage.lost(at_stake[own])
+        lost[own], places[own] = damage.lost(at_stake[own]), damage.places(sites, partners)
         affected[own] = np.where(best.pair < 0, np.nan, damage.affected(best))
         order = np.lexsort((-stakes, sites.pair))
         worst = sites[order[(sites.rank == 0) & (stakes[order] > 0)]]
         hit[own][worst.pair] = model.cached(SiteNames).pairs(worst)
+    # Of a point mutation, only the end of a motif can be told.
+    at_stake[np.isnan(lost) & (at_stake == 0)] = np.nan
     columns = {
         "variant": np.array([variant.name for variant in variants], dtype=object)[number],
         "protein": proteins.ids[first],
@@ -128,10 +144,12 @@ def lost_partners(
         "at_stake": at_stake,
         "interface_at_stake": hit,
         "affected": affected,
+        "at_interface": places,
     }
     interfaces = interfaces_of(model, first, second, direct_of(model, first, second), runtime)
     table = frame_of(columns).join(interfaces[list(_OF_INTERFACE)])
-    notes = [note for variant in variants for note in variant.notes]
+    notes = list(dict.fromkeys(note for variant in variants for note in variant.notes))
+    notes += [POINT_MUTATION + " `at_interface` says where it lies."] * bool(np.isnan(lost).any())
     if alone := [v for v in variants if not proteins.partner_counts[v.protein]]:
         listing = some_of([f"{v.name} ({proteins.ids[v.protein]})" for v in alone])
         notes.append(f"There is no known partner to lose for {listing}.")
@@ -140,25 +158,8 @@ def lost_partners(
             f"The model does not know where domains lie in {some_of(list(unplaced))}, so it cannot "
             "tell which interfaces are hit. Infer it with a table of domains that has positions."
         )
-    return table.take(np.lexsort((-lost, number))).reset_index(drop=True), notes
-
-
-def _deletion(index: LookupIndex, protein: int, first: int, last: int) -> Change:
-    """Only residues that the protein is known to have can be missing."""
-    length, title = index.length_of(protein), index.proteins.titled(protein)
-    if not 1 <= first <= last:
-        raise InputError(f"{first}-{last} is no range. Residues count from 1, the lower first.")
-    if length and last > length:
-        raise InputError(f"{title} has {length:,} residues, not {last:,}.")
-    end = max((region.end for region in index.regions_of(protein)), default=0)
-    if not length and last > end:
-        known = f"only that its last domain ends at {end:,}"
-        raise InputError(
-            f"The model does not know whether {title} has a residue {last:,}: it knows "
-            f"{known if end else 'neither its length nor where its domains lie'}. Name a domain, "
-            "or infer the model again with `sequences`."
-        )
-    return Change(first - 1, last)
+    order = np.lexsort((-table["direct"], pd.Index(PLACES).get_indexer(places), -lost, number))
+    return table.take(order).reset_index(drop=True), notes
 
 
 def _united(deletions: list[Change]) -> list[Change]:

@@ -211,7 +211,17 @@ class InferKeywords(ReadOptions, NetworkOptions, TableChoices, OptionsOfMethod, 
     proteins: Input | None
     sequences: Input | None
     domain_names: Input | None
-    structures: Input | None
+    structures: Input | Sequence[Input]
+    motifs: tuple[Input, Input] | None
+    embeddings: Input | None
+
+class UpdateKeywords(ReadOptions, TableChoices, total=False):
+    save: str | None
+    overwrite: bool
+    proteins: Input | None
+    sequences: Input | None
+    domain_names: Input | None
+    structures: Input | Sequence[Input]
     motifs: tuple[Input, Input] | None
     embeddings: Input | None
 
@@ -233,7 +243,7 @@ class EvaluateKeywords(EvaluationOptions, ReadOptions, NetworkOptions, TableChoi
     proteins: Input | None
     sequences: Input | None
     domain_names: Input | None
-    structures: Input | None
+    structures: Input | Sequence[Input]
     motifs: tuple[Input, Input] | None
     embeddings: Input | None
 
@@ -399,6 +409,13 @@ class Calls:
 
         The table holds every candidate domain pair, best score first. Save the model to predict and
         look up proteins with it."""
+    def update(self, model: str | Model, screen: Input | Sequence[Input] = (), with_: tuple[Input,
+            Input] | Sequence[tuple[Input, Input]] = (), *, runtime: Runtime | None = None,
+            **options: Unpack[UpdateKeywords]) -> Result:
+        """Add structures, a screen or other tables to a saved model, without its files.
+
+        The model is fitted again, by the same method and options, from what it holds and what is added.
+        The table is that of 'ppi infer'."""
     def predict(self, model: str | Model, pairs: Input, domains: Input | None = None,
             embeddings: Input | None = None, proteins: Input | None = None, *,
             runtime: Runtime | None = None, **options: Unpack[PredictKeywords]) -> Result:
@@ -429,13 +446,14 @@ class Calls:
         the table to 'ppi update' as its structures, and the model learns from it."""
     def variants(self, model: str | Model, protein: str | None = None,
             without: str | Sequence[str] = (), sequence: str | None = None,
-            fasta: Input | None = None, *, runtime: Runtime | None = None,
+            fasta: Input | None = None, change: str | Sequence[str] = (),
+            changes: Input | None = None, *, runtime: Runtime | None = None,
             **options: Unpack[VariantsKeywords]) -> Result:
         """Give the chance that an isoform or a mutant loses each known partner of its protein.
 
-        Name a protein and what it is `without`, or give sequences, each of which is aligned to the
-        protein that it is nearest to. 'lost' is the chance, 'change' says what differs, and 'at_stake'
-        is the chance that the partner binds through an interface that is destroyed."""
+        Name a protein and its `change` or what it is `without`, or give sequences, each of which is
+        aligned to the protein that it is nearest to. 'lost' is the chance, which a point mutation does
+        not get, and 'at_interface' says whether the change lies where the partner binds."""
     def evaluate(self, interactions: Input, domains: Input | None = None,
             method: str | Sequence[str] = ('evidence', 'em', 'association'),
             reference: Input | None = None, direct_reference: Input | None = None,
@@ -555,7 +573,8 @@ class Calls:
         the query's). 'probability' is the chance that a screen would list the pair. What the model
         cannot tell is empty."""
     def explain_pair(self, model: str | Model, protein_a: str, protein_b: str,
-            hmms: Input | None = None, max_interactions: int = 100, *,
+            hmms: Input | None = None, max_interactions: int = 100, change: str | None = None,
+            script: Literal['cxc', 'pml'] | None = None, *,
             runtime: Runtime | None = None) -> Result:
         """Explain one protein pair: whether it is direct, its interface, and the causes.
 

@@ -21,8 +21,8 @@ __all__ = ['batch', 'add_dataset', 'add_gene_sets', 'apply_classifier', 'cancel_
         'get_model', 'import_model', 'infer', 'interfaces', 'job_result', 'link_genes',
         'list_datasets', 'list_domain_pairs', 'list_jobs', 'list_methods', 'list_models',
         'list_solvers', 'lookup', 'lookup_domain', 'normalize', 'predict', 'reduce', 'run',
-        'screen', 'search_proteins', 'select_genes', 'simulate', 'structures', 'submit', 'variants',
-        'wait_for_job', 'watch_job']
+        'screen', 'search_proteins', 'select_genes', 'simulate', 'structures', 'submit', 'update',
+        'variants', 'wait_for_job', 'watch_job']
 NAMES: list[str]
 INFER_HELP: str
 
@@ -72,6 +72,7 @@ select_genes = _local.select_genes
 simulate = _local.simulate
 structures = _local.structures
 submit = _local.submit
+update = _local.update
 variants = _local.variants
 wait_for_job = _local.wait_for_job
 watch_job = _local.watch_job
@@ -92,6 +93,11 @@ def batch(operation: Literal['infer'], each: Mapping[str, Sequence[Any]], *,
 
     An option in either place goes only to the methods that have it. In `save`, `$method` and the
     like stand for that combination's values, and `$number` for its place in the batch."""
+@overload
+def batch(operation: Literal['update'], each: Mapping[str, Sequence[Any]], *,
+        model: str | Model = ..., screen: Input | Sequence[Input] = ..., with_: tuple[Input,
+        Input] | Sequence[tuple[Input, Input]] = ...,
+        **options: Unpack[calls.UpdateKeywords]) -> list[Request[Result]]: ...
 @overload
 def batch(operation: Literal['predict'], each: Mapping[str, Sequence[Any]], *,
         model: str | Model = ..., pairs: Input = ..., domains: Input | None = ...,
@@ -114,7 +120,8 @@ def batch(operation: Literal['structures'], each: Mapping[str, Sequence[Any]], *
 @overload
 def batch(operation: Literal['variants'], each: Mapping[str, Sequence[Any]], *,
         model: str | Model = ..., protein: str | None = ..., without: str | Sequence[str] = ...,
-        sequence: str | None = ..., fasta: Input | None = ...,
+        sequence: str | None = ..., fasta: Input | None = ..., change: str | Sequence[str] = ...,
+        changes: Input | None = ...,
         **options: Unpack[calls.VariantsKeywords]) -> list[Request[Result]]: ...
 @overload
 def batch(operation: Literal['evaluate'], each: Mapping[str, Sequence[Any]], *,

@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 
 from ppi.domains.model.contacts import Basis, Sites
+from ppi.domains.queries.damage import POINT_MUTATION
+from ppi.domains.queries.known import told_rows
 from ppi.domains.queries.lookup.evidence import LEAST_SHARE, NAMED, Evidence
 from ppi.domains.queries.lookup.index import LookupIndex
 from ppi.domains.queries.lookup.query import LookupQuery
@@ -23,10 +25,18 @@ _GROUNDS = {
     Basis.NETWORK: "That choice rests on the network alone.",
     Basis.KINSHIP: "The two domains are alike, and like domains often touch.",
     Basis.FUSION: "The two domains are joined in other proteins, and such domains often touch.",
-    Basis.RELATED_STRUCTURES: "Structures show relatives of these two families in contact.",
-    Basis.STRUCTURE: "A structure shows these two families in contact, perhaps in other proteins.",
+    Basis.RELATED_STRUCTURES: "Relatives of these two families touch in other proteins.",
+    Basis.STRUCTURE: "These two families touch in other proteins.",
     Basis.MOTIF: "That choice rests on a short motif, and motifs often match by accident.",
+    Basis.PREDICTED: "That interface is predicted for these two proteins, and not solved.",
 }
+_KNOWN = {
+    "solved": "Their contact is solved, in {}.",
+    "solved apart": "They do not touch in the solved structure {}.",
+    "predicted": "A structure was predicted for them, in {}.",
+    "cross-link": "They are cross-linked, according to {}.",
+}
+_SPANS_NAMED = 8
 
 
 def answer(
@@ -47,6 +57,14 @@ def answer(
     said = [f"The network lists {'an' if facts['known'] else 'no'} interaction of {pair}."]
     if evidence.ranking.refuted.any():
         said.append("They were tested, and are listed as not interacting.")
+    for row in told_rows(model, first.query.protein, evidence.ranking.partners):
+        said.append(_KNOWN[row["kind"]].format(row["cited"]))
+        if row["residues_a"] and row["residues_b"]:
+            own, other = (some_of(row[f"residues_{s}"].split(","), _SPANS_NAMED) for s in "ab")
+            said.append(f"There, residues {own} of {labels[0]} meet {other} of {labels[1]}.")
+    if place := facts.get("at_interface"):
+        where = "outside the possible interfaces" if place == "elsewhere" else f"in a {place}"
+        said.append(f"The change lies {where} of this pair.")
     if reason:
         return [*said, f"The model cannot tell how likely the pair is, since {reason}."]
     if facts.get("lost") is not None:
@@ -54,14 +72,19 @@ def answer(
             f"The chance that the change costs this partner is {_figure(facts['lost'])}, and the "
             "chances below are lowered by it."
         )
+    elif "lost" in facts:
+        said.append(f"{POINT_MUTATION} The figures below are those of the unchanged protein.")
     interfaces = _in_words(evidence.sites, model.cached(SiteNames), labels)
     probability = _figure(facts["probability"])
-    if model.contacts is not None:
+    if facts.get("source", "").startswith("solved"):
+        said += _where(evidence.sites, interfaces) if facts["direct"] else ()
+    elif model.contacts is not None:
         said.append(
             f"The chance that they touch directly is {_figure(facts['direct'])}, which is higher "
             f"than for {min(facts['direct_above'], 0.99):.0%} of the network's interactions."
         )
         said += _where(evidence.sites, interfaces)
+    if model.contacts is not None:
         said.append(f"The chance that a screen like this would list the pair is {probability}.")
     else:
         said.append(
@@ -80,10 +103,13 @@ def _where(sites: Sites, interfaces: list[str]) -> Iterator[str]:
     if not len(sites):
         yield "Where they would touch is not known, since one of them has no domains."
         return
+    if sites.basis[0] == Basis.SOLVED:
+        yield f"That interface is {interfaces[0]}."
+        return
     figures = map(_figure, sites.confidence.tolist())
     sure = list(map("{}, with a confidence of {}".format, interfaces, figures))
     if is_likely(sites, 1)[0]:
-        yield f"If they touch, it is most likely through {sure[0]}."
+        yield f"The likeliest interface is {sure[0]}."
     else:
         yield f"No interface is likely. The best guess is {sure[0]}."
     yield _GROUNDS[sites.basis[0]]
@@ -125,6 +151,8 @@ def _in_words(sites: Sites, names: SiteNames, owners: tuple[str, str]) -> list[s
         if match >= 0:
             start, end = names.spans[match]
             return f"the motif {names.ids[domain]} at residues {start}–{end} of {owner}"
+        if domain < 0:
+            return f"a stretch outside the domains of {owner}"
         return f"the {titled(names.labels[domain], names.ids[domain])} domain of {owner}"
 
     ours = [side(owners[0], *row) for row in rows(sites.domain_a, sites.match_a)]

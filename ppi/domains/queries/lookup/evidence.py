@@ -9,6 +9,7 @@ from ppi.core.frames import Columns
 from ppi.domains.arrays import Floats, Ints, sum_by
 from ppi.domains.model.contacts import Basis, Sites
 from ppi.domains.model.prediction import Explanation
+from ppi.domains.queries.known import sources_of
 from ppi.domains.queries.lookup.index import LookupIndex
 from ppi.domains.queries.lookup.listings import examples_of, interaction_columns
 from ppi.domains.queries.lookup.partners import Partners
@@ -86,6 +87,7 @@ class Evidence:
         }
         if self._contacts is not None:
             columns |= site_columns(sites, len(ranking), names)
+            columns["source"] = sources_of(index.model, self.asked.query.protein, ranking.partners)
             columns |= {"lost": ranking.lost} if self.asked.changes else {}
         if (threshold := index.model.setup.threshold) is not None:
             above, unknown = ranking.probability >= threshold, np.isnan(ranking.probability)
@@ -101,7 +103,8 @@ class Evidence:
         order = np.lexsort((np.append(np.full(len(listed), -2), -other[cause, owner]), owners))
         sites = sites_at(self.sites, np.append(listed, np.full(len(cause), -1))[order])
         kinds = np.append(self.sites.basis[listed] == Basis.MOTIF, cause + 2)[order]
-        numbers, paired = np.full(len(sites), -1), kinds == 0
+        numbers, paired = np.full(len(sites), -1), (kinds == 0) & (sites.domain_a >= 0)
+        paired &= sites.domain_b >= 0
         numbers[paired] = model.domain_pair_ids.find(sites.domain_a[paired], sites.domain_b[paired])
         columns = {
             "protein": self._index.proteins.ids[self.ranking.partners[owners[order]]],

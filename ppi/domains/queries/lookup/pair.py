@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 
 from ppi.core.frames import frame_of
+from ppi.domains.queries.damage import Damage
+from ppi.domains.queries.known import told_rows
 from ppi.domains.queries.lookup.answer import answer
 from ppi.domains.queries.lookup.evidence import Evidence
 from ppi.domains.queries.lookup.index import LookupIndex, Region
@@ -18,7 +20,15 @@ _FACTS = (
     *("probability", "explanation", "direct", "domain_a", "domain_b", "confidence", "basis"),
     *("tie", "interface"),
 )
-_WHERE_GIVEN = ("lost", "motif", "motif_side", "motif_start", "motif_end", "motif_confidence")
+_WHERE_GIVEN = (
+    "source",
+    "lost",
+    "motif",
+    "motif_side",
+    "motif_start",
+    "motif_end",
+    "motif_confidence",
+)
 
 
 def explain_pair(
@@ -39,6 +49,12 @@ def explain_pair(
     sides = {"a": first, "b": second}
     for side, asked in sides.items():
         facts[f"protein_{side}"] = asked.describe(index) | {"length": asked.architecture(index)[0]}
+    ours = first.query.protein
+    known: dict[str, Any] = next(told_rows(index.model, ours, ranking.partners), {})
+    facts |= {name: known.get(name, "") for name in ("residues_a", "residues_b")}
+    if first.changes and index.model.contacts and ours is not None and len(ranking):
+        damage = Damage(index.model, ours, first.changes, length=index.length_of(ours))
+        facts["at_interface"] = damage.places(evidence.sites, ranking.partners)[0]
     facts["answer"] = answer(index, evidence, second, facts, reason)
     shared = evidence.shared[1]
     of_shared = {"protein": proteins.ids[shared], "name": proteins.names[shared]}

@@ -21,7 +21,8 @@ class Partners:
     known: Mask
     # Listed in the network as not interacting.
     refuted: Mask
-    # The probability that a variant loses what its parent has: 0 unless the query is one.
+    # The probability that a variant loses what its parent has: 0 unless the query is one, and NaN
+    # for a point mutation.
     lost: Floats
 
     def __len__(self) -> int:
@@ -90,5 +91,6 @@ def _everyone(index: LookupIndex, asked: LookupQuery) -> Partners:
             damage = Damage(model, query.protein, asked.changes)
             sites = contacts.sites_with(query.domains, everyone, query.protein)
             lost = damage.lost(sum_by(sites.pair, damage.stakes(sites, everyone), count))
-            probability, direct = probability * (1 - lost), direct * (1 - lost)
+            kept = 1 - np.nan_to_num(lost)
+            probability, direct = probability * kept, direct * kept
     return Partners(everyone, probability, direct, known, refuted, lost)

@@ -8,6 +8,7 @@ from ppi.core.errors import InputError
 from ppi.core.ids import unwrapped
 from ppi.core.sequences import check_protein
 from ppi.domains.queries.alignment import in_words
+from ppi.domains.queries.damage import POINT_MUTATION, is_point
 from ppi.domains.queries.lookup.index import LookupIndex, Region
 from ppi.domains.queries.lookup.query import LookupQuery, bare, known_protein
 from ppi.domains.queries.lookup.wording import shortened, some_of
@@ -78,6 +79,8 @@ def _aligned(index: LookupIndex, title: str, sequence: str) -> LookupQuery | Non
     asked = query_of_variant(index, title, parents)
     if index.model.contacts is not None:
         outcome = "Its chances are that protein's, less the share that is `lost`."
+        if is_point(asked.changes):
+            outcome = f"This answers for that protein. {POINT_MUTATION}"
     elif max((change.stop - change.start for change in asked.changes), default=0) <= _SLIGHT_CHANGE:
         outcome = "This answers for that protein."
     else:

@@ -20,13 +20,15 @@ from ppi.domains.queries.lookup.pair import explain_pair
 from ppi.domains.queries.lookup.query import query_of_protein
 from ppi.domains.queries.lookup.sequences import query_of_sequence
 from ppi.domains.queries.lookup.wording import quoted
+from ppi.domains.queries.variants import variant_of_change
 from ppi.formats.source import Source
 from ppi.operations.framework.context import Context
-from ppi.operations.framework.fields import source, stored, text
+from ppi.operations.framework.fields import attachment, source, stored, text
 from ppi.operations.framework.request import Request
 from ppi.operations.framework.result import Result
 from ppi.operations.requests.domains.lookup import MODEL_HELP
 from ppi.operations.requests.domains.lookup_costs import PLAIN_ROW, ROW, Costs, of_hmms
+from ppi.operations.requests.domains.lookup_script import pair_script
 from ppi.operations.requests.domains.model_kind import MODEL
 from ppi.operations.requests.domains.scanner import HMMS_HELP, Scanner
 
@@ -54,13 +56,20 @@ class ExplainPairRequest(Request[Result]):
     max_interactions: int = option(
         100, "How many supporting interactions to give for each domain pair.", at_least=0
     )
+    change: str | None = option(None, "A change of the first protein, such as R175H.")
+    script: str | None = attachment(
+        "A script for ChimeraX or PyMOL that colours the interface and the change.", "cxc", "pml"
+    )
 
     def estimated_bytes(self, context: Context) -> int:
         index = LookupIndex(context.load(MODEL, self.model))
         costs, first = index.model.cached(Costs), query_of_words(index, self.protein_a)
         pairs = costs.most_domains * (len(first.query.domains) if first else costs.most_domains)
         given = min(pairs * self.max_interactions, 2 * len(index.observed.listed))
-        aligning = 0 if first else costs.of_sequences(self.protein_a, None, 1) + of_hmms(self.hmms)
+        is_plain = first and not self.change
+        aligning = (
+            0 if is_plain else costs.of_sequences(self.protein_a, None, 1) + of_hmms(self.hmms)
+        )
         return aligning + pairs * ROW + given * PLAIN_ROW
 
     def run(self, context: Context) -> Result:
@@ -68,10 +77,20 @@ class ExplainPairRequest(Request[Result]):
         text, summary = self.protein_a, index.model.about
         first = query_of_words(index, text) or query_of_sequence(index, text, scanner)
         second = query_of_protein(index, self.protein_b)
+        if self.change:
+            if first.query.protein is None or first.changes or index.model.contacts is None:
+                raise InputError("`change` needs a protein by name, and the default method.")
+            variant = variant_of_change(index, first.query.protein, self.change)
+            first = first.noting(*variant.notes, typed=variant.name, changes=variant.changes)
         causes, facts, tables = explain_pair(index, first, second, self.max_interactions)
         summary["notes"] += [*first.notes, *second.notes]
         scanner.report(summary)
-        return Result(causes, summary | facts, tables)
+        files = (
+            {"script": pair_script(self.script, index, first, facts, tables["regions"])}
+            if self.script
+            else {}
+        )
+        return Result(causes, summary | facts, tables, files)
 
 
 @dataclass(frozen=True)

@@ -43,11 +43,14 @@ class InterfacesRequest(Request[Result]):
     top: int | None = option(
         None, "Keep this many worth testing, spread over distinct domain pairs.", at_least=1
     )
-    unsolved: bool = option(False, "Leave out the interfaces that a known structure shows.")
-    alphafold: str | None = attachment(
-        "Each row's two fragments, as AlphaFold 3 jobs and ColabFold's FASTA.", FOLDER
+    unsolved: bool = option(
+        False, "Leave out the pairs that were solved or predicted, and families known to touch."
     )
-    padding: int = option(20, "Residues to add at each end of a fragment.", at_least=0)
+    alphafold: str | None = attachment(
+        "Each row's two fragments, as jobs for AlphaFold 3, its Server, ColabFold and Boltz.",
+        FOLDER,
+    )
+    padding: int = option(20, "The fewest residues to add at each end of a domain.", at_least=0)
 
     def is_quick(self) -> bool:
         return self.pairs is not None
@@ -65,7 +68,7 @@ class InterfacesRequest(Request[Result]):
     def run(self, context: Context) -> Result:
         model, runtime = context.load(MODEL, self.model), context.runtime
         summary: dict[str, Any] = {"method": model.method, "notes": model.caveats}
-        if self.unsolved and "structures" not in model.tables:
+        if self.unsolved and not model.tables.keys() & {"structures", "protein_contacts"}:
             raise InputError(
                 "The model knows no structures, so `unsolved` cannot tell which interfaces are "
                 "solved. Infer it again with `structures`."
@@ -85,7 +88,9 @@ class InterfacesRequest(Request[Result]):
                 )
             summary["read"] = {"pairs": pairs.summary()}
         if self.unsolved:
-            table = table[~table["in_structure"]].reset_index(drop=True)
+            table = table[
+                ~(table["in_structure"] | table["source"].str.match("solved|predicted"))
+            ].reset_index(drop=True)
         if self.top:
             table = worth_testing(table, self.top)
         files = {"alphafold": self._jobs(model, table, summary["notes"])} if self.alphafold else {}

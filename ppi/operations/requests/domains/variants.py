@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from ppi.core.errors import InputError
+from ppi.core.errors import InputError, NotFoundError
 from ppi.core.options import option
 from ppi.domains.model.model import Model
 from ppi.domains.queries.lookup.index import LookupIndex
@@ -16,16 +16,18 @@ from ppi.domains.queries.sites import contacts_of
 from ppi.domains.queries.variants import (
     Variant,
     lost_partners,
+    variant_of_change,
     variant_of_sequence,
     variant_without,
 )
+from ppi.formats.changes import read_changes
 from ppi.formats.sequences import read_sequences
 from ppi.formats.source import Source
 from ppi.operations.framework.context import Context
 from ppi.operations.framework.fields import source, stored
 from ppi.operations.framework.request import Request
 from ppi.operations.framework.result import Result
-from ppi.operations.requests.domains.lookup_costs import Costs
+from ppi.operations.requests.domains.lookup_costs import UNBOUNDED, Costs
 from ppi.operations.requests.domains.model_kind import MODEL
 
 
@@ -33,9 +35,9 @@ from ppi.operations.requests.domains.model_kind import MODEL
 class VariantsRequest(Request[Result]):
     """Give the chance that an isoform or a mutant loses each known partner of its protein.
 
-    Name a protein and what it is `without`, or give sequences, each of which is aligned to the
-    protein that it is nearest to. 'lost' is the chance, 'change' says what differs, and 'at_stake'
-    is the chance that the partner binds through an interface that is destroyed.
+    Name a protein and its `change` or what it is `without`, or give sequences, each of which is
+    aligned to the protein that it is nearest to. 'lost' is the chance, which a point mutation does
+    not get, and 'at_interface' says whether the change lies where the partner binds.
     """
 
     optional_arguments = ("protein",)
@@ -49,13 +51,20 @@ class VariantsRequest(Request[Result]):
     )
     sequence: str | None = option(None, "One variant's sequence.")
     fasta: Source | None = source("Sequences of isoforms and mutants.", optional=True)
+    change: tuple[str, ...] = option(
+        (), "Such as R175H, p.Arg175His, Q1756fs or del120-180. Each is a variant of its own."
+    )
+    changes: Source | None = source("A list of changes, or of proteins with them.", optional=True)
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if bool(self.without) + bool(self.sequence) + (self.fasta is not None) != 1:
-            raise InputError("Give exactly one of `without`, `sequence` and `fasta`.")
-        if self.without and not self.protein:
-            raise InputError("`without` needs the protein that lacks it.")
+        typed, files = (self.without, self.change, self.sequence), (self.changes, self.fasta)
+        if sum(map(bool, typed)) + sum(file is not None for file in files) != 1:
+            raise InputError(
+                "Give exactly one of `change`, `changes`, `without`, `sequence` and `fasta`."
+            )
+        if (self.without or self.change) and not self.protein:
+            raise InputError(f"`{'change' if self.change else 'without'}` needs the protein.")
 
     def is_quick(self) -> bool:
         return True
@@ -63,8 +72,10 @@ class VariantsRequest(Request[Result]):
     def estimated_bytes(self, context: Context) -> int:
         model = context.load(MODEL, self.model)
         costs, partners = model.cached(Costs), int(model.proteins.partner_counts.max())
-        if self.without:
-            return costs.of_partners(costs.most_domains, partners)
+        if self.changes is not None:
+            return UNBOUNDED
+        if self.without or self.change:
+            return costs.of_partners(costs.most_domains, partners) * max(len(self.change), 1)
         return costs.of_sequences(self.sequence, self.fasta, partners)
 
     def run(self, context: Context) -> Result:
@@ -78,6 +89,10 @@ class VariantsRequest(Request[Result]):
             protein, summary["notes"] = asked.protein, [*model.caveats, *asked.notes]
         if self.without and protein is not None:
             variants = [variant_without(index, protein, self.without)]
+        elif self.change and protein is not None:
+            variants = [variant_of_change(index, protein, text) for text in self.change]
+        elif self.changes is not None:
+            variants = self._listed(index, context, summary)
         else:
             variants = self._aligned(index, protein, context, summary)
         table, notes = lost_partners(index, variants, context.runtime)
@@ -93,6 +108,34 @@ class VariantsRequest(Request[Result]):
             for variant in variants
         ]
         return Result(table, summary)
+
+    def _listed(
+        self, index: LookupIndex, context: Context, summary: dict[str, Any]
+    ) -> list[Variant]:
+        """A row that does not fit is left out and counted, unless none fits."""
+        read, variants, faults = read_changes(self.changes, runtime=context.runtime), [], {}
+        if "protein" not in read.table and not self.protein:
+            raise InputError("It has no column of proteins, so give the `protein`.", read.name)
+        summary["read"], rows = {"changes": read.summary()}, read.table.drop_duplicates()
+        for number, row in enumerate(rows.to_dict("records")):
+            context.runtime.step("Reading changes", number, len(rows))
+            name = row.get("protein", self.protein)
+            try:
+                asked = query_of_protein(index, name)
+                variant = variant_of_change(index, asked.protein or 0, row["change"])
+                variants.append(replace(variant, notes=[*asked.notes, *variant.notes]))
+            except (InputError, NotFoundError) as error:
+                faults[f"{name} {row['change']}"] = str(error)
+        summary["unmatched"] = list(faults)
+        if faults:
+            first = next(iter(faults.values()))
+            sentence = (
+                f"No answer for {len(faults):,} of the {len(rows):,} changes. The first: {first}"
+            )
+            if not variants:
+                raise InputError(sentence, read.name)
+            summary["notes"].append(sentence)
+        return variants
 
     def _aligned(
         self, index: LookupIndex, protein: int | None, context: Context, summary: dict[str, Any]

@@ -1,0 +1,27 @@
+"""Reading a list of protein variants, such as R175H, with or without their proteins."""
+
+from ppi.core.runtime import Runtime
+from ppi.formats.result import Read
+from ppi.formats.source import Source
+from ppi.formats.tables.header import Header, find_header, missing_columns, usual_width
+from ppi.formats.tables.opening import open_table
+from ppi.formats.tables.table import Table
+
+_COLUMNS = {
+    "change": ["(protein|aa|aminoacid)?changes?|hgvsp(short)?", "(mutation|variant|mutant)s?"],
+    "protein": ["protein|uniprot(id)?|accession", "(hugo|gene)?symbol|gene(name)?"],
+}
+
+
+def read_changes(source: Source, *, runtime: Runtime | None = None) -> Read:
+    """change, and protein if the file has it. Without a header, the protein comes first."""
+    with open_table(source, runtime, "changes", _header) as table:
+        if (header := _header(table)) is None:
+            if (width := usual_width(table.sample)) > 2:
+                raise missing_columns(table, "the columns protein and change", "protein", "change")
+            header = Header(0, {"protein": 0, "change": 1} if width == 2 else {"change": 0})
+        return table.result(header.gather(table, *header.columns).frame(), "table", "change")
+
+
+def _header(table: Table) -> Header | None:
+    return find_header(table, _COLUMNS, ["change"])
