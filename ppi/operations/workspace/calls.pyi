@@ -2,7 +2,7 @@
 # ruff: noqa
 # fmt: off
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal, TypedDict, Unpack, overload
+from typing import Any, Literal, overload
 
 from ppi.core.runtime import Runtime
 from ppi.operations.framework.inputs import Input
@@ -21,404 +21,58 @@ from ppi.operations.requests.stored.models import ModelPage
 from ppi.store.catalogue import Item
 from ppi.store.jobs import Job
 
-class ReadOptions(TypedDict, total=False):
-    interactions_format: Literal['table', 'mitab', 'biogrid', 'string', 'hippie', 'sif'] | None
-    domains_format: Literal['table', 'interproscan', 'hmmer', 'pfam', 'protein2ipr', 'uniprot'] | None
-    organism: str | None
-    min_score: float | None
-    min_count: int | None
-    experiments: str | Sequence[str]
-    score_column: str | None
-    domain_database: Literal['pfam', 'interpro', 'cdd', 'gene3d', 'ncbifam', 'panther', 'prosite', 'smart', 'superfamily'] | None
-    max_evalue: float
-
-class NetworkOptions(TypedDict, total=False):
-    universe: Literal['network', 'annotated']
-    self_pairs: Literal['auto', 'include', 'exclude']
-    negatives: Literal['auto', 'unlisted', 'listed']
-    strength_cut: float
-
-class TableChoices(TypedDict, total=False):
-    columns: str | Sequence[str] | Mapping[str, str | int]
-    sheet: str | None
-
-class OptionsOfMethod(TypedDict, total=False):
-    use_strengths: bool
-    false_negative_rate: float
-    false_positive_rate: float
-    max_iterations: int | None
-    time_limit: float | None
-    tolerance: float
-    accelerate: bool
-    solver: str
-    gap: float
-    threshold: float | None
-    margin: float
-    negative_weight: float
-    start_floor: float
-    leeway: float
-    probability_cap: float
-    cost: float
-    calibration_folds: int
-    seed: int
-    floor: float
-    reliability: float
-    samples: int
-
-class EvaluationOptions(TypedDict, total=False):
-    hold_out: Literal['pairs', 'proteins', 'none']
-    folds: int | None
-    test_share: float | None
-    negatives_per_positive: float
-    without_domains: bool
-    screen_at: int | Sequence[int]
-    precision_at: int | Sequence[int]
-    seed: int
-
-class SimulationOptions(TypedDict, total=False):
-    proteins: int
-    families: int | None
-    planted: int | None
-    domains_per_protein: float
-    missed: float
-    noise: float
-    stickiness: float
-    strengths: bool
-    seed: int
-
-class LabelColumns(TypedDict, total=False):
-    label_column: str | None
-    groups: str | None
-    samples: str | Sequence[str]
-
-class Preparation(TypedDict, total=False):
-    log: Literal['auto', 'yes', 'no']
-    floor: float | None
-    ceiling: float | None
-    min_fold: float | None
-    min_range: float | None
-    max_missing: float
-    quantiles: bool
-    standardize: Literal['none', 'genes', 'arrays', 'both'] | None
-    impute: Literal['mean', 'median'] | None
-    counts: Literal['auto', 'yes', 'no']
-    level: Literal['auto', 'yes', 'no']
-
-class OptionsOfNormalisation(TypedDict, total=False):
-    span: float
-    cycles: int
-    trim: float
-    target: float | None
-    rank_tolerance: float
-
-class DesignOptions(TypedDict, total=False):
-    covariate: str | Sequence[str]
-    contrast: str | None
-
-class OptionsOfSelector(TypedDict, total=False):
-    correction: Literal['bh', 'by', 'holm', 'bonferroni']
-    penalty: float
-    tolerance: float
-    drop: float
-    single_below: int | None
-    entropy_cut: float
-    mean_cut: float
-    flat: float
-    alpha: float
-    candidates: int
-    subsets: int
-    subset_size: int
-    accuracy: float | None
-    ridge: float
-    increment: int
-    longest: int
-    fold: float
-    deviations: float
-
-class OptionsOfReduction(TypedDict, total=False):
-    components: int | None
-    variance: float
-    width: float | None
-
-class OptionsOfClassifier(TypedDict, total=False):
-    shrinkage: float | None
-    neighbours: int
-    good: str | None
-    sensitivity: float | None
-    kernel: Literal['linear', 'polynomial', 'rbf', 'sigmoid']
-    cost: float | None
-    gamma: float | None
-    degree: int
-
-class OptionsOfErrorEstimate(TypedDict, total=False):
-    folds: int
-    repeats: int
-    draws: int
-
-class AnnotationOptions(TypedDict, total=False):
-    organism: str | None
-    exclude_evidence: str | Sequence[str]
-    domain_database: Literal['pfam', 'interpro', 'cdd', 'gene3d', 'ncbifam', 'panther', 'prosite', 'smart', 'superfamily'] | None
-
-class OptionsOfDistance(TypedDict, total=False):
-    min_window: int | None
-    max_shift: int | None
-    null_series: int
-    smoothness: float | None
-    seed: int
-
-class OptionsOfClusteringMethod(TypedDict, total=False):
-    clusters: int | None
-    linkage: Literal['average', 'complete', 'single', 'ward']
-    height: float | None
-    starts: int
-    max_iterations: int
-    seed: int
-    max_spread: float
-    min_genes: int
-    max_overlap: float
-
-class EnrichmentOptions(TypedDict, total=False):
-    test: Literal['enrichment', 'depletion', 'two-sided', 'z', 'gsea', 'camera'] | None
-    correction: Literal['bh', 'by', 'holm', 'bonferroni']
-    min_size: int | None
-    max_size: int | None
-    namespaces: str | Sequence[str]
-    annotated_only: bool
-    max_q: float
-    top: int | None
-    fold_redundant: bool
-    fold_similarity: float
-    confidence: float
-    correlation: float | None
-
-class GeneTableOptions(TypedDict, total=False):
-    gene_q: float
-    directions: Literal['apart', 'together']
-    permutations: int
-    seed: int
-
-class PartnerOptions(TypedDict, total=False):
-    top: int
-    new_only: bool
-    min_probability: float
-    order: Literal['direct', 'probability']
-
-class InferKeywords(ReadOptions, NetworkOptions, TableChoices, OptionsOfMethod, total=False):
-    options: Mapping[str, Any]
-    save: str | None
-    overwrite: bool
-    proteins: Input | None
-    sequences: Input | None
-    domain_names: Input | None
-    structures: Input | Sequence[Input]
-    motifs: tuple[Input, Input] | None
-    embeddings: Input | None
-
-class UpdateKeywords(ReadOptions, TableChoices, total=False):
-    save: str | None
-    overwrite: bool
-    proteins: Input | None
-    sequences: Input | None
-    domain_names: Input | None
-    structures: Input | Sequence[Input]
-    motifs: tuple[Input, Input] | None
-    embeddings: Input | None
-
-class PredictKeywords(TableChoices, total=False):
-    ...
-
-class ScreenKeywords(TableChoices, total=False):
-    ...
-
-class InterfacesKeywords(TableChoices, total=False):
-    ...
-
-class VariantsKeywords(TableChoices, total=False):
-    ...
-
-class EvaluateKeywords(EvaluationOptions, ReadOptions, NetworkOptions, TableChoices,
-        OptionsOfMethod, total=False):
-    options: Mapping[str, Any]
-    proteins: Input | None
-    sequences: Input | None
-    domain_names: Input | None
-    structures: Input | Sequence[Input]
-    motifs: tuple[Input, Input] | None
-    embeddings: Input | None
-
-class SimulateKeywords(SimulationOptions, total=False):
-    ...
-
-class CheckSamplesKeywords(LabelColumns, Preparation, TableChoices, total=False):
-    ...
-
-class NormalizeKeywords(Preparation, TableChoices, OptionsOfNormalisation, total=False):
-    options: Mapping[str, Any]
-
-class SelectGenesKeywords(TableChoices, LabelColumns, DesignOptions, Preparation, OptionsOfSelector,
-        total=False):
-    options: Mapping[str, Any]
-    id_map: Input | None
-
-class ClassifyKeywords(LabelColumns, Preparation, TableChoices, OptionsOfSelector,
-        OptionsOfReduction, OptionsOfClassifier, OptionsOfErrorEstimate, total=False):
-    select_options: Mapping[str, Any]
-    reduce_options: Mapping[str, Any]
-    classifier_options: Mapping[str, Any]
-    estimate_options: Mapping[str, Any]
-    save: str | None
-    overwrite: bool
-
-class ApplyClassifierKeywords(LabelColumns, TableChoices, total=False):
-    ...
-
-class ReduceKeywords(LabelColumns, Preparation, TableChoices, OptionsOfReduction, total=False):
-    options: Mapping[str, Any]
-
-class ClusterKeywords(TableChoices, AnnotationOptions, Preparation, OptionsOfDistance,
-        OptionsOfClusteringMethod, total=False):
-    id_map: Input | None
-    sets: Input | Sequence[Input]
-    ontology: Input | None
-    annotations: Input | None
-    domains: Input | None
-    library: str | Library | None
-    distance: str
-    distance_options: Mapping[str, Any]
-    most_variable: int | None
-    samples: str | Sequence[str]
-    samples_in_rows: bool
-    method: str
-    options: Mapping[str, Any]
-    heat_map: Literal['png', 'svg'] | None
-
-class DistancesKeywords(Preparation, TableChoices, OptionsOfDistance, total=False):
-    distance: str
-    distance_options: Mapping[str, Any]
-    most_variable: int | None
-    samples: str | Sequence[str]
-    samples_in_rows: bool
-
-class EnrichKeywords(AnnotationOptions, TableChoices, EnrichmentOptions, GeneTableOptions,
-        total=False):
-    sets: Input | Sequence[Input]
-    ontology: Input | None
-    annotations: Input | None
-    domains: Input | None
-    library: str | Library | None
-    id_map: Input | None
-    plot: Literal['png', 'svg'] | None
-    report: Literal['html'] | None
-
-class AddGeneSetsKeywords(AnnotationOptions, TableChoices, total=False):
-    save: str | None
-    overwrite: bool
-    sets: Input | Sequence[Input]
-    ontology: Input | None
-    annotations: Input | None
-    domains: Input | None
-
-class EnrichClustersKeywords(TableChoices, AnnotationOptions, Preparation, EnrichmentOptions,
-        OptionsOfDistance, OptionsOfClusteringMethod, total=False):
-    id_map: Input | None
-    sets: Input | Sequence[Input]
-    ontology: Input | None
-    annotations: Input | None
-    domains: Input | None
-    library: str | Library | None
-    distance: str
-    distance_options: Mapping[str, Any]
-    most_variable: int | None
-    samples: str | Sequence[str]
-    samples_in_rows: bool
-    method: str
-    options: Mapping[str, Any]
-    heat_map: Literal['png', 'svg'] | None
-    plot: Literal['png', 'svg'] | None
-    report: Literal['html'] | None
-
-class EnrichSelectionKeywords(AnnotationOptions, TableChoices, LabelColumns, DesignOptions,
-        Preparation, EnrichmentOptions, OptionsOfSelector, total=False):
-    sets: Input | Sequence[Input]
-    ontology: Input | None
-    annotations: Input | None
-    domains: Input | None
-    library: str | Library | None
-    method: str
-    options: Mapping[str, Any]
-    genes: int | None
-    gene_q: float
-    seed: int
-    id_map: Input | None
-    plot: Literal['png', 'svg'] | None
-    report: Literal['html'] | None
-
-class EnrichPartnersKeywords(AnnotationOptions, TableChoices, EnrichmentOptions, total=False):
-    sets: Input | Sequence[Input]
-    ontology: Input | None
-    annotations: Input | None
-    domains: Input | None
-    library: str | Library | None
-    id_map: Input | None
-    plot: Literal['png', 'svg'] | None
-    report: Literal['html'] | None
-
-class EnrichDomainsKeywords(TableChoices, EnrichmentOptions, GeneTableOptions, total=False):
-    id_map: Input | None
-    plot: Literal['png', 'svg'] | None
-    report: Literal['html'] | None
-
-class LinkGenesKeywords(TableChoices, LabelColumns, DesignOptions, Preparation, OptionsOfSelector,
-        total=False):
-    id_map: Input | None
-    method: str
-    options: Mapping[str, Any]
-    genes: int | None
-    gene_q: float
-    seed: int
-
-class ImportModelKeywords(TypedDict, total=False):
-    save: str | None
-    overwrite: bool
-
-class LookupKeywords(PartnerOptions, total=False):
-    ...
-
-class ListModelsKeywords(TypedDict, total=False):
-    page_size: int
-    page_token: str
-
-class ListDomainPairsKeywords(TypedDict, total=False):
-    page_size: int
-    page_token: str
-
-class ListDatasetsKeywords(TypedDict, total=False):
-    page_size: int
-    page_token: str
-
-class ListJobsKeywords(TypedDict, total=False):
-    page_size: int
-    page_token: str
-
 class Calls:
     def infer(self, interactions: Input, domains: Input | None = None, method: str = 'evidence',
             with_: tuple[Input, Input] | Sequence[tuple[Input, Input]] = (), *,
-            runtime: Runtime | None = None, **options: Unpack[InferKeywords]) -> Result:
+            options: Mapping[str, Any] = {}, save: str | None = None, overwrite: bool = False,
+            proteins: Input | None = None, sequences: Input | None = None,
+            domain_names: Input | None = None, structures: Input | Sequence[Input] = (),
+            motifs: tuple[Input, Input] | None = None, embeddings: Input | None = None,
+            interactions_format: Literal['table', 'mitab', 'biogrid', 'string', 'hippie',
+            'sif'] | None = None, domains_format: Literal['table', 'interproscan', 'hmmer', 'pfam',
+            'protein2ipr', 'uniprot'] | None = None, organism: str | None = None,
+            min_score: float | None = None, min_count: int | None = None,
+            experiments: str | Sequence[str] = (), score_column: str | None = None,
+            domain_database: Literal['pfam', 'interpro', 'cdd', 'gene3d', 'ncbifam', 'panther',
+            'prosite', 'smart', 'superfamily'] | None = None, max_evalue: float = 0.01,
+            universe: Literal['network', 'annotated'] = 'network', self_pairs: Literal['auto',
+            'include', 'exclude'] = 'auto', negatives: Literal['auto', 'unlisted',
+            'listed'] = 'auto', strength_cut: float = 0.0,
+            columns: str | Sequence[str] | Mapping[str, str | int] = (), sheet: str | None = None,
+            use_strengths: bool = True, false_negative_rate: float = 0.8,
+            false_positive_rate: float = 0.00025, max_iterations: int | None = ...,
+            time_limit: float | None = ..., tolerance: float = ..., accelerate: bool = True,
+            solver: str = 'highs', gap: float = 0.0002, threshold: float | None = None,
+            margin: float = 0.01, negative_weight: float = 1.0, start_floor: float = 0.0001,
+            leeway: float = 0.05, probability_cap: float = 0.999, cost: float = 1.0,
+            calibration_folds: int = 3, seed: int = 0, floor: float = 0.001,
+            reliability: float = 0.5, samples: int = 100, runtime: Runtime | None = None) -> Result:
         """Infer which domain pairs interact, from a protein network and each protein's domains.
 
         The table holds every candidate domain pair, best score first. Save the model to predict and
         look up proteins with it."""
     def update(self, model: str | Model, screen: Input | Sequence[Input] = (), with_: tuple[Input,
-            Input] | Sequence[tuple[Input, Input]] = (), *, runtime: Runtime | None = None,
-            **options: Unpack[UpdateKeywords]) -> Result:
+            Input] | Sequence[tuple[Input, Input]] = (), *, save: str | None = None,
+            overwrite: bool = False, proteins: Input | None = None, sequences: Input | None = None,
+            domain_names: Input | None = None, structures: Input | Sequence[Input] = (),
+            motifs: tuple[Input, Input] | None = None, embeddings: Input | None = None,
+            interactions_format: Literal['table', 'mitab', 'biogrid', 'string', 'hippie',
+            'sif'] | None = None, domains_format: Literal['table', 'interproscan', 'hmmer', 'pfam',
+            'protein2ipr', 'uniprot'] | None = None, organism: str | None = None,
+            min_score: float | None = None, min_count: int | None = None,
+            experiments: str | Sequence[str] = (), score_column: str | None = None,
+            domain_database: Literal['pfam', 'interpro', 'cdd', 'gene3d', 'ncbifam', 'panther',
+            'prosite', 'smart', 'superfamily'] | None = None, max_evalue: float = 0.01,
+            columns: str | Sequence[str] | Mapping[str, str | int] = (), sheet: str | None = None,
+            runtime: Runtime | None = None) -> Result:
         """Add structures, a screen or other tables to a saved model, without its files.
 
         The model is fitted again, by the same method and options, from what it holds and what is added.
         The table is that of 'ppi infer'."""
     def predict(self, model: str | Model, pairs: Input, domains: Input | None = None,
             embeddings: Input | None = None, proteins: Input | None = None, *,
-            runtime: Runtime | None = None, **options: Unpack[PredictKeywords]) -> Result:
+            columns: str | Sequence[str] | Mapping[str, str | int] = (), sheet: str | None = None,
+            runtime: Runtime | None = None) -> Result:
         """Predict protein pairs, in the input's order.
 
         Where the model cannot tell, the probability is empty and `reason` says why. It also says where
@@ -426,12 +80,13 @@ class Calls:
     def screen(self, model: str | Model, top: int = 10000, min_probability: float = 0.0,
             new_only: bool = False, among: Input | None = None, against: Input | None = None,
             domains: Input | None = None, embeddings: Input | None = None,
-            proteins: Input | None = None, *, runtime: Runtime | None = None,
-            **options: Unpack[ScreenKeywords]) -> Result:
+            proteins: Input | None = None, *, columns: str | Sequence[str] | Mapping[str,
+            str | int] = (), sheet: str | None = None, runtime: Runtime | None = None) -> Result:
         """Score every protein against every other, and keep the likeliest pairs."""
     def interfaces(self, model: str | Model, pairs: Input | None = None, top: int | None = None,
             unsolved: bool = False, alphafold: Literal['zip'] | None = None, padding: int = 20, *,
-            runtime: Runtime | None = None, **options: Unpack[InterfacesKeywords]) -> Result:
+            columns: str | Sequence[str] | Mapping[str, str | int] = (), sheet: str | None = None,
+            runtime: Runtime | None = None) -> Result:
         """Say which protein pairs touch, and through which domains.
 
         'direct' is the chance that two proteins touch, and 'confidence' the chance that, if they do,
@@ -447,8 +102,8 @@ class Calls:
     def variants(self, model: str | Model, protein: str | None = None,
             without: str | Sequence[str] = (), sequence: str | None = None,
             fasta: Input | None = None, change: str | Sequence[str] = (),
-            changes: Input | None = None, *, runtime: Runtime | None = None,
-            **options: Unpack[VariantsKeywords]) -> Result:
+            changes: Input | None = None, *, columns: str | Sequence[str] | Mapping[str,
+            str | int] = (), sheet: str | None = None, runtime: Runtime | None = None) -> Result:
         """Give the chance that an isoform or a mutant loses each known partner of its protein.
 
         Name a protein and its `change` or what it is `without`, or give sequences, each of which is
@@ -458,30 +113,87 @@ class Calls:
             method: str | Sequence[str] = ('evidence', 'em', 'association'),
             reference: Input | None = None, direct_reference: Input | None = None,
             with_: tuple[Input, Input] | Sequence[tuple[Input, Input]] = (),
-            report: Literal['html'] | None = None, *, runtime: Runtime | None = None,
-            **options: Unpack[EvaluateKeywords]) -> Result:
+            report: Literal['html'] | None = None, *, options: Mapping[str, Any] = {},
+            proteins: Input | None = None, sequences: Input | None = None,
+            domain_names: Input | None = None, structures: Input | Sequence[Input] = (),
+            motifs: tuple[Input, Input] | None = None, embeddings: Input | None = None,
+            hold_out: Literal['pairs', 'proteins', 'none'] = 'pairs', folds: int | None = None,
+            test_share: float | None = None, negatives_per_positive: float = 10.0,
+            without_domains: bool = False, screen_at: int | Sequence[int] = (500, 5000),
+            precision_at: int | Sequence[int] = (10, 100, 1000), seed: int = 0,
+            interactions_format: Literal['table', 'mitab', 'biogrid', 'string', 'hippie',
+            'sif'] | None = None, domains_format: Literal['table', 'interproscan', 'hmmer', 'pfam',
+            'protein2ipr', 'uniprot'] | None = None, organism: str | None = None,
+            min_score: float | None = None, min_count: int | None = None,
+            experiments: str | Sequence[str] = (), score_column: str | None = None,
+            domain_database: Literal['pfam', 'interpro', 'cdd', 'gene3d', 'ncbifam', 'panther',
+            'prosite', 'smart', 'superfamily'] | None = None, max_evalue: float = 0.01,
+            universe: Literal['network', 'annotated'] = 'network', self_pairs: Literal['auto',
+            'include', 'exclude'] = 'auto', negatives: Literal['auto', 'unlisted',
+            'listed'] = 'auto', strength_cut: float = 0.0,
+            columns: str | Sequence[str] | Mapping[str, str | int] = (), sheet: str | None = None,
+            use_strengths: bool = True, false_negative_rate: float = 0.8,
+            false_positive_rate: float = 0.00025, max_iterations: int | None = ...,
+            time_limit: float | None = ..., tolerance: float = ..., accelerate: bool = True,
+            solver: str = 'highs', gap: float = 0.0002, threshold: float | None = None,
+            margin: float = 0.01, negative_weight: float = 1.0, start_floor: float = 0.0001,
+            leeway: float = 0.05, probability_cap: float = 0.999, cost: float = 1.0,
+            calibration_folds: int = 3, floor: float = 0.001, reliability: float = 0.5,
+            samples: int = 100, runtime: Runtime | None = None) -> Result:
         """Compare methods on held-out pairs or proteins, and against structures.
 
         The table has a row for each method and for each baseline, with 95% intervals. To judge
         strengths, name a method that fits them, such as blend."""
-    def simulate(self, *, runtime: Runtime | None = None,
-            **options: Unpack[SimulateKeywords]) -> Result:
+    def simulate(self, *, proteins: int = 1000, families: int | None = None,
+            planted: int | None = None, domains_per_protein: float = 1.8, missed: float = 0.3,
+            noise: float = 0.2, stickiness: float = 0.0, strengths: bool = False, seed: int = 0,
+            runtime: Runtime | None = None) -> Result:
         """Make a protein network from planted domain pairs. The table holds its interactions."""
     def check_samples(self, matrix: Input, labels: Input | None = None,
-            samples_in_rows: bool = False, *, runtime: Runtime | None = None,
-            **options: Unpack[CheckSamplesKeywords]) -> Result:
+            samples_in_rows: bool = False, *, label_column: str | None = None,
+            groups: str | None = None, samples: str | Sequence[str] = (), log: Literal['auto',
+            'yes', 'no'] = 'auto', floor: float | None = None, ceiling: float | None = None,
+            min_fold: float | None = None, min_range: float | None = None, max_missing: float = 0.5,
+            quantiles: bool = False, standardize: Literal['none', 'genes', 'arrays',
+            'both'] | None = None, impute: Literal['mean', 'median'] | None = None,
+            counts: Literal['auto', 'yes', 'no'] = 'auto', level: Literal['auto', 'yes',
+            'no'] = 'auto', columns: str | Sequence[str] | Mapping[str, str | int] = (),
+            sheet: str | None = None, runtime: Runtime | None = None) -> Result:
         """Name the samples that are swapped, outlying, shallow or duplicated.
 
         The table has a row for each sample, those with a finding first. The summary also names the
         columns of the labels that explain variation beyond the classes, such as a batch."""
     def normalize(self, matrix: Input, method: str = 'quantile', samples_in_rows: bool = False,
             samples: str | Sequence[str] = (), report: Literal['html'] | None = None, *,
-            runtime: Runtime | None = None, **options: Unpack[NormalizeKeywords]) -> Result:
+            options: Mapping[str, Any] = {}, log: Literal['auto', 'yes', 'no'] = 'auto',
+            floor: float | None = None, ceiling: float | None = None, min_fold: float | None = None,
+            min_range: float | None = None, max_missing: float = 0.5, quantiles: bool = False,
+            standardize: Literal['none', 'genes', 'arrays', 'both'] | None = None,
+            impute: Literal['mean', 'median'] | None = None, counts: Literal['auto', 'yes',
+            'no'] = 'auto', level: Literal['auto', 'yes', 'no'] = 'auto',
+            columns: str | Sequence[str] | Mapping[str, str | int] = (), sheet: str | None = None,
+            span: float = ..., cycles: int = 3, trim: float = 0.02, target: float | None = None,
+            rank_tolerance: float = 0.005, runtime: Runtime | None = None) -> Result:
         """Make arrays comparable. The table is the matrix, on its own scale unless log is yes."""
     def select_genes(self, matrix: Input, labels: Input, method: str = 'robust-t',
             genes: int | None = None, fold_change: float | None = None, seed: int = 0,
             volcano: Literal['png', 'svg'] | None = None, report: Literal['html'] | None = None, *,
-            runtime: Runtime | None = None, **options: Unpack[SelectGenesKeywords]) -> Result:
+            options: Mapping[str, Any] = {}, id_map: Input | None = None,
+            columns: str | Sequence[str] | Mapping[str, str | int] = (), sheet: str | None = None,
+            label_column: str | None = None, groups: str | None = None,
+            samples: str | Sequence[str] = (), covariate: str | Sequence[str] = (),
+            contrast: str | None = None, log: Literal['auto', 'yes', 'no'] = 'auto',
+            floor: float | None = None, ceiling: float | None = None, min_fold: float | None = None,
+            min_range: float | None = None, max_missing: float = 0.5, quantiles: bool = False,
+            standardize: Literal['none', 'genes', 'arrays', 'both'] | None = None,
+            impute: Literal['mean', 'median'] | None = None, counts: Literal['auto', 'yes',
+            'no'] = 'auto', level: Literal['auto', 'yes', 'no'] = 'auto', correction: Literal['bh',
+            'by', 'holm', 'bonferroni'] = 'bh', penalty: float = 1.0, tolerance: float = 1e-05,
+            drop: float = 0.1, single_below: int | None = ..., entropy_cut: float = 0.5,
+            mean_cut: float = 0.2, flat: float = 0.005, alpha: float = 0.05, candidates: int = 300,
+            subsets: int = 4000, subset_size: int = 10, accuracy: float | None = None,
+            ridge: float = 0.1, increment: int = 5, longest: int = 230, fold: float = 2.0,
+            deviations: float = 5.0, runtime: Runtime | None = None) -> Result:
         """Rank genes by how well they tell the classes apart.
 
         The tests pair or average the samples of one patient. With an id map, genes get their symbols.
@@ -492,80 +204,261 @@ class Calls:
             estimate: str = 'cv', test: Input | None = None, test_labels: Input | None = None,
             split: str | None = None, sizes: int | Sequence[int] = (), bias: bool = False,
             permutations: int = 0, seed: int = 0, report: Literal['html'] | None = None, *,
-            runtime: Runtime | None = None, **options: Unpack[ClassifyKeywords]) -> Result:
+            select_options: Mapping[str, Any] = {}, reduce_options: Mapping[str, Any] = {},
+            classifier_options: Mapping[str, Any] = {}, estimate_options: Mapping[str, Any] = {},
+            save: str | None = None, overwrite: bool = False, label_column: str | None = None,
+            groups: str | None = None, samples: str | Sequence[str] = (), log: Literal['auto',
+            'yes', 'no'] = 'auto', floor: float | None = None, ceiling: float | None = None,
+            min_fold: float | None = None, min_range: float | None = None, max_missing: float = 0.5,
+            quantiles: bool = False, standardize: Literal['none', 'genes', 'arrays',
+            'both'] | None = None, impute: Literal['mean', 'median'] | None = None,
+            counts: Literal['auto', 'yes', 'no'] = 'auto', level: Literal['auto', 'yes',
+            'no'] = 'auto', columns: str | Sequence[str] | Mapping[str, str | int] = (),
+            sheet: str | None = None, correction: Literal['bh', 'by', 'holm', 'bonferroni'] = 'bh',
+            penalty: float = 1.0, tolerance: float = 1e-05, drop: float = 0.1,
+            single_below: int | None = ..., entropy_cut: float = 0.5, mean_cut: float = 0.2,
+            flat: float = 0.005, alpha: float = 0.05, candidates: int = 300, subsets: int = 4000,
+            subset_size: int = 10, accuracy: float | None = None, ridge: float = 0.1,
+            increment: int = 5, longest: int = 230, fold: float = 2.0, deviations: float = 5.0,
+            components: int | None = None, variance: float = 0.85, width: float | None = None,
+            shrinkage: float | None = None, neighbours: int = 3, good: str | None = None,
+            sensitivity: float | None = None, kernel: Literal['linear', 'polynomial', 'rbf',
+            'sigmoid'] = 'linear', cost: float | None = None, gamma: float | None = None,
+            degree: int = 3, folds: int = 10, repeats: int = 1, draws: int = 50,
+            runtime: Runtime | None = None) -> Result:
         """Train a classifier, and estimate its error on samples that it has not seen.
 
         Preparation, gene selection, reduction and tuning are done again inside every fold. The table
         holds each sample's call from when it was held out, or with a test set, the calls for that."""
     def apply_classifier(self, classifier: str | TrainedClassifier, matrix: Input,
             labels: Input | None = None, max_absent: float = 0.0, call_unlike: bool = False, *,
-            runtime: Runtime | None = None, **options: Unpack[ApplyClassifierKeywords]) -> Result:
+            label_column: str | None = None, groups: str | None = None,
+            samples: str | Sequence[str] = (), columns: str | Sequence[str] | Mapping[str,
+            str | int] = (), sheet: str | None = None, runtime: Runtime | None = None) -> Result:
         """Call new samples with a saved classifier, and give each class's probability.
 
         The values must be on the training scale. A sample unlike all training samples gets no call."""
     def reduce(self, matrix: Input, method: str = 'pca', labels: Input | None = None,
             samples_in_rows: bool = False, report: Literal['html'] | None = None, *,
-            runtime: Runtime | None = None, **options: Unpack[ReduceKeywords]) -> Result:
+            options: Mapping[str, Any] = {}, label_column: str | None = None,
+            groups: str | None = None, samples: str | Sequence[str] = (), log: Literal['auto',
+            'yes', 'no'] = 'auto', floor: float | None = None, ceiling: float | None = None,
+            min_fold: float | None = None, min_range: float | None = None, max_missing: float = 0.5,
+            quantiles: bool = False, standardize: Literal['none', 'genes', 'arrays',
+            'both'] | None = None, impute: Literal['mean', 'median'] | None = None,
+            counts: Literal['auto', 'yes', 'no'] = 'auto', level: Literal['auto', 'yes',
+            'no'] = 'auto', columns: str | Sequence[str] | Mapping[str, str | int] = (),
+            sheet: str | None = None, components: int | None = None, variance: float = 0.85,
+            width: float | None = None, runtime: Runtime | None = None) -> Result:
         """Project the samples on their leading components. The table has a row for each sample."""
     def cluster(self, matrix: Input, axis: Literal['genes', 'samples', 'both'] = 'genes',
             sample_clusters: int | None = None, report: Literal['html'] | None = None, *,
-            runtime: Runtime | None = None, **options: Unpack[ClusterKeywords]) -> Result:
+            id_map: Input | None = None, sets: Input | Sequence[Input] = (),
+            ontology: Input | None = None, annotations: Input | None = None,
+            domains: Input | None = None, library: str | Library | None = None,
+            distance: str = 'pearson', distance_options: Mapping[str, Any] = {},
+            most_variable: int | None = None, samples: str | Sequence[str] = (),
+            samples_in_rows: bool = False, method: str = 'hierarchical', options: Mapping[str,
+            Any] = {}, heat_map: Literal['png', 'svg'] | None = None,
+            columns: str | Sequence[str] | Mapping[str, str | int] = (), sheet: str | None = None,
+            organism: str | None = None, exclude_evidence: str | Sequence[str] = (),
+            domain_database: Literal['pfam', 'interpro', 'cdd', 'gene3d', 'ncbifam', 'panther',
+            'prosite', 'smart', 'superfamily'] | None = None, log: Literal['auto', 'yes',
+            'no'] = 'auto', floor: float | None = None, ceiling: float | None = None,
+            min_fold: float | None = None, min_range: float | None = None, max_missing: float = 0.5,
+            quantiles: bool = False, standardize: Literal['none', 'genes', 'arrays',
+            'both'] | None = None, impute: Literal['mean', 'median'] | None = None,
+            counts: Literal['auto', 'yes', 'no'] = 'auto', level: Literal['auto', 'yes',
+            'no'] = 'auto', min_window: int | None = None, max_shift: int | None = None,
+            null_series: int = 600, smoothness: float | None = None, seed: int = 0,
+            clusters: int | None = None, linkage: Literal['average', 'complete', 'single',
+            'ward'] = 'average', height: float | None = None, starts: int = 10,
+            max_iterations: int = 300, max_spread: float = 0.6, min_genes: int = 5,
+            max_overlap: float = 0.5, runtime: Runtime | None = None) -> Result:
         """Cluster a matrix's genes, its samples or both.
 
         The table gives each gene's cluster and its place in the heat map. Raw intensities are taken to
         log2 first. With gene sets, the summary says how well the clusters agree with them."""
     def distances(self, matrix: Input, axis: Literal['genes', 'samples'] = 'genes',
-            top: int | None = None, *, runtime: Runtime | None = None,
-            **options: Unpack[DistancesKeywords]) -> Result:
+            top: int | None = None, *, distance: str = 'pearson', distance_options: Mapping[str,
+            Any] = {}, most_variable: int | None = None, samples: str | Sequence[str] = (),
+            samples_in_rows: bool = False, log: Literal['auto', 'yes', 'no'] = 'auto',
+            floor: float | None = None, ceiling: float | None = None, min_fold: float | None = None,
+            min_range: float | None = None, max_missing: float = 0.5, quantiles: bool = False,
+            standardize: Literal['none', 'genes', 'arrays', 'both'] | None = None,
+            impute: Literal['mean', 'median'] | None = None, counts: Literal['auto', 'yes',
+            'no'] = 'auto', level: Literal['auto', 'yes', 'no'] = 'auto',
+            columns: str | Sequence[str] | Mapping[str, str | int] = (), sheet: str | None = None,
+            min_window: int | None = None, max_shift: int | None = None, null_series: int = 600,
+            smoothness: float | None = None, seed: int = 0,
+            runtime: Runtime | None = None) -> Result:
         """Measure the distance between every two genes, or samples, or list only the closest pairs.
 
         For CLARITY, the closest pairs come with their shift, window, correlation and p value."""
     def enrich(self, genes: Input, background: Input | None = None, *,
-            runtime: Runtime | None = None, **options: Unpack[EnrichKeywords]) -> Result:
+            sets: Input | Sequence[Input] = (), ontology: Input | None = None,
+            annotations: Input | None = None, domains: Input | None = None,
+            library: str | Library | None = None, id_map: Input | None = None, plot: Literal['png',
+            'svg'] | None = None, report: Literal['html'] | None = None,
+            organism: str | None = None, exclude_evidence: str | Sequence[str] = (),
+            domain_database: Literal['pfam', 'interpro', 'cdd', 'gene3d', 'ncbifam', 'panther',
+            'prosite', 'smart', 'superfamily'] | None = None,
+            columns: str | Sequence[str] | Mapping[str, str | int] = (), sheet: str | None = None,
+            test: Literal['enrichment', 'depletion', 'two-sided', 'z', 'gsea',
+            'camera'] | None = None, correction: Literal['bh', 'by', 'holm', 'bonferroni'] = 'bh',
+            min_size: int | None = None, max_size: int | None = None,
+            namespaces: str | Sequence[str] = (), annotated_only: bool = False, max_q: float = 1.0,
+            top: int | None = None, fold_redundant: bool = False, fold_similarity: float = 0.5,
+            confidence: float = 0.95, correlation: float | None = None, gene_q: float = 0.05,
+            directions: Literal['apart', 'together'] = 'apart', permutations: int = 1000,
+            seed: int = 0, runtime: Runtime | None = None) -> Result:
         """Find the gene sets that stand out in a gene list, a table of results or a ranking.
 
         Give sets, an ontology with its annotations, or the name of a library that was saved with
         `ppi datasets add`. The table holds each list's sets, smallest p first."""
-    def add_gene_sets(self, *, runtime: Runtime | None = None,
-            **options: Unpack[AddGeneSetsKeywords]) -> Result:
+    def add_gene_sets(self, *, save: str | None = None, overwrite: bool = False,
+            sets: Input | Sequence[Input] = (), ontology: Input | None = None,
+            annotations: Input | None = None, domains: Input | None = None,
+            organism: str | None = None, exclude_evidence: str | Sequence[str] = (),
+            domain_database: Literal['pfam', 'interpro', 'cdd', 'gene3d', 'ncbifam', 'panther',
+            'prosite', 'smart', 'superfamily'] | None = None,
+            columns: str | Sequence[str] | Mapping[str, str | int] = (), sheet: str | None = None,
+            runtime: Runtime | None = None) -> Result:
         """Read gene sets once, to query them by name. The table lists the sets and their sizes."""
-    def enrich_clusters(self, matrix: Input, *, runtime: Runtime | None = None,
-            **options: Unpack[EnrichClustersKeywords]) -> Result:
+    def enrich_clusters(self, matrix: Input, *, id_map: Input | None = None,
+            sets: Input | Sequence[Input] = (), ontology: Input | None = None,
+            annotations: Input | None = None, domains: Input | None = None,
+            library: str | Library | None = None, distance: str = 'pearson',
+            distance_options: Mapping[str, Any] = {}, most_variable: int | None = None,
+            samples: str | Sequence[str] = (), samples_in_rows: bool = False,
+            method: str = 'hierarchical', options: Mapping[str, Any] = {}, heat_map: Literal['png',
+            'svg'] | None = None, plot: Literal['png', 'svg'] | None = None,
+            report: Literal['html'] | None = None, columns: str | Sequence[str] | Mapping[str,
+            str | int] = (), sheet: str | None = None, organism: str | None = None,
+            exclude_evidence: str | Sequence[str] = (), domain_database: Literal['pfam', 'interpro',
+            'cdd', 'gene3d', 'ncbifam', 'panther', 'prosite', 'smart', 'superfamily'] | None = None,
+            log: Literal['auto', 'yes', 'no'] = 'auto', floor: float | None = None,
+            ceiling: float | None = None, min_fold: float | None = None,
+            min_range: float | None = None, max_missing: float = 0.5, quantiles: bool = False,
+            standardize: Literal['none', 'genes', 'arrays', 'both'] | None = None,
+            impute: Literal['mean', 'median'] | None = None, counts: Literal['auto', 'yes',
+            'no'] = 'auto', level: Literal['auto', 'yes', 'no'] = 'auto',
+            test: Literal['enrichment', 'depletion', 'two-sided', 'z', 'gsea',
+            'camera'] | None = None, correction: Literal['bh', 'by', 'holm', 'bonferroni'] = 'bh',
+            min_size: int | None = None, max_size: int | None = None,
+            namespaces: str | Sequence[str] = (), annotated_only: bool = False, max_q: float = 1.0,
+            top: int | None = None, fold_redundant: bool = False, fold_similarity: float = 0.5,
+            confidence: float = 0.95, correlation: float | None = None,
+            min_window: int | None = None, max_shift: int | None = None, null_series: int = 600,
+            smoothness: float | None = None, seed: int = 0, clusters: int | None = None,
+            linkage: Literal['average', 'complete', 'single', 'ward'] = 'average',
+            height: float | None = None, starts: int = 10, max_iterations: int = 300,
+            max_spread: float = 0.6, min_genes: int = 5, max_overlap: float = 0.5,
+            runtime: Runtime | None = None) -> Result:
         """Cluster a matrix's genes, and test every cluster against the genes that were clustered.
 
         The table is that of `enrich`, with each cluster's number in the column list."""
-    def enrich_selection(self, matrix: Input, labels: Input, *, runtime: Runtime | None = None,
-            **options: Unpack[EnrichSelectionKeywords]) -> Result:
+    def enrich_selection(self, matrix: Input, labels: Input, *, sets: Input | Sequence[Input] = (),
+            ontology: Input | None = None, annotations: Input | None = None,
+            domains: Input | None = None, library: str | Library | None = None,
+            method: str = 'robust-t', options: Mapping[str, Any] = {}, genes: int | None = None,
+            gene_q: float = 0.05, seed: int = 0, id_map: Input | None = None, plot: Literal['png',
+            'svg'] | None = None, report: Literal['html'] | None = None,
+            organism: str | None = None, exclude_evidence: str | Sequence[str] = (),
+            domain_database: Literal['pfam', 'interpro', 'cdd', 'gene3d', 'ncbifam', 'panther',
+            'prosite', 'smart', 'superfamily'] | None = None,
+            columns: str | Sequence[str] | Mapping[str, str | int] = (), sheet: str | None = None,
+            label_column: str | None = None, groups: str | None = None,
+            samples: str | Sequence[str] = (), covariate: str | Sequence[str] = (),
+            contrast: str | None = None, log: Literal['auto', 'yes', 'no'] = 'auto',
+            floor: float | None = None, ceiling: float | None = None, min_fold: float | None = None,
+            min_range: float | None = None, max_missing: float = 0.5, quantiles: bool = False,
+            standardize: Literal['none', 'genes', 'arrays', 'both'] | None = None,
+            impute: Literal['mean', 'median'] | None = None, counts: Literal['auto', 'yes',
+            'no'] = 'auto', level: Literal['auto', 'yes', 'no'] = 'auto',
+            test: Literal['enrichment', 'depletion', 'two-sided', 'z', 'gsea',
+            'camera'] | None = None, correction: Literal['bh', 'by', 'holm', 'bonferroni'] = 'bh',
+            min_size: int | None = None, max_size: int | None = None,
+            namespaces: str | Sequence[str] = (), annotated_only: bool = False, max_q: float = 1.0,
+            top: int | None = None, fold_redundant: bool = False, fold_similarity: float = 0.5,
+            confidence: float = 0.95, correlation: float | None = None, penalty: float = 1.0,
+            tolerance: float = 1e-05, drop: float = 0.1, single_below: int | None = ...,
+            entropy_cut: float = 0.5, mean_cut: float = 0.2, flat: float = 0.005,
+            alpha: float = 0.05, candidates: int = 300, subsets: int = 4000, subset_size: int = 10,
+            accuracy: float | None = None, ridge: float = 0.1, increment: int = 5,
+            longest: int = 230, fold: float = 2.0, deviations: float = 5.0,
+            runtime: Runtime | None = None) -> Result:
         """Find the gene sets that differ between the classes of an expression matrix.
 
         The test is CAMERA, which allows for co-expression. With `genes` or another `method` it is
         Fisher's, of the selected genes against those measured. The table is that of `enrich`."""
     def enrich_partners(self, model: str | Model, protein: str, partners: int = 50,
             new_only: bool = False, min_probability: float = 0.0, any_degree: bool = False, *,
-            runtime: Runtime | None = None, **options: Unpack[EnrichPartnersKeywords]) -> Result:
+            sets: Input | Sequence[Input] = (), ontology: Input | None = None,
+            annotations: Input | None = None, domains: Input | None = None,
+            library: str | Library | None = None, id_map: Input | None = None, plot: Literal['png',
+            'svg'] | None = None, report: Literal['html'] | None = None,
+            organism: str | None = None, exclude_evidence: str | Sequence[str] = (),
+            domain_database: Literal['pfam', 'interpro', 'cdd', 'gene3d', 'ncbifam', 'panther',
+            'prosite', 'smart', 'superfamily'] | None = None,
+            columns: str | Sequence[str] | Mapping[str, str | int] = (), sheet: str | None = None,
+            test: Literal['enrichment', 'depletion', 'two-sided', 'z', 'gsea',
+            'camera'] | None = None, correction: Literal['bh', 'by', 'holm', 'bonferroni'] = 'bh',
+            min_size: int | None = None, max_size: int | None = None,
+            namespaces: str | Sequence[str] = (), annotated_only: bool = False, max_q: float = 1.0,
+            top: int | None = None, fold_redundant: bool = False, fold_similarity: float = 0.5,
+            confidence: float = 0.95, correlation: float | None = None,
+            runtime: Runtime | None = None) -> Result:
         """Test a protein's known and predicted partners against proteins of like degree.
 
         The table is that of `enrich`."""
     def enrich_domains(self, genes: Input, domains: Input, background: Input | None = None,
             domain_names: Input | None = None, domain_database: Literal['pfam', 'interpro', 'cdd',
             'gene3d', 'ncbifam', 'panther', 'prosite', 'smart', 'superfamily'] | None = None, *,
-            runtime: Runtime | None = None, **options: Unpack[EnrichDomainsKeywords]) -> Result:
+            id_map: Input | None = None, plot: Literal['png', 'svg'] | None = None,
+            report: Literal['html'] | None = None, columns: str | Sequence[str] | Mapping[str,
+            str | int] = (), sheet: str | None = None, test: Literal['enrichment', 'depletion',
+            'two-sided', 'z', 'gsea', 'camera'] | None = None, correction: Literal['bh', 'by',
+            'holm', 'bonferroni'] = 'bh', min_size: int | None = None, max_size: int | None = None,
+            namespaces: str | Sequence[str] = (), annotated_only: bool = False, max_q: float = 1.0,
+            top: int | None = None, fold_redundant: bool = False, fold_similarity: float = 0.5,
+            confidence: float = 0.95, correlation: float | None = None, gene_q: float = 0.05,
+            directions: Literal['apart', 'together'] = 'apart', permutations: int = 1000,
+            seed: int = 0, runtime: Runtime | None = None) -> Result:
         """Find the domains that a list's proteins have more often than chance would give them.
 
         The table is that of `enrich`, with a domain for each term."""
     def link_genes(self, model: str | Model, matrix: Input, labels: Input | None = None,
             gene_list: Input | None = None, top: int = 1000, min_probability: float = 0.0, *,
-            runtime: Runtime | None = None, **options: Unpack[LinkGenesKeywords]) -> Result:
+            id_map: Input | None = None, method: str = 'robust-t', options: Mapping[str, Any] = {},
+            genes: int | None = None, gene_q: float = 0.05, seed: int = 0,
+            columns: str | Sequence[str] | Mapping[str, str | int] = (), sheet: str | None = None,
+            label_column: str | None = None, groups: str | None = None,
+            samples: str | Sequence[str] = (), covariate: str | Sequence[str] = (),
+            contrast: str | None = None, log: Literal['auto', 'yes', 'no'] = 'auto',
+            floor: float | None = None, ceiling: float | None = None, min_fold: float | None = None,
+            min_range: float | None = None, max_missing: float = 0.5, quantiles: bool = False,
+            standardize: Literal['none', 'genes', 'arrays', 'both'] | None = None,
+            impute: Literal['mean', 'median'] | None = None, counts: Literal['auto', 'yes',
+            'no'] = 'auto', level: Literal['auto', 'yes', 'no'] = 'auto', correction: Literal['bh',
+            'by', 'holm', 'bonferroni'] = 'bh', penalty: float = 1.0, tolerance: float = 1e-05,
+            drop: float = 0.1, single_below: int | None = ..., entropy_cut: float = 0.5,
+            mean_cut: float = 0.2, flat: float = 0.005, alpha: float = 0.05, candidates: int = 300,
+            subsets: int = 4000, subset_size: int = 10, accuracy: float | None = None,
+            ridge: float = 0.1, increment: int = 5, longest: int = 230, fold: float = 2.0,
+            deviations: float = 5.0, runtime: Runtime | None = None) -> Result:
         """List the known and predicted interactions among selected genes, with their co-expression.
 
         Give labels, to select the genes here, or a gene list. Known pairs come first."""
-    def import_model(self, file: Input, *, runtime: Runtime | None = None,
-            **options: Unpack[ImportModelKeywords]) -> Result:
+    def import_model(self, file: Input, *, save: str | None = None, overwrite: bool = False,
+            runtime: Runtime | None = None) -> Result:
         """Check an exported model or classifier, and save it. It holds only data: nothing is run."""
     def lookup(self, model: str | Model, query: str | None = None,
             domains: str | Sequence[str] = (), sequence: str | None = None,
             fasta: Input | None = None, hmms: Input | None = None, details: bool = False, *,
-            runtime: Runtime | None = None, **options: Unpack[LookupKeywords]) -> Result:
+            top: int = 50, new_only: bool = False, min_probability: float = 0.0,
+            order: Literal['direct', 'probability'] = 'direct',
+            runtime: Runtime | None = None) -> Result:
         """Rank the partners of a protein, given by name, by its domains or by its sequence.
 
         The partners likeliest to touch come first, known or new. 'direct' is that chance, and
@@ -609,25 +502,25 @@ class Calls:
         """List the methods of every family, with their options."""
     def list_solvers(self, *, runtime: Runtime | None = None) -> SolverList:
         """List the LP solvers, and whether each is installed."""
-    def list_models(self, *, runtime: Runtime | None = None,
-            **options: Unpack[ListModelsKeywords]) -> ModelPage:
+    def list_models(self, *, page_size: int = 100, page_token: str = '',
+            runtime: Runtime | None = None) -> ModelPage:
         """List the saved models and classifiers, by name."""
     def get_model(self, name: str, *, runtime: Runtime | None = None) -> ModelDetails:
         """A saved model or classifier, with the options, inputs and versions that made it."""
-    def list_domain_pairs(self, model: str | Model, *, runtime: Runtime | None = None,
-            **options: Unpack[ListDomainPairsKeywords]) -> DomainPairPage:
+    def list_domain_pairs(self, model: str | Model, *, page_size: int = 1000, page_token: str = '',
+            runtime: Runtime | None = None) -> DomainPairPage:
         """A page of a model's domain pairs, best score first."""
     def delete_model(self, name: str, *, runtime: Runtime | None = None) -> Item:
         """Delete a model or classifier. Jobs that were given it keep it until they end."""
-    def list_datasets(self, *, runtime: Runtime | None = None,
-            **options: Unpack[ListDatasetsKeywords]) -> DatasetPage:
+    def list_datasets(self, *, page_size: int = 100, page_token: str = '',
+            runtime: Runtime | None = None) -> DatasetPage:
         """List the stored data sets and gene-set libraries, by name."""
     def delete_dataset(self, name: str, temporary: bool = False, *,
             runtime: Runtime | None = None) -> Item:
         """Delete a data set or gene-set library. Jobs that were given it keep it until they end."""
     def list_jobs(self, state: Literal['queued', 'running', 'done', 'failed',
-            'cancelled'] | None = None, *, runtime: Runtime | None = None,
-            **options: Unpack[ListJobsKeywords]) -> JobPage:
+            'cancelled'] | None = None, *, page_size: int = 100, page_token: str = '',
+            runtime: Runtime | None = None) -> JobPage:
         """List jobs, newest first."""
     def get_job(self, id: str, *, runtime: Runtime | None = None) -> Job:
         """One job as it stands."""

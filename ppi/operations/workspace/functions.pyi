@@ -2,7 +2,7 @@
 # ruff: noqa
 # fmt: off
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal, TypedDict, Unpack, overload
+from typing import Any, Literal, overload
 
 from ppi.core.runtime import Runtime
 from ppi.operations.framework.inputs import Input
@@ -11,8 +11,17 @@ from ppi.enrichment.library import Library
 from ppi.expression.trained import TrainedClassifier
 from ppi.operations.framework.request import Request
 from ppi.operations.framework.result import Result
-from ppi.operations.workspace import calls
+from ppi.operations.requests.domains.domain_pairs import DomainPairPage
+from ppi.operations.requests.stored.datasets import DatasetPage
+from ppi.operations.requests.stored.jobs import Cleared
+from ppi.operations.requests.stored.jobs import JobPage
+from ppi.operations.requests.stored.listing import MethodList
+from ppi.operations.requests.stored.listing import SolverList
+from ppi.operations.requests.stored.models import ModelDetails
+from ppi.operations.requests.stored.models import ModelPage
 from ppi.operations.workspace.base import Workspace
+from ppi.store.catalogue import Item
+from ppi.store.jobs import Job
 
 __all__ = ['batch', 'add_dataset', 'add_gene_sets', 'apply_classifier', 'cancel_job',
         'check_samples', 'classify', 'clear_jobs', 'cluster', 'delete_dataset', 'delete_model',
@@ -78,133 +87,519 @@ wait_for_job = _local.wait_for_job
 watch_job = _local.watch_job
 
 def infer(interactions: Input, domains: Input | None = None, method: str = 'evidence',
-        with_: tuple[Input, Input] | Sequence[tuple[Input, Input]] = (), *,
-        runtime: Runtime | None = None, **options: Unpack[calls.InferKeywords]) -> Model:
+        with_: tuple[Input, Input] | Sequence[tuple[Input, Input]] = (), *, options: Mapping[str,
+        Any] = {}, save: str | None = None, overwrite: bool = False, proteins: Input | None = None,
+        sequences: Input | None = None, domain_names: Input | None = None,
+        structures: Input | Sequence[Input] = (), motifs: tuple[Input, Input] | None = None,
+        embeddings: Input | None = None, interactions_format: Literal['table', 'mitab', 'biogrid',
+        'string', 'hippie', 'sif'] | None = None, domains_format: Literal['table', 'interproscan',
+        'hmmer', 'pfam', 'protein2ipr', 'uniprot'] | None = None, organism: str | None = None,
+        min_score: float | None = None, min_count: int | None = None,
+        experiments: str | Sequence[str] = (), score_column: str | None = None,
+        domain_database: Literal['pfam', 'interpro', 'cdd', 'gene3d', 'ncbifam', 'panther',
+        'prosite', 'smart', 'superfamily'] | None = None, max_evalue: float = 0.01,
+        universe: Literal['network', 'annotated'] = 'network', self_pairs: Literal['auto',
+        'include', 'exclude'] = 'auto', negatives: Literal['auto', 'unlisted', 'listed'] = 'auto',
+        strength_cut: float = 0.0, columns: str | Sequence[str] | Mapping[str, str | int] = (),
+        sheet: str | None = None, use_strengths: bool = True, false_negative_rate: float = 0.8,
+        false_positive_rate: float = 0.00025, max_iterations: int | None = ...,
+        time_limit: float | None = ..., tolerance: float = ..., accelerate: bool = True,
+        solver: str = 'highs', gap: float = 0.0002, threshold: float | None = None,
+        margin: float = 0.01, negative_weight: float = 1.0, start_floor: float = 0.0001,
+        leeway: float = 0.05, probability_cap: float = 0.999, cost: float = 1.0,
+        calibration_folds: int = 3, seed: int = 0, floor: float = 0.001, reliability: float = 0.5,
+        samples: int = 100, runtime: Runtime | None = None) -> Model:
     """Infer which domain pairs interact, from a network and each protein's domains.
 
     Returns the `Model`, whose `domain_pairs` holds every candidate, best score first."""
 
 @overload
-def batch(operation: Literal['infer'], each: Mapping[str, Sequence[Any]], *,
-        interactions: Input = ..., domains: Input | None = ..., method: str = ...,
-        with_: tuple[Input, Input] | Sequence[tuple[Input, Input]] = ...,
-        **options: Unpack[calls.InferKeywords]) -> list[Request[Result]]:
+def batch(operation: Literal['add_gene_sets'], each: Mapping[str, Sequence[Any]], *,
+        save: str | None = ..., overwrite: bool = ..., sets: Input | Sequence[Input] = ...,
+        ontology: Input | None = ..., annotations: Input | None = ..., domains: Input | None = ...,
+        organism: str | None = ..., exclude_evidence: str | Sequence[str] = ...,
+        domain_database: Literal['pfam', 'interpro', 'cdd', 'gene3d', 'ncbifam', 'panther',
+        'prosite', 'smart', 'superfamily'] | None = ..., columns: str | Sequence[str] | Mapping[str,
+        str | int] = ..., sheet: str | None = ...) -> list[Request[Result]]:
     """A request for every combination of the values in `each`, to pass to `submit`.
 
     An option in either place goes only to the methods that have it. In `save`, `$method` and the
     like stand for that combination's values, and `$number` for its place in the batch."""
+
 @overload
-def batch(operation: Literal['update'], each: Mapping[str, Sequence[Any]], *,
-        model: str | Model = ..., screen: Input | Sequence[Input] = ..., with_: tuple[Input,
-        Input] | Sequence[tuple[Input, Input]] = ...,
-        **options: Unpack[calls.UpdateKeywords]) -> list[Request[Result]]: ...
-@overload
-def batch(operation: Literal['predict'], each: Mapping[str, Sequence[Any]], *,
-        model: str | Model = ..., pairs: Input = ..., domains: Input | None = ...,
-        embeddings: Input | None = ..., proteins: Input | None = ...,
-        **options: Unpack[calls.PredictKeywords]) -> list[Request[Result]]: ...
-@overload
-def batch(operation: Literal['screen'], each: Mapping[str, Sequence[Any]], *,
-        model: str | Model = ..., top: int = ..., min_probability: float = ...,
-        new_only: bool = ..., among: Input | None = ..., against: Input | None = ...,
-        domains: Input | None = ..., embeddings: Input | None = ..., proteins: Input | None = ...,
-        **options: Unpack[calls.ScreenKeywords]) -> list[Request[Result]]: ...
-@overload
-def batch(operation: Literal['interfaces'], each: Mapping[str, Sequence[Any]], *,
-        model: str | Model = ..., pairs: Input | None = ..., top: int | None = ...,
-        unsolved: bool = ..., alphafold: Literal['zip'] | None = ..., padding: int = ...,
-        **options: Unpack[calls.InterfacesKeywords]) -> list[Request[Result]]: ...
-@overload
-def batch(operation: Literal['structures'], each: Mapping[str, Sequence[Any]], *,
-        model: str | Model = ..., paths: Input | Sequence[Input] = ...) -> list[Request[Result]]: ...
-@overload
-def batch(operation: Literal['variants'], each: Mapping[str, Sequence[Any]], *,
-        model: str | Model = ..., protein: str | None = ..., without: str | Sequence[str] = ...,
-        sequence: str | None = ..., fasta: Input | None = ..., change: str | Sequence[str] = ...,
-        changes: Input | None = ...,
-        **options: Unpack[calls.VariantsKeywords]) -> list[Request[Result]]: ...
-@overload
-def batch(operation: Literal['evaluate'], each: Mapping[str, Sequence[Any]], *,
-        interactions: Input = ..., domains: Input | None = ..., method: str | Sequence[str] = ...,
-        reference: Input | None = ..., direct_reference: Input | None = ..., with_: tuple[Input,
-        Input] | Sequence[tuple[Input, Input]] = ..., report: Literal['html'] | None = ...,
-        **options: Unpack[calls.EvaluateKeywords]) -> list[Request[Result]]: ...
-@overload
-def batch(operation: Literal['simulate'], each: Mapping[str, Sequence[Any]],
-        **options: Unpack[calls.SimulateKeywords]) -> list[Request[Result]]: ...
+def batch(operation: Literal['apply_classifier'], each: Mapping[str, Sequence[Any]], *,
+        classifier: str | TrainedClassifier = ..., matrix: Input = ..., labels: Input | None = ...,
+        max_absent: float = ..., call_unlike: bool = ..., label_column: str | None = ...,
+        groups: str | None = ..., samples: str | Sequence[str] = ...,
+        columns: str | Sequence[str] | Mapping[str, str | int] = ...,
+        sheet: str | None = ...) -> list[Request[Result]]:
+    """A request for every combination of the values in `each`, to pass to `submit`.
+
+    An option in either place goes only to the methods that have it. In `save`, `$method` and the
+    like stand for that combination's values, and `$number` for its place in the batch."""
+
 @overload
 def batch(operation: Literal['check_samples'], each: Mapping[str, Sequence[Any]], *,
         matrix: Input = ..., labels: Input | None = ..., samples_in_rows: bool = ...,
-        **options: Unpack[calls.CheckSamplesKeywords]) -> list[Request[Result]]: ...
-@overload
-def batch(operation: Literal['normalize'], each: Mapping[str, Sequence[Any]], *,
-        matrix: Input = ..., method: str = ..., samples_in_rows: bool = ...,
-        samples: str | Sequence[str] = ..., report: Literal['html'] | None = ...,
-        **options: Unpack[calls.NormalizeKeywords]) -> list[Request[Result]]: ...
-@overload
-def batch(operation: Literal['select_genes'], each: Mapping[str, Sequence[Any]], *,
-        matrix: Input = ..., labels: Input = ..., method: str = ..., genes: int | None = ...,
-        fold_change: float | None = ..., seed: int = ..., volcano: Literal['png',
-        'svg'] | None = ..., report: Literal['html'] | None = ...,
-        **options: Unpack[calls.SelectGenesKeywords]) -> list[Request[Result]]: ...
+        label_column: str | None = ..., groups: str | None = ...,
+        samples: str | Sequence[str] = ..., log: Literal['auto', 'yes', 'no'] = ...,
+        floor: float | None = ..., ceiling: float | None = ..., min_fold: float | None = ...,
+        min_range: float | None = ..., max_missing: float = ..., quantiles: bool = ...,
+        standardize: Literal['none', 'genes', 'arrays', 'both'] | None = ...,
+        impute: Literal['mean', 'median'] | None = ..., counts: Literal['auto', 'yes', 'no'] = ...,
+        level: Literal['auto', 'yes', 'no'] = ..., columns: str | Sequence[str] | Mapping[str,
+        str | int] = ..., sheet: str | None = ...) -> list[Request[Result]]:
+    """A request for every combination of the values in `each`, to pass to `submit`.
+
+    An option in either place goes only to the methods that have it. In `save`, `$method` and the
+    like stand for that combination's values, and `$number` for its place in the batch."""
+
 @overload
 def batch(operation: Literal['classify'], each: Mapping[str, Sequence[Any]], *, matrix: Input = ...,
         labels: Input = ..., select: str = ..., genes: int | None = ..., reduce: str | None = ...,
         classifier: str = ..., estimate: str = ..., test: Input | None = ...,
         test_labels: Input | None = ..., split: str | None = ..., sizes: int | Sequence[int] = ...,
         bias: bool = ..., permutations: int = ..., seed: int = ...,
-        report: Literal['html'] | None = ...,
-        **options: Unpack[calls.ClassifyKeywords]) -> list[Request[Result]]: ...
-@overload
-def batch(operation: Literal['apply_classifier'], each: Mapping[str, Sequence[Any]], *,
-        classifier: str | TrainedClassifier = ..., matrix: Input = ..., labels: Input | None = ...,
-        max_absent: float = ..., call_unlike: bool = ...,
-        **options: Unpack[calls.ApplyClassifierKeywords]) -> list[Request[Result]]: ...
-@overload
-def batch(operation: Literal['reduce'], each: Mapping[str, Sequence[Any]], *, matrix: Input = ...,
-        method: str = ..., labels: Input | None = ..., samples_in_rows: bool = ...,
-        report: Literal['html'] | None = ...,
-        **options: Unpack[calls.ReduceKeywords]) -> list[Request[Result]]: ...
+        report: Literal['html'] | None = ..., select_options: Mapping[str, Any] = ...,
+        reduce_options: Mapping[str, Any] = ..., classifier_options: Mapping[str, Any] = ...,
+        estimate_options: Mapping[str, Any] = ..., save: str | None = ..., overwrite: bool = ...,
+        label_column: str | None = ..., groups: str | None = ...,
+        samples: str | Sequence[str] = ..., log: Literal['auto', 'yes', 'no'] = ...,
+        floor: float | None = ..., ceiling: float | None = ..., min_fold: float | None = ...,
+        min_range: float | None = ..., max_missing: float = ..., quantiles: bool = ...,
+        standardize: Literal['none', 'genes', 'arrays', 'both'] | None = ...,
+        impute: Literal['mean', 'median'] | None = ..., counts: Literal['auto', 'yes', 'no'] = ...,
+        level: Literal['auto', 'yes', 'no'] = ..., columns: str | Sequence[str] | Mapping[str,
+        str | int] = ..., sheet: str | None = ..., correction: Literal['bh', 'by', 'holm',
+        'bonferroni'] = ..., penalty: float = ..., tolerance: float = ..., drop: float = ...,
+        single_below: int | None = ..., entropy_cut: float = ..., mean_cut: float = ...,
+        flat: float = ..., alpha: float = ..., candidates: int = ..., subsets: int = ...,
+        subset_size: int = ..., accuracy: float | None = ..., ridge: float = ...,
+        increment: int = ..., longest: int = ..., fold: float = ..., deviations: float = ...,
+        components: int | None = ..., variance: float = ..., width: float | None = ...,
+        shrinkage: float | None = ..., neighbours: int = ..., good: str | None = ...,
+        sensitivity: float | None = ..., kernel: Literal['linear', 'polynomial', 'rbf',
+        'sigmoid'] = ..., cost: float | None = ..., gamma: float | None = ..., degree: int = ...,
+        folds: int = ..., repeats: int = ..., draws: int = ...) -> list[Request[Result]]:
+    """A request for every combination of the values in `each`, to pass to `submit`.
+
+    An option in either place goes only to the methods that have it. In `save`, `$method` and the
+    like stand for that combination's values, and `$number` for its place in the batch."""
+
 @overload
 def batch(operation: Literal['cluster'], each: Mapping[str, Sequence[Any]], *, matrix: Input = ...,
         axis: Literal['genes', 'samples', 'both'] = ..., sample_clusters: int | None = ...,
-        report: Literal['html'] | None = ...,
-        **options: Unpack[calls.ClusterKeywords]) -> list[Request[Result]]: ...
+        report: Literal['html'] | None = ..., id_map: Input | None = ...,
+        sets: Input | Sequence[Input] = ..., ontology: Input | None = ...,
+        annotations: Input | None = ..., domains: Input | None = ...,
+        library: str | Library | None = ..., distance: str = ..., distance_options: Mapping[str,
+        Any] = ..., most_variable: int | None = ..., samples: str | Sequence[str] = ...,
+        samples_in_rows: bool = ..., method: str = ..., options: Mapping[str, Any] = ...,
+        heat_map: Literal['png', 'svg'] | None = ..., columns: str | Sequence[str] | Mapping[str,
+        str | int] = ..., sheet: str | None = ..., organism: str | None = ...,
+        exclude_evidence: str | Sequence[str] = ..., domain_database: Literal['pfam', 'interpro',
+        'cdd', 'gene3d', 'ncbifam', 'panther', 'prosite', 'smart', 'superfamily'] | None = ...,
+        log: Literal['auto', 'yes', 'no'] = ..., floor: float | None = ...,
+        ceiling: float | None = ..., min_fold: float | None = ..., min_range: float | None = ...,
+        max_missing: float = ..., quantiles: bool = ..., standardize: Literal['none', 'genes',
+        'arrays', 'both'] | None = ..., impute: Literal['mean', 'median'] | None = ...,
+        counts: Literal['auto', 'yes', 'no'] = ..., level: Literal['auto', 'yes', 'no'] = ...,
+        min_window: int | None = ..., max_shift: int | None = ..., null_series: int = ...,
+        smoothness: float | None = ..., seed: int = ..., clusters: int | None = ...,
+        linkage: Literal['average', 'complete', 'single', 'ward'] = ..., height: float | None = ...,
+        starts: int = ..., max_iterations: int = ..., max_spread: float = ..., min_genes: int = ...,
+        max_overlap: float = ...) -> list[Request[Result]]:
+    """A request for every combination of the values in `each`, to pass to `submit`.
+
+    An option in either place goes only to the methods that have it. In `save`, `$method` and the
+    like stand for that combination's values, and `$number` for its place in the batch."""
+
 @overload
 def batch(operation: Literal['distances'], each: Mapping[str, Sequence[Any]], *,
         matrix: Input = ..., axis: Literal['genes', 'samples'] = ..., top: int | None = ...,
-        **options: Unpack[calls.DistancesKeywords]) -> list[Request[Result]]: ...
+        distance: str = ..., distance_options: Mapping[str, Any] = ...,
+        most_variable: int | None = ..., samples: str | Sequence[str] = ...,
+        samples_in_rows: bool = ..., log: Literal['auto', 'yes', 'no'] = ...,
+        floor: float | None = ..., ceiling: float | None = ..., min_fold: float | None = ...,
+        min_range: float | None = ..., max_missing: float = ..., quantiles: bool = ...,
+        standardize: Literal['none', 'genes', 'arrays', 'both'] | None = ...,
+        impute: Literal['mean', 'median'] | None = ..., counts: Literal['auto', 'yes', 'no'] = ...,
+        level: Literal['auto', 'yes', 'no'] = ..., columns: str | Sequence[str] | Mapping[str,
+        str | int] = ..., sheet: str | None = ..., min_window: int | None = ...,
+        max_shift: int | None = ..., null_series: int = ..., smoothness: float | None = ...,
+        seed: int = ...) -> list[Request[Result]]:
+    """A request for every combination of the values in `each`, to pass to `submit`.
+
+    An option in either place goes only to the methods that have it. In `save`, `$method` and the
+    like stand for that combination's values, and `$number` for its place in the batch."""
+
 @overload
 def batch(operation: Literal['enrich'], each: Mapping[str, Sequence[Any]], *, genes: Input = ...,
-        background: Input | None = ...,
-        **options: Unpack[calls.EnrichKeywords]) -> list[Request[Result]]: ...
-@overload
-def batch(operation: Literal['add_gene_sets'], each: Mapping[str, Sequence[Any]],
-        **options: Unpack[calls.AddGeneSetsKeywords]) -> list[Request[Result]]: ...
+        background: Input | None = ..., sets: Input | Sequence[Input] = ...,
+        ontology: Input | None = ..., annotations: Input | None = ..., domains: Input | None = ...,
+        library: str | Library | None = ..., id_map: Input | None = ..., plot: Literal['png',
+        'svg'] | None = ..., report: Literal['html'] | None = ..., organism: str | None = ...,
+        exclude_evidence: str | Sequence[str] = ..., domain_database: Literal['pfam', 'interpro',
+        'cdd', 'gene3d', 'ncbifam', 'panther', 'prosite', 'smart', 'superfamily'] | None = ...,
+        columns: str | Sequence[str] | Mapping[str, str | int] = ..., sheet: str | None = ...,
+        test: Literal['enrichment', 'depletion', 'two-sided', 'z', 'gsea', 'camera'] | None = ...,
+        correction: Literal['bh', 'by', 'holm', 'bonferroni'] = ..., min_size: int | None = ...,
+        max_size: int | None = ..., namespaces: str | Sequence[str] = ...,
+        annotated_only: bool = ..., max_q: float = ..., top: int | None = ...,
+        fold_redundant: bool = ..., fold_similarity: float = ..., confidence: float = ...,
+        correlation: float | None = ..., gene_q: float = ..., directions: Literal['apart',
+        'together'] = ..., permutations: int = ..., seed: int = ...) -> list[Request[Result]]:
+    """A request for every combination of the values in `each`, to pass to `submit`.
+
+    An option in either place goes only to the methods that have it. In `save`, `$method` and the
+    like stand for that combination's values, and `$number` for its place in the batch."""
+
 @overload
 def batch(operation: Literal['enrich_clusters'], each: Mapping[str, Sequence[Any]], *,
-        matrix: Input = ...,
-        **options: Unpack[calls.EnrichClustersKeywords]) -> list[Request[Result]]: ...
-@overload
-def batch(operation: Literal['enrich_selection'], each: Mapping[str, Sequence[Any]], *,
-        matrix: Input = ..., labels: Input = ...,
-        **options: Unpack[calls.EnrichSelectionKeywords]) -> list[Request[Result]]: ...
-@overload
-def batch(operation: Literal['enrich_partners'], each: Mapping[str, Sequence[Any]], *,
-        model: str | Model = ..., protein: str = ..., partners: int = ..., new_only: bool = ...,
-        min_probability: float = ..., any_degree: bool = ...,
-        **options: Unpack[calls.EnrichPartnersKeywords]) -> list[Request[Result]]: ...
+        matrix: Input = ..., id_map: Input | None = ..., sets: Input | Sequence[Input] = ...,
+        ontology: Input | None = ..., annotations: Input | None = ..., domains: Input | None = ...,
+        library: str | Library | None = ..., distance: str = ..., distance_options: Mapping[str,
+        Any] = ..., most_variable: int | None = ..., samples: str | Sequence[str] = ...,
+        samples_in_rows: bool = ..., method: str = ..., options: Mapping[str, Any] = ...,
+        heat_map: Literal['png', 'svg'] | None = ..., plot: Literal['png', 'svg'] | None = ...,
+        report: Literal['html'] | None = ..., columns: str | Sequence[str] | Mapping[str,
+        str | int] = ..., sheet: str | None = ..., organism: str | None = ...,
+        exclude_evidence: str | Sequence[str] = ..., domain_database: Literal['pfam', 'interpro',
+        'cdd', 'gene3d', 'ncbifam', 'panther', 'prosite', 'smart', 'superfamily'] | None = ...,
+        log: Literal['auto', 'yes', 'no'] = ..., floor: float | None = ...,
+        ceiling: float | None = ..., min_fold: float | None = ..., min_range: float | None = ...,
+        max_missing: float = ..., quantiles: bool = ..., standardize: Literal['none', 'genes',
+        'arrays', 'both'] | None = ..., impute: Literal['mean', 'median'] | None = ...,
+        counts: Literal['auto', 'yes', 'no'] = ..., level: Literal['auto', 'yes', 'no'] = ...,
+        test: Literal['enrichment', 'depletion', 'two-sided', 'z', 'gsea', 'camera'] | None = ...,
+        correction: Literal['bh', 'by', 'holm', 'bonferroni'] = ..., min_size: int | None = ...,
+        max_size: int | None = ..., namespaces: str | Sequence[str] = ...,
+        annotated_only: bool = ..., max_q: float = ..., top: int | None = ...,
+        fold_redundant: bool = ..., fold_similarity: float = ..., confidence: float = ...,
+        correlation: float | None = ..., min_window: int | None = ..., max_shift: int | None = ...,
+        null_series: int = ..., smoothness: float | None = ..., seed: int = ...,
+        clusters: int | None = ..., linkage: Literal['average', 'complete', 'single', 'ward'] = ...,
+        height: float | None = ..., starts: int = ..., max_iterations: int = ...,
+        max_spread: float = ..., min_genes: int = ...,
+        max_overlap: float = ...) -> list[Request[Result]]:
+    """A request for every combination of the values in `each`, to pass to `submit`.
+
+    An option in either place goes only to the methods that have it. In `save`, `$method` and the
+    like stand for that combination's values, and `$number` for its place in the batch."""
+
 @overload
 def batch(operation: Literal['enrich_domains'], each: Mapping[str, Sequence[Any]], *,
         genes: Input = ..., domains: Input = ..., background: Input | None = ...,
         domain_names: Input | None = ..., domain_database: Literal['pfam', 'interpro', 'cdd',
         'gene3d', 'ncbifam', 'panther', 'prosite', 'smart', 'superfamily'] | None = ...,
-        **options: Unpack[calls.EnrichDomainsKeywords]) -> list[Request[Result]]: ...
+        id_map: Input | None = ..., plot: Literal['png', 'svg'] | None = ...,
+        report: Literal['html'] | None = ..., columns: str | Sequence[str] | Mapping[str,
+        str | int] = ..., sheet: str | None = ..., test: Literal['enrichment', 'depletion',
+        'two-sided', 'z', 'gsea', 'camera'] | None = ..., correction: Literal['bh', 'by', 'holm',
+        'bonferroni'] = ..., min_size: int | None = ..., max_size: int | None = ...,
+        namespaces: str | Sequence[str] = ..., annotated_only: bool = ..., max_q: float = ...,
+        top: int | None = ..., fold_redundant: bool = ..., fold_similarity: float = ...,
+        confidence: float = ..., correlation: float | None = ..., gene_q: float = ...,
+        directions: Literal['apart', 'together'] = ..., permutations: int = ...,
+        seed: int = ...) -> list[Request[Result]]:
+    """A request for every combination of the values in `each`, to pass to `submit`.
+
+    An option in either place goes only to the methods that have it. In `save`, `$method` and the
+    like stand for that combination's values, and `$number` for its place in the batch."""
+
+@overload
+def batch(operation: Literal['enrich_partners'], each: Mapping[str, Sequence[Any]], *,
+        model: str | Model = ..., protein: str = ..., partners: int = ..., new_only: bool = ...,
+        min_probability: float = ..., any_degree: bool = ..., sets: Input | Sequence[Input] = ...,
+        ontology: Input | None = ..., annotations: Input | None = ..., domains: Input | None = ...,
+        library: str | Library | None = ..., id_map: Input | None = ..., plot: Literal['png',
+        'svg'] | None = ..., report: Literal['html'] | None = ..., organism: str | None = ...,
+        exclude_evidence: str | Sequence[str] = ..., domain_database: Literal['pfam', 'interpro',
+        'cdd', 'gene3d', 'ncbifam', 'panther', 'prosite', 'smart', 'superfamily'] | None = ...,
+        columns: str | Sequence[str] | Mapping[str, str | int] = ..., sheet: str | None = ...,
+        test: Literal['enrichment', 'depletion', 'two-sided', 'z', 'gsea', 'camera'] | None = ...,
+        correction: Literal['bh', 'by', 'holm', 'bonferroni'] = ..., min_size: int | None = ...,
+        max_size: int | None = ..., namespaces: str | Sequence[str] = ...,
+        annotated_only: bool = ..., max_q: float = ..., top: int | None = ...,
+        fold_redundant: bool = ..., fold_similarity: float = ..., confidence: float = ...,
+        correlation: float | None = ...) -> list[Request[Result]]:
+    """A request for every combination of the values in `each`, to pass to `submit`.
+
+    An option in either place goes only to the methods that have it. In `save`, `$method` and the
+    like stand for that combination's values, and `$number` for its place in the batch."""
+
+@overload
+def batch(operation: Literal['enrich_selection'], each: Mapping[str, Sequence[Any]], *,
+        matrix: Input = ..., labels: Input = ..., sets: Input | Sequence[Input] = ...,
+        ontology: Input | None = ..., annotations: Input | None = ..., domains: Input | None = ...,
+        library: str | Library | None = ..., method: str = ..., options: Mapping[str, Any] = ...,
+        genes: int | None = ..., gene_q: float = ..., seed: int = ..., id_map: Input | None = ...,
+        plot: Literal['png', 'svg'] | None = ..., report: Literal['html'] | None = ...,
+        organism: str | None = ..., exclude_evidence: str | Sequence[str] = ...,
+        domain_database: Literal['pfam', 'interpro', 'cdd', 'gene3d', 'ncbifam', 'panther',
+        'prosite', 'smart', 'superfamily'] | None = ..., columns: str | Sequence[str] | Mapping[str,
+        str | int] = ..., sheet: str | None = ..., label_column: str | None = ...,
+        groups: str | None = ..., samples: str | Sequence[str] = ...,
+        covariate: str | Sequence[str] = ..., contrast: str | None = ..., log: Literal['auto',
+        'yes', 'no'] = ..., floor: float | None = ..., ceiling: float | None = ...,
+        min_fold: float | None = ..., min_range: float | None = ..., max_missing: float = ...,
+        quantiles: bool = ..., standardize: Literal['none', 'genes', 'arrays', 'both'] | None = ...,
+        impute: Literal['mean', 'median'] | None = ..., counts: Literal['auto', 'yes', 'no'] = ...,
+        level: Literal['auto', 'yes', 'no'] = ..., test: Literal['enrichment', 'depletion',
+        'two-sided', 'z', 'gsea', 'camera'] | None = ..., correction: Literal['bh', 'by', 'holm',
+        'bonferroni'] = ..., min_size: int | None = ..., max_size: int | None = ...,
+        namespaces: str | Sequence[str] = ..., annotated_only: bool = ..., max_q: float = ...,
+        top: int | None = ..., fold_redundant: bool = ..., fold_similarity: float = ...,
+        confidence: float = ..., correlation: float | None = ..., penalty: float = ...,
+        tolerance: float = ..., drop: float = ..., single_below: int | None = ...,
+        entropy_cut: float = ..., mean_cut: float = ..., flat: float = ..., alpha: float = ...,
+        candidates: int = ..., subsets: int = ..., subset_size: int = ...,
+        accuracy: float | None = ..., ridge: float = ..., increment: int = ..., longest: int = ...,
+        fold: float = ..., deviations: float = ...) -> list[Request[Result]]:
+    """A request for every combination of the values in `each`, to pass to `submit`.
+
+    An option in either place goes only to the methods that have it. In `save`, `$method` and the
+    like stand for that combination's values, and `$number` for its place in the batch."""
+
+@overload
+def batch(operation: Literal['evaluate'], each: Mapping[str, Sequence[Any]], *,
+        interactions: Input = ..., domains: Input | None = ..., method: str | Sequence[str] = ...,
+        reference: Input | None = ..., direct_reference: Input | None = ..., with_: tuple[Input,
+        Input] | Sequence[tuple[Input, Input]] = ..., report: Literal['html'] | None = ...,
+        options: Mapping[str, Any] = ..., proteins: Input | None = ...,
+        sequences: Input | None = ..., domain_names: Input | None = ...,
+        structures: Input | Sequence[Input] = ..., motifs: tuple[Input, Input] | None = ...,
+        embeddings: Input | None = ..., hold_out: Literal['pairs', 'proteins', 'none'] = ...,
+        folds: int | None = ..., test_share: float | None = ...,
+        negatives_per_positive: float = ..., without_domains: bool = ...,
+        screen_at: int | Sequence[int] = ..., precision_at: int | Sequence[int] = ...,
+        seed: int = ..., interactions_format: Literal['table', 'mitab', 'biogrid', 'string',
+        'hippie', 'sif'] | None = ..., domains_format: Literal['table', 'interproscan', 'hmmer',
+        'pfam', 'protein2ipr', 'uniprot'] | None = ..., organism: str | None = ...,
+        min_score: float | None = ..., min_count: int | None = ...,
+        experiments: str | Sequence[str] = ..., score_column: str | None = ...,
+        domain_database: Literal['pfam', 'interpro', 'cdd', 'gene3d', 'ncbifam', 'panther',
+        'prosite', 'smart', 'superfamily'] | None = ..., max_evalue: float = ...,
+        universe: Literal['network', 'annotated'] = ..., self_pairs: Literal['auto', 'include',
+        'exclude'] = ..., negatives: Literal['auto', 'unlisted', 'listed'] = ...,
+        strength_cut: float = ..., columns: str | Sequence[str] | Mapping[str, str | int] = ...,
+        sheet: str | None = ..., use_strengths: bool = ..., false_negative_rate: float = ...,
+        false_positive_rate: float = ..., max_iterations: int | None = ...,
+        time_limit: float | None = ..., tolerance: float = ..., accelerate: bool = ...,
+        solver: str = ..., gap: float = ..., threshold: float | None = ..., margin: float = ...,
+        negative_weight: float = ..., start_floor: float = ..., leeway: float = ...,
+        probability_cap: float = ..., cost: float = ..., calibration_folds: int = ...,
+        floor: float = ..., reliability: float = ..., samples: int = ...) -> list[Request[Result]]:
+    """A request for every combination of the values in `each`, to pass to `submit`.
+
+    An option in either place goes only to the methods that have it. In `save`, `$method` and the
+    like stand for that combination's values, and `$number` for its place in the batch."""
+
+@overload
+def batch(operation: Literal['import_model'], each: Mapping[str, Sequence[Any]], *,
+        file: Input = ..., save: str | None = ..., overwrite: bool = ...) -> list[Request[Result]]:
+    """A request for every combination of the values in `each`, to pass to `submit`.
+
+    An option in either place goes only to the methods that have it. In `save`, `$method` and the
+    like stand for that combination's values, and `$number` for its place in the batch."""
+
+@overload
+def batch(operation: Literal['infer'], each: Mapping[str, Sequence[Any]], *,
+        interactions: Input = ..., domains: Input | None = ..., method: str = ...,
+        with_: tuple[Input, Input] | Sequence[tuple[Input, Input]] = ..., options: Mapping[str,
+        Any] = ..., save: str | None = ..., overwrite: bool = ..., proteins: Input | None = ...,
+        sequences: Input | None = ..., domain_names: Input | None = ...,
+        structures: Input | Sequence[Input] = ..., motifs: tuple[Input, Input] | None = ...,
+        embeddings: Input | None = ..., interactions_format: Literal['table', 'mitab', 'biogrid',
+        'string', 'hippie', 'sif'] | None = ..., domains_format: Literal['table', 'interproscan',
+        'hmmer', 'pfam', 'protein2ipr', 'uniprot'] | None = ..., organism: str | None = ...,
+        min_score: float | None = ..., min_count: int | None = ...,
+        experiments: str | Sequence[str] = ..., score_column: str | None = ...,
+        domain_database: Literal['pfam', 'interpro', 'cdd', 'gene3d', 'ncbifam', 'panther',
+        'prosite', 'smart', 'superfamily'] | None = ..., max_evalue: float = ...,
+        universe: Literal['network', 'annotated'] = ..., self_pairs: Literal['auto', 'include',
+        'exclude'] = ..., negatives: Literal['auto', 'unlisted', 'listed'] = ...,
+        strength_cut: float = ..., columns: str | Sequence[str] | Mapping[str, str | int] = ...,
+        sheet: str | None = ..., use_strengths: bool = ..., false_negative_rate: float = ...,
+        false_positive_rate: float = ..., max_iterations: int | None = ...,
+        time_limit: float | None = ..., tolerance: float = ..., accelerate: bool = ...,
+        solver: str = ..., gap: float = ..., threshold: float | None = ..., margin: float = ...,
+        negative_weight: float = ..., start_floor: float = ..., leeway: float = ...,
+        probability_cap: float = ..., cost: float = ..., calibration_folds: int = ...,
+        seed: int = ..., floor: float = ..., reliability: float = ...,
+        samples: int = ...) -> list[Request[Result]]:
+    """A request for every combination of the values in `each`, to pass to `submit`.
+
+    An option in either place goes only to the methods that have it. In `save`, `$method` and the
+    like stand for that combination's values, and `$number` for its place in the batch."""
+
+@overload
+def batch(operation: Literal['interfaces'], each: Mapping[str, Sequence[Any]], *,
+        model: str | Model = ..., pairs: Input | None = ..., top: int | None = ...,
+        unsolved: bool = ..., alphafold: Literal['zip'] | None = ..., padding: int = ...,
+        columns: str | Sequence[str] | Mapping[str, str | int] = ...,
+        sheet: str | None = ...) -> list[Request[Result]]:
+    """A request for every combination of the values in `each`, to pass to `submit`.
+
+    An option in either place goes only to the methods that have it. In `save`, `$method` and the
+    like stand for that combination's values, and `$number` for its place in the batch."""
+
 @overload
 def batch(operation: Literal['link_genes'], each: Mapping[str, Sequence[Any]], *,
         model: str | Model = ..., matrix: Input = ..., labels: Input | None = ...,
         gene_list: Input | None = ..., top: int = ..., min_probability: float = ...,
-        **options: Unpack[calls.LinkGenesKeywords]) -> list[Request[Result]]: ...
+        id_map: Input | None = ..., method: str = ..., options: Mapping[str, Any] = ...,
+        genes: int | None = ..., gene_q: float = ..., seed: int = ...,
+        columns: str | Sequence[str] | Mapping[str, str | int] = ..., sheet: str | None = ...,
+        label_column: str | None = ..., groups: str | None = ...,
+        samples: str | Sequence[str] = ..., covariate: str | Sequence[str] = ...,
+        contrast: str | None = ..., log: Literal['auto', 'yes', 'no'] = ...,
+        floor: float | None = ..., ceiling: float | None = ..., min_fold: float | None = ...,
+        min_range: float | None = ..., max_missing: float = ..., quantiles: bool = ...,
+        standardize: Literal['none', 'genes', 'arrays', 'both'] | None = ...,
+        impute: Literal['mean', 'median'] | None = ..., counts: Literal['auto', 'yes', 'no'] = ...,
+        level: Literal['auto', 'yes', 'no'] = ..., correction: Literal['bh', 'by', 'holm',
+        'bonferroni'] = ..., penalty: float = ..., tolerance: float = ..., drop: float = ...,
+        single_below: int | None = ..., entropy_cut: float = ..., mean_cut: float = ...,
+        flat: float = ..., alpha: float = ..., candidates: int = ..., subsets: int = ...,
+        subset_size: int = ..., accuracy: float | None = ..., ridge: float = ...,
+        increment: int = ..., longest: int = ..., fold: float = ...,
+        deviations: float = ...) -> list[Request[Result]]:
+    """A request for every combination of the values in `each`, to pass to `submit`.
+
+    An option in either place goes only to the methods that have it. In `save`, `$method` and the
+    like stand for that combination's values, and `$number` for its place in the batch."""
+
 @overload
-def batch(operation: Literal['import_model'], each: Mapping[str, Sequence[Any]], *,
-        file: Input = ..., **options: Unpack[calls.ImportModelKeywords]) -> list[Request[Result]]: ...
+def batch(operation: Literal['normalize'], each: Mapping[str, Sequence[Any]], *,
+        matrix: Input = ..., method: str = ..., samples_in_rows: bool = ...,
+        samples: str | Sequence[str] = ..., report: Literal['html'] | None = ...,
+        options: Mapping[str, Any] = ..., log: Literal['auto', 'yes', 'no'] = ...,
+        floor: float | None = ..., ceiling: float | None = ..., min_fold: float | None = ...,
+        min_range: float | None = ..., max_missing: float = ..., quantiles: bool = ...,
+        standardize: Literal['none', 'genes', 'arrays', 'both'] | None = ...,
+        impute: Literal['mean', 'median'] | None = ..., counts: Literal['auto', 'yes', 'no'] = ...,
+        level: Literal['auto', 'yes', 'no'] = ..., columns: str | Sequence[str] | Mapping[str,
+        str | int] = ..., sheet: str | None = ..., span: float = ..., cycles: int = ...,
+        trim: float = ..., target: float | None = ...,
+        rank_tolerance: float = ...) -> list[Request[Result]]:
+    """A request for every combination of the values in `each`, to pass to `submit`.
+
+    An option in either place goes only to the methods that have it. In `save`, `$method` and the
+    like stand for that combination's values, and `$number` for its place in the batch."""
+
+@overload
+def batch(operation: Literal['predict'], each: Mapping[str, Sequence[Any]], *,
+        model: str | Model = ..., pairs: Input = ..., domains: Input | None = ...,
+        embeddings: Input | None = ..., proteins: Input | None = ...,
+        columns: str | Sequence[str] | Mapping[str, str | int] = ...,
+        sheet: str | None = ...) -> list[Request[Result]]:
+    """A request for every combination of the values in `each`, to pass to `submit`.
+
+    An option in either place goes only to the methods that have it. In `save`, `$method` and the
+    like stand for that combination's values, and `$number` for its place in the batch."""
+
+@overload
+def batch(operation: Literal['reduce'], each: Mapping[str, Sequence[Any]], *, matrix: Input = ...,
+        method: str = ..., labels: Input | None = ..., samples_in_rows: bool = ...,
+        report: Literal['html'] | None = ..., options: Mapping[str, Any] = ...,
+        label_column: str | None = ..., groups: str | None = ...,
+        samples: str | Sequence[str] = ..., log: Literal['auto', 'yes', 'no'] = ...,
+        floor: float | None = ..., ceiling: float | None = ..., min_fold: float | None = ...,
+        min_range: float | None = ..., max_missing: float = ..., quantiles: bool = ...,
+        standardize: Literal['none', 'genes', 'arrays', 'both'] | None = ...,
+        impute: Literal['mean', 'median'] | None = ..., counts: Literal['auto', 'yes', 'no'] = ...,
+        level: Literal['auto', 'yes', 'no'] = ..., columns: str | Sequence[str] | Mapping[str,
+        str | int] = ..., sheet: str | None = ..., components: int | None = ...,
+        variance: float = ..., width: float | None = ...) -> list[Request[Result]]:
+    """A request for every combination of the values in `each`, to pass to `submit`.
+
+    An option in either place goes only to the methods that have it. In `save`, `$method` and the
+    like stand for that combination's values, and `$number` for its place in the batch."""
+
+@overload
+def batch(operation: Literal['screen'], each: Mapping[str, Sequence[Any]], *,
+        model: str | Model = ..., top: int = ..., min_probability: float = ...,
+        new_only: bool = ..., among: Input | None = ..., against: Input | None = ...,
+        domains: Input | None = ..., embeddings: Input | None = ..., proteins: Input | None = ...,
+        columns: str | Sequence[str] | Mapping[str, str | int] = ...,
+        sheet: str | None = ...) -> list[Request[Result]]:
+    """A request for every combination of the values in `each`, to pass to `submit`.
+
+    An option in either place goes only to the methods that have it. In `save`, `$method` and the
+    like stand for that combination's values, and `$number` for its place in the batch."""
+
+@overload
+def batch(operation: Literal['select_genes'], each: Mapping[str, Sequence[Any]], *,
+        matrix: Input = ..., labels: Input = ..., method: str = ..., genes: int | None = ...,
+        fold_change: float | None = ..., seed: int = ..., volcano: Literal['png',
+        'svg'] | None = ..., report: Literal['html'] | None = ..., options: Mapping[str, Any] = ...,
+        id_map: Input | None = ..., columns: str | Sequence[str] | Mapping[str, str | int] = ...,
+        sheet: str | None = ..., label_column: str | None = ..., groups: str | None = ...,
+        samples: str | Sequence[str] = ..., covariate: str | Sequence[str] = ...,
+        contrast: str | None = ..., log: Literal['auto', 'yes', 'no'] = ...,
+        floor: float | None = ..., ceiling: float | None = ..., min_fold: float | None = ...,
+        min_range: float | None = ..., max_missing: float = ..., quantiles: bool = ...,
+        standardize: Literal['none', 'genes', 'arrays', 'both'] | None = ...,
+        impute: Literal['mean', 'median'] | None = ..., counts: Literal['auto', 'yes', 'no'] = ...,
+        level: Literal['auto', 'yes', 'no'] = ..., correction: Literal['bh', 'by', 'holm',
+        'bonferroni'] = ..., penalty: float = ..., tolerance: float = ..., drop: float = ...,
+        single_below: int | None = ..., entropy_cut: float = ..., mean_cut: float = ...,
+        flat: float = ..., alpha: float = ..., candidates: int = ..., subsets: int = ...,
+        subset_size: int = ..., accuracy: float | None = ..., ridge: float = ...,
+        increment: int = ..., longest: int = ..., fold: float = ...,
+        deviations: float = ...) -> list[Request[Result]]:
+    """A request for every combination of the values in `each`, to pass to `submit`.
+
+    An option in either place goes only to the methods that have it. In `save`, `$method` and the
+    like stand for that combination's values, and `$number` for its place in the batch."""
+
+@overload
+def batch(operation: Literal['simulate'], each: Mapping[str, Sequence[Any]], *, proteins: int = ...,
+        families: int | None = ..., planted: int | None = ..., domains_per_protein: float = ...,
+        missed: float = ..., noise: float = ..., stickiness: float = ..., strengths: bool = ...,
+        seed: int = ...) -> list[Request[Result]]:
+    """A request for every combination of the values in `each`, to pass to `submit`.
+
+    An option in either place goes only to the methods that have it. In `save`, `$method` and the
+    like stand for that combination's values, and `$number` for its place in the batch."""
+
+@overload
+def batch(operation: Literal['structures'], each: Mapping[str, Sequence[Any]], *,
+        model: str | Model = ..., paths: Input | Sequence[Input] = ...) -> list[Request[Result]]:
+    """A request for every combination of the values in `each`, to pass to `submit`.
+
+    An option in either place goes only to the methods that have it. In `save`, `$method` and the
+    like stand for that combination's values, and `$number` for its place in the batch."""
+
+@overload
+def batch(operation: Literal['update'], each: Mapping[str, Sequence[Any]], *,
+        model: str | Model = ..., screen: Input | Sequence[Input] = ..., with_: tuple[Input,
+        Input] | Sequence[tuple[Input, Input]] = ..., save: str | None = ..., overwrite: bool = ...,
+        proteins: Input | None = ..., sequences: Input | None = ...,
+        domain_names: Input | None = ..., structures: Input | Sequence[Input] = ...,
+        motifs: tuple[Input, Input] | None = ..., embeddings: Input | None = ...,
+        interactions_format: Literal['table', 'mitab', 'biogrid', 'string', 'hippie',
+        'sif'] | None = ..., domains_format: Literal['table', 'interproscan', 'hmmer', 'pfam',
+        'protein2ipr', 'uniprot'] | None = ..., organism: str | None = ...,
+        min_score: float | None = ..., min_count: int | None = ...,
+        experiments: str | Sequence[str] = ..., score_column: str | None = ...,
+        domain_database: Literal['pfam', 'interpro', 'cdd', 'gene3d', 'ncbifam', 'panther',
+        'prosite', 'smart', 'superfamily'] | None = ..., max_evalue: float = ...,
+        columns: str | Sequence[str] | Mapping[str, str | int] = ...,
+        sheet: str | None = ...) -> list[Request[Result]]:
+    """A request for every combination of the values in `each`, to pass to `submit`.
+
+    An option in either place goes only to the methods that have it. In `save`, `$method` and the
+    like stand for that combination's values, and `$number` for its place in the batch."""
+
+@overload
+def batch(operation: Literal['variants'], each: Mapping[str, Sequence[Any]], *,
+        model: str | Model = ..., protein: str | None = ..., without: str | Sequence[str] = ...,
+        sequence: str | None = ..., fasta: Input | None = ..., change: str | Sequence[str] = ...,
+        changes: Input | None = ..., columns: str | Sequence[str] | Mapping[str, str | int] = ...,
+        sheet: str | None = ...) -> list[Request[Result]]:
+    """A request for every combination of the values in `each`, to pass to `submit`.
+
+    An option in either place goes only to the methods that have it. In `save`, `$method` and the
+    like stand for that combination's values, and `$number` for its place in the batch."""
