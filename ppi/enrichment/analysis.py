@@ -15,7 +15,7 @@ from ppi.core.account import Account
 from ppi.core.errors import InputError, LimitError
 from ppi.core.multiple_testing import adjust
 from ppi.core.runtime import Runtime
-from ppi.enrichment.gsea import gsea
+from ppi.enrichment.gsea import gsea, ranking
 from ppi.enrichment.hypergeometric import Tables, fisher_log_p, overlap_effects
 from ppi.enrichment.library import Library
 from ppi.enrichment.ontology import links
@@ -26,6 +26,7 @@ from ppi.enrichment.universe import Located, Universe
 SIGNIFICANT = 0.05
 _TEXT = pa.large_string()
 _LISTS_NAMED = 4
+_BROAD, _FOLDED = "larger than max_size", "folded into a better term"
 _WHOLE_UNIVERSE = (
     "A list holds the whole universe, so nothing can stand out. Give only the genes of interest, "
     "or `test='gsea'` with their scores."
@@ -76,6 +77,15 @@ def enrich(
     if "list" in genes:
         table["list"] = pd.Index(list(groups)).repeat([len(part) for part in parts])
     notes = [*universe.notes(), *dict.fromkeys(analysis.notes)]
+    if folded := analysis.left_out[_FOLDED]:
+        notes.append(
+            f"{folded:,} sets that repeat better ones are named in the column folded. "
+            "`fold_redundant=False` gives each a row."
+        )
+    if broad := analysis.left_out[_BROAD] // len(groups):
+        notes.append(
+            f"{broad:,} sets of over {options.largest_set:,} genes (`max_size`) were not tested."
+        )
     if empty := list(used.values()).count(0):
         notes.append(f"Lists with no gene in the universe: {empty:,}.")
     if table.empty:
@@ -134,7 +144,7 @@ class _Analysis:
             "another namespace": self._in_namespaces,
             "no gene in the universe": tables.set_size > 0,
             "smaller than min_size": tables.set_size >= options.smallest_set,
-            "larger than max_size": tables.set_size <= (options.largest_set or np.inf),
+            _BROAD: tables.set_size <= (options.largest_set or np.inf),
         }.items():
             sets = self._keep(sets, wanted[sets], reason)
         tests = len(sets)
@@ -148,13 +158,17 @@ class _Analysis:
         self.notes += found.notes
 
         rows = self._keep(np.arange(len(sets)), q_values <= options.max_q, "q above max_q")
-        # By the logarithm, which does not underflow; and where GSEA's p has its floor, by NES.
-        rows = rows[np.lexsort((-abs(found.columns.get("nes", p_values))[rows], found.log_p[rows]))]
+        rows = rows[np.argsort(found.log_p[rows], kind="stable")]  # p itself may underflow
         if options.fold_redundant:
-            namespaces = library.namespace_codes[sets[rows]]
-            into = _fold(found.genes[rows], namespaces, options.fold_similarity)
+            # A set that goes up is no repeat of one that goes down.
+            effect = next(
+                (found.columns[n] for n in ("t", "es", "z") if n in found.columns), p_values
+            )
+            kinds = 2 * library.namespace_codes[sets[rows]] + (effect[rows] < 0)
+            genes = members[sets] if options.test == "camera" else found.genes
+            into = _fold(genes[rows], kinds, options.fold_similarity)
             terms = library.set_columns["term"].take(sets[rows])
-            rows = self._keep(rows, into.diagonal(), "folded into a better term")
+            rows = self._keep(rows, into.diagonal(), _FOLDED)
         rows = self._keep(rows, np.arange(len(rows)) < (options.top or np.inf), "past top")
         tables, effects = tables[rows], {name: cells[rows] for name, cells in found.columns.items()}
         if options.test not in RANKING_TESTS and self.lists.strata is None:
@@ -225,25 +239,49 @@ def _scores(entries: pd.DataFrame, query: Located) -> np.ndarray:
     return scores
 
 
-def _fold(hits: sparse.csr_array, namespaces: np.ndarray, similarity: float) -> sparse.csr_array:
+def _fold(hits: sparse.csr_array, kinds: np.ndarray, share: float) -> sparse.csr_array:
     """Sets × sets, true from each set that stays to itself and to the redundant ones it takes in.
 
-    `hits` is sets × the list's genes, best set first. The best set not yet folded takes in every
-    other of its namespace whose genes have a Jaccard index of at least `similarity` with its own.
+    `hits` is sets × genes, best set first. As in a greedy set cover, a set is redundant once the
+    better sets of its kind that stay hold `share` of its genes. It goes to the one that holds most.
     """
-    sizes, sets_of = np.diff(hits.indptr), hits.T.tocsr()
-    sets_of_gene = np.split(sets_of.indices, sets_of.indptr[1:-1])
-    leader = np.full(len(sizes), -1)
-    for row in range(len(sizes)):
-        if leader[row] >= 0:
-            continue
-        leader[row] = row
-        if genes := hits.indices[hits.indptr[row] : hits.indptr[row + 1]].tolist():
-            met = np.concatenate([sets_of_gene[gene] for gene in genes])
-            others, shared = np.unique(met[leader[met] < 0], return_counts=True)
-            alike = shared >= similarity * (sizes[row] + sizes[others] - shared)
-            leader[others[alike & (namespaces[others] == namespaces[row])]] = row
+    sizes, leader = np.diff(hits.indptr), np.arange(hits.shape[0])
+    for kind in np.unique(kinds):
+        rows = np.flatnonzero((kinds == kind) & (sizes > 0))
+        sets_of, uncovered = hits[rows].T.tocsr(), np.ones(hits.shape[1], dtype=bool)
+        covered, most, waiting = *np.zeros((2, len(rows))), np.ones(len(rows), dtype=bool)
+        while waiting.any():
+            best = rows[at := waiting.argmax()]
+            genes = hits.indices[hits.indptr[best] : hits.indptr[best + 1]]
+            met = sets_of[genes]
+            shared = np.bincount(met.indices, minlength=len(rows))
+            covered += np.bincount(
+                met.indices, uncovered[genes].repeat(np.diff(met.indptr)), len(rows)
+            )
+            uncovered[genes], most[at] = False, 0
+            leader[rows[waiting & (shared > most)]], most = best, np.maximum(most, shared)
+            waiting &= covered < share * sizes[rows]
     return links(leader, np.arange(len(sizes)), (len(sizes), len(sizes)))
+
+
+def running_sums(
+    lists: GeneLists,
+    library: Library,
+    id_map: pd.DataFrame | None,
+    best: pd.DataFrame,
+    annotated_only: bool,
+) -> list[np.ndarray]:
+    """For each of these rows of GSEA's table, the set's weight at each rank, or 0."""
+    ids, walks = lists.genes["gene"].tolist(), []
+    universe = Universe(library, ids, lists.background or ids, id_map, annotated_only)
+    for row in best.to_dict("records"):
+        genes = lists.genes[lists.genes["list"] == row["list"]] if "list" in row else lists.genes
+        query = universe.locate(genes["gene"].tolist(), Account())
+        by_rank, weights = ranking(_scores(genes, query), query.labels)
+        keys = library.sets[["term", "namespace"]] == [row["term"], row.get("namespace", "")]
+        inside = universe.members(query)[[keys.all(axis=1).argmax()]].toarray()[0]
+        walks.append(weights * inside[by_rank])
+    return walks
 
 
 def _joined(texts: pa.Array, chosen: sparse.csr_array) -> pa.Array:

@@ -1,19 +1,21 @@
 """Gene set enrichment analysis (GSEA) of a ranking."""
 
+from itertools import product
+
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from ppi.core.errors import LimitError
 from ppi.core.runtime import Runtime
 from ppi.enrichment.options import GeneTableOptions
 from ppi.enrichment.set_tests import RANKING_CAUTION, Tested
 
 _RANKS_AT_ONCE = 1 << 17
-# A p value that rests on fewer random sets than this is drawn for again, as far as q needs it.
-_ENOUGH_AS_EXTREME = 10
-_SMALL_Q = 0.01
-# No p is under this over the draws. Below it, p would order the best sets by chance alone.
-_FLOOR = 4
+# A p value that would rest on fewer random sets than this is extrapolated from there.
+_ENOUGH_AS_EXTREME = 20
+_SCORES = np.linspace(0, 1, 26)
+_TILTS = np.geomspace(0.05, 100, 32)
 _ROUNDING = 1e-12
 
 
@@ -28,36 +30,57 @@ def gsea(
 
     A running sum rises at each gene of the set by its share of the set's |scores|, and falls evenly
     at all others. ES is its furthest point from 0, and NES that over the mean |ES| of the random
-    sets of the same sign. If b of those m score as far out, p = (b + 1) / (m + 1). The table names
-    the leading edge.
+    sets of the same sign. If b of those m score as far out, p = (b + 1) / (m + 1). Beyond the 20th
+    furthest of them, p falls as Chernoff's bound does. The table names the leading edge.
     """
-    # A file's own order, by name or by chromosome, would put a set's tied genes side by side.
-    by_rank = np.lexsort((pd.util.hash_array(np.array(names, dtype=object)), -scores))
-    # The least weight keeps a set whose scores are all 0 from having no walk.
-    weights, ranks = np.abs(scores[by_rank]) + 1e-300, members[:, by_rank].sorted_indices()
+    by_rank, weights = ranking(scores, names)
+    ranks = members[:, by_rank].sorted_indices()
     sizes, es, edges = np.diff(ranks.indptr), np.zeros(ranks.shape[0]), []
     for row, own in enumerate(np.split(ranks.indices, ranks.indptr[1:])[:-1]):
         (es[row],), (peak,) = _enrichment_scores(weights, own[None])
         edges.append(by_rank[own[peak:][::-1] if es[row] < 0 else own[: peak + 1]])
-    random, draws = np.random.default_rng(options.seed), options.permutations
-    same_sign, as_extreme, total = _against_random_sets(weights, es, sizes, draws, random, runtime)
+    same_sign, as_extreme, total, far, beyond = _against_random_sets(
+        weights, es, sizes, options, runtime
+    )
     nes = es / np.divide(total, same_sign, out=np.full(len(es), np.nan), where=total > 0)
-    while (rare := as_extreme < _ENOUGH_AS_EXTREME).any():
-        needed = round(_FLOOR * len(es) / max(int((as_extreme == 0).sum()), 1) / _SMALL_Q)
-        if needed <= draws:
-            break
-        more = min(2 * draws, max(needed - draws, draws // 2))
-        further = _against_random_sets(weights, es[rare], sizes[rare], more, random, runtime)
-        same_sign[rare] += further[0]
-        as_extreme[rare] += further[1]
-        draws += more
-    log_p = np.log(np.maximum((as_extreme + 1) / (same_sign + 1), _FLOOR / draws))
+    log_p = np.log((as_extreme + 1) / (same_sign + 1))
+    for sign in (1, -1):
+        if (rare := (as_extreme < beyond) & (sign * es > 0)).any():
+            roots = np.sqrt(_chernoff_rates(weights[::sign]))  # which are nearly linear in ES
+            own, last = (np.interp(abs(at[rare]), _SCORES, roots) ** 2 for at in (es, far))
+            log_p[rare] = np.log((beyond + 1) / (same_sign + 1))[rare] - sizes[rare] * (own - last)
     ends, genes = np.cumsum([0, *map(len, edges)]), np.concatenate([by_rank[:0], *edges])
     leading = sparse.csr_array((np.ones(len(genes), dtype=bool), genes, ends), ranks.shape)
     notes = [RANKING_CAUTION]
     if 2 * len(np.unique(scores)) < len(scores):
         notes.append("Most scores are tied, which weakens GSEA. Tied genes were shuffled.")
     return Tested(log_p, leading, {"es": es, "nes": nes, "leading_edge_size": np.diff(ends)}, notes)
+
+
+def ranking(scores: np.ndarray, names: list[str]) -> tuple[np.ndarray, np.ndarray]:
+    """The genes from the highest score down, and their weights in that order."""
+    # A file's own order, by name or by chromosome, would put a set's tied genes side by side.
+    by_rank = np.lexsort((pd.util.hash_array(np.array(names, dtype=object)), -scores))
+    # The least weight keeps a set whose scores are all 0 from having no walk.
+    return by_rank, np.abs(scores[by_rank]) + 1e-300
+
+
+def _chernoff_rates(weights: np.ndarray) -> np.ndarray:
+    """For each ES e of a grid, the I by which K random genes reach it with probability exp(−K I).
+
+    The running sum is at least e after a share s of the ranking if Σ w ([within s] − e − s) ≥ 0,
+    summed over the set. I is that sum's Chernoff exponent, at the likeliest s. Ranks are binned.
+    """
+    count = len(weights)
+    edges = np.unique(np.r_[np.geomspace(1, count, 40), np.linspace(0, count, 50)].astype(int))
+    shares = np.diff(edges) / count
+    means = np.add.reduceat(weights, edges[:-1]) / (shares * weights.sum())
+    steps, rates = np.tri(len(shares)) - edges[1:, None] / count, []
+    for score in _SCORES:
+        with np.errstate(over="ignore"):
+            bounds = np.exp(_TILTS[:, None, None] * means * (steps - score)) @ shares
+        rates.append(-np.log(np.clip(bounds.min(axis=0).max(), 1e-300, 1)))
+    return np.array(rates)
 
 
 def _enrichment_scores(weights: np.ndarray, ranks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -82,12 +105,17 @@ def _against_random_sets(
     weights: np.ndarray,
     es: np.ndarray,
     sizes: np.ndarray,
-    draws: int,
-    random: np.random.Generator,
+    options: GeneTableOptions,
     runtime: Runtime,
 ) -> np.ndarray:
-    """Of random sets of each set's size and sign: their count, the as extreme, and their Σ|ES|."""
-    found, largest = np.zeros((3, len(es))), sizes.max(initial=1)
+    """Of random sets of each set's size and sign: their count, the as extreme, their Σ|ES|, and the
+    |ES| beyond which too few of them lie, with the number that reach it.
+    """
+    random, draws = np.random.default_rng(options.seed), options.permutations
+    distinct, largest = np.unique(sizes), sizes.max(initial=1)
+    if 8 * draws * len(distinct) > runtime.memory_limit:
+        raise LimitError("So many `permutations` would not fit in memory.")
+    nulls, found = np.empty((len(distinct), draws)), np.zeros((5, len(es)))
     batch, each = max(_RANKS_AT_ONCE // largest, 1), len(weights) // largest
     for done in range(0, draws if len(es) else 0, batch):
         runtime.step(f"drawing {draws:,} random sets", done, draws)
@@ -95,9 +123,13 @@ def _against_random_sets(
         count = min(batch, draws - done)
         ranks = np.tile(np.arange(len(weights), dtype=np.int32), (-(-count // each), 1))
         drawn = random.permuted(ranks, axis=1)[:, : each * largest].reshape(-1, largest)[:count]
-        for size in np.unique(sizes):
-            rows, null = sizes == size, _enrichment_scores(weights, np.sort(drawn[:, :size]))[0]
-            alike = (null < 0) == (es[rows, None] < 0)
-            extreme = alike & (np.abs(null) >= np.abs(es[rows, None]) - _ROUNDING)
-            found[:, rows] += alike.sum(axis=1), extreme.sum(axis=1), alike @ np.abs(null)
+        for size, null in zip(distinct, nulls, strict=True):
+            null[done : done + count] = _enrichment_scores(weights, np.sort(drawn[:, :size]))[0]
+    for (size, null), down in product(zip(distinct, nulls, strict=True), (False, True)):
+        rows, alike = (sizes == size) & ((es < 0) == down), np.sort(abs(null[(null < 0) == down]))
+        as_extreme = len(alike) - alike.searchsorted(abs(es[rows]) - _ROUNDING)
+        far = alike[::-1][: min(_ENOUGH_AS_EXTREME, len(alike) // 10)]
+        found[:, rows] = np.broadcast_arrays(
+            len(alike), as_extreme, alike.sum(), far.min(initial=1), len(far)
+        )
     return found

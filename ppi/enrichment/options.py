@@ -1,7 +1,7 @@
 """What a user can choose about an enrichment analysis."""
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Literal, Self
 
 from ppi.core.errors import InputError
 from ppi.core.multiple_testing import Correction
@@ -13,7 +13,7 @@ SCORE_TESTS = (*RANKING_TESTS, "camera")
 
 # The mean of under 10 scores is too far from normal. GSEA's limits are its authors'.
 _SMALLEST_SET = {"z": 10, "camera": 10, "gsea": 15}
-_LARGEST_SET = {"gsea": 500}
+_LARGEST_SET = 500
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,8 @@ class EnrichmentOptions(Options):
     )
     max_size: int | None = option(
         None,
-        "Test only sets with at most this many genes in the universe; 500 for gsea and partners.",
+        "Test only sets with at most this many genes in the universe; 500 for an ontology, gsea "
+        "and partners.",
         at_least=1,
     )
     namespaces: tuple[str, ...] = option(
@@ -40,11 +41,14 @@ class EnrichmentOptions(Options):
     annotated_only: bool = option(False, "Leave genes that are in no set out of the universe.")
     max_q: float = option(1.0, "List only sets with a q value up to this.", above=0, at_most=1)
     top: int | None = option(None, "List at most this many sets for each list.", at_least=1)
-    fold_redundant: bool = option(
-        False, "Fold each term into a better one of its namespace that holds much the same genes."
+    fold_redundant: bool | None = option(
+        None, "Fold each set whose genes better sets account for. By default, in an ontology."
     )
     fold_similarity: float = option(
-        0.5, "Jaccard index of the query's genes from which terms fold.", above=0, at_most=1
+        0.5,
+        "The share of a set's genes that better sets must hold for it to fold.",
+        above=0,
+        at_most=1,
     )
     confidence: float = option(
         0.95,
@@ -77,7 +81,17 @@ class EnrichmentOptions(Options):
 
     @property
     def largest_set(self) -> int | None:
-        return self.max_size or _LARGEST_SET.get(self.chosen_test)
+        return self.max_size or (_LARGEST_SET if self.test == "gsea" else None)
+
+    def without_broad_sets(self) -> Self:
+        """Terms such as "membrane" hold a share of any list, and say little of it."""
+        if self.max_size or self.smallest_set > _LARGEST_SET:
+            return self
+        return replace(self, max_size=_LARGEST_SET)
+
+    def for_ontology(self) -> Self:
+        """Its terms are nested, so that most of them repeat one another."""
+        return replace(self.without_broad_sets(), fold_redundant=self.fold_redundant is not False)
 
 
 @dataclass(frozen=True)
@@ -95,7 +109,7 @@ class GeneTableOptions(Options):
     )
     permutations: int = option(
         1000,
-        "For gsea, the random sets of each size. The best sets get more, as far as q needs.",
+        "For gsea, the random sets of each size. Smaller p values are extrapolated from them.",
         at_least=100,
         at_most=1_000_000,
     )

@@ -136,25 +136,33 @@ def camera(
 ) -> Tested:
     """CAMERA (Wu and Smyth 2012): a t test of a set's z `scores` against all other genes'.
 
-    The variance of the mean of its K genes is inflated by 1 + (K − 1) ρ. ρ is measured in each set
-    from the standardised `residuals`, as by limma's `inter.gene.cor=NA`, unless `correlation` gives
-    it. The table names the `selected` genes, which have no part in p.
+    With a `correlation` ρ it is limma's: the scores' whole variance is inflated by 1 + (K − 1) ρ,
+    for K genes. Without, that variance is split. The noise's part is measured for each set, by the
+    same comparison in the standardised `residuals`. What the scores vary by beyond their noise is
+    the genes' true changes, which are independent under the null hypothesis and are not inflated.
+    The degrees of freedom are Satterthwaite's. The `selected` genes are only named.
     """
     if (count := len(scores)) < 3:
         raise InputError(f"CAMERA needs at least 3 genes, and {count} can be used.")
-    inside, df = np.diff(members.indptr), count - 2
+    inside, scores = np.diff(members.indptr), scores - scores.mean()
+    outside = np.maximum(count - inside, 1)
+    independent = count / (inside * outside)  # the variance of the difference of the two means
+    difference = members @ scores * independent
+    within = (scores @ scores - difference**2 / independent) / (count - 2)
+    within = np.maximum(within, _LEAST_VARIANCE)
     if correlation is None:
-        # A gene that is the mean of several probes varies by less than 1.
+        centred = residuals - residuals.mean(axis=0)
+        each = np.mean(centred**2)  # under 1 where genes are means of several probes
+        noise = np.maximum(((members @ centred) ** 2).mean(axis=1) * independent, each)
+        changes = np.maximum(within - each, 0)
+        variance = (noise + changes) * independent
+        df = (noise + changes) ** 2 / (noise**2 / residuals.shape[1] + changes**2 / (count - 2))
         apart = members @ (residuals**2).mean(axis=1)
         together = ((members @ residuals) ** 2).mean(axis=1)
         inflation = np.divide(together, apart, out=np.ones(len(apart)), where=apart > 0)
-        df = min(residuals.shape[1], df)
     else:
-        inflation = 1 + (inside - 1) * correlation
-    scores, outside = scores - scores.mean(), np.maximum(count - inside, 1)
-    difference = members @ scores * count / (inside * outside)
-    within = (scores @ scores - difference**2 * inside * outside / count) / (count - 2)
-    variance = np.maximum(within, _LEAST_VARIANCE) * (inflation.clip(1) / inside + 1 / outside)
+        inflation, df = 1 + (inside - 1) * correlation, count - 2
+        variance = within * (inflation / inside + 1 / outside)
     t = difference / np.sqrt(variance)
     rho = (inflation - 1) / np.where(inside > 1, inside - 1, np.nan)
     columns = {"direction": np.where(t < 0, "down", "up"), "t": t, "correlation": rho}
@@ -175,7 +183,7 @@ def t_to_z(t: np.ndarray, df: np.ndarray) -> np.ndarray:
     return np.sign(t) * (1 + correction / b) * np.sqrt(y)
 
 
-def _log_two_sided_t(t: np.ndarray, df: float) -> np.ndarray:
+def _log_two_sided_t(t: np.ndarray, df: np.ndarray | float) -> np.ndarray:
     from scipy.special import stdtr
 
     with np.errstate(divide="ignore"):

@@ -18,9 +18,11 @@ _SHALLOW_READS, _SHALLOW_GENES, _DUPLICATE = 0.1, 0.5, 0.3
 # Of the logarithm of the distance to the nearest sample: the robust z of an outlier, and the
 # standard deviation that a study is taken to have until it shows its own.
 _OUTLIER_Z, _USUAL_SPREAD, _PRIOR_SAMPLES = 4.0, 0.17, 10
-# A swapped sample lies this far along the way from its own class to the other.
-_SWAPPED = 0.7
-_SWAP_ALPHA, _COLUMN_ALPHA = 0.025, 0.01
+# Along the way from a sample's own class, 0, to the other, 1: where a swapped one lies, and the
+# most that the rest may scatter.
+_SWAPPED, _MOST_SCATTER = 0.7, 0.25
+# Of a swap among all genes and among the markers, which chance picks more easily; and of a column.
+_SWAP_ALPHAS, _COLUMN_ALPHA = {False: 0.025, True: 0.001}, 0.01
 # The shares of the variation from which a column is named, and from which it can show a swap.
 _LEAST_SHARE, _STRONG_SHARE = 0.02, 0.2
 
@@ -145,7 +147,7 @@ def _swaps(values: np.ndarray, labels: pd.Series) -> dict[int, str]:
 
     Of two classes, the suspects are those that lie nearer to the other when held out. They are then
     judged by the rest alone: a swapped one lies at the other class, and outside the t prediction
-    interval of its own. So where classes overlap, as tumours' do, nothing is named.
+    interval of its own. Where the classes overlap, nothing is named.
     """
     codes, classes = pd.factorize(labels)
     replicated, best = np.flatnonzero(np.bincount(codes + 1)[1:] > 2), dict[int, tuple]()
@@ -153,7 +155,7 @@ def _swaps(values: np.ndarray, labels: pd.Series) -> dict[int, str]:
         rows = np.flatnonzero(np.isin(codes, pair))
         both, second = values[rows], codes[rows] == pair[1]
         # A swap among few samples hides the marker genes, and a few markers get lost among all.
-        for by_markers in (False, True):
+        for by_markers, alpha in _SWAP_ALPHAS.items():
             suspect = _strayed(both, second, np.ones(len(rows), dtype=bool), by_markers) > _SWAPPED
             kept = np.bincount(second[~suspect], minlength=2)
             if not suspect.any() or (3 * kept < 2 * np.bincount(second)).any():
@@ -161,7 +163,8 @@ def _swaps(values: np.ndarray, labels: pd.Series) -> dict[int, str]:
             strayed = _strayed(both, second, ~suspect, True)
             error = np.sqrt(np.mean(strayed[~suspect] ** 2))
             p_values = len(rows) * special.stdtr(kept.sum() - 1, -ratio(strayed, error + 1e-9))
-            for at in np.flatnonzero((strayed > _SWAPPED) & (p_values < _SWAP_ALPHA)):
+            clear = (strayed > _SWAPPED) & (p_values < alpha) & (error <= _MOST_SCATTER)
+            for at in np.flatnonzero(clear):
                 found = abs(strayed[at] - 1), classes[pair[not second[at]]]
                 best[rows[at]] = min(found, best.get(rows[at], found))
     return {row: like for row, (_, like) in best.items()}

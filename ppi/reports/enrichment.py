@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
+from matplotlib.figure import Figure
 
 from ppi.enrichment.analysis import SIGNIFICANT
 from ppi.reports.dot_plot import dot_plot
@@ -24,6 +25,10 @@ _ROWS_SHOWN = 200
 _CAPTION = (
     "The sets of smallest p. A dot's area shows its number of genes, and its colour q; it is "
     f"hollow where q is above {SIGNIFICANT}."
+)
+_RUNNING_SUMS = (
+    "The running sum rises at each gene of the set, marked below it, and falls at all others. Its "
+    "furthest point from 0 is the enrichment score, and the shaded genes are the leading edge."
 )
 _LEFT_OUT = {
     "smaller than min_size": "Sets left out: too small",
@@ -84,7 +89,10 @@ _SCORES = ["direction", "adjusted_z", "nes", "t", "correlation"]
 
 
 def enrichment_report(
-    table: pd.DataFrame, summary: Mapping[str, Any], symbols: Mapping[str, str]
+    table: pd.DataFrame,
+    summary: Mapping[str, Any],
+    symbols: Mapping[str, str],
+    running_sums: Figure | None = None,
 ) -> bytes:
     """`symbols` has readable names for those of the table's genes that are known by another id."""
     wording = _WORDINGS[summary["test"]]
@@ -95,6 +103,7 @@ def enrichment_report(
     sections: Sections = {"What was found": found}
     if not table.empty:
         found.append(Picture(dot_plot(table), _CAPTION))
+        found += [Picture(running_sums, _RUNNING_SUMS)] if running_sums else []
         best = named_sets(table.sort_values("p_value", kind="stable").head(_ROWS_SHOWN))
         # Beside a score, the overlap is the whole set or has no part in p.
         figures = ["q_value", "p_value", *(list(best.filter(_SCORES)) or _COUNTS), "set_size"]

@@ -8,7 +8,7 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class EnrichRequest(_message.Message):
-    __slots__ = ("genes", "background", "sets", "ontology", "annotations", "domains", "annotation", "library", "id_map", "enrichment", "plot", "report", "more_sets", "gene_table")
+    __slots__ = ("genes", "background", "sets", "ontology", "annotations", "domains", "annotation", "library", "id_map", "enrichment", "plot", "report", "more_sets", "gene_table", "running_sum")
     GENES_FIELD_NUMBER: _ClassVar[int]
     BACKGROUND_FIELD_NUMBER: _ClassVar[int]
     SETS_FIELD_NUMBER: _ClassVar[int]
@@ -23,6 +23,7 @@ class EnrichRequest(_message.Message):
     REPORT_FIELD_NUMBER: _ClassVar[int]
     MORE_SETS_FIELD_NUMBER: _ClassVar[int]
     GENE_TABLE_FIELD_NUMBER: _ClassVar[int]
+    RUNNING_SUM_FIELD_NUMBER: _ClassVar[int]
     genes: _common_pb2.Input
     background: _common_pb2.Input
     sets: _common_pb2.Input
@@ -37,7 +38,8 @@ class EnrichRequest(_message.Message):
     report: str
     more_sets: _containers.RepeatedCompositeFieldContainer[_common_pb2.Input]
     gene_table: GeneTableOptions
-    def __init__(self, genes: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., background: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., sets: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., ontology: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., annotations: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., domains: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., annotation: _Optional[_Union[AnnotationOptions, _Mapping]] = ..., library: _Optional[str] = ..., id_map: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., enrichment: _Optional[_Union[EnrichmentOptions, _Mapping]] = ..., plot: _Optional[str] = ..., report: _Optional[str] = ..., more_sets: _Optional[_Iterable[_Union[_common_pb2.Input, _Mapping]]] = ..., gene_table: _Optional[_Union[GeneTableOptions, _Mapping]] = ...) -> None: ...
+    running_sum: str
+    def __init__(self, genes: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., background: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., sets: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., ontology: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., annotations: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., domains: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., annotation: _Optional[_Union[AnnotationOptions, _Mapping]] = ..., library: _Optional[str] = ..., id_map: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., enrichment: _Optional[_Union[EnrichmentOptions, _Mapping]] = ..., plot: _Optional[str] = ..., report: _Optional[str] = ..., more_sets: _Optional[_Iterable[_Union[_common_pb2.Input, _Mapping]]] = ..., gene_table: _Optional[_Union[GeneTableOptions, _Mapping]] = ..., running_sum: _Optional[str] = ...) -> None: ...
 
 class EnrichResponse(_message.Message):
     __slots__ = ("part",)

@@ -242,6 +242,12 @@ def test_redundant_terms_fold_within_a_namespace(nested):
     assert strict["folded"].tolist() == ["parent"]
 
 
+def test_a_set_folds_once_better_ones_together_hold_half_of_its_genes():
+    sets = {"a": GENES[:6], "b": GENES[6:11], "both": [*GENES[3:8], *GENES[11:14], *GENES[20:26]]}
+    table = run(GENES[:14], library_of(sets), background=GENES, fold_redundant=True).table
+    assert dict(zip(table["term"], table["folded"], strict=True)) == {"a": "both", "b": ""}
+
+
 def test_namespaces_limit_the_tests(nested):
     found = run(GENES[:6], nested, namespaces=["cc"])
     assert found.table["term"].tolist() == ["place"] and found.summary["sets"]["tested"] == 1

@@ -112,11 +112,24 @@ def test_gsea_draws_enough_to_find_one_set_among_hundreds():
     assert stats.kstest(table["p_value"][1:], "uniform").pvalue > 0.01
 
 
-def test_gsea_orders_the_sets_that_chance_never_reaches_by_their_score():
+def test_gsea_tells_apart_the_sets_that_chance_never_reaches():
     scores = np.random.default_rng(4).normal(size=2000)
     scores[:200] += np.repeat([1.5, -2, 3, -4], 50)
     best = ranked(scores, modules(40, 50), "gsea")[0].head(4)
-    assert best["nes"].abs().is_monotonic_decreasing and best["p_value"].nunique() == 1
+    assert best.index.tolist() == ["M3", "M2", "M1", "M0"]
+    assert (np.diff(np.log10(best["p_value"])) > 1).all() and best["p_value"].max() < 1e-6
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("shift", [1.1, -1.3])
+def test_gsea_s_extrapolated_p_is_near_the_counted_one(shift):
+    scores = np.random.default_rng(5).normal(size=600)
+    scores[:20] += shift
+    few, many = (
+        ranked(scores, modules(1, 20), "gsea", {"permutations": draws})[0]["p_value"].item()
+        for draws in (1000, 1_000_000)
+    )
+    assert 5e-5 < many < 1e-3 and 0.4 < few / many < 2.5
 
 
 def test_gsea_takes_a_set_of_zeros_and_a_set_of_every_gene():

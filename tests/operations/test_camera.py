@@ -17,25 +17,29 @@ SETS = pd.DataFrame(
 AS_IT_IS = {"log": "no", "level": "no"}
 
 
+def beside_limma(design, labels, **options):
+    expected = pd.read_csv(REFERENCE / "camera.tsv", sep="\t").query("design == @design")
+    table = ppi.enrich_selection(MATRIX, labels, sets=SETS, **AS_IT_IS, **options).table
+    return table.set_index("term").loc[expected["term"]], expected
+
+
+def test_with_a_correlation_it_equals_limma_s_camera():
+    table, expected = beside_limma("fixed", UNPAIRED, correlation=0.01)
+    np.testing.assert_allclose(table[["p_value", "q_value"]], expected[["PValue", "FDR"]], 1e-8)
+
+
 @pytest.mark.parametrize(
     ("design", "labels", "options"),
     [
         ("unpaired", UNPAIRED, {}),
-        ("fixed", UNPAIRED, {"correlation": 0.01}),
         ("paired", LABELS, {}),
         ("paired", LABELS.rename(columns={"patient": "batch"}), {"covariate": "batch"}),
     ],
 )
-def test_it_equals_limma_s_camera(design, labels, options):
-    expected = pd.read_csv(REFERENCE / "camera.tsv", sep="\t").query("design == @design")
-    table = ppi.enrich_selection(MATRIX, labels, sets=SETS, **AS_IT_IS, **options).table
-    assert table["term"].tolist() == expected["term"].tolist()
+def test_each_set_s_correlation_and_direction_are_limma_s(design, labels, options):
+    table, expected = beside_limma(design, labels, **options)
     assert table["direction"].tolist() == expected["Direction"].str.lower().tolist()
-    np.testing.assert_allclose(
-        table[["set_size", "correlation", "p_value", "q_value"]],
-        expected[["NGenes", "Correlation", "PValue", "FDR"]],
-        rtol=1e-8,
-    )
+    np.testing.assert_allclose(table["correlation"], expected["Correlation"], rtol=1e-8)
 
 
 def test_a_contrast_turns_the_direction_and_the_report_says_which_way():
@@ -67,6 +71,15 @@ def coexpressed(seed, sizes):
 def test_sets_that_are_merely_coexpressed_are_not_found(sizes):
     runs = (ppi.enrich_selection(*coexpressed(seed, sizes), sets=SETS) for seed in range(20))
     assert sum(run.summary["sets"]["significant"] > 0 for run in runs) <= 2
+
+
+def test_a_coexpressed_set_is_found_among_many_genes_that_truly_change():
+    matrix, labels = coexpressed(1, (20, 20))
+    matrix.iloc[:, 20:] += np.random.default_rng(1).normal(0, 1.5, (150, 1))
+    matrix.iloc[:15, 20:] += 2.5
+    table = ppi.enrich_selection(matrix, labels, sets=SETS, **AS_IT_IS).table
+    assert table["term"][table["q_value"] <= 0.05].tolist() == ["set1"]
+    assert table["correlation"][0] > 0.3
 
 
 def test_of_three_classes_each_is_set_against_the_rest():

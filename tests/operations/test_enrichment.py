@@ -118,3 +118,21 @@ def test_gsea_ranks_by_a_fold_change_among_other_numbers_or_asks_for_a_score():
 def test_a_mismatch_of_ids_ends_with_a_message(run_ppi):
     done = run_ppi("enrich", GENES, "--domains", DATA / "domains.tsv")
     assert done.exit_code == 2 and "G0001" in done.stderr and "SIM001" in done.stderr
+
+
+def test_an_ontology_is_folded_and_without_its_broad_terms_unless_asked(tmp_path):
+    terms = {"GO:0000001": "", "GO:0000002": "GO:0000001", "GO:0000003": "GO:0000002"}
+    stanzas = [
+        f"[Term]\nid: {term}\nname: {term}\nnamespace: biological_process\n"
+        + f"is_a: {parent}\n" * bool(parent)
+        for term, parent in terms.items()
+    ]
+    (obo := tmp_path / "go.obo").write_text("format-version: 1.2\n\n" + "\n".join(stanzas))
+    genes = [f"G{number}" for number in range(600)]
+    direct = ["GO:0000003"] * 10 + ["GO:0000002"] * 10 + ["GO:0000001"] * 580
+    files = {"ontology": obo, "annotations": pd.DataFrame({"gene": genes, "term": direct})}
+    found = ppi.enrich(genes[:8], **files)
+    assert found.table[["term", "folded"]].to_numpy().tolist() == [["GO:0000003", "GO:0000002"]]
+    assert "over 500 genes" in " ".join(found.summary["notes"])
+    whole = ppi.enrich(genes[:8], **files, fold_redundant=False, max_size=600).table
+    assert whole["term"].tolist() == list(terms)[::-1]

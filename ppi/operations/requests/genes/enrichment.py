@@ -11,7 +11,7 @@ import pandas as pd
 
 from ppi.core.errors import InputError
 from ppi.core.runtime import Runtime
-from ppi.enrichment.analysis import GeneLists, enrich
+from ppi.enrichment.analysis import GeneLists, enrich, running_sums
 from ppi.enrichment.gene_tables import (
     cut_results,
     is_table_of_results,
@@ -96,6 +96,8 @@ class Enriching(IdMapping):
         if id_map is None and made.proteins is not None:
             id_map = names_as_id_map(made.proteins, library.matcher)
         options, table_options = self.options_for(made.lists), getattr(self, "gene_table", None)
+        if library.parents.nnz:
+            options = options.for_ontology()
         table, summary = enrich(
             made.lists, library, id_map, options, table_options, context.runtime
         )
@@ -110,6 +112,15 @@ class Enriching(IdMapping):
             from ppi.reports.dot_plot import dot_plot
 
             files["plot"] = figure_bytes(dot_plot(table), self.plot)
+        sums, sums_format = None, getattr(self, "running_sum", None)
+        if sums_format or (self.report and options.test == "gsea"):
+            from ppi.reports.running_sum import SETS_DRAWN, running_sum_plot
+
+            best = table.nsmallest(SETS_DRAWN, "p_value")
+            walks = running_sums(made.lists, library, id_map, best, options.annotated_only)
+            sums = running_sum_plot(best, walks)
+            if sums_format:
+                files["running_sum"] = figure_bytes(sums, sums_format)
         if self.report:
             from ppi.reports.enrichment import enrichment_report
 
@@ -118,7 +129,7 @@ class Enriching(IdMapping):
                 symbols |= symbols_of(made.proteins, "protein")
             if id_map is not None:
                 symbols |= symbols_of(id_map, summary["id_map"]["to"][0])
-            files["report"] = enrichment_report(table, summary, symbols)
+            files["report"] = enrichment_report(table, summary, symbols, sums)
         return Result(table, summary, made.tables, files)
 
     def options_for(self, lists: GeneLists) -> EnrichmentOptions:
@@ -176,10 +187,18 @@ class EnrichRequest(EnrichingFiles, GeneSetChoice):
     """
 
     background: Source | None = source(BACKGROUND_HELP, optional=True)
+    running_sum: ImageFormat | None = attachment(
+        "For gsea, the running sums of the best sets.", "png", "svg"
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.running_sum and self.enrichment.test != "gsea":
+            raise InputError("`running_sum` goes with `test='gsea'`.")
 
     def is_quick(self) -> bool:
         options, choices = self.enrichment, getattr(self, TABLE_CHOICES)
-        slow = self.plot or self.report or options.test == "gsea" or options.fold_redundant
+        slow = self.plot or self.report or options.test == "gsea"
         return self.library is not None and not slow and choices == type(choices)()
 
     def estimated_bytes(self, context: Context) -> int:

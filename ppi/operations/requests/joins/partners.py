@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
@@ -26,8 +26,6 @@ from ppi.operations.framework.fields import stored, text
 from ppi.operations.requests.domains.model_kind import MODEL
 from ppi.operations.requests.genes.enrichment import Enriching, ToTest
 from ppi.operations.requests.genes.gene_sets import GeneSetChoice
-
-_LARGEST_PARTNER_SET = 500
 
 
 @dataclass(frozen=True)
@@ -81,9 +79,7 @@ class EnrichPartnersRequest(Enriching, GeneSetChoice):
     def options_for(self, lists: GeneLists) -> EnrichmentOptions:
         """A quarter of all proteins have partners in "membrane", which says little of any one."""
         options = super().options_for(lists)
-        if options.max_size or self.any_degree or options.smallest_set > _LARGEST_PARTNER_SET:
-            return options
-        return replace(options, max_size=_LARGEST_PARTNER_SET)
+        return options if self.any_degree else options.without_broad_sets()
 
 
 def _possible_partners(model: Model, protein: int | None, new_only: bool) -> np.ndarray:
