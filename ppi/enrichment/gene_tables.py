@@ -89,5 +89,20 @@ def cut_results(
     return lists, tested.tolist() if whole else None, {"cut": summary, "notes": notes}
 
 
+def best_genes(genes: pd.DataFrame, count: int | None) -> tuple[list[str], list[str]]:
+    """A list's first genes, or a table's best `count` or significant ones; and a note on that."""
+    if not is_table_of_results(genes):
+        return genes["gene"].unique()[:count].tolist(), []
+    ranked = genes.sort_values(list(genes.filter(["q_value", "p_value"])), kind="stable")
+    if count:
+        ids = ranked["gene"].unique()[:count].tolist()
+        return ids, [f"The table's {len(ids):,} genes of smallest p were taken."]
+    try:
+        passing, _, about = cut_results(ranked, GeneTableOptions(), has_background=True)
+    except InputError:
+        raise InputError("No gene has an adjusted p up to 0.05. `genes` takes the best.") from None
+    return passing["gene"].unique().tolist(), about["notes"]
+
+
 def _lists(genes: pd.DataFrame) -> pd.Series:
     return genes["list"] if "list" in genes else pd.Series("", genes.index)

@@ -33,6 +33,7 @@ class Checked:
 
     samples: pd.DataFrame
     variation: pd.DataFrame
+    compared: bool
 
     def sentence(self, most: int = 4) -> str:
         found = self.samples[self.samples["finding"] != ""]
@@ -42,6 +43,7 @@ class Checked:
             f"the column {column!r} explains {share:.0%} of the variation"
             for column, share in self.variation[["column", "share"]].to_numpy()
         ]
+        parts += ["there are too few samples or genes to compare the samples"] * (not self.compared)
         return "; ".join(parts) or "no sample is swapped, outlying, shallow or duplicated"
 
 
@@ -81,7 +83,7 @@ def check_samples(
     rows = np.flatnonzero(sound)
     values = _informative(prepared.values[sound[present]], prepared.value_transform.log)
     variation = _explained(values[:0], labels[:0], others[:0])
-    if len(rows) >= _FEWEST_SAMPLES and values.shape[1] >= _FEWEST_GENES:
+    if compared := len(rows) >= _FEWEST_SAMPLES and values.shape[1] >= _FEWEST_GENES:
         distances = _distances(values)
         table.loc[rows, "nearest"] = names[rows[distances.argmin(axis=1)]]
         table.loc[rows, "distance"] = distances.min(axis=1)
@@ -101,7 +103,7 @@ def check_samples(
                 said = f"{column or 'labelled'} {cells.iloc[rows[row]]}, but looks like {like}"
                 name(rows[row], "swapped", said)
     table = table.sort_values("finding", key=lambda found: found == "", kind="stable")
-    return Checked(table.dropna(axis=1, how="all").reset_index(drop=True), variation)
+    return Checked(table.dropna(axis=1, how="all").reset_index(drop=True), variation, compared)
 
 
 def _informative(values: np.ndarray, logged: bool) -> np.ndarray:

@@ -1,7 +1,9 @@
 """The clustered heat map, and the report around it."""
 
+from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
@@ -12,12 +14,18 @@ from ppi.reports.page import Picture, Sections, in_words, render_page, some_of
 _CLUSTERS_LISTED = 100
 _CAPTION = (
     "Each gene is scaled to mean 0 and variance 1: red is high, blue low and grey missing. The "
-    "coloured bands are the clusters, numbered as in the table."
+    "bands are the clusters, numbered as in the table."
 )
 
 
-def cluster_map(matrix: pd.DataFrame, genes: Clusters | None, samples: Clusters | None) -> Figure:
-    """An axis that was not clustered keeps the matrix's order."""
+def cluster_map(
+    matrix: pd.DataFrame,
+    genes: Clusters | None,
+    samples: Clusters | None,
+    classes: pd.Series | None = None,
+    symbols: pd.Series | None = None,
+) -> Figure:
+    """An axis that was not clustered keeps the matrix's order, within any classes."""
 
     def side(clusters: Clusters | None) -> Side:
         if clusters is None:
@@ -25,26 +33,48 @@ def cluster_map(matrix: pd.DataFrame, genes: Clusters | None, samples: Clusters 
         found = clusters.partition
         return Side(clusters.profiles.source_rows[found.rows], found.clusters + 1, found.tree)
 
-    return heat_map(matrix, side(genes), side(samples))
+    top, bar = side(samples), None
+    if classes is not None:
+        bar = classes.reindex(matrix.columns).fillna("no label").to_numpy()
+        top = top if samples else Side(np.argsort(pd.factorize(bar)[0], kind="stable"))
+    return heat_map(matrix.set_axis(_named(matrix.index, symbols)), side(genes), top, bar)
+
+
+def _named(ids: Iterable[str], symbols: pd.Series | None) -> list[str]:
+    known = {} if symbols is None else symbols.to_dict()
+    return [known.get(each) or each for each in ids]
 
 
 def cluster_report(
-    matrix: pd.DataFrame, genes: Clusters | None, samples: Clusters | None, summary: dict[str, Any]
+    matrix: pd.DataFrame,
+    genes: Clusters | None,
+    samples: Clusters | None,
+    classes: pd.Series | None,
+    symbols: pd.Series | None,
+    summary: dict[str, Any],
 ) -> bytes:
-    picture = Picture(cluster_map(matrix, genes, samples), _CAPTION, wide=True)
+    picture = Picture(cluster_map(matrix, genes, samples, classes, symbols), _CAPTION, wide=True)
+    found = [
+        f"{len(np.unique(each.partition.rows)):,} of {len(each.profiles):,} {each.profiles.axis}s "
+        f"lie in {each.summary['clusters']:,} clusters."
+        for each in filter(None, (genes, samples))
+    ]
     fewer = summary.get("less_variable_genes", 0)
     cut = f"Only the most variable genes were used, which left out {fewer:,}." if fewer else ""
-    sections: Sections = {"Heat map": [picture, cut]}
+    sections: Sections = {
+        "What was found": [" ".join(found), *summary.get("notes", ()), picture, cut]
+    }
     for clusters in filter(None, (genes, samples)):
         own, profiles = clusters.summary, clusters.profiles
         facts = {"Method": in_words(CLUSTERING_METHODS, own["method"])}
         if linkage := own["options"].get("linkage"):
             facts["Linkage between clusters"] = linkage
         facts["Distance"] = f"{profiles.distance.score}. {profiles.distance.description}"
-        facts |= {"Clusters": own["clusters"], f"{profiles.axis.capitalize()}s": own["taken"]}
         if "agreement" in own:
             facts["Agreement with the annotation (1 is chance)"] = own["agreement"]["ratio"]
-        groups = clusters.table.sort_values("order").groupby("cluster")
+        members = clusters.table.sort_values("order")
+        members[profiles.axis] = _named(members[profiles.axis], symbols)
+        groups = members.groupby("cluster")
         table = groups.first().drop(columns=[profiles.axis, "order"]).assign(size=groups.size())
         table["members"] = groups[profiles.axis].agg(lambda ids: some_of(ids.tolist(), 8))
         largest = table.nlargest(_CLUSTERS_LISTED, "size").reset_index()

@@ -1,6 +1,6 @@
 """The heat map of a matrix, with bands for its clusters or classes, and their trees."""
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 import pandas as pd
@@ -19,6 +19,7 @@ from ppi.reports.figures import (
     name_ticks,
     new_figure,
     shortened,
+    with_legend,
 )
 
 _MOST_PIXELS = 1200  # more rows than this are averaged in runs, which a screen would do anyway
@@ -34,8 +35,10 @@ class Side(NamedTuple):
     tree: np.ndarray | None = None
 
 
-def heat_map(matrix: pd.DataFrame, genes: Side, samples: Side) -> Figure:
-    """Genes by samples, with each gene scaled to mean 0 and variance 1."""
+def heat_map(
+    matrix: pd.DataFrame, genes: Side, samples: Side, classes: np.ndarray | None = None
+) -> Figure:
+    """Genes by samples, with each gene scaled to mean 0 and variance 1. `classes` get a bar."""
     shown = matrix.iloc[genes.order, samples.order]
     rows, columns = shown.shape
     height = max(2.5, LABEL_INCHES * rows) if rows <= MOST_LABELS else 9
@@ -44,11 +47,17 @@ def heat_map(matrix: pd.DataFrame, genes: Side, samples: Side) -> Figure:
         [0.001 if side.tree is None else 1.1, 0.001 if side.groups is None else 0.45]
         for side in (genes, samples)
     )
+    top.append(0.001 if classes is None else 0.18)
     names = 1 if rows <= MOST_LABELS else 0.3
     figure = new_figure(sum(left) + width + names + 1, sum(top) + height + 1)
     figure.set_layout_engine("constrained", w_pad=0.02, h_pad=0.02, wspace=0, hspace=0)
     panels = figure.subplot_mosaic(
-        [[".", ".", "top tree"], [".", ".", "top"], ["left tree", "left", "map"]],
+        [
+            [".", ".", "top tree"],
+            [".", ".", "top"],
+            [".", ".", "classes"],
+            ["left tree", "left", "map"],
+        ],
         width_ratios=[*left, width],
         height_ratios=[*top, height],
     )
@@ -60,10 +69,31 @@ def heat_map(matrix: pd.DataFrame, genes: Side, samples: Side) -> Figure:
     _draw_cells(panels["map"], shown)
     for name, side, inches in (("left", genes, height), ("top", samples, width)):
         if side.groups is not None:
-            _draw_groups(panels[name], side.groups, inches, name == "left")
+            # Where colours mean classes, nothing else has them.
+            colours = COLOURS[:4] if classes is None else ("0.3", "0.7")
+            _draw_groups(panels[name], side.groups, inches, name == "left", colours)
         if side.tree is not None:
             _draw_tree(panels[f"{name} tree"], side.tree, side.order, name == "left")
+    if classes is not None:
+        _draw_classes(panels["classes"], classes[samples.order])
     return figure
+
+
+def _draw_classes(axes: Axes, classes: np.ndarray) -> None:
+    codes, names = pd.factorize(classes)
+    colours = (
+        COLOURS
+        if len(names) <= len(COLOURS)
+        else colormaps["turbo"].resampled(len(names))(range(len(names)))
+    )
+    bars = [
+        axes.bar(
+            np.flatnonzero(codes == code) + 0.5, 1, 1, color=colours[code], label=shortened(name)
+        )
+        for code, name in enumerate(names)
+    ]
+    axes.axis((0, len(codes), 0, 1))
+    with_legend(cast(Figure, axes.figure), cast(list, bars))
 
 
 def _draw_cells(axes: Axes, matrix: pd.DataFrame) -> None:
@@ -86,11 +116,13 @@ def _draw_cells(axes: Axes, matrix: pd.DataFrame) -> None:
     axes.figure.colorbar(image, ax=axes, shrink=0.5, aspect=30, pad=0.02, label=label)
 
 
-def _draw_groups(axes: Axes, groups: np.ndarray, inches: float, upright: bool) -> None:
+def _draw_groups(
+    axes: Axes, groups: np.ndarray, inches: float, upright: bool, palette: tuple[str, ...]
+) -> None:
     """A band of colour for each group, and a line to its name. Of too many, the largest."""
     count, starts = len(groups), np.flatnonzero(np.diff(pd.factorize(groups)[0], prepend=-1))
     sizes, names = np.diff(starts, append=count), [shortened(name) for name in groups[starts]]
-    colours = np.resize(COLOURS[:4], len(starts))
+    colours = np.resize(palette, len(starts))
     length = _LETTER_INCHES * (max(map(len, names)) + 1)
     stacked = upright or length * len(names) > inches
     room = count / inches * (LABEL_INCHES if stacked else length)

@@ -5,7 +5,7 @@ import re
 import pandas as pd
 
 _ADDRESS = re.compile(r"(?i)(https?|ftp)://|www\.")
-_ACCESSION = re.compile(r"[A-Za-z][A-Za-z-]*[:_-]?\d[\d._]*")
+_ACCESSION = re.compile(r"[A-Za-z]+(-[A-Z]+)?[:_-]?\d[\d._]*")
 _PLACEHOLDERS = {"", "na", "n/a", "none", "null", "-"}
 
 

@@ -11,7 +11,7 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class ClusterRequest(_message.Message):
-    __slots__ = ("matrix", "axis", "sample_clusters", "report", "id_map", "sets", "ontology", "annotations", "domains", "annotation", "library", "distance", "distance_options", "most_variable", "preparation", "method", "options", "heat_map", "samples_in_rows", "samples", "more_sets")
+    __slots__ = ("matrix", "axis", "sample_clusters", "report", "id_map", "sets", "ontology", "annotations", "domains", "annotation", "library", "distance", "distance_options", "most_variable", "preparation", "method", "options", "heat_map", "samples_in_rows", "samples", "more_sets", "labels", "label_column", "gene_list", "genes")
     MATRIX_FIELD_NUMBER: _ClassVar[int]
     AXIS_FIELD_NUMBER: _ClassVar[int]
     SAMPLE_CLUSTERS_FIELD_NUMBER: _ClassVar[int]
@@ -33,6 +33,10 @@ class ClusterRequest(_message.Message):
     SAMPLES_IN_ROWS_FIELD_NUMBER: _ClassVar[int]
     SAMPLES_FIELD_NUMBER: _ClassVar[int]
     MORE_SETS_FIELD_NUMBER: _ClassVar[int]
+    LABELS_FIELD_NUMBER: _ClassVar[int]
+    LABEL_COLUMN_FIELD_NUMBER: _ClassVar[int]
+    GENE_LIST_FIELD_NUMBER: _ClassVar[int]
+    GENES_FIELD_NUMBER: _ClassVar[int]
     matrix: _common_pb2.Input
     axis: str
     sample_clusters: int
@@ -54,7 +58,11 @@ class ClusterRequest(_message.Message):
     samples_in_rows: bool
     samples: _containers.RepeatedScalarFieldContainer[str]
     more_sets: _containers.RepeatedCompositeFieldContainer[_common_pb2.Input]
-    def __init__(self, matrix: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., axis: _Optional[str] = ..., sample_clusters: _Optional[int] = ..., report: _Optional[str] = ..., id_map: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., sets: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., ontology: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., annotations: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., domains: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., annotation: _Optional[_Union[_enrichment_pb2.AnnotationOptions, _Mapping]] = ..., library: _Optional[str] = ..., distance: _Optional[str] = ..., distance_options: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., most_variable: _Optional[int] = ..., preparation: _Optional[_Union[_expression_pb2.Preparation, _Mapping]] = ..., method: _Optional[str] = ..., options: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., heat_map: _Optional[str] = ..., samples_in_rows: _Optional[bool] = ..., samples: _Optional[_Iterable[str]] = ..., more_sets: _Optional[_Iterable[_Union[_common_pb2.Input, _Mapping]]] = ...) -> None: ...
+    labels: _common_pb2.Input
+    label_column: str
+    gene_list: _common_pb2.Input
+    genes: int
+    def __init__(self, matrix: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., axis: _Optional[str] = ..., sample_clusters: _Optional[int] = ..., report: _Optional[str] = ..., id_map: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., sets: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., ontology: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., annotations: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., domains: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., annotation: _Optional[_Union[_enrichment_pb2.AnnotationOptions, _Mapping]] = ..., library: _Optional[str] = ..., distance: _Optional[str] = ..., distance_options: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., most_variable: _Optional[int] = ..., preparation: _Optional[_Union[_expression_pb2.Preparation, _Mapping]] = ..., method: _Optional[str] = ..., options: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., heat_map: _Optional[str] = ..., samples_in_rows: _Optional[bool] = ..., samples: _Optional[_Iterable[str]] = ..., more_sets: _Optional[_Iterable[_Union[_common_pb2.Input, _Mapping]]] = ..., labels: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., label_column: _Optional[str] = ..., gene_list: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., genes: _Optional[int] = ...) -> None: ...
 
 class ClusterResponse(_message.Message):
     __slots__ = ("part",)

@@ -239,7 +239,7 @@ def test_redundant_terms_fold_within_a_namespace(nested):
     }
     assert folded["q_value"].tolist() == whole.set_index("term")["q_value"][folded["term"]].tolist()
     strict = run(query, nested, fold_redundant=True, fold_similarity=1, top=1).table
-    assert strict["folded"].tolist() == ["parent"]
+    assert strict["folded"].tolist() == ["parent|root"]
 
 
 def test_a_set_folds_once_better_ones_together_hold_half_of_its_genes():

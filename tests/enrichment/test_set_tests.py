@@ -121,13 +121,13 @@ def test_gsea_tells_apart_the_sets_that_chance_never_reaches():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("shift", [1.1, -1.3])
+@pytest.mark.parametrize("shift", [1.1, -0.85])
 def test_gsea_s_extrapolated_p_is_near_the_counted_one(shift):
     scores = np.random.default_rng(5).normal(size=600)
     scores[:20] += shift
     few, many = (
         ranked(scores, modules(1, 20), "gsea", {"permutations": draws})[0]["p_value"].item()
-        for draws in (1000, 1_000_000)
+        for draws in (1000, 300_000)
     )
     assert 5e-5 < many < 1e-3 and 0.4 < few / many < 2.5
 

@@ -97,3 +97,50 @@ def test_a_server_answers_as_the_library_does(client):
 def test_refusals(options, message):
     with pytest.raises(InputError, match=message):
         ppi.cluster(MATRIX, **options)
+
+
+def induced(genes, others):
+    """Counts in which the first genes are 4 to 64 times as high in the last four samples."""
+    random = np.random.default_rng(0)
+    means = np.full((genes + others, 8), 300.0) * 2 ** random.normal(size=(genes + others, 1))
+    means[:genes, 4:] *= 2 ** random.uniform(2, 6, (genes, 1))
+    matrix = pd.DataFrame(random.poisson(means)).add_prefix("g", axis=0).add_prefix("s")
+    return matrix, pd.Series(["ctrl"] * 4 + ["drug"] * 4, matrix.columns)
+
+
+@pytest.mark.parametrize("genes", [50, 400])
+def test_genes_that_are_all_induced_are_all_alike(genes):
+    assert ppi.distances(induced(genes, 0)[0]).table.iloc[:, 1:].max(axis=None) < 0.2
+
+
+def test_the_depths_of_some_hundred_genes_are_still_taken_out():
+    matrix = induced(0, 400)[0] * np.repeat([1, 5], 4)
+    assert ppi.distances(matrix).table.iloc[:, 1:].mean(axis=None) > 0.8
+
+
+def test_listed_genes_are_prepared_with_the_whole_matrix():
+    matrix, labels = induced(20, 1200)
+    matrix = matrix * np.repeat([100, 1], 4)
+    results = ppi.select_genes(matrix, labels).table
+    options = {"distance": "euclidean", "axis": "samples", "clusters": 2}
+    for gene_list, genes in ((results, 20), (matrix.index[:20].tolist(), None)):
+        found = ppi.cluster(matrix, gene_list=gene_list, genes=genes)
+        assert found.table["gene"].tolist() == matrix.index[:20].tolist()
+    steady = ppi.cluster(matrix, gene_list=matrix.index[20:40].tolist(), **options)
+    assert steady.tables["sample_tree"]["height"].max() < 2  # and 30 with the depths left in
+    passing = set(results["gene"][results["q_value"] <= 0.05])
+    assert set(ppi.cluster(matrix, gene_list=results).table["gene"]) == passing
+
+
+def test_a_list_may_give_symbols_and_what_it_loses_is_said():
+    matrix, _ = induced(20, 0)
+    matrix.loc["g3"] = 0
+    id_map = pd.DataFrame({"id": ["g0", "g1", "g2"], "symbol": ["FOS", "FOS", "JUN"]})
+    found = ppi.cluster(matrix, gene_list=["fos", "g3", "g5", "MYC"], id_map=id_map)
+    assert dict(found.table[["gene", "symbol"]].to_numpy()) == {"g0": "FOS", "g1": "FOS", "g5": ""}
+    assert "'g3'" in found.summary["notes"][0]
+    assert found.summary["read"]["gene_list"]["left_out"]["not in the matrix"]["count"] == 1
+    with pytest.raises(ppi.PpiError, match="goes with"):
+        ppi.cluster(matrix, genes=5)
+    with pytest.raises(ppi.PpiError, match="takes the best"):
+        ppi.cluster(matrix, gene_list=pd.DataFrame({"gene": ["g0", "g1"], "padj": [0.3, 0.9]}))

@@ -8,6 +8,7 @@ import ppi
 from ppi.reports.clustering import cluster_map
 from ppi.reports.figures import figure_bytes
 from tests.expression.clustering.matrices import cluster
+from tests.reports.reading import words
 
 
 def panel(figure, name):
@@ -57,3 +58,27 @@ def test_hostile_names_stay_text_with_or_without_clusters(method):
     files = ppi.cluster(matrix, method=method, sets=sets, heat_map="svg", report="html").files
     assert not any(b"<script" in content for content in files.values())
     assert (b"No cluster was found" in files["heat_map"]) == (method == "guided")
+
+
+@pytest.mark.parametrize("axis", ["genes", "both"])
+def test_each_sample_stands_under_its_class_and_each_gene_has_its_symbol(drawn, axis):
+    matrix = noise(6, 9)
+    labels = pd.Series(list("abcabcab"), matrix.columns[:8])
+    id_map = pd.DataFrame({"id": ["g0"], "symbol": ["FOS"]})
+    found = ppi.cluster(matrix, labels, id_map=id_map, axis=axis, report="html")
+    cells = panel(drawn[0], "map")
+    shown = [label.get_text() for label in cells.get_xticklabels()]
+    bars = panel(drawn[0], "classes").containers
+    under = {shown[round(bar.get_x())]: each.get_label() for each in bars for bar in each}
+    assert under == {**labels, "s8": "no label"}
+    assert axis == "both" or shown[:3] == ["s0", "s3", "s6"]
+    assert "FOS" in [label.get_text() for label in cells.get_yticklabels()]
+    assert "FOS" in words(found) and "6 of 6 genes lie in" in words(found)
+
+
+def test_a_guided_report_counts_the_genes_that_it_clustered_and_claims_no_agreement(drawn):
+    matrix = noise(30, 12)
+    matrix[:6] += 5 * matrix.iloc[-1]
+    sets = pd.DataFrame({"set": ["tight"] * 6 + ["loose"] * 24, "gene": matrix.index})
+    said = words(ppi.cluster(matrix, method="guided", sets=sets, report="html"))
+    assert "6 of 30 genes lie in 1 cluster" in said and "Agreement" not in said

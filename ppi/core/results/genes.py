@@ -3,6 +3,7 @@
 from ppi.core.results.layout import Columns, Layout
 
 _GENE: Columns = {"gene": (str, "The gene or probe.")}
+_SYMBOL: Columns = {"symbol": (str, "Its symbol, from the id map.")}
 _SAMPLE: Columns = {"sample": (str, "The sample.")}
 _TEST: Columns = {
     "p_value": (float, "The chance of so strong a result if there were no effect."),
@@ -41,18 +42,24 @@ LAYOUTS = (
         ("select_genes",),
         key=("gene", "rank", "score"),
         columns={
+            "contrast": (str, "The contrast that was tested, if there are several."),
             **_GENE,
-            "symbol": (str, "Its symbol, from the id map."),
+            **_SYMBOL,
             "rank": (int, "Its place, the best first."),
             "score": (float, "What the method ranks by."),
             **_TEST,
             "t": (float, "The difference over its standard error."),
             "f": (float, "For over two classes: the variance between them, over that within them."),
-            "spread": (float, "For over two classes: the highest class's mean less the lowest's."),
+            "spread": (
+                float,
+                "For over two classes: the highest class's mean less the lowest's. Of an "
+                "interaction, the range of what it adds to the fit.",
+            ),
             "df": (float, "The degrees of freedom."),
             "difference": (
                 float,
-                "The mean in one class minus that in the other. In log2, 1 is twofold.",
+                "The mean in one class minus that in the other. In log2, 1 is twofold. With trend, "
+                "the slope.",
             ),
             "higher_in": (str, "The class in which the gene is highest."),
             "r": (float, "The correlation with the outcome."),
@@ -60,7 +67,23 @@ LAYOUTS = (
             "class": (str, "The tissue in which it stands out."),
             "direction": (str, "Whether it is up or down there."),
         },
-        short=("symbol", "gene", "difference", "higher_in", "class", "q_value", "p_value", "score"),
+        short=(
+            *("contrast", "symbol", "gene", "difference", "higher_in", "class", "q_value"),
+            *("p_value", "score"),
+        ),
+        parts="contrast",
+    ),
+    Layout(
+        key=("gene", "absent_from"),
+        columns={
+            **_GENE,
+            **_SYMBOL,
+            "contrast": (str, "The contrast that it cannot be tested in, if there are several."),
+            "measured_in": (str, "The classes that have values of it."),
+            "absent_from": (str, "Those that have none."),
+            "samples": (int, "The samples that have a value."),
+            "mean": (float, "Their mean."),
+        },
     ),
     Layout(
         ("classify", "apply_classifier"),
@@ -83,6 +106,7 @@ LAYOUTS = (
         key=("cluster", "order"),
         columns={
             **_GENE,
+            **_SYMBOL,
             **_SAMPLE,
             "cluster": (int, "The number of its cluster."),
             "order": (int, "Its place in the heat map."),

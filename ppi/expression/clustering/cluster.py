@@ -14,6 +14,7 @@ from ppi.core.runtime import Runtime
 from ppi.enrichment.library import Library
 from ppi.enrichment.ontology import links
 from ppi.enrichment.universe import Universe
+from ppi.expression.arrays import unit_rows
 from ppi.expression.clustering.guided import GuidedOptions, agreement, guided
 from ppi.expression.clustering.methods import (
     HierarchicalOptions,
@@ -23,9 +24,13 @@ from ppi.expression.clustering.methods import (
     kmeans,
 )
 from ppi.expression.clustering.profiles import Profiles
+from ppi.expression.options import Preparation
+from ppi.expression.preparation import prepare_matrix
 
 DEFAULT_CLUSTERING = "hierarchical"
 
+_FEW_GENES, _SURELY_WHOLE = 200, 1000
+_FOLLOWED = 0.3  # of the variance that the level leaves, beyond the share that chance gives it
 CLUSTERING_METHODS: MethodTable[Method[Callable[..., Partition]]] = MethodTable(
     "clustering method",
     Method(
@@ -112,6 +117,7 @@ def cluster(
     }
     if annotation is not None:
         summary["annotated"] = int(np.count_nonzero(np.diff(annotation.members.indptr)))
+    if annotation is not None and not guide:  # Clusters that are sets agree with them anyway.
         summary["agreement"] = agreement(partition, annotation)
     return Clusters(profiles, partition, summary)
 
@@ -124,6 +130,29 @@ def annotate(genes: list[str], library: Library, id_map: pd.DataFrame | None) ->
     library = universe.library
     of_gene = links(np.arange(len(genes)), rows, (len(genes), len(library.genes)))
     return replace(library, genes=pd.DataFrame({"gene": genes}), members=of_gene @ library.members)
+
+
+def prepare_for_distances(
+    matrix: pd.DataFrame, preparation: Preparation
+) -> tuple[pd.DataFrame, dict[str, Any]]:
+    """As `prepare_matrix`, but a matrix that may be a list of hits keeps its samples' levels.
+
+    If its genes move one way, their level is the very effect. That cannot be ruled out among few
+    genes. Among some hundreds it shows, as genes that follow the level by different amounts.
+    """
+    if preparation.level == "auto" and len(matrix) < _SURELY_WHOLE:
+        values, summary = prepare_matrix(matrix, replace(preparation, level="no"))
+        centred = values.sub(values.mean(axis=1), axis=0).fillna(0).to_numpy()
+        levels = np.median(centred, axis=0)
+        rest, levels = centred - levels, unit_rows(levels[None])[0]
+        followed = np.sum((rest @ levels) ** 2) / (np.sum(rest**2) or 1) - 1 / len(levels)
+        if summary["values"]["log"] and (len(matrix) < _FEW_GENES or followed > _FOLLOWED):
+            summary["notes"].append(
+                "These genes may be hits or a panel, so each sample's overall level was left in. "
+                "If it is technical, give `level='yes'`, or the whole matrix and a `gene_list`."
+            )
+            return values, summary
+    return prepare_matrix(matrix, preparation)
 
 
 def most_variable(matrix: pd.DataFrame, count: int) -> pd.DataFrame:

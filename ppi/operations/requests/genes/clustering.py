@@ -4,28 +4,37 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal
 
 import pandas as pd
 
 from ppi.core.errors import InputError
+from ppi.core.ids import IdMatcher
 from ppi.core.options import option
 from ppi.core.runtime import Runtime
+from ppi.enrichment.gene_tables import best_genes
+from ppi.enrichment.universe import no_match
 from ppi.expression.clustering.cluster import (
     CLUSTERING_METHODS,
     DEFAULT_CLUSTERING,
-    Clusters,
     cluster,
     most_variable,
+    prepare_for_distances,
 )
 from ppi.expression.clustering.distances import DEFAULT_DISTANCE, DISTANCES
 from ppi.expression.clustering.profiles import Axis, Profiles, closest_pairs, distance_matrix
 from ppi.expression.options import Preparation
-from ppi.expression.preparation import prepare_matrix
+from ppi.expression.selection.select import gene_symbols
+from ppi.expression.study import some
+from ppi.formats.enrichment.gene_lists import read_gene_lists
+from ppi.formats.expression.labels import read_labelled
 from ppi.formats.expression.matrix import read_matrix
-from ppi.formats.expression.options import SAMPLES_HELP
+from ppi.formats.expression.options import SAMPLES_HELP, LabelColumns
+from ppi.formats.result import Read
 from ppi.formats.source import Source
+from ppi.formats.unmatched import nothing_matches
 from ppi.operations.framework.context import Context
 from ppi.operations.framework.fields import attachment, group, method_options, source
 from ppi.operations.framework.request import Request
@@ -53,12 +62,15 @@ class Comparing(Request[Result]):
         read = read_matrix(
             matrix, samples=self.samples, samples_in_rows=self.samples_in_rows, runtime=runtime
         )
-        values, preparation = prepare_matrix(read.table, self.preparation)
-        summary: dict[str, Any] = {"read": {"matrix": read.summary()}, "preparation": preparation}
-        if self.most_variable is not None and self.most_variable < len(values):
-            summary["less_variable_genes"] = len(values) - self.most_variable
-            values = most_variable(values, self.most_variable)
-        return values, summary
+        values, preparation = prepare_for_distances(read.table, self.preparation)
+        summary = {"read": {"matrix": read.summary()}, "preparation": preparation}
+        return self.most_variable_of(values, summary), summary
+
+    def most_variable_of(self, values: pd.DataFrame, summary: dict[str, Any]) -> pd.DataFrame:
+        if self.most_variable is None or self.most_variable >= len(values):
+            return values
+        summary["less_variable_genes"] = len(values) - self.most_variable
+        return most_variable(values, self.most_variable)
 
     def profiles(self, matrix: pd.DataFrame, axis: Axis) -> Profiles:
         return Profiles.of(matrix, axis, self.distance, self.distance_options)
@@ -74,14 +86,13 @@ class Clustering(Comparing, GeneSetChoice, IdMapping):
         "The clustered heat map, with its trees.", "png", "svg"
     )
 
-    def heat_map_file(
-        self, matrix: pd.DataFrame, genes: Clusters | None, samples: Clusters | None
-    ) -> dict[str, bytes]:
+    def heat_map_file(self, *drawn: Any) -> dict[str, bytes]:
+        """From the arguments of `cluster_map`."""
         if not self.heat_map:
             return {}
         from ppi.reports.clustering import cluster_map
 
-        return {"heat_map": figure_bytes(cluster_map(matrix, genes, samples), self.heat_map)}
+        return {"heat_map": figure_bytes(cluster_map(*drawn), self.heat_map)}
 
 
 @dataclass(frozen=True)
@@ -98,7 +109,20 @@ class ClusterRequest(Clustering):
         "sample_tree": "The samples' merges.",
     }
 
+    optional_arguments = ("labels",)
+
     matrix: Source = source(MATRIX_HELP)
+    labels: Source | None = source("Each sample's class, for a bar on the heat map.", optional=True)
+    label_column: str | None = option(None, "The column of the labels that holds the classes.")
+    gene_list: Source | None = source(
+        "Use only these genes, once the whole matrix is prepared: a list, or a table of results.",
+        optional=True,
+    )
+    genes: int | None = option(
+        None,
+        "How many of the list, the best first. By default all, or those with q ≤ 0.05.",
+        at_least=2,
+    )
     axis: Literal["genes", "samples", "both"] = option("genes", "What to cluster.")
     sample_clusters: int | None = option(
         None, "How many clusters of samples, when both axes are clustered.", at_least=1
@@ -114,7 +138,32 @@ class ClusterRequest(Clustering):
         has_sets = self.library is not None or bool(self.set_files)
         if has_sets and self.axis == "samples":
             raise InputError("Gene sets are of no use in clustering samples.")
-        matrix, summary = self.prepared(self.matrix, runtime)
+        if self.genes and self.gene_list is None:
+            raise InputError("`genes` goes with a `gene_list`. Else use `most_variable`.")
+        read = read_labelled(
+            self.matrix,
+            self.labels,
+            LabelColumns(self.label_column, "none", self.samples),
+            samples_in_rows=self.samples_in_rows,
+            runtime=runtime,
+        )
+        matrix, preparation = prepare_for_distances(read.matrix, self.preparation)
+        summary: dict[str, Any] = {"read": dict(read.summary), "preparation": preparation}
+        id_map, symbols = self.read_map(summary["read"], runtime), None
+        if id_map is not None:
+            with suppress(*[InputError] * has_sets):  # A map to the sets' ids needs no symbols.
+                symbols = gene_symbols(read.matrix.index, id_map)[0]
+        if self.gene_list is not None:
+            listed = read_gene_lists(self.gene_list, statistics=True, runtime=runtime)
+            ids, summary["notes"] = best_genes(listed.table, self.genes)
+            rows = pd.Index(listed_rows(listed, read.matrix.index, ids, symbols))
+            if len(lost := rows.difference(matrix.index)):
+                summary["notes"].append(
+                    f"The preparation left out {len(lost):,} listed genes: {some(lost)}."
+                )
+            matrix = matrix[matrix.index.isin(rows)]
+            summary["read"]["gene_list"] = listed.summary()
+        matrix = self.most_variable_of(matrix, summary)
         genes = samples = library = None
         if self.axis != "genes":  # first, since it is quick, and some methods refuse it
             profiles = self.profiles(matrix, "sample")
@@ -123,7 +172,6 @@ class ClusterRequest(Clustering):
             if has_sets:
                 library, summary["library"] = self.load_library(context)
             profiles = self.profiles(matrix, "gene")
-            id_map = self.read_map(summary["read"], runtime)
             genes = cluster(profiles, self.method, self.options, library, id_map, runtime)
         found = list(filter(None, (genes, samples)))
         tables = {"sample_table": samples.table} if samples else {}
@@ -131,12 +179,15 @@ class ClusterRequest(Clustering):
             summary[f"{clusters.profiles.axis}s"] = clusters.summary
             if (merges := clusters.merges) is not None:
                 tables[f"{clusters.profiles.axis}_tree"] = merges
-        files = self.heat_map_file(matrix, genes, samples)
+        table, classes = found[0].table, None if self.labels is None else read.labels
+        if genes and symbols is not None:
+            table.insert(1, "symbol", symbols[table["gene"]].to_numpy())
+        files = self.heat_map_file(matrix, genes, samples, classes, symbols)
         if self.report:
             from ppi.reports.clustering import cluster_report
 
-            files["report"] = cluster_report(matrix, genes, samples, summary)
-        return Result(found[0].table, summary, tables, files)
+            files["report"] = cluster_report(matrix, genes, samples, classes, symbols, summary)
+        return Result(table, summary, tables, files)
 
     def _sample_options(self) -> Mapping[str, Any]:
         """With both axes, a cut by number or height is the genes'."""
@@ -167,3 +218,20 @@ class DistancesRequest(Comparing):
         else:
             table = distance_matrix(profiles, context.runtime).reset_index(allow_duplicates=True)
         return Result(table, summary | {self.axis: profiles.summary()})
+
+
+def listed_rows(
+    listed: Read, rows: pd.Index, ids: list[str] | None = None, symbols: pd.Series | None = None
+) -> list[str]:
+    """The rows that a list's `ids` name, by id or symbol. The others go into the list's account."""
+    ids = ids or listed.table["gene"].tolist()
+    names = [] if symbols is None else list(symbols[symbols != ""].items())
+    matcher = IdMatcher(rows.tolist(), names=names)
+    found = {given: matcher.candidates(given) for given in ids}
+    if not any(found.values()):
+        finding = no_match(ids, "the list", "the matrix", ", ".join(rows[:3]), False)
+        raise nothing_matches(listed, ["gene"], matcher.match, finding)
+    absent = [given for given in ids if not found[given]]
+    listed.account.leave_out("not in the matrix", len(absent), absent)
+    listed.account.taken -= len(absent)
+    return list(dict.fromkeys(row for matched in found.values() for row in matched))

@@ -10,7 +10,7 @@ import pandas as pd
 
 from ppi.core.account import Account
 from ppi.core.errors import InputError, LimitError
-from ppi.core.ids import IdMatcher, without_repeat_mark
+from ppi.core.ids import without_repeat_mark
 from ppi.core.options import option
 from ppi.core.runtime import Runtime
 from ppi.domains.model.model import Model
@@ -22,13 +22,12 @@ from ppi.expression.clustering.correlation import pearson
 from ppi.expression.preparation import prepare_matrix
 from ppi.formats.enrichment.gene_lists import read_gene_lists
 from ppi.formats.expression.matrix import read_matrix
-from ppi.formats.result import Read
 from ppi.formats.source import Source
-from ppi.formats.unmatched import nothing_matches
 from ppi.operations.framework.context import Context
 from ppi.operations.framework.fields import source, stored
 from ppi.operations.framework.result import Result
 from ppi.operations.requests.domains.model_kind import MODEL
+from ppi.operations.requests.genes.clustering import listed_rows
 from ppi.operations.requests.genes.expression import LABELS_HELP, MATRIX_HELP
 from ppi.operations.requests.genes.gene_sets import IdMapping
 from ppi.operations.requests.joins.selection import Selecting
@@ -71,7 +70,7 @@ class LinkGenesRequest(Selecting, IdMapping):
             genes, summary["selection"] = selection.table["gene"].tolist(), selection.summary
         else:
             read = read_gene_lists(self.gene_list, runtime=runtime)
-            genes, reads["gene_list"] = _measured(read, matrix), read.summary()
+            genes, reads["gene_list"] = listed_rows(read, matrix.index), read.summary()
         proteins, summary["genes"] = _proteins_of(genes, model, self.read_map(reads, runtime))
         links, summary["pairs"] = _links_among(
             proteins, model, self.min_probability, self.top, runtime
@@ -80,19 +79,6 @@ class LinkGenesRequest(Selecting, IdMapping):
         # A level that is left in the samples would make all genes correlate.
         prepared, _ = prepare_matrix(matrix, self.preparation, levelling="all")
         return Result(_with_coexpression(links, prepared, labels), summary)
-
-
-def _measured(listed: Read, matrix: pd.DataFrame) -> list[str]:
-    """The matrix's rows that a list names. The others go into the list's account."""
-    ids = listed.table["gene"].tolist()
-    matches = (matcher := IdMatcher(matrix.index.tolist())).match_all(ids)
-    if not matches.found:
-        finding = no_match(ids, "the list", "the matrix", ", ".join(matrix.index[:3]), False)
-        raise nothing_matches(listed, ["gene"], matcher.match, finding)
-    absent = [given for given in ids if given not in matches.found]
-    listed.account.leave_out("not in the matrix", len(absent), absent)
-    listed.account.taken -= len(absent)
-    return list(matches.found.values())
 
 
 def _proteins_of(
