@@ -1,6 +1,6 @@
 """The set tests: GSEA beside gseapy, and how often each test finds sets that are not there.
 
-python -m benchmarks.set_tests [gsea] [splits] [partners]
+python -m benchmarks.set_tests [gsea] [power] [splits] [partners]
 """
 
 import gzip
@@ -131,6 +131,24 @@ def splits(data: Path, workspace: LocalWorkspace) -> Rows:
             yield {"Study": name, "Classes": sizes, **counts}
 
 
+def power(data: Path, workspace: LocalWorkspace) -> Rows:
+    """With a correlation of 0.01 the test equals limma's camera by its defaults."""
+    go = {
+        "ontology": data / "ontology/go_2019-01-27.obo.gz",
+        "annotations": data / "ontology/goa_human_2019-01-14.gaf.gz",
+    }
+    for name, symbols in [("golub", "golub.probe2gene"), ("vantveer", "vantveer.genes")]:
+        matrix, labels = read_study(data, name)
+        matrix = by_symbol(matrix, data / f"expression/{symbols}.tsv.gz")
+        for library, files in {"Reactome": {"sets": data / REACTOME}, "GO": go}.items():
+            run = partial(workspace.enrich_selection, max_q=0.05, fold_redundant=False, **files)
+            ours, limma = (
+                set(run(matrix, labels, correlation=each).table["term"]) for each in (None, 0.01)
+            )
+            counts = {"limma": len(limma), "Default": len(ours), "Both": len(ours & limma)}
+            yield {"Study": name, "Sets": library, **counts}
+
+
 def partners(data: Path, workspace: LocalWorkspace) -> Rows:
     human = data / "human"
     network = human / "mentha.tsv.gz"
@@ -146,11 +164,15 @@ def partners(data: Path, workspace: LocalWorkspace) -> Rows:
     proteins = pd.unique(pd.read_csv(network, sep="\t").iloc[:, :2].to_numpy().ravel())
     chosen = np.random.default_rng(0).choice(proteins, RUNS, replace=False)
     for library in ("Reactome", "GO"):
-        for options in ({}, {"max_size": len(proteins)}, {"any_degree": True}):
+        for options in (
+            {},
+            {"max_size": len(proteins)},
+            {"any_degree": True, "max_size": len(proteins)},
+        ):
             found = Counter[str]()
             for protein in chosen:
                 table = workspace.enrich_partners(
-                    "mentha", protein, library=library, max_q=0.05, **options
+                    "mentha", protein, library=library, max_q=0.05, fold_redundant=False, **options
                 ).table
                 found.update(table["name" if library == "GO" else "term"].unique())
             yield {
@@ -161,7 +183,8 @@ def partners(data: Path, workspace: LocalWorkspace) -> Rows:
 
 
 def main() -> None:
-    for name, part in chosen_parts({"gsea": gsea, "splits": splits, "partners": partners}).items():
+    parts = {"gsea": gsea, "power": power, "splits": splits, "partners": partners}
+    for name, part in chosen_parts(parts).items():
         with TemporaryDirectory() as folder:
             print_table(name, part(real_data(), LocalWorkspace(folder)))
 

@@ -70,7 +70,7 @@ def cluster_report(
         if linkage := own["options"].get("linkage"):
             facts["Linkage between clusters"] = linkage
         facts["Distance"] = f"{profiles.distance.score}. {profiles.distance.description}"
-        if "agreement" in own:
+        if "agreement" in own and own["method"] != "guided":  # whose clusters are the sets
             facts["Agreement with the annotation (1 is chance)"] = own["agreement"]["ratio"]
         members = clusters.table.sort_values("order")
         members[profiles.axis] = _named(members[profiles.axis], symbols)

@@ -11,12 +11,12 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from ppi.enrichment.analysis import SIGNIFICANT
-from ppi.reports.figures import NARROW, new_figure
+from ppi.reports.figures import NARROW, new_figure, shortened
 from ppi.reports.set_names import named_sets
 
 _MOST_SETS = 20
-_MOST_LISTS = 16
-_SETS_A_LIST = 3
+_MOST_LISTS = 40
+_LIST_INCHES, _BESIDE_INCHES = 0.22, 3.6  # for each list, and for the names and the key
 _SMALLEST_DOT, _LARGEST_DOT = 12, 200  # square points
 # The first of these columns that a table has is its effect: its label, and its value by chance.
 _EFFECTS = {
@@ -34,7 +34,8 @@ def dot_plot(table: pd.DataFrame) -> Figure:
     table = table.assign(key=table.get("namespace", "") + "\n" + table["term"])
     shown = named_sets(_best_of_lists(table) if several else table.head(_MOST_SETS))
     rows, terms = pd.factorize(shown["key"])
-    figure = new_figure(NARROW, max(3.4, 1.2 + 0.32 * len(terms)))
+    width = max(NARROW, _BESIDE_INCHES + _LIST_INCHES * len(set(shown.get("list", ()))))
+    figure = new_figure(width, max(3.4, 1.2 + 0.32 * len(terms)) + 0.8 * several)
     axes = figure.subplots()
     if shown.empty:
         axes.set_axis_off()
@@ -42,9 +43,9 @@ def dot_plot(table: pd.DataFrame) -> Figure:
         return figure
     if several:
         across, names = pd.factorize(shown["list"])
-        labels = [str(name)[:20] for name in names]
-        turn = 90 * (len(labels) * max(map(len, labels)) > 40)
-        axes.set_xticks(range(len(names)), labels, rotation=turn)
+        labels = [shortened(name) for name in names]
+        turn = 90 * (0.08 * len(labels) * (max(map(len, labels)) + 0.5) > width - _BESIDE_INCHES)
+        axes.set_xticks(range(len(names)), labels, rotation=turn, fontsize=9)
         axes.set(xlim=(-0.6, len(names) - 0.4), xlabel="list")
     else:
         (label, by_chance), across = _EFFECTS[_effect(shown)], shown[_effect(shown)].to_numpy()
@@ -68,7 +69,7 @@ def _effect(table: pd.DataFrame) -> str:
 
 def _best_of_lists(table: pd.DataFrame) -> pd.DataFrame:
     """The lists with the best sets, those sets, and wherever else these are significant."""
-    each = max(_SETS_A_LIST, _MOST_SETS // table["list"].nunique())
+    each = -(-_MOST_SETS // table["list"].nunique())
     leaders = table.groupby("list", sort=False).head(each)
     if (significant := leaders["q_value"] <= SIGNIFICANT).any():
         leaders = leaders[significant]

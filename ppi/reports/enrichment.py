@@ -21,7 +21,7 @@ from ppi.reports.page import (
 )
 from ppi.reports.set_names import named_sets
 
-_ROWS_SHOWN = 200
+_ROWS_SHOWN, _FEW_LISTS = 200, 10
 _CAPTION = (
     "The sets of smallest p. A dot's area shows its number of genes, and its colour q; it is "
     f"hollow where q is above {SIGNIFICANT}."
@@ -102,7 +102,9 @@ def enrichment_report(
     found += summary["notes"]
     sections: Sections = {"What was found": found}
     if not table.empty:
-        found.append(Picture(dot_plot(table), _CAPTION))
+        found.append(Picture(dot_plot(table), _CAPTION, wide=summary["lists"] > _FEW_LISTS))
+        if "list" in table:
+            sections["Each list's best set"] = _best_of_each(table, summary["lists"])
         found += [Picture(running_sums, _RUNNING_SUMS)] if running_sums else []
         best = named_sets(table.sort_values("p_value", kind="stable").head(_ROWS_SHOWN))
         # Beside a score, the overlap is the whole set or has no part in p.
@@ -131,6 +133,14 @@ def _finding(summary: Mapping[str, Any], wording: _Wording) -> str:
     return text
 
 
+def _best_of_each(table: pd.DataFrame, lists: int) -> list[Block]:
+    """The plot leaves out the lists without a significant set, and the weakest of very many."""
+    best = named_sets(table.drop_duplicates("list").head(_ROWS_SHOWN))
+    passing = table["list"][table["q_value"] <= SIGNIFICANT].nunique()
+    said = f"{passing:,} of the {lists:,} lists have a set at q ≤ {SIGNIFICANT}."
+    return [said, best[["list", "query_size", "set", "q_value"]]]
+
+
 def _remark(row: Mapping[Any, Any], wording: _Wording, symbols: Mapping[str, str]) -> str:
     """A set's id, where it is from, and its genes."""
     genes = some_of([symbols.get(gene, gene) for gene in row["genes"].split("|")])
@@ -149,8 +159,11 @@ def _facts(table: pd.DataFrame, summary: Mapping[str, Any], wording: _Wording) -
         "Of these, in a set": summary["annotated_universe_size"],
         "Sets in the library": sets["in_library"],
     }
-    if "name" in summary["library"]:
-        facts["Saved library"] = summary["library"]["name"]
+    if (lists := summary["lists"]) > 1:
+        facts[f"The same for {lists:,} lists, as counted below"] = lists * sets["in_library"]
     for reason, count in sets["left_out"].items():
         facts[_LEFT_OUT.get(reason, f"Sets left out: {reason}")] = count
+    facts["Listed"] = sets["listed"]
+    if "name" in summary["library"]:
+        facts["Saved library"] = summary["library"]["name"]
     return facts

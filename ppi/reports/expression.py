@@ -78,9 +78,12 @@ def selection_report(matrix: pd.DataFrame, selection: Selection) -> bytes:
         found.append(Picture(plots.volcano(selection), caption))
     prepared = as_matrix(comparison.study.values, comparison.genes, comparison.samples)
     labels = pd.Series(comparison.study.labels, comparison.samples)
+    chosen = selection.table
+    if "q_value" in chosen and len(chosen) > _ROWS_SHOWN:  # A whole ranking, and no choice.
+        chosen = chosen[chosen["q_value"] <= USUAL_Q]
     sections: Sections = {
         "What was found": found,
-        "Chosen genes": _genes(selection.table, prepared, labels, summary["method"], summary),
+        "Chosen genes": _genes(chosen, prepared, labels, summary["method"], summary),
         **_sample_sections(matrix, prepared, labels),
     }
     return render_page("Gene selection", sections, summary)

@@ -81,11 +81,8 @@ def heat_map(
 
 def _draw_classes(axes: Axes, classes: np.ndarray) -> None:
     codes, names = pd.factorize(classes)
-    colours = (
-        COLOURS
-        if len(names) <= len(COLOURS)
-        else colormaps["turbo"].resampled(len(names))(range(len(names)))
-    )
+    many = colormaps["turbo"](np.linspace(0, 1, len(names)))
+    colours = COLOURS if len(names) <= len(COLOURS) else many
     bars = [
         axes.bar(
             np.flatnonzero(codes == code) + 0.5, 1, 1, color=colours[code], label=shortened(name)

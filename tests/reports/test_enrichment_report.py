@@ -62,6 +62,7 @@ def test_a_ranking_s_report_explains_its_sign(report, test, said):
         ("HALLMARK_HYPOXIA", "https://a.org/HALLMARK_HYPOXIA", ["HALLMARK_HYPOXIA", ""]),
         ("GO:0005840", "ribosome", ["ribosome", "GO:0005840"]),
         ("PF00018", "SH3_1", ["SH3_1", "PF00018"]),
+        ("Stabilization-of-p53", "R-HSA-69541", ["Stabilization-of-p53", "R-HSA-69541"]),
         ("my set", "na", ["my set", ""]),
     ],
 )

@@ -127,3 +127,10 @@ def test_every_cluster_is_numbered_and_every_label_has_room():
         boxes = [label.get_window_extent() for label in labels]
         assert not any(box.overlaps(other) for box, other in pairwise(boxes))
         assert min(label.get_fontsize() for label in labels) >= 8
+
+
+def test_of_a_whole_ranking_only_the_significant_genes_are_drawn(drawn):
+    matrix, labels = simulate()
+    found = ppi.select_genes(matrix, labels, report="html")
+    assert 0 < found.summary["significant"] < 50 < len(found.table)
+    assert f"The best {found.summary['significant']} genes" in words(found)

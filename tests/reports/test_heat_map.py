@@ -63,7 +63,7 @@ def test_hostile_names_stay_text_with_or_without_clusters(method):
 @pytest.mark.parametrize("axis", ["genes", "both"])
 def test_each_sample_stands_under_its_class_and_each_gene_has_its_symbol(drawn, axis):
     matrix = noise(6, 9)
-    labels = pd.Series(list("abcabcab"), matrix.columns[:8])
+    labels = pd.Series([*"abcabcab", None], matrix.columns)
     id_map = pd.DataFrame({"id": ["g0"], "symbol": ["FOS"]})
     found = ppi.cluster(matrix, labels, id_map=id_map, axis=axis, report="html")
     cells = panel(drawn[0], "map")

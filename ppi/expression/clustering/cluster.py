@@ -117,7 +117,6 @@ def cluster(
     }
     if annotation is not None:
         summary["annotated"] = int(np.count_nonzero(np.diff(annotation.members.indptr)))
-    if annotation is not None and not guide:  # Clusters that are sets agree with them anyway.
         summary["agreement"] = agreement(partition, annotation)
     return Clusters(profiles, partition, summary)
 

@@ -234,4 +234,4 @@ def listed_rows(
     absent = [given for given in ids if not found[given]]
     listed.account.leave_out("not in the matrix", len(absent), absent)
     listed.account.taken -= len(absent)
-    return list(dict.fromkeys(row for matched in found.values() for row in matched))
+    return [row for matched in found.values() for row in matched]
