@@ -251,30 +251,32 @@ class Calls:
             sheet: str | None = None, components: int | None = None, variance: float = 0.85,
             width: float | None = None, runtime: Runtime | None = None) -> Result:
         """Project the samples on their leading components. The table has a row for each sample."""
-    def cluster(self, matrix: Input, axis: Literal['genes', 'samples', 'both'] = 'genes',
-            sample_clusters: int | None = None, report: Literal['html'] | None = None, *,
-            id_map: Input | None = None, sets: Input | Sequence[Input] = (),
-            ontology: Input | None = None, annotations: Input | None = None,
-            domains: Input | None = None, library: str | Library | None = None,
-            distance: str = 'pearson', distance_options: Mapping[str, Any] = {},
-            most_variable: int | None = None, samples: str | Sequence[str] = (),
-            samples_in_rows: bool = False, method: str = 'hierarchical', options: Mapping[str,
-            Any] = {}, heat_map: Literal['png', 'svg'] | None = None,
-            columns: str | Sequence[str] | Mapping[str, str | int] = (), sheet: str | None = None,
-            organism: str | None = None, exclude_evidence: str | Sequence[str] = (),
-            domain_database: Literal['pfam', 'interpro', 'cdd', 'gene3d', 'ncbifam', 'panther',
-            'prosite', 'smart', 'superfamily'] | None = None, log: Literal['auto', 'yes',
-            'no'] = 'auto', floor: float | None = None, ceiling: float | None = None,
-            min_fold: float | None = None, min_range: float | None = None, max_missing: float = 0.5,
-            quantiles: bool = False, standardize: Literal['none', 'genes', 'arrays',
-            'both'] | None = None, impute: Literal['mean', 'median'] | None = None,
-            counts: Literal['auto', 'yes', 'no'] = 'auto', level: Literal['auto', 'yes',
-            'no'] = 'auto', min_window: int | None = None, max_shift: int | None = None,
-            null_series: int = 600, smoothness: float | None = None, seed: int = 0,
-            clusters: int | None = None, linkage: Literal['average', 'complete', 'single',
-            'ward'] = 'average', height: float | None = None, starts: int = 10,
-            max_iterations: int = 300, max_spread: float = 0.6, min_genes: int = 5,
-            max_overlap: float = 0.5, runtime: Runtime | None = None) -> Result:
+    def cluster(self, matrix: Input, labels: Input | None = None, label_column: str | None = None,
+            gene_list: Input | None = None, genes: int | None = None, axis: Literal['genes',
+            'samples', 'both'] = 'genes', sample_clusters: int | None = None,
+            report: Literal['html'] | None = None, *, id_map: Input | None = None,
+            sets: Input | Sequence[Input] = (), ontology: Input | None = None,
+            annotations: Input | None = None, domains: Input | None = None,
+            library: str | Library | None = None, distance: str = 'pearson',
+            distance_options: Mapping[str, Any] = {}, most_variable: int | None = None,
+            samples: str | Sequence[str] = (), samples_in_rows: bool = False,
+            method: str = 'hierarchical', options: Mapping[str, Any] = {}, heat_map: Literal['png',
+            'svg'] | None = None, columns: str | Sequence[str] | Mapping[str, str | int] = (),
+            sheet: str | None = None, organism: str | None = None,
+            exclude_evidence: str | Sequence[str] = (), domain_database: Literal['pfam', 'interpro',
+            'cdd', 'gene3d', 'ncbifam', 'panther', 'prosite', 'smart', 'superfamily'] | None = None,
+            log: Literal['auto', 'yes', 'no'] = 'auto', floor: float | None = None,
+            ceiling: float | None = None, min_fold: float | None = None,
+            min_range: float | None = None, max_missing: float = 0.5, quantiles: bool = False,
+            standardize: Literal['none', 'genes', 'arrays', 'both'] | None = None,
+            impute: Literal['mean', 'median'] | None = None, counts: Literal['auto', 'yes',
+            'no'] = 'auto', level: Literal['auto', 'yes', 'no'] = 'auto',
+            min_window: int | None = None, max_shift: int | None = None, null_series: int = 600,
+            smoothness: float | None = None, seed: int = 0, clusters: int | None = None,
+            linkage: Literal['average', 'complete', 'single', 'ward'] = 'average',
+            height: float | None = None, starts: int = 10, max_iterations: int = 300,
+            max_spread: float = 0.6, min_genes: int = 5, max_overlap: float = 0.5,
+            runtime: Runtime | None = None) -> Result:
         """Cluster a matrix's genes, its samples or both.
 
         The table gives each gene's cluster and its place in the heat map. Raw intensities are taken to
@@ -295,23 +297,24 @@ class Calls:
         """Measure the distance between every two genes, or samples, or list only the closest pairs.
 
         For CLARITY, the closest pairs come with their shift, window, correlation and p value."""
-    def enrich(self, genes: Input, background: Input | None = None, *,
-            sets: Input | Sequence[Input] = (), ontology: Input | None = None,
-            annotations: Input | None = None, domains: Input | None = None,
-            library: str | Library | None = None, id_map: Input | None = None, plot: Literal['png',
-            'svg'] | None = None, report: Literal['html'] | None = None,
-            organism: str | None = None, exclude_evidence: str | Sequence[str] = (),
-            domain_database: Literal['pfam', 'interpro', 'cdd', 'gene3d', 'ncbifam', 'panther',
-            'prosite', 'smart', 'superfamily'] | None = None,
+    def enrich(self, genes: Input, background: Input | None = None, running_sum: Literal['png',
+            'svg'] | None = None, *, sets: Input | Sequence[Input] = (),
+            ontology: Input | None = None, annotations: Input | None = None,
+            domains: Input | None = None, library: str | Library | None = None,
+            id_map: Input | None = None, plot: Literal['png', 'svg'] | None = None,
+            report: Literal['html'] | None = None, organism: str | None = None,
+            exclude_evidence: str | Sequence[str] = (), domain_database: Literal['pfam', 'interpro',
+            'cdd', 'gene3d', 'ncbifam', 'panther', 'prosite', 'smart', 'superfamily'] | None = None,
             columns: str | Sequence[str] | Mapping[str, str | int] = (), sheet: str | None = None,
             test: Literal['enrichment', 'depletion', 'two-sided', 'z', 'gsea',
             'camera'] | None = None, correction: Literal['bh', 'by', 'holm', 'bonferroni'] = 'bh',
             min_size: int | None = None, max_size: int | None = None,
             namespaces: str | Sequence[str] = (), annotated_only: bool = False, max_q: float = 1.0,
-            top: int | None = None, fold_redundant: bool = False, fold_similarity: float = 0.5,
-            confidence: float = 0.95, correlation: float | None = None, gene_q: float = 0.05,
-            directions: Literal['apart', 'together'] = 'apart', permutations: int = 1000,
-            seed: int = 0, runtime: Runtime | None = None) -> Result:
+            top: int | None = None, fold_redundant: bool | None = None,
+            fold_similarity: float = 0.5, confidence: float = 0.95,
+            correlation: float | None = None, gene_q: float = 0.05, directions: Literal['apart',
+            'together'] = 'apart', permutations: int = 1000, seed: int = 0,
+            runtime: Runtime | None = None) -> Result:
         """Find the gene sets that stand out in a gene list, a table of results or a ranking.
 
         Give sets, an ontology with its annotations, or the name of a library that was saved with
@@ -347,14 +350,14 @@ class Calls:
             'camera'] | None = None, correction: Literal['bh', 'by', 'holm', 'bonferroni'] = 'bh',
             min_size: int | None = None, max_size: int | None = None,
             namespaces: str | Sequence[str] = (), annotated_only: bool = False, max_q: float = 1.0,
-            top: int | None = None, fold_redundant: bool = False, fold_similarity: float = 0.5,
-            confidence: float = 0.95, correlation: float | None = None,
-            min_window: int | None = None, max_shift: int | None = None, null_series: int = 600,
-            smoothness: float | None = None, seed: int = 0, clusters: int | None = None,
-            linkage: Literal['average', 'complete', 'single', 'ward'] = 'average',
-            height: float | None = None, starts: int = 10, max_iterations: int = 300,
-            max_spread: float = 0.6, min_genes: int = 5, max_overlap: float = 0.5,
-            runtime: Runtime | None = None) -> Result:
+            top: int | None = None, fold_redundant: bool | None = None,
+            fold_similarity: float = 0.5, confidence: float = 0.95,
+            correlation: float | None = None, min_window: int | None = None,
+            max_shift: int | None = None, null_series: int = 600, smoothness: float | None = None,
+            seed: int = 0, clusters: int | None = None, linkage: Literal['average', 'complete',
+            'single', 'ward'] = 'average', height: float | None = None, starts: int = 10,
+            max_iterations: int = 300, max_spread: float = 0.6, min_genes: int = 5,
+            max_overlap: float = 0.5, runtime: Runtime | None = None) -> Result:
         """Cluster a matrix's genes, and test every cluster against the genes that were clustered.
 
         The table is that of `enrich`, with each cluster's number in the column list."""
@@ -380,14 +383,14 @@ class Calls:
             'camera'] | None = None, correction: Literal['bh', 'by', 'holm', 'bonferroni'] = 'bh',
             min_size: int | None = None, max_size: int | None = None,
             namespaces: str | Sequence[str] = (), annotated_only: bool = False, max_q: float = 1.0,
-            top: int | None = None, fold_redundant: bool = False, fold_similarity: float = 0.5,
-            confidence: float = 0.95, correlation: float | None = None, penalty: float = 1.0,
-            tolerance: float = 1e-05, drop: float = 0.1, single_below: int | None = ...,
-            entropy_cut: float = 0.5, mean_cut: float = 0.2, flat: float = 0.005,
-            alpha: float = 0.05, candidates: int = 300, subsets: int = 4000, subset_size: int = 10,
-            accuracy: float | None = None, ridge: float = 0.1, increment: int = 5,
-            longest: int = 230, fold: float = 2.0, deviations: float = 5.0,
-            runtime: Runtime | None = None) -> Result:
+            top: int | None = None, fold_redundant: bool | None = None,
+            fold_similarity: float = 0.5, confidence: float = 0.95,
+            correlation: float | None = None, penalty: float = 1.0, tolerance: float = 1e-05,
+            drop: float = 0.1, single_below: int | None = ..., entropy_cut: float = 0.5,
+            mean_cut: float = 0.2, flat: float = 0.005, alpha: float = 0.05, candidates: int = 300,
+            subsets: int = 4000, subset_size: int = 10, accuracy: float | None = None,
+            ridge: float = 0.1, increment: int = 5, longest: int = 230, fold: float = 2.0,
+            deviations: float = 5.0, runtime: Runtime | None = None) -> Result:
         """Find the gene sets that differ between the classes of an expression matrix.
 
         The test is CAMERA, which allows for co-expression. With `genes` or another `method` it is
@@ -406,9 +409,9 @@ class Calls:
             'camera'] | None = None, correction: Literal['bh', 'by', 'holm', 'bonferroni'] = 'bh',
             min_size: int | None = None, max_size: int | None = None,
             namespaces: str | Sequence[str] = (), annotated_only: bool = False, max_q: float = 1.0,
-            top: int | None = None, fold_redundant: bool = False, fold_similarity: float = 0.5,
-            confidence: float = 0.95, correlation: float | None = None,
-            runtime: Runtime | None = None) -> Result:
+            top: int | None = None, fold_redundant: bool | None = None,
+            fold_similarity: float = 0.5, confidence: float = 0.95,
+            correlation: float | None = None, runtime: Runtime | None = None) -> Result:
         """Test a protein's known and predicted partners against proteins of like degree.
 
         The table is that of `enrich`."""
@@ -421,10 +424,11 @@ class Calls:
             'two-sided', 'z', 'gsea', 'camera'] | None = None, correction: Literal['bh', 'by',
             'holm', 'bonferroni'] = 'bh', min_size: int | None = None, max_size: int | None = None,
             namespaces: str | Sequence[str] = (), annotated_only: bool = False, max_q: float = 1.0,
-            top: int | None = None, fold_redundant: bool = False, fold_similarity: float = 0.5,
-            confidence: float = 0.95, correlation: float | None = None, gene_q: float = 0.05,
-            directions: Literal['apart', 'together'] = 'apart', permutations: int = 1000,
-            seed: int = 0, runtime: Runtime | None = None) -> Result:
+            top: int | None = None, fold_redundant: bool | None = None,
+            fold_similarity: float = 0.5, confidence: float = 0.95,
+            correlation: float | None = None, gene_q: float = 0.05, directions: Literal['apart',
+            'together'] = 'apart', permutations: int = 1000, seed: int = 0,
+            runtime: Runtime | None = None) -> Result:
         """Find the domains that a list's proteins have more often than chance would give them.
 
         The table is that of `enrich`, with a domain for each term."""

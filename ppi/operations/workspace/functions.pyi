@@ -188,10 +188,11 @@ def batch(operation: Literal['classify'], each: Mapping[str, Sequence[Any]], *, 
 
 @overload
 def batch(operation: Literal['cluster'], each: Mapping[str, Sequence[Any]], *, matrix: Input = ...,
-        axis: Literal['genes', 'samples', 'both'] = ..., sample_clusters: int | None = ...,
-        report: Literal['html'] | None = ..., id_map: Input | None = ...,
-        sets: Input | Sequence[Input] = ..., ontology: Input | None = ...,
-        annotations: Input | None = ..., domains: Input | None = ...,
+        labels: Input | None = ..., label_column: str | None = ..., gene_list: Input | None = ...,
+        genes: int | None = ..., axis: Literal['genes', 'samples', 'both'] = ...,
+        sample_clusters: int | None = ..., report: Literal['html'] | None = ...,
+        id_map: Input | None = ..., sets: Input | Sequence[Input] = ...,
+        ontology: Input | None = ..., annotations: Input | None = ..., domains: Input | None = ...,
         library: str | Library | None = ..., distance: str = ..., distance_options: Mapping[str,
         Any] = ..., most_variable: int | None = ..., samples: str | Sequence[str] = ...,
         samples_in_rows: bool = ..., method: str = ..., options: Mapping[str, Any] = ...,
@@ -235,8 +236,9 @@ def batch(operation: Literal['distances'], each: Mapping[str, Sequence[Any]], *,
 
 @overload
 def batch(operation: Literal['enrich'], each: Mapping[str, Sequence[Any]], *, genes: Input = ...,
-        background: Input | None = ..., sets: Input | Sequence[Input] = ...,
-        ontology: Input | None = ..., annotations: Input | None = ..., domains: Input | None = ...,
+        background: Input | None = ..., running_sum: Literal['png', 'svg'] | None = ...,
+        sets: Input | Sequence[Input] = ..., ontology: Input | None = ...,
+        annotations: Input | None = ..., domains: Input | None = ...,
         library: str | Library | None = ..., id_map: Input | None = ..., plot: Literal['png',
         'svg'] | None = ..., report: Literal['html'] | None = ..., organism: str | None = ...,
         exclude_evidence: str | Sequence[str] = ..., domain_database: Literal['pfam', 'interpro',
@@ -246,7 +248,7 @@ def batch(operation: Literal['enrich'], each: Mapping[str, Sequence[Any]], *, ge
         correction: Literal['bh', 'by', 'holm', 'bonferroni'] = ..., min_size: int | None = ...,
         max_size: int | None = ..., namespaces: str | Sequence[str] = ...,
         annotated_only: bool = ..., max_q: float = ..., top: int | None = ...,
-        fold_redundant: bool = ..., fold_similarity: float = ..., confidence: float = ...,
+        fold_redundant: bool | None = ..., fold_similarity: float = ..., confidence: float = ...,
         correlation: float | None = ..., gene_q: float = ..., directions: Literal['apart',
         'together'] = ..., permutations: int = ..., seed: int = ...) -> list[Request[Result]]:
     """A request for every combination of the values in `each`, to pass to `submit`.
@@ -275,7 +277,7 @@ def batch(operation: Literal['enrich_clusters'], each: Mapping[str, Sequence[Any
         correction: Literal['bh', 'by', 'holm', 'bonferroni'] = ..., min_size: int | None = ...,
         max_size: int | None = ..., namespaces: str | Sequence[str] = ...,
         annotated_only: bool = ..., max_q: float = ..., top: int | None = ...,
-        fold_redundant: bool = ..., fold_similarity: float = ..., confidence: float = ...,
+        fold_redundant: bool | None = ..., fold_similarity: float = ..., confidence: float = ...,
         correlation: float | None = ..., min_window: int | None = ..., max_shift: int | None = ...,
         null_series: int = ..., smoothness: float | None = ..., seed: int = ...,
         clusters: int | None = ..., linkage: Literal['average', 'complete', 'single', 'ward'] = ...,
@@ -298,7 +300,7 @@ def batch(operation: Literal['enrich_domains'], each: Mapping[str, Sequence[Any]
         'two-sided', 'z', 'gsea', 'camera'] | None = ..., correction: Literal['bh', 'by', 'holm',
         'bonferroni'] = ..., min_size: int | None = ..., max_size: int | None = ...,
         namespaces: str | Sequence[str] = ..., annotated_only: bool = ..., max_q: float = ...,
-        top: int | None = ..., fold_redundant: bool = ..., fold_similarity: float = ...,
+        top: int | None = ..., fold_redundant: bool | None = ..., fold_similarity: float = ...,
         confidence: float = ..., correlation: float | None = ..., gene_q: float = ...,
         directions: Literal['apart', 'together'] = ..., permutations: int = ...,
         seed: int = ...) -> list[Request[Result]]:
@@ -321,7 +323,7 @@ def batch(operation: Literal['enrich_partners'], each: Mapping[str, Sequence[Any
         correction: Literal['bh', 'by', 'holm', 'bonferroni'] = ..., min_size: int | None = ...,
         max_size: int | None = ..., namespaces: str | Sequence[str] = ...,
         annotated_only: bool = ..., max_q: float = ..., top: int | None = ...,
-        fold_redundant: bool = ..., fold_similarity: float = ..., confidence: float = ...,
+        fold_redundant: bool | None = ..., fold_similarity: float = ..., confidence: float = ...,
         correlation: float | None = ...) -> list[Request[Result]]:
     """A request for every combination of the values in `each`, to pass to `submit`.
 
@@ -349,7 +351,7 @@ def batch(operation: Literal['enrich_selection'], each: Mapping[str, Sequence[An
         'two-sided', 'z', 'gsea', 'camera'] | None = ..., correction: Literal['bh', 'by', 'holm',
         'bonferroni'] = ..., min_size: int | None = ..., max_size: int | None = ...,
         namespaces: str | Sequence[str] = ..., annotated_only: bool = ..., max_q: float = ...,
-        top: int | None = ..., fold_redundant: bool = ..., fold_similarity: float = ...,
+        top: int | None = ..., fold_redundant: bool | None = ..., fold_similarity: float = ...,
         confidence: float = ..., correlation: float | None = ..., penalty: float = ...,
         tolerance: float = ..., drop: float = ..., single_below: int | None = ...,
         entropy_cut: float = ..., mean_cut: float = ..., flat: float = ..., alpha: float = ...,
