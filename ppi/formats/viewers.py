@@ -8,8 +8,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-# A peptide of this length is all but certain to stand only once in a structure.
-_PEPTIDE = 9
+# So many residues in a row are all but certain to stand only once in a structure.
+_FLANK = 7
 _STARTS = {
     "cxc": ["hide atoms", "cartoon", "color lightgray"],
     "pml": ["hide everything", "show cartoon", "color gray80"],
@@ -35,14 +35,15 @@ def viewer_script(format: str, title: Sequence[str], highlights: Sequence[Highli
             continue
         lines += ["", _comment(f"In {part.colour}: {part.meaning}")]
         if format == "cxc":
-            pattern = "|".join(f"(?<={before}){own}(?={after})" for before, own, after in pieces)
+            pattern = "|".join(f"(?<={left}){own}(?={right})" for left, own, right in pieces)
             lines += [f'select sequence "{pattern}"', f"color sel {part.colour}"]
             lines += ["show sel atoms", "style sel sphere"] * part.as_spheres
         else:
             lines.append(f"select {part.name}, none")
             lines += [
-                f"select {part.name}, {part.name} or (pepseq {before}{own} and pepseq {own}{after})"
-                for before, own, after in pieces
+                f"select {part.name}, {part.name} or "
+                f"(pepseq {left}{own}{right} and not pepseq {left}{right})"
+                for left, own, right in pieces
             ]
             lines.append(f"color {part.colour}, {part.name}")
             lines += [f"show spheres, {part.name}"] * part.as_spheres
@@ -50,16 +51,14 @@ def viewer_script(format: str, title: Sequence[str], highlights: Sequence[Highli
 
 
 def _pieces(sequence: str, spans: Sequence[tuple[int, int]]) -> Iterator[tuple[str, str, str]]:
-    """Short pieces, so that a gap in a structure costs few residues, each with its two flanks."""
+    """Each residue once with its left flank and once with its right one, so that a mutation or a
+    gap on one side of it in the structure does not hide it."""
     for first, last in spans:
-        for start in range(first - 1, min(last, len(sequence)), _PEPTIDE):
-            stop = min(start + _PEPTIDE, last)
-            flank = (_PEPTIDE - (stop - start) + 1) // 2
-            yield (
-                sequence[:start][max(start - flank, 0) :],
-                sequence[start:stop],
-                sequence[stop:][:flank],
-            )
+        for at in range(first - 1, min(last, len(sequence))):
+            if at >= _FLANK:
+                yield sequence[at - _FLANK : at], sequence[at], ""
+            if at + _FLANK < len(sequence):
+                yield "", sequence[at], sequence[at + 1 : at + 1 + _FLANK]
 
 
 def _comment(text: str) -> str:

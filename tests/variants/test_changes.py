@@ -161,8 +161,8 @@ def selected(script, format, sequence):
         if format == "cxc":
             selections.append(matching(re.search('select sequence "(.*)"', part)[1]))
         else:
-            pieces = re.findall(r"pepseq (\w+) and pepseq (\w+)", part)
-            selections.append(set().union(*(matching(a) & matching(b) for a, b in pieces)))
+            pieces = re.findall(r"pepseq (\w+) and not pepseq (\w+)", part)
+            selections.append(set().union(*(matching(a) - matching(b) for a, b in pieces)))
     return selections
 
 
@@ -176,6 +176,7 @@ def test_a_script_selects_the_interface_and_the_change(format, told, ours, their
     script = result.files["script"]
     assert selected(script, format, ADAPTOR) == [set(ours), set(), {51}]
     assert selected(script, format, SEQUENCES["HUB"]) == [set(), set(theirs), set()]
+    assert selected(script, format, with_text(ADAPTOR, 49, "W"))[2] == {51}
     commands = [line for line in script.decode().splitlines() if not line.startswith("#")]
     assert b";" not in script and not any(line.startswith("b") for line in commands)
     assert "The change lies in a likely domain of this pair." in result.summary["answer"]
@@ -192,7 +193,7 @@ def test_a_script_says_what_it_lacks():
 def test_the_command_and_the_server_take_changes_and_give_scripts(client, run_ppi, tmp_path):
     ppi.save_model(model(told=True), "m")
     ppi.export_model("m", tmp_path / "m.ppi")
-    client.import_model(tmp_path / "m.ppi", name="with_changes", overwrite=True)
+    client.import_model(tmp_path / "m.ppi", save="with_changes", overwrite=True)
     run_ppi("explain", "m", "ADAPTOR", "HUB", "--change", "R50H", "--script", tmp_path / "a.pml")
     served = client.explain_pair("with_changes", "ADAPTOR", "HUB", change="R50H", script="pml")
     assert served.files["script"] == (tmp_path / "a.pml").read_bytes()

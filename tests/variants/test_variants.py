@@ -146,7 +146,7 @@ def test_a_length_from_the_table_of_proteins_bounds_a_range_and_an_estimate_says
     with pytest.raises(InputError, match="has 400 residues, not 600"):
         lost("500-600", model=model)
     estimated = ppi.variants(world.model(sequences=False), "ADAPTOR", without=["1-300"])
-    assert "`missing` is an estimate" in estimated.summary["notes"][0]
+    assert "missing is an estimate" in estimated.summary["notes"][0]
 
 
 @pytest.mark.parametrize(

@@ -62,7 +62,9 @@ def variant_without(index: LookupIndex, protein: int, parts: Sequence[str]) -> V
             removed.append(domain)
     label, notes = index.proteins.labels[protein], []
     if not index.length_of(protein):
-        notes.append(f"The model does not know the length of {label}, so `missing` is an estimate.")
+        notes.append(
+            f"The model does not know the length of {label}, so the share that is missing is an estimate."
+        )
     name, change = f"{label} without {', '.join(parts)}", "; ".join(dict.fromkeys(words))
     return Variant(name, protein, _united(changes), change, removed, notes)
 
@@ -149,7 +151,7 @@ def lost_partners(
     interfaces = interfaces_of(model, first, second, direct_of(model, first, second), runtime)
     table = frame_of(columns).join(interfaces[list(_OF_INTERFACE)])
     notes = list(dict.fromkeys(note for variant in variants for note in variant.notes))
-    notes += [POINT_MUTATION + " `at_interface` says where it lies."] * bool(np.isnan(lost).any())
+    notes += [POINT_MUTATION + " The table says where it lies."] * bool(np.isnan(lost).any())
     if alone := [v for v in variants if not proteins.partner_counts[v.protein]]:
         listing = some_of([f"{v.name} ({proteins.ids[v.protein]})" for v in alone])
         notes.append(f"There is no known partner to lose for {listing}.")

@@ -104,7 +104,7 @@ def _where(sites: Sites, interfaces: list[str]) -> Iterator[str]:
         yield "Where they would touch is not known, since one of them has no domains."
         return
     if sites.basis[0] == Basis.SOLVED:
-        yield f"That interface is {interfaces[0]}."
+        yield f"The solved interface is {interfaces[0]}."
         return
     figures = map(_figure, sites.confidence.tolist())
     sure = list(map("{}, with a confidence of {}".format, interfaces, figures))

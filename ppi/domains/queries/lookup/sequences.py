@@ -78,7 +78,7 @@ def _aligned(index: LookupIndex, title: str, sequence: str) -> LookupQuery | Non
         return None
     asked = query_of_variant(index, title, parents)
     if index.model.contacts is not None:
-        outcome = "Its chances are that protein's, less the share that is `lost`."
+        outcome = "Its chances are that protein's, less the share that is lost."
         if is_point(asked.changes):
             outcome = f"This answers for that protein. {POINT_MUTATION}"
     elif max((change.stop - change.start for change in asked.changes), default=0) <= _SLIGHT_CHANGE:
