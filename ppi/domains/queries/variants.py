@@ -63,7 +63,7 @@ def variant_without(index: LookupIndex, protein: int, parts: Sequence[str]) -> V
     label, notes = index.proteins.labels[protein], []
     if not index.length_of(protein):
         notes.append(
-            f"The model does not know the length of {label}, so the share that is missing is an estimate."
+            f"The model does not know the length of {label}, so what is missing is an estimate."
         )
     name, change = f"{label} without {', '.join(parts)}", "; ".join(dict.fromkeys(words))
     return Variant(name, protein, _united(changes), change, removed, notes)
