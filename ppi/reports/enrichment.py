@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
+from matplotlib.figure import Figure
 
 from ppi.enrichment.analysis import SIGNIFICANT
 from ppi.reports.dot_plot import dot_plot
@@ -20,10 +21,14 @@ from ppi.reports.page import (
 )
 from ppi.reports.set_names import named_sets
 
-_ROWS_SHOWN = 200
+_ROWS_SHOWN, _FEW_LISTS = 200, 10
 _CAPTION = (
     "The sets of smallest p. A dot's area shows its number of genes, and its colour q; it is "
     f"hollow where q is above {SIGNIFICANT}."
+)
+_RUNNING_SUMS = (
+    "The running sum rises at each gene of the set, marked below it, and falls at all others. Its "
+    "furthest point from 0 is the enrichment score, and the shaded genes are the leading edge."
 )
 _LEFT_OUT = {
     "smaller than min_size": "Sets left out: too small",
@@ -84,7 +89,10 @@ _SCORES = ["direction", "adjusted_z", "nes", "t", "correlation"]
 
 
 def enrichment_report(
-    table: pd.DataFrame, summary: Mapping[str, Any], symbols: Mapping[str, str]
+    table: pd.DataFrame,
+    summary: Mapping[str, Any],
+    symbols: Mapping[str, str],
+    running_sums: Figure | None = None,
 ) -> bytes:
     """`symbols` has readable names for those of the table's genes that are known by another id."""
     wording = _WORDINGS[summary["test"]]
@@ -94,7 +102,10 @@ def enrichment_report(
     found += summary["notes"]
     sections: Sections = {"What was found": found}
     if not table.empty:
-        found.append(Picture(dot_plot(table), _CAPTION))
+        found.append(Picture(dot_plot(table), _CAPTION, wide=summary["lists"] > _FEW_LISTS))
+        if "list" in table:
+            sections["Each list's best set"] = _best_of_each(table, summary["lists"])
+        found += [Picture(running_sums, _RUNNING_SUMS)] if running_sums else []
         best = named_sets(table.sort_values("p_value", kind="stable").head(_ROWS_SHOWN))
         # Beside a score, the overlap is the whole set or has no part in p.
         figures = ["q_value", "p_value", *(list(best.filter(_SCORES)) or _COUNTS), "set_size"]
@@ -122,6 +133,14 @@ def _finding(summary: Mapping[str, Any], wording: _Wording) -> str:
     return text
 
 
+def _best_of_each(table: pd.DataFrame, lists: int) -> list[Block]:
+    """The plot leaves out the lists without a significant set, and the weakest of very many."""
+    best = named_sets(table.drop_duplicates("list").head(_ROWS_SHOWN))
+    passing = table["list"][table["q_value"] <= SIGNIFICANT].nunique()
+    said = f"{passing:,} of the {lists:,} lists have a set at q ≤ {SIGNIFICANT}."
+    return [said, best[["list", "query_size", "set", "q_value"]]]
+
+
 def _remark(row: Mapping[Any, Any], wording: _Wording, symbols: Mapping[str, str]) -> str:
     """A set's id, where it is from, and its genes."""
     genes = some_of([symbols.get(gene, gene) for gene in row["genes"].split("|")])
@@ -140,8 +159,11 @@ def _facts(table: pd.DataFrame, summary: Mapping[str, Any], wording: _Wording) -
         "Of these, in a set": summary["annotated_universe_size"],
         "Sets in the library": sets["in_library"],
     }
-    if "name" in summary["library"]:
-        facts["Saved library"] = summary["library"]["name"]
+    if (lists := summary["lists"]) > 1:
+        facts[f"The same for {lists:,} lists, as counted below"] = lists * sets["in_library"]
     for reason, count in sets["left_out"].items():
         facts[_LEFT_OUT.get(reason, f"Sets left out: {reason}")] = count
+    facts["Listed"] = sets["listed"]
+    if "name" in summary["library"]:
+        facts["Saved library"] = summary["library"]["name"]
     return facts

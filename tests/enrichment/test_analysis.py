@@ -239,7 +239,13 @@ def test_redundant_terms_fold_within_a_namespace(nested):
     }
     assert folded["q_value"].tolist() == whole.set_index("term")["q_value"][folded["term"]].tolist()
     strict = run(query, nested, fold_redundant=True, fold_similarity=1, top=1).table
-    assert strict["folded"].tolist() == ["parent"]
+    assert strict["folded"].tolist() == ["parent|root"]
+
+
+def test_a_set_folds_once_better_ones_together_hold_half_of_its_genes():
+    sets = {"a": GENES[:6], "b": GENES[6:11], "both": [*GENES[3:8], *GENES[11:14], *GENES[20:26]]}
+    table = run(GENES[:14], library_of(sets), background=GENES, fold_redundant=True).table
+    assert dict(zip(table["term"], table["folded"], strict=True)) == {"a": "both", "b": ""}
 
 
 def test_namespaces_limit_the_tests(nested):
