@@ -52,14 +52,10 @@ class Choices:
         role = role.replace(" ", "_")
         return role if role in names or not names else names[0]
 
-    def is_repeated(self, input: str) -> bool:
-        """Whether another input is the same file."""
-        files = {
-            name: as_file(source).name
-            for name, source in self.sources.items()
-            if isinstance(source, str | os.PathLike | File)
-        }
-        return list(files.values()).count(files.get(input, "")) > 1
+    def is_repeated(self, name: str) -> bool:
+        """Whether several inputs are the file of this name."""
+        files = (s for s in self.sources.values() if isinstance(s, str | os.PathLike | File))
+        return sum(as_file(each).name == name for each in files) > 1
 
     def done_with(self, input: str) -> None:
         """After the last input, so that a mistake shows before the long work and not after it."""

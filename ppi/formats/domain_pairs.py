@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from ppi.core.runtime import Runtime
-from ppi.formats.dialects.dialect import Headless
+from ppi.formats.dialects.dialect import Dialect
 from ppi.formats.domains import without_version
 from ppi.formats.result import Read
 from ppi.formats.source import Source
@@ -28,7 +28,7 @@ _COLUMNS = {
     **{f"chain_{side}": [f"chain(id)?[{side}{n}]"] for n, side in enumerate("ab", 1)},
     **{name: [name] for name in ("label", "ipfam", "3did")},
 }
-_DOMINE = Headless("DOMINE", r"PF\d{5}\|PF\d{5}\|[01]\|[01]\|")
+_DOMINE = Dialect("DOMINE", r"PF\d{5}\|PF\d{5}\|[01]\|[01]\|")
 # DIGGER writes a gene and its domain, as in 7157/PF00870.
 _BEHIND_GENE = r"^[^/]+/(?P<found>(?:PF|IPR)[\d.]+)$"
 

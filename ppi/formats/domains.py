@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain
+from typing import Any
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from ppi.core.runtime import Runtime
-from ppi.formats.dialects import domain_table, headless, hmmer, uniprot
-from ppi.formats.dialects.dialect import Dialect, recognise
+from ppi.formats.dialects import domain_table, fixed, hmmer, uniprot
+from ppi.formats.dialects.dialect import recognise
 from ppi.formats.options import DomainDatabase, ReadOptions
 from ppi.formats.proteins import tidy_proteins
 from ppi.formats.result import Read
@@ -19,19 +21,19 @@ from ppi.formats.tables.batch import Batch
 from ppi.formats.tables.cells import extract, matches, whole_numbers
 from ppi.formats.tables.header import has_columns
 from ppi.formats.tables.opening import open_table
-from ppi.formats.tables.table import Table
 
 # A file with more rows than this covers far more than one proteome.
 MAX_UNFILTERED_ROWS = 2_000_000
 
-_DIALECTS: dict[str, Dialect] = {
+_DIALECTS: dict[str, Any] = {
     "hmmer": hmmer,
-    "pfam": headless.pfam,
-    "interproscan": headless.interproscan,
-    "protein2ipr": headless.protein2ipr,
+    "pfam": fixed.PFAM,
+    "interproscan": fixed.INTERPROSCAN,
+    "protein2ipr": fixed.PROTEIN2IPR,
     "uniprot": uniprot,
     "table": domain_table,
 }
+_format_of = partial(recognise, _DIALECTS)
 _ACCESSIONS: dict[DomainDatabase, str] = {
     "pfam": r"PF\d{5}",
     "interpro": r"IPR\d{6}",
@@ -105,10 +107,6 @@ def database_of(domains: pd.Index) -> DomainDatabase | None:
     """The database whose accessions these all are."""
     found = (name for name, form in _ACCESSIONS.items() if domains.str.fullmatch(form).all())
     return next(found, None)
-
-
-def _format_of(table: Table) -> str | None:
-    return recognise(table, _DIALECTS)
 
 
 def _clans(names: pd.DataFrame | None) -> dict[str, str]:

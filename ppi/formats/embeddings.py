@@ -1,9 +1,10 @@
 """Reading one vector a protein, from a table or from UniProt's per-protein.h5."""
 
-import os
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -11,10 +12,17 @@ import pandas as pd
 from ppi.core.runtime import Runtime
 from ppi.formats.hdf5 import hdf5_vectors
 from ppi.formats.result import Read
-from ppi.formats.source import File, Source, as_file
+from ppi.formats.source import Source
 from ppi.formats.tables.batch import Batch
 from ppi.formats.tables.cells import one_item_a_row, without_totals
-from ppi.formats.tables.header import Header, columns_of, find_header, missing_columns, plain_name
+from ppi.formats.tables.header import (
+    Header,
+    find_header,
+    first_row,
+    missing_columns,
+    plain_name,
+    usual_width,
+)
 from ppi.formats.tables.opening import open_table
 from ppi.formats.tables.table import Table
 
@@ -31,12 +39,8 @@ def read_embeddings(
 
     Of an HDF5 file, which may cover all of Swiss-Prot, only the proteins `among` these are read.
     """
-    runtime, name, format = runtime or Runtime(), "embeddings", "table"
-    if isinstance(source, str | os.PathLike | File):
-        file = as_file(source)
-        if (vectors := hdf5_vectors(file, runtime, among)) is not None:
-            source, name, format = vectors, file.name, "hdf5"
-    with open_table(source, runtime, name) as table:
+    from_hdf5 = partial(hdf5_vectors, among=among)
+    with open_table(source, runtime, "embeddings", hdf5=from_hdf5) as table:
         header = _layout(table)
         batches, keys = header.batches(table), list(header.columns)[1:]
         table.merge_roles("vectors", keys)
@@ -53,27 +57,17 @@ def read_embeddings(
         if (repeated := frame.duplicated("protein").to_numpy()).any():
             rows.refuse(repeated & ~frame.duplicated(), "protein", "{} has two different vectors.")
             rows.drop(repeated, "listed twice")
-        if format == "hdf5":
+        if table.kind == "hdf5":
             table.record_columns([], {})
+        format = "hdf5" if table.kind == "hdf5" else "table"
         return table.result(frame[~repeated].reset_index(drop=True), format, "vector")
 
 
 def _layout(table: Table) -> Header:
     """A column of ids; and one of whole vectors, or those numbered alike, such as e0, e1 and e2."""
-    width = max((len(row.cells) for row in table.sample), default=0)
-    header = find_header(table, _COLUMNS, ["protein"])
-    if header is None:
-        # The first row that is no title. R gives its row names no header.
-        rows = (r for r in table.sample if len(r.cells) + r.cells[-1][-1].isdigit() >= width > 1)
-        if (first := next(rows, None)) is None:
-            raise missing_columns(table, "the column protein, and a column for each dimension")
-        names: Sequence[str] = [*[""] * (width - len(first.cells)), *first.cells]
-        counting = ([str(start + step) for step in range(width - 1)] for start in (0, 1))
-        is_data = names[0] and [*names[1:]] not in counting and re.match(r"\[? *-?[\d.]", names[1])
-        names = [] if is_data and not table.has_column_names else names
-        chosen = columns_of(table, names or [""] * width, _COLUMNS)
-        header = Header(first.line - (not names), {"protein": 0} | chosen, names, width)
-    protein, names = header.columns["protein"], header.names or [f"{at}" for at in range(width)]
+    header = find_header(table, _COLUMNS, ["protein"]) or first_row(table, _COLUMNS, table.sample)
+    width = usual_width(table.sample)
+    protein, names = header.columns.get("protein", 0), header.names or [*map(str, range(width))]
     stems = {at: re.sub(r"\d+$", "#", plain_name(name)) for at, name in enumerate(names) if name}
     own_stem = stems.pop(protein, "")
     numbered = Counter(stem for stem in stems.values() if stem.endswith("#"))
@@ -86,7 +80,7 @@ def _layout(table: Table) -> Header:
     elif stem:  # By number, so that two files of one kind agree whatever their columns' order.
         places.sort(key=lambda at: int(re.findall(r"\d{1,9}", names[at])[-1]))
     columns = {"protein": protein} | {str(at + 1): at for at in places}
-    return Header(header.line, columns, header.names, header.width)
+    return replace(header, columns=columns, width=header.width or len(names))
 
 
 def _listed(rows: Batch, key: str) -> np.ndarray:

@@ -1,11 +1,7 @@
 """Vectors from an HDF5 file that has a data set for each protein, as UniProt's has."""
 
 import os
-import shutil
-import tempfile
 from collections.abc import Collection
-from contextlib import ExitStack
-from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
@@ -13,41 +9,15 @@ import pandas as pd
 
 from ppi.core.errors import InputError, StateError
 from ppi.core.runtime import Runtime
-from ppi.formats.source import File
-from ppi.formats.tables.unpacking import (
-    check_memory,
-    check_unpacked_size,
-    failing_as_damaged,
-    unpacked,
-)
-
-_HDF5 = b"\x89HDF\r\n\x1a\n"
+from ppi.formats.tables.unpacking import check_memory, check_unpacked_size, failing_as_damaged
 
 
 def hdf5_vectors(
-    file: File, runtime: Runtime, among: Collection[str] | None
-) -> pd.DataFrame | None:
-    """None unless it is an HDF5 file. A pipe can be read only once, so it counts as a table."""
-    if isinstance(file.content, Path) and not file.content.is_file():
-        return None
-    with ExitStack() as stack:
-        _, stream = stack.enter_context(unpacked(file))
-        if stream.read(len(_HDF5)) != _HDF5:
-            return None
-        if not stream.seekable():
-            packed, stream = stream, stack.enter_context(tempfile.TemporaryFile())
-            stream.write(_HDF5)
-            shutil.copyfileobj(packed, stream)
-        with failing_as_damaged(file.name, TypeError, OverflowError):
-            return _datasets(stream, file.name, runtime, among)
-
-
-def _datasets(
     stream: IO[bytes], name: str, runtime: Runtime, among: Collection[str] | None
 ) -> pd.DataFrame:
     h5py, size = import_h5py(), stream.seek(0, os.SEEK_END)
     vectors: dict[str, np.ndarray] = {}
-    with h5py.File(stream, "r") as store:
+    with failing_as_damaged(name, TypeError, OverflowError), h5py.File(stream, "r") as store:
         proteins = [key for key in among or store if key in store]
         for protein in proteins:
             runtime.step(f"Reading {name}", len(vectors), len(proteins))

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,25 +12,25 @@ import pyarrow as pa
 from ppi.core.errors import InputError
 from ppi.core.runtime import Runtime
 from ppi.formats.choices import Choice
-from ppi.formats.dialects import biogrid, hippie, interaction_table, mitab, sif, string_links
-from ppi.formats.dialects.dialect import Dialect, recognise
+from ppi.formats.dialects import fixed, interaction_table, mitab, sif, string_links
+from ppi.formats.dialects.dialect import recognise
 from ppi.formats.options import ReadOptions
 from ppi.formats.result import Read
 from ppi.formats.source import Source
 from ppi.formats.tables.batch import Batch
 from ppi.formats.tables.cells import matches, whole_numbers
 from ppi.formats.tables.opening import open_table
-from ppi.formats.tables.table import Table
 from ppi.sources.organisms import Organism, find_organism
 
-_DIALECTS: dict[str, Dialect] = {
+_DIALECTS: dict[str, Any] = {
     "mitab": mitab,
-    "biogrid": biogrid,
+    "biogrid": fixed.BIOGRID,
     "string": string_links,
-    "hippie": hippie,
+    "hippie": fixed.HIPPIE,
     "sif": sif,
     "table": interaction_table,
 }
+_format_of = partial(recognise, _DIALECTS)
 _ENDS = ("protein_a", "protein_b")
 _EVIDENCE: tuple[str, ...] = ("strength", "observed", "trials", "label")
 _TOO_WEAK = "the score is under `min_score`"
@@ -104,10 +105,6 @@ def edges_if_graph(source: Any) -> Source:
     return pd.DataFrame({"protein_a": str(a), "protein_b": str(b)} | data for a, b, data in edges)
 
 
-def _format_of(table: Table) -> str | None:
-    return recognise(table, _DIALECTS)
-
-
 def _filtered(batch: Batch, options: ReadOptions, unfit: set[str]) -> Batch:
     """The filters that need only a row itself. Those that lack their column go into `unfit`."""
     batch = batch.select(*_ENDS, *batch.columns).with_ids(*_ENDS)
@@ -122,20 +119,15 @@ def _filtered(batch: Batch, options: ReadOptions, unfit: set[str]) -> Batch:
         batch = batch.keep(matches(batch.text("method"), pattern), "found by another method")
     elif options.experiments:
         unfit.add("experiments")
-    evidence = _EVIDENCE
-    if (choice := batch.table.choice("strength")) and choice.name.lower() == "none":
-        batch.table.honoured.add(choice)
-        evidence = _EVIDENCE[1:]
+    evidence = _EVIDENCE[1:] if batch.table.is_told("strength", "none") else _EVIDENCE
     batch = _checked(batch.select(*_ENDS, *evidence, "expanded"))
-    return (
-        batch.drop(_strengths(batch) < options.min_score, _TOO_WEAK) if options.min_score else batch
-    )
+    return batch.drop(_strengths(batch) < (options.min_score or 0), _TOO_WEAK)
 
 
 def _checked(batch: Batch) -> Batch:
     if "strength" in batch:
         way_out = f"To read no strengths, give {batch.table.columns_option('strength=none')}."
-        strength = batch.matrix(["strength"], "small", way_out)[:, 0]
+        strength = batch.numbers("strength", "small", way_out)
         cause = f"The strength {{}} is outside 0 to 1. Rescale {batch.table.name_of('strength')}."
         batch.refuse((strength < 0) | (strength > 1), "strength", f"{cause} {way_out}")
         batch = batch.with_columns(strength=strength)
@@ -158,15 +150,11 @@ def _is_within(batch: Batch, organism: Organism) -> np.ndarray:
     return np.logical_and.reduce(within)
 
 
-def _evidence(batch: Batch, key: str) -> np.ndarray:
-    return batch.numbers(key) if key in batch else np.full(len(batch), np.nan)
-
-
 def _strengths(batch: Batch) -> np.ndarray:
     """NaN for a row without one, and for a listed negative, which passes the filters."""
-    ratio = _evidence(batch, "observed") / _evidence(batch, "trials").clip(1)
+    ratio = batch.numbers("observed") / batch.numbers("trials").clip(1)
     strength = batch.numbers("strength") if "strength" in batch else ratio
-    return np.where(_evidence(batch, "label") == 0, np.nan, strength)
+    return np.where(batch.numbers("label") == 0, np.nan, strength)
 
 
 def _scored(rows: Batch, options: ReadOptions, unfit: set[str]) -> Batch:
@@ -177,9 +165,7 @@ def _scored(rows: Batch, options: ReadOptions, unfit: set[str]) -> Batch:
     if not (scored.any() or _TOO_WEAK in rows.table.account.left_out):
         unfit.add("min_score")
         return rows
-    return rows.keep(
-        scored | (_evidence(rows, "label") == 0), "no score to compare with `min_score`"
-    )
+    return rows.keep(scored | (rows.numbers("label") == 0), "no score to compare with `min_score`")
 
 
 def _seen_often(rows: Batch, options: ReadOptions, format: str, unfit: set[str]) -> Batch:
@@ -189,7 +175,7 @@ def _seen_often(rows: Batch, options: ReadOptions, format: str, unfit: set[str])
     ends = pa.concat_arrays([rows.columns[key] for key in _ENDS]).dictionary_encode()
     first, second = np.sort(ends.indices.to_numpy().astype(np.int64).reshape(2, -1), axis=0)
     _, pair = np.unique(first * len(ends.dictionary) + second, return_inverse=True)
-    negative = _evidence(rows, "label") == 0
+    negative = rows.numbers("label") == 0
     hits = np.nan_to_num(rows.numbers("observed"), nan=1) if "observed" in rows else ~negative
     counts = np.bincount(pair, weights=hits)[pair]
     if format == "string" or ("observed" not in rows and counts.max() <= 1 < options.min_count):
@@ -199,12 +185,12 @@ def _seen_often(rows: Batch, options: ReadOptions, format: str, unfit: set[str])
 
 
 def _without_empty_columns(rows: Batch) -> Batch:
-    filled = [key for key in _EVIDENCE if not np.isnan(_evidence(rows, key)).all()]
+    filled = [key for key in _EVIDENCE if not np.isnan(rows.numbers(key)).all()]
     for key in set(_EVIDENCE) - set(filled):
         rows.table.columns_read.pop(key, None)
     if ("observed" in filled) != ("trials" in filled):
         rows.table.note("Counts give strengths only with both observed and trials.")
-        rows = rows.drop(_evidence(rows, "observed") == 0, "never observed")
+        rows = rows.drop(rows.numbers("observed") == 0, "never observed")
         filled = [key for key in filled if key not in ("observed", "trials")]
     if "expanded" in rows and (count := rows.columns["expanded"].true_count):
         rows.table.note(f"Pairs expanded from a complex, which may not touch: {count:,}.")

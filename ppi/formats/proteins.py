@@ -1,6 +1,7 @@
 """Reading proteins' names, aliases and descriptions."""
 
 import re
+from functools import partial
 
 import pandas as pd
 
@@ -10,9 +11,8 @@ from ppi.formats.result import Read
 from ppi.formats.source import Source
 from ppi.formats.tables.batch import Batch
 from ppi.formats.tables.cells import whole_numbers, without_totals
-from ppi.formats.tables.header import Header, find_header, has_columns, missing_columns
+from ppi.formats.tables.header import find_header, has_columns, missing_columns
 from ppi.formats.tables.opening import open_table
-from ppi.formats.tables.table import Table
 
 # UniProt's names, of before and after 2022, come first.
 PROTEIN_COLUMNS = {
@@ -37,6 +37,7 @@ PROTEIN_COLUMNS = {
     "description": ["proteinnames|description", "annotation|product|(protein|full)names?|function"],
     "length": ["(protein|sequence)?length|proteinsize"],
 }
+_header = partial(find_header, wanted=PROTEIN_COLUMNS, required=["protein"], fewest=2)
 _ALIAS_COLUMNS = ("genes", "aliases", "synonyms", "locus", "orf", "entry_name", "string")
 # UniProt and lists of ORFs part names by spaces. A plain table's alias may hold one.
 _WORDS = re.compile(r"[\s;|]+|,\s")
@@ -53,11 +54,6 @@ def read_proteins(source: Source, *, runtime: Runtime | None = None) -> Read:
         format = "uniprot" if has_columns(table, "entry") else "table"
         rows = header.gather(table, "protein")
         return table.result(tidy_proteins(without_totals(rows, "protein")), format)
-
-
-def _header(table: Table) -> Header | None:
-    header = find_header(table, PROTEIN_COLUMNS, ["protein"])
-    return header if header and len(header.columns) > 1 else None
 
 
 def tidy_proteins(rows: Batch) -> pd.DataFrame:

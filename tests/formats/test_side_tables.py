@@ -108,6 +108,7 @@ def test_a_pattern_that_is_wrong_or_could_hang_is_refused(pattern, cause):
         "protein\te0\te1\te2\nP1\t0.5\t-1\t2\nNA\t.25\t0\t3\n",
         "P1 0.5 -1 2\nNA .25 0 3\nP1 0.5 -1 2\n",
         ",0,1,2\nP1,0.5,-1,2\nNA,.25,0,3\nP3,,,\n",
+        "ORF,0,1,2\nP1,0.5,-1,2\nNA,.25,0,3\n",
         "V1\tV2\tV3\nP1\t0.5\t-1\t2\nNA\t.25\t0\t3\n",
         "My vectors\n\nEntry;x;y;z\nP1;0,5;-1;2\nNA;0,25;0;3\n",
         ",d10,d2,Protein ID,d1,length\n0,2,-1,P1,0.5,70\n1,3,0,NA,.25,80\n",

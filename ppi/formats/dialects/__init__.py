@@ -1,1 +1,1 @@
-"""The formats that interactions and domains come in, each with `recognises` and `read`."""
+"""The formats that interactions and domains come in."""

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ppi.formats.dialects.dialect import Headless
+from ppi.formats.dialects.dialect import Dialect
 from ppi.formats.options import ReadOptions
 from ppi.formats.tables.batch import Batch
 from ppi.formats.tables.cells import first_ids
@@ -18,11 +18,11 @@ _TARGET, _QUERY = 0, 3  # Each a name, an accession and a length.
 _COLUMNS = {"E": 12, "bits": 13, "model_start": 15, "model_end": 16, "start": 17, "end": 18}
 _ENVELOPE_END = 20
 _COUNT, _NUMBER = r"(?:[0-9]{1,9}\s+)", r"(?:[-\d.,eE+]+\s+)"
-_HITS = Headless(
+_HITS = Dialect(
     "HMMER's --domtblout",
     rf"(\S+\s+\S+\s+{_COUNT}){{2}}{_NUMBER}{{3}}{_COUNT}{{2}}{_NUMBER}{{4}}{_COUNT}{{5}}\d{{1,9}}(\s|$)",
 )
-_SEQUENCE_HITS = Headless("--tblout", rf"(\S+\s+){{4}}{_NUMBER}{{7}}{_COUNT}{{6}}\d")
+_SEQUENCE_HITS = Dialect("--tblout", rf"(\S+\s+){{4}}{_NUMBER}{{7}}{_COUNT}{{6}}\d")
 _MODEL_ACCESSION = re.compile(r"(PF|TIGR|NF|PTHR|SM|PIRSF)\d{5}")
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ppi.formats.dialects import non_interactions
-from ppi.formats.dialects.dialect import Headless
+from ppi.formats.dialects.dialect import Dialect
 from ppi.formats.options import ReadOptions
 from ppi.formats.tables.batch import Batch
 from ppi.formats.tables.cells import YES, extract, matches, without_totals
@@ -60,7 +60,7 @@ _EDGE_NAME = {
     "protein_a": r"^(?P<found>.+?) \([^()]*\) .",
     "protein_b": r" \([^()]*\) (?P<found>.+)",
 }
-_NETWORKX = Headless("edge list", r"\S+\s+\S+\s+\{.*\}$")
+_NETWORKX = Dialect("edge list", r"\S+\s+\S+\s+\{.*\}$")
 _NETWORKX_WEIGHT = r"'(?:weight|strength|score|confidence)': (?:np\.\w+\()?(?P<found>[^ ,)}]+)"
 
 
@@ -70,7 +70,7 @@ def recognises(table: Table) -> bool:
 
 def read(table: Table, options: ReadOptions, **other_names: list[str]) -> Iterator[Batch]:
     kinds = non_interactions.COLUMNS
-    if (choice := table.choice("kind")) and choice.name.lower() == "none":
+    if table.is_told("kind", "none"):
         kinds = {key: [] for key in kinds}  # That takes every row, whatever its other columns say.
     batches = read_columns(table, _EVIDENCE_COLUMNS | kinds | other_names)
     strength, kind = (table.name_of(key) for key in ("strength", "kind"))
@@ -127,7 +127,7 @@ def _networkx_edges(table: Table) -> Iterator[Batch]:
     after = _NETWORKX.header(table).line
     if not all(row.cell(2).startswith("{") for row in table.sample_below(after)):
         table.delimiter = " "
-    edges = (Row(line, [*cells[:2], " ".join(cells[2:])]) for line, cells in table.rows(after))
+    edges = (Row(line, [*cells[:2], " ".join(cells[2:])]) for line, cells, _ in table.rows(after))
     table.record_columns([], columns := {"protein_a": 0, "protein_b": 1, "strength": 2})
     rows = table.batch_of(edges, columns)
     yield rows.with_columns(strength=extract(rows.text("strength"), _NETWORKX_WEIGHT))

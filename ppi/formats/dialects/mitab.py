@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ppi.core.ids import ACCESSION, ISOFORM_OR_CHAIN
-from ppi.formats.dialects.dialect import CELL, Headless
+from ppi.formats.dialects.dialect import CELL, Dialect
 from ppi.formats.dialects.non_interactions import GENETIC, NOT_PHYSICAL, PHYSICAL
 from ppi.formats.options import ReadOptions
 from ppi.formats.tables.batch import Batch, as_mask
@@ -30,7 +30,7 @@ _COLUMNS = {
 }
 _NAMES = {key: [name] for key, (_, name) in _COLUMNS.items()}
 _INTACT_31_COLUMNS = {"type_a": 21, "type_b": 22, "expanded": 24}
-_RECORD = Headless(
+_RECORD = Dialect(
     "MITAB",
     rf"(?=[^:\t]+:|DIP-|-\t)(?={CELL}{{11}})(?:(?:{CELL}{{6}}|{CELL}{{11}})[^\t]*MI:|{CELL}{{9}}taxid:)",
 )

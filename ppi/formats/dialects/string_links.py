@@ -6,15 +6,15 @@ import numpy as np
 import pyarrow.compute as pc
 
 from ppi.formats.dialects import interaction_table
-from ppi.formats.dialects.dialect import Headless
+from ppi.formats.dialects.dialect import Dialect
 from ppi.formats.options import ReadOptions
 from ppi.formats.tables.batch import Batch
 from ppi.formats.tables.cells import extract
 from ppi.formats.tables.header import has_columns
 from ppi.formats.tables.table import Table
 
-# Where grep has taken the header away. The combined score is last, and is never under 100.
-_LINKS = Headless("STRING", r"(\d+\.\S+\t){2}(\d+\t)*\d{3,4}$")
+# Where grep has taken the header away. The combined score is never under 100.
+_LINKS = Dialect("STRING", r"(\d+\.\S+\t){2}(\d+\t)*\d{3,4}$")
 _TAXON, _BEHIND_TAXON = r"^(?P<found>\d+)\.", r"^\d+\.(?P<found>.+)"
 
 
@@ -24,12 +24,7 @@ def recognises(table: Table) -> bool:
 
 
 def read(table: Table, options: ReadOptions) -> Iterator[Batch]:
-    if interaction_table.recognises(table) or not _LINKS.recognises(table):
-        batches = interaction_table.read(table, options, method=[])  # `experiments` is a score.
-    else:
-        last = len(table.sample[-1].cells) - 1
-        batches = _LINKS.batches(table, last + 1, protein_a=0, protein_b=1, strength=last)
-    for batch in batches:
+    for batch in interaction_table.read(table, options, method=[]):  # `experiments` is a score.
         for side in "ab":
             ids = batch.text(f"protein_{side}")
             columns = {f"protein_{side}": pc.coalesce(extract(ids, _BEHIND_TAXON), ids)}

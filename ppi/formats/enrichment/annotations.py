@@ -9,29 +9,24 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ppi.core.runtime import Runtime
-from ppi.formats.enrichment.gene_sets import (
-    TERM_ID,
-    memberships,
-    named_memberships,
-    unnamed_memberships,
-)
+from ppi.formats.dialects.dialect import CELL, Dialect, recognise
+from ppi.formats.enrichment.gene_sets import has_two_columns, memberships, named_memberships
 from ppi.formats.enrichment.options import AnnotationOptions
 from ppi.formats.result import Read
 from ppi.formats.source import Source
 from ppi.formats.tables.batch import Batch
 from ppi.formats.tables.cells import extract, matches
-from ppi.formats.tables.header import missing_columns
+from ppi.formats.tables.header import Header, missing_columns
 from ppi.formats.tables.opening import open_table
 from ppi.formats.tables.table import Row, Table
 from ppi.sources.organisms import find_organism
 
-# Each format's columns: its name for each, and ours for those that are read.
-_LAYOUTS = {
-    "gaf": "DB,gene=Object ID,name=Symbol,qualifier=Qualifier,term=GO ID,Reference,"
-    "evidence=Evidence,With,Aspect,Object Name,aliases=Synonym,type=Object Type,taxon=Taxon,"
-    "Date,Assigned By",
-    "gene2go": "taxon=tax_id,gene=GeneID,term=GO_ID,evidence=Evidence,qualifier=Qualifier,"
-    "GO_term,PubMed,Category",
+_TERM = r"[A-Za-z]+:\d+\t"
+_GAF = {"gene": 1, "term": 4, "name": 2, "qualifier": 3, "evidence": 6, "aliases": 10, "type": 11}
+_GENE2GO = {"gene": 1, "term": 2, "taxon": 0, "evidence": 3, "qualifier": 4}
+_DIALECTS = {
+    "gaf": Dialect("GAF", f"{CELL}{{4}}{_TERM}{CELL}{{3}}.", _GAF | {"taxon": 12}),
+    "gene2go": Dialect("gene2go", rf"\d+\t\d+\t{_TERM}", _GENE2GO),
 }
 _NO_PROTEIN = r"(?i)complex|(?:^|[^m])RNA|ribozyme"
 # 9606 in taxon:9606|taxon:10090, where the second is the organism that it acts on.
@@ -48,53 +43,35 @@ def read_annotations(
     """The columns gene and term and, where the format has them, the gene's name and aliases."""
     options = options or AnnotationOptions()
     with open_table(source, runtime, "annotations", _has_terms) as table:
-        rows = [row for row in table.sample if not row.cells[0].startswith("!")]
-        for row in () if table.choice("term") or table.choice("gene") else rows:
-            if layout := _layout_of(row):
-                table.leave_out_above(row.line)
-                return table.result(
-                    _associations(table, row, layout, options), layout, "annotation"
-                )
+        is_told = table.choice("term") or table.choice("gene")
+        if not is_told and (format := recognise(_DIALECTS, table)):
+            rows = _associations(table, _DIALECTS[format].header(table), options)
+            return table.result(rows, format, "annotation")
         if options.exclude_evidence or options.organism:
             raise table.error(
                 "Only GAF and gene2go files can be filtered by `exclude_evidence` and `organism`."
             )
-        if any(_MAPPING.match(" ".join(row.cells)) for row in rows):
+        if any(_MAPPING.match(" ".join(row.cells)) for row in table.sample):
             return table.result(_mappings(table), "pfam2go", "annotation")
-        header = named_memberships(table, "term")
-        if not (header := header or (unnamed_memberships(table, "term") if rows else None)):
-            raise missing_columns(
-                table, "a GAF, gene2go or pfam2go file, or columns gene and term", "gene", "term"
-            )
-        return table.result(
-            memberships(table, header, "term")[["gene", "term"]], "table", "annotation"
-        )
+        if not (named_memberships(table, "term") or has_two_columns(table, "term")):
+            expected = "a GAF, gene2go or pfam2go file, or columns gene and term"
+            raise missing_columns(table, expected, "gene", "term")
+        return table.result(memberships(table, "term")[["gene", "term"]], "table", "annotation")
 
 
 def _has_terms(table: Table) -> bool:
-    return any(map(_layout_of, table.sample)) or bool(named_memberships(table, "term"))
+    return bool(recognise(_DIALECTS, table) or named_memberships(table, "term"))
 
 
-def _layout_of(row: Row) -> str | None:
-    if len(row.cells) >= 9 and TERM_ID.fullmatch(row.cells[4]):
-        return "gaf"
-    if len(row.cells) >= 4 and TERM_ID.fullmatch(row.cells[2]) and "".join(row.cells[:2]).isdigit():
-        return "gene2go"
-    return None
-
-
-def _associations(table: Table, first: Row, layout: str, options: AnnotationOptions) -> Batch:
-    keys, _, names = zip(
-        *(name.rpartition("=") for name in _LAYOUTS[layout].split(",")), strict=True
-    )
-    columns = {key: keys.index(key) for key in ("gene", "term", *keys) if key}
-    table.record_columns(names, columns)
+def _associations(table: Table, header: Header, options: AnnotationOptions) -> Batch:
+    table.record_columns([""] * len(table.sample[-1].cells), header.columns)
+    table.merge_roles("filters", ["qualifier", "evidence", "type", "taxon"])
     taxa: Counter[str] = Counter()
     excluded = pa.array([code.upper() for code in options.exclude_evidence], pa.string())
     wanted = sorted(map(str, find_organism(options.organism).taxa)) if options.organism else []
 
     def usable() -> Iterator[Batch]:
-        for batch in table.batches(columns | {"start": 0}, first.line - 1):
+        for batch in table.batches(header.columns | {"start": 0}, header.line):
             # Joined GAF files have lines that start with ! in their middle.
             if (remarks := matches(batch.text("start"), "^!")).any():
                 batch = batch.take((~remarks).nonzero()[0])

@@ -7,32 +7,32 @@ import pyarrow.compute as pc
 
 from ppi.core.runtime import Runtime
 from ppi.enrichment.id_map import numbers_rows
+from ppi.formats.enrichment.gene_sets import GENE_COLUMN
 from ppi.formats.enrichment.gene_statistics import statistic_columns, with_statistics
-from ppi.formats.enrichment.grids import GENE_COLUMN, are_id_columns, is_told, stacked_columns
 from ppi.formats.enrichment.typed_ids import bare, below_title, typed_ids, without_footer
-from ppi.formats.expression.cells import holds_words
-from ppi.formats.expression.layout import ROW_NAMES, known_layout
+from ppi.formats.expression.layout import known_layout
 from ppi.formats.result import Read
 from ppi.formats.source import Source
 from ppi.formats.tables.batch import Batch
 from ppi.formats.tables.cells import matches
 from ppi.formats.tables.header import (
+    ROW_NAMES,
     Header,
     columns_of,
     find_header,
+    first_row,
     match_columns,
     missing_columns,
     plain_name,
-    usual_width,
     with_row_names,
 )
-from ppi.formats.tables.numbers import is_number
+from ppi.formats.tables.numbers import is_decimal, is_number
 from ppi.formats.tables.opening import open_table
 from ppi.formats.tables.table import Row, Table
 
 _COLUMNS = {
     "gene": [*GENE_COLUMN, "names?"],
-    "list": ["list(id|name)?", "(cluster|module)(id|name|number)?", "group"],
+    "list": ["list(id|name)?", "(cluster|module)(id|name|number)?", "group|contrast"],
 }
 _LIST_NAME = re.compile(r"(up|down)(regulated)?|(list|set|cluster|module|group)(\d+|[a-z])")
 _SEVERAL_COLUMNS = (
@@ -57,22 +57,15 @@ def read_gene_lists(
         if role == "background" and (layout := known_layout(table, source)):
             header = Header(layout.after, {"gene": layout.id_column}, layout.names)
             return table.result(_of_table(table, header, False, False), layout.format, "gene")
-        if not (rows := below_title(table, usual_width(table.sample))):
+        if not (rows := below_title(table)):
             raise table.nothing_left()
-        in_columns, one_list = is_told(table, "list", "header"), is_told(table, "gene", "all")
-        named = None if in_columns or one_list else _named_columns(table)
-        if not (named or scores or one_list or table.choice("gene")):
-            names = map(plain_name, filter(None, rows[0].cells))
-            side_by_side = _has_columns(table, rows) and are_id_columns(rows[1:])
-            if side_by_side and role != "background":
-                in_columns |= table.has_column_names or all(map(_LIST_NAME.fullmatch, names))
-            if in_columns:
-                genes = stacked_columns(table, rows[0], rows[0].line, "list")
-                return table.result(without_footer(genes), "a list in each column", "gene")
-            if side_by_side and not _counts_rows(rows[1:], 0):
-                raise table.error(_SEVERAL_COLUMNS, rows[0].line)
+        one_list, names = table.is_told("gene", "all"), [*filter(None, rows[0].cells)]
+        are_lists = names[1:] and all(map(_LIST_NAME.fullmatch, map(plain_name, names)))
+        if table.is_told("list", "header") or (are_lists and not table.choice("gene")):
+            return table.result(_stacked(table, rows[0]), "a list in each column", "gene")
+        named = None if one_list else _named_columns(table)
         if not one_list and (named or scores or table.choice("gene") or _has_columns(table, rows)):
-            header = named or _unnamed_columns(table, rows, is_matrix=role == "background")
+            header = named or _unnamed_columns(table, rows, scores or role == "background")
             return table.result(_of_table(table, header, scores, statistics), "table")
         table.leave_out_above(rows[0].line)
         genes = table.batch_of(typed_ids(table, rows[0].line - 1), {"gene": 0})
@@ -99,45 +92,43 @@ def _has_columns(table: Table, rows: list[Row]) -> bool:
     return table.has_column_names or (not typed and 2 * len(wide) > len(rows) > 1)
 
 
-def _unnamed_columns(table: Table, rows: list[Row], is_matrix: bool) -> Header:
-    """The genes are the row names under a header, and the first column where there is none."""
-    width = usual_width(rows[1:] or rows)
-    top, *data = [row for row in rows if len(row.cells) >= max(width - 1, min(width, 2))] or rows
-    top = table.head[0] if table.has_column_names else top
-    names = with_row_names(top.cells, data)
-    if len(names) > len(top.cells) and _holds_decimals(data, 0):
-        names = [*top.cells, ""]  # The row names were moved to the end.
-    # A header has a word above a column of numbers, or an empty corner as R and pandas leave.
-    numeric = [at for at in range(len(names)) if any(is_number(row.cell(at)) for row in data)]
-    numeric = [at for at in numeric if at or _holds_decimals(data, 0)]
-    over_numbers = any(holds_words([Row(0, names)], at) for at in numeric)
-    headed = over_numbers and not re.search(r"^[A-Z]+\d", names[0])
-    if not (table.has_column_names or headed or names in (["", "x"], ["", "0"])):
-        names, data = [], [top, *data]
-    columns = columns_of(table, names or [""] * width, _COLUMNS)
-    if "gene" not in columns:
-        places = [at for at in range(len(names) or width) if any(row.cell(at) for row in data)]
-        places = [at for at in places if not (_counts_rows(data, at) or _holds_decimals(data, at))]
-        if len(names) > 1:
-            # R and pandas call a vector x and 0.
-            nameless = [at for at in places if names[at] in ("x", "0", "rn", "X")]
-            nameless += [at for at in places if plain_name(names[at]) in ROW_NAMES]
-            places = places if is_matrix or _counts_rows(data, 0) else nameless
-        if not places or places[0] in columns.values():
-            raise missing_columns(table, "a column called gene", "gene")
-        columns = {"gene": places[0]} | columns
-    table.leave_out_above(top.line)
-    return Header(top.line if names else top.line - 1, columns, names)
+def _unnamed_columns(table: Table, rows: list[Row], has_values: bool) -> Header:
+    """The genes are the row names, or without a header the first column, after any row numbers."""
+    header = first_row(table, _COLUMNS, rows)
+    if "gene" in header.columns:
+        return header
+    names, data = header.names, [row for row in rows if row.line > header.line] or rows
+    numbers = [row.cells[0].rstrip(".)") for row in data]
+    # R and pandas call a vector x and 0.
+    at = int(numbers_rows(numbers) or not any(numbers) or names in (["", "x"], ["", "0"]))
+    first, beside = data[0].cell(at), data[0].cell(at + 1)
+    are_row_names = bool(names) and plain_name("".join(names[at : at + 1])) in ROW_NAMES
+    is_other = at in header.columns.values() or is_decimal(first)
+    if is_other or (names[1:] and not (at or has_values or are_row_names)):
+        raise missing_columns(table, "a column called gene", "gene")
+    is_alike = first.isdigit() == beside.isdigit() == is_number(beside)
+    if beside and " " not in beside and is_alike and not (has_values or are_row_names):
+        raise table.error(_SEVERAL_COLUMNS, rows[0].line)
+    return replace(header, columns={"gene": at} | header.columns)
 
 
-def _counts_rows(rows: list[Row], position: int) -> bool:
-    cells = [row.cell(position).rstrip(".)") for row in rows]
-    return numbers_rows(cells) or numbers_rows(["1", *cells])  # The top row may be the first.
-
-
-def _holds_decimals(rows: list[Row], position: int) -> bool:
-    cells = [row.cell(position) for row in rows]
-    return 2 * sum(is_number(cell) and not cell.isalnum() for cell in cells) > len(cells)
+def _stacked(table: Table, names: Row) -> Batch:
+    """The cells below these names as `gene`, each with its column's name as `list`."""
+    filled = [at for at, name in enumerate(names.cells) if name]
+    if len({names.cells[at] for at in filled}) < len(filled):
+        raise table.error("Two columns of genes have the same name.", names.line)
+    table.leave_out_above(names.line)
+    table.record_columns(names.cells, {"lists": filled})
+    cells = (
+        Row(row.line, [gene, names.cell(at)])
+        for row in table.rows(names.line)
+        if not table.skip_comment(row)
+        for at, gene in enumerate(row.cells)
+        if gene
+    )
+    genes = table.batch_of(cells, {"gene": 0, "list": 1})
+    genes.refuse(matches(genes.text("list"), "^$"), "gene", "The column of {} has no name.")
+    return without_footer(genes)
 
 
 def _of_table(table: Table, header: Header, scores: bool, statistics: bool) -> Batch:

@@ -2,20 +2,31 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
+from itertools import filterfalse, zip_longest
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from ppi.core.runtime import Runtime
-from ppi.formats.enrichment.grids import GENE_COLUMN, are_id_columns, is_told, stacked_columns
 from ppi.formats.result import Read
 from ppi.formats.source import Source
 from ppi.formats.tables.cells import matches, one_item_a_row
-from ppi.formats.tables.header import Header, columns_of, find_header, missing_columns
+from ppi.formats.tables.header import Header, find_header, missing_columns
 from ppi.formats.tables.opening import open_table
+from ppi.formats.tables.pairs import find_id_columns
 from ppi.formats.tables.table import Row, Table
 
+GENE_COLUMN = [
+    "gene",
+    "(hgnc|official|approved|entrez|ensembl|ncbi|query)?(gene)?symbols?",
+    "(entrez|ensembl|ncbi|query)?gene(s|(stable)?ids?|names?|list|identifiers?)?",
+    "(protein|uniprot(kb)?|entrez|ensembl|orf|systematic|locus)(s|ids?|names?|tag)?|query",
+    "(domain|pfam)(s|ids?|names?)?",
+    "(probe(set)?|feature|transcript)(s|ids?)?|idref|(target|tracking|test)id|rownames?",
+    "ids?|identifiers?|(gene)?accessions?(number)?|entry|yorf|uniqid",
+]
 _SET = (
     "(go|gs|term|goterm|set|geneset|pathway|category|complex|module|cluster|group|list|signature)"
 )
@@ -31,7 +42,7 @@ _OTHER_COLUMNS = {
     "gene": [*GENE_COLUMN, "members?|target(gene)?s?(symbol)?"],
     "name": [f"{_SET}(name|description)?", "name|description"],
 }
-TERM_ID = re.compile(r"[A-Za-z]+:\d+")
+_TERM_ID = re.compile(r"[A-Za-z]+:\d+")
 _NO_DESCRIPTION = {"", "na", "n/a", "nan", "none", "null", "-"}
 _BETWEEN_IDS = r"\s*[,;|]\s*"
 _LIST_OF_IDS = rf"^\S+({_BETWEEN_IDS}[^\s,;|]{{2,}})+[,;|]?$"
@@ -47,49 +58,42 @@ def read_gene_sets(source: Source, *, runtime: Runtime | None = None) -> Read:
             raise table.error(
                 "These are GO annotations. Give them as annotations, with an ontology."
             )
-        header = None if is_told(table, "set", "header") else named_memberships(table)
-        if not header and _has_sets_in_columns(table):
-            return table.result(_read_gmx(table), "gmx", "membership")
-        header = header or unnamed_memberships(table, "set")
-        widest = max(len(row.cells) for row in table.sample)
+        in_columns = table.is_told("set", "header")
+        header = None if in_columns else named_memberships(table)
+        if in_columns or (not header and _is_gmx(table)):
+            return table.result(_read_gmt(table, _columns_as_rows(table)), "gmx", "membership")
+        widest = max(len(row.cells) for row in table.sample or table.head)
         # A GMT may have been given a header.
-        if not header or (header.columns["gene"] == 2 and widest > len(header.names) > 0):
-            return table.result(_read_gmt(table, header.line if header else 0), "gmt", "membership")
-        return table.result(memberships(table, header, "set"), "table", "membership")
+        is_gmt = header and header.columns["gene"] == 2 and widest > len(header.names)
+        if not is_gmt and (header or has_two_columns(table, "set")):
+            return table.result(memberships(table, "set"), "table", "membership")
+        rows = filterfalse(table.skip_comment, table.rows(header.line if header else 0))
+        table.record_columns([""], {"set": 0})
+        return table.result(_read_gmt(table, rows), "gmt", "membership")
 
 
 def named_memberships(table: Table, key: str = "set") -> Header | None:
-    """By a header, or by the numbers that the user gives. `key` is what the sets are called."""
-    wanted = {key: _SET_COLUMN, **_OTHER_COLUMNS}
-    if header := find_header(table, wanted, required=[key, "gene"]):
-        return header
-    for row in [row for row in table.sample if len(row.cells) > 1][:1]:
-        if {key, "gene"} <= (columns := columns_of(table, [""] * len(row.cells), wanted)).keys():
-            return Header(row.line - 1, columns)
-    return None
+    """`key` is what the sets are called."""
+    return find_header(table, {key: _SET_COLUMN, **_OTHER_COLUMNS}, [key, "gene"])
 
 
-def unnamed_memberships(table: Table, key: str) -> Header | None:
+def has_two_columns(table: Table, key: str) -> bool:
+    """Below any title, or because the user says which they are."""
+    widths = [len(row.cells) for row in table.sample if len(row.cells) > 1]
+    return bool(table.choice(key)) or max(widths[len(widths) // 10 :], default=0) == 2
+
+
+def memberships(table: Table, key: str) -> pd.DataFrame:
     """Of two columns without a header the first is the sets, unless the second has GO's ids."""
-    rows = [row for row in table.sample if len(row.cells) > 1]
-    if not rows:
-        raise missing_columns(table, "a GMT file, or two columns: set and gene")
-    if any(len(row.cells) > 2 for row in rows[len(rows) // 10 :]):
-        return None
-    first = next(row for row in rows if len(row.cells) == 2)
-    table.leave_out_above(first.line)
-    place = int(
-        rows[-1].cells[1].startswith("GO:")
-        or (key == "term" and not TERM_ID.match(rows[-1].cells[0]))
-    )
-    swapped = f"{key}={2 - place},gene={1 + place}"
-    table.note(f"No header names the columns. To swap them, give `columns='{swapped}'`.")
-    columns = {key: place, "gene": 1 - place}
-    return Header(max(first.line - 1, table.has_column_names), columns, width=2)
-
-
-def memberships(table: Table, header: Header, key: str) -> pd.DataFrame:
-    rows = table.gather(header.batches(table)).with_ids(key, "gene")
+    wanted, last = {key: _SET_COLUMN, **_OTHER_COLUMNS}, (table.sample or table.head)[-1]
+    if not (header := named_memberships(table, key)):
+        swap = last.cell(1).startswith("GO:") or (
+            key == "term" and not _TERM_ID.match(last.cell(0))
+        )
+        header = find_id_columns(table, {"gene": GENE_COLUMN} | wanted if swap else wanted)
+        swapped = f"{key}={header.columns['gene'] + 1},gene={header.columns[key] + 1}"
+        table.note(f"No header names the columns. To swap them, give `columns='{swapped}'`.")
+    rows = header.gather(table, key, "gene").select(*wanted)
     if "name" in rows:
         rows = rows.with_columns(name=rows.text("name"))
     for many, single in (("gene", key), (key, "gene")):
@@ -101,19 +105,19 @@ def memberships(table: Table, header: Header, key: str) -> pd.DataFrame:
     return rows.frame().rename(columns={key: "term"})
 
 
-def _has_sets_in_columns(table: Table) -> bool:
+def _is_gmx(table: Table) -> bool:
     """A GMX is known by its name or its row of descriptions. A table like one is asked about."""
-    rows = table.sample
-    if len(rows) < 3:
+    rows, widths = table.sample, [len(row.cells) for row in table.sample]
+    if max(widths, default=0) < 2:
+        raise missing_columns(table, "a GMT file, or two columns: set and gene")
+    if len(rows) < 3 or table.choice("set"):
         return False
-    told = table.choice("set") or ".gmx" in table.name.lower()
-    if told or not any(map(_description, rows[1].cells)):
+    # A set's name is repeated, or it or its description has spaces, where a column's ids do not.
+    ids = [[row.cell(at) for row in rows[2:] if row.cell(at)] for at in (0, 1)]
+    are_ids = all(len(set(each)) >= 0.8 * len(each) and " " not in "".join(each) for each in ids)
+    if ".gmx" in table.name.lower() or (are_ids and _describes_sets(rows[1].cells)):
         return True
-    if _describes_sets(rows[1]) or (table.has_column_names and not rows[0].cells[0].isdigit()):
-        return are_id_columns(rows[2:])
-    width = len(rows[0].cells)
-    is_tall = len(rows) > width == max(len(row.cells) for row in rows)
-    if is_tall and are_id_columns(rows[1:]) and not table.choice("name"):
+    if are_ids and len(rows) > widths[0] == max(widths) and not table.choice("name"):
         raise table.error(
             "If each column is a set under its name, give `columns='set=header'`. If each row "
             "is a set with a description, as in a GMT, give `columns='name=2'`."
@@ -121,27 +125,24 @@ def _has_sets_in_columns(table: Table) -> bool:
     return False
 
 
-def _describes_sets(row: Row) -> bool:
-    return all(" " in cell or "://" in cell or not _description(cell) for cell in row.cells)
+def _describes_sets(cells: list[str]) -> bool:
+    return all(" " in cell or "://" in cell or not _description(cell) for cell in cells)
 
 
-def _read_gmx(table: Table) -> pd.DataFrame:
-    """Names, then descriptions, then genes. A table that is not called GMX may lack the second."""
-    names, second, *_ = table.sample
-    described = ".gmx" in table.name.lower() or _describes_sets(second)
-    described &= not is_told(table, "name", "none")
-    rows = stacked_columns(table, names, (second if described else names).line, "set")
-    found = rows.with_ids("gene").select("set", "gene").frame().rename(columns={"set": "term"})
-    about = dict(zip(names.cells, second.cells, strict=False)) if described else {}
-    return found.assign(name=[_description(about.get(term, "")) for term in found["term"].tolist()])
+def _columns_as_rows(table: Table) -> Iterable[Row]:
+    """A GMX as a GMT. A table that is not called GMX may lack the descriptions."""
+    rows = list(filterfalse(table.skip_comment, table.rows()))
+    cells = [row.cells for row in rows]
+    if not (".gmx" in table.name.lower() or all(map(_describes_sets, cells[1:2]))):
+        cells.insert(1, [])
+    columns = (Row.trimmed(rows[0].line, [*each]) for each in zip_longest(*cells, fillvalue=""))
+    return (column for column in columns if column.cells)
 
 
-def _read_gmt(table: Table, after: int) -> pd.DataFrame:
+def _read_gmt(table: Table, rows: Iterable[Row]) -> pd.DataFrame:
     sets: list[Row] = []
-    cells, first_gene = 0, 1 if is_told(table, "name", "none") else 2
-    for row in table.rows(after):
-        if table.skip_comment(row):
-            continue
+    cells, first_gene = 0, 1 if table.is_told("name", "none") else 2
+    for row in rows:
         if len(row.cells) <= first_gene:
             table.leave_out(row, "a set without genes")
         elif not row.cells[0]:
@@ -157,13 +158,11 @@ def _read_gmt(table: Table, after: int) -> pd.DataFrame:
     genes = pa.array([row.cells[first_gene:] for row in sets], pa.list_(pa.string()))
     seconds = {about for _, about in heads if _description(about)}
     members = seconds.intersection(genes.flatten().unique().to_pylist())
-    if 2 * len(members) > len(seconds) > 1 and not is_told(table, "name", "2"):
+    if not table.is_told("name", "2") and 2 * len(members) > len(seconds) > 1:
         raise table.error(
             f"A GMT's second column describes each set, but {min(members)} is a gene of another. "
             "If it holds genes, give `columns='name=none'`, and otherwise `columns='name=2'`."
         )
-    is_told(table, "name", "2")
-    table.record_columns([""] * first_gene, {"set": 0, "name": range(1, first_gene)})
     # Two sets of one name are told apart by their descriptions, and else are one set.
     terms = [f"{term} ({about})" if uses[term] > 1 else term for term, about in heads]
     owners = pc.list_parent_indices(genes)

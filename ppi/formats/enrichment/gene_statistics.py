@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
-from ppi.formats.expression.cells import are_words
 from ppi.formats.tables.batch import Batch
+from ppi.formats.tables.cells import are_words
 from ppi.formats.tables.header import Header, columns_of, missing_columns, plain_name, usual_width
 from ppi.formats.tables.table import Table
 

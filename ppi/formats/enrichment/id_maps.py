@@ -1,21 +1,23 @@
 """Id maps: any table whose columns hold different ids of the same gene."""
 
+from functools import partial
+
 import pyarrow.compute as pc
 
 from ppi.core.runtime import Runtime
-from ppi.formats.enrichment.grids import GENE_COLUMN
+from ppi.formats.enrichment.gene_sets import GENE_COLUMN
 from ppi.formats.result import Read
 from ppi.formats.source import Source
 from ppi.formats.tables.cells import matches
 from ppi.formats.tables.header import Header, columns_of, find_header, missing_columns
 from ppi.formats.tables.opening import open_table
-from ppi.formats.tables.table import Table
 
 # What array makers, R and spreadsheets write where a probe has no gene; and garbled text.
 _NO_GENE = "^(?:-{1,3}|NA|#?N/A)$|\ufffd"
 # Longer cells are descriptions or sequences, which array annotations are full of.
 _TOO_LONG = r"^[^|]{41}"
 _ENDS = {"from": GENE_COLUMN, "to": []}
+_header = partial(find_header, wanted=_ENDS, required=["from"])
 
 
 def read_id_map(source: Source, *, runtime: Runtime | None = None) -> Read:
@@ -45,7 +47,3 @@ def read_id_map(source: Source, *, runtime: Runtime | None = None) -> Read:
         }
         table.record_columns(names, {"ids": [columns[key] for key in ids]})
         return table.result(cells.select().with_columns(**ids), "table")
-
-
-def _header(table: Table) -> Header | None:
-    return find_header(table, _ENDS, ["from"])

@@ -6,6 +6,7 @@ from itertools import dropwhile
 
 from ppi.formats.tables.batch import Batch
 from ppi.formats.tables.cells import TOTAL, matches
+from ppi.formats.tables.header import usual_width
 from ppi.formats.tables.table import Row, Table
 
 _FOOTER = {
@@ -20,13 +21,12 @@ _PRINTING = re.compile(r"""^(?:c\(|[\[({])?['"](?=.)|['"][\])}]?$""")
 _WORDS = re.compile(r"\b[A-Z]?[a-z]+:? \w|\w [A-Z]?[a-z]+\b")
 
 
-def below_title(table: Table, width: int) -> list[Row]:
-    """The sample without the lines of prose at its top. `width` is that of its rows."""
+def below_title(table: Table) -> list[Row]:
+    """The sample without the lines of prose at its top."""
+    width = usual_width(table.sample)
 
     def is_title(row: Row) -> bool:
-        return min(width, len(row.cells)) == 1 and bool(
-            _WORDS.search(bare(row).replace(" and ", ","))
-        )
+        return 1 in (width, len(row.cells)) and bool(_WORDS.search(bare(row).replace(" and ", ",")))
 
     below = list(dropwhile(is_title, table.sample))
     return table.sample if table.has_column_names or not below else below

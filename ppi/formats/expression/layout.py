@@ -9,11 +9,14 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import dropwhile, islice, takewhile
 
+import pyarrow as pa
+
 from ppi.formats.choices import choosing
 from ppi.formats.expression import geo
-from ppi.formats.expression.cells import holds_words
 from ppi.formats.source import Source
+from ppi.formats.tables.cells import are_words
 from ppi.formats.tables.header import (
+    ROW_NAMES,
     columns_of,
     match_columns,
     missing_columns,
@@ -25,8 +28,7 @@ from ppi.formats.tables.numbers import is_number
 from ppi.formats.tables.opening import open_table
 from ppi.formats.tables.table import Row, Table
 
-# All names are `plain_name`s. R and pandas write these above their row names or numbers.
-ROW_NAMES = ("", "unnamed0", "index", "indexlevel0")
+# All names are `plain_name`s.
 _ID = re.compile(
     r"id|idref|uniqid|uid|y?orf|name|sample(id|name)?|patient(id)?|symbol|accession"
     r"|(gene|probe|probeset|feature|transcript|protein|entrez|ensembl|hugo)s?"
@@ -102,7 +104,7 @@ def table_layout(table: Table, known_ids: Collection[str]) -> Layout:
     if below and plain_name(below[0].cells[0]) in ("label", "class", "group", "condition"):
         table.leave_out(below[0], "a row that describes the samples")
         header, below = Row(below[0].line, header.cells), below[1:]
-    if not _ID.fullmatch(plain_name(header.cells[0])) or holds_words(below, 1):
+    if not _ID.fullmatch(plain_name(header.cells[0])) or _holds_words(below, 1):
         header = Row(header.line, with_row_names(header.cells, below))
     return _layout(table, "table", header, below)
 
@@ -135,10 +137,10 @@ def _id_column(table: Table, names: list[str], among: list[int], data: Sequence[
     """The first column, unless it holds values or row numbers. Then it is the one named so."""
     filled = [at for at in among if names[at] or any(row.cell(at) for row in data)] or [0]
     first, named = filled[0], [at for at in filled if _ID.fullmatch(names[at])]
-    if holds_words(data, first) or named:
-        return first if holds_words(data, first) else named[0]
+    if _holds_words(data, first) or named:
+        return first if _holds_words(data, first) else named[0]
     if names[first] in ROW_NAMES:
-        return next((at for at in filled[1:2] if holds_words(data, at)), first)
+        return next((at for at in filled[1:2] if _holds_words(data, at)), first)
     if len({row.cell(first) for row in data if row.cell(first).isdigit()}) < 0.9 * len(data):
         raise missing_columns(table, "the gene ids in the first column", "gene")
     return first
@@ -216,3 +218,7 @@ def _header_row(table: Table, known_ids: Collection[str]) -> Row:
         "If these numbers are their names, give `columns='gene=1'`.",
         wide[0].line,
     )
+
+
+def _holds_words(rows: Sequence[Row], position: int) -> bool:
+    return are_words(pa.array([row.cell(position) for row in rows], pa.string()))

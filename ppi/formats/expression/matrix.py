@@ -7,17 +7,15 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ppi.core.errors import InputError
 from ppi.core.ids import REPEAT_MARK
 from ppi.core.runtime import Runtime
 from ppi.formats.expression import geo
-from ppi.formats.expression.cells import NUMBER, are_words
 from ppi.formats.expression.layout import Layout, known_layout, table_layout
 from ppi.formats.expression.sample_ids import chosen_names, known_share
 from ppi.formats.result import Read
 from ppi.formats.source import Source
 from ppi.formats.tables.batch import Batch
-from ppi.formats.tables.cells import matches, without_totals
+from ppi.formats.tables.cells import NUMBER, are_words, matches, without_totals
 from ppi.formats.tables.header import Header, match_columns
 from ppi.formats.tables.numbers import is_number
 from ppi.formats.tables.opening import open_table
@@ -106,13 +104,8 @@ def _values(table: Table, layout: Layout, roles: tuple[str, str]) -> pd.DataFram
         raise table.error("It has no column of numbers.")
     if not len(rows):
         raise table.nothing_left()
-    try:
-        values = rows.matrix(list(columns))
-    except InputError as error:
-        advice = " If it is no sample, choose those that are with `samples`."
-        raise table.error(
-            error.cause + advice * ("not a number" in error.cause), error.line
-        ) from None
+    advice = "If it is no sample, choose those that are with `samples`."
+    values = rows.matrix(list(columns), advice=advice)
     if (infinite := np.isinf(values)).any():
         values = np.where(infinite, np.nan, values)
         table.account.leave_out("an infinite value, taken as missing", int(infinite.sum()))

@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 from itertools import combinations
 from unicodedata import normalize
 
+from ppi.formats.tables.header import listing
 from ppi.formats.tables.table import Table
 
 _WHOLE_NUMBER = re.compile(r"(\d+)[.,]0+")
@@ -65,8 +66,7 @@ def chosen_names(table: Table, patterns: Sequence[str], names: Sequence[str]) ->
                 name for name in names if fnmatchcase(_dotted(name), _dotted(pattern))
             ]
             if not found:
-                listing = ", ".join(names[:40]) + ", ..." * (len(names) > 40)
-                raise table.error(f"In `samples`, {pattern!r} fits none of: {listing}.")
+                raise table.error(f"In `samples`, {pattern!r} fits none of: {listing(names)}.")
             chosen.update(found)
     return [name for name in names if name in chosen]
 

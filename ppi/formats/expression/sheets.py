@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import pandas as pd
 
 from ppi.formats.expression import geo
-from ppi.formats.expression.layout import ROW_NAMES
 from ppi.formats.tables.header import (
+    ROW_NAMES,
     Header,
     columns_of,
     has_columns,

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ppi.core.errors import InputError
-from ppi.formats.tables.numbers import Hint, parse_numbers
+from ppi.formats.tables.numbers import NO_NUMBER, Hint, parse_numbers
 
 if TYPE_CHECKING:
     from ppi.formats.tables.table import Table
@@ -36,9 +36,9 @@ class Batch:
         cells = self.columns[key].cast(pa.string()) if key in self else pa.repeat("", len(self))
         return pc.utf8_trim(cells.fill_null("") if cells.null_count else cells, PADDING)
 
-    def numbers(self, key: str, hint: Hint = "") -> np.ndarray:
+    def numbers(self, key: str, hint: Hint = "", advice: str = "") -> np.ndarray:
         """A column as floats, NaN where missing. A cell that is no number is an error."""
-        return self.matrix([key], hint)[:, 0]
+        return self.matrix([key], hint, advice)[:, 0] if key in self else np.full(len(self), np.nan)
 
     def matrix(self, keys: Sequence[str], hint: Hint = "", advice: str = "") -> np.ndarray:
         """Floats, rows by columns. These cells alone settle 1,234, so gather all rows first."""
@@ -48,11 +48,11 @@ class Batch:
             column, row = divmod(int(wrong.argmax()), len(self))
             cell, name = self.columns[texts[column]][row].as_py()[:60], texts[column]
             name = (any(self.table.header_names) and self.table.name_of(name)) or name
-            return self.error(row, f"In column {name}, {cell!r} {fault}. {advice}".strip())
+            way_out = advice * (fault == NO_NUMBER)
+            return self.error(row, f"In column {name}, {cell!r} {fault}. {way_out}".strip())
 
-        known: Hint = (
-            "workbook" if self.table.is_sheet else "," if self.table.delimiter == ";" else ""
-        )
+        known: Hint = "," if self.table.delimiter == ";" else ""
+        known = "workbook" if self.table.kind == "excel" else known
         cells = pa.chunked_array([self.columns[key] for key in texts], pa.string())
         parsed = parse_numbers(cells, hint or known, error_at) if texts else np.empty(0)
         parsed = parsed.reshape(len(texts), len(self))

@@ -5,12 +5,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ppi.formats.tables.batch import Batch, as_mask
+from ppi.formats.tables.numbers import is_number
 
 _ONE = r"1(?:[.,]0*)?(?:e[+-]?0+)?"
 YES = rf"(?i)^(?:\+?{_ONE}|true|t|yes|y|positive|pos)$"
 NO = rf"(?i)^(?:0(?:[.,]0*)?(?:e[+-]?0+)?|-{_ONE}|false|f|no|n|negative|neg)$"
 # What a spreadsheet's last rows are called. MAX and MIN are genes.
 TOTAL = r"(?i)^(?:(?:grand.?|sub)?totals?|sum|mean|average|median)"
+_SIGN = r"[^A-Za-z\x{c0}-\x{1fff}\x{3040}-\x{d7ff}]"  # No letter. \PL is slow to compile.
+# A number, however it is written, and what stands for a missing or an infinite one.
+NUMBER = rf"^{_SIGN}*\d{_SIGN}*(?:[eE]{_SIGN}+)?$"
+_NO_WORD = rf"{NUMBER}|^{_SIGN}*(?i:n[/.]?[ad]|nan|null|none|inf|infinity|[a-z/0]+[!?])?{_SIGN}*$"
 
 
 def matches(cells: pa.Array, pattern: str) -> np.ndarray:
@@ -58,3 +63,12 @@ def whole_numbers(batch: Batch, key: str) -> pa.Array:
     whole = (values >= 0) & (values < 2**53) & (values == np.floor(values))
     batch.refuse(~(whole | missing), key, f"Column {key} holds {{}}, but must be a whole number.")
     return pa.array(np.where(missing, 0, values).astype(np.int64), mask=missing)
+
+
+def are_words(cells: pa.Array) -> bool:
+    """Whether words outweigh numbers in a whole column that does not start with mostly numbers."""
+    first = cells[:12].to_pylist()
+    if 2 * sum(is_number(str(cell)) for cell in first) > len(first):
+        return False
+    cells = cells.cast(pa.string()).fill_null("")
+    return bool((~matches(cells, _NO_WORD)).sum() > matches(cells, NUMBER).sum())

@@ -32,13 +32,11 @@ class FrameTable(Table):
 
     def rows(self, after: int = 0) -> Iterator[Row]:
         for line, cells in enumerate(self._records(), 1):
-            filled = [cell.strip(PADDING) for cell in cells]
-            while filled and not filled[-1]:
-                filled.pop()
-            if filled and line > 1:  # A DataFrame has no comments.
-                filled[0] = Escaped(filled[0])
-            if line > after and filled:
-                yield Row(line, filled)
+            row = Row.trimmed(line, [cell.strip(PADDING) for cell in cells])
+            if line > 1:  # A DataFrame has no comments.
+                row.cells[:1] = map(Escaped, row.cells[:1])
+            if line > after and row.cells:
+                yield row
 
     def _records(self) -> Iterator[tuple[str, ...]]:
         yield tuple(map(str, self._frame.columns))

@@ -28,7 +28,7 @@ def excel_table(
     sheets: dict[str, Table] = {}
     for title, text in (_sheets_as_text(stream, name, runtime) or {"": b""}).items():
         sheets[title] = table = TextTable(io.BytesIO(text), name, runtime)
-        table.delimiter, table.input, table.is_sheet = "\t", input, True
+        table.delimiter, table.input = "\t", input
     fitting = [title for title in sheets if len(sheets) > 1 and _passes(fits, sheets[title])]
     able = fitting or list(sheets)
     choices, listing = choices_in_force(), ", ".join(map(repr, sheets))
@@ -36,7 +36,7 @@ def excel_table(
     if choice := choices.find(input, SHEET):
         named = [t for t in sheets if t.strip().casefold() == choice.name.strip().casefold()]
         # Of one workbook that is two inputs, a sheet is meant for the input that it fits.
-        meant = choice.input or not (choices.is_repeated(input) and fitting) or {*named} & {*able}
+        meant = choice.input or not (choices.is_repeated(name) and fitting) or {*named} & {*able}
         if named and meant:
             able = named[:1]
             choices.used.add(choice)

@@ -7,14 +7,19 @@ from dataclasses import dataclass
 from itertools import combinations
 from statistics import multimode
 
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from ppi.core.errors import InputError
 from ppi.formats.tables.batch import Batch
+from ppi.formats.tables.cells import are_words
+from ppi.formats.tables.numbers import is_decimal, is_number
 from ppi.formats.tables.table import Row, Table
 
 # Each column's usual names, the likeliest first, as one regular expression each over `plain_name`s.
 ColumnNames = Mapping[str, Sequence[str]]
+# R and pandas write these above their row names or numbers.
+ROW_NAMES = ("", "unnamed0", "index", "indexlevel0", "rn")
 _MOST_ROWS_ABOVE = 60
 
 
@@ -70,7 +75,7 @@ def match_columns(names: Sequence[str], wanted: ColumnNames) -> dict[str, int]:
 def columns_of(table: Table, names: Sequence[str], wanted: ColumnNames) -> dict[str, int]:
     """As `match_columns`, but with what the user has chosen first. `names` are the header's."""
     if any(names):
-        table.columns_seen = f"{table.name} has the columns {_listing(names)}."
+        table.columns_seen = f"{table.name} has the columns {listing(names)}."
         table.keys_offered.update(dict.fromkeys(wanted))
     chosen = _chosen(table, names, wanted)
     for one, other in combinations(chosen, 2):
@@ -86,8 +91,10 @@ def has_columns(table: Table, *patterns: str) -> bool:
     return any(len(match_columns(row.cells, wanted)) == len(wanted) for row in _top(table))
 
 
-def find_header(table: Table, wanted: ColumnNames, required: Sequence[str]) -> Header | None:
-    """The row that names the required columns, or None."""
+def find_header(
+    table: Table, wanted: ColumnNames, required: Sequence[str], fewest: int = 1
+) -> Header | None:
+    """The row that names the required columns, and the `fewest` in all; or None."""
     needed = {key: wanted[key] for key in required}
 
     def is_header(row: Row) -> bool:
@@ -104,7 +111,8 @@ def find_header(table: Table, wanted: ColumnNames, required: Sequence[str]) -> H
     for index in (index for index, row in enumerate(rows) if is_header(row)):
         # A title or a comment just above the header may mention the columns too.
         header = header_at(table, min(filter(is_header, rows[index:][:4]), key=misfit), wanted)
-        return header if needed.keys() <= header.columns.keys() else None
+        found = header.columns.keys()
+        return header if needed.keys() <= found and len(found) >= fewest else None
     return None
 
 
@@ -112,8 +120,33 @@ def header_at(table: Table, row: Row, wanted: ColumnNames) -> Header:
     names, below = _names(table, row), table.sample_below(row.line)
     if table.delimiter in "\t " and all(data.cells[0].isdigit() for data in below):
         names = with_row_names(names, below)
-    width = len(names) + table.unnamed_columns(row)
+    width = len(names) + row.width - len(row.cells)
     return Header(row.line, columns_of(table, names, wanted), names, width)
+
+
+def first_row(table: Table, wanted: ColumnNames, rows: Sequence[Row]) -> Header:
+    """For a table whose columns may have any names: the first of these rows that is no title.
+
+    It is a header if it has a word above numbers, or the empty corner that R and pandas leave.
+    """
+    if not rows:
+        raise table.nothing_left()
+    width = usual_width(rows[1:] or rows)
+    top, *data = [row for row in rows if len(row.cells) >= max(width - 1, min(width, 2))] or rows
+    top = table.head[0] if table.has_column_names else top
+    names = with_row_names(top.cells, data)
+    if len(names) > len(top.cells) and is_decimal(data[0].cell(0)):
+        names = [*top.cells, ""]  # The row names were moved to the end.
+    # Whole numbers in the first column may be ids.
+    numeric = {at for row in data[:50] for at, cell in enumerate(row.cells[:40]) if is_number(cell)}
+    numeric -= set() if any(is_decimal(row.cells[0]) for row in data) else {0}
+    has_word = any(are_words(pa.array([name])) for at, name in enumerate(names) if at in numeric)
+    numbers = [*map(str, range(len(names)))]  # as pandas calls its columns
+    counts = len(names) > 3 and names[1:] in (numbers[1:], numbers[:-1])
+    if not (table.has_column_names or has_word or counts or plain_name(names[0]) in ROW_NAMES):
+        names = []
+    table.leave_out_above(top.line)
+    return Header(top.line - (not names), columns_of(table, names or [""] * width, wanted), names)
 
 
 def with_row_names(names: Sequence[str], rows: Sequence[Row]) -> list[str]:
@@ -125,7 +158,7 @@ def missing_columns(table: Table, expected: str, *keys: str) -> InputError:
     """The error for a table without the columns that `expected` describes and `keys` name."""
     rows = table.sample or table.head
     row = next(row for row in rows if len(row.cells) >= usual_width(rows))
-    sentences = [f"Expected {expected}, but found {_listing(row.cells)}.", *table.notes]
+    sentences = [f"Expected {expected}, but found {listing(row.cells)}.", *table.notes]
     if keys and len(row.cells) >= len(keys):
         example = table.columns_option(*(f"{key}=NAME" for key in keys))
         sentences.append(f"Say which is which, by name or number, as in {example}.")
@@ -162,7 +195,7 @@ def _top(table: Table) -> list[Row]:
     return table.head[: 1 if table.has_column_names else _MOST_ROWS_ABOVE]
 
 
-def _listing(names: Sequence[str]) -> str:
+def listing(names: Sequence[str]) -> str:
     return ", ".join(repr(name[:40]) for name in names[:40]) + ", ..." * (len(names) > 40)
 
 

@@ -30,6 +30,7 @@ _GROUPED = {
     ".": r"^[+-]?[1-9]\d{0,2}\.\d{3}((\.\d{3})+|(\.\d{3})*,\d+)$",
     _SPACE: rf"^[+-]?[1-9]\d{{0,2}}({_SPACE}\d{{3}})+([.,]\d+)?$",
 }
+NO_NUMBER = "is not a number"
 _TWO_WAYS = (
     "could hold a decimal mark or a thousands separator; "
     "save the numbers with a decimal point and no separator"
@@ -39,6 +40,11 @@ _TWO_WAYS = (
 def is_number(cell: str) -> bool:
     """Whether one cell looks like a number, for telling a header from data."""
     return bool(_ONE_NUMBER.fullmatch(cell))
+
+
+def is_decimal(cell: str) -> bool:
+    """Whether it is a number that can be no id, as 7157 and 1e5 can."""
+    return is_number(cell) and not cell.isalnum()
 
 
 def parse_numbers(
@@ -62,9 +68,7 @@ def parse_numbers(
                 bare = pc.replace_substring_regex(cells, mark.replace(".", r"\."), "")
                 cells, grouped[mark] = pc.if_else(found, bare, cells), found
         if (values := _floats(pc.replace_substring(cells, ",", "."))) is None:
-            raise error_at(
-                ~_holding(cells, f"(?i)^(?:{_NUMBER}|[+-]?inf(inity)?|nan)$"), "is not a number"
-            )
+            raise error_at(~_holding(cells, f"(?i)^(?:{_NUMBER}|[+-]?inf(inity)?|nan)$"), NO_NUMBER)
     if hint == "small":
         return values
     marked = {mark: np.asarray(pc.match_substring(cells, mark).fill_null(False)) for mark in _OTHER}

@@ -35,6 +35,15 @@ class Row(NamedTuple):
 
     line: int
     cells: list[str]
+    # With those empty cells, as a header has them above a spreadsheet's column of remarks.
+    width: int = 0
+
+    @classmethod
+    def trimmed(cls, line: int, cells: list[str]) -> "Row":
+        width = len(cells)
+        while cells and not cells[-1]:
+            cells.pop()
+        return cls(line, cells, width)
 
     @property
     def is_comment(self) -> bool:
@@ -50,7 +59,8 @@ class Table(ABC):
     # A tab, a comma, a semicolon, or " " for any run of white space. A format that knows better
     # than the guess may set it.
     delimiter = "\t"
-    is_sheet = False
+    # What holds it: text, excel, parquet, hdf5 or frame.
+    kind = "text"
     # What the request calls this table, as in `domains.protein=ORF`.
     input = ""
     # A sentence about its header, for the message about a choice that does not fit it.
@@ -72,7 +82,6 @@ class Table(ABC):
         self.keys_offered: dict[str, None] = {}
         self.honoured: set[Choice] = set()
         self._undecoded: dict[int, str] = {}
-        self._samples: dict[str, list[Row]] = {}
 
     @property
     @abstractmethod
@@ -99,9 +108,7 @@ class Table(ABC):
     @property
     def sample(self) -> list[Row]:
         """`head` without its comments."""
-        if self.delimiter not in self._samples:
-            self._samples[self.delimiter] = [row for row in self.head if not row.is_comment]
-        return self._samples[self.delimiter]
+        return [row for row in self.head if not row.is_comment]
 
     def sample_below(self, line: int) -> list[Row]:
         return [row for row in self.sample if row.line > line]
@@ -113,6 +120,13 @@ class Table(ABC):
     def choice(self, key: str) -> Choice | None:
         """Which column the user says that `key` is in."""
         return self.own_choices.get(key) or choices_in_force().find(self.input, key)
+
+    def is_told(self, key: str, word: str) -> bool:
+        """Whether `columns` says `key=word`, as in `list=header`."""
+        if (choice := self.choice(key)) and choice.name.lower() == word:
+            self.honoured.add(choice)
+            return True
+        return False
 
     def columns_option(self, *entries: str) -> str:
         """The option for a message. Two screens can each need one, so a further one is named."""
@@ -162,10 +176,6 @@ class Table(ABC):
         """Tell the user, once, of something that was decided or that may matter."""
         if sentence not in self.notes:
             self.notes.append(sentence)
-
-    def unnamed_columns(self, header: Row) -> int:
-        """How many empty cells end a row of `head`, as above a spreadsheet's column of remarks."""
-        return 0
 
     def batch_of(
         self, rows: Iterable[Row], columns: Mapping[str, int], width: int | None = None

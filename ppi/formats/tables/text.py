@@ -1,31 +1,36 @@
 """Delimited text, streamed in blocks. Arrow splits the lines, and the csv module quoted cells."""
 
+import codecs
 import csv
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from itertools import chain, islice
-from typing import IO
+from operator import attrgetter
+from typing import IO, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ppi.core.errors import LimitError
 from ppi.core.runtime import Runtime, core_count
 from ppi.formats.tables.batch import PADDING, Batch, as_mask, joined
-from ppi.formats.tables.blocks import Block, read_blocks
 from ppi.formats.tables.table import HEAD_ROWS, NOT_UTF_8, Escaped, Row, Table
 from ppi.formats.tables.unpacking import MIB
 
-BLOCK_BYTES = MIB
+BLOCK_BYTES, MAX_LINE_BYTES = MIB, 16 * MIB
+_MAX_CELL_BYTES = 16 * 1024  # of a quoted cell with line breaks
 # Blocks are split side by side, and then joined, since each step on a batch has a fixed cost.
 _BLOCKS_A_BATCH = 16
 _MOST_LINES_A_ROW = 200
 # An apostrophe before these keeps a cell from being run as a formula, or skipped as a comment.
 _ESCAPED = r"^'('*\s*[=+\-@#\t\r])"
+_is_filled = attrgetter("cells")
 _NO_TABLES = {
     r"(?is)<(?:\?xml.*?<)?graphml": "GraphML. Export the network as SIF or as a table of edges",
     r"(?s)[<{#].*?interproscan-version": "InterProScan's XML, JSON or GFF3. Give its TSV (-f tsv)",
@@ -35,10 +40,19 @@ _NO_TABLES = {
 }
 
 
+class Block(NamedTuple):
+    first_line: int
+    lines: pa.Array  # each with its \n
+
+    def below(self, line: int) -> "Block":
+        skipped = max(line - self.first_line + 1, 0)
+        return Block(self.first_line + skipped, self.lines[skipped:])
+
+
 class TextTable(Table):
     def __init__(self, stream: IO[bytes], name: str, runtime: Runtime) -> None:
         super().__init__(name, runtime)
-        blocks = read_blocks(stream, name, BLOCK_BYTES, self.remember_undecoded)
+        blocks = self._blocks(stream)
         first = next(blocks, Block(1, pa.array(["\n"])))
         self._unread = chain([first], blocks)
         line, lines = first.below(pc.index(pc.not_equal(first.lines, "\n"), True).as_py())
@@ -60,11 +74,6 @@ class TextTable(Table):
         if not self._heads[self.delimiter]:
             raise self.error("The file is empty.")
         return self._heads[self.delimiter]
-
-    def unnamed_columns(self, header: Row) -> int:
-        line = self._top.lines[header.line - self._top.first_line].as_py()
-        ending = line[len(line.rstrip(PADDING + self.delimiter + '"')) :]
-        return 0 if self.delimiter == " " else ending.count(self.delimiter)
 
     def lines(self) -> Iterator[tuple[int, str]]:
         for block in self._unread:
@@ -88,6 +97,29 @@ class TextTable(Table):
                     batch = batch.take(np.argsort(batch.lines))
                 if len(batch):
                     yield batch
+
+    def _blocks(self, stream: IO[bytes]) -> Iterator[Block]:
+        """Whole rows of valid UTF-8, with the same end to every line."""
+        line, rest = 1, b""
+        # The first is larger, to hold the head of a wide table.
+        while data := rest + (more := stream.read(wanted := BLOCK_BYTES * (4 if line == 1 else 1))):
+            # A last \r waits for the next read, which may start with its \n.
+            end = data.rfind(b"\n") + 1 or data.rfind(b"\r", 0, -1) + 1
+            end = _outside_quotes(data, end) if len(more) == wanted else len(data)
+            data, rest = data[:end].removeprefix(codecs.BOM_UTF8), data[end:]
+            if b"\r" in data:
+                data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+            data += b"\n" if data and not data.endswith(b"\n") else b""
+            if max(len(rest), data.find(b"\n")) > MAX_LINE_BYTES:
+                raise LimitError(f"{self.name}: A line is longer than {MAX_LINE_BYTES // MIB} MiB.")
+            # \xcc starts an accent that is stored apart from its letter, as macOS does.
+            if b"\xcc" in data or not _is_utf_8(lines := _lines_of(data)):
+                text = unicodedata.normalize("NFC", data.decode(errors="replace"))
+                lines = _lines_of(text.encode())
+                self.remember_undecoded(enumerate(lines.to_pylist(), line))
+            if len(lines):
+                yield Block(line, lines)
+            line += len(lines)
 
     def _split(
         self, columns: Mapping[str, int], width: int | None, block: Block
@@ -131,15 +163,32 @@ class TextTable(Table):
             cells = [cell.strip(PADDING) for cell in cells]
             if "'" in lines[at]:
                 cells = [Escaped(cell[1:]) if re.match(_ESCAPED, cell) else cell for cell in cells]
-            while cells and not cells[-1]:
-                cells.pop()
-            yield Row(block.first_line + at, cells)
+            yield Row.trimmed(block.first_line + at, cells)
             end = at + count
             yield from (Row(block.first_line + taken, []) for taken in range(at + 1, end))
 
 
-def _is_filled(row: Row) -> bool:
-    return bool(row.cells)
+def _lines_of(data: bytes) -> pa.Array:
+    """Without a copy of the bytes, which would cost a third as much as splitting them."""
+    ends = np.flatnonzero(np.frombuffer(data, np.uint8) == ord("\n")) + 1
+    bounds = pa.py_buffer(np.append(0, ends).astype(np.int32))
+    return pa.StringArray.from_buffers(len(ends), bounds, pa.py_buffer(data))
+
+
+def _is_utf_8(lines: pa.Array) -> bool:
+    with suppress(pa.ArrowInvalid):
+        return lines.validate(full=True) is None
+    return False
+
+
+def _outside_quotes(data: bytes, end: int) -> int:
+    """`end`, which follows a line; or if that is within a quoted cell, where its row starts."""
+    tail, start = data[max(end - _MAX_CELL_BYTES, 0) : end], end
+    for line in reversed(tail.split(b"\n")[len(tail) < end : -1]) if b'"' in tail else ():
+        start -= len(line) + 1
+        if line.count(b'"') % 2:
+            return start if data.count(b'"', 0, end) % 2 else end
+    return end
 
 
 def _quoted_row(lines: Sequence[str], delimiter: str) -> tuple[list[str], int]:

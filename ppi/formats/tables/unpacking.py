@@ -17,12 +17,17 @@ MIB = 1 << 20
 # Real tables pack 3 to 50 times, and a file built to exhaust a machine about 1,000 times.
 FREE_UNPACKED_BYTES = 64 * MIB
 MAX_UNPACK_RATIO = 200
-# Zip, Excel and Parquet are read from their end, so from a pipe or a gzip they are held whole.
+# All but text are read out of order, so from a pipe or a gzip they are held whole.
 MAX_HELD_BYTES = 1024 * MIB
 _MAX_LAYERS = 3
 
-Kind = Literal["text", "excel", "parquet"]
-_GZIP, _ZIP, _OLD_EXCEL, _PARQUET = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1\x15"
+Kind = Literal["text", "excel", "parquet", "hdf5"]
+_GZIP, _ZIP = b"\x1f\x8b", b"PK\x03\x04"
+_KINDS: dict[bytes, Kind] = {
+    b"\xd0\xcf\x11\xe0\xa1": "excel",
+    b"PAR1\x15": "parquet",
+    b"\x89HDF\r": "hdf5",
+}
 _OTHER_PACKINGS = (b"BZh91AY", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"7z\xbc\xaf", b"Rar!\x1a")
 _SIDE_FILE = re.compile(r"(?i)([_-]negative([_-]?\d+)?|(^|/)(read_?me|licen[cs]e))(\.\w+)?$")
 
@@ -135,8 +140,8 @@ def _unwrap(
             if "xl/workbook.xml" in archive.namelist():
                 return "excel", stream
             inner = archive.open(_only_member(archive, name))
-        elif start.startswith((_OLD_EXCEL, _PARQUET)):
-            return "parquet" if start.startswith(_PARQUET) else "excel", _seekable(stream, name)
+        elif start[:5] in _KINDS:
+            return _KINDS[start[:5]], _seekable(stream, name)
         elif start.startswith(_OTHER_PACKINGS):
             raise InputError("It is packed, but with neither gzip nor zip. Unpack it first.", name)
         else:

@@ -145,7 +145,7 @@ def test_obo_terms(ending):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("set\tgene\na\tb\n", "not an ontology in the OBO format"),
+        ("set\tgene\na\tb\n", "must be in the OBO format"),
         ("format-version: 1.2\n[Typedef]\nid: part_of\n", "no current"),
         ("[Term]\nid: GO:1\n\n[Term]\nname: lost\n", "line 4: This term has no id"),
     ],

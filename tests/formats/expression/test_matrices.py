@@ -200,7 +200,7 @@ def test_samples_chooses_the_columns(samples):
     )
     with pytest.raises(InputError, match=r"'3;2' is not a number.*`samples`"):
         read(text)
-    with pytest.raises(InputError, match=r"'T\*' fits none of: gene, peptides"):
+    with pytest.raises(InputError, match=r"'T\*' fits none of: 'gene', 'peptides'"):
         read(text, samples=("T*",))
 
 
