@@ -153,7 +153,7 @@ def saver(store: Store, model: ppi.Model, name: str) -> Callable[[], object]:
     """Saves the model anew at each call, but builds its index only once."""
     product = Product(MODEL, model)
     write = functools.partial(write_bundle, product.bundle())
-    return lambda: store.save(store.models, name, MODEL.name, write, product.details(), True)
+    return lambda: store.models.save(name, MODEL.name, write, product.details(), True)
 
 
 def back_up_while_busy(folder: Path, backups: int) -> dict[str, int]:
@@ -188,7 +188,7 @@ def back_up_while_busy(folder: Path, backups: int) -> dict[str, int]:
         busy = [pool.submit(by_server), pool.submit(by_commands)]
         try:
             for _ in range(backups):
-                faults = back_up(Store(server.home), folder / "backup", Runtime()).faults
+                _, faults = back_up(Store(server.home), folder / "backup", Runtime())
                 copy = ppi.LocalWorkspace(folder / "backup")
                 first, second = (
                     int(copy.store.datasets.file(name).content.read_bytes().split()[0])

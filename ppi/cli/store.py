@@ -8,6 +8,7 @@ import click
 from ppi.cli.outputs import write_rows
 from ppi.cli.waiting import interruptibly
 from ppi.core.errors import NotFoundError
+from ppi.store.backup import back_up
 from ppi.store.store import FILES, INDEX, Store, home_folder
 
 
@@ -23,17 +24,15 @@ def backup(folder: Path) -> None:
 
     To restore it, point PPI_HOME at DIR, or put DIR in the store's place.
     """
-    from ppi.store.backup import back_up
-
     source = Store(_existing_home())
-    made = interruptibly(lambda runtime: back_up(source, folder, runtime))
-    size = f"{made.size_bytes / 2**20:,.1f} MiB"
-    for line in (*made.faults, f"Copied {made.files:,} files ({size}) from {source.home}."):
+    files, faults = interruptibly(lambda runtime: back_up(source, folder, runtime))
+    size = f"{sum(file.size_bytes for file in files) / 2**20:,.1f} MiB"
+    for line in (*faults, f"Copied {len(files):,} files ({size}) from {source.home}."):
         click.echo(line, err=True)
     if nameless := len(source.files.nameless()):
         advice = "Run ppi store check, which names them, and back up again."
         click.echo(f"{nameless:,} files have no record and were not copied. {advice}", err=True)
-    if made.faults or nameless:
+    if faults or nameless:
         raise click.exceptions.Exit(1)
 
 

@@ -5,7 +5,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from typing import TypeVar
 
@@ -20,22 +20,13 @@ _SECONDS_BETWEEN_FRAMES = 0.1
 
 def interruptibly(work: Callable[[Runtime], Value]) -> Value:
     """Run the work on a thread, because Python handles no signal inside a long native call."""
-    outcome: Future[Value] = Future()
     cancelled = threading.Event()
-
-    def run(runtime: Runtime) -> None:
-        try:
-            outcome.set_result(work(runtime))
-        except BaseException as error:
-            outcome.set_exception(error)
-
     try:
         with progress_shown("Starting") as report:
             runtime = Runtime(report=report, cancelled=cancelled)
-            thread = threading.Thread(target=run, args=[runtime], daemon=True)
-            thread.start()
-            while thread.is_alive():  # on Windows, Ctrl-C does not end a wait
-                thread.join(0.1)
+            outcome = ThreadPoolExecutor(1).submit(work, runtime)
+            while wait([outcome], 0.1).not_done:  # on Windows, Ctrl-C does not end a wait
+                pass
         return outcome.result()
     except KeyboardInterrupt:
         cancelled.set()

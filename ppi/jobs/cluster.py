@@ -17,9 +17,8 @@ from typing import Any
 from ppi.core.errors import CancelledError, StateError, UnavailableError
 from ppi.core.runtime import Progress
 from ppi.formats.source import File
-from ppi.jobs.child import apply_packed
-from ppi.jobs.task import Task, TaskOutput, perform
-from ppi.jobs.worker import POLL_SECONDS, PutOffError, Supervision, WorkerPool
+from ppi.jobs.task import Task, TaskOutput, apply_packed, perform
+from ppi.jobs.worker import POLL_SECONDS, Executor, PutOffError, Supervision, WorkerPool
 from ppi_solvers.child import ChildDiedError
 
 try:
@@ -31,7 +30,7 @@ _CONNECT_SECONDS = 10
 _ANSWER_SECONDS = 3
 
 
-class ClusterExecutor:
+class ClusterExecutor(Executor):
     def __init__(self, address: str, workers: int | None) -> None:
         # Inputs travel in the graph on purpose: scattered data would be lost with its worker.
         warnings.filterwarnings("ignore", "Sending large graph")

@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from typing import Any
 
 from ppi.core.errors import (
     CancelledError,
@@ -15,9 +16,8 @@ from ppi.core.errors import (
     StorageError,
 )
 from ppi.core.runtime import Progress, Runtime
-from ppi.jobs.executor import Executor
 from ppi.jobs.task import Task, TaskOutput
-from ppi.jobs.worker import PutOffError, Supervision
+from ppi.jobs.worker import Executor, PutOffError, Supervision
 from ppi.operations.framework.loaded import LOADED
 from ppi.operations.table import operation_named
 from ppi.operations.workspace.limits import Limits
@@ -25,7 +25,7 @@ from ppi.operations.workspace.local import LocalWorkspace
 from ppi.store.bundle import FORMAT_VERSION, RESULT_VERSION
 from ppi.store.database import StoreBusyError
 from ppi.store.files import StoredFile
-from ppi.store.jobs import Job
+from ppi.store.jobs import LONG_RUNNING, Job
 from ppi_solvers.child import ChildDiedError
 
 MAX_CRASHES = 3
@@ -35,7 +35,7 @@ _log = logging.getLogger(__name__)
 
 
 class Dispatcher:
-    """Only one may use a store at a time, since it takes every running job for its own."""
+    """Starts at once. A store can have only one: it takes every running job for its own."""
 
     def __init__(self, workspace: LocalWorkspace, executor: Executor, limits: Limits) -> None:
         self._workspace, self._store, self._jobs = workspace, workspace.store, workspace.store.jobs
@@ -43,8 +43,6 @@ class Dispatcher:
         self._stopping = threading.Event()
         self._running: set[threading.Thread] = set()
         self._thread = threading.Thread(target=self._dispatch, name="dispatcher", daemon=True)
-
-    def start(self) -> None:
         self._thread.start()
 
     def stop(self) -> None:
@@ -82,7 +80,7 @@ class Dispatcher:
         capacity, running = self._executor.capacity(), len(self._running)
         if not capacity or running > capacity:
             return None
-        return self._jobs.claim(brief_only=self._jobs.long_running_count() >= capacity)
+        return self._jobs.claim(brief_only=self._jobs.count(LONG_RUNNING) >= capacity)
 
     def _see_through(self, job: Job) -> None:
         facts: dict[str, object] = {"job": job.id, "operation": job.operation}
@@ -118,10 +116,8 @@ class Dispatcher:
         with ExitStack() as until_committed:
             # The inputs are let go before the job ends, so that they can give way to an upload.
             with self._store.files.using(lambda: self._jobs.inputs(job)) as inputs:
-                refitted = functools.partial(
-                    self._workspace.refitted, runtime=Runtime(report=report)
-                )
-                usable = {role: refitted(file) for role, file in inputs.items()}
+                runtime = Runtime(report=report)
+                usable = {role: self._workspace.refitted(f, runtime) for role, f in inputs.items()}
                 task = Task(job.operation, job.options, usable)
                 output = until_committed.enter_context(self._executor.run(task, supervision))
             adding = self._store.files.adding("the result", output.result, RESULT_VERSION)
@@ -140,13 +136,12 @@ class Dispatcher:
         if output.product is None:
             self._jobs.finish(job.id, result, output.product_error)
             return
-        saves = operation_named(job.operation).request.saves  # type: ignore[attr-defined]
+        request: Any = operation_named(job.operation).request
+        catalogue = request.saves.catalogue_in(self._store)
         name, overwrite = job.options["save"], job.options["overwrite"]
         adding = self._store.files.adding(name, output.product, FORMAT_VERSION)
         with adding as product, self._store.database.transaction():
-            saves.catalogue_in(self._store).put(
-                name, output.kind, product, output.details, overwrite
-            )
+            catalogue.put(name, output.kind, product, output.details, overwrite)
             self._jobs.finish(job.id, result)
 
     def _record(self, job: Job, error: Exception) -> None:

@@ -5,6 +5,7 @@ stopped reading, holds none.
 """
 
 import asyncio
+import functools
 import hmac
 import logging
 import threading
@@ -17,9 +18,8 @@ from typing import Any
 import grpc
 
 from ppi.core.errors import AuthenticationError, DeadlineError, InputError, LimitError, PpiError
-from ppi.service.contract import BUNDLE_METADATA, RPCS, Rpc
-from ppi.service.handlers import Call, Handlers
-from ppi.service.statuses import status_of
+from ppi.service.contract import BUNDLE_METADATA, RPCS, Rpc, status_of
+from ppi.service.handlers import Call, Handlers, response_bytes
 
 # A transfer that moves nothing for this long is ended, and what it held is let go.
 STALL_SECONDS = 300
@@ -27,19 +27,20 @@ _OPEN_TO_ALL = ("/grpc.health.v1.Health/", "/grpc.reflection.")
 _log = logging.getLogger(__name__)
 
 
-class TokenCheck(grpc.aio.ServerInterceptor):
+class Routes(grpc.GenericRpcHandler):
     """Refuses every call but health and reflection unless it bears the token."""
 
-    def __init__(self, token: str) -> None:
+    def __init__(self, handlers: Handlers, threads: Executor, token: str) -> None:
+        self._by_path = {rpc.path: _route(rpc, handlers.of(rpc), threads) for rpc in RPCS.values()}
         self._token = token.encode()
 
-    async def intercept_service(self, continuation: Any, handler_call_details: Any) -> Any:
+    def service(self, handler_call_details: Any) -> Any:
         path = handler_call_details.method
         given = dict(handler_call_details.invocation_metadata).get("authorization", "")
         scheme, _, token = given.partition(" ")
         valid = scheme.lower() == "bearer" and hmac.compare_digest(token.encode(), self._token)
         if valid or path.startswith(_OPEN_TO_ALL):
-            return await continuation(handler_call_details)
+            return self._by_path.get(path)
 
         async def refuse(requests: Any, context: Any) -> None:
             async with _reported(path, context):
@@ -52,62 +53,47 @@ class TokenCheck(grpc.aio.ServerInterceptor):
         return grpc.stream_stream_rpc_method_handler(refuse)
 
 
-class Routes(grpc.GenericRpcHandler):
-    def __init__(self, handlers: Handlers, threads: Executor) -> None:
-        self._by_path = {rpc.path: _Route(rpc, handlers, threads).bound() for rpc in RPCS.values()}
+def _route(rpc: Rpc, handler: Callable[[Any, Call], Any], threads: Executor) -> Any:
+    encoded = functools.partial(response_bytes, rpc.method.name)
 
-    def service(self, handler_call_details: Any) -> Any:
-        return self._by_path.get(handler_call_details.method)
+    def in_thread(function: Callable[..., Any], *arguments: Any) -> asyncio.Future[Any]:
+        return asyncio.get_running_loop().run_in_executor(threads, function, *arguments)
 
+    async def answer_once(request: Any, context: Any) -> bytes:
+        async with _reported(rpc.path, context) as call:
+            if rpc.method.client_streaming:
+                request = _received(context, call, asyncio.get_running_loop())
+            return await in_thread(lambda: encoded(handler(request, call)))
 
-class _Route:
-    """One RPC, with a method for each shape. Handlers give their responses as bytes."""
-
-    def __init__(self, rpc: Rpc, handlers: Handlers, threads: Executor) -> None:
-        self._rpc, self._threads = rpc, threads
-        self._handler = handlers.of(rpc)
-
-    def bound(self) -> Any:
-        make = getattr(grpc, f"{self._rpc.shape}_rpc_method_handler")
-        return make(getattr(self, self._rpc.shape), self._rpc.request.FromString)
-
-    async def unary_unary(self, request: Any, context: Any) -> bytes:
-        async with _reported(self._rpc.path, context) as call:
-            return await self._in_thread(self._handler, request, call)
-
-    async def stream_unary(self, requests: Any, context: Any) -> bytes:
-        async with _reported(self._rpc.path, context) as call:
-            received = _received(context, call, asyncio.get_running_loop())
-            return await self._in_thread(self._handler, received, call)
-
-    async def stream_stream(self, requests: Any, context: Any) -> None:
-        async with _reported(self._rpc.path, context) as call:
+    async def answer_each(requests: Any, context: Any) -> None:
+        async with _reported(rpc.path, context) as call:
             async for request in requests:
-                await _write(context, await self._in_thread(self._handler, request, call))
+                await _write(context, await in_thread(handler, request, call))
 
-    async def unary_stream(self, request: Any, context: Any) -> None:
+    async def answer_in_parts(request: Any, context: Any) -> None:
         turn = threading.Lock()
 
         def advance() -> bytes | None:
             with turn:
-                return next(responses, None)
+                return next(map(encoded, responses), None)
 
         def close() -> None:
             with turn:
                 responses.close()
 
-        async with _reported(self._rpc.path, context) as call:
+        async with _reported(rpc.path, context) as call:
             call.wants_bundle = BUNDLE_METADATA in map(tuple, context.invocation_metadata())
-            responses = self._handler(request, call)
+            responses = handler(request, call)
             try:
-                while (response := await self._in_thread(advance)) is not None:
+                while (response := await in_thread(advance)) is not None:
                     await _write(context, response)
             except BaseException:
-                self._threads.submit(close)
+                threads.submit(close)
                 raise
 
-    def _in_thread(self, function: Callable[..., Any], *arguments: Any) -> asyncio.Future[Any]:
-        return asyncio.get_running_loop().run_in_executor(self._threads, function, *arguments)
+    streams = {"stream_stream": answer_each, "unary_stream": answer_in_parts}
+    make = getattr(grpc, f"{rpc.shape}_rpc_method_handler")
+    return make(streams.get(rpc.shape, answer_once), rpc.request.FromString)
 
 
 async def _write(context: Any, response: bytes) -> None:

@@ -1,7 +1,5 @@
 """The Python client."""
 
-from __future__ import annotations
-
 import io
 import itertools
 import os
@@ -9,12 +7,12 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from threading import Event
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from ppi.core.addresses import DEFAULT_ADDRESS
 from ppi.core.errors import AuthenticationError, InputError, PpiError, UnavailableError, error_for
 from ppi.core.runtime import Progress, Runtime
-from ppi.formats.source import File
+from ppi.formats.source import File, Source
 from ppi.operations.framework.fields import Dataset
 from ppi.operations.framework.request import Request, Response
 from ppi.operations.framework.result import Result
@@ -36,11 +34,6 @@ from ppi.service.requests import fill_request
 from ppi.store.catalogue import Item
 from ppi.store.jobs import Job
 
-if TYPE_CHECKING:
-    from ppi.formats.source import Source
-
-# Text up to this size goes in the request, which spares an upload and perhaps a job.
-_INLINE_BYTES = MAX_QUICK_BYTES
 _INLINE_CELLS = 5000
 _RESTART_SECONDS = 600
 _PLAIN_TYPES = {"str", "float64", "int64", "bool"}
@@ -62,7 +55,7 @@ class Client(Workspace):
         ca_file: str | os.PathLike[str] | None = None,
         timeout: float | None = None,
     ) -> None:
-        self._connection = Connection(str(address), token, ca_file, timeout)
+        self._connection = Connection(str(address), token, str(ca_file or ""), timeout)
 
     def __enter__(self) -> Self:
         return self
@@ -71,7 +64,7 @@ class Client(Workspace):
         self.close()
 
     def close(self) -> None:
-        self._connection.close()
+        self._connection.channel.close()
 
     def run(self, request: Request[Response], runtime: Runtime | None = None) -> Response:
         name = operation_of(request).stem
@@ -167,10 +160,8 @@ class Client(Workspace):
                 if inline and (small := _inline(source, role)):
                     return small
                 file = to_file(source, role)
-                uploads[id(source)] = {
-                    "upload": self._upload(file, runtime).name,
-                    "name": file.name,
-                }
+                upload = self._upload(file, runtime).name
+                uploads[id(source)] = {"upload": upload, "name": file.name}
             return uploads[id(source)]
 
         try:
@@ -195,7 +186,7 @@ class Client(Workspace):
 
 
 def _inline(source: Any, role: str) -> dict[str, Any] | None:
-    """The Input for a source that is small enough to go in the request."""
+    """The Input for a source that is small enough to spare an upload, and perhaps a job."""
     if hasattr(source, "dtypes"):
         from ppi.formats.tables.columnar import index_as_columns
 
@@ -203,11 +194,11 @@ def _inline(source: Any, role: str) -> dict[str, Any] | None:
         # Other types go as Parquet, so that they become text just as they do locally.
         if frame.size > _INLINE_CELLS or not {str(kind) for kind in frame.dtypes} <= _PLAIN_TYPES:
             return None
-        return {"table": frame} if frame.memory_usage(deep=True).sum() < _INLINE_BYTES else None
+        return {"table": frame} if frame.memory_usage(deep=True).sum() < MAX_QUICK_BYTES else None
     if not is_file(source):
         return None
     file = to_file(source, role)
-    if (size := size_of(file)) is None or size > _INLINE_BYTES:
+    if (size := size_of(file)) is None or size > MAX_QUICK_BYTES:
         return None
     try:
         return {"text": b"".join(chunks_of(file)).decode(), "name": file.name}

@@ -1,10 +1,10 @@
 """A channel to a server: TLS, the token, deadlines, cancellation and errors."""
 
 import os
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from threading import Event, Thread
 from typing import Any
 
 import grpc
@@ -12,25 +12,26 @@ import grpc
 from ppi.core.addresses import Address
 from ppi.core.errors import CancelledError, InputError
 from ppi.service.access import find_token
-from ppi.service.contract import BUNDLE_METADATA, KEEPALIVE_SECONDS, MAX_RESPONSE_BYTES, RPCS
-from ppi.service.statuses import error_of
+from ppi.service.contract import (
+    BUNDLE_METADATA,
+    KEEPALIVE_SECONDS,
+    MAX_RESPONSE_BYTES,
+    RPCS,
+    error_of,
+)
 from ppi.store.store import home_folder
 
 
 class Connection:
     def __init__(
-        self,
-        address: str,
-        token: str | None,
-        ca_file: str | os.PathLike[str] | None,
-        timeout: float | None,
+        self, address: str, token: str | None, ca_file: str, timeout: float | None
     ) -> None:
         self._address = Address.parse(address)
         self._token, self._timeout = token, timeout
         self._home = home_folder()
-        self._channel = _open_channel(self._address, ca_file or os.environ.get("PPI_CA_FILE"))
+        self.channel = _open_channel(self._address, ca_file or os.environ.get("PPI_CA_FILE"))
 
-    def call(self, name: str, request: Any, cancelled: threading.Event | None = None) -> Any:
+    def call(self, name: str, request: Any, cancelled: Event | None = None) -> Any:
         """The response. Setting `cancelled` cancels the call."""
         stub, settings = self._stub(name), self._settings()
         with self._errors():
@@ -38,9 +39,7 @@ class Connection:
                 return stub(request, **settings)
             return _cancellable(stub.future(request, **settings), cancelled).result()
 
-    def stream(
-        self, name: str, request: Any, cancelled: threading.Event | None = None
-    ) -> Iterator[Any]:
+    def stream(self, name: str, request: Any, cancelled: Event | None = None) -> Iterator[Any]:
         """The responses. Leaving them early, or setting `cancelled`, cancels the call."""
         responses = _cancellable(self._stub(name)(request, **self._settings()), cancelled)
         try:
@@ -48,9 +47,6 @@ class Connection:
                 yield from responses
         finally:
             responses.cancel()
-
-    def close(self) -> None:
-        self._channel.close()
 
     @contextmanager
     def _errors(self) -> Iterator[None]:
@@ -63,7 +59,7 @@ class Connection:
 
     def _stub(self, name: str) -> Any:
         rpc = RPCS[name]
-        make = getattr(self._channel, rpc.shape)
+        make = getattr(self.channel, rpc.shape)
         return make(rpc.path, rpc.request.SerializeToString, rpc.response.FromString)
 
     def _settings(self) -> dict[str, Any]:
@@ -76,7 +72,7 @@ class Connection:
         return {"metadata": metadata, "timeout": self._timeout}
 
 
-def _open_channel(address: Address, ca_file: str | os.PathLike[str] | None) -> grpc.Channel:
+def _open_channel(address: Address, ca_file: str | None) -> grpc.Channel:
     options = [
         ("grpc.use_local_subchannel_pool", 1),
         ("grpc.max_reconnect_backoff_ms", 1000),
@@ -98,12 +94,12 @@ def _open_channel(address: Address, ca_file: str | os.PathLike[str] | None) -> g
     return grpc.secure_channel(f"dns:///{address}", grpc.ssl_channel_credentials(roots), options)
 
 
-def _cancellable(call: Any, cancelled: threading.Event | None) -> Any:
-    def watch(event: threading.Event) -> None:
+def _cancellable(call: Any, cancelled: Event | None) -> Any:
+    def watch(event: Event) -> None:
         while not call.done():
             if event.wait(0.1):
                 call.cancel()
 
     if cancelled:
-        threading.Thread(target=watch, args=[cancelled], daemon=True).start()
+        Thread(target=watch, args=[cancelled], daemon=True).start()
     return call

@@ -1,10 +1,11 @@
-"""What each RPC does. A handler returns, or yields, its response as bytes."""
+"""What each RPC does. A handler returns, or yields, what `response_bytes` takes."""
 
 import functools
+import re
 import threading
 import uuid
 from collections.abc import Callable, Iterator
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -39,37 +40,21 @@ class Handlers:
         self._gate, self._store = gate, gate.store
 
     def of(self, rpc: Rpc) -> Callable[[Any, Call], Any]:
-        name = rpc.method.name
-        handler: Callable[[Any, Call], Any]
-        if not rpc.operation:
-            handler = {
-                "SubmitJobs": self._submit_jobs,
-                "WatchJob": self._watch_job,
-                "GetJobResult": lambda message, call: self._job_result(message.id, call),
-                "UploadDataset": self._upload_dataset,
-                "ExportModel": self._export_model,
-            }[name]
-        elif rpc.shape == "unary_stream":
-            handler = functools.partial(self._compute, rpc.operation)
-        else:
-            answer = self._answer_on_stream if rpc.method.client_streaming else self._answer
-            return functools.partial(answer, name, rpc.operation)
-
-        def each(message: Any, call: Call) -> Iterator[bytes]:
-            responses: Any = handler(message, call)
-            with closing(responses):
-                yield from (_encoded(name, values) for values in responses)
-
-        if rpc.method.server_streaming:
-            return each
-        return lambda message, call: _encoded(name, handler(message, call))
+        """An RPC that is no operation has a method of its own name, such as `_watch_job`."""
+        if not (operation := rpc.operation):
+            return getattr(self, re.sub("(?=[A-Z])", "_", rpc.method.name).lower())
+        if rpc.shape == "unary_stream":
+            return functools.partial(self._compute, operation)
+        answer = self._answer_on_stream if rpc.method.client_streaming else self._answer
+        return functools.partial(answer, rpc.method.name, operation)
 
     def _runtime(self, call: Call) -> Runtime:
         return Runtime(cancelled=call.ended, memory_limit=self._gate.limits.job_memory_bytes)
 
     def _answer(self, rpc: str, operation: Operation, message: Any, call: Call) -> bytes:
         request = read_request(operation, message)
-        return self._gate.answer(request, self._runtime(call), functools.partial(_encoded, rpc))
+        finish = functools.partial(response_bytes, rpc)
+        return self._gate.answer(request, self._runtime(call), finish)
 
     def _answer_on_stream(self, rpc: str, operation: Operation, message: Any, call: Call) -> bytes:
         try:
@@ -98,7 +83,7 @@ class Handlers:
                     self._store.jobs.cancel(job.id)
                     self._store.jobs.mark_delivered(job.id)
         try:
-            yield from self._job_result(job.id, call)
+            yield from self._get_job_result(job, call)
         finally:
             with suppress(StorageError):
                 self._store.jobs.mark_delivered(job.id)
@@ -142,19 +127,22 @@ class Handlers:
             return self._gate.receive(catalogue, name, chunks(), header.overwrite)
 
     def _export_model(self, message: Any, call: Call) -> Iterator[Any]:
-        with closing(self._gate.exported_chunks(message.name)) as chunks:
-            yield from ({"data": chunk} for chunk in chunks)
+        with self._gate.exporting(message.name) as file:
+            yield from ({"data": chunk} for chunk in chunks_of(file))
 
-    def _job_result(self, job_id: str, call: Call) -> Iterator[Any]:
+    def _get_job_result(self, named: Any, call: Call) -> Iterator[Any]:
         """A job that failed only in saving its model sends its result, and then its error."""
-        with self._store.files.using(lambda: self._store.jobs.result(job_id)) as file:
-            job = self._store.jobs.get(job_id)
+        with self._store.files.using(lambda: self._store.jobs.result(named.id)) as file:
+            job = self._store.jobs.get(named.id)
             verify_whole(file)
             yield from _result_parts(file, call)
         job.raise_unless_done()
 
 
-def _encoded(rpc_name: str, values: Any) -> bytes:
+def response_bytes(rpc_name: str, values: Any) -> bytes:
+    """From a response's values, unless they were encoded where the request ran."""
+    if isinstance(values, bytes):
+        return values
     rpc = RPCS[rpc_name]
     fields = {"response": values} if rpc.shape == "stream_stream" else values
     return fill(rpc.response(), fields).SerializeToString()

@@ -8,7 +8,7 @@ import ssl
 import threading
 from collections.abc import Coroutine
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -19,13 +19,11 @@ from grpc_reflection.v1alpha import reflection
 from ppi.core.addresses import Address
 from ppi.core.errors import InputError, StateError, StorageError
 from ppi.jobs.dispatcher import Dispatcher
-from ppi.jobs.executor import open_executor
-from ppi.jobs.worker import WorkerPool
+from ppi.jobs.worker import Executor, WorkerPool
 from ppi.operations.framework.loaded import LOADED
-from ppi.operations.table import OPERATIONS
 from ppi.operations.workspace.limits import MEBIBYTE
 from ppi.service import access
-from ppi.service.binding import Routes, TokenCheck
+from ppi.service.binding import Routes
 from ppi.service.contract import RPCS, SERVICES
 from ppi.service.gate import MAX_WAITING_CALLS, Gate
 from ppi.service.handlers import Handlers
@@ -75,15 +73,19 @@ class Server:
             started.callback(pool.close)
             self.workspace.workers = pool
             self.workspace.stopping.clear()
-            executor = started.enter_context(
-                open_executor(settings.scheduler, settings.workers, pool)
-            )
-            _import_operations()
+            if settings.scheduler:
+                from ppi.jobs.cluster import ClusterExecutor
+
+                cluster = ClusterExecutor(settings.scheduler, settings.workers)
+                executor: Executor = started.enter_context(closing(cluster))
+            else:
+                executor = Executor(pool, settings.workers)
+            for rpc in RPCS.values():  # imported now, so that no first call waits for it
+                _ = rpc.operation and rpc.operation.request
             server, checks = _on_loop(self._start())
             started.callback(lambda: _on_loop(server.stop(_GRACE_SECONDS)))
             publish(self.address)
             dispatcher = Dispatcher(self.workspace, executor, settings)
-            dispatcher.start()
             started.callback(dispatcher.stop)
             started.callback(self.workspace.stopping.set)
             started.callback(lambda: _on_loop(checks.enter_graceful_shutdown()))
@@ -94,13 +96,16 @@ class Server:
         self._stop.close()
 
     async def _start(self) -> tuple[grpc.aio.Server, Any]:
-        server = grpc.aio.server(
-            handlers=[Routes(Handlers(self.workspace), ThreadPoolExecutor(_THREADS))],
-            interceptors=[TokenCheck(self.token)],
-            options=_OPTIONS,
-        )
+        routes = Routes(Handlers(self.workspace), ThreadPoolExecutor(_THREADS), self.token)
+        server = grpc.aio.server(handlers=[routes], options=_OPTIONS)
         self.address = self._bind(server)
-        checks = await _add_standard_services(server)
+        checks = health.aio.HealthServicer()
+        health_pb2_grpc.add_HealthServicer_to_server(checks, server)
+        names = [service.full_name for service in SERVICES]
+        for name in names:
+            await checks.set(name, health_pb2.HealthCheckResponse.SERVING)
+        names += [health.SERVICE_NAME, reflection.SERVICE_NAME]
+        reflection.enable_server_reflection(names, server)
         await server.start()
         return server, checks
 
@@ -149,22 +154,3 @@ def _empty_scratch(home: Path) -> Path:
         shutil.rmtree(abandoned, ignore_errors=True)
     scratch.mkdir(mode=0o700, exist_ok=True)
     return scratch
-
-
-def _import_operations() -> None:
-    """Now, so that no first call waits for it."""
-    for operation in OPERATIONS.values():
-        if operation.stem in RPCS:
-            operation.request  # noqa: B018
-
-
-async def _add_standard_services(server: grpc.aio.Server) -> Any:
-    checks = health.aio.HealthServicer()
-    health_pb2_grpc.add_HealthServicer_to_server(checks, server)
-    names = [service.full_name for service in SERVICES]
-    for name in names:
-        await checks.set(name, health_pb2.HealthCheckResponse.SERVING)
-    reflection.enable_server_reflection(
-        [*names, health.SERVICE_NAME, reflection.SERVICE_NAME], server
-    )
-    return checks

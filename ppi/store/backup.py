@@ -3,7 +3,6 @@
 import dataclasses
 import shutil
 from contextlib import ExitStack
-from dataclasses import dataclass
 from pathlib import Path
 
 from ppi.core.errors import AlreadyExistsError, InputError, StorageError
@@ -17,16 +16,10 @@ from ppi.store.store import FILES, INDEX, Store
 _MOST_HELD = 100
 
 
-@dataclass(frozen=True)
-class Backup:
-    files: int
-    size_bytes: int
-    # Why a file is not whole in the store, and so not in the copy either.
-    faults: list[str]
+def back_up(store: Store, target: Path, runtime: Runtime) -> tuple[list[StoredFile], list[str]]:
+    """Returns the files, and what is wrong with any that is not whole in the store or the copy.
 
-
-def back_up(store: Store, target: Path, runtime: Runtime) -> Backup:
-    """Files are copied until few are left. Those few are held from the moment that the index is
+    Files are copied until few are left. Those few are held from the moment that the index is
     read. The store is not changed, and the copy has its version."""
     if target.resolve().is_relative_to(store.home.resolve()):
         raise InputError("A backup cannot be inside the store that it copies.", str(target))
@@ -53,8 +46,7 @@ def back_up(store: Store, target: Path, runtime: Runtime) -> Backup:
         # Last, so that a copy which was cut short cannot be taken for a store.
         with atomic_write(target / INDEX, mode=0o600) as stream:
             stream.write(index)
-    found = [fault for file in wanted if (fault := faults[file.id])]
-    return Backup(len(wanted), sum(file.size_bytes for file in wanted), found)
+    return wanted, [fault for file in wanted if (fault := faults[file.id])]
 
 
 def _copy(file: StoredFile, folder: Path) -> str:

@@ -11,12 +11,14 @@ from typing import Any
 import msgspec
 
 from ppi.core.errors import AlreadyExistsError, InputError, NotFoundError
+from ppi.store.bundle import FORMAT_VERSION
 from ppi.store.database import Database
-from ppi.store.files import Files, StoredFile
+from ppi.store.files import Files, StoredFile, Writer
 
 MAX_NAME_LENGTH = 200
 # The kind of a data set, which is stored as it came. Every other kind is a bundle.
 PLAIN_FILE = "file"
+Details = Mapping[str, Any]
 
 
 @dataclass(frozen=True)
@@ -51,26 +53,28 @@ class Catalogue:
                 f"A {self._noun} named {name!r} exists. Choose another name, or use `overwrite`."
             )
 
+    def save(
+        self, name: str, kind: str, write: Writer, details: Details, overwrite: bool = False
+    ) -> Item:
+        """Store what `write` writes under a name."""
+        self.check_free(name, overwrite)
+        with self._files.adding(name, write, None if kind == PLAIN_FILE else FORMAT_VERSION) as new:
+            return self.put(name, kind, new, details, overwrite)
+
     def put(
-        self,
-        name: str,
-        kind: str,
-        file: StoredFile,
-        details: Mapping[str, Any],
-        overwrite: bool = False,
+        self, name: str, kind: str, file: StoredFile, details: Details, overwrite: bool = False
     ) -> Item:
         """Name a file. Any that had the name is let go."""
         details = {**details, "sha256": file.sha256} if file.sha256 else details
         with self._database.transaction():
             self.check_free(name, overwrite)
-            replaced = [row["file"] for row in self._rows(name)]
+            self._delete("name = ?", name)
             self._files.record(file)
             self._database.query(
-                "INSERT OR REPLACE INTO items VALUES (?, ?, ?, ?, ?, ?, ?)",
+                "INSERT INTO items VALUES (?, ?, ?, ?, ?, ?, ?)",
                 *(self._noun, name, kind, file.id, file.size_bytes, time.time()),
                 msgspec.json.encode(details).decode(),
             )
-            self._files.let_go(replaced)
             return self.get(name)
 
     def get(self, name: str) -> Item:
@@ -92,20 +96,17 @@ class Catalogue:
 
     def delete(self, name: str) -> Item:
         with self._database.transaction():
-            row = self._row(name)
-            self._database.query(
-                "DELETE FROM items WHERE catalogue = ? AND name = ?", self._noun, name
-            )
-            self._files.let_go([row["file"]])
-        return _item(row)
+            item = self.get(name)
+            self._delete("name = ?", name)
+        return item
 
     def delete_older(self, seconds: float) -> None:
         with self._database.transaction():
-            rows = self._database.query(
-                "DELETE FROM items WHERE catalogue = ? AND create_time <= ? RETURNING file",
-                *(self._noun, time.time() - seconds),
-            )
-            self._files.let_go(row["file"] for row in rows)
+            self._delete("create_time <= ?", time.time() - seconds)
+
+    def _delete(self, condition: str, value: object) -> None:
+        statement = f"DELETE FROM items WHERE catalogue = ? AND {condition} RETURNING file"
+        self._files.let_go(file for (file,) in self._database.query(statement, self._noun, value))
 
     def _rows(self, name: str) -> list[sqlite3.Row]:
         return self._database.query(

@@ -26,6 +26,7 @@ ABANDONED_AFTER_SECONDS = 24 * 3600
 _ID = re.compile("[0-9a-f]{32}")
 _UNFINISHED = re.compile(rf"\.{_ID.pattern}\.partial")
 _REFIT = ".refit"
+Writer = Callable[[BinaryIO], object]
 
 
 @dataclass(frozen=True)
@@ -88,27 +89,16 @@ class Files:
     """`make_room` deletes what can be spared, when the store would pass `max_bytes`."""
 
     def __init__(
-        self,
-        folder: Path,
-        database: Database,
-        max_bytes: int | None,
-        make_room: Callable[[], object],
+        self, folder: Path, database: Database, max_bytes: int | None, make_room: Callable[[], None]
     ) -> None:
         self.folder = folder
         self._database = database
         self._max_bytes, self._make_room = max_bytes, make_room
         self._incoming: dict[str, Path] = {}
 
-    def get(self, file_id: str, name: str) -> StoredFile:
-        [row] = self._database.query("SELECT * FROM files WHERE id = ?", file_id)
-        return self.of_row(row, name)
-
     @contextmanager
     def adding(
-        self,
-        name: str,
-        content: Callable[[BinaryIO], object] | bytes | Path,
-        format_version: int | None,
+        self, name: str, content: Writer | bytes | Path, format_version: int | None
     ) -> Iterator[StoredFile]:
         """A new file, written or moved in, which stays only if the block commits its `record`."""
         path = self.folder / uuid.uuid4().hex
@@ -127,7 +117,8 @@ class Files:
         finally:
             self._incoming.pop(path.name, None)
             partial.unlink(missing_ok=True)
-            if path.exists() and not self.is_on_record(path.name):
+            on_record = "SELECT 1 FROM files WHERE id = ?"
+            if path.exists() and not self._database.query(on_record, path.name):
                 path.unlink()
 
     def record(self, file: StoredFile) -> None:
@@ -138,9 +129,6 @@ class Files:
             "INSERT OR IGNORE INTO files VALUES (?, ?, ?, ?, 0)",
             *(file.id, file.size_bytes, file.sha256, file.format_version),
         )
-
-    def is_on_record(self, file_id: str) -> bool:
-        return bool(self._database.query("SELECT 1 FROM files WHERE id = ?", file_id))
 
     def is_in_use(self, file_id: str) -> bool:
         return bool(self._database.query("SELECT 1 FROM files_in_use WHERE file = ?", file_id))

@@ -6,7 +6,7 @@ import threading
 import time
 import uuid
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Any, Literal
 
@@ -25,11 +25,12 @@ from ppi.store.database import Database
 from ppi.store.files import Files, StoredFile
 
 JobState = Literal["queued", "running", "done", "failed", "cancelled"]
-_UNFINISHED = "state IN ('queued', 'running')"
+UNFINISHED = "state IN ('queued', 'running')"
+LONG_RUNNING = "state = 'running' AND NOT brief"
 _RESULT = "(result)"
 # A brief job waits only for other brief ones.
 _SELECT = f"""SELECT *, iif(state = 'queued', (
-    SELECT count(*) FROM jobs AS earlier WHERE earlier.{_UNFINISHED}
+    SELECT count(*) FROM jobs AS earlier WHERE earlier.{UNFINISHED}
         AND earlier.position < jobs.position AND earlier.brief >= jobs.brief
 ), 0) AS jobs_ahead FROM jobs"""
 # Of the jobs whose callers waited and were sent the outcome, so many stay for a second try.
@@ -151,24 +152,23 @@ class Jobs:
         )
         return [(row["position"], _job(row)) for row in rows]
 
-    def unfinished_count(self) -> int:
-        return self._database.query(f"SELECT count(*) FROM jobs WHERE {_UNFINISHED}")[0][0]
+    def count(self, condition: str) -> int:
+        return self._database.query(f"SELECT count(*) FROM jobs WHERE {condition}")[0][0]
 
     def will_save(self, name: str) -> bool:
-        query = f"SELECT 1 FROM jobs WHERE {_UNFINISHED} AND json_extract(options, '$.save') = ?"
+        query = f"SELECT 1 FROM jobs WHERE {UNFINISHED} AND json_extract(options, '$.save') = ?"
         return bool(self._database.query(query, name))
 
     def inputs(self, job: Job) -> dict[str, StoredFile]:
         held = self._held(job.id)
-        named = {role: name for role, name in job.inputs.items() if role in held}
-        return {role: self._files.get(held[role], name) for role, name in named.items()}
+        return {role: replace(held[role], name=n) for role, n in job.inputs.items() if role in held}
 
     def result(self, job_id: str) -> StoredFile:
         """A job that failed only in saving its model has one too."""
         with self._database.transaction(reading=True):
             if _RESULT not in (held := self._held(job_id)):
                 self.get(job_id).raise_unless_done()
-            return self._files.get(held[_RESULT], f"job {job_id}")
+            return held[_RESULT]
 
     def claim(self, brief_only: bool = False) -> Job | None:
         """The oldest queued job, now marked as running."""
@@ -181,11 +181,6 @@ class Jobs:
             return None
         self.announce_change()
         return self.get(rows[0][0])
-
-    def long_running_count(self) -> int:
-        return self._database.query(
-            "SELECT count(*) FROM jobs WHERE state = 'running' AND NOT brief"
-        )[0][0]
 
     def set_progress(self, job_id: str, progress: Progress) -> None:
         self._database.query(
@@ -272,9 +267,10 @@ class Jobs:
         self._files.record(file)
         self._database.query("INSERT INTO job_files VALUES (?, ?, ?)", job_id, role, file.id)
 
-    def _held(self, job_id: str) -> dict[str, str]:
-        rows = self._database.query("SELECT role, file FROM job_files WHERE job = ?", job_id)
-        return {row["role"]: row["file"] for row in rows}
+    def _held(self, job_id: str) -> dict[str, StoredFile]:
+        query = "SELECT * FROM job_files JOIN files ON id = file WHERE job = ?"
+        rows = self._database.query(query, job_id)
+        return {row["role"]: self._files.of_row(row, f"job {job_id}") for row in rows}
 
 
 def _job(row: sqlite3.Row) -> Job:

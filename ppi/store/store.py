@@ -1,14 +1,11 @@
 """The folder that holds everything saved. Several processes may use it at once."""
 
 import os
-from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, BinaryIO
 
 from ppi.core.errors import StateError, StorageError
 from ppi.core.files import is_locked
-from ppi.store.bundle import FORMAT_VERSION
-from ppi.store.catalogue import PLAIN_FILE, Catalogue, Item
+from ppi.store.catalogue import Catalogue
 from ppi.store.database import Database
 from ppi.store.files import ABANDONED_AFTER_SECONDS, Files, ids_in
 from ppi.store.jobs import Jobs
@@ -62,20 +59,6 @@ class Store:
         self.datasets = Catalogue("data set", self.database, self.files)
         self.uploads = Catalogue("temporary upload", self.database, self.files)
         self.jobs: Jobs = Jobs(self.database, self.files)
-
-    def save(
-        self,
-        catalogue: Catalogue,
-        name: str,
-        kind: str,
-        write: Callable[[BinaryIO], object],
-        details: Mapping[str, Any],
-        overwrite: bool = False,
-    ) -> Item:
-        """Store what `write` writes under a name."""
-        catalogue.check_free(name, overwrite)
-        with self.files.adding(name, write, None if kind == PLAIN_FILE else FORMAT_VERSION) as file:
-            return catalogue.put(name, kind, file, details, overwrite)
 
     def clear_abandoned(self) -> int:
         """Remove what is a day old and nobody's, and crash debris. Returns the bytes freed."""

@@ -71,7 +71,7 @@ def large_export(server):
     ballast = pd.DataFrame({"x": np.random.default_rng(0).random(2**20)})
     bundle = Result(ballast).bundle()
     store = server.workspace.store
-    store.save(store.models, "large", "model", lambda stream: write_bundle(bundle, stream), {})
+    store.models.save("large", "model", lambda stream: write_bundle(bundle, stream), {})
 
 
 def test_stalled_exports_lock_nobody_out(lone_server):

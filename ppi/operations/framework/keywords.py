@@ -45,7 +45,7 @@ RUNTIME = Keyword("runtime", Runtime | None, None, "Hears of progress, and can c
 
 def own_keywords(request: type[Request[Any]]) -> list[Keyword]:
     """The request's own fields, first those that can go by position."""
-    declared = (*describe(request), *fields_of(request, *get_args(Role)))
+    declared: tuple[Any, ...] = (*describe(request), *fields_of(request, *get_args(Role)))
     infos = {info.name: info for info in declared}
     choosers = {i.chosen_by: i.subject.names for i in fields_of(request, "method_options")}
     keywords, positional = [], True

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ppi.operations.workspace.base import Workspace
+from ppi.operations.workspace.local import LocalWorkspace
 
 NAMES = [name for name in dir(Workspace) if not name.startswith("_")]
 INFER_HELP = """Infer which domain pairs interact, from a network and each protein's domains.
@@ -15,13 +16,7 @@ Returns the `Model`, whose `domain_pairs` holds every candidate, best score firs
 def __getattr__(name: str) -> Callable[..., Any]:
     if name not in NAMES:
         raise AttributeError(f"module 'ppi' has no attribute {name!r}")
-    return _infer_function() if name == "infer" else getattr(_workspace(), name)
-
-
-def _workspace() -> Workspace:
-    from ppi.operations.workspace.local import LocalWorkspace
-
-    return LocalWorkspace()
+    return _infer_function() if name == "infer" else getattr(LocalWorkspace(), name)
 
 
 @functools.cache
@@ -32,7 +27,7 @@ def _infer_function() -> Callable[..., Any]:
     from ppi.operations.requests.domains.inference import InferRequest
 
     def infer(*arguments: Any, **options: Any) -> Model:
-        return _workspace().infer(*arguments, **options).product.value
+        return LocalWorkspace().infer(*arguments, **options).product.value
 
     infer.__signature__ = signature_of(InferRequest, Model)
     infer.__doc__ = docstring_of(InferRequest, INFER_HELP)

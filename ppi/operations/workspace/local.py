@@ -1,17 +1,15 @@
 """The workspace of this process. A server's is built on it."""
 
-from __future__ import annotations
-
 import functools
 import os
 import threading
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import Any, BinaryIO
 
 from ppi.core.errors import CancelledError, LimitError, keeping
 from ppi.core.runtime import Runtime, Work
-from ppi.formats.source import File
+from ppi.formats.source import File, Source
 from ppi.operations.framework.context import Context
 from ppi.operations.framework.kinds import Kind, Product, Value
 from ppi.operations.framework.request import Request, Response, SavingRequest
@@ -19,17 +17,13 @@ from ppi.operations.framework.result import Result
 from ppi.operations.framework.sources import chunks_of, copy_out, reported_chunks, to_file
 from ppi.operations.workspace.base import Workspace
 from ppi.operations.workspace.limits import MEBIBYTE, Limits
-from ppi.operations.workspace.naming import find_stored, stored_names
-from ppi.operations.workspace.refitting import refit, usable_file
+from ppi.operations.workspace.naming import find_stored, refit, stored_names, usable_file
 from ppi.operations.workspace.submission import submit
 from ppi.store.bundle import read_bundle, verify_whole, write_bundle
 from ppi.store.catalogue import PLAIN_FILE, Catalogue, Item
 from ppi.store.files import StoredFile
 from ppi.store.jobs import Job
 from ppi.store.store import Store, home_folder
-
-if TYPE_CHECKING:
-    from ppi.formats.source import Source
 
 _POLL_SECONDS = 0.25
 
@@ -62,7 +56,7 @@ class LocalWorkspace(Workspace):
     def save(self, product: Product[Any], name: str, overwrite: bool = False) -> Item:
         kind, catalogue = product.kind, product.kind.catalogue_in(self.store)
         write = functools.partial(write_bundle, product.bundle())
-        return self.store.save(catalogue, name, kind.name, write, product.details(), overwrite)
+        return catalogue.save(name, kind.name, write, product.details(), overwrite)
 
     def load(self, kind: Kind[Value], name: str) -> Value:
         catalogue = kind.catalogue_in(self.store)
@@ -112,7 +106,7 @@ class LocalWorkspace(Workspace):
                 self.check_upload_size(stream.tell() + len(chunk))
                 stream.write(chunk)
 
-        return self.store.save(catalogue, name, PLAIN_FILE, write, {}, overwrite)
+        return catalogue.save(name, PLAIN_FILE, write, {}, overwrite)
 
     def check_upload_size(self, size: int) -> None:
         if self.limits and size > self.limits.max_upload_mb * MEBIBYTE:
@@ -121,12 +115,14 @@ class LocalWorkspace(Workspace):
     def export_model(
         self, name: str, path: str | os.PathLike[str], overwrite: bool = False
     ) -> None:
-        copy_out(self.exported_chunks(name), path, overwrite)
+        with self.exporting(name) as file:
+            copy_out(chunks_of(file), path, overwrite)
 
-    def exported_chunks(self, name: str) -> Generator[bytes, None, None]:
+    @contextmanager
+    def exporting(self, name: str) -> Iterator[StoredFile]:
         with self.store.files.using(lambda: self.store.models.file(name)) as file:
             verify_whole(file)
-            yield from chunks_of(file)
+            yield file
 
     def _context(self, runtime: Runtime | None) -> Context:
         runtime = runtime or Runtime(memory_limit=(self.limits or Limits()).job_memory_bytes)

@@ -1,7 +1,5 @@
 """Verifying a store, and giving the files that have no record a name again."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -72,10 +70,8 @@ def _name_again(store: Store, path: Path) -> Finding:
         job = store.jobs.add_recovered(file, _request_in(bundle.metadata))
         return Finding("recovered", job.id, path.name, f"A result. See: ppi jobs wait {job.id}")
     kind = _KINDS[bundle.kind]
-    details, catalogue = (
-        kind.describe(kind.from_bundle(bundle, path.name)),
-        kind.catalogue_in(store),
-    )
+    details = kind.describe(kind.from_bundle(bundle, path.name))
+    catalogue = kind.catalogue_in(store)
     with store.database.transaction():
         if saved_as := _request_in(bundle.metadata).get("save"):
             name = saved_as if _is_vacant(catalogue, saved_as) else f"{saved_as[:150]}-{name}"

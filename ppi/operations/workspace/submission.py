@@ -17,7 +17,7 @@ from ppi.operations.table import JOB_OPERATIONS, operation_of
 from ppi.operations.workspace.limits import Limits
 from ppi.operations.workspace.naming import find_stored, stored_names
 from ppi.store.files import StoredFile
-from ppi.store.jobs import Job
+from ppi.store.jobs import UNFINISHED, Job
 from ppi.store.store import Store
 
 MAX_REQUEST_ID_LENGTH = 200
@@ -47,7 +47,7 @@ def submit(
             fingerprint = _fingerprint(requests, inputs) if request_id else ""
             if earlier := store.jobs.submitted_as(request_id, fingerprint):
                 return earlier
-            _check_queue(store.jobs.unfinished_count() + len(requests), limits)
+            _check_queue(store.jobs.count(UNFINISHED) + len(requests), limits)
             jobs = []
             for request, files in zip(requests, inputs, strict=True):
                 _check_name(store, request)
