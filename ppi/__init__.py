@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from ppi.service.client import Client as Client
 
 # Imported on first use, so that a program pays only for what it calls.
+_FUNCTIONS = "ppi.operations.workspace.functions"
 _HOMES = {
     "Client": "ppi.service.client",
     "Dataset": "ppi.operations.framework.fields",
@@ -42,25 +43,21 @@ def save_model(model: Model, name: str, overwrite: bool = False) -> None:
     """Save a model under $PPI_HOME, where the commands and a server find it by name."""
     from ppi.operations.framework.kinds import Product
     from ppi.operations.requests.domains.model_kind import MODEL
+    from ppi.operations.workspace.local import LocalWorkspace
 
-    _workspace().save(Product(MODEL, model), name, overwrite)
+    LocalWorkspace().save(Product(MODEL, model), name, overwrite)
 
 
 def load_model(name: str) -> Model:
     """A model that was saved under $PPI_HOME."""
     from ppi.operations.requests.domains.model_kind import MODEL
-
-    return _workspace().load(MODEL, name)
-
-
-def _workspace() -> LocalWorkspace:
     from ppi.operations.workspace.local import LocalWorkspace
 
-    return LocalWorkspace()
+    return LocalWorkspace().load(MODEL, name)
 
 
 def __dir__() -> list[str]:
-    functions = pkgutil.resolve_name("ppi.operations.workspace.functions:NAMES")
+    functions = pkgutil.resolve_name(f"{_FUNCTIONS}:NAMES")
     return sorted(["__version__", "load_model", "save_model", *_HOMES, *functions])
 
 
@@ -72,6 +69,4 @@ if not TYPE_CHECKING:
             return __dir__()
         if name.startswith("_"):
             raise AttributeError(f"module 'ppi' has no attribute {name!r}")
-        return pkgutil.resolve_name(
-            f"{_HOMES.get(name, 'ppi.operations.workspace.functions')}:{name}"
-        )
+        return pkgutil.resolve_name(f"{_HOMES.get(name, _FUNCTIONS)}:{name}")

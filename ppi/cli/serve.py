@@ -116,10 +116,9 @@ def _start_page(server: Server, settings: Settings) -> Page:
 
     if settings.web_address:
         return start(Address.parse(settings.web_address))
-    try:
+    with suppress(StateError):
         return start(Address("127.0.0.1", _USUAL_PAGE_PORT))
-    except StateError:
-        return start(Address("127.0.0.1", 0))
+    return start(Address("127.0.0.1", 0))
 
 
 def _share_one_heap() -> None:

@@ -16,7 +16,6 @@ from typing import Any, NoReturn
 from ppi.core.errors import ComputationError, LimitError, PpiError, StorageError
 from ppi.core.files import storage_errors, write_through
 from ppi.core.methods import options_by_name
-from ppi.core.options import describe
 from ppi.core.runtime import Progress, Runtime, Work, thread_map
 from ppi.formats.source import File
 from ppi.operations.framework.context import Context
@@ -71,9 +70,7 @@ def perform(task: Task, runtime: Runtime) -> TaskOutput:
 def _request_of(task: Task) -> Request[Any]:
     """An earlier release may have queued it, so options that no longer exist are left out."""
     request, queued = operation_named(task.operation).request, task.options
-    groups = [info.subject for info in fields_of(request, "group")]
-    known = {info.name for options in (request, *groups) for info in describe(options)}
-    known |= {info.name for info in fields_of(request, "text", "attachment")}
+    known = {*request.shared_names(), *(i.name for i in fields_of(request, "text", "attachment"))}
     values = {name: queued[name] for name in known & queued.keys()}
     for info in fields_of(request, "method_options"):
         own = queued.get(info.name, {})

@@ -55,15 +55,15 @@ class Gate:
         if request.method == "POST":
             if _same(await _posted_token(request), self._token):
                 return self._admit(request)
-            return _sign_in_form(request, "That is not this server's token.")
+            return _sign_in_form("That is not this server's token.")
         if request.scope["path"].startswith(f"{STATIC_PATH}/"):
             return None
         if _same(request.cookies.get(_cookie_name(request), ""), self._session):
             return None
         if "key" not in request.query_params or request.method != "GET":
-            return _sign_in_form(request)
+            return _sign_in_form()
         if self._link_spent or not _same(request.query_params["key"], self._link_key):
-            return _sign_in_form(request, "That link has been used, or is from an earlier start.")
+            return _sign_in_form("That link has been used, or is from an earlier start.")
         self._link_spent = True
         return self._admit(request)
 
@@ -107,5 +107,5 @@ async def _posted_token(request: Request) -> str:
     return parse_qs(body.decode(errors="replace")).get("token", [""])[0].strip()
 
 
-def _sign_in_form(request: Request, problem: str = "") -> Response:
+def _sign_in_form(problem: str = "") -> Response:
     return render("sign_in.html", 401, problem=problem)

@@ -56,7 +56,6 @@ class Page:
             timeout_graceful_shutdown=_STOP_SECONDS,
         )
         self._server = uvicorn.Server(self._config)
-        self._thread: threading.Thread | None = None
 
     @property
     def link(self) -> str:
@@ -79,12 +78,9 @@ class Page:
         # Accepted connections inherit it. Without it a small answer waits 40 ms for an ACK.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.port = listener.getsockname()[1]
-        self._thread = threading.Thread(
-            target=self._server.run, args=([listener],), name="page", daemon=True
-        )
+        self._thread = threading.Thread(target=self._server.run, args=[[listener]], daemon=True)
         self._thread.start()
 
     def stop(self) -> None:
         self._server.should_exit = True
-        if self._thread:
-            self._thread.join(_STOP_SECONDS + 1)
+        self._thread.join(_STOP_SECONDS + 1)

@@ -8,12 +8,11 @@ from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
 
 from ppi.core.errors import InputError, PpiError
 from ppi.store.bundle import Bundle
+from ppi.store.catalogue import Catalogue
+from ppi.store.store import Store
 
 if TYPE_CHECKING:
     import pandas as pd
-
-    from ppi.store.catalogue import Catalogue
-    from ppi.store.store import Store
 
 Value = TypeVar("Value")
 Parts = tuple[Mapping[str, Any], Mapping[str, "pd.DataFrame"]]

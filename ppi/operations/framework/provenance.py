@@ -10,6 +10,7 @@ from ppi.core.version import __version__
 from ppi.formats.source import File
 from ppi.operations.framework.request import Request
 from ppi.operations.framework.sources import to_file
+from ppi.store.files import sha256_of
 
 _LIBRARIES = ("numpy", "scipy", "pandas", "pyarrow", "sklearn", "highspy", "pulp", "piqp", "numba")
 
@@ -28,10 +29,7 @@ def checksum(file: File) -> str | None:
     """SHA-256, or None for a pipe, which cannot be read twice."""
     if not isinstance(file.content, Path):
         return hashlib.sha256(file.content).hexdigest()
-    if not file.content.is_file():
-        return None
-    with file.content.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
+    return sha256_of(file.content) if file.content.is_file() else None
 
 
 def _describe(file: File) -> dict[str, Any]:

@@ -102,7 +102,7 @@ class Request(Options, Generic[Response]):
         for info in fields_of(cls, "source"):
             gather_sources(info, values)
         # `columns` is both a shared option and, in some requests, the field of a group.
-        shared = set(cls._shared_names()) & {info.name for info in fields_of(cls, "group")}
+        shared = set(cls.shared_names()) & {info.name for info in fields_of(cls, "group")}
         own = {
             name: values.pop(name)
             for name in (field.name for field in dataclasses.fields(cls) if field.name in values)
@@ -178,12 +178,13 @@ class Request(Options, Generic[Response]):
         """Keywords for `from_flat`, without those that belong only to methods not chosen."""
         infos = fields_of(cls, "method_options")
         taken = options_by_name(row for info in infos for row in cls.chosen(info, values))
-        foreign = cls.method_options_offered().keys() - taken.keys() - set(cls._shared_names())
+        foreign = cls.method_options_offered().keys() - taken.keys() - set(cls.shared_names())
         return {name: value for name, value in values.items() if name not in foreign}
 
     @classmethod
     @functools.cache
-    def _shared_names(cls) -> tuple[str, ...]:
+    def shared_names(cls) -> tuple[str, ...]:
+        """Of the request's own options and its groups'."""
         groups = [info.subject for info in fields_of(cls, "group")]
         return tuple(info.name for options in (cls, *groups) for info in describe(options))
 
@@ -214,7 +215,7 @@ class Request(Options, Generic[Response]):
             subject = " or ".join(method.name for method in chosen) or "the default"
             return InputError(f"`{name}` is no option of {subject}, only of: {', '.join(owners)}.")
         inputs = [info.name for info in fields_of(cls, "source", "stored", "text", "attachment")]
-        known = dict.fromkeys([*inputs, *cls._shared_names(), *options_by_name(chosen)])
+        known = dict.fromkeys([*inputs, *cls.shared_names(), *options_by_name(chosen)])
         return unknown_name("option", name, known)
 
 

@@ -1,24 +1,17 @@
 """The one interface that commands, the page and programs use, here or on a server."""
 
-from __future__ import annotations
-
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from threading import Event
-from typing import TYPE_CHECKING, TypeVar
 
 from ppi.core.runtime import Runtime
+from ppi.formats.source import Source
+from ppi.operations.framework.request import Request, Response
+from ppi.operations.framework.result import Result
 from ppi.operations.workspace.calls import Calls
-
-if TYPE_CHECKING:
-    from ppi.formats.source import Source
-    from ppi.operations.framework.request import Request
-    from ppi.operations.framework.result import Result
-    from ppi.store.catalogue import Item
-    from ppi.store.jobs import Job
-
-Response = TypeVar("Response")
+from ppi.store.catalogue import Item
+from ppi.store.jobs import Job
 
 
 class Workspace(Calls, ABC):

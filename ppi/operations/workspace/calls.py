@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from ppi.core.runtime import Runtime
+from ppi.operations.framework.keywords import docstring_of, signature_of
 from ppi.operations.table import OPERATIONS, Operation
 
 
@@ -23,8 +24,6 @@ class _LazyMethod:
 
     @cached_property
     def _function(self) -> Any:
-        from ppi.operations.framework.keywords import docstring_of, signature_of
-
         name, request = self._operation.name, self._operation.request
 
         def call(self: Any, *arguments: Any, runtime: Runtime | None = None, **options: Any) -> Any:
