@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -63,7 +64,10 @@ def check_samples(
     others = (pd.DataFrame() if others is None else others).reindex(names)
     table = pd.DataFrame({"sample": names, "finding": "", "detail": "", "label": labels.array})
 
-    def name(row: int, finding: str, detail: str) -> None:
+    # A measurement, or a name for each sample, makes no classes.
+    classes = pd.factorize(labels)[0] * _has_replicates(labels)
+
+    def name(row: Any, finding: str, detail: str) -> None:
         if not table.at[row, "finding"]:
             table.loc[row, ["finding", "detail"]] = finding, detail
 
@@ -74,7 +78,7 @@ def check_samples(
         table["reads"] = np.nansum(raw, axis=1).round().astype(np.int64)
         depth, least, unit = table["reads"] / table["reads"].median(), _SHALLOW_READS, "reads"
     else:  # A pull-down's controls rightly hold few proteins, so each class has its own measure.
-        usual = table["measured"].groupby(pd.factorize(labels)[0]).transform("median")
+        usual = table["measured"].groupby(classes).transform("median")
         depth, least, unit = measured / usual, _SHALLOW_GENES, "genes measured"
     for row in np.flatnonzero(~(depth >= least)):
         name(row, "shallow", f"{np.nan_to_num(depth[row]):.1%} of the usual {unit}")
@@ -92,16 +96,16 @@ def check_samples(
             name(rows[one], "duplicated", f"a copy of {names[rows[other]]}")
         first = ~np.tril(copies).any(axis=1)
         rows, values = rows[first], values[first]
-        times, outlying = _outliers(distances[np.ix_(first, first)], labels.iloc[rows])
+        times, outlying = _outliers(distances[np.ix_(first, first)], classes[rows])
         for row, far in zip(rows[outlying], times[outlying], strict=True):
             name(row, "outlying", f"{far:.1f} times as far from the others as is usual")
         rows, values = rows[~outlying], np.nan_to_num(values[~outlying])
         variation = _explained(values, labels.iloc[rows], others.iloc[rows])
         strong = variation["column"][variation["share"] >= _STRONG_SHARE]
         for column, cells in [("", labels), *others[strong].items()]:
-            for row, like in _swaps(values, cells.iloc[rows]).items():
-                said = f"{column or 'labelled'} {cells.iloc[rows[row]]}, but looks like {like}"
-                name(rows[row], "swapped", said)
+            for at, like in _swaps(values, cells.iloc[rows]).items():
+                said = f"{column or 'labelled'} {cells.iloc[rows[at]]}, but looks like {like}"
+                name(rows[at], "swapped", said)
     table = table.sort_values("finding", key=lambda found: found == "", kind="stable")
     return Checked(table.dropna(axis=1, how="all").reset_index(drop=True), variation, compared)
 
@@ -114,7 +118,7 @@ def _informative(values: np.ndarray, logged: bool) -> np.ndarray:
     genes = np.flatnonzero(squares)
     genes = genes[spaced(len(genes), _MOST_CELLS // max(len(values), 1))]
     centred = values[:, genes] - means[genes]
-    return centred - pd.DataFrame(centred.T).median().to_numpy()[:, None] if logged else centred
+    return centred - pd.DataFrame(centred.T).median().to_numpy()[:, None]
 
 
 def _distances(values: np.ndarray) -> np.ndarray:
@@ -127,18 +131,18 @@ def _distances(values: np.ndarray) -> np.ndarray:
 
 def _copies(distances: np.ndarray) -> np.ndarray:
     """The pairs that are far closer than nearest samples usually are."""
-    return distances <= _DUPLICATE * np.quantile(distances.min(axis=1), 0.5, method="higher")
+    usual = np.quantile(distances.min(axis=1), 0.5, method="higher")
+    return distances <= max(_DUPLICATE * usual, 1e-5)  # Most may be copies, which rounding parts.
 
 
-def _outliers(distances: np.ndarray, labels: pd.Series) -> tuple[np.ndarray, np.ndarray]:
+def _outliers(distances: np.ndarray, classes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each sample's distance to its nearest over the usual one, and whether it is an outlier.
 
     The usual one is the study's median or, in a class that varies more, the class's. The only
     sample of a class has no peer, and is no outlier.
     """
     logs = pd.Series(np.log(distances.min(axis=1)))
-    classes = logs.groupby(pd.factorize(labels)[0])
-    excess = (logs - classes.transform("median").clip(logs.median())).to_numpy()
+    excess = (logs - logs.groupby(classes).transform("median").clip(logs.median())).to_numpy()
     squares = len(logs) * (1.4826 * np.median(np.abs(logs - logs.median()))) ** 2
     variance = (squares + _PRIOR_SAMPLES * _USUAL_SPREAD**2) / (len(logs) + _PRIOR_SAMPLES)
     return np.exp(excess), excess > _OUTLIER_Z * np.sqrt(variance)
@@ -203,7 +207,7 @@ def _explained(values: np.ndarray, labels: pd.Series, others: pd.DataFrame) -> p
     """
     found, gram = [], values @ values.T
     terms = {column: _terms(cells) for column, cells in others.items()}
-    model = pd.get_dummies(labels, dummy_na=True).to_numpy(float)
+    model = np.c_[np.ones(len(labels)), _terms(labels)]
     while terms and len(values):
         tests = []
         before, rank = _residual_gram(gram, model)
@@ -222,9 +226,13 @@ def _explained(values: np.ndarray, labels: pd.Series, others: pd.DataFrame) -> p
     return pd.DataFrame(found, columns=["column", "share", "p_value"])
 
 
+def _has_replicates(cells: pd.Series) -> bool:
+    return 2 * cells.nunique() <= len(cells)
+
+
 def _terms(cells: pd.Series) -> np.ndarray:
     """Categories, if they have replicates; else a line, if they are numbers; else nothing."""
-    if 2 * cells.nunique() <= len(cells):
+    if _has_replicates(cells):
         return pd.get_dummies(cells).to_numpy(float)
     numbers = pd.to_numeric(cells, errors="coerce").astype(float).rank(pct=True)
     return numbers.fillna(0.5).to_numpy()[:, None]

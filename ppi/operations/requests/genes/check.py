@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import ClassVar
 
+from ppi.core.errors import LimitError
 from ppi.core.options import option
 from ppi.expression.check import check_samples
 from ppi.expression.options import Preparation
@@ -17,6 +18,9 @@ from ppi.operations.framework.fields import group, source
 from ppi.operations.framework.request import Request
 from ppi.operations.framework.result import Result
 from ppi.operations.requests.genes.expression import MATRIX_HELP, TURNED_HELP
+
+_BYTES_A_PAIR = 64
+_MOST_SAMPLES_UNASKED = 500
 
 
 @dataclass(frozen=True)
@@ -48,6 +52,8 @@ class CheckSamplesRequest(Request[Result]):
             samples_in_rows=self.samples_in_rows,
             runtime=context.runtime,
         )
+        if _BYTES_A_PAIR * read.matrix.shape[1] ** 2 > context.runtime.memory_limit:
+            raise LimitError("So many samples would not fit in memory. Choose some with `samples`.")
         checked = check_samples(read.matrix, read.labels, read.others, self.preparation)
         summary = {"read": read.summary, "found": checked.sentence()}
         return Result(checked.samples, summary, {"variation": checked.variation})
@@ -56,5 +62,7 @@ class CheckSamplesRequest(Request[Result]):
 def check_note(read: Labelled, preparation: Preparation) -> str:
     """What the check finds among the labelled samples, for the notes of another request."""
     matrix = read.matrix.loc[:, read.labels.reindex(read.matrix.columns).notna()]
+    if matrix.shape[1] > _MOST_SAMPLES_UNASKED:
+        return "So many samples are checked only on request, by expression check."
     checked = check_samples(matrix, read.labels, read.others, preparation)
     return f"Check of the samples: {checked.sentence()}."
