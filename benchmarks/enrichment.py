@@ -84,9 +84,11 @@ def go(data: Path, folder: Path) -> Rows:
     yield compared("Load human GO (ppi also saves it)", "goatools", study.seconds, loading.seconds)
     query = random.Random(0).sample(sorted(study.value.pop), 500)
     theirs = time_call(lambda: study.value.run_study(query, prt=None), 2)
+    whole = {"fold_redundant": False, "max_size": len(study.value.pop)}
     for work, options in [
-        ("500 genes, human GO", {}),
-        ("The same, two-sided with intervals, every term listed", {"test": "two-sided"}),
+        ("500 genes, human GO", whole),
+        ("The same, two-sided with intervals, every term listed", {"test": "two-sided", **whole}),
+        ("The same by default: folded, without broad terms", {}),
     ]:
         ours = time_call(partial(workspace.enrich, query, library="go", **options), 10)
         yield compared(work, "goatools", theirs.seconds, ours.seconds)
