@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
 
 from ppi.formats.options import ReadOptions
 from ppi.formats.tables.batch import Batch
@@ -12,7 +11,6 @@ _PHYSICAL = re.compile(
     r"pp|ppi|interacts([ _-]?with)?|in-complex-with|binds|binding|physical", re.IGNORECASE
 )
 _OTHER = re.compile(r"pd|pr|rc|cr|gl|pm|mp|dd|genetic|(controls|catalysis)-[a-z-]+", re.IGNORECASE)
-_BATCH_ROWS = 50_000
 
 
 def recognises(table: Table) -> bool:
@@ -25,9 +23,7 @@ def recognises(table: Table) -> bool:
 
 
 def read(table: Table, options: ReadOptions) -> Iterator[Batch]:
-    edges = _edges(table)
-    while some := list(islice(edges, _BATCH_ROWS)):
-        yield table.batch_of(some, {"protein_a": 0, "protein_b": 1})
+    yield table.batch_of(_edges(table), {"protein_a": 0, "protein_b": 1})
 
 
 def _cells(table: Table, row: Row) -> list[str]:

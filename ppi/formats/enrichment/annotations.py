@@ -1,9 +1,8 @@
 """Annotations to an ontology: GAF, NCBI's gene2go, pfam2go and its kin, or two columns."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -16,7 +15,7 @@ from ppi.formats.result import Read
 from ppi.formats.source import Source
 from ppi.formats.tables.batch import Batch
 from ppi.formats.tables.cells import extract, matches
-from ppi.formats.tables.header import Header, missing_columns
+from ppi.formats.tables.header import Header, listing, missing_columns
 from ppi.formats.tables.opening import open_table
 from ppi.formats.tables.table import Row, Table
 from ppi.sources.organisms import find_organism
@@ -66,51 +65,37 @@ def _has_terms(table: Table) -> bool:
 def _associations(table: Table, header: Header, options: AnnotationOptions) -> Batch:
     table.record_columns([""] * len(table.sample[-1].cells), header.columns)
     table.merge_roles("filters", ["qualifier", "evidence", "type", "taxon"])
-    taxa: Counter[str] = Counter()
     excluded = pa.array([code.upper() for code in options.exclude_evidence], pa.string())
     wanted = sorted(map(str, find_organism(options.organism).taxa)) if options.organism else []
 
-    def usable() -> Iterator[Batch]:
-        for batch in table.batches(header.columns | {"start": 0}, header.line):
-            # Joined GAF files have lines that start with ! in their middle.
-            if (remarks := matches(batch.text("start"), "^!")).any():
-                batch = batch.take((~remarks).nonzero()[0])
-            batch = batch.with_columns(taxon=extract(batch.text("taxon"), _TAXON))
-            counts = pc.value_counts(batch.columns["taxon"]).to_pylist()
-            taxa.update({found["values"]: found["counts"] for found in counts if found["values"]})
-            if wanted:
-                batch = _of_taxa(batch, wanted)
-            elif len(taxa) > _TAXA_THAT_SETTLE_IT:
-                _main_taxon(table, taxa)
-            batch = batch.drop(matches(batch.text("qualifier"), r"(?i)\bNOT\b"), "negated by NOT")
-            batch = batch.drop(pc.is_in(batch.text("evidence"), excluded), "excluded evidence code")
-            yield batch.with_ids("gene", "term")
-        if wanted and taxa.keys().isdisjoint(wanted):
-            raise table.error(f"No row has taxon {' or '.join(wanted)}. It has {_listing(taxa)}.")
+    def usable(batch: Batch) -> Batch:
+        # Joined GAF files have lines that start with ! in their middle.
+        batch = batch.take(np.flatnonzero(~matches(batch.text("start"), "^!")))
+        batch = batch.with_columns(taxon=extract(batch.text("taxon"), _TAXON))
+        if wanted or len(batch.columns["taxon"].unique()) > _TAXA_THAT_SETTLE_IT:
+            batch = _of_taxa(batch, wanted)
+        batch = batch.drop(matches(batch.text("qualifier"), r"(?i)\bNOT\b"), "negated by NOT")
+        batch = batch.drop(pc.is_in(batch.text("evidence"), excluded), "excluded evidence code")
+        return batch.with_ids("gene", "term")
 
-    rows = table.gather(usable())
-    if len(taxa) > 1 and not wanted:
-        rows = _of_taxa(rows, [_main_taxon(table, taxa)])
+    batches = table.batches(header.columns | {"start": 0}, header.line)
+    rows = _of_taxa(table.gather(map(usable, batches)), wanted)
     if "type" in rows and not (others := matches(rows.text("type"), _NO_PROTEIN)).all():
         rows = rows.drop(others, "of a complex or an RNA")  # unless the file is all about those
     described = {key: rows.text(key) for key in ("name", "aliases") if key in rows}
     return rows.select("gene", "term").with_columns(**described)
 
 
-def _of_taxa(batch: Batch, taxa: list[str]) -> Batch:
-    within = pc.is_in(batch.columns["taxon"], pa.array(taxa))
-    return batch.keep(within, f"not of taxon {' or '.join(taxa)}")
-
-
-def _main_taxon(table: Table, taxa: Counter[str]) -> str:
-    taxon, count = taxa.most_common(1)[0]
-    if count < _MAIN_TAXON_SHARE * taxa.total():
-        raise table.error(f"It covers several species: {_listing(taxa)}. Choose an `organism`.")
-    return taxon
-
-
-def _listing(taxa: Counter[str]) -> str:
-    return ", ".join(taxon for taxon, _ in taxa.most_common(5)) + ", ..." * (len(taxa) > 5)
+def _of_taxa(batch: Batch, wanted: list[str]) -> Batch:
+    """Where none is wanted, the rows of the one species that nearly all are of."""
+    taxa = batch.columns["taxon"]
+    if not wanted and len(counts := taxa.to_pandas().replace("", None).value_counts()) > 1:
+        if counts.iloc[0] < _MAIN_TAXON_SHARE * counts.sum():
+            found = listing(counts.index.tolist())
+            raise batch.table.error(f"It covers several species: {found}. Choose an `organism`.")
+        wanted = [counts.index[0]]
+    reason = f"not of taxon {' or '.join(wanted)}"
+    return batch.keep(pc.is_in(taxa, pa.array(wanted)), reason) if wanted else batch
 
 
 def _mappings(table: Table) -> pd.DataFrame:

@@ -181,7 +181,7 @@ class Table(ABC):
         self, rows: Iterable[Row], columns: Mapping[str, int], width: int | None = None
     ) -> Batch:
         """Ragged rows as a batch."""
-        data = []
+        data, size = [], 0
         for row in rows:
             if self.skip_comment(row, width):
                 continue
@@ -189,6 +189,7 @@ class Table(ABC):
                 cause = f"The row has {len(row.cells)} cells, but the table has {width} columns."
                 raise self.error(cause, row.line)
             data.append(row)
+            self.check_memory(size := size + 64 * len(row.cells))
         arrays = {
             key: pa.array([row.cell(at) for row in data], pa.string())
             for key, at in columns.items()

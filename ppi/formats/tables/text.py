@@ -30,6 +30,7 @@ _BLOCKS_A_BATCH = 16
 _MOST_LINES_A_ROW = 200
 # An apostrophe before these keeps a cell from being run as a formula, or skipped as a comment.
 _ESCAPED = r"^'('*\s*[=+\-@#\t\r])"
+_NO_ID = f'^[{PADDING}"]*(?:[#`]|$)'
 _is_filled = attrgetter("cells")
 _NO_TABLES = {
     r"(?is)<(?:\?xml.*?<)?graphml": "GraphML. Export the network as SIF or as a table of edges",
@@ -43,10 +44,11 @@ _NO_TABLES = {
 class Block(NamedTuple):
     first_line: int
     lines: pa.Array  # each with its \n
+    has_quotes: bool = True  # of either kind
 
     def below(self, line: int) -> "Block":
         skipped = max(line - self.first_line + 1, 0)
-        return Block(self.first_line + skipped, self.lines[skipped:])
+        return Block(self.first_line + skipped, self.lines[skipped:], self.has_quotes)
 
 
 class TextTable(Table):
@@ -55,7 +57,7 @@ class TextTable(Table):
         blocks = self._blocks(stream)
         first = next(blocks, Block(1, pa.array(["\n"])))
         self._unread = chain([first], blocks)
-        line, lines = first.below(pc.index(pc.not_equal(first.lines, "\n"), True).as_py())
+        line, lines, _ = first.below(pc.index(pc.not_equal(first.lines, "\n"), True).as_py())
         self._top = Block(line, lines[: 2 * HEAD_ROWS])
         top = self._top.lines.to_pylist()
         if 4 * top[0].count("\0") > len(top[0]):  # UTF-16, marked or not
@@ -118,7 +120,7 @@ class TextTable(Table):
                 lines = _lines_of(text.encode())
                 self.remember_undecoded(enumerate(lines.to_pylist(), line))
             if len(lines):
-                yield Block(line, lines)
+                yield Block(line, lines, b'"' in data or b"'" in data)
             line += len(lines)
 
     def _split(
@@ -131,21 +133,24 @@ class TextTable(Table):
             lists = pc.split_pattern(block.lines, self.delimiter)
         cells, bounds = lists.values, lists.offsets.to_numpy()
         starts, widths = bounds[:-1], np.diff(bounds)
-        no_id = pc.match_substring_regex(block.lines, f'^[{PADDING}"]*[#`\t\n{self.delimiter}]')
-        is_odd = as_mask(no_id) | (widths > (width or np.inf))
-        # A quote that is still open at a cell's end hides a delimiter or a line break.
-        unpadded = pc.ascii_ltrim(cells, " ") if self.delimiter in ",;" else cells
-        quoted = np.flatnonzero(as_mask(pc.starts_with(unpadded, '"')))
-        closed = pc.match_substring_regex(cells.take(quoted), r'^ *"[^"]*"\s*$')
-        is_odd[np.searchsorted(starts, quoted[~as_mask(closed)], "right") - 1] = True
+        is_odd, firsts = widths > (width or np.inf), cells.take(starts)
+        # A comment, or a row without an id. The quick test spares most ids the slow one.
+        doubtful = np.flatnonzero(~as_mask(pc.ascii_is_alnum(firsts)))
+        is_odd[doubtful] |= as_mask(pc.match_substring_regex(firsts.take(doubtful), _NO_ID))
+        if block.has_quotes:
+            # A quote that is still open at a cell's end hides a delimiter or a line break.
+            unpadded = pc.ascii_ltrim(cells, " ") if self.delimiter in ",;" else cells
+            quoted = np.flatnonzero(as_mask(pc.starts_with(unpadded, '"')))
+            closed = pc.match_substring_regex(cells.take(quoted), r'^ *"[^"]*"\s*$')
+            is_odd[np.searchsorted(starts, quoted[~as_mask(closed)], "right") - 1] = True
         odd = list(self._rows_at(block, np.flatnonzero(is_odd).tolist()))
         is_odd[[row.line - block.first_line for row in odd]] = True
         rows, places = np.flatnonzero(~is_odd), np.array(list(columns.values()))[:, None]
         wanted = pa.array((starts[rows] + places).ravel(), mask=(places >= widths[rows]).ravel())
         found = pc.ascii_trim(cells.take(wanted).fill_null(""), " \n")
-        if len(quoted):
+        if block.has_quotes and len(quoted):
             found = pc.if_else(pc.starts_with(found, '"'), pc.ascii_trim(found, '"'), found)
-        if pc.starts_with(found, "'").true_count:
+        if block.has_quotes and pc.starts_with(found, "'").true_count:
             found = pc.replace_substring_regex(found, _ESCAPED, r"\1")
         arrays = {key: found.slice(at * len(rows), len(rows)) for at, key in enumerate(columns)}
         return Batch(self, block.first_line + rows, arrays), odd

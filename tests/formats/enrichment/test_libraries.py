@@ -206,9 +206,9 @@ def test_gene2go_of_several_species_needs_a_choice():
     assert read_annotations(file, AnnotationOptions(organism="human")).table["gene"].tolist() == [
         "7157"
     ]
-    with pytest.raises(InputError, match="several species: 9606, 10090"):
+    with pytest.raises(InputError, match="several species: '9606', '10090'"):
         read_annotations(file)
-    with pytest.raises(InputError, match="No row has taxon 4932"):
+    with pytest.raises(InputError, match="Every row was left out: not of taxon 4932"):
         read_annotations(file, AnnotationOptions(organism="4932"))
 
 
