@@ -6,13 +6,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ppi.core.runtime import Runtime
-from ppi.formats.dialects.dialect import Dialect
+from ppi.formats.dialects.dialect import Dialect, recognise
 from ppi.formats.domains import without_version
 from ppi.formats.result import Read
 from ppi.formats.source import Source
-from ppi.formats.tables.header import find_header
+from ppi.formats.tables.header import find_header, missing_columns
 from ppi.formats.tables.opening import open_table
-from ppi.formats.tables.pairs import find_id_columns
+from ppi.formats.tables.table import Table
 
 _ID = "(id|ac|acc|accession)"
 _COLUMNS = {
@@ -23,23 +23,31 @@ _COLUMNS = {
     "pfam_members": ["pfammembers"],
 }
 _header = partial(find_header, wanted=_COLUMNS, required=["domain"], fewest=2)
-_PFAM_CLANS = Dialect(
-    "Pfam",
-    r"(?i)PF\d{5}\t(CL\d{4}|\\N)?(\t[^\t]*){3}$",
-    {"domain": 0, "name": 3, "description": 4, "clan": 1},
-)
+_DIALECTS = {
+    "pfam clans": Dialect(
+        "Pfam",
+        r"(?i)PF\d{5}\t(CL\d{4}|\\N)?(\t[^\t]*){3}$",
+        {"domain": 0, "name": 3, "description": 4, "clan": 1},
+    ),
+    "table": Dialect("names", r"(PF|IPR)[\d.]+\t[^\t]*$", {"domain": 0, "name": 1}),
+}
 
 
 def read_domain_names(source: Source, *, runtime: Runtime | None = None) -> Read:
     """domain, name, description, clan, and for InterPro entries any pfam_members."""
-    with open_table(source, runtime, "domain names", _header) as table:
-        is_pfams = _PFAM_CLANS.recognises(table)
-        header = _PFAM_CLANS.header(table) if is_pfams else _header(table)
-        rows = (header or find_id_columns(table, _COLUMNS)).gather(table, "domain")
+    with open_table(source, runtime, "domain names", _fits) as table:
+        header = _header(table)
+        if not (format := "table" if header else recognise(_DIALECTS, table)):
+            expected = "Pfam-A.clans.tsv, or the column domain with name or clan"
+            raise missing_columns(table, expected, "domain", "name")
+        rows = (header or _DIALECTS[format].header(table)).gather(table, "domain")
         columns = {key: rows.text(key) for key in _COLUMNS if key in rows or key != "pfam_members"}
         no_clan = pc.is_in(columns["clan"], pa.array(["No_clan", "\\N", "-", "NA"]))
         columns["clan"] = pc.if_else(no_clan, "", columns["clan"])
         columns["domain"] = without_version(columns["domain"])
         rows = rows.select().with_columns(**columns)
-        rows = rows.drop(rows.frame().duplicated("domain"), "listed twice")
-        return table.result(rows, "pfam clans" if is_pfams else "table")
+        return table.result(rows.drop(rows.frame().duplicated("domain"), "listed twice"), format)
+
+
+def _fits(table: Table) -> bool:
+    return bool(_header(table) or recognise(_DIALECTS, table))

@@ -11,6 +11,7 @@ import pandas as pd
 
 from ppi.core.runtime import Runtime
 from ppi.formats.hdf5 import hdf5_vectors
+from ppi.formats.proteins import PROTEIN_NAMES
 from ppi.formats.result import Read
 from ppi.formats.source import Source
 from ppi.formats.tables.batch import Batch
@@ -23,11 +24,12 @@ from ppi.formats.tables.header import (
     plain_name,
     usual_width,
 )
+from ppi.formats.tables.numbers import is_decimal
 from ppi.formats.tables.opening import open_table
 from ppi.formats.tables.table import Table
 
 _COLUMNS = {
-    "protein": ["(protein|uniprot(kb)?)(id|ac|acc|accession)?|accession|entry", "id|gene|name"],
+    "protein": [*PROTEIN_NAMES, "name"],
     "vector": [".*(embedding|vector|representation)s?|emb"],
 }
 
@@ -73,9 +75,10 @@ def _layout(table: Table) -> Header:
     numbered = Counter(stem for stem in stems.values() if stem.endswith("#"))
     stem = max(numbered, key=numbered.__getitem__, default=None)
     places = [at for at in stems if stem in (None, stems[at])]
+    has_no_ids = (header.names and own_stem == stem) or is_decimal(table.sample[-1].cell(protein))
     if "vector" in header.columns:
         places = [header.columns["vector"]]
-    elif not places or (header.names and own_stem == stem):
+    elif not places or has_no_ids:
         raise missing_columns(table, "the column protein, and one for each dimension", "protein")
     elif stem:  # By number, so that two files of one kind agree whatever their columns' order.
         places.sort(key=lambda at: int(re.findall(r"\d{1,9}", names[at])[-1]))

@@ -14,14 +14,16 @@ from ppi.formats.tables.cells import whole_numbers, without_totals
 from ppi.formats.tables.header import find_header, has_columns, missing_columns
 from ppi.formats.tables.opening import open_table
 
+PROTEIN_NAMES = [
+    "protein(id|ac|acc|accession)?|stringproteinid",
+    "uniprot(kb)?(swissprot)?(id|ac|acc|accession)?|entry|accession",
+    "(seq|sequence|query)(id|name)|query|orf|id",
+    "(ensembl)?(gene|protein|peptide)(stableid|id|name|symbol)?",
+    "(hgnc|mgi)?symbol|externalgenename|entrezgene(id)?|locus(tag)?|uniprot(kb)?(sp)?trembl(id)?",
+]
 # UniProt's names, of before and after 2022, come first.
 PROTEIN_COLUMNS = {
-    "protein": [
-        "entry",
-        "protein(id|ac|acc|accession)?|stringproteinid",
-        "uniprot(kb)?(swissprot)?(id|ac|acc|accession)?|accession",
-        "id|to",
-    ],
+    "protein": ["entry", *PROTEIN_NAMES[:2], "id|to"],
     "name": [
         "genenamesprimary|name",
         "(gene|externalgene|preferred|standard)name|(gene|hgnc)?symbol",

@@ -7,7 +7,7 @@ import pandas as pd
 
 from ppi.core.runtime import Runtime
 from ppi.core.sequences import check_protein
-from ppi.formats.dialects.domain_table import PROTEIN_NAMES
+from ppi.formats.proteins import PROTEIN_NAMES
 from ppi.formats.result import Read
 from ppi.formats.source import Source
 from ppi.formats.tables.opening import open_table

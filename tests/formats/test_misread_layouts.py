@@ -189,10 +189,11 @@ def test_a_short_peptide_or_a_plain_repeat_is_no_dna(protein):
     [
         file('id,embedding\nQ1,"[0.5, -1.0]"\nQ2,"[2.0, 0.25]"\nQ3,\n'),
         file('length,ESM vector,protein\n9,"[ 0.5  -1. ]",Q1\n8,"[2.\n 0.25]",Q2\n'),
+        file("who\twhat\nQ1\t[0.5, -1]\nQ2\t[2, 0.25]\n"),
         file("Q1\t[0.5, -1]\nQ2\t[2, 0.25]\n"),
         pd.DataFrame({"protein": ["Q1", "Q2"], "x": list(np.array([[0.5, -1], [2, 0.25]]))}),
     ],
-    ids=["list", "numpy", "no header", "DataFrame"],
+    ids=["list", "numpy", "other names", "no header", "DataFrame"],
 )
 def test_a_vector_may_stand_in_one_cell(source):
     assert rows(read_embeddings(source)) == [("Q1", 0.5, -1), ("Q2", 2, 0.25)]

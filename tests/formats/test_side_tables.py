@@ -108,7 +108,7 @@ def test_a_pattern_that_is_wrong_or_could_hang_is_refused(pattern, cause):
         "protein\te0\te1\te2\nP1\t0.5\t-1\t2\nNA\t.25\t0\t3\n",
         "P1 0.5 -1 2\nNA .25 0 3\nP1 0.5 -1 2\n",
         ",0,1,2\nP1,0.5,-1,2\nNA,.25,0,3\nP3,,,\n",
-        "ORF,0,1,2\nP1,0.5,-1,2\nNA,.25,0,3\n",
+        "who,0,1,2\nP1,0.5,-1,2\nNA,.25,0,3\n",
         "V1\tV2\tV3\nP1\t0.5\t-1\t2\nNA\t.25\t0\t3\n",
         "My vectors\n\nEntry;x;y;z\nP1;0,5;-1;2\nNA;0,25;0;3\n",
         ",d10,d2,Protein ID,d1,length\n0,2,-1,P1,0.5,70\n1,3,0,NA,.25,80\n",
@@ -132,6 +132,10 @@ def test_a_table_of_vectors_as_people_save_it(text):
 def test_the_column_of_proteins_can_be_named(text, choice):
     with choosing([choice]):
         assert rows(read_embeddings(file(text))) == VECTORS
+
+
+def test_without_a_header_the_first_vector_is_kept():
+    assert rows(read_embeddings(file("P1,1,2\nP2,3,4\n"))) == [("P1", 1, 2), ("P2", 3, 4)]
 
 
 def test_each_side_table_finds_its_sheet(tmp_path):
@@ -160,6 +164,7 @@ def test_a_frame_of_vectors_may_have_its_ids_as_index():
         ("protein,e0,e1\nP1,1,2\nP2,1,1e99\n", "line 3.*infinite"),
         ("protein,e0,e1\nP1,1,2\nP1,1,3\n", "line 3.*P1 has two different"),
         ("e0,e1,e2\n1,2,3\n", "Expected the column protein"),
+        ("0.5,2,3\n1.5,2,4\n", "Expected the column protein"),
         ("protein\nP1\n", "Expected the column protein"),
     ],
 )
@@ -204,6 +209,11 @@ def test_embeddings_per_residue_are_refused(tmp_path):
         store["P1"] = np.zeros((7, 3))
     with pytest.raises(InputError, match="not per residue"):
         read_embeddings(tmp_path / "per-residue.h5")
+
+
+def test_hdf5_is_named_where_another_table_is_wanted(hdf5):
+    with pytest.raises(InputError, match="This is HDF5, not a table"):
+        read_structures(hdf5)
 
 
 def test_hdf5_names_the_extra_that_it_needs(hdf5, monkeypatch):

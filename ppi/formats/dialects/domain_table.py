@@ -11,19 +11,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ppi.formats.options import ReadOptions
+from ppi.formats.proteins import PROTEIN_NAMES
 from ppi.formats.tables.batch import Batch
 from ppi.formats.tables.cells import extract, matches, one_item_a_row, without_totals
 from ppi.formats.tables.header import ColumnNames, columns_of, has_columns, plain_name
 from ppi.formats.tables.pairs import find_id_columns, named_id_columns
 from ppi.formats.tables.table import Table
 
-PROTEIN_NAMES = [
-    "protein(id|ac|acc|accession)?",
-    "uniprot(kb)?(swissprot)?(id|ac|acc|accession)?|entry|accession",
-    "(seq|sequence|query)(id|name)|query|orf|id",
-    "(ensembl)?(gene|protein|peptide)(stableid|id|name|symbol)?",
-    "(hgnc|mgi)?symbol|externalgenename|entrezgene(id)?|locus(tag)?|uniprot(kb)?(sp)?trembl(id)?",
-]
 # What R or pandas leave for a protein without a domain.
 NO_DOMAIN = "(?i)^(?:n/?a|nan|none|null)$"
 _ID = "(domain)?(id|ids|ac|acc|accession|accessions|s)?"

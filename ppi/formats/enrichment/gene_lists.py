@@ -1,7 +1,9 @@
 """Gene lists: ids one after another, a column of a larger table, or a list in each column."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import dropwhile
 
 import pyarrow.compute as pc
 
@@ -9,12 +11,11 @@ from ppi.core.runtime import Runtime
 from ppi.enrichment.id_map import numbers_rows
 from ppi.formats.enrichment.gene_sets import GENE_COLUMN
 from ppi.formats.enrichment.gene_statistics import statistic_columns, with_statistics
-from ppi.formats.enrichment.typed_ids import bare, below_title, typed_ids, without_footer
 from ppi.formats.expression.layout import known_layout
 from ppi.formats.result import Read
 from ppi.formats.source import Source
 from ppi.formats.tables.batch import Batch
-from ppi.formats.tables.cells import matches
+from ppi.formats.tables.cells import TOTAL, matches
 from ppi.formats.tables.header import (
     ROW_NAMES,
     Header,
@@ -24,6 +25,7 @@ from ppi.formats.tables.header import (
     match_columns,
     missing_columns,
     plain_name,
+    usual_width,
     with_row_names,
 )
 from ppi.formats.tables.numbers import is_decimal, is_number
@@ -39,6 +41,17 @@ _SEVERAL_COLUMNS = (
     "Several columns hold ids. If each is a list under its name, give `columns='list=header'`. If "
     "all cells are one list, give `columns='gene=all'`. Or choose one, as in `columns='gene=2'`."
 )
+# Ids as people type them: among bullets, quotes, remarks, a title and a total.
+_FOOTER = {
+    "a total or a mean, not a gene": f"{TOTAL}(?:[:= ]|$)",
+    "a remark, not a gene": r"^!|^[^:]* (?:are|were|was|is|the|of|from|with) [^:]*$",
+}
+_FOOTER_LINES = [re.compile(pattern) for pattern in _FOOTER.values()]
+_BETWEEN_IDS = re.compile(r",?[\s;]+(?:and\s+)?|,$")  # A comma alone may be in an id: ADE5,7.
+_BULLET_OR_REMARK = re.compile(r"^(?:[-*•]|\d+[.)])\s+|\s\([^()]*\)(?=$|[\s,;])")
+# As Python and R print a list.
+_PRINTING = re.compile(r"""^(?:c\(|[\[({])?['"](?=.)|['"][\])}]?$""")
+_WORDS = re.compile(r"\b[A-Z]?[a-z]+:? \w|\w [A-Z]?[a-z]+\b")
 
 
 def read_gene_lists(
@@ -57,19 +70,24 @@ def read_gene_lists(
         if role == "background" and (layout := known_layout(table, source)):
             header = Header(layout.after, {"gene": layout.id_column}, layout.names)
             return table.result(_of_table(table, header, False, False), layout.format, "gene")
-        if not (rows := below_title(table)):
+        if not (rows := _below_title(table)):
             raise table.nothing_left()
-        one_list, names = table.is_told("gene", "all"), [*filter(None, rows[0].cells)]
-        are_lists = names[1:] and all(map(_LIST_NAME.fullmatch, map(plain_name, names)))
-        if table.is_told("list", "header") or (are_lists and not table.choice("gene")):
+        one_list, in_columns = table.is_told("gene", "all"), table.is_told("list", "header")
+        named = None if one_list or in_columns else _named_columns(table)
+        names = [plain_name(name) for name in rows[0].cells if name]
+        is_open = not (named or scores or in_columns or table.choice("gene"))
+        if is_open and _has_columns(table, rows) and _are_side_by_side(rows[1:]):
+            in_columns = table.has_column_names or all(map(_LIST_NAME.fullmatch, names))
+            if not in_columns or role == "background":
+                raise table.error(_SEVERAL_COLUMNS, rows[0].line)
+        if in_columns:
             return table.result(_stacked(table, rows[0]), "a list in each column", "gene")
-        named = None if one_list else _named_columns(table)
         if not one_list and (named or scores or table.choice("gene") or _has_columns(table, rows)):
             header = named or _unnamed_columns(table, rows, scores or role == "background")
             return table.result(_of_table(table, header, scores, statistics), "table")
         table.leave_out_above(rows[0].line)
-        genes = table.batch_of(typed_ids(table, rows[0].line - 1), {"gene": 0})
-        return table.result(without_footer(genes), "list", "gene")
+        genes = table.batch_of(_typed_ids(table, rows[0].line - 1), {"gene": 0})
+        return table.result(_without_footer(genes), "list", "gene")
 
 
 def _named_columns(table: Table) -> Header | None:
@@ -87,9 +105,18 @@ def _named_columns(table: Table) -> Header | None:
 
 def _has_columns(table: Table, rows: list[Row]) -> bool:
     """Whether it is a table, and not ids that were typed with spaces or bullets between them."""
-    wide = [row for row in rows if len(row.cells) > 1 and " " in bare(row)]
+    wide = [row for row in rows if len(row.cells) > 1 and " " in _bare(row)]
     typed = table.delimiter == " " and not any(is_number(row.cells[-1]) for row in wide)
     return table.has_column_names or (not typed and 2 * len(wide) > len(rows) > 1)
+
+
+def _are_side_by_side(rows: list[Row]) -> bool:
+    """Whether several columns hold distinct ids: nearly all single words, or all Entrez's."""
+    placed = [(at, cell) for row in rows for at, cell in enumerate(row.cells) if cell]
+    cells, firsts = [cell for _, cell in placed], [row.cells[0] for row in rows]
+    are_entrez = all(map(str.isdigit, cells)) and not numbers_rows(["1", *firsts])
+    are_ids = are_entrez or 10 * sum(" " in cell or is_number(cell) for cell in cells) < len(cells)
+    return are_ids and len(cells) > len(rows) and len(set(placed)) >= 0.8 * len(placed)
 
 
 def _unnamed_columns(table: Table, rows: list[Row], has_values: bool) -> Header:
@@ -101,14 +128,9 @@ def _unnamed_columns(table: Table, rows: list[Row], has_values: bool) -> Header:
     numbers = [row.cells[0].rstrip(".)") for row in data]
     # R and pandas call a vector x and 0.
     at = int(numbers_rows(numbers) or not any(numbers) or names in (["", "x"], ["", "0"]))
-    first, beside = data[0].cell(at), data[0].cell(at + 1)
-    are_row_names = bool(names) and plain_name("".join(names[at : at + 1])) in ROW_NAMES
-    is_other = at in header.columns.values() or is_decimal(first)
-    if is_other or (names[1:] and not (at or has_values or are_row_names)):
+    is_meant = at or has_values or not names[1:] or plain_name(names[0]) in (*ROW_NAMES, "x", "0")
+    if not is_meant or at in header.columns.values() or is_decimal(data[0].cell(at)):
         raise missing_columns(table, "a column called gene", "gene")
-    is_alike = first.isdigit() == beside.isdigit() == is_number(beside)
-    if beside and " " not in beside and is_alike and not (has_values or are_row_names):
-        raise table.error(_SEVERAL_COLUMNS, rows[0].line)
     return replace(header, columns={"gene": at} | header.columns)
 
 
@@ -128,7 +150,7 @@ def _stacked(table: Table, names: Row) -> Batch:
     )
     genes = table.batch_of(cells, {"gene": 0, "list": 1})
     genes.refuse(matches(genes.text("list"), "^$"), "gene", "The column of {} has no name.")
-    return without_footer(genes)
+    return _without_footer(genes)
 
 
 def _of_table(table: Table, header: Header, scores: bool, statistics: bool) -> Batch:
@@ -147,7 +169,46 @@ def _of_table(table: Table, header: Header, scores: bool, statistics: bool) -> B
         table.note(f"{lacking.sum():,} rows go by {free[spare['spare']]}, for want of a name.")
     elif spare:
         del table.columns_read["spare"]
-    genes = without_footer(genes)
+    genes = _without_footer(genes)
     if "list" in genes:
         genes = genes.with_ids("list", reason="in no list")
     return with_statistics(genes, header, scores)
+
+
+def _below_title(table: Table) -> list[Row]:
+    """The sample without the lines of prose at its top."""
+    width = usual_width(table.sample)
+
+    def is_title(row: Row) -> bool:
+        return 1 in (width, len(row.cells)) and bool(
+            _WORDS.search(_bare(row).replace(" and ", ","))
+        )
+
+    below = list(dropwhile(is_title, table.sample))
+    return table.sample if table.has_column_names or not below else below
+
+
+def _typed_ids(table: Table, after: int) -> Iterator[Row]:
+    """A row for each id below line `after`, and each line of a footer whole."""
+    for row in table.rows(after):
+        if table.skip_comment(row):
+            continue
+        text = row.cells[0] if row.cells[0].isalnum() and len(row.cells) == 1 else _bare(row)
+        if text.isalnum() or any(footer.match(text) for footer in _FOOTER_LINES):
+            yield Row(row.line, [text])
+            continue
+        for given in filter(None, _BETWEEN_IDS.split(text)):
+            given = _PRINTING.sub("", given)
+            yield Row(row.line, [given if re.search(r"[(\[]", given) else given.rstrip(")]}")])
+
+
+def _without_footer(genes: Batch) -> Batch:
+    genes = genes.with_ids("gene")
+    for reason, pattern in _FOOTER.items():
+        genes = genes.drop(matches(genes.columns["gene"], pattern), reason)
+    return genes
+
+
+def _bare(row: Row) -> str:
+    """The line without its bullet and its remarks in brackets."""
+    return _BULLET_OR_REMARK.sub("", " ".join(filter(None, row.cells)))

@@ -43,6 +43,7 @@ _OTHER_COLUMNS = {
     "name": [f"{_SET}(name|description)?", "name|description"],
 }
 _TERM_ID = re.compile(r"[A-Za-z]+:\d+")
+_ONE_ID = re.compile(r"[^\s,;/]+")
 _NO_DESCRIPTION = {"", "na", "n/a", "nan", "none", "null", "-"}
 _BETWEEN_IDS = r"\s*[,;|]\s*"
 _LIST_OF_IDS = rf"^\S+({_BETWEEN_IDS}[^\s,;|]{{2,}})+[,;|]?$"
@@ -112,11 +113,14 @@ def _is_gmx(table: Table) -> bool:
         raise missing_columns(table, "a GMT file, or two columns: set and gene")
     if len(rows) < 3 or table.choice("set"):
         return False
-    # A set's name is repeated, or it or its description has spaces, where a column's ids do not.
-    ids = [[row.cell(at) for row in rows[2:] if row.cell(at)] for at in (0, 1)]
-    are_ids = all(len(set(each)) >= 0.8 * len(each) and " " not in "".join(each) for each in ids)
-    if ".gmx" in table.name.lower() or (are_ids and _describes_sets(rows[1].cells)):
+    # Unlike a GMT's names and descriptions, a column's ids are distinct single words.
+    columns = ([row.cell(at) for row in rows[2:] if row.cell(at)] for at in (0, 1))
+    are_ids = all(len({c for c in ids if _ONE_ID.fullmatch(c)}) > 0.8 * len(ids) for ids in columns)
+    is_named = table.has_column_names and not rows[0].cells[0].isdigit()
+    if ".gmx" in table.name.lower() or not any(map(_description, rows[1].cells)):
         return True
+    if is_named or _describes_sets(rows[1].cells):
+        return are_ids
     if are_ids and len(rows) > widths[0] == max(widths) and not table.choice("name"):
         raise table.error(
             "If each column is a set under its name, give `columns='set=header'`. If each row "

@@ -137,9 +137,9 @@ def first_row(table: Table, wanted: ColumnNames, rows: Sequence[Row]) -> Header:
     names = with_row_names(top.cells, data)
     if len(names) > len(top.cells) and is_decimal(data[0].cell(0)):
         names = [*top.cells, ""]  # The row names were moved to the end.
-    # Whole numbers in the first column may be ids.
-    numeric = {at for row in data[:50] for at, cell in enumerate(row.cells[:40]) if is_number(cell)}
-    numeric -= set() if any(is_decimal(row.cells[0]) for row in data) else {0}
+    cells = (pair for row in data[:50] for pair in enumerate(row.cells[:40]))
+    numeric = {at for at, cell in cells if is_number(cell) or cell.startswith("[")}
+    numeric -= set() if any(is_decimal(row.cells[0]) for row in data) else {0}  # They may be ids.
     has_word = any(are_words(pa.array([name])) for at, name in enumerate(names) if at in numeric)
     numbers = [*map(str, range(len(names)))]  # as pandas calls its columns
     counts = len(names) > 3 and names[1:] in (numbers[1:], numbers[:-1])

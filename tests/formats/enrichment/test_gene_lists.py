@@ -94,6 +94,12 @@ def test_a_matrix_serves_as_a_background(text):
     assert read_gene_lists(typed(text), role="background").table["gene"].tolist() == ["A1", "B2"]
 
 
+def test_a_frame_of_one_column_is_one_list():
+    assert read_gene_lists(pd.DataFrame(["A1", "B2"])).table.to_dict("list") == {
+        "gene": ["A1", "B2"]
+    }
+
+
 def test_a_late_word_like_a_header_is_a_gene_and_commas_can_be_in_ids():
     ids = ["A1", "B2", "ID", "ADE5,7", "C3"]
     assert read_gene_lists(typed("\r\n".join(ids))).table["gene"].tolist() == ids
@@ -157,6 +163,7 @@ def test_lists_and_scores():
         ("list\tscore\nup\t1.5\nup\t2.5\n", False, "Expected a column called gene"),
         ("TP53\tMYC\nEGFR\tKRAS\nBAX\tBID\n", False, "line 1: Several columns hold ids"),
         ("TP53\thigh\nMYC\t1\n", True, "line 1: Expected a signed score.*'TP53', 'high'"),
+        ("my hits\tothers\nTP53\tMYC\nEGFR\tKRAS\n", False, "Several columns hold ids"),
         ("hit\tfold\nTP53\t2\n", False, "found 'hit', 'fold'.*gene=NAME"),
         ("logFC,hit,\n1.5,TP53,1\n2.5,MYC,2\n", False, "gene=NAME"),
         ("TP53\nMYC\n", True, "Expected a signed score"),

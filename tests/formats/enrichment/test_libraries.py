@@ -99,6 +99,8 @@ def test_gene_sets_from_a_workbook_and_a_frame(tmp_path):
     assert sets_of(read_set_library(tmp_path / "sets.xlsx")) == SETS
     pairs = pd.DataFrame([(term, gene) for term, genes in SETS.items() for gene in genes])
     assert sets_of(read_set_library(pairs)) == SETS
+    columns = pd.DataFrame({term: pd.Series(sorted(genes)) for term, genes in SETS.items()})
+    assert sets_of(read_set_library(columns)) == SETS
 
 
 def test_two_sets_of_one_name_stay_apart():
