@@ -99,6 +99,8 @@ def test_gene_sets_from_a_workbook_and_a_frame(tmp_path):
     assert sets_of(read_set_library(tmp_path / "sets.xlsx")) == SETS
     pairs = pd.DataFrame([(term, gene) for term, genes in SETS.items() for gene in genes])
     assert sets_of(read_set_library(pairs)) == SETS
+    columns = pd.DataFrame({term: pd.Series(sorted(genes)) for term, genes in SETS.items()})
+    assert sets_of(read_set_library(columns)) == SETS
 
 
 def test_two_sets_of_one_name_stay_apart():
@@ -206,9 +208,9 @@ def test_gene2go_of_several_species_needs_a_choice():
     assert read_annotations(file, AnnotationOptions(organism="human")).table["gene"].tolist() == [
         "7157"
     ]
-    with pytest.raises(InputError, match="several species: 9606, 10090"):
+    with pytest.raises(InputError, match="several species: '9606', '10090'"):
         read_annotations(file)
-    with pytest.raises(InputError, match="No row has taxon 4932"):
+    with pytest.raises(InputError, match="Every row was left out: not of taxon 4932"):
         read_annotations(file, AnnotationOptions(organism="4932"))
 
 
