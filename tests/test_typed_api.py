@@ -37,6 +37,12 @@ def test_the_generated_files_are_current():
     assert [str(path.relative_to(ROOT)) for path in outdated_files()] == [], "Run `make api`."
 
 
+def test_a_request_type_is_imported_from_the_package():
+    from ppi.operations import InferRequest
+
+    assert ppi.run(InferRequest(*NETWORK, method="association")).summary["method"] == "association"
+
+
 def misspelt_calls(name, owner):
     for public in (public for public in dir(owner) if not public.startswith("_")):
         if isinstance(getattr(owner, public), FunctionType | MethodType) and public != "batch":

@@ -75,7 +75,7 @@ def test_what_a_model_cannot_use_is_refused():
     other_kind = tables([], {"A1": [f"IPR{n:06}" for n in range(30)]})[1]
     with pytest.raises(InputError, match="same domain database"):
         ppi.predict(model, pairs, domains=other_kind)
-    with pytest.raises(InputError, match=r"none of the proteins of `among`.*unknown: A1"):
+    with pytest.raises(InputError, match=r"none of the proteins of `among`.*not A1"):
         ppi.screen(model, among=listing("A1"))
 
 
@@ -152,7 +152,7 @@ def test_results_carry_names_and_say_who_stood_in():
 def test_a_request_that_has_no_answer_names_the_column_that_would_have():
     model = ppi.infer(*tables(["AB"], {"A": "x", "B": "y"}), "association")
     pairs = pd.DataFrame({"protein_a": ["A"], "protein_b": ["nobody"], "other": ["B"]})
-    with pytest.raises(InputError, match=r"none of its 1 pairs.*other would match by 100%"):
+    with pytest.raises(InputError, match=r"none of its 1 pairs.*100% of other would match"):
         ppi.predict(model, pairs)
     with pytest.raises(InputError, match=r"none of the proteins of `among`.*unknown: nobody"):
         ppi.screen(model, among=listing("nobody"))

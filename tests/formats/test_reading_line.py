@@ -101,7 +101,7 @@ STORED = {
     **dict.fromkeys(("structures", "reference"), "planted.tsv"),
     **dict.fromkeys(("genes", "gene_list"), "genes.txt"),
     "with.1.domains": "domains.tsv",
-    "direct_reference": "interactions.tsv",
+    **dict.fromkeys(("direct_reference", "screen"), "interactions.tsv"),
     "sets": "gene_sets.gmt",
     "ontology": "ontology.obo",
     "annotations": "annotations.gaf",
@@ -115,6 +115,7 @@ LIBRARIES = ("sets", "ontology annotations", "domains")
 # An operation, the inputs that it is given together, and its other arguments.
 REQUESTS = [
     ("infer", f"{NETWORK} structures", {"method": "association"}),
+    ("update", f"screen {NETWORK.removeprefix('interactions domains')} structures", MODEL),
     ("evaluate", f"{NETWORK} structures", {"method": ["association"], "folds": 2}),
     ("evaluate", "interactions domains reference direct_reference", {"method": ["association"]}),
     ("predict", f"pairs {FURTHER}", MODEL),
@@ -144,8 +145,8 @@ REQUESTS = [
         ]
     ),
 ]
-# HMMs are read only for a new sequence, and an exported model is no table.
-ELSEWHERE = {"hmms", "file"}
+# HMMs are read only for a new sequence, and neither an exported model nor a structure is a table.
+ELSEWHERE = {"hmms", "file", "paths"}
 
 
 def given(roles):

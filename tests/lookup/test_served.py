@@ -58,8 +58,9 @@ def test_a_replaced_model_answers_no_more(client, server):
     assert [client.lookup("lookups", "CDK1").summary["method"] for _ in range(2)] == [
         "evidence"
     ] * 2
-    with server.workspace.exporting("lookups"):  # which keeps the old file in place
-        server.workspace.save(Product(MODEL, world.model("em")), "lookups", overwrite=True)
+    local = ppi.LocalWorkspace(server.workspace.store.home)
+    with local.exporting("lookups"):  # which keeps the old file in place
+        local.save(Product(MODEL, world.model("em")), "lookups", overwrite=True)
         assert client.lookup("lookups", "CDK1").summary["method"] == "em"
 
 

@@ -20,8 +20,8 @@ from ppi.operations.table import REQUEST_TYPES, Operation
 from tests.examples import NETWORK
 
 SIDE = [
-    SimpleNamespace(name="names", help="Names.", parts=()),
-    SimpleNamespace(name="motifs", help="Motifs.", parts=("classes", "binders")),
+    SimpleNamespace(name="names", help="Names.", parts=(), repeated=False),
+    SimpleNamespace(name="motifs", help="Motifs.", parts=("classes", "binders"), repeated=False),
 ]
 
 

@@ -62,6 +62,12 @@ def test_a_peptide_is_found_and_a_homolog_keeps_its_own_name():
     assert "no protein of the model" in result.summary["notes"][0]
 
 
+def test_a_peptide_is_found_wherever_it_starts():
+    chains = ({"A": pair()["A"], "B": sequences()[B][start : start + 9]} for start in range(8))
+    table = read(*(structure(each, side_by_side(4, 0)) for each in chains)).table
+    assert list(table["residues_b"]) == [f"{start}-{start + 5}" for start in range(1, 9)]
+
+
 def test_the_domains_that_meet_are_set_against_those_that_the_model_named():
     guess = ppi.interfaces(model()).table.query("protein_a != protein_b").iloc[0]
     chains = {"A": sequences()[guess.protein_a], "B": sequences()[guess.protein_b]}

@@ -10,6 +10,7 @@ import pytest
 
 import ppi
 from ppi.core.errors import InputError, StateError
+from ppi.operations.requests.domains.model_kind import MODEL
 from ppi.web.app import VIEWS
 from ppi.web.server import Page
 
@@ -127,6 +128,11 @@ def test_every_answer_has_the_policy_and_none_changes_anything(signed_in):
 def test_odd_addresses_get_a_message(signed_in, address, status, text):
     answer = signed_in.get(signed_in.base_url.join(address))
     assert answer.status_code == status and text in answer.text
+
+
+def test_a_model_that_only_ranks_shows_its_scores(signed_in, workspace):
+    best = workspace.load(MODEL, "ranks").domain_pairs["score"][0]
+    assert f">{best:#.3g}<" in signed_in.get(signed_in.base_url.join("?model=ranks")).text
 
 
 def test_an_empty_store_says_how_to_begin_outside_a_clone(token, run_ppi, tmp_path, monkeypatch):
