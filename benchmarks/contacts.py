@@ -5,23 +5,30 @@ Usage: python -m benchmarks.contacts [PART]...
 Each network is judged with constants that were fitted again on the other organism alone.
 """
 
+import itertools
 from collections.abc import Iterator
 from functools import cache
 
 import numpy as np
+import pandas as pd
+from sklearn.metrics import average_precision_score
 
 from benchmarks import fit_contacts as fitting
 from benchmarks.fit_contacts import EARLIER, NETWORKS, Counted, alone, organism, reference
-from benchmarks.harness import Row, chosen_parts, print_table
+from benchmarks.harness import Row, chosen_parts, print_table, real_data
 from ppi.domains.arrays import positions
 from ppi.domains.evaluation.judge import Judge
+from ppi.domains.evaluation.metrics import precision_at
 from ppi.domains.evaluation.questions import ContactAnswers, Questions
-from ppi.domains.evaluation.references import References
+from ppi.domains.evaluation.references import References, protein_pairs_in
 from ppi.domains.evaluation.structures import shuffled
+from ppi.domains.methods.evidence.contacts.closeness import Closeness
+from ppi.domains.methods.evidence.contacts.protein_pairs import PairList
 from ppi.domains.methods.evidence.contacts.weights import Weights, shipped_weights
 from ppi.domains.model.contacts import Contacts
 from ppi.domains.model.prediction import Query
 from ppi.domains.network.network import Network
+from ppi.formats.protein_contacts import solved_pairs
 
 JUDGED = ("yeast/dip", "yeast/y2h_counts", "human/huri_counts", "human/mentha")
 WITH_DIRECT = ("yeast/dip", "human/mentha")
@@ -196,8 +203,87 @@ def new_partners() -> Iterator[Row]:
             yield {"Network": name, "Held out": count, "Order": order, "Found": found, "Hubs": hubs}
 
 
+def studied() -> Iterator[Row]:
+    """Mean `direct`, solved share and count of the studied interactions, from 0.01 on"""
+    for name, structures in itertools.product(WITH_DIRECT, (None, EARLIER)):
+        case = alone(name).given(False, structures and reference(structures))
+        direct, listed = (
+            fitting.contacts_of(case, trained(organism(name))).listed_direct,
+            case.network.listed,
+        )
+        asked = case.network, name, listed.first, listed.second
+        table = pd.DataFrame({"direct": direct, "solved": fitting.is_direct(*asked)})
+        table = table[fitting.is_studied(*asked) & (listed.first != listed.second)]
+        bins = table.groupby(pd.cut(table["direct"], [0.01, 0.03, 0.1, 0.3, 1]))
+        cells = {
+            str(k): "{:.3f} / {:.3f}".format(*own.mean()) + f" ({len(own):,})" for k, own in bins
+        }
+        yield {"Network": name, "Given": structures, **cells}
+
+
+def half_told() -> Iterator[Row]:
+    """Average precision on DIP's other interactions, given a random half of the solved pairs"""
+    name, solved = "yeast/dip", reference("direct_yeast")
+    for structures in None, EARLIER:
+        case, figures = alone(name).given(False, structures and reference(structures)), []
+        listed, annotation = case.network.listed, case.network.annotation
+        before = fitting.contacts_of(case, trained("yeast")).listed_direct
+        truth = fitting.is_direct(case.network, name, listed.first, listed.second)
+        for seed in range(5):
+            half = solved.sample(frac=0.5, random_state=seed)
+            half = solved_pairs(half[half.isin(annotation.proteins.tolist()).all(axis=1)], "half")
+            told = Network(
+                case.network.screens, {**case.network.side_tables, "protein_contacts": half}
+            )
+            after = fitting.contacts_of(Counted(told, case.counts), trained("yeast")).listed_direct
+            rest = protein_pairs_in(half, annotation).find(listed.first, listed.second) < 0
+            figures.append([average_precision_score(truth[rest], x[rest]) for x in (before, after)])
+        yield {
+            "Also given": structures,
+            **pd.DataFrame(figures, columns=["Before", "After"]).mean(),
+        }
+
+
+def alphafold() -> Iterator[Row]:
+    """The share of the first hundred two-hybrid pairs that AlphaFold folds with confidence"""
+    folded = pd.read_csv(real_data() / "structures/alphafold_yeast.tsv.gz", sep="\t")
+    whole, ids = fitting.pooled("yeast"), fitting.everything().annotation.proteins
+    ends = [positions(ids, folded[end]) for end in ("protein_a", "protein_b")]
+    places = np.where(np.minimum(*ends) >= 0, whole.network.find(*ends), -1)
+    folded, listed = folded[places >= 0], whole.network.listed[places[places >= 0]]
+    screens = np.bincount(np.concatenate(whole.network.places))[places[places >= 0]]
+    near = Closeness(whole.network.listed, len(ids)).features(PairList(listed.first, listed.second))
+    orders = {
+        "At random": screens * 0,
+        "Screens, then shared partners": 100 * screens + near["shared_partners"],
+    }
+    for label, structures in ("`direct`", None), ("Given the contacts", reference(EARLIER)):
+        contacts = fitting.contacts_of(whole.given(False, structures), shipped_weights())
+        orders[label] = contacts.listed_direct[places[places >= 0]]
+    confident, new = (
+        folded["model_confidence"].to_numpy() > 0.6,
+        folded["had_structure"].to_numpy() == 0,
+    )
+    for label, order in orders.items():
+        every, unsolved = (
+            precision_at(order, confident, 100),
+            precision_at(order[new], confident[new], 100),
+        )
+        yield {"Ranked by": label, "All pairs": every, "Without a structure": unsolved}
+
+
 PARTS = {
-    part.__name__: part for part in (domain_pairs, calibration, interfaces, direct, new_partners)
+    part.__name__: part
+    for part in (
+        domain_pairs,
+        calibration,
+        interfaces,
+        direct,
+        new_partners,
+        studied,
+        half_told,
+        alphafold,
+    )
 }
 
 if __name__ == "__main__":

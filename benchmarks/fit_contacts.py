@@ -52,17 +52,17 @@ NETWORKS = (
     *("human/huri_counts", "human/mentha"),
 )
 EARLIER = "contacts_until_2013"
-OF_PAIRS = "best_contact known_contact shared_domain"
+OF_PAIRS = "rare_contact known_contact shared_domain"
 # In the order in which they are fitted.
 FEATURES = {
-    "closeness": "shared_partners resource_allocation degrees strength homodimer",
+    "closeness": "overlap resource_allocation degrees strength homodimer",
     "contact": "evidence gap_to_best directness significance fused_share fused_companions",
     "self_contact": "evidence directness homodimer candidate",
     "relatives": "clan_share",
     "interface": "log_odds single_domain_share expected",
-    "listed": f"closeness screens gap_to_best no_domains {OF_PAIRS}",
+    "listed": f"closeness saturation clustering screens homodimer {OF_PAIRS}",
     "unlisted": "prediction shared_partners resource_allocation degrees greater_degree homodimer "
-    + OF_PAIRS,
+    f"best_contact {OF_PAIRS}",
 }
 # No network here marks pairs that were expanded from a complex, so this weight is not fitted.
 EXPANDED = -1.0
@@ -195,7 +195,25 @@ def fit_interface(names: list[str], parts: list[tuple]) -> Logistic:
     return regression(minimize(loss, np.zeros(len(names) + 1)).x)
 
 
-FITS = {"closeness": fit_closeness, "relatives": fit_relatives, "interface": fit_interface}
+def fit_unlisted(names: list[str], parts: list[tuple]) -> Logistic:
+    """The order is learnt from all pairs, and the level and the slope from the studied ones."""
+    order = regress(names, parts)
+    studied = [
+        ({"order": order.log_odds(features)[rows]}, truth[rows], counts[rows])
+        for features, truth, counts in parts
+        for rows in [features["studied"]]
+    ]
+    scale = regress(["order"], studied)
+    weights = {name: scale.weights["order"] * weight for name, weight in order.weights.items()}
+    return Logistic(scale.log_odds({"order": order.intercept}), weights)
+
+
+FITS = {
+    "unlisted": fit_unlisted,
+    "closeness": fit_closeness,
+    "relatives": fit_relatives,
+    "interface": fit_interface,
+}
 
 
 class Trainer:
@@ -295,26 +313,28 @@ class Trainer:
         return share, float(np.exp(self.weights.interface.log_odds(features)))
 
     def _listed(self) -> Iterator[tuple]:
-        cases = [(name, alone(name).given(False)) for name in self.names]
-        cases += [(name, alone(name).given(True, reference(EARLIER))) for name in self.names]
+        cases = [(name, alone(name)) for name in self.names]
         cases += [(name, pooled(name)) for name in sorted(set(map(organism, self.names)))]
-        for name, case in cases:
-            contacts, listed = contacts_of(case, self.weights), case.network.listed
-            features = contacts.listed_features(case.counts)
-            truth, likely = (
-                is_direct(case.network, name, listed.first, listed.second),
-                features["closeness"],
+        for name, whole in cases:
+            ends = whole.network.listed.first, whole.network.listed.second
+            truth, studied = (
+                touches(whole.network, name, *ends),
+                is_studied(whole.network, name, *ends),
             )
-            yield examples(features, truth, ~np.isnan(likely), np.nan_to_num(likely), 1 / 2)
+            for case in whole.given(False), whole.given(True, reference(EARLIER)):
+                features = contacts_of(case, self.weights).listed_features(case.counts)
+                among = studied & ~np.isnan(features["closeness"])
+                yield examples(features, truth, among, np.zeros(len(truth)), 1 / 2)
 
     def _unlisted(self) -> Iterator[tuple]:
         for name in self.names:
             rest, (first, second, probability, counts) = held_out(name)[0], unlisted_sample(name)
-            truth = is_direct(rest.network, name, first, second)
+            studied = {"studied": is_studied(rest.network, name, first, second)}
+            truth = touches(rest.network, name, first, second)
             for structures in (None, reference(EARLIER)):
                 contacts = contacts_of(rest.given(True, structures), self.weights)
                 features = contacts.unlisted_features(PairList(first, second), probability)
-                yield features, truth, counts * min(1, MOST_POSITIVES / truth.sum()) / 2
+                yield features | studied, truth, counts * min(1, MOST_POSITIVES / truth.sum()) / 2
 
 
 def contacts_of(case: Counted, weights: Weights) -> DomainContacts:
@@ -373,6 +393,28 @@ def _direct(annotation, species: str):
 
 def is_direct(network: Network, name: str, first, second):
     return _direct(network.annotation, organism(name)).find(first, second) >= 0
+
+
+def is_studied(network: Network, name: str, first, second):
+    """Each protein is solved with some third one. Only there does a missing structure mean much."""
+    solved = reference(f"direct_{organism(name)}").query("protein_a != protein_b")
+    ends = pd.DataFrame(np.sort(solved.to_numpy())).drop_duplicates().stack()
+    partners = ends.value_counts().reindex(network.annotation.proteins, fill_value=0).to_numpy()
+    own = is_direct(network, name, first, second) & (first != second)
+    return (partners[first] > own) & (partners[second] > own)
+
+
+def touches(network: Network, name: str, first, second):
+    """Solved in contact, or shown to bind by a motif, which structures seldom catch."""
+    path, columns = (
+        real_data() / "motifs/elm_interactions.tsv.gz",
+        ["motif", "protein_a", "protein_b"],
+    )
+    motifs = pd.read_csv(path, sep="\t", usecols=[0, 2, 3], index_col=False).set_axis(
+        columns, axis=1
+    )
+    bound = protein_pairs_in(motifs[motifs["motif"].str.match("LIG|DOC|DEG")], network.annotation)
+    return is_direct(network, name, first, second) | (bound.find(first, second) >= 0)
 
 
 def rounded(value):

@@ -46,7 +46,9 @@ class Judge:
                 "test. Give the methods an older or a smaller list, or none."
             )
         if direct is not None and not self._direct.any():
-            raise _no_match(direct, "protein", "is a listed interaction", annotation.proteins)
+            told = "protein_contacts" in self.questions.network.side_tables
+            cause = "is a listed interaction" + " that `structures` does not give too" * told
+            raise _no_match(direct, "protein", cause, annotation.proteins)
 
     def scores(self, answers: Mapping[str, ContactAnswers]) -> Scores:
         scores, judged = Scores(summary=self._counts()), self.judged

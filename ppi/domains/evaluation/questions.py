@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ppi.domains.arrays import Floats, Mask, sum_by
+from ppi.domains.evaluation.references import protein_pairs_in
 from ppi.domains.methods import cosine
 from ppi.domains.methods.evidence.contacts.closeness import Closeness
 from ppi.domains.methods.evidence.contacts.protein_pairs import PairList
@@ -50,11 +51,17 @@ class Questions:
 
     @cached_property
     def _asked(self) -> Mask:
-        return self.problem.positive & (self.problem.listed.first != self.problem.listed.second)
+        listed, told = self.problem.listed, self.network.side_tables.get("protein_contacts")
+        asked = self.problem.positive & (listed.first != listed.second)
+        if told is None:
+            return asked
+        pairs = protein_pairs_in(told, self.network.annotation)
+        return asked & (pairs.find(listed.first, listed.second) < 0)
 
     @cached_property
     def interactions(self) -> ListedPairs:
-        """Those of two different proteins that both have domains."""
+        """Those of two different proteins that both have domains, unless the methods were told of
+        the pair itself."""
         return self.problem.listed[self._asked]
 
     @cached_property

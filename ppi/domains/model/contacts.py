@@ -90,8 +90,6 @@ class Contacts(Protocol):
     def probability(self, first: Ints, second: Ints) -> Floats:
         """That each of these domain pairs touches, candidate or not."""
 
-    def chance(self, first: Ints, second: Ints) -> Floats: ...
-
     def told(self, first: Ints, second: Ints) -> Columns:
         """The columns of `NOTHING_TOLD`: the best evidence that was given for each protein pair."""
 

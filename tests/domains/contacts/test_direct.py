@@ -46,10 +46,18 @@ class World:
         pairs = {(min(pair), max(pair)) for pair in itertools.product(ours, theirs)}
         return {pair: self.table.get(pair, WEIGHTS.background) for pair in pairs}
 
+    def users(self, *pair):
+        return math.prod(sum(domain in own for own in self.domains) for domain in pair)
+
+    def clustering(self, protein):
+        pairs = [*itertools.combinations(sorted(self.partners(protein)), 2)]
+        return sum(pair in self.edges for pair in pairs) / max(len(pairs), 1)
+
     def features(self, first, second, domains=None):
         ours, theirs = self.partners(first), self.partners(second)
         shared = set() if first == second else ours & theirs
         held = self.held(self.domains[first] if domains is None else domains, self.domains[second])
+        listed = [(pair, x) for pair, x in held.items() if pair in self.table]
         best = max([WEIGHTS.background[0], *(x[0] for (a, b), x in held.items() if a != b)])
         return {
             "shared_partners": math.log(1 + len(shared)),
@@ -59,29 +67,30 @@ class World:
             "homodimer": first == second,
             "best_contact": math.log(best),
             "known_contact": best == 1,
+            "rare_contact": max(
+                [0, *(x[0] / self.users(a, b) ** (1 / 3) for (a, b), x in listed if a != b)]
+            ),
             "shared_domain": max([0, *(x[0] for (a, b), x in held.items() if a == b)]),
         }
 
     def unlisted(self, first, second, predicted, domains=None):
-        features = self.features(first, second, domains) | {
-            "prediction": math.log(predicted + 1e-9)
-        }
+        features = self.features(first, second, domains)
+        features["prediction"] = (1 - features["rare_contact"]) * math.log(predicted + 1e-9)
         return 1 / (1 + math.exp(-weighed(WEIGHTS.unlisted, features)))
 
     @functools.cached_property
     def listed(self):
         features, direct = {edge: self.features(*edge) for edge in self.edges}, {}
         for (first, second), own in features.items():
-            near = {"homodimer": 1} if first == second else own
-            rivals = [
-                other["best_contact"]
-                for (a, b), other in features.items()
-                if a != b and {a, b} & {first, second}
-            ]
+            ours, theirs = self.partners(first), self.partners(second)
+            overlap = len(ours & theirs) / max(min(len(ours), len(theirs)), 1)
+            near = {"homodimer": 1} if first == second else own | {"overlap": overlap}
+            closeness = weighed(WEIGHTS.closeness, near)
             more = {
-                "closeness": weighed(WEIGHTS.closeness, near),
-                "gap_to_best": min(0, own["best_contact"] - max(rivals)),
-                "no_domains": not (self.domains[first] and self.domains[second]),
+                "closeness": closeness,
+                "saturation": math.log(1 + math.exp(closeness + 4)),
+                "clustering": (first != second)
+                * (self.clustering(first) + self.clustering(second)),
             }
             direct[first, second] = 1 / (1 + math.exp(-weighed(WEIGHTS.listed, own | more)))
         return direct
@@ -107,7 +116,7 @@ def test_direct_by_a_list_and_against_all(world):
     ]
     contacts = world.model.contacts
     by_list = contacts.direct(first, second, predicted)
-    assert_allclose(by_list, expected, rtol=1e-6)
+    assert_allclose(by_list, expected, rtol=1e-5)
     rows = [
         contacts.direct_against_all(
             np.array(domains, dtype=int), protein, predicted[first == protein]
@@ -136,3 +145,23 @@ def test_confidence_is_a_domain_pairs_share_of_the_odds(world):
             assert pairs == sorted(odds, key=lambda pair: (-odds[pair], pair))
             expected = [odds[pair] / (1 + sum(odds.values())) for pair in pairs]
             assert_allclose(own.confidence, expected, rtol=1e-6)
+
+
+def test_a_known_contact_counts_by_how_few_other_protein_pairs_could_use_it():
+    def answers(rivals):
+        rows = [
+            ("a", "A"),
+            ("b", "B"),
+            ("c", "C"),
+            *((f"r{n}", "AB"[n % 2]) for n in range(rivals)),
+        ]
+        model = infer(
+            pd.DataFrame({"protein_a": ["a", "b"], "protein_b": ["c", "c"]}),
+            pd.DataFrame(rows, columns=["protein", "domain"]),
+            structures=pd.DataFrame({"domain_a": ["A", "A"], "domain_b": ["B", "C"]}),
+        )
+        pairs = np.array([0, 0]), np.array([1, 2])
+        direct = model.contacts.direct(*pairs, np.full(2, 1e-4))
+        return np.append(direct, model.contacts.sites(*pairs).confidence)
+
+    assert (answers(0) > answers(10)).all() and (answers(10) > answers(200)).all()

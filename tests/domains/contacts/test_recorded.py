@@ -61,11 +61,23 @@ def with_motifs():
     )
 
 
+def with_protein_pairs():
+    """Every kind of evidence, on residues that lie in domains and outside them."""
+    told = INTERACTIONS.iloc[:120, :2].assign(
+        source="", residues_a="40-60", residues_b="45", ipsae=np.nan
+    )
+    kinds = [("solved", True, np.nan), ("solved", False, np.nan), ("cross-link", True, np.nan)]
+    kinds += [("predicted", True, 0.62), ("predicted", True, 0.58)]
+    told[["evidence", "touch", "iptm"]] = pd.DataFrame(kinds * 24)
+    return pooled(protein_contacts=told)
+
+
 CASES = {
     "plain": plain,
     "pooled, with clans": pooled,
     "too few structures to calibrate": lambda: pooled(structures=PLANTED.iloc[:25, :2]),
     "structures": lambda: pooled(structures=PLANTED.iloc[:45, :2]),
+    "protein pairs": with_protein_pairs,
     "motifs": with_motifs,
 }
 
@@ -76,12 +88,13 @@ def answers(network):
     contacts, listed = model.contacts, network.listed
     first, second = np.array([*itertools.combinations_with_replacement(range(3, 80), 2)]).T
     probability = model.predictor.pairs(first, second)
+    direct = contacts.direct(first, second, np.full(len(first), 0.1))
     sites, others = contacts.sites(listed.first, listed.second), contacts.sites(first, second)
     columns = {
         **model.domain_pairs.select_dtypes("float"),
         "predicted": probability,
         "direct, listed": contacts.listed_direct,
-        "log direct, any pair": np.log(contacts.direct(first, second, np.full(len(first), 0.1))),
+        "log direct, any pair": np.log(direct + 1e-9),
         "confidence, listed": sites.confidence,
         "confidence, any pair": others.confidence,
         "confidence of motifs": sites.confidence * (np.maximum(sites.match_a, sites.match_b) >= 0),

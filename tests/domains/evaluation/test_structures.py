@@ -58,6 +58,14 @@ def test_what_the_methods_were_given_is_not_tested():
         judged(reference=PLANTED, structures=PLANTED)
 
 
+def test_protein_pairs_that_the_methods_were_told_are_not_tested():
+    direct = DRAWN.interactions[["protein_a", "protein_b"]].query("protein_a != protein_b")[:40]
+    result = judged(direct_reference=direct, structures=direct[:15])
+    assert result.summary["direct_interactions"] == 25
+    with pytest.raises(InputError, match="`structures` does not give too"):
+        judged(direct_reference=direct, structures=direct)
+
+
 def test_a_shuffle_keeps_the_degrees_and_loses_the_signal():
     network = Network.from_tables(*NETWORK)
     before, after = network.listed, shuffled(network).listed

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ppi.domains.arrays import Floats, Ints, symmetric_matrix
+from ppi.domains.arrays import sum_by, symmetric_matrix
 from ppi.domains.methods.evidence.contacts.protein_pairs import PairList, ProteinPairs
 from ppi.domains.methods.evidence.contacts.weights import Features
 from ppi.domains.network.screen import ListedPairs
@@ -32,27 +32,20 @@ class Closeness:
             "homodimer": pairs.itself,
         }
 
-    def of_pairs(self, first: Ints, second: Ints) -> Features:
-        found = self.features(PairList(first, second))
-        return found | {"lesser_degree": found["degrees"] - found["greater_degree"]}
-
 
 def interaction_features(listed: ListedPairs, size: int, use_strengths: bool) -> Features:
     """For all the interactions of one screen. A homodimer's other features are 0."""
     pairs = PairList(listed.first, listed.second)
     features = Closeness(listed, size).features(pairs)
+    ends, shared = np.array([pairs.first, pairs.second]), np.expm1(features["shared_partners"])
+    degree = sum_by(ends.ravel(), np.tile(~pairs.itself, 2), size)
+    features["overlap"] = shared / degree[ends].min(axis=0).clip(1)
+    # The two proteins' clustering coefficients: in a dense complex, fewer of the pairs touch.
+    triangles = sum_by(ends.ravel(), np.tile(shared, 2), size)
+    features["clustering"] = (triangles / (degree * (degree - 1)).clip(1))[ends].sum(axis=0)
     # By rank, since one database's 0.4 is not another's; the few best count most.
     strength = pd.Series(listed.strength if use_strengths else np.full(len(listed), np.nan))
     surprise = -np.log1p(-(strength.rank() - 0.5) / max(strength.count(), 1))
     features["strength"] = (surprise - surprise.mean()).fillna(0).to_numpy()
     features = {name: values * ~pairs.itself for name, values in features.items()}
     return features | {"homodimer": pairs.itself, "expanded": listed.expanded}
-
-
-def gap_to_best(values: Floats, first: Ints, second: Ints, size: int) -> Floats:
-    """Each pair's value less the best among the pairs of two different members that share one of
-    its members: at most 0."""
-    best, mixed = np.full(size, -np.inf), np.where(first != second, values, -np.inf)
-    for end in first, second:
-        np.maximum.at(best, end, mixed)
-    return np.minimum(values - np.maximum(best[first], best[second]), 0)

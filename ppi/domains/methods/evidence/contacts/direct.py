@@ -1,7 +1,7 @@
 """Which protein pairs touch, and through which of their domain pairs."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import pandas as pd
@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from ppi.core.frames import Columns
 from ppi.domains.arrays import Floats, Ints, entries_of, pair_keys, symmetric_matrix
 from ppi.domains.methods.by_screen import Tables
-from ppi.domains.methods.evidence.contacts.closeness import Closeness, gap_to_best
+from ppi.domains.methods.evidence.contacts.closeness import Closeness
 from ppi.domains.methods.evidence.contacts.counts import ScreenCounts
 from ppi.domains.methods.evidence.contacts.motif_sites import MotifSites
 from ppi.domains.methods.evidence.contacts.protein_pairs import AgainstAll, PairList, ProteinPairs
@@ -23,6 +23,8 @@ from ppi.domains.network.domain_pairs import DomainPairs
 from ppi.domains.network.network import Network
 
 CONTACTS, DIRECT, TOLD = "contacts", "direct", "pair_evidence"
+# Above log odds of minus this, more closeness adds less to `direct`.
+_BEND = 4.0
 
 
 class DomainContacts:
@@ -38,36 +40,39 @@ class DomainContacts:
         self._probability = np.append(table["probability"], weights.background[0])
         self._site = np.append(table["site"], weights.background[1])
         self._basis = np.append(table["basis"], np.int8(Basis.NONE))
-        same = table["first"] == table["second"]
-        self._of_one, self._of_two = self._probability[:-1] * [same, ~same]
+        same, probability = table["first"] == table["second"], self._probability[:-1]
+        self._of_one, self._of_two = probability * [same, ~same]
+        self._rare = self._of_two * table["rarity"]
         self._motifs = MotifSites(tables, count) if MATCHES in tables else None
         self._told = Told(tables[TOLD], network.annotation.proteins) if TOLD in tables else None
 
     def pair_features(self, pairs: ProteinPairs) -> Features:
         """What is known of two proteins apart from the network, for listed pairs and unlisted."""
-        best = pairs.max_over_domains(self._incidence, self._pairs, self._of_two)
+        best_of = partial(pairs.max_over_domains, self._incidence, self._pairs)
+        best = best_of(self._of_two)
         return {
             "best_contact": np.log(np.maximum(best, self._probability[-1])),
             "known_contact": best == 1,
-            "shared_domain": pairs.max_over_domains(self._incidence, self._pairs, self._of_one),
+            "rare_contact": best_of(self._rare),
+            "shared_domain": best_of(self._of_one),
         }
 
     def listed_features(self, screens: Sequence[ScreenCounts]) -> Features:
         """A pair that several screens list is as close as the most favourable makes it, and one
         that interacts in none has a closeness of NaN."""
         network, listed = self._network, self._network.listed
-        best, count = np.full(len(listed), np.nan), np.zeros(len(listed))
+        best, (count, clustering) = np.full(len(listed), np.nan), np.zeros((2, len(listed)))
         for screen, places, counts in zip(network.screens, network.places, screens, strict=True):
             own = places[screen.counted & screen.listed.positive]
             best[own] = np.fmax(best[own], self._weights.closeness.log_odds(counts.interactions))
+            clustering[own] += counts.interactions["clustering"]
             count[own] += 1
-        ends = listed.first, listed.second
-        features = self.pair_features(PairList(*ends))
-        return features | {
+        return self.pair_features(pairs := PairList(listed.first, listed.second)) | {
             "closeness": best,
+            "saturation": np.log1p(np.exp(best + _BEND)),
+            "clustering": clustering / count.clip(1),
             "screens": np.log(count.clip(1)),
-            "gap_to_best": gap_to_best(features["best_contact"], *ends, self._size),
-            "no_domains": ~network.annotation.annotated[np.array(ends)].all(axis=0),
+            "homodimer": pairs.itself,
         }
 
     def direct_table(self, screens: Sequence[ScreenCounts]) -> pd.DataFrame:
@@ -78,7 +83,10 @@ class DomainContacts:
 
     def unlisted_features(self, pairs: ProteinPairs, probability: Floats) -> Features:
         features = self.pair_features(pairs) | self._closeness.features(pairs)
-        return features | {"prediction": np.log(probability + 1e-9)}
+        # That a screen would miss two proteins says little if only they could use a contact.
+        return features | {
+            "prediction": (1 - features["rare_contact"]) * np.log(probability + 1e-9)
+        }
 
     @cached_property
     def listed_direct(self) -> Floats:
@@ -93,8 +101,6 @@ class DomainContacts:
 
     def probability(self, first: Ints, second: Ints) -> Floats:
         return self._probability[self._pairs.find(first, second)]
-
-    chance = probability
 
     def told(self, first: Ints, second: Ints) -> Columns:
         if self._told:

@@ -6,7 +6,6 @@ import numpy as np
 from scipy.sparse import triu
 
 from ppi.domains.arrays import Floats, Ints, Mask, pair_keys, positions, sum_by
-from ppi.domains.methods.evidence.contacts.closeness import gap_to_best
 from ppi.domains.methods.evidence.contacts.counts import ScreenCounts
 from ppi.domains.methods.evidence.contacts.weights import Features, Weights
 from ppi.domains.network.candidates import pairs_of_keys
@@ -66,6 +65,11 @@ class Pool:
 
         holders, both = incidence.sum(axis=0).clip(1), (incidence.T @ incidence)[first, second]
         self._fused_share = np.sqrt(both * ~self.same / np.sqrt(holders[first] * holders[second]))
+        # 1/∛n, where n protein pairs could use it. Another organism's proteins are no rivals.
+        rivals = np.where(
+            (own_holders := network.main.members @ incidence) > 0, own_holders, holders
+        )
+        self.rarity: Floats = (rivals[first] * rivals[second]) ** (-1 / 3)
         alone = np.log(((annotation.domain_counts == 1) @ incidence + 0.5) / (holders + 1))
         self.single_domain_share: Floats = alone[first] + alone[second]
         companions = np.log((annotation.domain_counts @ incidence / holders).clip(1))
@@ -88,9 +92,15 @@ class Pool:
         (between, direct, homodimers), total = self._supports, self.evidence(clans, fusions)
         evidence = np.log(total + prior) - self.weights.expected_power * np.log1p(self.expected)
         directness = np.log((direct + prior * _USUAL_DIRECT) / (between + prior))
+        # Each domain's best pair with another domain.
+        best, mixed = np.full(pairs.domain_count, -np.inf), np.where(self.same, -np.inf, evidence)
+        for end in pairs.first, pairs.second:
+            np.maximum.at(best, end, mixed)
         return {
             "evidence": evidence,
-            "gap_to_best": gap_to_best(evidence, pairs.first, pairs.second, pairs.domain_count),
+            "gap_to_best": np.minimum(
+                evidence - np.maximum(best[pairs.first], best[pairs.second]), 0
+            ),
             "directness": directness * (between + homodimers) / total.clip(1e-9),
             "significance": 1 - self.q_value,
             "candidate": self.candidate,

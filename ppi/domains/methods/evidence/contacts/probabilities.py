@@ -8,7 +8,7 @@ import pandas as pd
 from ppi.domains.arrays import Floats
 from ppi.domains.methods.evidence.contacts.pooling import Pool
 from ppi.domains.methods.evidence.contacts.relatives import given_structures
-from ppi.domains.methods.evidence.contacts.sites import KNOWN_ODDS, levelled
+from ppi.domains.methods.evidence.contacts.sites import levelled
 from ppi.domains.methods.evidence.contacts.weights import Features, expit
 from ppi.domains.model.contacts import Basis
 
@@ -79,7 +79,9 @@ class Probabilities:
         basis[(basis == Basis.NETWORK) & ~pool.candidate] = Basis.NONE
         basis[pool.known] = Basis.STRUCTURE
         odds = levelled(np.exp(pool.weights.interface.log_odds(self.interface_features())))
-        # Of two known contacts, the one that this network supports better comes first.
-        odds = np.where(pool.known, KNOWN_ODDS * (1 + self._steps[0]), odds)
-        figures = pd.DataFrame({"probability": self._probability, "site": odds}, dtype=np.float32)
+        # A known contact multiplies the odds of `direct`. The excess is the pairs that use it.
+        lift = pool.weights.listed.weights
+        odds += pool.known * np.expm1(lift["known_contact"] + lift["rare_contact"] * pool.rarity)
+        columns = {"probability": self._probability, "rarity": pool.rarity, "site": odds}
+        figures = pd.DataFrame(columns, dtype=np.float32)
         return figures.assign(first=pool.pairs.first, second=pool.pairs.second, basis=basis)

@@ -7,9 +7,8 @@ import numpy as np
 from ppi.domains.arrays import Floats, Ints, Mask, sum_by
 from ppi.domains.model.contacts import Sites
 
-# The odds that a known contact is the interface of a direct pair that holds it, and the most that
-# anything else gets. Structures cannot fit these: they list a known contact either way.
-KNOWN_ODDS, _MOST_UNSEEN_ODDS = 8.0, 4.0
+# The most odds that anything but a known contact gets. Structures cannot fit this.
+_MOST_UNSEEN_ODDS = 4.0
 # A site is tied with the best if it has this share of its confidence.
 _TIE_SHARE = 2 / 3
 

@@ -17,8 +17,8 @@ _CONFIDENT, _FAILED = 10.0, 0.8
 # By judgement, a cross-link is worth a confident prediction, and makes a contact this likely at
 # least. Only a solved structure gives more than the second figure.
 _LEAST_LINKED, _MOST_UNSOLVED = 0.5, 0.99
-# The odds of the interface that the residues show. A known contact of two families has up to 16.
-_SOLVED_ODDS, _PREDICTED_ODDS = 10_000.0, 100.0
+# The odds of the interface that the residues show. A contact of two families has under 100.
+_SOLVED_ODDS, _PREDICTED_ODDS = 10_000.0, 200.0
 
 
 class Told:
