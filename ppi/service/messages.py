@@ -68,7 +68,7 @@ def _set(message: Message, field: FieldDescriptor, value: Any) -> None:
     target = getattr(message, field.name)
     if _is_map(field):
         for key, item in value.items():
-            if isinstance(item, str):
+            if isinstance(item, str | bytes):
                 target[key] = item
             else:
                 _set_message(target[key], item)
