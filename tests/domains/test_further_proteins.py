@@ -154,5 +154,5 @@ def test_a_request_that_has_no_answer_names_the_column_that_would_have():
     pairs = pd.DataFrame({"protein_a": ["A"], "protein_b": ["nobody"], "other": ["B"]})
     with pytest.raises(InputError, match=r"none of its 1 pairs.*100% of other would match"):
         ppi.predict(model, pairs)
-    with pytest.raises(InputError, match=r"none of the proteins of `among`.*unknown: nobody"):
+    with pytest.raises(InputError, match=r"none of the proteins of `among`.*not nobody"):
         ppi.screen(model, among=listing("nobody"))

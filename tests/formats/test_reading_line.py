@@ -87,6 +87,7 @@ VECTORS = random.Random(0)
 MADE = {
     "sequences": "".join(f">{protein}\n{_sequence(protein)}\n" for protein in PROTEINS),
     "fasta": f">SIM002\n{_sequence('SIM002')[:300]}\n",
+    "changes": f"protein,change\nSIM002,{_sequence('SIM002')[9]}10*\n",
     "domain_names": "domain,name\nDOM139,Kinase\n",
     "motifs.classes": "motif,pattern,probability\nM1,P..P,0.01\n",
     "motifs.binders": "motif,domain\nM1,PF00018\n",
@@ -122,6 +123,7 @@ REQUESTS = [
     ("screen", f"among against {FURTHER}", MODEL),
     ("interfaces", "pairs", MODEL),
     ("variants", "fasta", MODEL),
+    ("variants", "changes", MODEL),
     ("lookup", "fasta", MODEL),
     ("normalize", "matrix", {}),
     ("select_genes", "matrix labels id_map", {}),
