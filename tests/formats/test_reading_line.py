@@ -129,6 +129,7 @@ REQUESTS = [
     ("select_genes", "matrix labels id_map", {}),
     ("classify", "matrix labels test test_labels", {"folds": 2}),
     ("apply_classifier", "matrix labels", {"classifier": "described-classes"}),
+    ("check_samples", "matrix labels", {}),
     ("reduce", "matrix labels", {}),
     ("distances", "matrix", {}),
     ("enrich_domains", "genes domains background domain_names id_map", {}),

@@ -88,7 +88,13 @@ def _shown(table: pd.DataFrame, name: str, layout: Layout) -> Shown:
     numeric = table[name].infer_objects().dtype.kind in "iuf"
     explained = name in layout.explained and name in layout.columns
     legend = f"{name}: {layout.columns[name][1]}" if explained else ""
-    return Shown(name, cells, numeric, name in layout.uncut or name == table.columns[0], legend)
+    return Shown(
+        name,
+        cells,
+        numeric,
+        name in layout.uncut or (name == table.columns[0] and name not in layout.names),
+        legend,
+    )
 
 
 def _cell(value: object) -> str:
