@@ -52,7 +52,8 @@ def test_go_agrees_with_goatools(libraries, real_data, tmp_path):
             for row in study.run_study(query, prt=None)
         }
     ).T
-    ours = ppi.enrich(query, library=libraries["go"], test="two-sided").table.set_index("term")
+    whole = {"test": "two-sided", "fold_redundant": False, "max_size": 100_000}
+    ours = ppi.enrich(query, library=libraries["go"], **whole).table.set_index("term")
     assert set(ours.index) == set(theirs.index) and ours["p_value"].iloc[0] < 1e-100
     np.testing.assert_array_equal(
         ours.loc[theirs.index, "overlap":"universe_size"], theirs.iloc[:, :4]
