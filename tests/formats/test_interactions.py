@@ -86,17 +86,9 @@ def test_biogrid_gives_physical_rows_under_their_best_ids():
     assert (found.format, left_out(found)) == ("biogrid", {"a genetic interaction": 1})
 
 
-def test_string_loses_its_prefix_and_its_scale():
-    assert rows(read(STRING)) == [("YA", "YB", 0.85), ("YB", "YA", 0.85), ("YA", "YC", 1.0)]
-    assert rows(read("4932.YA 4932.YB 850\n")) == [("YA", "YB", 0.85)]
-
-
-def test_strings_channels_without_their_header_are_asked_about():
-    headless = STRING.partition("\n")[2]
-    with pytest.raises(InputError, match="protein_a=NAME"):
-        read(headless)
-    with choosing("protein_a=1,protein_b=2,strength=6"):
-        assert rows(read(headless))[0] == ("YA", "YB", 0.85)
+@pytest.mark.parametrize("content", [STRING, STRING.partition("\n")[2]])
+def test_string_loses_its_prefix_and_its_scale(content):
+    assert rows(read(content)) == [("YA", "YB", 0.85), ("YB", "YA", 0.85), ("YA", "YC", 1.0)]
 
 
 def test_one_string_channel_can_be_the_score():

@@ -1,6 +1,7 @@
 """STRING's files and exports: plain tables, with ids behind a taxon and scores up to 1000."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import pyarrow.compute as pc
@@ -13,7 +14,7 @@ from ppi.formats.tables.cells import extract
 from ppi.formats.tables.header import has_columns
 from ppi.formats.tables.table import Table
 
-# Where grep has taken the header away. The combined score is never under 100.
+# Where grep has taken the header away. The combined score is last, and is never under 100.
 _LINKS = Dialect("STRING", r"(\d+\.\S+\t){2}(\d+\t)*\d{3,4}$")
 _TAXON, _BEHIND_TAXON = r"^(?P<found>\d+)\.", r"^\d+\.(?P<found>.+)"
 
@@ -24,7 +25,12 @@ def recognises(table: Table) -> bool:
 
 
 def read(table: Table, options: ReadOptions) -> Iterator[Batch]:
-    for batch in interaction_table.read(table, options, method=[]):  # `experiments` is a score.
+    if interaction_table.recognises(table) or not _LINKS.recognises(table):
+        batches = interaction_table.read(table, options, method=[])  # `experiments` is a score.
+    else:
+        places = {"protein_a": 0, "protein_b": 1, "strength": len(table.sample[-1].cells) - 1}
+        batches = replace(_LINKS, places=places).read(table, options)
+    for batch in batches:
         for side in "ab":
             ids = batch.text(f"protein_{side}")
             columns = {f"protein_{side}": pc.coalesce(extract(ids, _BEHIND_TAXON), ids)}

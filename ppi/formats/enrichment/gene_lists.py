@@ -128,8 +128,10 @@ def _unnamed_columns(table: Table, rows: list[Row], has_values: bool) -> Header:
     numbers = [row.cells[0].rstrip(".)") for row in data]
     # R and pandas call a vector x and 0.
     at = int(numbers_rows(numbers) or not any(numbers) or names in (["", "x"], ["", "0"]))
+    at = at or (names.index("") if "" in names else 0)
+    ids = [row.cell(at) for row in data]
     is_meant = at or has_values or not names[1:] or plain_name(names[0]) in (*ROW_NAMES, "x", "0")
-    if not is_meant or at in header.columns.values() or is_decimal(data[0].cell(at)):
+    if not is_meant or at in header.columns.values() or is_decimal(ids[0]) or numbers_rows(ids):
         raise missing_columns(table, "a column called gene", "gene")
     return replace(header, columns={"gene": at} | header.columns)
 

@@ -119,6 +119,7 @@ def test_what_is_skipped_is_counted():
         ",logFC,padj\nTP53,-1.5,0.01\nMYC,2.5,0.2\nNA,NA,NA\n",
         "Results\nlogFC padj\nTP53 -1.5 0.01\nMYC 2.5 0.2\nNA NA NA\n",
         ",,logFC,padj\n,TP53,-1.5,0.01\n,MYC,2.5,0.2\n,NA,NA,NA\n",
+        "logFC,padj,\n-1.5,0.01,TP53\n2.5,0.2,MYC\nNA,NA,NA\n",
         "hit\tlogFC\tpadj\n1\tTP53\t-1.5\t0.01\n2\tMYC\t2.5\t0.2\n3\tNA\tNA\tNA\n",
     ],
 )
@@ -128,15 +129,6 @@ def test_results_whose_genes_have_no_heading(text):
         ["TP53", -1.5, 0.01],
         ["MYC", 2.5, 0.2],
     ]
-
-
-def test_row_names_that_were_moved_are_asked_about():
-    text = typed("logFC,padj,\n-1.5,0.01,TP53\n2.5,0.2,MYC\n")
-    with pytest.raises(InputError, match="gene=NAME"):
-        read_gene_lists(text, statistics=True)
-    with choosing("gene=3"):
-        table = read_gene_lists(text, statistics=True).table
-    assert table[["gene", "score", "q_value"]].to_numpy().tolist()[0] == ["TP53", -1.5, 0.01]
 
 
 def test_lists_and_scores():
