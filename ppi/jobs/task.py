@@ -11,7 +11,7 @@ import uuid
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
 from ppi.core.errors import ComputationError, LimitError, PpiError, StorageError
 from ppi.core.files import storage_errors, write_through
@@ -53,7 +53,7 @@ class TaskOutput:
 
 def perform(task: Task, runtime: Runtime) -> TaskOutput:
     request = _request_of(task)
-    result = request.execute(Context(runtime, _no_store))
+    result = request.execute(Context(runtime))
     runtime.step("Saving the result")
     written = _write(result.bundle())
     if task.options.get("save") is None:
@@ -87,10 +87,6 @@ def _write(bundle: Bundle) -> Path:
         path.unlink(missing_ok=True)
         raise
     return path
-
-
-def _no_store() -> NoReturn:
-    raise RuntimeError("An operation that runs as a job cannot use the store.")
 
 
 def prepare() -> None:

@@ -3,6 +3,7 @@
 import itertools
 import json
 import os
+import signal
 import subprocess
 import sys
 
@@ -24,13 +25,13 @@ from tests.store.earlier import unpack
 
 # Dies as the store is about to make its nth change.
 KILLED = """
-import os, sqlite3, sys, ppi
+import os, signal, sqlite3, sys, ppi
 connect, left = sqlite3.connect, int(sys.argv[1])
 def count(statement):
     global left
     left -= not statement.startswith(("SELECT", "PRAGMA", "BEGIN"))
     if not left:
-        os._exit(9)
+        os.kill(os.getpid(), signal.SIGKILL)
 def traced(*arguments, **options):
     connection = connect(*arguments, **options)
     connection.execute("PRAGMA cache_size = 1")  # so that changes reach the disk before a commit
@@ -38,6 +39,7 @@ def traced(*arguments, **options):
     return connection
 sqlite3.connect = traced
 ppi.LocalWorkspace().store.database.migrate()
+sqlite3.connect = connect  # for coverage, which keeps its data in SQLite too
 """
 both_versions = pytest.mark.parametrize("old", [1, 2], indirect=True)
 
@@ -211,6 +213,6 @@ def test_a_kill_at_any_step_of_the_migration_loses_nothing(tmp_path, monkeypatch
         store = Store(home)
         store.database.migrate()
         assert listed(store) == whole and check_store(store, Runtime()) == []
-        if code != 9:
+        if code != -signal.SIGKILL:
             break
     assert code == 0 and step > 4

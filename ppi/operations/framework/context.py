@@ -21,13 +21,15 @@ _BYTES_PER_TABLE_BYTE = 2
 @dataclass(frozen=True)
 class Context:
     runtime: Runtime
-    # A function, so that work which saves nothing makes no folder, and a worker needs none.
-    open_store: Callable[[], Store]
+    # A function, so that work which saves nothing makes no folder, and a job needs none.
+    open_store: Callable[[], Store] | None = None
     # What to read in a stored file's place: its new fit, if it needs one.
     refitted: Callable[[StoredFile, Runtime], File] = lambda file, runtime: file
 
     @property
     def store(self) -> Store:
+        if not self.open_store:
+            raise RuntimeError("An operation that runs as a job cannot use the store.")
         return self.open_store()
 
     def load(self, kind: Kind[Value], given: str | Value) -> Value:
