@@ -17,6 +17,8 @@ settings.load_profile("quick")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 # The tests fill every core, and the libraries' idle threads would only spin beside them.
 os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
+# Tests fork only to start a program at once, for which gRPC's handlers are needless and can fail.
+os.environ["GRPC_ENABLE_FORK_SUPPORT"] = "0"
 gc.disable()  # until the tests are collected
 
 

@@ -130,6 +130,7 @@ REQUESTS = [
     ("classify", "matrix labels test test_labels", {"folds": 2}),
     ("apply_classifier", "matrix labels", {"classifier": "described-classes"}),
     ("check_samples", "matrix labels", {}),
+    ("cluster", "matrix labels gene_list", {}),
     ("reduce", "matrix labels", {}),
     ("distances", "matrix", {}),
     ("enrich_domains", "genes domains background domain_names id_map", {}),
