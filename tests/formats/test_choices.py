@@ -135,6 +135,21 @@ def test_where_no_sheet_names_its_columns_the_user_chooses():
         read_interactions(source)
 
 
+@pytest.mark.parametrize(
+    "terms",
+    [[("gene", "term"), ("7157", "GO:0000001")], [(9606, 7157, "GO:0000001", "IDA", "enables")]],
+    ids=["table", "gene2go"],
+)
+def test_annotations_find_their_sheet(terms):
+    source = book(Notes=[("What we found",)], Terms=terms)
+    assert rows(read_annotations(source)) == [("7157", "GO:0000001")]
+
+
+def test_domain_names_find_their_sheet():
+    source = book(Hits=PAIRS, Names=[("PF00017", "SH2")])
+    assert rows(read_domain_names(source)) == [("PF00017", "SH2", "", "")]
+
+
 def test_labels_and_matrix_find_their_sheets_in_one_workbook():
     values = [("gene", "s1", "s2"), ("TP53", 1, 2), ("MYC", 3, 4)]
     source = book(A=[("sample", "label", "age"), ("s1", "x", 50), ("s2", "y", 60)], B=values)

@@ -138,6 +138,11 @@ def test_bad_sequences(content, message):
         read_sequences(file(content))
 
 
+def test_fasta_that_pandas_has_read_as_one_column():
+    lines = pd.DataFrame({">A1": ["MKV", "LAA", ">B2", "MGG"]})
+    assert rows(read_sequences(lines)) == [("A1", "MKVLAA"), ("B2", "MGG")]
+
+
 def test_a_sequence_ends_at_its_first_stop():
     found = read_sequences(file(">A\nMKT*LL\nV*\n>B\nMK**\n"))
     assert rows(found) == [("A", "MKT"), ("B", "MK")]

@@ -3,7 +3,7 @@ import io
 
 import numpy as np
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
 from ppi.core.errors import InputError
@@ -54,6 +54,7 @@ def test_what_the_csv_module_writes_is_read_back(tails, delimiter, quoting, line
 
 @settings(max_examples=cases(300))
 @given(st.text('ab#,\t"  \n\né', max_size=30), st.sampled_from("\t, "))
+@example('"a"\t', ",")
 def test_the_fast_path_agrees_with_splitting_line_by_line(content, delimiter):
     with open_table(file(content)) as table:
         table.delimiter = delimiter

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,16 +12,13 @@ import pyarrow.compute as pc
 from ppi.core.errors import InputError
 from ppi.formats.tables.numbers import NO_NUMBER, Hint, parse_numbers
 
-if TYPE_CHECKING:
-    from ppi.formats.tables.table import Table
-
 PADDING = " \t\n\0\u00a0\u200b\u3000\ufeff"
 _NO_ID = pa.array(["", "-", "#N/A", "#REF!", "#NAME?", "#VALUE!"])
 
 
 @dataclass(frozen=True)
 class Batch:
-    table: "Table"
+    table: Any  # The `Table` that made it, whose module imports this one.
     lines: np.ndarray
     columns: dict[str, pa.Array]
 

@@ -141,7 +141,7 @@ class TextTable(Table):
             # A quote that is still open at a cell's end hides a delimiter or a line break.
             unpadded = pc.ascii_ltrim(cells, " ") if self.delimiter in ",;" else cells
             quoted = np.flatnonzero(as_mask(pc.starts_with(unpadded, '"')))
-            closed = pc.match_substring_regex(cells.take(quoted), r'^ *"[^"]*"\s*$')
+            closed = pc.match_substring_regex(cells.take(quoted), r'^ *"[^"]*"[ \n]*$')
             is_odd[np.searchsorted(starts, quoted[~as_mask(closed)], "right") - 1] = True
         odd = list(self._rows_at(block, np.flatnonzero(is_odd).tolist()))
         is_odd[[row.line - block.first_line for row in odd]] = True
