@@ -1,7 +1,9 @@
 """Reading domains' names and clans."""
 
 from functools import partial
+from xml.etree import ElementTree
 
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -9,10 +11,11 @@ from ppi.core.runtime import Runtime
 from ppi.formats.dialects.dialect import Dialect, recognise
 from ppi.formats.domains import without_version
 from ppi.formats.result import Read
-from ppi.formats.source import Source
+from ppi.formats.source import File, Source
 from ppi.formats.tables.header import find_header, missing_columns
 from ppi.formats.tables.opening import open_table
 from ppi.formats.tables.table import Table
+from ppi.formats.tables.unpacking import failing_as_damaged, unpacked
 
 _ID = "(id|ac|acc|accession)"
 _COLUMNS = {
@@ -51,3 +54,21 @@ def read_domain_names(source: Source, *, runtime: Runtime | None = None) -> Read
 
 def _fits(table: Table) -> bool:
     return bool(_header(table) or recognise(_DIALECTS, table))
+
+
+def read_interpro_names(file: File, runtime: Runtime) -> pd.DataFrame:
+    """From interpro.xml, which alone says which Pfam families each entry has."""
+    entries = []
+    with unpacked(file, runtime) as (_, stream), failing_as_damaged(file.name, SyntaxError):
+        for _, element in ElementTree.iterparse(stream):
+            if element.tag == "interpro":
+                entries.append(_entry(element))
+                element.clear()
+    return pd.DataFrame(entries, columns=["domain", "name", "description", "clan", "pfam_members"])
+
+
+def _entry(element: ElementTree.Element) -> tuple[str, ...]:
+    members = element.iterfind("member_list/db_xref[@db='PFAM']")
+    families = "|".join(member.get("dbkey", "") for member in members)
+    description = element.findtext("name", "").strip()
+    return element.get("id", ""), element.get("short_name", description), description, "", families

@@ -1,4 +1,4 @@
-"""How a network's files are read. Light enough for the command line to import at start-up."""
+"""How networks and annotations are read. Light enough for the command line to import early."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -44,3 +44,14 @@ class ReadOptions(Options):
     max_evalue: float = option(
         0.01, "Keep HMMER domain hits whose independent E-value is at most this.", above=0
     )
+
+
+@dataclass(frozen=True)
+class AnnotationOptions(Options):
+    organism: str | None = option(
+        None, "Keep annotations of this organism: a common name or an NCBI taxon id."
+    )
+    exclude_evidence: tuple[str, ...] = option(
+        (), "Leave out annotations with these evidence codes, such as IEA."
+    )
+    domain_database: DomainDatabase | None = option(None, DOMAIN_DATABASE_HELP)

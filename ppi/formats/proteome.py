@@ -8,14 +8,13 @@ import pandas as pd
 
 from ppi.core.account import Account
 from ppi.core.errors import InputError
-from ppi.core.ids import ACCESSION, ALIAS_SEPARATOR
+from ppi.core.ids import ACCESSION, ALIAS_SEPARATOR, IdMatcher
 from ppi.core.runtime import Runtime
 from ppi.formats.domains import read_domain_file
 from ppi.formats.interactions import read_interactions
 from ppi.formats.options import DomainDatabase, ReadOptions
 from ppi.formats.result import Read
 from ppi.formats.source import File
-from ppi.formats.string_ids import string_accessions
 from ppi.formats.tables.header import find_header, missing_columns
 from ppi.formats.tables.opening import open_table
 from ppi.sources.matches import Region
@@ -32,6 +31,14 @@ _COLUMNS = {
     "orf": ["genenamesorf"],
 }
 _ISOFORM = re.compile(rf">\w+\|({ACCESSION})\S* Isoform of ({ACCESSION})\b")
+# The sources of STRING's aliases that are trusted. The rest include structures and descriptions,
+# which many proteins share.
+_TRUSTED = re.compile(
+    r"(?P<accession>UniProt_AC\b|Ensembl_UniProt$)"
+    r"|(?P<locus>UniProt_GN_(?:OrderedLocusNames|ORFNames)\b)"
+    r"|(?P<name>UniProt_GN_Name\b|Ensembl_HGNC_symbol\b)"
+)
+_ALIAS_COLUMNS = ["id", "alias", "kind"]
 
 
 class Proteome:
@@ -124,10 +131,44 @@ class Proteome:
     def string_interactions(
         self, links: Read, aliases: pd.DataFrame | None
     ) -> tuple[pd.DataFrame, Account]:
-        """By accession."""
+        """By accession. Each id takes the first kind of evidence that points to one protein."""
         ids = pd.concat([links.table[end] for end in _ENDS]).unique().tolist()
-        accessions = string_accessions(ids, aliases, self._entries, self.proteins, self._chosen)
-        return _among(links.table, accessions, links.account)
+        entries, proteins, chosen = self._entries, self.proteins, self._chosen
+        aliases = pd.DataFrame(columns=_ALIAS_COLUMNS) if aliases is None else aliases
+        accessions, loci, names = (
+            aliases[aliases["kind"] == kind] for kind in ("accession", "locus", "name")
+        )
+        linked = entries.assign(id=entries["string"].str.findall(r"\d+\.([^;\s]+)")).explode("id")
+        linked["protein"] = linked["protein"].map(chosen)
+        evidence = [linked[linked["reviewed"] == "reviewed"], linked]
+        evidence.append(accessions.assign(protein=accessions["alias"].map(chosen)))
+        reviewed = proteins["protein"].isin(entries["protein"][entries["reviewed"] == "reviewed"])
+        matchers = IdMatcher.of_proteins(proteins), IdMatcher.of_proteins(proteins[reviewed])
+        bare = _without_taxon(pd.Series(ids, dtype="str"))
+        own = pd.DataFrame({"id": bare, "alias": bare})  # In a microbe the id is the locus.
+        for rows in (own, loci, names):
+            evidence += [rows.assign(protein=rows["alias"].map(each.match)) for each in matchers]
+        found: dict[str, str] = {}
+        for rows in reversed(evidence):
+            pairs = rows[["id", "protein"]].dropna().drop_duplicates()
+            found.update(pairs.drop_duplicates("id", keep=False).itertuples(index=False))
+        known = {id: found[name] for id, name in zip(ids, bare, strict=True) if name in found}
+        return _among(links.table, known, links.account)
+
+
+def read_string_aliases(aliases: File, runtime: Runtime) -> pd.DataFrame:
+    """id, alias, and its kind: accession, locus or name."""
+    rows = []
+    with open_table(aliases, runtime) as table:
+        # By lines, since STRING quotes nothing and some aliases hold a quotation mark.
+        for _, text in table.lines():
+            cells = text.split("\t")
+            if len(cells) == 3 and (source := _TRUSTED.search(cells[2])):
+                rows.append((*cells[:2], source.lastgroup))
+        if not rows:
+            raise table.error("It holds no alias from UniProt.")
+    frame = pd.DataFrame(rows, columns=_ALIAS_COLUMNS)
+    return frame.assign(id=_without_taxon(frame["id"]))
 
 
 def read_isoforms(additional: File, runtime: Runtime) -> dict[str, str]:
@@ -166,3 +207,7 @@ def _among(
     account.leave_out("the same pair again, or in the other direction", len(pairs) - len(distinct))
     account.taken = len(distinct)
     return distinct, account
+
+
+def _without_taxon(ids: pd.Series) -> pd.Series:
+    return ids.str.replace(r"^\d+\.", "", regex=True)

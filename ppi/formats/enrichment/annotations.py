@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from ppi.core.runtime import Runtime
 from ppi.formats.dialects.dialect import CELL, Dialect, recognise
 from ppi.formats.enrichment.gene_sets import has_two_columns, memberships, named_memberships
-from ppi.formats.enrichment.options import AnnotationOptions
+from ppi.formats.options import AnnotationOptions
 from ppi.formats.result import Read
 from ppi.formats.source import Source
 from ppi.formats.tables.batch import Batch

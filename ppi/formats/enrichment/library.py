@@ -14,73 +14,50 @@ from ppi.formats.domains import read_domain_file
 from ppi.formats.enrichment.annotations import read_annotations
 from ppi.formats.enrichment.gene_sets import read_gene_sets
 from ppi.formats.enrichment.obo import read_ontology
-from ppi.formats.enrichment.options import AnnotationOptions
-from ppi.formats.options import ReadOptions
+from ppi.formats.options import AnnotationOptions, ReadOptions
 from ppi.formats.result import Read
 from ppi.formats.source import Source
 
-
-def read_set_library(sets: Source, *, runtime: Runtime | None = None) -> Library:
-    read = read_gene_sets(sets, runtime=runtime)
-    return _with_reads(Library.from_sets(read.table), {"sets": read})
+_AS_SETS = {"domain": "term", "protein": "gene"}
 
 
-def read_ontology_library(
-    ontology: Source,
-    annotations: Source,
-    options: AnnotationOptions | None = None,
+def read_library(
     *,
+    sets: Source | None = None,
+    ontology: Source | None = None,
+    annotations: Source | None = None,
     domains: Source | None = None,
-    runtime: Runtime | None = None,
-) -> Library:
-    """With `domains`, the annotations are of domains, and a protein takes those of its own."""
-    terms, terms_read = read_ontology(ontology, runtime=runtime)
-    reads = {
-        "ontology": terms_read,
-        "annotations": read_annotations(annotations, options, runtime=runtime),
-    }
-    table = reads["annotations"].table
-    genes = table if "aliases" in table else None
-    if domains is not None:
-        reads["domains"], genes = _read_domains(domains, options, runtime)
-        table = _through_domains(table, reads["domains"])
-    return _with_reads(Library.from_ontology(terms, table, genes), reads)
-
-
-def read_domain_library(
-    domains: Source,
     domain_names: Source | None = None,
     options: AnnotationOptions | None = None,
-    *,
     runtime: Runtime | None = None,
 ) -> Library:
-    """A set for each domain, of the proteins that have it."""
-    names = None if domain_names is None else read_domain_names(domain_names, runtime=runtime)
-    read, genes = _read_domains(domains, options, runtime, names)
-    reads = {"domains": read}
-    pairs = read.table[["domain", "protein"]].drop_duplicates()
-    if names is not None:
-        reads["domain_names"] = names
-        pairs = pairs.merge(names.table[["domain", "name"]], how="left")
-    memberships = pairs.rename(columns={"domain": "term", "protein": "gene"})
-    return _with_reads(Library.from_sets(memberships, genes), reads)
+    """From `sets`; or from an ontology with annotations; or else with a set for each domain.
 
-
-def _read_domains(
-    source: Source,
-    options: AnnotationOptions | None,
-    runtime: Runtime | None,
-    names: Read | None = None,
-) -> tuple[Read, pd.DataFrame | None]:
-    """With the file's table of proteins, if it has one, as genes."""
-    chosen = ReadOptions(domain_database=options.domain_database if options else None)
-    file = read_domain_file(source, chosen, runtime, None, names.table if names else None)
-    genes = None if file.proteins is None else file.proteins.rename(columns={"protein": "gene"})
-    return file.domains, genes
-
-
-def _with_reads(library: Library, reads: dict[str, Read]) -> Library:
-    """The library, remembering what was read for it."""
+    Beside `domains`, the annotations are of domains, and a protein takes those of its own.
+    """
+    reads, names, genes = dict[str, Read](), None, None
+    if domain_names is not None:
+        reads["domain_names"] = read_domain_names(domain_names, runtime=runtime)
+        names = reads["domain_names"].table
+    if domains is not None:
+        chosen = ReadOptions(domain_database=options.domain_database if options else None)
+        file = read_domain_file(domains, chosen, runtime, None, names)
+        reads["domains"] = file.domains
+        genes = None if file.proteins is None else file.proteins.rename(columns=_AS_SETS)
+    if sets is not None:
+        reads["sets"] = read_gene_sets(sets, runtime=runtime)
+        library = Library.from_sets(reads["sets"].table)
+    elif ontology is not None:
+        terms, reads["ontology"] = read_ontology(ontology, runtime=runtime)
+        reads["annotations"] = read_annotations(annotations, options, runtime=runtime)
+        table = reads["annotations"].table
+        if domains is not None:
+            table = _through_domains(table, reads["domains"])
+        library = Library.from_ontology(terms, table, table if "aliases" in table else genes)
+    else:
+        pairs = reads["domains"].table[["domain", "protein"]].drop_duplicates()
+        pairs = pairs if names is None else pairs.merge(names[["domain", "name"]], how="left")
+        library = Library.from_sets(pairs.rename(columns=_AS_SETS), genes)
     files = {name: read.summary() for name, read in reads.items()}
     return replace(library, summary=library.summary | {"read": files})
 

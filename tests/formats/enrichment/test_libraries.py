@@ -5,13 +5,9 @@ from ppi.core.errors import InputError
 from ppi.formats.choices import choosing
 from ppi.formats.enrichment.annotations import read_annotations
 from ppi.formats.enrichment.gene_sets import read_gene_sets
-from ppi.formats.enrichment.library import (
-    read_domain_library,
-    read_ontology_library,
-    read_set_library,
-)
+from ppi.formats.enrichment.library import read_library
 from ppi.formats.enrichment.obo import read_ontology
-from ppi.formats.enrichment.options import AnnotationOptions
+from ppi.formats.options import AnnotationOptions
 from ppi.formats.source import File
 from tests.enrichment.examples import sets_of
 
@@ -90,22 +86,22 @@ def gaf_row(gene, term, qualifier="enables", evidence="IDA", taxon="taxon:9606")
     ],
 )
 def test_gene_sets_read_the_same_however_they_are_saved(text):
-    assert sets_of(read_set_library(typed(text))) == SETS
+    assert sets_of(read_library(sets=typed(text))) == SETS
 
 
 def test_gene_sets_from_a_workbook_and_a_frame(tmp_path):
     rows = [[term, "na", *sorted(genes), ""][:5] for term, genes in SETS.items()]
     pd.DataFrame(rows).to_excel(tmp_path / "sets.xlsx", header=False, index=False)
-    assert sets_of(read_set_library(tmp_path / "sets.xlsx")) == SETS
+    assert sets_of(read_library(sets=tmp_path / "sets.xlsx")) == SETS
     pairs = pd.DataFrame([(term, gene) for term, genes in SETS.items() for gene in genes])
-    assert sets_of(read_set_library(pairs)) == SETS
+    assert sets_of(read_library(sets=pairs)) == SETS
     columns = pd.DataFrame({term: pd.Series(sorted(genes)) for term, genes in SETS.items()})
-    assert sets_of(read_set_library(columns)) == SETS
+    assert sets_of(read_library(sets=columns)) == SETS
 
 
 def test_two_sets_of_one_name_stay_apart():
     others = "".join(f"set{number}\tabout it\tA\n" for number in range(4))
-    library = read_set_library(typed(others + "twin\tR-1\tA\tB\ntwin\tR-2\tC\n"))
+    library = read_library(sets=typed(others + "twin\tR-1\tA\tB\ntwin\tR-2\tC\n"))
     assert library.sets[["term", "name"]].to_numpy().tolist()[3:] == [
         ["set3", "about it"],
         ["twin (R-1)", "R-1"],
@@ -171,7 +167,9 @@ def test_a_gaf_with_an_ontology():
         gaf_row("F", 4, ""),
         gaf_row("G", 55),
     ]
-    library = read_ontology_library(typed(OBO), typed("!gaf-version: 2.2\n" + "".join(rows)))
+    library = read_library(
+        ontology=typed(OBO), annotations=typed("!gaf-version: 2.2\n" + "".join(rows))
+    )
     assert sets_of(library) == {
         "GO:0000001": {"PA", "PB", "PC"},
         "GO:0000002": {"PA", "PB", "PC"},
@@ -215,20 +213,24 @@ def test_gene2go_of_several_species_needs_a_choice():
 
 
 def test_annotations_in_two_columns():
-    library = read_ontology_library(typed(OBO), typed("A\tGO:0000001;GO:0000004\nB\tGO:0000001\n"))
+    library = read_library(
+        ontology=typed(OBO), annotations=typed("A\tGO:0000001;GO:0000004\nB\tGO:0000001\n")
+    )
     assert sets_of(library) == {"GO:0000001": {"A", "B"}, "GO:0000004": {"A"}}
 
 
 def test_pfam2go_for_domains_and_for_their_proteins():
     mapping = typed("!version date: today\nPfam:PF00001 7tm_1 > GO:a; b > c ; GO:0000004\n")
     domains = typed("protein\tdomain\nP1\tPF00001.21\nP1\tPF00001\nP2\tPF00002\n")
-    assert sets_of(read_ontology_library(typed(OBO), mapping)) == {"GO:0000004": {"PF00001"}}
-    assert sets_of(read_ontology_library(typed(OBO), mapping, domains=domains)) == {
+    assert sets_of(read_library(ontology=typed(OBO), annotations=mapping)) == {
+        "GO:0000004": {"PF00001"}
+    }
+    assert sets_of(read_library(ontology=typed(OBO), annotations=mapping, domains=domains)) == {
         "GO:0000004": {"P1"}
     }
     with pytest.raises(InputError, match="Domains go with pfam2go"):
-        read_ontology_library(typed(OBO), typed(gaf_row("A", 1)), domains=domains)
-    named = read_domain_library(domains, typed("domain\tname\nPF00002\t7tm_2\n"))
+        read_library(ontology=typed(OBO), annotations=typed(gaf_row("A", 1)), domains=domains)
+    named = read_library(domains=domains, domain_names=typed("domain\tname\nPF00002\t7tm_2\n"))
     assert sets_of(named) == {"PF00001": {"P1"}, "PF00002": {"P2"}}
     assert named.sets["name"].tolist() == ["", "7tm_2"]
 
@@ -237,7 +239,7 @@ def test_real_samples(real_data):
     folder = real_data / "formats"
     for name in ("reactome_head100.gmt", "wikipathways-20180810-gmt-Homo_sapiens.gmt"):
         rows = [line.rstrip().split("\t") for line in (folder / name).read_text().splitlines()]
-        assert sets_of(read_set_library(folder / name)) == {row[0]: set(row[2:]) for row in rows}
+        assert sets_of(read_library(sets=folder / name)) == {row[0]: set(row[2:]) for row in rows}
     gaf = read_annotations(folder / "goa_yeast_NOT_excerpt.gaf")
     assert (gaf.account.taken, gaf.account.left_out["negated by NOT"].count) == (834, 29)
     assert read_annotations(folder / "gene2go.gz").format == "gene2go"

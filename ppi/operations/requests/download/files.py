@@ -9,15 +9,13 @@ import pandas as pd
 
 from ppi.core.account import Account
 from ppi.core.errors import InputError, LimitError, NotFoundError, StateError, UnavailableError
-from ppi.formats.domain_names import read_domain_names
+from ppi.formats.domain_names import read_domain_names, read_interpro_names
 from ppi.formats.embeddings import read_embeddings
 from ppi.formats.hdf5 import import_h5py
-from ppi.formats.interpro import read_interpro_names
 from ppi.formats.motifs import read_motifs
 from ppi.formats.options import DomainDatabase
-from ppi.formats.proteome import Proteome, read_isoforms
+from ppi.formats.proteome import Proteome, read_isoforms, read_string_aliases
 from ppi.formats.source import File
-from ppi.formats.string_ids import read_string_aliases
 from ppi.formats.structures import read_structures
 from ppi.formats.writing import output_format, write_stream
 from ppi.operations.requests.download.folder import FILES, MOTIF_FILES, Output

@@ -14,12 +14,8 @@ from ppi.core.runtime import Runtime
 from ppi.enrichment.library import Library
 from ppi.enrichment.ontology import links
 from ppi.formats.enrichment.id_maps import read_id_map
-from ppi.formats.enrichment.library import (
-    read_domain_library,
-    read_ontology_library,
-    read_set_library,
-)
-from ppi.formats.enrichment.options import AnnotationOptions
+from ppi.formats.enrichment.library import read_library
+from ppi.formats.options import AnnotationOptions
 from ppi.formats.source import File, Source
 from ppi.operations.framework.context import Context
 from ppi.operations.framework.fields import group, source, stored
@@ -84,17 +80,10 @@ class GeneSetFiles(Request[Result]):
                 "`organism` and `exclude_evidence` choose among annotations, and there are none."
             )
         if given == {"sets"}:
-            return _joined([read_set_library(file, runtime=runtime) for file in self.sets])
-        if given == {"domains"}:
-            return read_domain_library(self.domains, None, self.annotation, runtime=runtime)
-        if given - {"domains"} == {"ontology", "annotations"}:
-            return read_ontology_library(
-                self.ontology,
-                self.annotations,
-                self.annotation,
-                domains=self.domains,
-                runtime=runtime,
-            )
+            return _joined([read_library(sets=file, runtime=runtime) for file in self.sets])
+        if given == {"domains"} or given - {"domains"} == {"ontology", "annotations"}:
+            sources = {name: getattr(self, name) for name in given}
+            return read_library(**sources, options=self.annotation, runtime=runtime)
         found = f", not {' and '.join(sorted(given))}" if given else ""
         raise InputError(f"Give one source of gene sets: {_CHOICES}{found}.")
 

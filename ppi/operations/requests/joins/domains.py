@@ -7,9 +7,8 @@ from typing import Any
 
 from ppi.core.options import option
 from ppi.enrichment.library import Library
-from ppi.formats.enrichment.library import read_domain_library
-from ppi.formats.enrichment.options import AnnotationOptions
-from ppi.formats.options import DOMAIN_DATABASE_HELP, DomainDatabase
+from ppi.formats.enrichment.library import read_library
+from ppi.formats.options import DOMAIN_DATABASE_HELP, AnnotationOptions, DomainDatabase
 from ppi.formats.source import Source
 from ppi.operations.framework.context import Context
 from ppi.operations.framework.fields import source
@@ -31,5 +30,7 @@ class EnrichDomainsRequest(EnrichingFiles):
 
     def load_library(self, context: Context) -> tuple[Library, dict[str, Any]]:
         options, runtime = AnnotationOptions(domain_database=self.domain_database), context.runtime
-        library = read_domain_library(self.domains, self.domain_names, options, runtime=runtime)
+        library = read_library(
+            domains=self.domains, domain_names=self.domain_names, options=options, runtime=runtime
+        )
         return library, summarize(library)
