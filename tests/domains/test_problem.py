@@ -87,7 +87,7 @@ def test_blocks_are_the_connected_components(network):
     graph = nx.Graph((("row", row), ("column", column)) for row, column in entries)
     block = {"row": problem.blocks.of_row, "column": problem.blocks.of_column}
     labels = [[*{block[kind][at] for kind, at in part}] for part in nx.connected_components(graph)]
-    assert sorted(labels) == [[number] for number in range(problem.blocks.count)]
+    assert sorted(labels) == [[number] for number in range(problem.blocks.total)]
 
 
 def test_rows_past_the_memory_limit_are_refused_with_their_cause():

@@ -137,7 +137,7 @@ def test_a_classifier_calls_as_before(old, name):
 @pytest.mark.parametrize("library", ["sets", "go"])
 def test_a_library_gives_the_same_p_values(old, library):
     now, before = (
-        ppi.enrich(old / "genes.txt", library=library).table,
+        ppi.enrich(old / "genes.txt", library=library, fold_redundant=False).table,
         answer(old, f"enrich {library}"),
     )
     by_name = [table.set_index("name")["p_value"].to_dict() for table in (now, before)]
