@@ -20,7 +20,7 @@ from tests.lookup import world
 from tests.variants import world as with_motifs
 
 ENDS = ["protein_a", "protein_b"]
-INTERFACE = ["direct", "domain_a", "domain_b", "confidence", "basis", "interface"]
+INTERFACE = ["direct", "domain_a", "domain_b", "confidence", "basis", "interface", "source"]
 MOTIF = ["motif", "motif_side", "motif_confidence"]
 
 
@@ -42,11 +42,24 @@ def pooled():
     return given | {"with_": [(again, given["domains"]), other]}
 
 
+def told():
+    rows = [
+        (world.KINASE, world.CYCLIN, 1, "1ABC", "20-30", "20-25", None),
+        (world.KINASE, world.NO_DOMAINS, 1, "2DEF", "3-8", "5,9", None),
+        (world.CYCLIN, "Q00040", 0, "3GHI", "", "", None),
+        ("Q00040", world.KINASE, 1, "job", "20-22", "40-44", 0.8),
+        (world.UNSEEN, world.UNSEEN, 1, "job", "", "", 0.1),
+    ]
+    columns = [*ENDS, "touch", "source", "residues_a", "residues_b", "ipsae"]
+    return world.tables() | {"structures": pd.DataFrame(rows, columns=columns)}
+
+
 OF_WORLD = [world.KINASE, world.CYCLIN, "Q00040", world.UNSEEN, world.NO_DOMAINS]
 CASES = {
     "one screen": (world.tables, OF_WORLD),
     "self pairs": (with_self_pairs_and_negatives, OF_WORLD),
     "pooled": (pooled, [*OF_WORLD, "C"]),
+    "told": (told, OF_WORLD),
     "motifs": (lambda: with_motifs.inputs(motifs=True), ["ADAPTOR", "CLAMP", "LOOSE", "O1"]),
     "published": (lambda: with_self_pairs_and_negatives() | {"method": "em"}, OF_WORLD[:4]),
 }
