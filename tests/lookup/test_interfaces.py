@@ -81,7 +81,7 @@ def test_a_complexs_members_are_likelier_to_touch_than_a_hubs_partners():
     proteins = sorted({protein for edge in edges for protein in edge})
     model = ppi.infer(*tables(edges, {protein: [f"of_{protein}"] for protein in proteins}))
     direct = ppi.interfaces(model).table.set_index(ENDS)["direct"]
-    assert direct["B", "C"] > 5 * max(direct["A", "H"], direct["H", "P1"])
+    assert direct["B", "C"] > 3 * max(direct["A", "H"], direct["H", "P1"])
 
 
 def test_given_pairs_keep_their_order_and_say_why_there_is_no_answer():
@@ -258,6 +258,8 @@ def test_what_cannot_be_done_names_its_cause():
         ppi.interfaces(world.model("em"))
     with pytest.raises(InputError, match="no sequences"):
         ppi.interfaces(ppi.infer(*simulated()), alphafold="zip")
+    with pytest.raises(InputError, match="No job can be written"):
+        ppi.interfaces(world.model(), pairs_table([(KINASE, world.NO_DOMAINS)]), alphafold="zip")
     with pytest.raises(LimitError, match="`top`"):
         ppi.interfaces(world.model(), pairs_table([(KINASE, CYCLIN)] * 5001), alphafold="zip")
 

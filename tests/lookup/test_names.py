@@ -244,6 +244,25 @@ def test_a_whole_word_comes_before_the_beginning_of_an_alias(human):
     assert found["name"].tolist() == ["dl", "TCEAL1"]
 
 
+def test_names_as_papers_write_them():
+    rows = [
+        ("P1", "RASA1", "cyclin binding element"),
+        ("P2", "HRAS", "catenin beta 1"),
+        ("P3", "CCNE1", "cyclin E1"),
+    ]
+    model = ppi.infer(
+        *tables([("P1", "P2"), ("P2", "P3"), ("P2", "P4"), ("P1", "P4")], {"P1": "x", "P2": "y"}),
+        proteins=pd.DataFrame(rows, columns=["protein", "name", "description"]),
+        domain_names=pd.DataFrame({"domain": ["x", "y"], "name": ["Cyclin", "E"]}),
+    )
+    for text, first in {"RAS": "HRAS", "β-catenin": "HRAS", "cyclin E": "CCNE1"}.items():
+        assert ppi.search_proteins(model, text).table["name"][0] == first
+    with pytest.raises(NotFoundError, match="Did you mean CCNE1"):
+        ppi.lookup(model, "cyclin E")
+    summary = ppi.lookup(model, ">sp|P3|CCNE1_HUMAN\n" + ONE).summary
+    assert summary["queries"][0]["protein"] == "P3" and "title names" in summary["notes"][-1]
+
+
 def test_search_finds_domains_too():
     domains = ppi.search_proteins(world.model(), "cyc").tables["domains"]
     holders = sum("PF00002" in own for own in world.ARCHITECTURE.values())

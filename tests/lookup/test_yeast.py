@@ -60,7 +60,7 @@ def test_cdc28s_lookup_leads_with_cyclins_and_sic1_gets_an_answer(model):
 
 def test_new_sequences_get_the_domains_that_pfam_lists(real_data):
     sequences = read_sequences(real_data / "formats/uniprot_yeast.fasta").table
-    changed = sequences.assign(sequence=sequences["sequence"].str[1:] + "GS")
+    changed = sequences.assign(protein="new" + sequences["protein"])
     yeast = real_data / "yeast"
     # Without sequences, to which these would be aligned.
     model = ppi.infer(yeast / "dip.tsv.gz", yeast / "domains.tsv.gz", "association")
@@ -78,5 +78,5 @@ def test_new_sequences_get_the_domains_that_pfam_lists(real_data):
     listed = model.tables["domains"].groupby("protein")["domain"].agg(set)
     for facts in result.summary["queries"]:
         assert facts["found_by"] == "scan"
-        assert set(facts["domains"]) == listed.get(facts["query"], set()) & families
-    assert "P00175" in set(result.table["query"])
+        assert set(facts["domains"]) == listed.get(facts["query"][3:], set()) & families
+    assert "newP00175" in set(result.table["query"])

@@ -215,12 +215,35 @@ def test_what_a_lost_domain_would_cost(tab, workspace):
 def test_alphafold_jobs_for_a_pair_and_for_the_list(tab):
     def chains(link):
         with zipfile.ZipFile(download(tab, link)) as archive:
-            jobs = [json.loads(archive.read(n)) for n in archive.namelist() if n.endswith(".json")]
+            jobs = [
+                json.loads(archive.read(n))
+                for n in archive.namelist()
+                if n.endswith(".json") and "/" not in n
+            ]
         return [[chain["protein"]["sequence"] for chain in job["sequences"]] for job in jobs]
 
     tab.goto(f"{tab.url}?q=CDK1&with=CLN1&new=1&top=3")
     assert chains("AlphaFold job") == [[world.SEQUENCES[p] for p in (world.KINASE, world.CYCLIN)]]
     assert len(chains("AlphaFold jobs")) == 3
+
+
+def test_a_download_says_which_pairs_have_no_job(tab):
+    tab.goto(f"{tab.url}?q=CDK1&known=1")
+    with zipfile.ZipFile(download(tab, "AlphaFold jobs")) as archive:
+        assert b"Pairs without a job" in archive.read("READ_THIS_FIRST.txt")
+
+
+def test_two_words_ask_about_the_unclear_name_or_give_a_variant(tab):
+    ask(tab, "GEN3 shared")
+    expect(tab.get_by_role("alert")).to_contain_text("“shared” names 2 proteins")
+    follow(tab, "CLN1")
+    expect(tab.locator("#pair h2")).to_have_text("GEN3 with CLN1")
+    ask(tab, "CKD1 CLN1")
+    expect(tab.get_by_role("alert")).to_contain_text("is called “CKD1”")
+    change = f"{world.SEQUENCES[world.KINASE][29]}30P"
+    ask(tab, f"CDK1 {change}")
+    expect(tab.locator("#losses h2")).to_have_text(f"With {change}")
+    expect(tab.locator("#losses tr", has_text="CLN1")).to_contain_text("likely domain")
 
 
 def test_the_box_keeps_to_the_answers_model_and_another_models_protein_is_offered(tab):

@@ -20,11 +20,18 @@ _CHANGE = re.compile(
 )
 
 
+def is_change(text: str) -> bool:
+    return all(map(_CHANGE.fullmatch, _parts(text)))
+
+
+def _parts(text: str) -> list[str]:
+    return re.split("[+;/]", re.sub(r"^(.*:)?P\.|[\s()\[\]]", "", text.strip().upper()))
+
+
 def parse_changes(index: LookupIndex, protein: int, text: str) -> Iterator[Change]:
     """One variant's changes, which + or ; joins. Reference residues must be the sequence's."""
     sequence = index.model.cached(Parents).sequence_of(index.proteins.ids[protein])
-    bare = re.sub(r"^(.*:)?P\.|[\s()\[\]]", "", text.strip().upper())
-    for part in re.split("[+;/]", bare):
+    for part in _parts(text):
         found = _CHANGE.fullmatch(part)
         if not found or (found["new"] and (found["last"] or not found["old"])):
             raise InputError(

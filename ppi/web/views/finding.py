@@ -2,11 +2,14 @@
 
 import re
 from contextlib import suppress
+from functools import partial
 
 import pandas as pd
 from starlette.responses import JSONResponse, RedirectResponse, Response
 
 from ppi.core.errors import InputError, NotFoundError, PpiError
+from ppi.domains.methods.table import DEFAULT_METHOD
+from ppi.domains.queries.notation import is_change
 from ppi.operations.framework.result import Result
 from ppi.web.request import ViewRequest
 from ppi.web.tables import Row, rows_of
@@ -23,10 +26,13 @@ def start(request: ViewRequest) -> Response:
     workspace = request.workspace
     pairs = rows_of(workspace.list_domain_pairs(request.model, page_size=_STARTING_PAIRS).table)
     domains = dict.fromkeys(pair[side] for pair in pairs for side in ("domain_a", "domain_b"))
-    found = (workspace.lookup_domain(request.model, domain, top=1) for domain in domains)
+    found = [workspace.lookup_domain(request.model, domain, top=1) for domain in domains]
     proteins = pd.concat([result.tables["holders"].head(1) for result in found])
     examples = rows_of(proteins.drop_duplicates("protein").nlargest(_EXAMPLES, "known_partners"))
-    return request.show("start.html", pairs=pairs, domains=list(domains), examples=examples)
+    values = {"pairs": pairs, "domains": list(domains), "examples": examples}
+    return request.show(
+        "start.html", **values, is_contact=found[0].summary["method"] == DEFAULT_METHOD
+    )
 
 
 def domain(request: ViewRequest) -> Response:
@@ -39,12 +45,33 @@ def search(request: ViewRequest) -> Response:
     return _matches(request, _search(request))
 
 
+def two_names(request: ViewRequest) -> Response | None:
+    """A protein with another, or with its change. It comes before any other reading of two words,
+    since many proteins have a domain of their own name. Where one name is clear and the words
+    match nothing together, the other name is asked about."""
+    if not (both := _TWO_NAMES.fullmatch(request.query)):
+        return None
+    search = partial(request.workspace.search_proteins, request.model, top=_PROTEINS_OFFERED)
+    names, whole = both.groups(), search(request.query).summary
+    first, second = found = [search(name) for name in names]
+    counts = [len(result.summary["named"]) for result in found]
+    if whole["named"] or 1 not in counts:
+        return None
+    if counts == [1, 1]:
+        return RedirectResponse(request.url(q=names[0], **{"with": names[1]}), 303)
+    if counts[0] == 1 and not counts[1] and is_change(names[1]):
+        return RedirectResponse(request.url("loss", q=names[0], residues=names[1]), 303)
+    clear, asked, name = (first, second, names[1]) if counts[0] == 1 else (second, first, names[0])
+    if not all(counts) and (whole["proteins"] or _is_domain(asked, name)):
+        return None
+    named, rows = asked.summary["named"], rows_of(asked.table)
+    choices = [row for row in rows if not named or row["protein"] in named]
+    values = {"name": name, "named": named, "choices": choices, "other": clear.summary["named"][0]}
+    return request.show("which.html", 200 if named else 404, **values)
+
+
 def alternatives(request: ViewRequest, error: InputError | NotFoundError) -> Response:
-    """Text that names no one protein may name a pair, and otherwise is searched for."""
-    if both := _TWO_NAMES.fullmatch(request.query):
-        first, second = both.groups()
-        if all(len(_named(request, request.model, name)) == 1 for name in (first, second)):
-            return RedirectResponse(request.url(q=first, **{"with": second}), 303)
+    """Text that names no one protein is searched for."""
     found = _search(request)
     summary, unknown = found.summary, isinstance(error, NotFoundError)
     if len(summary["named"]) > 1 or (unknown and (summary["proteins"] or summary["domains"])):
@@ -79,6 +106,11 @@ def _search(request: ViewRequest) -> Result:
 
 def _named(request: ViewRequest, model: str, name: str) -> list[str]:
     return request.workspace.search_proteins(model, name, top=1).summary["named"]
+
+
+def _is_domain(found: Result, text: str) -> bool:
+    domains = found.tables["domains"][["domain", "name"]].to_numpy().ravel()
+    return text.lower() in map(str.lower, domains)
 
 
 def _matches(request: ViewRequest, found: Result, status: int = 200, message: str = "") -> Response:

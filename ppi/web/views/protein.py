@@ -1,5 +1,7 @@
 """A protein's partners, one pair, and what a lost domain would cost."""
 
+import io
+import zipfile
 from collections import Counter, defaultdict
 from functools import partial
 
@@ -9,6 +11,7 @@ from starlette.responses import RedirectResponse, Response
 from ppi.core.errors import InputError, NotFoundError, StateError
 from ppi.domains.queries.lookup.evidence import DOMAIN_PAIR, MOTIF
 from ppi.domains.queries.lookup.options import MAX_PARTNERS
+from ppi.domains.queries.notation import is_change
 from ppi.operations.framework.result import Result
 from ppi.operations.requests.domains.lookup import ASK_FOR_MORE
 from ppi.web.network_picture import draw_network
@@ -23,6 +26,8 @@ _INTERACTIONS_SHOWN = 24
 def lookup(request: ViewRequest) -> Response:
     if not (request.query and request.model):
         return finding.start(request)
+    if of_two := finding.two_names(request):
+        return of_two
     try:
         about, table = _partners(request)
     except (InputError, NotFoundError) as error:
@@ -59,9 +64,13 @@ def download_alphafold(request: ViewRequest) -> Response:
         raise StateError("AlphaFold's jobs need a protein of the model, and the model's sequences.")
     partners = [request.partner] if request.partner else table["protein"].tolist()
     pairs = pd.DataFrame({"protein_a": about["query"]["protein"], "protein_b": partners})
-    jobs = request.workspace.interfaces(request.model, pairs, alphafold="zip").files["alphafold"]
+    result = request.workspace.interfaces(request.model, pairs, alphafold="zip")
+    jobs = io.BytesIO(result.files["alphafold"])
+    if notes := result.summary["notes"]:
+        with zipfile.ZipFile(jobs, "a") as archive:
+            archive.writestr("READ_THIS_FIRST.txt", "\n".join([*notes, ""]))
     title = f"alphafold_{about['label']}_{request.partner or 'partners'}"
-    return as_download(jobs, title, "zip", "application/zip")
+    return as_download(jobs.getvalue(), title, "zip", "application/zip")
 
 
 def loss(request: ViewRequest) -> Response:
@@ -97,7 +106,13 @@ def _partners(request: ViewRequest) -> tuple[Row, pd.DataFrame]:
 
 
 def _losses(request: ViewRequest) -> tuple[Result, pd.DataFrame]:
-    result = request.workspace.variants(request.model, request.query, without=_lacking(request))
+    parts = _lacking(request)
+    variant: Row = (
+        {"change": ["+".join(parts)]}
+        if parts and all(map(is_change, parts))
+        else {"without": parts}
+    )
+    result = request.workspace.variants(request.model, request.query, **variant)
     return result, request.shown(result.table)
 
 

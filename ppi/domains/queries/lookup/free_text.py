@@ -23,7 +23,9 @@ def query_of_words(index: LookupIndex, text: str) -> LookupQuery | None:
     pieces = re.split("[,\n]", text)
     terms = index.domains.terms_in(pieces)
     domains = [term for term in terms if index.domains.knows(term)]
-    if not _is_domain_list(text, terms, domains) and len(proteins.with_words(text)):
+    # Of several words the last may be cut short, as in "cyclin B".
+    matches = proteins.find if " " in text else proteins.with_words
+    if not _is_domain_list(text, terms, domains) and len(matches(text)):
         offer = _offer(index, domains if domains == terms else [])
         if not (entries := proteins.described_as(text)):
             raise proteins.unknown(text, offer)

@@ -1,6 +1,7 @@
 """Finding proteins or domains by any part of their names and descriptions, misspelt or not."""
 
 import re
+import unicodedata
 from functools import cached_property
 
 import numpy as np
@@ -36,15 +37,18 @@ class Names:
         return titled(self.labels[number], self.ids[number])
 
     def find(self, text: str) -> Ints:
-        """Whole names first, then their beginnings, then all the words anywhere."""
-        if not (text := text.strip().lower()[:_MAX_TEXT_LENGTH]):
+        """Whole names first, then their beginnings and ends, then all the words anywhere."""
+        if not (text := _plain(text)):
             return self._ranked()
         words, begun = _WORD.findall(text)[:_MAX_WORDS], ALIAS_SEPARATOR + text
-        parts = begun + ALIAS_SEPARATOR, begun
-        tiers = [_holds(texts, part) for part in parts for texts in self._spellings]
+        whole, (names, aliases) = begun + ALIAS_SEPARATOR, self._spellings
+        # RAS ends HRAS as it begins RASA1, and the better connected comes first.
+        partly = _holds(names, begun) | _holds(names, text + ALIAS_SEPARATOR)
+        tiers = [_holds(names, whole), _holds(aliases, whole), partly, _holds(aliases, begun)]
         if words:
             # Before the beginnings of aliases: "actin" is not after "actinin-4".
             tiers.insert(-1, _holds(self._words, f" {' '.join(words)} "))
+            tiers.append(_holds(self._words, f" {' '.join(words)}"))
             tiers += [self._holds_all(words, form) for form in (" {}", "{}")]
         return self._ranked(*tiers)
 
@@ -55,7 +59,7 @@ class Names:
 
     def suggest(self, text: str) -> Ints:
         """What a text that finds nothing may have meant, by edit distance."""
-        text, scorer = text.strip().lower()[:_MAX_TEXT_LENGTH], OSA.normalized_similarity
+        text, scorer = _plain(text), OSA.normalized_similarity
         spellings, owners, vocabulary = self._every_spelling
         [similarity] = process.cdist([text], spellings, scorer=scorer, score_cutoff=_SIMILAR_NAME)
         nearest = owners[(similarity > 0) & (similarity == similarity.max())]
@@ -99,6 +103,12 @@ class Names:
             best_tier[matches] = number
         found = np.flatnonzero(best_tier < len(tiers))
         return found[np.lexsort((-self.counts[found], best_tier[found]))]
+
+
+def _plain(text: str) -> str:
+    """In lower case, and with β as beta, which is how databases write it."""
+    text = text.strip().lower()[:_MAX_TEXT_LENGTH]
+    return re.sub("[α-ω]", lambda letter: unicodedata.name(letter[0]).split()[-1].lower(), text)
 
 
 def _joined(*texts: Texts, separator: str) -> pa.Array:

@@ -103,5 +103,7 @@ class InterfacesRequest(Request[Result]):
                 "jobs at most. Choose some with `top`."
             )
         fragments, remarks = fragments_of(model, table, self.padding)
+        if len(table) and not len(fragments):
+            raise InputError("No job can be written, since no pair has both its sequences known.")
         notes += remarks
         return alphafold_zip(fragments)
