@@ -205,12 +205,10 @@ def new_partners() -> Iterator[Row]:
 
 def studied() -> Iterator[Row]:
     """Mean `direct`, solved share and count of the studied interactions, from 0.01 on"""
-    for name, structures in itertools.product(WITH_DIRECT, (None, EARLIER)):
+    for name, structures, shipped in itertools.product(WITH_DIRECT, (None, EARLIER), (False, True)):
         case = alone(name).given(False, structures and reference(structures))
-        direct, listed = (
-            fitting.contacts_of(case, trained(organism(name))).listed_direct,
-            case.network.listed,
-        )
+        weights = shipped_weights() if shipped else trained(organism(name))
+        direct, listed = fitting.contacts_of(case, weights).listed_direct, case.network.listed
         asked = case.network, name, listed.first, listed.second
         table = pd.DataFrame({"direct": direct, "solved": fitting.is_direct(*asked)})
         table = table[fitting.is_studied(*asked) & (listed.first != listed.second)]
@@ -218,7 +216,7 @@ def studied() -> Iterator[Row]:
         cells = {
             str(k): "{:.3f} / {:.3f}".format(*own.mean()) + f" ({len(own):,})" for k, own in bins
         }
-        yield {"Network": name, "Given": structures, **cells}
+        yield {"Network": name, "Given": structures, "As shipped": shipped, **cells}
 
 
 def half_told() -> Iterator[Row]:

@@ -231,8 +231,11 @@ class Trainer:
                 self.weights = msgspec.structs.replace(self.weights, background=self._background())
 
     def refitted(self, model: str, features: list[str]) -> Weights:
-        """The weights, with one regression fitted again on these features."""
+        """The weights, with one regression fitted again on these features. Its others get 0."""
         fitted = FITS.get(model, regress)(features, self.examples[model])
+        fitted = Logistic(
+            fitted.intercept, dict.fromkeys(FEATURES[model].split(), 0.0) | fitted.weights
+        )
         return msgspec.structs.replace(self.weights, **{model: fitted})
 
     def _pool(self, case: Counted) -> Pool:
