@@ -73,13 +73,12 @@ def protein_pairs(name: str, weights: Weights) -> dict[str, float]:
     truth = fitting.is_direct(case.network, name, listed.first, listed.second)
     direct, mixed = fitting.contacts_of(case, weights).listed_direct, listed.first != listed.second
     row["Pooled, given"] = average_precision_score(truth[mixed], direct[mixed])
-    rest, (*ends, probability, counts) = fitting.held_out(name)[0], fitting.unlisted_sample(name)
+    rest = fitting.held_out(name)[0]
+    first, second, probability, counts = fitting.unlisted_sample(name)
     row["First ten new"] = first_ten(name, fitting.contacts_of(rest.given(False), weights))[0]
     informed = fitting.contacts_of(rest.given(True, reference(EARLIER)), weights)
-    truth, direct = (
-        fitting.is_direct(rest.network, name, *ends),
-        informed.direct(*ends, probability),
-    )
+    truth = fitting.is_direct(rest.network, name, first, second)
+    direct = informed.direct(first, second, probability)
     return row | {"Unlisted, given": average_precision_score(truth, direct, sample_weight=counts)}
 
 

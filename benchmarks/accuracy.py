@@ -28,7 +28,7 @@ from ppi.formats.network import read_network
 Rows = Iterator[dict[str, Any]]
 
 BINARY = ("yeast/dip", "yeast/y2h_counts", "human/huri_counts", "human/mentha")
-# No constant of the default method was set on these.
+# No weight of the default method was fitted on these.
 UNSEEN = ("yeast/uetz", "yeast/ito", "yeast/retests_labelled", "yeast/string_scores")
 RIVALS = ("association", "em", "dpea", "parsimony", "cosine")
 RATE = 0.05
