@@ -3,8 +3,11 @@
 import pandas as pd
 import pytest
 
+import ppi
 from ppi.domains.evaluation.evaluate import evaluate
+from ppi.domains.evaluation.judge import Judge
 from ppi.domains.evaluation.options import EvaluationOptions
+from ppi.domains.evaluation.questions import Questions
 from ppi.domains.evaluation.references import References
 from ppi.domains.inference import infer
 from ppi.domains.network.network import Network
@@ -48,6 +51,19 @@ def test_direct_partners_of_dip_rank_high(real_data):
         [0.051, 0.23], abs=1e-3
     )
     assert precision["evidence"] >= 0.25
+    assert table.loc["evidence", "direct_top_five"] >= 0.57
+
+
+def test_a_family_contact_that_few_pairs_could_use_finds_direct_partners(real_data):
+    earlier = structures(real_data, "contacts_until_2013")
+    model = infer(*read_real(real_data, "yeast/dip"), structures=earlier)
+    direct = References(direct=structures(real_data, "direct_yeast"))
+    questions = Questions(model.network)
+    found = Judge(questions, direct, []).of_direct(questions.put_to(model))
+    assert found["direct_average_precision"] >= 0.38
+    qcr6_cyt1 = pd.DataFrame({"protein_a": ["P00127"], "protein_b": ["P07143"]})
+    [row] = ppi.interfaces(model, qcr6_cyt1).table.itertuples()
+    assert not row.known and row.direct >= 0.25
 
 
 @pytest.mark.parametrize(
