@@ -167,7 +167,12 @@ PARTS = {
         "Genes at q ≤ 0.05 between the true classes": partial(
             expression_tests.true_findings, study
         ),
-        "The same in airway's counts, paired": partial(expression_tests.against_voom, study),
+        "The same in counts": lambda: expression_tests.against_voom(
+            study, real_data() / "expression"
+        ),
+        "The same in a draw of unequal classes (and by limma)": partial(
+            expression_tests.unequal_findings, study
+        ),
     },
     "null": {
         "Of 100 random splits, those with any gene (and by limma)": partial(

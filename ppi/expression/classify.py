@@ -18,6 +18,7 @@ from ppi.expression.accuracy import accuracy_summary
 from ppi.expression.arrays import account_of, ratio
 from ppi.expression.classifiers import CLASSIFIERS
 from ppi.expression.resampling import DEFAULT_ESTIMATE, ESTIMATES, Split, shuffled_labels, trainable
+from ppi.expression.selection.comparison import refuse_biological_levels
 from ppi.expression.selection.ranking import named_ranking
 from ppi.expression.study import Study, join_labels, some, with_duplicates_grouped
 from ppi.expression.trained import TrainedClassifier, probability_columns
@@ -86,6 +87,7 @@ def classify_matrix(
     sizes = sorted({min(max(size, fewest), study.gene_count) for size in sizes})
 
     final = train(replace(study, step=partial(runtime.step, "training")), recipe, sizes)
+    refuse_biological_levels(study, final.prepared, recipe.preparation)
     # A part of the study must be read on the same scale as the whole.
     scale = final.prepared.value_transform
     settled: Any = {"log": "yes" if scale.log else "no", "counts": "yes" if scale.counts else "no"}
@@ -174,7 +176,7 @@ def _cross_validate(
 def _run_fold(study: Study, recipe: Recipe, sizes: Sequence[int], task: Any) -> _HeldOut:
     classes, (rows, test) = task
     study = replace(study, classes=classes)
-    fit = train(study.of_samples(rows), recipe, sizes)
+    fit = train(replace(study.of_samples(rows), ranks_only=True), recipe, sizes)
     held_out, pipeline = fit.prepared.apply(study.values[test]), fit.pipelines[0]
     calls, own = fit.calls(held_out), pipeline.scores(held_out[:, fit.chosen])
     # A class that the fold never saw ranks with the least likely that it did.

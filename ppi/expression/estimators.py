@@ -84,7 +84,7 @@ class GeneSelector(SelectorMixin, BaseEstimator):
     def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
         values, y = validate_data(self, X, y, **_WITH_MISSING)
         study = _study(values, y, groups, self.seed)
-        ranking = SELECTORS[self.method].rank(study, self.genes, self.options or {})
+        ranking = SELECTORS[self.method].rank_to_classify(study, self.genes, self.options or {})
         top = ranking.head(self.genes or own_size(ranking) or 1)
         self.selected_, self.scores_ = top.index.to_numpy(), top["score"].to_numpy()
         return self

@@ -1,14 +1,15 @@
 """One linear model for every test and score: a study's design, and each gene's fit under it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 from scipy import linalg, sparse, special
 
-from ppi.expression.arrays import blocks, column_moments, ratio, spaced
+from ppi.expression.arrays import blocks, ratio, spaced
 from ppi.expression.study import Study, unreported
 
 _RANK_TOLERANCE = 1e-9
@@ -21,6 +22,7 @@ _ZERO_SUM = 1e-24
 # No variance counts as less than this share of the gene's whole variance, so that a gene which
 # is constant within each class scores very high, but not infinitely so.
 _LEAST_VARIANCE = 1e-12
+_GENES_FOR_DISPERSION, _LEAST_DISPERSION = 500, 1e-3
 
 
 @dataclass(frozen=True)
@@ -28,8 +30,8 @@ class Design:
     """The model y = `terms` β + `nuisance` γ + error, and the null hypothesis `contrasts` β = 0.
 
     Its rows are independent. A row is a sample, or the mean of the samples that `row_of` gives it,
-    or with random pairing a combination of those (`whitening`). The rows of one stratum, such as a
-    class, may differ in variance from the others.
+    or with random pairing a combination of those (`whitening`), divided by its entry in `scales`.
+    The rows of one stratum, such as a class, may differ in variance from the others.
     """
 
     terms: np.ndarray
@@ -40,6 +42,7 @@ class Design:
     whitening: sparse.csr_array | None = None
     pairing: Literal["none", "fixed", "random"] = "none"
     correlation: float | None = None
+    scales: np.ndarray | None = None
 
     @cached_property
     def full(self) -> np.ndarray:
@@ -59,6 +62,11 @@ class Design:
         return None if others else self.terms @ first / (first @ first)
 
     @property
+    def tested_basis(self) -> np.ndarray:
+        """An orthonormal basis of what the model has beyond the null hypothesis."""
+        return self.full @ linalg.null_space(self.null.T @ self.full, 1e-6)
+
+    @property
     def tested_df(self) -> int:
         return self.full.shape[1] - self.null.shape[1]
 
@@ -66,33 +74,59 @@ class Design:
         """From samples by genes to the design's rows by genes."""
         if self.row_of is not None:
             values = pd.DataFrame(values).groupby(self.row_of).mean().to_numpy()
-        return values if self.whitening is None else self.whitening @ values
+        values = values if self.whitening is None else self.whitening @ values
+        return values if self.scales is None else values / self.scales[:, None]
+
+    def scaled(self, scales: np.ndarray) -> "Design":
+        """Weighted least squares, for rows whose standard deviations are in these proportions."""
+        terms, nuisance = self.terms / scales[:, None], self.nuisance / scales[:, None]
+        scales = scales if self.scales is None else scales * self.scales
+        return replace(self, terms=terms, nuisance=nuisance, scales=scales)
+
+    def row_variances(self, variances: np.ndarray) -> np.ndarray:
+        """From the samples' to the rows': the mean of those that a row is made of."""
+        squared = None if self.whitening is None else self.whitening.power(2)
+        both = np.column_stack([variances, np.ones(len(variances))])
+        return np.divide(*replace(self, whitening=squared, scales=None).rows(both).T)
 
 
 def one_way_design(study: Study) -> Design:
     """A mean for each class and nothing else, with every sample a row."""
     count, weights = study.class_count, study.weights
-    contrasts = linalg.helmert(count) if weights is None else weights[None]
+    contrasts = np.eye(count)[1:] - np.eye(count)[0] if weights is None else weights[None]
     terms = np.eye(count)[study.classes]
     return Design(terms, terms[:, :0], contrasts, study.classes)
 
 
 def build_design(study: Study) -> Design:
-    """The one-way design with the study's covariates and patients.
+    """The design of what the study tests, with its covariates and patients.
 
-    A patient's samples of one class are averaged. Each patient then gets a term if nearly all have
-    several classes, and otherwise a patient's rows are taken to be correlated.
+    A patient's samples of one condition are averaged. Each patient then gets a term if nearly all
+    have several conditions, and otherwise a patient's rows are taken to be correlated.
     """
     design, patients = one_way_design(study), study.groups
+    if study.trend is not None:
+        slope = study.trend[:, None] - study.trend.mean()
+        unit = np.abs(slope).max()  # so that the variable's unit does not decide the model's rank
+        design = Design(slope / unit, np.ones_like(slope), np.array([[1 / unit]]), study.classes)
+    conditions = design.terms
+    if (other := study.interaction) is not None:
+        products = (design.terms[:, :, None] * other[:, None]).reshape(len(other), -1)
+        contrasts = np.kron(design.contrasts, np.eye(other.shape[1]))
+        conditions = np.hstack([design.terms, design.nuisance, other])
+        design = Design(products, conditions, contrasts, study.classes)
     if study.covariates is not None:
-        design = replace(design, nuisance=study.covariates)
-    cells, row_of = np.unique([patients, study.classes], axis=1, return_inverse=True)
+        design = replace(design, nuisance=np.hstack([design.nuisance, study.covariates]))
+    condition = np.unique(conditions, axis=0, return_inverse=True)[1].ravel()
+    cells, first, row_of = np.unique(
+        [patients, condition], axis=1, return_index=True, return_inverse=True
+    )
     has_pairs = cells.shape[1] > patients.max() + 1
     if has_pairs and not study.paired:
         return design
     if cells.shape[1] < len(patients):
-        patients, classes = cells
-        design = replace(design, row_of=row_of.ravel(), strata=classes)
+        patients = patients[first]
+        design = replace(design, row_of=row_of.ravel(), strata=study.classes[first])
         terms, nuisance = design.rows(design.terms), design.rows(design.nuisance)
         design = replace(design, terms=terms, nuisance=nuisance)
     if not has_pairs:
@@ -213,34 +247,72 @@ class GeneFits:
         return np.sign(self.difference) * np.sqrt(f)
 
 
+def weighted_parts(study: Study, design: Design) -> Iterator[tuple[Any, Design, np.ndarray]]:
+    """Blocks of genes, each with its design and its values as that design's rows.
+
+    Counts are weighted by their precision, as in voom (Law et al. 2014). The logarithm of a count
+    with mean μ has the variance 1/μ + dispersion, and genes within twofold of μ share weights.
+    """
+    if study.depths is None:
+        for block in blocks(study.gene_count, len(study.values)):
+            yield block, design, design.rows(study.values[:, block])
+        return
+    bins = _log_abundance(study).round()
+    for level in np.unique(bins):
+        variances = design.row_variances(1 / (2**level * study.depths) + study.dispersion)
+        part, genes = design.scaled(np.sqrt(variances / np.median(variances))), bins == level
+        for block in blocks(genes.sum(), len(study.values)):
+            taken = np.flatnonzero(genes)[block]
+            yield taken, part, part.rows(study.values.take(taken, axis=1))
+
+
+def _log_abundance(study: Study) -> np.ndarray:
+    """Each gene's mean, in which a library counts by its depth."""
+    depths = np.ones(len(study.values)) if study.depths is None else study.depths
+    missing = np.isnan(study.values)
+    return ratio(depths @ np.where(missing, 0, study.values), depths @ ~missing)
+
+
+def with_depths(study: Study, depths: np.ndarray | None) -> Study:
+    """The study with precision weights. The dispersion is the median of its highest genes'."""
+    if depths is None:
+        return study
+    study = replace(study, depths=depths)
+    means = _log_abundance(study)
+    high = np.flatnonzero(means >= np.quantile(means, 0.75))
+    high = high[spaced(len(high), _GENES_FOR_DISPERSION)]
+    fits = fit_genes(replace(study, values=study.values[:, high], step=unreported))
+    excess = fits.variance * np.log(2) ** 2 - 1 / (2 ** means[high] * np.median(depths))
+    return replace(study, dispersion=max(float(np.median(excess)), _LEAST_DISPERSION))
+
+
 def fit_genes(study: Study, design: Design | None = None) -> GeneFits:
     """Fit the full and the null model to each gene, over the values that it has."""
     design = design or build_design(study)
-    strata, tested = np.eye(design.strata.max() + 1)[:, design.strata], design.tested
-    means, between, difference = np.zeros((3, study.gene_count))
+    strata, done = np.eye(design.strata.max() + 1)[:, design.strata], 0
+    between, difference = np.zeros((2, study.gene_count))
     squares, freedom, shares = np.empty((3, len(strata), study.gene_count))
-    for block in blocks(study.gene_count, len(study.values)):
-        study.step(block.start, study.gene_count)
-        counts, means[block], total = column_moments(study.values[:, block])
-        rows = design.rows(study.values[:, block] - means[block])
-        residuals, full_freedom = least_squares(design.full, rows)
-        null_residuals, null_freedom = least_squares(design.null, rows)
+    for block, part, rows in weighted_parts(study, design):
+        study.step(done, study.gene_count)
+        done += rows.shape[1]
+        residuals, full_freedom = least_squares(part.full, rows)
+        null_residuals, null_freedom = least_squares(part.null, rows)
         explained = null_residuals - residuals
-        rounding = _ZERO_SUM * (total + counts * means[block] ** 2)
+        rounding = _ZERO_SUM * len(rows) * np.nan_to_num(np.fmax.reduce(np.abs(rows))) ** 2
         between[block] = _above(np.einsum("ij,ij->j", explained, explained), rounding)
         squares[:, block] = _above(strata @ residuals**2, rounding)
         freedom[:, block] = _above(strata @ full_freedom, 1e-6)
         shares[:, block] = _above(strata @ null_freedom - freedom[:, block], 1e-6)
-        if tested is not None:
+        if (tested := part.tested) is not None:
             along = tested @ explained
             difference[block] = np.sign(along) * ratio(between[block], np.abs(along))
-    trend = means if study.counts else None
+    trend = _log_abundance(study) if study.counts else None
     return GeneFits(design, trend, between, difference, squares, freedom, shares)
 
 
 def one_way(study: Study) -> GeneFits:
     """The plain analysis of variance, whose strata are the classes. It reports no progress."""
-    return fit_genes(replace(study, step=unreported), one_way_design(study))
+    return fit_genes(replace(study, step=unreported, depths=None), one_way_design(study))
 
 
 def _above(values: np.ndarray, rounding: np.ndarray | float) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""What a user can choose about the preparation of a matrix."""
+"""What a user can choose about the preparation of a matrix, and the design of a test."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -36,7 +36,7 @@ class Preparation(Options):
         None, "Fill a missing value with its gene's mean or median. By default the mean, if needed."
     )
     counts: Choice = option(
-        "auto", "Treat the values as read counts. By default, if they are whole numbers."
+        "auto", "Treat the values as read counts. By default, if they look like them."
     )
     level: Choice = option(
         "auto",
@@ -58,3 +58,36 @@ class Preparation(Options):
     @property
     def standardizes_arrays(self) -> bool:
         return self.standardize in ("arrays", "both")
+
+
+@dataclass(frozen=True)
+class DesignOptions(Options):
+    covariate: tuple[str, ...] = option(
+        (), "A column of the labels to adjust for, such as the batch, sex or age."
+    )
+    contrast: tuple[str, ...] = option(
+        (), "The classes to compare, as 'treated - control' or '(b + c) / 2 - a'. By default, all."
+    )
+    trend: str | None = option(
+        None, "Test the slope on this column of numbers, such as a dose, instead of the classes."
+    )
+    interaction: str | None = option(
+        None, "Test whether the classes' difference depends on this column, such as the time."
+    )
+    categorical: tuple[str, ...] = option(
+        (), "A covariate or interaction whose numbers name categories. By default, if they repeat."
+    )
+    numeric: tuple[str, ...] = option((), "One whose numbers are to be fitted as a straight line.")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.trend and self.contrast:
+            raise InputError("A `trend` has no classes, so leave out `contrast`.")
+        if both := set(self.categorical) & set(self.numeric):
+            raise InputError(f"{min(both)!r} cannot be both `categorical` and `numeric`.")
+
+    @property
+    def columns(self) -> list[str]:
+        """Those of the labels that the model has, beside what it tests."""
+        named = [*self.covariate, *self.categorical, *self.numeric, self.interaction]
+        return [name for name in dict.fromkeys(named) if name]

@@ -10,7 +10,6 @@ from ppi.core.errors import InputError
 from ppi.expression.arrays import account_of, as_matrix, sample_rows
 from ppi.expression.levels import FEWEST_GENES, Reference, Unchanged
 from ppi.expression.options import Preparation
-from ppi.expression.scale import count_share
 from ppi.expression.transforms import ArrayTransform, ValueTransform, scale_genes
 
 # Whose levels are taken out by default: raw values', those of logarithms too if they differ, or
@@ -21,6 +20,7 @@ _ON_THE_FLOOR = "never above the floor"
 _FEWEST_READS = 10
 # A lowest value that this share of the matrix has is a floor that someone put there.
 _PILED_SHARE = 0.01
+_SHALLOW = 0.1  # of the median library's reads
 
 
 @dataclass(frozen=True)
@@ -39,25 +39,31 @@ class Prepared:
     reference: Reference | None
     levels: np.ndarray | None
 
+    @property
+    def depths(self) -> np.ndarray | None:
+        """Of counts: each sample's reads for one unit of its unlogged, prepared values."""
+        plain = self.value_transform.counts and not self.array_transform.standardize
+        return np.exp2(self.levels) if plain and self.levels is not None else None
+
     def apply(self, values: np.ndarray) -> np.ndarray:
         """Prepare other samples in the same way, from their values of all the genes."""
-        reference = self.reference
+        reference, values = self.reference, self.value_transform.measured(values)
         levels = None if reference is None else reference.levels(values.take(reference.genes, 1))
         transformed = self.value_transform.apply(values.take(self.kept, 1), levels)
         return self.array_transform.apply_in_place(transformed)
 
     def summary(self, original: np.ndarray, genes: pd.Index) -> dict[str, Any]:
         transform = self.value_transform
-        raised = 0 if transform.floor is None else int(np.sum(original < transform.floor))
+        measured = transform.measured(original)
+        raised = 0 if transform.floor is None else int(np.sum(measured < transform.floor))
         lowered = 0 if transform.ceiling is None else int(np.sum(original > transform.ceiling))
         facts = vars(transform) | {"raised_to_floor": raised, "lowered_to_ceiling": lowered}
         notes = ["The values were taken to be read counts."] if transform.counts else []
         if transform.log:
             notes.append("The work was done on log2 of the values.")
-        if transform.log and not transform.counts and 0.5 <= count_share(original) < 1:
+        if transform.zero_is_missing and (zeros := np.sum(original == 0)):
             notes.append(
-                "Most values are whole numbers. If they are estimated counts, as from Salmon, "
-                "kallisto or RSEM, give `counts='yes'` for the count model and its filter."
+                f"{zeros:,} zeros lie far below all other values, and were taken as not measured."
             )
         if raised:
             notes.append(f"{raised:,} values were raised to a floor of {transform.floor:.3g}.")
@@ -80,6 +86,7 @@ def prepare(
 ) -> Prepared:
     """Fit every step but the scaling of genes to these samples, and apply it to them."""
     transform = ValueTransform.fit(values, preparation)
+    values = transform.measured(values)
     left_out = {} if keep_all else _failing_genes(values, transform, preparation, smallest_class)
     kept = np.arange(values.shape[1]) if keep_all else _kept_genes(left_out)
     reference = levels = None
@@ -159,9 +166,16 @@ def _fit_levels(
     piled = np.count_nonzero(values == lowest) > max(_PILED_SHARE * values.size, len(values))
     floors = [lowest if piled else None, transform.floor, 0 if transform.unlogged else None]
     floor = max((each for each in floors if each is not None), default=-np.inf)
-    reference = Reference.fit(values, transform.unlogged, floor)
+    deep = np.ones(len(values), dtype=bool)
+    if transform.counts:
+        deep = (reads := np.nansum(values, axis=1)) >= _SHALLOW * np.median(reads)
+    reference = Reference.fit(values if deep.all() else values[deep], transform.unlogged, floor)
     if reference is not None and unchanged is not None:
-        reference = reference.narrowed(values, unchanged)
+        usable = values if deep.all() else np.where(deep[:, None], values, np.nan)
+        reference = reference.narrowed(usable, unchanged)
+    if reference is not None and not deep.all():
+        # A shallow library's log ratios would be only those of the genes that happened on a read.
+        reference = replace(reference, by_total=True)
     if reference is None and transform.counts:
         reference = Reference.of_totals(values)
     if reference is None:

@@ -12,7 +12,13 @@ Scale = Literal["intensities", "logarithms", "unclear"]
 # With fewer genes, a matrix shows no pattern to go by.
 FEWEST_TO_TELL = 20
 _FEWEST_FOR_COUNTS = 10
-_LARGEST_LOGARITHM = 30
+# Whole numbers that all stay under this could be scores.
+_LEAST_TOP_COUNT = 30
+# log2 of the intensities of mass spectrometry reaches 40.
+_LARGEST_LOGARITHM = 42
+_FEW_READS, _MANY_READS = 10, 1000
+# More than TPM, CPM or FPKM sum to.
+_LIBRARY = 1.5e6
 _BRIGHT = 100
 _BRIGHT_SHARE = 0.005
 _GENES_LOOKED_AT = 4000
@@ -31,19 +37,38 @@ def scale_by_size(values: np.ndarray) -> Scale:
 def apparent_scale(values: np.ndarray) -> Scale:
     """Small values may be unlogged too, as TPM and proportions are."""
     values = _some_genes(values)
-    scale = scale_by_size(values)
-    if scale != "intensities" and (_spread_grows_with_mean(values) or count_share(values) == 1):
+    proportions = values.shape[1] >= FEWEST_TO_TELL and not ((values < 0) | (values > 1)).any()
+    if proportions or _spread_grows_with_mean(values) or are_counts(values):
         return "intensities"
-    return scale
+    return scale_by_size(values)
 
 
-def count_share(values: np.ndarray) -> float:
-    """The share of positive values that are whole, or 0 if the values cannot be read counts."""
-    values = _some_genes(values)
-    if values.shape[1] < _FEWEST_FOR_COUNTS or (values < 0).any():
-        return 0.0
-    positive = values[values > 0]
-    return float(np.mean(positive % 1 == 0)) if (positive > _LARGEST_LOGARITHM).any() else 0.0
+def are_counts(values: np.ndarray) -> bool:
+    """Whether these are read counts, or estimates of them as from Salmon, kallisto or RSEM.
+
+    Mass spectrometry gives whole numbers too, but no small ones, even where it gives zeros.
+    """
+    some = _some_genes(values)
+    positive = some[some > 0]
+    if some.shape[1] < _FEWEST_FOR_COUNTS or (some < 0).any():
+        return False
+    if positive.max(initial=0) <= _LEAST_TOP_COUNT:
+        return False
+    zeros = np.mean(some == 0)
+    if positive.min() >= (_FEW_READS if zeros > 0.01 else _MANY_READS):
+        return False
+    # Estimates are whole wherever no read is shared. Rounding makes only high intensities whole.
+    if np.mean(positive[positive <= np.median(positive)] % 1 == 0) > 0.3:
+        return True
+    library = np.nanmean(some) * values.shape[1]
+    return bool(zeros and library > _LIBRARY and np.mean(positive < _FEW_READS) > 0.05)
+
+
+def zero_is_missing(values: np.ndarray) -> bool:
+    """Whether all measurements lie so far above 0 that it can only mean "not measured"."""
+    some = _some_genes(values)
+    has_gap = not ((some != 0) & (some < _FEW_READS)).any()
+    return has_gap and len(np.unique(some)) >= FEWEST_TO_TELL
 
 
 def _some_genes(values: np.ndarray) -> np.ndarray:

@@ -24,9 +24,11 @@ class Study:
     Samples of one group, a patient's say, are never parted by a fold. Long loops call
     `step(done, total)`, which reports progress and raises if the work was cancelled.
 
-    The rest is for tests. `counts` says that the values are logarithms of counts, `paired` that
-    classes are compared within a group that has several, `covariates` is samples by terms, and
-    `contrast` weighs the classes.
+    The rest is for tests. `counts` says that the values are logarithms of counts, which were
+    divided by `depths` and have a negative binomial `dispersion`. `paired` says that classes are
+    compared within a group that has several. `covariates` is samples by terms. What is tested is
+    the slope on `trend`, or else the classes, weighed by `contrast`; or whether that depends on
+    the terms of `interaction`. With `ranks_only`, no p value will be read.
     """
 
     values: np.ndarray
@@ -39,6 +41,11 @@ class Study:
     paired: bool = True
     covariates: np.ndarray | None = None
     contrast: np.ndarray | None = None
+    trend: np.ndarray | None = None
+    interaction: np.ndarray | None = None
+    depths: np.ndarray | None = None
+    dispersion: float = 0.02
+    ranks_only: bool = False
 
     @classmethod
     def of(cls, values: np.ndarray, labels: Any, groups: Any = None, seed: int = 0) -> "Study":
@@ -102,9 +109,11 @@ class NamedStudy:
 
     @property
     def sides(self) -> list[str] | None:
-        """The classes that a positive difference finds higher, and lower; None for an F test."""
+        """The classes that a positive difference finds higher, and lower; None if no class is."""
         names, weights = self.study.class_names, self.study.weights
-        return None if weights is None else [" + ".join(names[s * weights > 0]) for s in (1, -1)]
+        if weights is None or self.study.interaction is not None:
+            return None
+        return [" + ".join(names[sign * weights > 0]) for sign in (1, -1)]
 
 
 def join_labels(
@@ -143,6 +152,7 @@ def join_labels(
         raise InputError(
             f"Every class needs two samples or more, but {len(single)} of them have one: "
             f"{some(single)}. Correct those labels, or remove them."
+            + (" To test a column of numbers, give it as `trend`." if len(single) > 3 else "")
         )
     account = account_of(matrix.columns, {"no label": ~labelled, "no values": empty})
     return NamedStudy(study, matrix.index, samples, {"samples": account, "classes": sizes})

@@ -182,7 +182,7 @@ class TrainedClassifier:
         model, guards, levels, notes = self.model, self.safeguards, None, []
         unlike = np.zeros(matrix.shape[1], dtype=bool)
         if guards is not None and guards.reference is not None and guards.steady is not None:
-            steady = sample_rows(matrix.reindex(self.steady_genes))
+            steady = model.value_transform.measured(sample_rows(matrix.reindex(self.steady_genes)))
             # The chosen genes may be among the steady ones, but cannot give a level by themselves.
             measured = np.isfinite(steady).mean(axis=1) >= _FEWEST_STEADY
             levels = guards.reference.levels(steady) * measured

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from ppi.expression.classifiers import CLASSIFIERS, DEFAULT_CLASSIFIER, Rule
+from ppi.expression.linear_model import with_depths
 from ppi.expression.options import Preparation
 from ppi.expression.preparation import Prepared, prepare
 from ppi.expression.reduction import REDUCTIONS, Projection
@@ -107,7 +108,8 @@ def train(study: Study, recipe: Recipe, other_sizes: Sequence[int] = ()) -> Fit:
     # A new sample is called alone, so a gene that differs only within a patient is of no use.
     study = replace(study, values=prepared.values, counts=counts, paired=False)
     most = max([recipe.genes or DEFAULT_GENES, *other_sizes])
-    ranking = SELECTORS[recipe.select].rank(study.as_part(0, parts), most, recipe.select_options)
+    weighted = with_depths(study, prepared.depths).as_part(0, parts)
+    ranking = SELECTORS[recipe.select].rank_to_classify(weighted, most, recipe.select_options)
     own = recipe.genes or max(own_size(ranking), CLASSIFIERS[recipe.classifier].fewest_genes)
     sizes, pipelines = [own, *other_sizes], []
     for part, size in enumerate(sizes, 1):

@@ -7,7 +7,14 @@ import numpy as np
 from ppi.core.errors import InputError
 from ppi.expression.arrays import mean_and_spread, mid_ranks
 from ppi.expression.options import Preparation
-from ppi.expression.scale import FEWEST_TO_TELL, Scale, apparent_scale, count_share, scale_by_size
+from ppi.expression.scale import (
+    FEWEST_TO_TELL,
+    Scale,
+    apparent_scale,
+    are_counts,
+    scale_by_size,
+    zero_is_missing,
+)
 
 
 @dataclass(frozen=True)
@@ -25,15 +32,20 @@ class ValueTransform:
     counts: bool = False
     censored: float | None = None
     small: bool = False
+    zero_is_missing: bool = False
 
     @classmethod
     def fit(cls, values: np.ndarray, preparation: Preparation) -> "ValueTransform":
-        scale, floor = apparent_scale(values), preparation.floor
+        floor = preparation.floor
+        may_be_counts = preparation.counts == "auto" and preparation.log != "no" and floor is None
+        counts = preparation.counts == "yes" or (may_be_counts and are_counts(values))
+        if unmeasured := not counts and floor is None and zero_is_missing(values):
+            values = without_zeros(values)
+        scale = apparent_scale(values)
         small = scale == "intensities" and scale_by_size(values) != scale
         if preparation.counts == "yes" and (values < 0).any():
             raise InputError("Counts cannot be negative, but some of these values are.")
-        may_be_counts = preparation.counts == "auto" and preparation.log != "no" and floor is None
-        if preparation.counts == "yes" or (may_be_counts and count_share(values) == 1):
+        if counts:
             return cls("intensities", floor, preparation.ceiling, True, counts=True, small=small)
         if preparation.log == "auto" and scale == "unclear" and values.shape[1] >= FEWEST_TO_TELL:
             raise InputError(
@@ -46,17 +58,21 @@ class ValueTransform:
             floor = _noise_floor(values)
         if log and floor is not None and floor <= 0:
             raise InputError(f"The floor must be above 0 before a logarithm, not {floor:g}.")
-        return cls(scale, floor, preparation.ceiling, log, small=small)
+        return cls(scale, floor, preparation.ceiling, log, small=small, zero_is_missing=unmeasured)
 
     @property
     def unlogged(self) -> bool:
         """Of the values as they come."""
         return self.log or self.scale == "intensities"
 
+    def measured(self, values: np.ndarray) -> np.ndarray:
+        """The values, with NaN for whatever stands for "not measured"."""
+        return without_zeros(values) if self.zero_is_missing else values
+
     def apply(self, values: np.ndarray, levels: np.ndarray | None = None) -> np.ndarray:
         """Always a copy. The level goes before the floor, so that values on it stay tied."""
         # Half a read, as in voom, leaves a mean logarithm that does not depend on the depth.
-        result = values + (0.5 if self.counts else 0.0)
+        result = self.measured(values) + (0.5 if self.counts else 0.0)
         if levels is not None and self.unlogged:
             result /= np.exp2(levels)[:, None]
         elif levels is not None:
@@ -65,6 +81,10 @@ class ValueTransform:
             result[values <= self.censored] = self.floor
         np.clip(result, self.floor, self.ceiling, out=result)
         return np.log2(result, out=result) if self.log else result
+
+
+def without_zeros(values: np.ndarray) -> np.ndarray:
+    return values if values.all() else np.where(values == 0, np.nan, values)
 
 
 def _noise_floor(values: np.ndarray) -> float:

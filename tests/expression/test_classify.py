@@ -260,3 +260,21 @@ def test_the_selection_bias_on_colon(real_data, genes):
     summary = classify_matrix(matrix, sheet["label"], recipe, bias=True).summary
     assert summary["biased_errors"]["internal"] <= 0.04
     assert 0.14 <= summary["error"] <= 0.22
+
+
+def test_an_easy_class_does_not_take_all_the_genes():
+    matrix, labels = simulate(400, 45, classes=3, planted=0)
+    matrix.iloc[:100] += np.outer(np.resize([6, -6], 100), labels == "class0")
+    matrix.iloc[100:120] += 2 * (labels == "class1") - 1 * (labels != "class0")
+    result = classify_matrix(matrix, labels)
+    chosen = set(result.genes.dropna(subset="rank")["gene"])
+    assert result.summary["error"] < 0.05 and len(chosen & set(matrix.index[100:120])) >= 12
+
+
+def test_a_saved_classifier_knows_that_zero_is_not_measured():
+    logs, labels = simulate()
+    classifier = classify_matrix(2 ** (logs + 18), labels).classifier
+    classifier = type(classifier).from_parts(*classifier.to_parts())
+    lost = np.random.default_rng(0).random(logs.shape) < 0.2
+    zeros, blanks = (classifier.predict((2 ** (logs + 18)).mask(lost, v))[0] for v in (0, np.nan))
+    pd.testing.assert_frame_equal(zeros, blanks)

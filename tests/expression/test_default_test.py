@@ -1,17 +1,17 @@
 """The default finds no genes where there are none, whatever the sizes, floors, depths and scale."""
 
-import itertools
-
 import numpy as np
 import pandas as pd
 import pytest
 
 from ppi.core.errors import InputError
+from ppi.expression.classify import classify_matrix
 from ppi.expression.options import Preparation
 from ppi.expression.preparation import prepare_matrix
-from ppi.expression.selection.robust import permutation_p_values
 from ppi.expression.selection.select import select_genes
 from tests.expression.data import first_genes, real_study, significant, simulate
+
+LEVELLED = Preparation(level="yes")
 
 
 def study(values, sizes):
@@ -51,28 +51,52 @@ def deeper_small_class(random, sizes):
 @pytest.mark.slow
 def test_noise_seldom_gives_a_gene(draw, sizes):
     random = np.random.default_rng(0)
-    assert sum(bool(significant(*study(draw(random, sizes), sizes))) for _ in range(30)) <= 4
+    runs = (study(draw(random, sizes), sizes) for _ in range(30))
+    assert sum(bool(significant(*run, preparation=LEVELLED)) for run in runs) <= 4
 
 
-def test_it_finds_nearly_all_that_limma_does_and_nothing_else():
+def test_between_equal_classes_it_is_limmas_test():
     matrix, labels = simulate(1000, 40, planted=100, shift=1.2)
     ours, limmas = (
-        significant(matrix, labels, method=name) for name in ("robust-t", "moderated-t")
+        select_genes(matrix, labels, name).table for name in ("robust-t", "moderated-t")
     )
-    assert ours <= limmas and len(ours) >= 0.95 * len(limmas) > 50
+    pd.testing.assert_frame_equal(ours.drop(columns="score"), limmas.drop(columns="score"))
 
 
-def test_permutation_p_values_are_near_those_of_every_division():
-    values = np.random.default_rng(0).lognormal(size=(20, 30))
-    values[:5] += np.linspace(0.5, 3, 30)
-    sums = np.array(
-        [values[list(rows)].sum(axis=0) for rows in itertools.combinations(range(20), 5)]
+@pytest.mark.parametrize("sizes", [(4, 12), (6, 35)])
+def test_between_unequal_classes_it_finds_most_of_what_limma_does(sizes):
+    random = np.random.default_rng(0)
+    values = random.normal(8, np.sqrt(1 / random.chisquare(6, (2000, 1))), (2000, sum(sizes)))
+    values[:200, : sizes[0]] += random.choice([-1, 1], (200, 1))
+    ours, limmas = (
+        significant(*study(values, sizes), method=m) for m in ("robust-t", "moderated-t")
     )
-    exact = 2 * np.minimum((sums >= sums[0]).mean(axis=0), (sums <= sums[0]).mean(axis=0))
-    chosen = np.arange(20) < 5
-    r = np.corrcoef(chosen, values.T)[0, 1:]
-    found = permutation_p_values(values, chosen, r * np.sqrt(18 / (1 - r**2)))
-    assert np.abs(np.log2(found / exact)).max() < 1 and exact.min() < 0.002
+    assert len(ours & first_genes(200)) >= 0.9 * len(limmas & first_genes(200)) > 90
+    assert len(ours - first_genes(200)) <= 0.1 * len(ours)
+
+
+def test_null_p_values_are_uniform_where_limmas_are_not():
+    values = np.random.default_rng(0).lognormal(0, 1, (20_000, 40))
+    ours, limmas = (
+        select_genes(
+            *study(values, (5, 35)), m, preparation=Preparation(log="no", level="no")
+        ).table
+        for m in ("robust-t", "moderated-t")
+    )
+    assert 8 <= (ours["p_value"] < 0.001).sum() <= 35 < 100 < (limmas["p_value"] < 0.001).sum()
+    assert ours["p_value"].is_monotonic_increasing
+
+
+@pytest.mark.parametrize("share", [0.01, 0.001])
+def test_a_shallow_library_costs_no_more_than_leaving_it_out(share):
+    random = np.random.default_rng(0)
+    means = 2 ** random.normal(7, 1.5, (1500, 1)) * np.ones(8)
+    means[:300, 4:] *= random.choice([0.5, 2], (300, 1))
+    means[:, 1] *= share
+    matrix, labels = study(random.poisson(means * random.gamma(30, 1 / 30, means.shape)), (4, 4))
+    found, without = significant(matrix, labels), significant(matrix, labels.drop(1))
+    assert len(found & first_genes(300)) >= 0.95 * len(without & first_genes(300)) > 200
+    assert len(found - first_genes(300)) <= 0.1 * len(found)
 
 
 def test_a_few_tied_reads_are_no_finding():
@@ -81,18 +105,6 @@ def test_a_few_tied_reads_are_no_finding():
     selection = select_genes(*study(counts, (3, 3)))
     assert selection.summary["genes"]["left_out"]["too few reads"]["examples"] == ["g0"]
     assert selection.summary["significant"] == 0
-
-
-def test_estimated_counts_get_a_hint_and_intensities_do_not():
-    counts = np.random.default_rng(0).poisson(500, (50, 6)).astype(float)
-    counts[::10] += 0.37
-    for values, options, hinted in (
-        (counts, {}, 1),
-        (counts, {"counts": "yes"}, 0),
-        (counts + 0.1, {}, 0),
-    ):
-        notes = prepare_matrix(pd.DataFrame(values), Preparation(**options))[1]["notes"]
-        assert sum("`counts='yes'`" in note for note in notes) == hinted
 
 
 def test_a_library_without_reads_is_set_aside():
@@ -108,11 +120,28 @@ def test_many_genes_that_rise_do_not_make_the_rest_fall():
     assert len(found & first_genes(250)) > 240 and len(found - first_genes(250)) < 25
 
 
-def test_levels_stay_in_when_asked():
+@pytest.mark.parametrize("work", [select_genes, classify_matrix])
+def test_a_panel_whose_level_follows_the_classes_is_asked_about(work):
+    matrix, labels = simulate(90, 20, planted=0)
+    matrix.iloc[:75] += 2 * (labels == "class1")
+    with pytest.raises(InputError, match=r"times as high in class1 as in class0.*level='no'"):
+        work(matrix, labels)
+
+
+def test_either_answer_about_the_level_is_followed():
     matrix, labels = simulate(200, planted=0)
     matrix += 3 * (labels == "class1")
-    assert len(significant(matrix, labels)) <= 1
+    assert len(significant(matrix, labels, preparation=LEVELLED)) <= 1
     assert len(significant(matrix, labels, preparation=Preparation(level="no"))) == 200
+
+
+def test_depth_and_batches_need_no_question():
+    random = np.random.default_rng(0)
+    depths = np.repeat([4, 1], 5)
+    assert not significant(*study(random.poisson(random.gamma(1, 200, (2000, 1)) * depths), (5, 5)))
+    matrix, labels = simulate(90, 40, planted=0)
+    batch = pd.DataFrame({"batch": (labels == "class1") ^ (np.arange(40) < 8)})
+    assert not significant(matrix + 3 * batch["batch"], labels, covariates=batch)
 
 
 @pytest.mark.parametrize("factor", [1e-5, 0.1, 1])
@@ -127,8 +156,8 @@ def test_small_abundances_are_logged(factor):
 def test_a_scale_that_cannot_be_told_is_asked_for():
     matrix, labels = simulate()
     with pytest.raises(InputError, match="log='yes'"):
-        select_genes(4 * matrix, labels)
-    assert first_genes(6) <= significant(4 * matrix, labels, preparation=Preparation(log="no"))
+        select_genes(6 * matrix, labels)
+    assert first_genes(6) <= significant(6 * matrix, labels, preparation=Preparation(log="no"))
 
 
 @pytest.mark.parametrize("name", ["golub", "alon_colon", "vantveer"])

@@ -30,6 +30,7 @@ SAMPLES, VALUES, COUNTS, ANSWERS = (
 )
 LABELS, PATIENTS = SAMPLES["label"], SAMPLES["patient"]
 TWO = LABELS[LABELS != "c"]
+MINUTES = pd.DataFrame({"minute": np.repeat([0, 15, 60], 6)}, SAMPLES.index)
 AS_GIVEN = Preparation(level="no")
 CASES = {
     "paired": (VALUES, TWO, {"groups": PATIENTS}),
@@ -42,6 +43,13 @@ CASES = {
     ),
     "repeats": (VALUES, PATIENTS.isin(["P2", "P4", "P6"]), {"groups": PATIENTS}),
     "three": (VALUES.dropna(), LABELS, {"groups": PATIENTS}),
+    "trend": (VALUES, SAMPLES["age"], {"trend": "age", "covariates": SAMPLES[["batch"]]}),
+    "slopes": (VALUES, TWO, {"interaction": "age", "covariates": SAMPLES[["age"]]}),
+    "interaction": (
+        VALUES.dropna(),
+        LABELS,
+        {"interaction": "minute", "covariates": MINUTES, "groups": PATIENTS},
+    ),
 }
 
 
@@ -70,13 +78,58 @@ def test_the_correlation_within_patients_is_recovered():
     assert build_design(study.study).correlation == pytest.approx(0.5, abs=0.04)
 
 
-def test_any_term_of_a_design_can_be_tested():
-    study, age = join_labels(VALUES.dropna(), LABELS).study, SAMPLES[["age"]].to_numpy(float)
-    slope = {"terms": age, "nuisance": np.ones_like(age), "contrasts": np.ones((1, 1))}
-    fits = fit_genes(study, replace(one_way_design(study), **slope))
-    lines = [stats.linregress(age[:, 0], gene) for gene in study.values.T]
-    assert_allclose(fits.difference, [line.slope for line in lines], atol=1e-12)
-    assert_allclose(fits.t(fits.f(fits.variance)), [line.slope / line.stderr for line in lines])
+def test_precision_weights_agree_with_limma():
+    study = join_labels(np.log2(COUNTS + 0.5), LABELS == "b").study
+    fits = fit_genes(
+        replace(study, counts=True, depths=2 ** np.arange(-6, 3, 0.5), dispersion=0.05)
+    )
+    expected = ANSWERS.loc["weights"]
+    assert_allclose(fits.difference, expected["difference"], rtol=1e-8)
+    assert_allclose(p_values(limma_test(fits)), expected["p_value"], rtol=1e-8)
+
+
+def test_a_trend_keeps_each_patients_doses_apart():
+    matrix, doses, patients = with_patients([*range(5)] * 4, np.repeat([0, 1, 2, 3], 5), planted=40)
+    selection = select_genes(matrix, doses * 1e6, trend="dose", groups=patients)
+    assert selection.summary["design"]["residual_df"] == 20 - 5 - 1
+    best = selection.table.head(40)
+    assert set(best["gene"]) == first_genes(40) and set(best["higher_in"]) == {"high dose"}
+    assert_allclose(best["difference"], 1e-6, rtol=0.2)
+
+
+def test_an_interaction_finds_a_different_course_and_not_a_constant_difference():
+    matrix, labels = simulate(300, 24, planted=0)
+    minutes, second = (
+        pd.DataFrame({"t": np.repeat([0, 5, 30], 8)}, labels.index),
+        labels == "class1",
+    )
+    matrix.iloc[:10] += 8 * second * (minutes["t"] == 5)
+    matrix.iloc[10:20] += 8 * second + 8 * (minutes["t"] == 5)
+    best = select_genes(matrix, labels, covariates=minutes, interaction="t", fold_change=32).table
+    assert set(best["gene"]) == first_genes(10) and (best["q_value"] < 0.001).all()
+    assert best["spread"].mean() == pytest.approx(8, abs=1)
+
+
+def test_several_contrasts_are_each_as_they_would_be_alone():
+    together = select_genes(VALUES, LABELS, genes=5, contrast=["b - a", "c - a"])
+    for name, part in together.table.groupby("contrast"):
+        alone = select_genes(VALUES, LABELS, genes=5, contrast=name)
+        pd.testing.assert_frame_equal(part.iloc[:, 1:].reset_index(drop=True), alone.table)
+        assert together.summary["contrasts"][name]["significant"] == alone.summary["significant"]
+    assert len(together.table) == 10
+
+
+@pytest.mark.parametrize("method", ["robust-t", "t", "moderated-t"])
+def test_a_gene_that_a_class_lacks_is_listed_apart(method):
+    matrix = VALUES.dropna().copy()
+    lacking, only, untouched = matrix.index[:3]
+    matrix.loc[lacking, LABELS == "a"] = matrix.loc[only, LABELS != "b"] = np.nan
+    matrix.loc[untouched, LABELS == "c"] = np.nan
+    selection = select_genes(matrix, LABELS, method, contrast="b - a", preparation=AS_GIVEN)
+    last, absent = selection.table.iloc[-1], selection.absent.set_index("gene")
+    assert last["gene"] == lacking and last[["p_value", "q_value", "difference"]].isna().all()
+    assert absent["measured_in"].to_dict() == {lacking: "b", only: "b"}
+    assert absent.at[only, "mean"] == pytest.approx(matrix.loc[only].mean())
 
 
 @pytest.mark.parametrize("method", ["t", "pooled-t"])
@@ -184,8 +237,12 @@ def test_contrasts_are_read_whatever_the_classes_are_called(contrast, weights):
                 .iloc[1:]
                 .reindex(SAMPLES.index, fill_value="old")
             },
-            "mostly numbers",
+            "needs numbers, not 'old'",
         ),
+        ({"trend": "label"}, "needs numbers"),
+        ({"trend": "age", "contrast": "b - a"}, "has no classes"),
+        ({"numeric": "age", "categorical": "age"}, "cannot be both"),
+        ({"interaction": "label", "covariates": LABELS.to_frame()}, "two of its values"),
         ({"groups": LABELS}, "No replicate"),
         ({"method": "snr", "contrast": "b - a"}, "need one of the tests"),
     ],
@@ -196,14 +253,15 @@ def test_impossible_designs_get_a_message(design, message):
 
 
 @pytest.mark.parametrize(
-    ("names", "reading"),
+    ("cells", "declared", "reading"),
     [
-        (["age", "patient_age", "DonorAge", "Age of subject", "litter size", "template"], "number"),
-        (["batch", "Plate_number", "plate2", "seqRun", "RunID", "patient:ch1"], "3 categories"),
+        ([0, 15, 120], {}, "as 3 categories"),
+        ([0, 15, 120], {"numeric": "x"}, "as a number"),
+        (range(11), {}, "as a number"),
+        (range(11), {"categorical": "x"}, "as 11 categories"),
     ],
 )
-def test_a_covariate_s_name_says_whether_its_numbers_measure_anything(names, reading):
-    for name in names:
-        covariates = pd.DataFrame({name: np.resize([1, 1, 2, 2, 7], len(LABELS))}, LABELS.index)
-        summary = select_genes(VALUES, LABELS, covariates=covariates).summary
-        assert reading in summary["covariates"][name], name
+def test_numbers_that_repeat_are_categories_unless_declared(cells, declared, reading):
+    covariates = pd.DataFrame({"x": np.sort(np.resize(cells, len(LABELS)))}, LABELS.index)
+    summary = select_genes(VALUES, LABELS, covariates=covariates, **declared).summary
+    assert summary["covariates"] == {"x": reading}

@@ -78,3 +78,43 @@ def test_standardising_and_imputing():
 def test_what_cannot_be_prepared_gets_a_message(values, options, message):
     with pytest.raises(InputError, match=message):
         prepare_matrix(pd.DataFrame(values), Preparation(**options))
+
+
+def abundances(centre, spread=2.0):
+    random = np.random.default_rng(0)
+    return pd.DataFrame(
+        2 ** random.normal(random.normal(centre, spread, (2000, 1)), 0.3, (2000, 6))
+    )
+
+
+@pytest.mark.parametrize("form", [np.round, np.log2, np.positive])
+def test_mass_spectrometry_is_not_counted_and_its_zeros_are_not_measured(form):
+    intensities = abundances(28)
+    lost = np.random.default_rng(1).random(intensities.shape) < 0.05
+    prepared, summary = prepare_matrix(form(intensities).mask(lost, 0), Preparation(level="no"))
+    assert_allclose(prepared, np.log2(intensities).mask(lost), rtol=1e-6)
+    assert "not measured" in summary["notes"][-1]
+
+
+def test_a_floor_keeps_zeros_as_low_values():
+    intensities = abundances(28)
+    intensities.iloc[0, :2] = 0
+    assert prepare_matrix(intensities, Preparation(floor=1024))[0].iloc[0, 0] == 10
+
+
+def test_estimated_counts_are_counts_and_tpm_and_intensities_are_not():
+    random = np.random.default_rng(0)
+    counts = pd.DataFrame(random.poisson(abundances(7, 4)).astype(float))
+    shared = counts * random.uniform(0.9, 1.1, counts.shape)
+    for values, counted in (
+        (counts.where(counts.index.to_series() % 2 == 0, shared, axis=0), True),
+        (shared, True),
+        (shared / shared.sum() * 1e6, False),
+        (abundances(10).round(1), False),
+    ):
+        assert prepare_matrix(values)[1]["values"]["counts"] == counted
+
+
+def test_proportions_of_one_size_are_logged():
+    proportions = abundances(-3, 0.2)
+    assert_allclose(prepare_matrix(proportions, Preparation(level="no"))[0], np.log2(proportions))

@@ -56,7 +56,10 @@ class TestEverySelector:
         matrix.loc["constant"], matrix.loc["empty"] = 0.1, np.nan
         table = ranked(matrix, labels, selector.name, 1000)
         assert sorted(table.index) == sorted(first_genes(15))
-        assert np.isfinite(table.select_dtypes("number")).all(axis=None)
+        # Between two classes, a gene that one of them lacks has no difference.
+        numbers = table.select_dtypes("number")
+        assert np.isfinite(numbers.drop("g12") if classes == 2 else numbers).all(axis=None)
+        assert classes > 2 or np.isnan(table.at["g12", "difference"])
 
     @pytest.mark.parametrize("classes", [2, 3])
     def test_progress_never_goes_back_or_past_its_end(self, selector, classes):

@@ -125,6 +125,43 @@ def test_a_design_reaches_the_test_by_every_way_in(run_ppi, client, study, tmp_p
     assert served.summary["signs"] == "normal minus tumor"
 
 
+@pytest.mark.parametrize(
+    ("design", "said"),
+    [
+        ({"contrast": ["tumor - normal", "normal - tumor"]}, "are normal minus tumor"),
+        ({"trend": ["day"], "covariate": ["label"]}, "per unit of day"),
+        ({"interaction": ["day"]}, "depends on day, as 4 categories"),
+        ({"interaction": ["day"], "numeric": ["day"]}, "depends on day, as a number"),
+        ({"categorical": ["day"]}, "adjusts for day, as 4 categories"),
+    ],
+)
+def test_contrasts_trends_and_interactions(run_ppi, client, study, tmp_path, design, said):
+    study[1].assign(day=np.arange(40) // 2 % 4).to_csv(sheet := tmp_path / "s.csv")
+    flags = [word for name, each in design.items() for one in each for word in (f"--{name}", one)]
+    typed = run_ppi("expression", "select", MATRIX, sheet, *flags)
+    asked = {name: each if len(each) > 1 else each[0] for name, each in design.items()}
+    served = client.select_genes(MATRIX, sheet, **asked)
+    pd.testing.assert_frame_equal(table_of(typed), served.table, check_dtype=False)
+    assert said in " ".join(served.summary["notes"]) and served.tables["absent"].empty
+
+
+@pytest.mark.parametrize("operation", ["select_genes", "classify"])
+def test_a_bad_sample_is_named(study, operation):
+    matrix, labels = study
+    matrix = matrix.assign(**{matrix.columns[0]: matrix.iloc[:, 1]})
+    notes = getattr(ppi, operation)(matrix, labels).summary["notes"]
+    assert f"{matrix.columns[0]} is duplicated" in notes[0]
+
+
+def test_figures_and_joins_do_not_drop_a_second_contrast():
+    sets = pd.DataFrame({"term": "a", "gene": ["G0001", "G0002"]})
+    two = {"contrast": ["tumor - normal", "normal - tumor"]}
+    with pytest.raises(InputError, match="one `contrast`"):
+        ppi.select_genes(MATRIX, LABELS, volcano="png", **two)
+    with pytest.raises(InputError, match="one `contrast`"):
+        ppi.enrich_selection(MATRIX, LABELS, sets=sets, **two)
+
+
 def test_the_server_gives_the_same_answers(client):
     for operation, arguments, options in [
         ("normalize", [MATRIX], {"log": "yes", "floor": 5}),

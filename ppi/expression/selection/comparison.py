@@ -14,24 +14,18 @@ from scipy.linalg import null_space
 
 from ppi.core.blas import one_blas_thread
 from ppi.core.errors import InputError
-from ppi.expression.linear_model import build_design, fit_genes, least_squares
-from ppi.expression.options import Preparation
-from ppi.expression.preparation import Levelling, prepare
+from ppi.expression.linear_model import build_design, fit_genes, least_squares, with_depths
+from ppi.expression.options import DesignOptions, Preparation
+from ppi.expression.preparation import Levelling, Prepared, prepare
 from ppi.expression.selection.t_tests import limma_test, p_values, pooled_test
-from ppi.expression.study import NamedStudy, Study, some
+from ppi.expression.study import NamedStudy, Study, join_labels, some
 from ppi.expression.transforms import scale_genes
 
-_UNCHANGED_P = 0.02
-# In a column of such a name, numbers name things and measure nothing.
-_BATCH_NAME = re.compile(
-    r"batch|patient|donor|subject|individual"
-    r"|\b(plate|run|lane|chip|slide|site|center|centre|pair|block|rep|replicate|mouse|litter"
-    r"|cage|cohort|experiment|id)(id|no|nr|num|number)?\b"
-)
-# Unless it also says what was measured, as patient_age and litter_size do.
-_MEASURE_NAME = re.compile(
-    r"(\b|patient|donor|subject)(age|years|weight|height|bmi|dose|size|score|rin|pmi)\b"
-)
+_UNCHANGED_P, _LEVEL_P = 0.02, 0.01
+# Fewer genes may be a panel, chosen because they change. Up to the second number, what is not
+# counted may be a pull-down. With each goes the least shift of the level, in log2, that matters.
+_PANEL, _PULL_DOWN = (1000, 0.15), (5000, 0.5)
+_FEW_CATEGORIES = 12
 _OPERATORS = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -41,32 +35,83 @@ _OPERATORS = {
 _LONGEST = 2000
 
 
-def prepare_comparison(
+def join_trend(
+    matrix: pd.DataFrame, cells: pd.Series, name: str, groups: pd.Series | None, seed: int
+) -> NamedStudy:
+    """A study of a continuous variable. Its halves stand for classes in filters and figures."""
+    cells = cells[cells.index.isin(matrix.columns)].dropna()
+    numbers = _numbers(name, cells)
+    if numbers.nunique() < 2:
+        raise InputError(f"A `trend` needs numbers that differ, but {name!r} has just one.")
+    high = (numbers > numbers.median()) | (numbers == numbers.max())
+    halves = high.map({True: f"high {name}", False: f"low {name}"})
+    named = join_labels(matrix, halves, groups, seed, needs_replicates=False)
+    trend, weights = numbers[named.samples].to_numpy(float), np.array([1.0, -1.0])
+    return replace(named, study=replace(named.study, trend=trend, contrast=weights))
+
+
+def prepare_comparisons(
     named: NamedStudy,
     preparation: Preparation,
-    covariates: pd.DataFrame | None = None,
-    contrast: str | None = None,
+    design: DesignOptions,
+    columns: pd.DataFrame | None = None,
     levelling: Levelling = "all",
-) -> NamedStudy:
-    """The study with its covariates and contrast, and the kept genes' prepared values."""
+) -> tuple[list[NamedStudy], Prepared]:
+    """For each contrast, the study with its design and the kept genes' prepared values.
+
+    `columns` has the covariates, and the column of any interaction.
+    """
     study, names = named.study, named.study.class_names.tolist()
-    terms = {
-        str(name): _covariate_terms(str(name), cells.reindex(named.samples))
-        for name, cells in ({} if covariates is None else covariates).items()
-    }
+    terms, readings = {}, {}
+    for name, cells in (pd.DataFrame() if columns is None else columns).items():
+        terms[name], readings[name] = _terms(str(name), cells.reindex(named.samples), design)
+    if other := design.interaction:
+        study = replace(study, interaction=terms.pop(other))
     if terms:
-        study = replace(study, covariates=np.hstack([columns for columns, _ in terms.values()]))
-    weights = None if contrast is None else contrast_weights(contrast, names)
-    smallest_class, unchanged = study.class_sizes.min(), partial(_unchanged, study)
+        study = replace(study, covariates=np.hstack(list(terms.values())))
+    contrasts = {text: contrast_weights(text, names) for text in design.contrast}
+    smallest_class = study.class_sizes.min()
+    unchanged = partial(_unchanged, replace(study, interaction=None))
     prepared = prepare(study.values, preparation, smallest_class, levelling, unchanged)
+    refuse_biological_levels(study, prepared, preparation)
     summary = named.summary | prepared.summary(study.values, named.genes)
+    summary["covariates"] = {name: readings[name] for name in terms}
     values, counts = scale_genes(prepared.values, preparation), prepared.value_transform.counts
-    study = replace(study, values=values, counts=counts, contrast=weights)
-    comparison = NamedStudy(study, named.genes[prepared.kept], named.samples, summary)
-    if sides := comparison.sides:
-        summary["signs"] = " minus ".join(sides) if set(sides) <= set(names) else contrast
-    summary["covariates"] = {name: reading for name, (_, reading) in terms.items()}
-    return comparison
+    depths = None if preparation.standardizes_genes else prepared.depths
+    study = with_depths(replace(study, values=values, counts=counts), depths)
+    comparisons = []
+    for text, weights in contrasts.items() or [(design.trend, study.contrast)]:
+        each = replace(study, contrast=weights)
+        sides = NamedStudy(replace(each, interaction=None), named.genes, named.samples, {}).sides
+        signs = " minus ".join(sides) if sides and set(sides) <= set(names) else text
+        signs = f"the change per unit of {design.trend}" if design.trend else signs
+        about = {"signs": signs} if signs else {}
+        if other:
+            tested = f"{signs or 'the difference of the classes'} depends on {other}"
+            about = {"interaction": f"{tested}, {readings[other]}", "signs": f"how {tested}"}
+        about |= {"contrast": str(text)} if contrasts else {}
+        genes = named.genes[prepared.kept]
+        comparisons.append(NamedStudy(each, genes, named.samples, summary | about))
+    return comparisons, prepared
+
+
+def refuse_biological_levels(study: Study, prepared: Prepared, preparation: Preparation) -> None:
+    """Taking out a level that most genes share would make the unchanged ones seem to fall."""
+    is_panel = study.gene_count < _PANEL[0]
+    genes, least = _PANEL if is_panel or prepared.value_transform.counts else _PULL_DOWN
+    if prepared.levels is None or preparation.level != "auto" or study.gene_count >= genes:
+        return
+    levels = replace(study, values=prepared.levels[:, None])
+    for fits in map(fit_genes, (levels, replace(levels, interaction=None))):
+        shift = 2 * np.sqrt(fits.between[0] / len(fits.design.terms))
+        if shift > least and p_values(pooled_test(fits))[0] < _LEVEL_P:
+            means = pd.Series(prepared.levels).groupby(study.labels).mean()
+            raise InputError(
+                f"The samples' overall level follows the design: it is {2 ** np.ptp(means):.2g} "
+                f"times as high in {means.idxmax()} as in {means.idxmin()}. If most of these "
+                f"{study.gene_count:,} genes may truly change, as in a panel or a pull-down, give "
+                "`level='no'`. If it comes from loading, brightness or depth, give `level='yes'`."
+            )
 
 
 def design_summary(comparison: NamedStudy) -> dict[str, Any]:
@@ -74,7 +119,9 @@ def design_summary(comparison: NamedStudy) -> dict[str, Any]:
     summary, design = comparison.summary, build_design(comparison.study)
     covariates, notes = summary["covariates"], list(summary["notes"])
     rows, rank = design.full.shape
-    if design.tested_df < len(design.contrasts):
+    if "interaction" in summary and not design.tested_df:
+        raise InputError("An `interaction` needs the same classes at two of its values or more.")
+    if "interaction" not in summary and design.tested_df < len(design.contrasts):
         raise InputError(
             f"The classes cannot be told from the covariates ({', '.join(covariates)}), which "
             "divide the samples in the same way. If those name patients, give them as `groups`."
@@ -98,6 +145,8 @@ def design_summary(comparison: NamedStudy) -> dict[str, Any]:
             f"and between patients, whose samples correlate by {design.correlation:.2f}."
         )
     notes += [f"The test adjusts for {name}, {how}." for name, how in covariates.items()]
+    if "interaction" in summary:
+        notes.append(f"The test asks whether {summary['interaction']}.")
     facts = {"rows": rows, "residual_df": rows - rank}
     pairs = {"pairing": design.pairing, "correlation": design.correlation}
     return summary | {"design": facts | pairs, "notes": notes}
@@ -107,26 +156,40 @@ def _unchanged(study: Study, values: np.ndarray) -> np.ndarray:
     return p_values(pooled_test(fit_genes(replace(study, values=values)))) > _UNCHANGED_P
 
 
-def _covariate_terms(name: str, cells: pd.Series) -> tuple[np.ndarray, str]:
-    """Samples by terms, and how the column was read: as a trend, or as categories."""
+def _terms(name: str, cells: pd.Series, design: DesignOptions) -> tuple[np.ndarray, str]:
+    """Samples by terms, and how the column was read: as a number, or as categories.
+
+    Numbers that repeat, such as batches or time points, are categories, which assume no line.
+    """
     if cells.isna().any():
         raise InputError(
-            f"The covariate {name!r} has no value for {some(cells.index[cells.isna()])}. Fill it "
+            f"The column {name!r} has no value for {some(cells.index[cells.isna()])}. Fill it "
             "in, or take the labels from those samples."
         )
-    numbers = pd.to_numeric(cells.astype(str).str.replace(",", "."), errors="coerce")
-    is_number = np.isfinite(numbers)
-    codes, kinds = pd.factorize(cells)
-    words = " ".join(re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)).lower()
-    measures = _MEASURE_NAME.search(words) or not _BATCH_NAME.search(words)
-    if is_number.all() and len(kinds) > 2 and measures:
-        standardized = (numbers - numbers.mean()) / (numbers.std() or 1)
-        return standardized.to_numpy()[:, None], "as a number"
-    if not is_number.all() and numbers.nunique() > max(2, len(kinds) / 2):
-        raise InputError(
-            f"The covariate {name!r} is mostly numbers, but has {some(cells[~is_number].tolist())}."
-        )
-    return np.eye(len(kinds))[codes], f"as {len(kinds):,} categories"
+    numbers, sizes = _parsed(cells), cells.value_counts()
+    repeats = sizes.min() > 1 or len(sizes) <= min(_FEW_CATEGORIES, len(cells) / 2)
+    measures = not repeats and numbers.nunique() > max(2, len(sizes) / 2)
+    if name in design.numeric or (measures and name not in design.categorical):
+        numbers = _numbers(name, cells)
+        # The unit of an interaction's slope must stay, and that of a covariate does not matter.
+        unit = 1 if name == design.interaction else numbers.std() or 1
+        return ((numbers - numbers.mean()) / unit).to_numpy()[:, None], "as a number"
+    codes, kinds = pd.factorize(numbers if numbers.notna().all() else cells.astype(str), sort=True)
+    reading = f"as {len(kinds):,} categories"
+    if name == design.interaction and len(kinds) == 2:
+        reading += " ({} minus {})".format(*(cells[codes == each].iloc[0] for each in (1, 0)))
+    return np.eye(len(kinds))[codes, len(kinds) > 1 :], reading
+
+
+def _parsed(cells: pd.Series) -> pd.Series:
+    numbers = pd.to_numeric(cells.astype(str).str.replace(",", "."), errors="coerce").astype(float)
+    return numbers.where(np.isfinite(numbers))
+
+
+def _numbers(name: str, cells: pd.Series) -> pd.Series:
+    if (bad := (numbers := _parsed(cells)).isna()).any():
+        raise InputError(f"The column {name!r} needs numbers, not {some(cells[bad].tolist())}.")
+    return numbers
 
 
 @one_blas_thread()
@@ -138,6 +201,8 @@ def contrast_statistics(comparison: NamedStudy) -> tuple[dict[str, tuple[Any, An
     """
     study, design = comparison.study, build_design(comparison.study)
     names, weights = [design_summary(comparison).get("signs", "")], design.contrasts
+    if design.tested is None and study.interaction is not None:
+        raise InputError("This `interaction` has no one direction, so give `test='fisher'`.")
     if design.tested is None:
         names = [f"{name} minus the rest" for name in study.class_names]
         weights = (len(names) * np.eye(len(names)) - 1) / (len(names) - 1)

@@ -6,11 +6,14 @@ leading genes in a column `passes`.
 
 import functools
 from collections.abc import Callable, Mapping
+from itertools import combinations
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from ppi.expression.arrays import ratio
+from ppi.expression.linear_model import one_way
 from ppi.expression.study import Study
 
 DEFAULT_GENES = 50
@@ -32,6 +35,21 @@ def named_ranking(ranking: pd.DataFrame, genes: pd.Index) -> pd.DataFrame:
     """As users get it, with each gene's id and rank."""
     leading = pd.DataFrame({"gene": genes[ranking.index], "rank": np.arange(len(ranking)) + 1})
     return leading.join(ranking.reset_index(drop=True).drop(columns="passes", errors="ignore"))
+
+
+def for_every_pair(study: Study, ranking: pd.DataFrame) -> pd.DataFrame:
+    """The ranking, reordered so that all pairs of classes take turns to name their best gene.
+
+    A pair goes by its t, with the variance of all classes drawn halfway to the median gene's.
+    Within a turn the genes keep their order.
+    """
+    (counts, means), variance = study.class_means(), one_way(study).variance
+    variance, turns = variance + np.median(variance), np.full(study.gene_count, study.gene_count)
+    for a, b in combinations(range(study.class_count), 2):
+        between = ratio(counts[a] * counts[b], counts[a] + counts[b]) * (means[a] - means[b]) ** 2
+        best = np.argsort(-ratio(between, variance), kind="stable")
+        turns[best] = np.minimum(turns[best], np.arange(len(best)))
+    return ranking.iloc[np.argsort(turns[ranking.index], kind="stable")]
 
 
 def one_against_rest(rank: Rank) -> Rank:

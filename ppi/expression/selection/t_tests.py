@@ -5,13 +5,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import linalg
 from scipy.special import digamma, fdtrc, polygamma
 
 from ppi.core.multiple_testing import Correction, adjust
 from ppi.core.options import Options, option
 from ppi.expression.arrays import blocks, ratio
-from ppi.expression.linear_model import Design, GeneFits, fit_genes, least_squares
+from ppi.expression.linear_model import Design, GeneFits, fit_genes
 from ppi.expression.selection.ranking import ranked
 from ppi.expression.study import Study
 
@@ -56,7 +55,8 @@ def welch_t(study: Study, count: int, options: SignificanceOptions) -> pd.DataFr
     """
     fits = fit_genes(study)
     design = fits.design
-    if design.pairing != "none" or study.covariates is not None or study.contrast is not None:
+    beyond_classes = study.covariates, study.contrast, study.trend, study.interaction, study.depths
+    if design.pairing != "none" or any(each is not None for each in beyond_classes):
         welch = welch_test(fits, fits.variances, fits.freedom)
         return ranked(tested_columns(fits, welch, options), fits.between)
     counts, means = Study.of(design.rows(study.values), design.strata).class_means()
@@ -111,7 +111,7 @@ def _numerator_df(design: Design, variances: np.ndarray) -> np.ndarray:
 
     That sum is one of χ²₁ terms weighted by the eigenvalues λ of a matrix; the scale is Σλ³ / Σλ².
     """
-    tested = linalg.orth(least_squares(design.null, design.full)[0], 1e-9)
+    tested = design.tested_basis
     rows = (tested[design.strata == stratum] for stratum in range(len(variances)))
     parts = np.array([each.T @ each for each in rows])
     df = np.empty(variances.shape[1])
@@ -124,8 +124,8 @@ def _numerator_df(design: Design, variances: np.ndarray) -> np.ndarray:
 
 
 def p_values(test: FTest) -> np.ndarray:
-    """1 for a gene that cannot be tested."""
-    return np.nan_to_num(fdtrc(test[1], test[2], test[0]), nan=1.0)
+    """NaN for a gene that lacks a class of the contrast, and 1 if it lacks only replicates."""
+    return np.where(test[1] > 0, np.nan_to_num(fdtrc(test[1], test[2], test[0]), nan=1.0), np.nan)
 
 
 def significance(p: np.ndarray, options: SignificanceOptions) -> dict[str, np.ndarray]:
@@ -133,10 +133,11 @@ def significance(p: np.ndarray, options: SignificanceOptions) -> dict[str, np.nd
 
 
 def tested_columns(fits: GeneFits, test: FTest, options: SignificanceOptions) -> dict[str, Any]:
-    (f, _, df), p_and_q = test, significance(p_values(test), options)
+    p_and_q = significance(p_values(test), options)
+    f, df, difference = np.where(test[1] > 0, [test[0], test[2], fits.difference], np.nan)
     if fits.design.tested is None:
         return {"score": f, **p_and_q, "df": df, "f": f}
-    return {"score": np.sqrt(f), **p_and_q, "t": fits.t(f), "df": df, "difference": fits.difference}
+    return {"score": np.sqrt(f), **p_and_q, "t": fits.t(f), "df": df, "difference": difference}
 
 
 def moderated(

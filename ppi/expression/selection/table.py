@@ -10,7 +10,7 @@ from ppi.core.errors import InputError
 from ppi.core.methods import Method, MethodTable
 from ppi.expression.methods import documented
 from ppi.expression.selection import elimination, robust, sampling, scores, stepwise, t_tests
-from ppi.expression.selection.ranking import DEFAULT_GENES, Rank
+from ppi.expression.selection.ranking import DEFAULT_GENES, Rank, for_every_pair
 from ppi.expression.study import Study
 
 DEFAULT_SELECTOR = "robust-t"
@@ -29,6 +29,14 @@ class Selector(Method[Rank]):
             raise InputError(f"The number of genes must be at least 1, not {count}.")
         count = min(count or DEFAULT_GENES, study.gene_count)
         return self.function(study, count, self.parse(options))
+
+    def rank_to_classify(
+        self, study: Study, count: int | None, options: Mapping[str, Any]
+    ) -> pd.DataFrame:
+        """An F test's best genes may all mark one class, so every pair of classes gets its own."""
+        ranking = self.rank(study, count, options)
+        by_f_test = self.takes_design and study.class_count > 2
+        return for_every_pair(study, ranking) if by_f_test else ranking
 
 
 SELECTORS = MethodTable(

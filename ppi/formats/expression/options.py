@@ -22,14 +22,3 @@ class LabelColumns(Options):
         "it. By default patient, subject, donor or the like.",
     )
     samples: tuple[str, ...] = option((), SAMPLES_HELP)
-
-
-@dataclass(frozen=True)
-class DesignOptions(Options):
-    covariate: tuple[str, ...] = option(
-        (), "A column of the labels to adjust for, such as the batch, sex or age."
-    )
-    contrast: str | None = option(
-        None,
-        "The classes to compare, as 'treated - control' or '(b + c) / 2 - a'. By default, all.",
-    )

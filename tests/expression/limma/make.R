@@ -50,6 +50,21 @@ partly <- rownames(samples) %in% paste0("s", c(1, 2, 4, 5, 7, 8, 10, 14, 16))
 answer("partly paired", values[whole, partly], model.matrix(~label, samples[partly, ]),
   block = samples$patient[partly], correlation = 0.4
 )
+answer("trend", values, model.matrix(~ factor(batch) + age, samples))
+answer("slopes", values[, two], model.matrix(~ label * age, samples[two, ]))
+late <- factor(rep(c(0, 15, 60), each = 6))
+fit <- eBayes(lmFit(values[whole, ], model.matrix(~ patient + label * late, samples)[, -(9:10)]))[, 9:12]
+answers$interaction <- data.frame(
+  case = "interaction", gene = rownames(fit), statistic = fit$F, p_value = fit$F.p.value,
+  df = fit$df.total, difference = NA
+)
+# The weights of counts from libraries of these depths, with a dispersion of 0.05.
+depths <- 2^seq(-6, 2.5, 0.5)
+logs <- log2(counts + 0.5)
+means <- drop(logs %*% depths) / sum(depths)
+variances <- 1 / outer(2^round(means), depths) + 0.05
+weights <- apply(variances, 1, median) / variances
+answer("weights", logs, model.matrix(~ I(label == "b"), samples), means, weights = weights)
 table <- do.call(rbind, answers)
 table[3:6] <- signif(table[3:6], 12)
 write.table(table, "answers.tsv", sep = "\t", quote = FALSE, row.names = FALSE)

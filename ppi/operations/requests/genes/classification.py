@@ -29,6 +29,7 @@ from ppi.operations.framework.kinds import Kind, Product
 from ppi.operations.framework.provenance import provenance
 from ppi.operations.framework.request import Request, SavingRequest
 from ppi.operations.framework.result import Result
+from ppi.operations.requests.genes.check import check_note
 from ppi.operations.requests.genes.expression import LABELS_HELP, MATRIX_HELP, REPORT_HELP
 
 # Eight bytes in each of about eight temporary arrays.
@@ -118,6 +119,7 @@ class ClassifyRequest(SavingRequest):
             result = assess_on_test_set(result, test.matrix, test.labels, related)
             read = read | {"test": test.summary} if self.test is not None else read
         summary = result.summary | {"read": read}
+        summary["notes"] = [check_note(training, self.preparation), *summary["notes"]]
         files = {}
         if self.report:
             from ppi.reports.expression import classification_report

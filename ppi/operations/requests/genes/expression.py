@@ -6,15 +6,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
+from ppi.core.errors import InputError
 from ppi.core.options import option
+from ppi.core.runtime import Runtime
 from ppi.expression.normalization import NORMALIZATIONS, normalize_matrix
-from ppi.expression.options import Preparation
+from ppi.expression.options import DesignOptions, Preparation
 from ppi.expression.reduction import REDUCTIONS, reduce_matrix
 from ppi.expression.selection.select import select_genes, with_symbols
 from ppi.expression.selection.table import DEFAULT_SELECTOR, SELECTORS
-from ppi.formats.expression.labels import read_labelled
+from ppi.formats.expression.labels import Labelled, read_labelled
 from ppi.formats.expression.matrix import read_matrix
-from ppi.formats.expression.options import SAMPLES_HELP, DesignOptions, LabelColumns
+from ppi.formats.expression.options import SAMPLES_HELP, LabelColumns
 from ppi.formats.source import Source
 from ppi.operations.framework.context import Context
 from ppi.operations.framework.fields import attachment, group, method_options, source
@@ -27,6 +29,16 @@ MATRIX_HELP = "Genes by samples: a table, a GEO series matrix, GCT, RES, PCL or 
 LABELS_HELP = "Each sample's class: a table, a CLS file or a GEO series matrix."
 REPORT_HELP = "An HTML report."
 TURNED_HELP = "The matrix has a row for each sample."
+
+
+def read_design(
+    matrix: Source, labels: Source, columns: LabelColumns, design: DesignOptions, runtime: Runtime
+) -> Labelled:
+    """With the columns that the design names. Those of a trend take the place of the labels."""
+    if design.trend and columns.label_column not in (None, design.trend):
+        raise InputError("A `trend` replaces `label_column`. To adjust for that, use `covariate`.")
+    columns = replace(columns, label_column=design.trend or columns.label_column)
+    return read_labelled(matrix, labels, columns, covariates=design.columns, runtime=runtime)
 
 
 @dataclass(frozen=True)
@@ -67,6 +79,10 @@ class SelectGenesRequest(IdMapping):
     here, from all samples, gives an error that is far too low.
     """
 
+    extra_tables: ClassVar[Mapping[str, str]] = {
+        "absent": "The genes that were measured in some classes and never in another."
+    }
+
     matrix: Source = source(MATRIX_HELP)
     labels: Source = source(LABELS_HELP)
     method: str = option(DEFAULT_SELECTOR, "How to select.")
@@ -87,14 +103,12 @@ class SelectGenesRequest(IdMapping):
     preparation: Preparation = group(Preparation)
 
     def run(self, context: Context) -> Result:
+        from ppi.operations.requests.genes.check import check_note
+
+        if len(set(self.design.contrast)) > 1 and (self.volcano or self.report):
+            raise InputError("A `volcano` or `report` shows one `contrast`, so ask for each alone.")
         runtime = context.runtime
-        read = read_labelled(
-            self.matrix,
-            self.labels,
-            self.columns,
-            covariates=self.design.covariate,
-            runtime=runtime,
-        )
+        read = read_design(self.matrix, self.labels, self.columns, self.design, runtime)
         reads = dict(read.summary)
         id_map = self.read_map(reads, runtime)
         selection = select_genes(
@@ -108,12 +122,13 @@ class SelectGenesRequest(IdMapping):
             seed=self.seed,
             runtime=runtime,
             covariates=read.covariates,
-            contrast=self.design.contrast,
             fold_change=self.fold_change,
+            **self.design.as_dict(),
         )
         if id_map is not None:
             selection = with_symbols(selection, id_map)
         summary = selection.summary | {"read": reads}
+        summary["notes"] = [check_note(read, self.preparation), *summary["notes"]]
         files = {}
         if self.volcano:
             from ppi.reports.expression_plots import volcano
@@ -123,7 +138,7 @@ class SelectGenesRequest(IdMapping):
             from ppi.reports.expression import selection_report
 
             files["report"] = selection_report(read.matrix, replace(selection, summary=summary))
-        return Result(selection.table, summary, files=files)
+        return Result(selection.table, summary, {"absent": selection.absent}, files)
 
 
 @dataclass(frozen=True)

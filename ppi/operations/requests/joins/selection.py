@@ -14,19 +14,19 @@ from ppi.core.runtime import Runtime
 from ppi.enrichment.analysis import GeneLists
 from ppi.enrichment.library import Library
 from ppi.enrichment.set_tests import standardized_residuals, t_to_z
-from ppi.expression.options import Preparation
+from ppi.expression.options import DesignOptions, Preparation
 from ppi.expression.selection.comparison import contrast_statistics
 from ppi.expression.selection.select import Selection, select_genes
 from ppi.expression.selection.table import DEFAULT_SELECTOR, SELECTORS
-from ppi.formats.expression.labels import Labelled, read_labelled
-from ppi.formats.expression.options import DesignOptions, LabelColumns
+from ppi.formats.expression.labels import Labelled
+from ppi.formats.expression.options import LabelColumns
 from ppi.formats.source import Source
 from ppi.operations.framework.context import Context
 from ppi.operations.framework.fields import group, method_options, source
 from ppi.operations.framework.request import Request
 from ppi.operations.framework.result import Result
 from ppi.operations.requests.genes.enrichment import AS_INDEPENDENT, Enriching, ToTest
-from ppi.operations.requests.genes.expression import LABELS_HELP, MATRIX_HELP
+from ppi.operations.requests.genes.expression import LABELS_HELP, MATRIX_HELP, read_design
 from ppi.operations.requests.genes.gene_sets import GeneSetChoice
 
 _UNTESTED_GENES = 100
@@ -51,8 +51,9 @@ class Selecting(Request[Result]):
     preparation: Preparation = group(Preparation)
 
     def read_study(self, matrix: Source, labels: Source, runtime: Runtime) -> Labelled:
-        covariates = self.design.covariate
-        return read_labelled(matrix, labels, self.columns, covariates=covariates, runtime=runtime)
+        if len(self.design.contrast) > 1:
+            raise InputError("A join takes one `contrast` at a time.")
+        return read_design(matrix, labels, self.columns, self.design, runtime)
 
     def selected(self, study: Labelled, runtime: Runtime, may_be_empty: bool = False) -> Selection:
         found = select_genes(
@@ -66,7 +67,7 @@ class Selecting(Request[Result]):
             self.seed,
             runtime,
             covariates=study.covariates,
-            contrast=self.design.contrast,
+            **self.design.as_dict(),
         )
         table = found.table
         if self.genes is None and "q_value" in table:
