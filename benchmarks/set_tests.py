@@ -141,10 +141,12 @@ def power(data: Path, workspace: LocalWorkspace) -> Rows:
         matrix, labels = read_study(data, name)
         matrix = by_symbol(matrix, data / f"expression/{symbols}.tsv.gz")
         for library, files in {"Reactome": {"sets": data / REACTOME}, "GO": go}.items():
-            run = partial(workspace.enrich_selection, max_q=0.05, fold_redundant=False, **files)
-            ours, limma = (
-                set(run(matrix, labels, correlation=each).table["term"]) for each in (None, 0.01)
+            options: dict[str, Any] = {"max_q": 0.05, "fold_redundant": False, **files}
+            found = (
+                workspace.enrich_selection(matrix, labels, correlation=each, **options)
+                for each in (None, 0.01)
             )
+            ours, limma = (set(result.table["term"]) for result in found)
             counts = {"limma": len(limma), "Default": len(ours), "Both": len(ours & limma)}
             yield {"Study": name, "Sets": library, **counts}
 
