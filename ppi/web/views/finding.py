@@ -29,7 +29,7 @@ def start(request: ViewRequest) -> Response:
     found = [workspace.lookup_domain(request.model, domain, top=1) for domain in domains]
     proteins = pd.concat([result.tables["holders"].head(1) for result in found])
     examples = rows_of(proteins.drop_duplicates("protein").nlargest(_EXAMPLES, "known_partners"))
-    values = {"pairs": pairs, "domains": list(domains), "examples": examples}
+    values: Row = {"pairs": pairs, "domains": list(domains), "examples": examples}
     return request.show(
         "start.html", **values, is_contact=found[0].summary["method"] == DEFAULT_METHOD
     )

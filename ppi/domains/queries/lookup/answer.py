@@ -109,7 +109,7 @@ def _where(sites: Sites, interfaces: list[str]) -> Iterator[str]:
     figures = map(_figure, sites.confidence.tolist())
     sure = list(map("{}, with a confidence of {}".format, interfaces, figures))
     if is_likely(sites, 1)[0]:
-        yield f"The likeliest interface is {sure[0]}."
+        yield f"If they touch, the likeliest interface is {sure[0]}."
     else:
         yield f"No interface is likely. The best guess is {sure[0]}."
     yield _GROUNDS[sites.basis[0]]
