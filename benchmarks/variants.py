@@ -59,6 +59,9 @@ def isoform_tests() -> pd.DataFrame:
         changes = model.cached(Parents).aligned(protein, sequences[isoform]).changes
         damage = Damage(model, model.annotation.proteins.get_loc(protein), changes)
         rows.loc[own, ["weighted", "tail"]] = damage.weighted, damage.tail
+    # The command gives no chance for a change of a residue or two, but the rates are fitted to all.
+    rows["at_stake"] = rows["at_stake"].fillna(0)
+    rows["lost"] = rows["lost"].fillna(pd.Series(chances(LossRates(), rows)))
     return rows
 
 

@@ -31,14 +31,15 @@ def test_cdc4_without_its_f_box_loses_skp1_first():
 
 def test_rad27_without_its_pip_box_loses_pcna_though_direct_is_low():
     first = ppi.variants(measured.yeast(), "RAD27", without=["340-349"]).table.iloc[0]
-    assert first["partner_name"] == "POL30" and first["direct"] < 0.05 and first["lost"] > 0.5
+    assert first["partner_name"] == "POL30" and first["lost"] > 0.5
+    assert first["direct"] < LossRates().full_contact
 
 
-def test_cdc28_with_one_changed_residue_keeps_its_partners():
+def test_cdc28_with_one_changed_residue_gets_no_chance_of_loss():
     model = measured.yeast()
     sequence = model.tables["sequences"].set_index("protein")["sequence"]["P00546"]
     table = ppi.variants(model, sequence=sequence[:39] + "R" + sequence[40:]).table
-    assert set(table["change"]) == {"K40R"} and len(table) > 100 and table["lost"].max() < 0.1
+    assert set(table["change"]) == {"K40R"} and len(table) > 100 and table["lost"].isna().all()
 
 
 def test_the_pip_box_of_rad27_and_the_prolines_of_pbs2():

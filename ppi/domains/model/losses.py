@@ -23,7 +23,7 @@ class LossRates(msgspec.Struct, frozen=True):
     # A domain that lacks this share of its residues no longer folds.
     fatal_share: float = 0.2
     # A partner's interface counts in full from this `direct` on, and in proportion below it.
-    full_contact: float = 0.05
+    full_contact: float = 0.2
     # For models without positions or lengths, medians of yeast's proteins: the share of a protein
     # that its domains cover, and how far along it the last of them ends.
     covered: float = 0.6
