@@ -14,7 +14,7 @@ from ppi.enrichment.set_tests import RANKING_CAUTION, Tested
 _RANKS_AT_ONCE = 1 << 17
 # A p value that would rest on fewer random sets than this is extrapolated from there.
 _ENOUGH_AS_EXTREME = 20
-_SCORES = np.linspace(0, 1, 26)
+_SCORES = np.r_[np.linspace(0, 0.8, 21), 1 - np.geomspace(0.15, 1e-4, 12)]
 _TILTS = np.geomspace(0.05, 100, 32)
 _ROUNDING = 1e-12
 
@@ -47,8 +47,11 @@ def gsea(
     for sign in (1, -1):
         if (rare := (as_extreme < beyond) & (sign * es > 0)).any():
             roots = np.sqrt(_chernoff_rates(weights[::sign]))  # which are nearly linear in ES
-            own, last = (np.interp(abs(at[rare]), _SCORES, roots) ** 2 for at in (es, far))
-            log_p[rare] = np.log((beyond + 1) / (same_sign + 1))[rare] - sizes[rare] * (own - last)
+            # The set's own genes are no misses, and are drawn without replacement.
+            rest = 1 - sizes[rare] / len(scores)
+            own, last = (np.interp(rest * abs(at[rare]), _SCORES, roots) ** 2 for at in (es, far))
+            log_p[rare] = np.log((beyond + 1) / (same_sign + 1))[rare]
+            log_p[rare] -= sizes[rare] * (own - last) / rest
     ends, genes = np.cumsum([0, *map(len, edges)]), np.concatenate([by_rank[:0], *edges])
     leading = sparse.csr_array((np.ones(len(genes), dtype=bool), genes, ends), ranks.shape)
     notes = [RANKING_CAUTION]
@@ -98,7 +101,7 @@ def _enrichment_scores(weights: np.ndarray, ranks: np.ndarray) -> tuple[np.ndarr
     height -= steps  # just before each gene
     bottom = height.argmin(axis=1)
     up = highest > -height[rows, bottom]
-    return np.where(up, highest, height[rows, bottom]), np.where(up, top, bottom)
+    return np.where(up, highest, height[rows, bottom]).clip(-1, 1), np.where(up, top, bottom)
 
 
 def _against_random_sets(

@@ -1,6 +1,7 @@
 """The tests beyond Fisher's, against R, gseapy and brute force."""
 
 import itertools
+import math
 from pathlib import Path
 
 import numpy as np
@@ -130,6 +131,13 @@ def test_gsea_s_extrapolated_p_is_near_the_counted_one(shift):
         for draws in (1000, 300_000)
     )
     assert 5e-5 < many < 1e-3 and 0.4 < few / many < 2.5
+
+
+@pytest.mark.parametrize(("genes", "size"), [(60, 20), (300, 15), (2000, 30)])
+def test_the_best_possible_set_gets_no_less_than_its_exact_p(genes, size):
+    scores = np.sort(np.random.default_rng(6).normal(size=genes))[::-1]
+    row = ranked(scores, modules(1, size), "gsea")[0].iloc[0]
+    assert 1 / math.comb(genes, size) < row["p_value"] < 1e-6 and 1 - 1e-12 < row["es"] <= 1
 
 
 def test_gsea_takes_a_set_of_zeros_and_a_set_of_every_gene():
