@@ -88,6 +88,7 @@ def test_a_batch_is_named_with_its_share_and_an_idle_column_is_not():
     found = ppi.check_samples(matrix, labels)
     (column, share, _), *more = found.tables["variation"].to_numpy()
     assert (column, more) == ("day", []) and "'day' explains" in found.summary["found"]
+    assert "'day' explains" in found.summary["notes"][0]
     # The variances of the batch, the classes, the samples and the counting.
     assert share == pytest.approx(0.04 / (0.04 + 0.11 + 0.06 + 0.01), abs=0.05)
 

@@ -55,7 +55,12 @@ class CheckSamplesRequest(Request[Result]):
         if _BYTES_A_PAIR * read.matrix.shape[1] ** 2 > context.runtime.memory_limit:
             raise LimitError("So many samples would not fit in memory. Choose some with `samples`.")
         checked = check_samples(read.matrix, read.labels, read.others, self.preparation)
-        summary = {"read": read.summary, "found": checked.sentence()}
+        notes = [
+            f"The column {column!r} explains {share:.0%} of the variation. Unless it is what you "
+            "study, give it to select as a covariate or as the groups."
+            for column, share in checked.variation[["column", "share"]].to_numpy()
+        ]
+        summary = {"read": read.summary, "found": checked.sentence(), "notes": notes}
         return Result(checked.samples, summary, {"variation": checked.variation})
 
 
