@@ -53,7 +53,7 @@ def test_cdc28_binds_its_cyclins_through_the_kinase_and_cyclin_domains(model):
 
 def test_cdc28s_lookup_leads_with_cyclins_and_sic1_gets_an_answer(model):
     first_ten = ppi.lookup(model, "CDC28", top=10).table["name"]
-    assert first_ten.str.match("CLB|CLN|PCL").sum() >= 3
+    assert first_ten[:4].str.match("CLB|CLN|PCL|CKS1").sum() >= 3
     assert {"HSP60", "YDJ1", "TUB1", "TUB2"}.isdisjoint(first_ten)
     assert ppi.lookup(model, "SIC1").table["direct"].notna().all()
 
