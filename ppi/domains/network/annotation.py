@@ -66,11 +66,11 @@ class Annotation:
         return self.incidence.indices[start:stop]
 
     def proteins_with(self, domain: int) -> Ints:
-        start, stop = self._by_domain.indptr[domain : domain + 2]
-        return self._by_domain.indices[start:stop]
+        start, stop = self.by_domain.indptr[domain : domain + 2]
+        return self.by_domain.indices[start:stop]
 
     @cached_property
-    def _by_domain(self) -> csr_array:
+    def by_domain(self) -> csr_array:
         return self.incidence.T.tocsr()
 
 

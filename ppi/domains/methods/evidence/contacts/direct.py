@@ -48,7 +48,7 @@ class DomainContacts:
 
     def pair_features(self, pairs: ProteinPairs) -> Features:
         """What is known of two proteins apart from the network, for listed pairs and unlisted."""
-        best_of = partial(pairs.max_over_domains, self._incidence, self._pairs)
+        best_of = partial(pairs.max_over_domains, self._network.annotation, self._pairs)
         best = best_of(self._of_two)
         return {
             "best_contact": np.log(np.maximum(best, self._probability[-1])),

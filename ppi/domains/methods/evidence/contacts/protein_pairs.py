@@ -11,6 +11,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ppi.domains.arrays import Floats, Ints, Mask, entries_of, sum_by
+from ppi.domains.network.annotation import Annotation
 from ppi.domains.network.domain_pairs import DomainPairs
 from ppi.domains.products import paired_dots, scaled
 
@@ -39,9 +40,9 @@ class PairList:
         hub, other = np.where(swap, [self.second, self.first], [self.first, self.second])
         return paired_dots([scaled(links, columns=weights)], links, hub, other)
 
-    def max_over_domains(self, incidence: csr_array, pairs: DomainPairs, values: Floats) -> Floats:
+    def max_over_domains(self, proteins: Annotation, pairs: DomainPairs, values: Floats) -> Floats:
         """The greatest value among the domain pairs that the two proteins hold, or 0."""
-        return _row_maxima(pairs.held_by(incidence, self.first, self.second), values)
+        return _row_maxima(pairs.held_by(proteins.incidence, self.first, self.second), values)
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,11 +65,14 @@ class AgainstAll:
         through, entries = entries_of(links, partners)
         return sum_by(links.indices[entries], weights[partners][through], len(self.itself))
 
-    def max_over_domains(self, incidence: csr_array, pairs: DomainPairs, values: Floats) -> Floats:
+    def max_over_domains(self, proteins: Annotation, pairs: DomainPairs, values: Floats) -> Floats:
         by_domain = np.zeros(pairs.domain_count)
         for others, numbers in map(pairs.partners_of, self.domains.tolist()):
             by_domain[others] = np.maximum(by_domain[others], values[numbers])
-        return _row_maxima(incidence, by_domain)
+        paired, maxima = np.flatnonzero(by_domain > 0), np.zeros(len(self.itself))
+        domain, entries = entries_of(proteins.by_domain, paired)
+        np.maximum.at(maxima, proteins.by_domain.indices[entries], by_domain[paired][domain])
+        return maxima
 
 
 ProteinPairs: TypeAlias = PairList | AgainstAll
