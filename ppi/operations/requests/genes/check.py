@@ -17,7 +17,7 @@ from ppi.operations.framework.context import Context
 from ppi.operations.framework.fields import group, source
 from ppi.operations.framework.request import Request
 from ppi.operations.framework.result import Result
-from ppi.operations.requests.genes.expression import MATRIX_HELP, TURNED_HELP
+from ppi.operations.requests.genes.help import MATRIX_HELP, TURNED_HELP
 
 _BYTES_A_PAIR = 64
 _MOST_SAMPLES_UNASKED = 500

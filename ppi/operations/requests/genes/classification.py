@@ -30,7 +30,7 @@ from ppi.operations.framework.provenance import provenance
 from ppi.operations.framework.request import Request, SavingRequest
 from ppi.operations.framework.result import Result
 from ppi.operations.requests.genes.check import check_note
-from ppi.operations.requests.genes.expression import LABELS_HELP, MATRIX_HELP, REPORT_HELP
+from ppi.operations.requests.genes.help import LABELS_HELP, MATRIX_HELP, REPORT_HELP
 
 # Eight bytes in each of about eight temporary arrays.
 _BYTES_A_CELL = 64

@@ -39,8 +39,8 @@ from ppi.operations.framework.context import Context
 from ppi.operations.framework.fields import attachment, group, method_options, source
 from ppi.operations.framework.request import Request
 from ppi.operations.framework.result import Result
-from ppi.operations.requests.genes.expression import MATRIX_HELP, TURNED_HELP
 from ppi.operations.requests.genes.gene_sets import GeneSetChoice, IdMapping
+from ppi.operations.requests.genes.help import MATRIX_HELP, TURNED_HELP
 from ppi.reports.figures import ImageFormat, figure_bytes
 
 

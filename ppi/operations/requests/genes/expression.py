@@ -22,13 +22,10 @@ from ppi.operations.framework.context import Context
 from ppi.operations.framework.fields import attachment, group, method_options, source
 from ppi.operations.framework.request import Request
 from ppi.operations.framework.result import Result
+from ppi.operations.requests.genes.check import check_note
 from ppi.operations.requests.genes.gene_sets import IdMapping
+from ppi.operations.requests.genes.help import LABELS_HELP, MATRIX_HELP, REPORT_HELP, TURNED_HELP
 from ppi.reports.figures import ImageFormat, figure_bytes
-
-MATRIX_HELP = "Genes by samples: a table, a GEO series matrix, GCT, RES, PCL or CDT."
-LABELS_HELP = "Each sample's class: a table, a CLS file or a GEO series matrix."
-REPORT_HELP = "An HTML report."
-TURNED_HELP = "The matrix has a row for each sample."
 
 
 def read_design(
@@ -103,8 +100,6 @@ class SelectGenesRequest(IdMapping):
     preparation: Preparation = group(Preparation)
 
     def run(self, context: Context) -> Result:
-        from ppi.operations.requests.genes.check import check_note
-
         if len(set(self.design.contrast)) > 1 and (self.volcano or self.report):
             raise InputError("A `volcano` or `report` shows one `contrast`, so ask for each alone.")
         runtime = context.runtime

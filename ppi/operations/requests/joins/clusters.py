@@ -17,7 +17,7 @@ from ppi.operations.framework.context import Context
 from ppi.operations.framework.fields import source
 from ppi.operations.requests.genes.clustering import Clustering
 from ppi.operations.requests.genes.enrichment import Enriching, ToTest
-from ppi.operations.requests.genes.expression import MATRIX_HELP
+from ppi.operations.requests.genes.help import MATRIX_HELP
 
 
 @dataclass(frozen=True)

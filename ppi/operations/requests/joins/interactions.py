@@ -28,8 +28,8 @@ from ppi.operations.framework.fields import source, stored
 from ppi.operations.framework.result import Result
 from ppi.operations.requests.domains.model_kind import MODEL
 from ppi.operations.requests.genes.clustering import listed_rows
-from ppi.operations.requests.genes.expression import LABELS_HELP, MATRIX_HELP
 from ppi.operations.requests.genes.gene_sets import IdMapping
+from ppi.operations.requests.genes.help import LABELS_HELP, MATRIX_HELP
 from ppi.operations.requests.joins.selection import Selecting
 
 MOST_PROTEINS = 3000  # 4.5 million pairs

@@ -26,8 +26,9 @@ from ppi.operations.framework.fields import group, method_options, source
 from ppi.operations.framework.request import Request
 from ppi.operations.framework.result import Result
 from ppi.operations.requests.genes.enrichment import AS_INDEPENDENT, Enriching, ToTest
-from ppi.operations.requests.genes.expression import LABELS_HELP, MATRIX_HELP, read_design
+from ppi.operations.requests.genes.expression import read_design
 from ppi.operations.requests.genes.gene_sets import GeneSetChoice
+from ppi.operations.requests.genes.help import LABELS_HELP, MATRIX_HELP
 
 _UNTESTED_GENES = 100
 
