@@ -27,7 +27,6 @@ _FEWEST_DF = 6
 _GENES_FOR_SCALES, _ROUNDS, _MOST_SCALE = 1500, 3, 4
 # Random splits of one class differ by about this much in log scale, which the shuffles allow for.
 _CHANCE_SCALE = 0.15
-_OFFSET = 0.5  # of the median variance
 _NULL_VALUES, _SHUFFLES, _MOST_WORK = 2_000_000, (100, 2000), 200_000_000
 _FEWEST_BEYOND = 10
 
@@ -37,7 +36,7 @@ def robust_t(study: Study, count: int, options: t_tests.SignificanceOptions) -> 
 
     limma's p is far too small where a small class is the more variable one, or holds a gene's few
     high values. So each class is weighted by its variance over all genes, and the statistic, with
-    half the median variance added as in SAM, is ranked among all genes' under shuffled residuals.
+    the median variance added much as in SAM, is ranked among all genes' under shuffled residuals.
     Score: −log10 of the p value.
     Source: Smyth 2004; Tusher et al. 2001; ter Braak 1992.
     """
@@ -55,7 +54,7 @@ def robust_t(study: Study, count: int, options: t_tests.SignificanceOptions) -> 
         p = np.maximum(_moderated_welch(fits), _moderated_welch(pooled))
     elif _can_shuffle(design) and not _is_balanced(leverage[leverage > 1e-9]):
         variance, df = moderated(fits.variance, fits.df, fits.trend, fits.df > 0)
-        variance = variance + _OFFSET * _typical(fits)
+        variance = variance + _typical(fits)
         statistic = fits.f(variance)
         if study.ranks_only:
             return ranked({"score": statistic}, fits.between)
@@ -88,7 +87,7 @@ def _class_scales(study: Study, design: Design) -> np.ndarray:
     return np.exp(np.minimum(logs, np.maximum(2 * (logs - _CHANCE_SCALE), 0)))[design.strata]
 
 
-def _typical(fits: GeneFits) -> np.ndarray | float:
+def _typical(fits: GeneFits) -> np.ndarray:
     """The median variance; of counts, that of genes with about as many reads."""
     variances = pd.Series(fits.variance).where(fits.df > 0)
     alike = np.zeros(len(variances)) if fits.trend is None else fits.trend.round()
