@@ -125,7 +125,8 @@ def read_screens(
 def _add(tables: dict[str, pd.DataFrame], row: SideTable, table: pd.DataFrame) -> None:
     if row.key and row.name in tables:
         kept = tables[row.name][~tables[row.name][row.key].isin(table[row.key])]
-        table = pd.concat([kept, table], ignore_index=True).fillna("")
+        table = pd.concat([kept, table], ignore_index=True)
+        table = table.fillna(dict.fromkeys(table.select_dtypes("str"), ""))
     tables[row.name] = table
 
 
@@ -179,7 +180,10 @@ def _read_screens(
         pairs = read_interactions(interactions, options, runtime=runtime, role=role, skipped=unfit)
         needed = partial(_spellings, pairs.table, proteins)
         if domains is None:
-            own = DomainFile(Read(held[0].domains, Account(), "table", "the model"))
+            # Of a model of several organisms, the domains of this screen's own.
+            ids = needed()
+            nearest = max(held, key=lambda screen: screen.domains["protein"].isin(ids).sum())
+            own = DomainFile(Read(nearest.domains, Account(), "table", "the model"))
         else:
             own = read_domain_file(domains, options, runtime, needed, names)
         files.append((pairs, own))

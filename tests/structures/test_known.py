@@ -119,9 +119,17 @@ def test_an_update_gives_what_one_inference_from_all_the_files_would(tmp_path, m
         assert_frame_equal(ppi.lookup("second", "ADA1").table, ppi.lookup(whole, "ADA1").table)
 
 
+def test_a_screen_takes_the_domains_of_its_own_organism():
+    listed, domains = (pd.read_csv(path, sep="\t") for path in NETWORK)
+    other = [table.replace("SIM", "ALT", regex=True) for table in (listed, domains)]
+    pooled = ppi.infer(listed, domains, "association", with_=[(other[0][:400], other[1])])
+    assert ppi.update(pooled, screen=other[0][400:]).summary["interactions"] == 2 * len(listed)
+
+
 def test_added_names_join_the_earlier_ones_and_nothing_is_an_error():
     renamed = pd.DataFrame({"protein": [A], "name": ["NEW1"]})
-    names = ppi.update(model(), proteins=renamed).product.value.tables["proteins"]
+    ppi.update(model(), proteins=renamed.assign(length=900), save="named")
+    names = ppi.load_model("named").tables["proteins"]
     assert len(names) == len(model().tables["proteins"])
     assert list(names.loc[names["protein"] == A, "name"]) == ["NEW1"]
     with pytest.raises(InputError, match="something to add"):

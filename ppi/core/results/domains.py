@@ -126,7 +126,10 @@ LAYOUTS = (
             "residues_[ab]": (str, "The residues in contact, in the protein's own numbering."),
             "ipsae": (float, "A predicted interface's ipSAE. From 0.6 it is confident."),
             "iptm": (float, "The predictor's ipTM for the two chains."),
-            "domain_[ab]": (str, "The domains with the most contacts. Empty outside any domain."),
+            "domain_[ab]": (
+                str,
+                "The domain with most of those residues. Empty if most are in none.",
+            ),
             "expected_direct": (float, "The model's chance that the two touch."),
             "expected_domain_[ab]": (str, "The interface that the model named."),
             "expected_confidence": (float, "The model's confidence in that interface."),

@@ -3,7 +3,6 @@
 import functools
 import itertools
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -12,9 +11,10 @@ import pandas as pd
 
 from ppi.core.errors import InputError
 from ppi.core.runtime import Runtime
-from ppi.domains.arrays import Ints
+from ppi.domains.arrays import Ints, Mask
 from ppi.domains.model.model import Model
 from ppi.domains.network.names import protein_names
+from ppi.domains.network.structures import domains_at
 from ppi.domains.queries.interfaces import given_interfaces
 from ppi.domains.queries.parents import Parents
 from ppi.domains.queries.sites import SiteNames
@@ -58,11 +58,18 @@ class ChainPairs:
                 table[f"expected_{name}"] = guess[name]
             guesses = zip(guess["domain_a"], guess["domain_b"], table["meeting"], strict=True)
             judged = [
-                (a, b) in met if met and a in self._domains and b in self._domains else None
+                (a, b) in met
+                if met is not None and a in self._domains and b in self._domains
+                else None
                 for a, b, met in guesses
             ]
             table["borne_out"] = pd.array(judged, dtype="boolean")
         for side in "ab":
+            residues = table[f"residues_{side}"].astype("str").fillna("")
+            domains = domains_at(
+                self._model.network, table[f"protein_{side}"].astype("str"), residues
+            )
+            table[f"domain_{side}"] = self._model.cached(SiteNames).ids[domains.clip(-1)]
             table[f"name_{side}"] = table[f"protein_{side}"].map(self._names)
             table[f"domain_name_{side}"] = table[f"domain_{side}"].map(self._domains)
         figures = ["ipsae", "iptm", "expected_direct", "expected_confidence"]
@@ -125,47 +132,33 @@ class ChainPairs:
         return choices[0]
 
     def _interface(self, matches: list[Match], contacts: Ints) -> dict[str, Any]:
-        """With the domains that have most contacts; a side is empty if they are in no domain."""
-        residues = np.array(
-            [m.numbers[places] for m, places in zip(matches, contacts.T, strict=True)]
-        )
-        residues = residues[:, residues.all(axis=0)]  # a tag's contacts are not the protein's
+        """`meeting` has the domain pairs that touch, if the domains' positions are known."""
+        sides = zip(matches, contacts.T, strict=True)
+        residues = np.array([match.numbers[places] for match, places in sides])
+        residues = residues[:, (residues > 0).all(axis=0)]  # a tag's contacts are not the protein's
         if residues.shape[1] < FEWEST_CONTACTS:
             return {"touch": False}
-        domains = [
-            self._domains_at(m.protein, own) for m, own in zip(matches, residues, strict=True)
-        ]
-        counts = Counter(zip(*domains, strict=True))
-        [((domain_a, domain_b), _)] = counts.most_common(1)
-        met = {pair for pair, count in counts.items() if count >= FEWEST_CONTACTS}
+        ours, theirs = map(self._within_domains, (match.protein for match in matches), residues)
+        meeting = {
+            (a, b) for a in ours for b in theirs if (ours[a] & theirs[b]).sum() >= FEWEST_CONTACTS
+        }
         if matches[0].protein == matches[1].protein:
-            met |= {(b, a) for a, b in met}
-        has_positions = all(self._copies(match.protein) for match in matches)
+            meeting |= {(b, a) for a, b in meeting}
         return {
             "residues_a": as_ranges(residues[0]),
             "residues_b": as_ranges(residues[1]),
-            "domain_a": domain_a,
-            "domain_b": domain_b,
-            "meeting": met | {(domain_a, domain_b)} if has_positions else None,
+            "meeting": meeting if ours and theirs else None,
         }
 
-    def _copies(self, protein: str) -> list[list[int]]:
-        proteins = self._model.annotation.proteins
-        copies = (
-            self._model.cached(Spans).copies_in(proteins.get_loc(protein))
-            if protein in proteins
-            else []
-        )
-        return [copy for copy in copies if copy[1]]
-
-    def _domains_at(self, protein: str, residues: Ints) -> list[str]:
-        """A domain that lies within another takes its residues."""
-        domains = np.full(len(residues), "", dtype=object)
-        for domain, start, end in self._copies(protein):
-            domains[(residues >= start) & (residues <= end)] = self._model.annotation.domains[
-                domain
-            ]
-        return domains.tolist()
+    def _within_domains(self, protein: str, residues: Ints) -> dict[str, Mask]:
+        """For each domain that has positions, which of the residues lie in a copy of it."""
+        annotation, within = self._model.annotation, dict[str, Mask]()
+        [place] = annotation.proteins.get_indexer([protein])
+        for domain, start, end in self._model.cached(Spans).copies_in(place):
+            if start:
+                name, inside = annotation.domains[domain], (residues >= start) & (residues <= end)
+                within[name] = within.get(name, False) | inside
+        return within
 
 
 def as_ranges(residues: Ints) -> str:
