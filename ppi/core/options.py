@@ -64,6 +64,8 @@ class OptionInfo:
             value = value.tolist()
         if self.repeated and isinstance(value, str | int | float):
             value = (value,)
+        if value is None and self.default == ():
+            return ()
         try:
             return msgspec.convert(value, self._constrained, strict=False)
         except msgspec.ValidationError as error:

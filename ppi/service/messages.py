@@ -14,6 +14,9 @@ from google.protobuf.message import Message
 
 from ppi.core.errors import InputError
 
+# Protos only gain fields: where one took a single value, the further ones go in `more_NAME`.
+_MORE = "more_"
+
 
 def fill(message: Message, values: Any) -> Any:
     """Set a message from a mapping or a dataclass. None leaves a field out."""
@@ -22,6 +25,9 @@ def fill(message: Message, values: Any) -> Any:
         wrapped = _wrapped_field(message, type(values))
         values = {wrapped: values} if wrapped else vars(values)
     for name, value in values.items():
+        if _MORE + name in fields:
+            _set(message, fields[_MORE + name], value[1:])
+            value = next(iter(value), None)
         # A Result has `tables` and `files` even where its message has no field for them.
         if value is not None and (name in fields or value != {}):
             _set(message, fields[name], value)
@@ -30,7 +36,10 @@ def fill(message: Message, values: Any) -> Any:
 
 def read(message: Message) -> dict[str, Any]:
     """The fields that are set."""
-    return {field.name: _get(field, value) for field, value in message.ListFields()}
+    values = {field.name: _get(field, value) for field, value in message.ListFields()}
+    for name in [name.removeprefix(_MORE) for name in values if name.startswith(_MORE)]:
+        values[name] = [*([values[name]] if name in values else []), *values.pop(_MORE + name)]
+    return values
 
 
 def read_as(message: Message, response: type) -> Any:

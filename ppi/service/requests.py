@@ -14,9 +14,6 @@ from ppi.operations.table import Operation
 from ppi.operations.workspace.submission import check_sendable
 from ppi.service.messages import fill, read
 
-# Protos only gain fields: where one took a single file, the further files go in `more_NAME`.
-MORE_PREFIX = "more_"
-
 
 def read_request(operation: Operation, message: Message) -> Request[Any]:
     """No string in the message becomes a source, so none can be taken for a path."""
@@ -25,7 +22,6 @@ def read_request(operation: Operation, message: Message) -> Request[Any]:
     for info in fields_of(operation.request, "source"):
         first = values.pop(info.public_name, [])
         entries = first if isinstance(first, list) else [first]
-        entries += values.pop(MORE_PREFIX + info.public_name, [])
         if info.parts:
             entries = [[entry.get(part, {}) for part in info.parts] for entry in entries]
         if entries:
@@ -54,17 +50,15 @@ def fill_request(
 
     for info in fields_of(type(request), "source"):
         if inputs := map_sources(info, values.pop(info.name), with_choices):
-            values |= _input_fields(message, info, inputs)
+            values |= _input_fields(info, inputs)
     message.SetInParent()
     return fill(message, values)
 
 
-def _input_fields(message: Message, info: FieldInfo, inputs: Any) -> dict[str, Any]:
+def _input_fields(info: FieldInfo, inputs: Any) -> dict[str, Any]:
     name, entries = info.public_name, inputs if info.repeated else [inputs]
     if info.parts:
         entries = [dict(zip(info.parts, entry, strict=True)) for entry in entries]
-    if MORE_PREFIX + name in message.DESCRIPTOR.fields_by_name:
-        return {name: entries[0], MORE_PREFIX + name: entries[1:]}
     return {name: entries if info.repeated else entries[0]}
 
 

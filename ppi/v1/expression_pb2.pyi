@@ -45,20 +45,22 @@ class LabelColumns(_message.Message):
     def __init__(self, label_column: _Optional[str] = ..., groups: _Optional[str] = ..., samples: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Design(_message.Message):
-    __slots__ = ("covariate", "contrast", "trend", "interaction", "categorical", "numeric")
+    __slots__ = ("covariate", "contrast", "more_contrast", "trend", "interaction", "categorical", "numeric")
     COVARIATE_FIELD_NUMBER: _ClassVar[int]
     CONTRAST_FIELD_NUMBER: _ClassVar[int]
+    MORE_CONTRAST_FIELD_NUMBER: _ClassVar[int]
     TREND_FIELD_NUMBER: _ClassVar[int]
     INTERACTION_FIELD_NUMBER: _ClassVar[int]
     CATEGORICAL_FIELD_NUMBER: _ClassVar[int]
     NUMERIC_FIELD_NUMBER: _ClassVar[int]
     covariate: _containers.RepeatedScalarFieldContainer[str]
-    contrast: _containers.RepeatedScalarFieldContainer[str]
+    contrast: str
+    more_contrast: _containers.RepeatedScalarFieldContainer[str]
     trend: str
     interaction: str
     categorical: _containers.RepeatedScalarFieldContainer[str]
     numeric: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, covariate: _Optional[_Iterable[str]] = ..., contrast: _Optional[_Iterable[str]] = ..., trend: _Optional[str] = ..., interaction: _Optional[str] = ..., categorical: _Optional[_Iterable[str]] = ..., numeric: _Optional[_Iterable[str]] = ...) -> None: ...
+    def __init__(self, covariate: _Optional[_Iterable[str]] = ..., contrast: _Optional[str] = ..., more_contrast: _Optional[_Iterable[str]] = ..., trend: _Optional[str] = ..., interaction: _Optional[str] = ..., categorical: _Optional[_Iterable[str]] = ..., numeric: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class NormalizeRequest(_message.Message):
     __slots__ = ("matrix", "method", "options", "preparation", "samples_in_rows", "report", "samples")

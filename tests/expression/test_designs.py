@@ -9,6 +9,7 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import linalg, stats
 
+import ppi
 from ppi.core.errors import InputError
 from ppi.expression.linear_model import (
     build_design,
@@ -265,3 +266,16 @@ def test_numbers_that_repeat_are_categories_unless_declared(cells, declared, rea
     covariates = pd.DataFrame({"x": np.sort(np.resize(cells, len(LABELS)))}, LABELS.index)
     summary = select_genes(VALUES, LABELS, covariates=covariates, **declared).summary
     assert summary["covariates"] == {"x": reading}
+
+
+def test_welchs_test_holds_its_error_for_three_unequal_classes_and_a_covariate():
+    sizes, chance = [6, 10, 20], np.random.default_rng(0)
+    values = chance.normal(8, np.repeat([1, 0.5, 0.2], sizes), (2000, 36))
+    matrix = pd.DataFrame(values, [f"g{n}" for n in range(2000)], [f"s{n}" for n in range(36)])
+    labels = pd.DataFrame({"sample": matrix.columns, "label": np.repeat(list("abc"), sizes)})
+    labels["batch"] = ["early", "late"] * 18
+    welch, pooled = (
+        ppi.select_genes(matrix, labels, method=method, log="no", covariate="batch").table
+        for method in ("t", "pooled-t")
+    )
+    assert (welch["p_value"] < 0.05).mean() < 0.075 < 0.15 < (pooled["p_value"] < 0.05).mean()

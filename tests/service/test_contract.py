@@ -11,7 +11,6 @@ from ppi.operations.framework.request import TABLE_CHOICES
 from ppi.operations.table import JOB_OPERATIONS, OPERATIONS
 from ppi.operations.workspace.base import Workspace
 from ppi.service.contract import RPCS
-from ppi.service.requests import MORE_PREFIX
 
 SERVED = [operation for operation in OPERATIONS.values() if not operation.request.local_only]
 every_operation = pytest.mark.parametrize("operation", SERVED, ids=lambda row: row.name)
@@ -27,7 +26,7 @@ def assert_same_fields(options, message):
     fields = message.fields_by_name
     declared = {field.name.removesuffix("_") for field in dataclasses.fields(options)}
     declared.discard(TABLE_CHOICES)  # which each Input carries
-    assert declared == {name.removeprefix(MORE_PREFIX) for name in fields}, message.name
+    assert declared == {name.removeprefix("more_") for name in fields}, message.name
     for info in describe(options):
         field = fields[info.name]
         assert field.cpp_type in KINDS[info.kind], field.full_name
