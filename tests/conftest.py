@@ -23,7 +23,7 @@ gc.disable()  # until the tests are collected
 
 
 def pytest_itemcollected(item):
-    if {"server", "served", "browser", "real_data"} & set(item.fixturenames):
+    if {"server", "served", "browser", "mirror", "real_data"} & set(item.fixturenames):
         item.add_marker(pytest.mark.slow)
 
 

@@ -50,6 +50,7 @@ def misspelt_calls(name, owner):
     yield f"{name}.lookpu('m')", 'has no attribute "lookpu"'
 
 
+@pytest.mark.slow
 def test_mypy_passes_right_use_and_refuses_every_misspelling(monkeypatch, tmp_path):
     wrong = dict(misspelt_calls("ppi", ppi))
     wrong |= misspelt_calls("client", ppi.Client)

@@ -119,6 +119,7 @@ def test_models_are_shown_exported_imported_and_deleted(run_ppi, tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_a_closed_pipe_is_no_error():
     run = subprocess.run(
         f"{PPI} simulate --proteins 9000 | head -1", shell=True, capture_output=True
@@ -126,6 +127,7 @@ def test_a_closed_pipe_is_no_error():
     assert (run.stdout, run.stderr) == (b"protein_a\tprotein_b\n", b"")
 
 
+@pytest.mark.slow
 def test_standard_streams_serve_as_files_even_when_redirected(tmp_path):
     log = tmp_path / "log"
     command = f"{PPI} infer - {NETWORK[1]} --method association --out - < {NETWORK[0]}"
@@ -148,6 +150,7 @@ def test_the_example_comes_with_the_package(run_ppi, tmp_path):
     assert (tmp_path / "domains.tsv").read_text() == "mine"
 
 
+@pytest.mark.slow
 def test_serve_with_the_example_shows_planted_pairs_and_a_call_that_works():
     command = [PPI, "serve", "--example", "--address", "127.0.0.1:0", "--no-web"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
@@ -162,6 +165,7 @@ def test_serve_with_the_example_shows_planted_pairs_and_a_call_that_works():
 
 
 @pytest.mark.skipif(not shutil.which("glpsol"), reason="glpsol is not installed")
+@pytest.mark.slow
 def test_ctrl_c_leaves_no_solver_and_no_output(tmp_path):
     flags = ["--method", "parsimony", "--samples", "300", "--solver", "glpk", "--out", "out.tsv"]
     command = [PPI, "infer", "interactions.csv", "domains.csv", *flags]

@@ -30,7 +30,8 @@ def assert_same_fields(options, message):
     for info in describe(options):
         field = fields[info.name]
         assert field.cpp_type in KINDS[info.kind], field.full_name
-        assert field.is_repeated == info.repeated, field.full_name
+        takes_more = f"more_{field.name}" in message.fields_by_name
+        assert (field.is_repeated or takes_more) == info.repeated, field.full_name
         # Without presence a zero cannot be told from the default.
         zero_is_impossible = info.limits.get("at_least", 0) > 0 or field.enum_type
         if not (field.has_presence or info.repeated or zero_is_impossible):
