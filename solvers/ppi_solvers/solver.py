@@ -83,9 +83,9 @@ class Solver:
             try:
                 futures = deque(pool.submit(function, item) for item in items)
                 for done in range(len(items)):
-                    while not futures[0].done():
+                    self.report(stage, done, len(items))
+                    while wait([futures[0]], _REPORT_SECONDS).not_done:
                         self.report(stage, done, len(items))
-                        wait([futures[0]], _REPORT_SECONDS)
                     yield futures.popleft().result()
             except BaseException:
                 self._abandoned.set()
