@@ -5,6 +5,7 @@ from pathlib import PurePath
 import numpy as np
 import pandas as pd
 
+from ppi.formats.coordinates.jobs import NO_SCORES
 from ppi.formats.tables.batch import Batch
 from ppi.formats.tables.cells import matches, yes_or_no
 from ppi.formats.tables.header import has_columns
@@ -64,7 +65,7 @@ def protein_contacts(table: Table) -> tuple[str, pd.DataFrame]:
     if "touch" not in rows:
         # In a table of predictions alone, a row without a score is a job that failed.
         failed = ~predicted & ("ipsae" in rows or "iptm" in rows)
-        table.account.leave_out("a prediction without its scores", failed.sum())
+        table.account.leave_out(NO_SCORES, failed.sum())
         pairs = pairs[~failed]
     return format, pairs.assign(
         touch=pd.Series(yes_or_no(rows, "touch")) if "touch" in rows else True,

@@ -10,6 +10,7 @@ import pandas as pd
 from ppi.core.account import EXAMPLES_KEPT, Account
 from ppi.core.errors import InputError
 from ppi.domains.model.model import Model
+from ppi.domains.network.structures import CONFIDENT
 from ppi.domains.queries.structures.pairs import ChainPairs
 from ppi.formats.result import Read
 from ppi.formats.source import Source
@@ -19,8 +20,6 @@ from ppi.operations.framework.request import Request
 from ppi.operations.framework.result import Result
 from ppi.operations.framework.sources import to_file
 from ppi.operations.requests.domains.model_kind import MODEL
-
-_CONFIDENT = 0.6
 
 
 @dataclass(frozen=True)
@@ -68,10 +67,10 @@ class StructuresRequest(Request[Result]):
 
 def _tally(table: pd.DataFrame) -> dict[str, int]:
     score = table["ipsae"].fillna(table["iptm"])
-    believed = (table["touch"] == 1) & ~(score < _CONFIDENT)
+    believed = (table["touch"] == 1) & ~(score < CONFIDENT)
     return {
         "predicted": int(score.notna().sum()),
-        "confident": int((score >= _CONFIDENT).sum()),
+        "confident": int((score >= CONFIDENT).sum()),
         "interfaces_named": int(table["borne_out"][believed].count()),
         "borne_out": int(table["borne_out"][believed].sum()),
     }
@@ -84,7 +83,7 @@ def _verdict(counts: dict[str, int]) -> list[str]:
         "interfaces_named": "The model's named interface was borne out in {borne_out:,} of the "
         "{interfaces_named:,} solved or confident contacts for which it names one.",
     }
-    return [text.format(**counts, cut=_CONFIDENT) for key, text in sentences.items() if counts[key]]
+    return [text.format(**counts, cut=CONFIDENT) for key, text in sentences.items() if counts[key]]
 
 
 def _on_chains(pairs: ChainPairs) -> list[str]:

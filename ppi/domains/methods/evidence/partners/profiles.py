@@ -107,9 +107,8 @@ def dense_dots(left: Floats, right: Floats, first: Ints, second: Ints) -> Floats
 def _product(row: Ints, column: Ints, values: Floats, right: csr_array, height: int) -> Floats:
     """The matrix with these entries, times `right`. For one row, scipy's checks alone would take
     several times as long."""
-    starts = right.indptr[column]
-    counts, width = right.indptr[column + 1] - starts, right.shape[1]
-    entries = (starts + counts - counts.cumsum()).repeat(counts) + np.arange(counts.sum())
-    cells = right.indices.take(entries) + (row * width).repeat(counts)
-    terms = right.data.take(entries) * values.repeat(counts)
+    width = right.shape[1]
+    term, entries = entries_of(right, column)
+    cells = right.indices.take(entries) + (row * width).take(term)
+    terms = right.data.take(entries) * values.take(term)
     return sum_by(cells, terms, height * width).reshape(height, width)
