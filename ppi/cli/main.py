@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import importlib.util
 import io
 import os
 import pkgutil
@@ -56,6 +57,7 @@ class _LazyGroup(click.Group):
         if cmd_name in self._operations:
             from ppi.cli.building import build_command
 
+            _defer_numpy_tools()
             return build_command(self._operations[cmd_name].request, cmd_name)
         if cmd_name not in self._helps:
             return None
@@ -83,6 +85,17 @@ class _LazyGroup(click.Group):
         except KeyboardInterrupt:
             click.echo("Interrupted.", err=True)
             sys.exit(INTERRUPTED)
+
+
+def _defer_numpy_tools() -> None:
+    """SciPy copies every name of NumPy, and loading these takes a tenth of a small command."""
+    import numpy
+
+    for name in {"f2py", "testing"} - vars(numpy).keys():
+        spec: Any = importlib.util.find_spec(f"numpy.{name}")
+        spec.loader = importlib.util.LazyLoader(spec.loader)
+        vars(numpy)[name] = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(sys.modules[spec.name])
 
 
 def _fail(message: str, status: int = 1) -> NoReturn:

@@ -84,3 +84,15 @@ def test_a_server_that_cannot_write_says_so(home, blocked):
     run = subprocess.run([*command, "--address", "127.0.0.1:0"], capture_output=True, text=True)
     assert run.returncode == 1 and "cannot write to" in run.stderr
     assert "Traceback" not in run.stderr
+
+
+def test_a_command_loads_numpys_tools_only_if_they_are_used():
+    program = (
+        "import sys\n"
+        "from ppi.cli.main import command\n"
+        "command(['infer', *sys.argv[1:], '--method', 'association'], standalone_mode=False)\n"
+        "assert not [m for m in sys.modules if m.startswith(('numpy.f2py.', 'numpy.testing.'))]\n"
+        "from numpy.testing import assert_allclose\n"
+        "assert_allclose(1, 1)"
+    )
+    subprocess.run([sys.executable, "-c", program, *NETWORK], check=True, stdout=subprocess.DEVNULL)
