@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 
 import jinja2
 import pandas as pd
+from markupsafe import Markup
 from matplotlib.figure import Figure
 
 from ppi.core.methods import MethodTable
@@ -76,6 +77,8 @@ def some_of(names: Sequence[str], most: int = 20) -> str:
 
 
 def _shown(block: Block) -> dict[str, Any]:
+    if isinstance(block, Markup):  # an SVG whose text is escaped already
+        return {"drawing": block}
     if isinstance(block, str):
         return {"paragraph": block.split("`")}
     if isinstance(block, Picture):
