@@ -8,7 +8,7 @@ PYTEST = $(RUNNER) -m pytest --numprocesses auto --maxprocesses 8 --dist workste
 
 install: $(VENV)/installed
 
-$(VENV)/installed: pyproject.toml constraints.txt $(wildcard data/*)
+$(VENV)/installed: pyproject.toml constraints.txt $(wildcard data/* proto/ppi/v1/*)
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
 	$(BIN)/python -m compileall -q ppi solvers benchmarks
@@ -42,6 +42,7 @@ proto: install
 
 api: install
 	$(BIN)/python -m ppi.codegen
+	$(MAKE) proto
 
 benchmarks: install
 	$(BIN)/python -m benchmarks $(ARGS)
