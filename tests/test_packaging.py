@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -20,6 +21,10 @@ def test_an_installed_copy_works(source, tmp_path):
     found = subprocess.check_output([sys.executable, "-c", origins], text=True, **where)
     assert found.count(str(tmp_path / "site")) == 2
     subprocess.run([tmp_path / "site/bin/ppi", "example"], check=True, **where)
+    protos = subprocess.check_output([tmp_path / "site/bin/ppi", "protos"], text=True, **where)
+    shipped = Path(protos.strip(), "ppi/v1")
+    assert shipped.is_relative_to(tmp_path / "site")
+    assert {p.name for p in shipped.iterdir()} == {p.name for p in ROOT.glob("proto/ppi/v1/*")}
     network = ("data/interactions.tsv", "data/domains.tsv")
     # Between them, these need the solvers, the default's weights and the reports' templates.
     methods = ["--method", "evidence", "--method", "lpbn", "--test-share", "0.2"]

@@ -1,4 +1,7 @@
-"""`ppi methods` and `ppi solvers`."""
+"""`ppi methods`, `ppi solvers` and `ppi protos`."""
+
+from importlib.resources import files
+from pathlib import Path
 
 import click
 
@@ -25,3 +28,9 @@ def methods(workspace: Workspace, family: str | None) -> None:
 def solvers(workspace: Workspace) -> None:
     """List the LP solvers, and whether each is installed."""
     write_rows(map(vars, workspace.list_solvers().solvers), ("name", "installed", "description"))
+
+
+@click.command()
+def protos() -> None:
+    """Print the folder of the .proto files, to give to protoc, grpcurl or a loader."""
+    click.echo(Path(str(files("ppi_protos") / "ppi")).parent)

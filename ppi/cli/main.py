@@ -33,6 +33,7 @@ _WRITTEN = {
     "methods": ("ppi.cli.listing:methods", "List the methods and their options."),
     "solvers": ("ppi.cli.listing:solvers", "List the LP solvers."),
     "serve": ("ppi.cli.serve:serve", "Run the gRPC service and the lookup page."),
+    "protos": ("ppi.cli.listing:protos", "Print the folder of the gRPC service's .proto files."),
 }
 # Exit with 2 when the user can put it right, and with 1 otherwise.
 _NOT_THE_USERS = {"INTERNAL", "COMPUTATION_FAILED", "STORAGE_FAILED", "UNAVAILABLE", "CANCELLED"}

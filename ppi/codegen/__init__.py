@@ -1,1 +1,1 @@
-"""Makes the type stubs, the reference page and the comments in the protos from the requests."""
+"""Makes the type stubs, the reference page and parts of the protos from the declarations."""

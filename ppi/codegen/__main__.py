@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from ppi.codegen.comments import commented_protos
 from ppi.codegen.page import reference_page
+from ppi.codegen.protos import updated_protos
 from ppi.codegen.stubs import calls_stub, functions_stub
 
 ROOT = Path(__file__).parents[2]
@@ -15,7 +15,7 @@ def outdated_files() -> dict[Path, str]:
         ROOT / "ppi/operations/workspace/calls.pyi": calls_stub(),
         ROOT / "ppi/operations/workspace/functions.pyi": functions_stub(),
         ROOT / "docs/reference.md": reference_page(),
-        **commented_protos(ROOT / "proto"),
+        **updated_protos(ROOT / "proto"),
     }
     return {
         path: text

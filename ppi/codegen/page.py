@@ -6,10 +6,9 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 import ppi
-from ppi.core.methods import MethodTable
-from ppi.core.results.layout import Layout, matching
+from ppi.core.results.layout import matching
 from ppi.core.results.table import BY_OPERATION
-from ppi.operations.framework.fields import fields_of
+from ppi.operations.framework.fields import FieldInfo, fields_of
 from ppi.operations.framework.keywords import Keyword, group_keywords, method_keywords, own_keywords
 from ppi.operations.table import OPERATIONS, Operation
 from ppi.service.contract import RPCS
@@ -19,76 +18,89 @@ _INTRODUCTION = """\
 
 # Reference
 
-This page lists every operation with its inputs, options and columns, then the other functions, the
-options that several operations share, and every method. A result has those of its columns that its
-method and options give; `name_[ab]` stands for `name_a` and `name_b`, and `*` for any text.
+Every operation with its inputs, options and columns: {areas}. Then come the
+[other functions](#other-functions) and the
+[shared options and methods](#shared-options-and-methods).
 
-Names are given as in Python and gRPC. On the command line, `min_score` is `--min-score`.
-[The APIs](api.md) says how to call them. An operation without a command is under `ppi models`,
-`datasets`, `jobs`, `methods` or `solvers`."""
+Names are given as in [Python and gRPC](api.md). On the command line, `min_score` is `--min-score`.
+A result has those of its columns that its method and options give. `name_[ab]` stands for `name_a`
+and `name_b`, and `*` for any text. A terminal's short view shows the columns in bold."""
+# By the folder of their requests.
+_AREAS = {
+    "domains": "Domains and proteins",
+    "genes": "Expression and enrichment",
+    "joins": "Joined analyses",
+    "download": "Public data",
+    "stored": "Saved models and jobs",
+}
+_OPTIONS = ("Input or option", "Meaning")
+Row = tuple[str, ...]
 
 
 def reference_page() -> str:
-    requests = [operation.request for operation in OPERATIONS.values()]
-    groups = dict.fromkeys(info.subject for r in requests for info in fields_of(r, "group"))
-    tables = dict.fromkeys(i.subject for r in requests for i in fields_of(r, "method_options"))
-    ways = _table(("Python", "Command", "RPC"), list(map(_ways, OPERATIONS.values())))
-    blocks = [_INTRODUCTION, "## Operations", ways]
-    for operation in OPERATIONS.values():
-        blocks += _operation(operation)
-    blocks += ["## Other functions", _table(("Function", "What it does"), list(_other_functions()))]
-    blocks.append("## Shared options")
-    for group in groups:
-        blocks += [f"### {_group_title(group)}", _keyword_table(group_keywords(group))]
-    blocks.append("## Methods")
-    for table in tables:
-        blocks += _family(table)
+    blocks = [_INTRODUCTION.format(areas=", ".join(map(_link, _AREAS.values())))]
+    told: dict[Row, str] = {}
+    for folder, title in _AREAS.items():
+        operations = [row for row in OPERATIONS.values() if row.module.startswith(folder)]
+        ways = _table(("Python", "Command", "RPC", "Purpose"), map(_ways, operations))
+        blocks += [f"## {title}", ways]
+        blocks += [block for operation in operations for block in _operation(operation, told)]
+    blocks += ["## Other functions", _table(("Function", "What it does"), _other_functions())]
+    blocks.append("## Shared options and methods")
+    shared = {_title(info): info for row in OPERATIONS.values() for info in _shared(row)}
+    for title, info in sorted(shared.items()):
+        blocks.append(f"### {title}")
+        if info.role == "method_options":
+            rows = [(f"`{m.name}`", m.description, m.score, m.citation) for m in info.subject]
+            blocks.append(_table(("Name", "What it does", "Its score", "Source"), rows))
+        keywords = group_keywords if info.role == "group" else method_keywords
+        blocks.append(_table(_OPTIONS, map(_option, keywords(info.subject))))
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
-def _ways(operation: Operation) -> tuple[str, str, str]:
-    rpc = None if operation.request.local_only else RPCS[operation.stem].method
-    return (
-        f"[`ppi.{operation.name}`](#{operation.name})",
-        f"`ppi {operation.command}`" if operation.command else "",
-        f"`{rpc.containing_service.name}.{operation.stem}`" if rpc else "",
-    )
+def _ways(operation: Operation) -> Row:
+    command = f"`ppi {operation.command}`" if operation.command else ""
+    rpc = f"`{RPCS[operation.stem].path.rpartition('.')[2]}`" if operation.stem in RPCS else ""
+    return f"[`ppi.{operation.name}`](#{operation.name})", command, rpc, operation.help
 
 
-def _operation(operation: Operation) -> Iterator[str]:
-    request = operation.request
-    yield f"### {operation.name}"
+def _operation(operation: Operation, told: dict[Row, str]) -> Iterator[str]:
+    name, request = operation.name, operation.request
+    yield f"### {name}"
     yield inspect.getdoc(request) or ""
-    holders = {info.name for info in fields_of(request, "method_options")}
-    yield _keyword_table(k for k in own_keywords(request) if k.name not in holders)
-    titles = [_group_title(info.subject) for info in fields_of(request, "group")]
-    titles += [_family_title(info.subject) for info in fields_of(request, "method_options")]
-    if titles:
-        links = (f"[{title}](#{title.lower().replace(' ', '-')})" for title in titles)
+    holders = {info.name for info in _shared(operation)}
+    options = [_option(keyword) for keyword in own_keywords(request) if keyword.name not in holders]
+    yield from _said_once(name, "Inputs and options", _OPTIONS, options, told)
+    if links := [_link(_title(info)) for info in _shared(operation)]:
         yield f"It also takes the options under {', '.join(links)}."
-    if layout := BY_OPERATION.get(operation.name):
-        first = layout.operations[0]
-        yield (
-            _columns(layout)
-            if first == operation.name
-            else f"Its columns are as in [{first}](#{first})."
-        )
-    further = [(f"`{name}`", help) for name, help in request.extra_tables.items()]
+    if (layout := BY_OPERATION.get(name)) and layout.operations[0] != name:
+        yield f"Its columns are as in {_link(layout.operations[0])}."
+    elif layout:
+        columns = []
+        for column, (kind, meaning) in layout.columns.items():
+            is_shown = matching([column], layout.short) or matching(layout.short, [column])
+            cell = f"**`{column}`**" if is_shown else f"`{column}`"
+            columns.append((f"{cell} ({kind.__name__})", meaning))
+        yield from _said_once(name, "Columns", ("Column", "Meaning"), columns, told)
+    further = [(f"`{table}`", help) for table, help in request.extra_tables.items()]
     yield _table(("Further table", "Holds"), further)
 
 
-def _columns(layout: Layout) -> str:
-    def is_shown(name: str) -> bool:
-        return bool(matching([name], layout.short) or matching(layout.short, [name]))
+def _said_once(
+    operation: str, what: str, header: Row, rows: list[Any], told: dict[Row, str]
+) -> Iterator[str]:
+    """A table. Where it has three or more of an earlier operation's rows, it only names them."""
+    by_teller: dict[str, list[Row]] = {}
+    for row in rows:
+        teller = told.setdefault((row[0].replace("**", ""), row[1]), operation)
+        by_teller.setdefault(teller, []).append(row)
+    known = {name: said for name, said in by_teller.items() if name != operation and len(said) > 2}
+    yield _table(header, [row for row in rows if not any(row in said for said in known.values())])
+    for name, said in known.items():
+        yield f"{what} as in {_link(name)}: {', '.join(row[0] for row in said)}."
 
-    rows = [
-        (f"`{name}`", kind.__name__, meaning, "yes" * is_shown(name))
-        for name, (kind, meaning) in layout.columns.items()
-    ]
-    return _table(("Column", "Type", "Meaning", "In the short view"), rows)
 
-
-def _other_functions() -> Iterator[tuple[str, str]]:
+def _other_functions() -> Iterator[Row]:
     """Those of `ppi` that are written by hand."""
     for name in dir(ppi):
         if name not in OPERATIONS and inspect.isroutine(function := getattr(ppi, name)):
@@ -97,30 +109,28 @@ def _other_functions() -> Iterator[tuple[str, str]]:
             yield f"`ppi.{name}{untyped}`", " ".join((inspect.getdoc(function) or "").split())
 
 
-def _family(table: MethodTable[Any]) -> Iterator[str]:
-    yield f"### {_family_title(table)}"
-    rows = [(f"`{row.name}`", row.description, row.score, row.citation) for row in table]
-    yield _table(("Name", "What it does", "Its score", "Source"), rows)
-    yield _keyword_table(method_keywords(table))
+def _shared(operation: Operation) -> tuple[FieldInfo, ...]:
+    return fields_of(operation.request, "group", "method_options")
 
 
-def _group_title(group: type) -> str:
-    return re.sub(r"(?<!^)(?=[A-Z])", " ", group.__name__).capitalize()
+def _title(info: FieldInfo) -> str:
+    if info.role == "method_options":
+        return f"Choice of {info.subject.family}"
+    return re.sub(r"(?<!^)(?=[A-Z])", " ", info.subject.__name__).capitalize()
 
 
-def _family_title(table: MethodTable[Any]) -> str:
-    return f"Choice of {table.family}"
+def _link(title: str) -> str:
+    return f"[{title}](#{title.lower().replace(' ', '-')})"
 
 
-def _keyword_table(keywords: Iterable[Keyword]) -> str:
-    return _table(("Input or option", "Meaning"), [(f"`{k.name}`", k.meaning) for k in keywords])
+def _option(keyword: Keyword) -> Row:
+    return f"`{keyword.name}`", keyword.meaning
 
 
-def _table(header: tuple[str, ...], rows: list[Any]) -> str:
+def _table(header: Row, rows: Iterable[Row]) -> str:
     """Without the columns that no row fills."""
-    if not rows:
-        return ""
-    filled = [place for place in range(len(header)) if any(row[place] for row in rows)]
-    lines = [header, ["---"] * len(header), *rows]
+    listed = list(rows)
+    filled = [place for place in range(len(header)) if any(row[place] for row in listed)]
+    lines = [header, ("---",) * len(header), *listed]
     cells = ([line[place].replace("|", r"\|") for place in filled] for line in lines)
-    return "\n".join(f"| {' | '.join(line)} |" for line in cells)
+    return "\n".join(f"| {' | '.join(line)} |" for line in cells) if listed else ""

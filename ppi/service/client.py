@@ -28,7 +28,7 @@ from ppi.operations.table import operation_of
 from ppi.operations.workspace.base import Workspace
 from ppi.operations.workspace.submission import check_batch
 from ppi.service.connection import Connection
-from ppi.service.contract import MAX_QUICK_BYTES, RPCS, STREAM_PREFIX
+from ppi.service.contract import MAX_QUICK_BYTES, RPCS
 from ppi.service.messages import fill, read, read_as
 from ppi.service.requests import fill_request
 from ppi.store.catalogue import Item
@@ -82,16 +82,13 @@ class Client(Workspace):
 
     def run_each(self, requests: Sequence[Request[Response]]) -> Iterator[Response | PpiError]:
         """Lookups on one stream: for each, in order, its answer or its error."""
-        if not requests:
-            return
-        name = STREAM_PREFIX + operation_of(requests[0]).stem
-        if name not in RPCS or len({type(request) for request in requests}) > 1:
+        if any(operation_of(request).name != "lookup" for request in requests):
             raise InputError("Only lookups can share a stream.")
         with self._inputs(None, inline=True) as to_input:
-            messages = [RPCS[name].request() for _ in requests]
+            messages = [RPCS["StreamLookup"].request() for _ in requests]
             for message, request in zip(messages, requests, strict=True):
                 fill_request(message.request, request, to_input)
-            for answer in self._connection.stream(name, iter(messages)):
+            for answer in self._connection.stream("StreamLookup", iter(messages)):
                 if answer.error_reason:
                     yield error_for(answer.error_reason, answer.error_message)
                 else:

@@ -2,8 +2,6 @@
 
 import importlib
 import pkgutil
-from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from google.protobuf.descriptor import MethodDescriptor
@@ -14,12 +12,10 @@ from grpc_status import rpc_status
 
 import ppi.v1
 from ppi.core.errors import PpiError, UnavailableError, error_for
-from ppi.operations.table import OPERATIONS, Operation
+from ppi.operations.table import REQUEST_TYPES
 
 # The metadata by which a caller asks for results as one bundle instead of Table messages.
 BUNDLE_METADATA = ("ppi-result-format", "bundle")
-# The prefix of an RPC that answers a stream of another RPC's requests.
-STREAM_PREFIX = "Stream"
 # A quick request of up to this size is answered without a job.
 MAX_QUICK_BYTES = 256 * 1024
 # Computations stream, but a lookup of many sequences is one message.
@@ -36,32 +32,15 @@ _CODE_NAMES = {
 _MAX_MESSAGE_BYTES = 1500
 
 
-@dataclass(frozen=True)
 class Rpc:
-    method: MethodDescriptor
-
-    @cached_property
-    def path(self) -> str:
-        return f"/{self.method.containing_service.full_name}/{self.method.name}"
-
-    @cached_property
-    def request(self) -> Any:
-        return GetMessageClass(self.method.input_type)
-
-    @cached_property
-    def response(self) -> Any:
-        return GetMessageClass(self.method.output_type)
-
-    @cached_property
-    def operation(self) -> Operation | None:
-        stem = self.method.name.removeprefix(STREAM_PREFIX)
-        return next((row for row in OPERATIONS.values() if row.stem == stem), None)
-
-    @cached_property
-    def shape(self) -> str:
-        """As grpc names it: unary_unary, unary_stream and so on."""
-        streams = (self.method.client_streaming, self.method.server_streaming)
-        return "_".join("stream" if streaming else "unary" for streaming in streams)
+    def __init__(self, method: MethodDescriptor) -> None:
+        self.method, self.operation = method, REQUEST_TYPES.get(f"{method.name}Request")
+        self.path = f"/{method.containing_service.full_name}/{method.name}"
+        self.request: Any = GetMessageClass(method.input_type)
+        self.response: Any = GetMessageClass(method.output_type)
+        # As grpc names it: unary_unary, unary_stream and so on.
+        streams = (method.client_streaming, method.server_streaming)
+        self.shape = "_".join("stream" if streaming else "unary" for streaming in streams)
 
 
 SERVICES = [

@@ -20,7 +20,7 @@ from ppi.service.contract import MAX_QUICK_BYTES, RPCS, Rpc
 from ppi.service.gate import Gate
 from ppi.service.messages import fill
 from ppi.service.requests import read_request
-from ppi.service.tables import slices_of
+from ppi.service.tables import fill_rows, slices_of
 from ppi.store.bundle import bundle_bytes, stream_bundle, verify_whole
 from ppi.store.jobs import Job
 
@@ -43,25 +43,25 @@ class Handlers:
         """An RPC that is no operation has a method of its own name, such as `_watch_job`."""
         if not (operation := rpc.operation):
             return getattr(self, re.sub("(?=[A-Z])", "_", rpc.method.name).lower())
-        if rpc.shape == "unary_stream":
-            return functools.partial(self._compute, operation)
-        answer = self._answer_on_stream if rpc.method.client_streaming else self._answer
-        return functools.partial(answer, rpc.method.name, operation)
+        answer = self._compute if rpc.method.server_streaming else self._answer
+        return functools.partial(answer, operation)
 
     def _runtime(self, call: Call) -> Runtime:
         return Runtime(cancelled=call.ended, memory_limit=self._gate.limits.job_memory_bytes)
 
-    def _answer(self, rpc: str, operation: Operation, message: Any, call: Call) -> bytes:
-        request = read_request(operation, message)
-        finish = functools.partial(response_bytes, rpc)
-        return self._gate.answer(request, self._runtime(call), finish)
+    def _answer(self, operation: Operation, message: Any, call: Call) -> bytes:
+        encode = _typed_bytes if getattr(message, "typed", False) else response_bytes
+        finish = functools.partial(encode, operation.stem)
+        return self._gate.answer(read_request(operation, message), self._runtime(call), finish)
 
-    def _answer_on_stream(self, rpc: str, operation: Operation, message: Any, call: Call) -> bytes:
+    def _stream_lookup(self, message: Any, call: Call) -> bytes:
+        answer = RPCS["StreamLookup"].response()
         try:
-            return self._answer(rpc, operation, message.request, call)
+            response = self._answer(OPERATIONS["lookup"], message.request, call)
+            answer.response.ParseFromString(response)
         except PpiError as error:
-            failure = RPCS[rpc].response(error_reason=error.reason, error_message=str(error))
-            return failure.SerializeToString()
+            answer.error_reason, answer.error_message = error.reason, str(error)
+        return answer.SerializeToString()
 
     def _compute(self, operation: Operation, message: Any, call: Call) -> Iterator[Any]:
         """A job submitted and awaited, unless the request is too small to be worth one."""
@@ -143,9 +143,15 @@ def response_bytes(rpc_name: str, values: Any) -> bytes:
     """From a response's values, unless they were encoded where the request ran."""
     if isinstance(values, bytes):
         return values
-    rpc = RPCS[rpc_name]
-    fields = {"response": values} if rpc.shape == "stream_stream" else values
-    return fill(rpc.response(), fields).SerializeToString()
+    return fill(RPCS[rpc_name].response(), values).SerializeToString()
+
+
+def _typed_bytes(rpc_name: str, result: Result) -> bytes:
+    """With `rows` and `facts` in the place of the table and the summary."""
+    values = {"facts": result.summary, "tables": result.tables, "files": result.files}
+    response = fill(RPCS[rpc_name].response(), values)
+    fill_rows(response.rows, result.table)
+    return response.SerializeToString()
 
 
 def _as_file(result: Result) -> File:

@@ -7,8 +7,8 @@ from google.protobuf.message import Message
 
 from ppi.core.errors import InputError
 from ppi.formats.source import File
-from ppi.operations.framework.fields import Dataset, FieldInfo, fields_of
-from ppi.operations.framework.inputs import map_sources, named_sources
+from ppi.operations.framework.fields import Dataset, fields_of
+from ppi.operations.framework.inputs import checked_sources, map_sources, named_sources
 from ppi.operations.framework.request import TABLE_CHOICES, Request
 from ppi.operations.table import Operation
 from ppi.operations.workspace.submission import check_sendable
@@ -18,21 +18,15 @@ from ppi.service.messages import fill, read
 def read_request(operation: Operation, message: Message) -> Request[Any]:
     """No string in the message becomes a source, so none can be taken for a path."""
     values = read(message)
+    values.pop("typed", None)  # which chooses the response's form, and is no part of the work
     inputs: dict[str, Any] = {}
     for info in fields_of(operation.request, "source"):
-        first = values.pop(info.public_name, [])
-        entries = first if isinstance(first, list) else [first]
-        if info.parts:
-            entries = [[entry.get(part, {}) for part in info.parts] for entry in entries]
-        if entries:
-            given = entries if info.repeated else entries[0]
-            inputs |= named_sources(info, given)
-            values[info.name] = map_sources(info, given, _source)
+        given = checked_sources(info, values.pop(info.public_name, None))
+        inputs |= named_sources(info, given)
+        values[info.name] = map_sources(info, given, _source)
     for info in fields_of(operation.request, "group"):
-        if info.name in values:
-            values[info.name] = info.subject.parse(values[info.name])
-    if choices := _table_choices(inputs):
-        values[TABLE_CHOICES] = choices
+        given = _table_choices(inputs) if info.name == TABLE_CHOICES else values.get(info.name, {})
+        values[info.name] = info.subject.parse(given)
     return operation.request.from_flat(**values)
 
 
@@ -42,24 +36,14 @@ def fill_request(
     """`to_input` gives the fields of an Input for a source and its role, uploading if it must."""
     check_sendable(request)
     values = dict(vars(request))
-    choices = values.pop(TABLE_CHOICES, None)
-    chosen = {name: value for name, value in vars(choices).items() if value} if choices else {}
+    choices = values.get(TABLE_CHOICES)
 
     def with_choices(source: Any, name: str) -> dict[str, Any]:
-        return {**to_input(source, name), **chosen}
+        return {**to_input(source, name), **(vars(choices) if choices else {})}
 
     for info in fields_of(type(request), "source"):
-        if inputs := map_sources(info, values.pop(info.name), with_choices):
-            values |= _input_fields(info, inputs)
-    message.SetInParent()
+        values[info.public_name] = map_sources(info, values[info.name], with_choices)
     return fill(message, values)
-
-
-def _input_fields(info: FieldInfo, inputs: Any) -> dict[str, Any]:
-    name, entries = info.public_name, inputs if info.repeated else [inputs]
-    if info.parts:
-        entries = [dict(zip(info.parts, entry, strict=True)) for entry in entries]
-    return {name: entries if info.repeated else entries[0]}
 
 
 def _table_choices(inputs: Mapping[str, Mapping[str, Any]]) -> dict[str, Any]:
@@ -72,8 +56,8 @@ def _table_choices(inputs: Mapping[str, Mapping[str, Any]]) -> dict[str, Any]:
         if sheet := given.get("sheet"):
             everywhere = all(other.get("sheet") == sheet for other in inputs.values())
             sheets.append(sheet if everywhere else f"{name}={sheet}")
-    choices = {"columns": list(dict.fromkeys(columns)), "sheet": ",".join(dict.fromkeys(sheets))}
-    return {name: value for name, value in choices.items() if value}
+    sheet = ",".join(dict.fromkeys(sheets)) or None
+    return {"columns": tuple(dict.fromkeys(columns)), "sheet": sheet}
 
 
 def _source(given: Mapping[str, Any], role: str) -> Any:

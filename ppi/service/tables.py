@@ -1,4 +1,4 @@
-"""DataFrames to and from the Table message."""
+"""DataFrames to and from the Table message, and to typed rows."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -16,7 +16,6 @@ _FILLERS = {"texts": "", "numbers": np.nan, "integers": 0, "flags": False}
 
 
 def fill_table(message: Table, table: pd.DataFrame) -> None:
-    message.SetInParent()
     # All columns at once: making a Series of each takes longer than sending a lookup's rows.
     cells = table.to_numpy(object).T
     for name, dtype, values in zip(table.columns, table.dtypes, cells.tolist(), strict=True):
@@ -28,6 +27,19 @@ def fill_table(message: Table, table: pd.DataFrame) -> None:
             series = pd.Series(values, dtype=TEXT if kind == "texts" else dtype)
             column.missing.extend(np.flatnonzero(series.isna()).tolist())
             getattr(column, kind).extend(series.to_numpy(object, na_value=_FILLERS[kind]).tolist())
+
+
+def fill_rows(rows: Any, table: pd.DataFrame) -> None:
+    """A missing value is not set. A column `from_network` goes in the map `from`."""
+    names = table.columns.tolist()
+    for cells in table.to_numpy(object, na_value=None).tolist():
+        row = rows.add()
+        for name, cell in zip(names, cells, strict=True):
+            if cell is not None and hasattr(row, name):
+                setattr(row, name, cell)
+            elif cell is not None:
+                family, _, key = name.partition("_")
+                getattr(row, family)[key] = cell
 
 
 def to_frame(message: Table) -> pd.DataFrame:

@@ -73,7 +73,7 @@ CALLS = {
     "solvers": ("", "highs yes"),
 }
 # These have tests of their own below.
-OTHERS = {"methods", "serve", "jobs wait", "download"}
+OTHERS = {"protos", "methods", "serve", "jobs wait", "download"}
 
 
 @pytest.fixture(scope="module")

@@ -26,7 +26,7 @@ def assert_same_fields(options, message):
     fields = message.fields_by_name
     declared = {field.name.removesuffix("_") for field in dataclasses.fields(options)}
     declared.discard(TABLE_CHOICES)  # which each Input carries
-    assert declared == {name.removeprefix("more_") for name in fields}, message.name
+    assert declared == {name.removeprefix("more_") for name in fields} - {"typed"}, message.name
     for info in describe(options):
         field = fields[info.name]
         assert field.cpp_type in KINDS[info.kind], field.full_name
@@ -50,6 +50,7 @@ def test_a_message_has_the_fields_of_its_request(operation):
             held = message.fields_by_name[info.public_name].message_type
             parts = [held.fields_by_name[part].message_type for part in info.parts]
             assert {kind.name for kind in parts or [held]} == {expected}
+            assert not parts or tuple(field.name for field in held.fields) == info.parts
 
 
 @every_operation
