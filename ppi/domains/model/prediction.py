@@ -8,6 +8,7 @@ from typing import Protocol, runtime_checkable
 import msgspec
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
 
 from ppi.domains.arrays import Floats, Ints, Mask, distinct, entries_of, positions, sum_by
 from ppi.domains.model.contacts import Contacts
@@ -108,6 +109,18 @@ class DomainPairSums:
             [held_by(incidence, first[b], second[b]) @ self._values for b in work]
         )
 
+    def tile(self, rows: Ints, columns: Ints) -> Floats:
+        ours, theirs = self._annotation.incidence[rows], self._annotation.incidence[columns].T
+        sums = (ours @ self._matrix @ theirs).toarray()
+        # Two proteins that share two domains met their pair in both orders.
+        row, column = (ours @ theirs > 1).nonzero()
+        sums[row, column] = self.pairs(rows[row], columns[column])
+        return sums
+
+    @cached_property
+    def _matrix(self) -> csr_array:
+        return self._domain_pairs.symmetric(self._values)
+
     def against_all(self, domains: Ints) -> Floats:
         """The sum for a set of domains with every protein."""
         by_domain = np.zeros(self._domain_pairs.domain_count)
@@ -205,6 +218,9 @@ class SumPredictor:
 
     def pairs(self, first: Ints, second: Ints) -> Floats:
         return self._link(self._sums.pairs(first, second))
+
+    def tile(self, rows: Ints, columns: Ints) -> Floats:
+        return self._link(self._sums.tile(rows, columns))
 
     def against_all(self, query: Query) -> Floats:
         return np.where(self.covers, self._link(self._sums.against_all(query.domains)), np.nan)

@@ -9,7 +9,7 @@ import numpy as np
 from ppi.domains.arrays import Ints, Mask
 from ppi.domains.network.screen import Screen
 
-# Shares of the smaller screen's interactions. docs/prediction-methods.md gives their data.
+# Shares of the smaller screen's interactions. docs/default-method.md gives their data.
 _MOST_SHARED_IF_INDEPENDENT = 0.45
 _LEAST_SHARED_IF_SUBSET = 0.9
 

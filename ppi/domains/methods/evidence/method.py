@@ -46,7 +46,7 @@ def fit(problem: Problem, options: EvidenceOptions, runtime: Runtime) -> Fit:
 
     with the sum over the interactions that hold the pair. `use_strengths` lets a file's scores
     into the trust. The method is this project's own, with weights fitted to contacts in solved
-    structures. docs/default-method.md and docs/prediction-methods.md state it in full.
+    structures. docs/default-method.md states it in full.
     """
     # Evidence must not count twice, whereas each predictor learns from the whole of its screen.
     once, weights = problem.network.without_repeats, shipped_weights()

@@ -1,6 +1,6 @@
 """What a screen says of a protein pair: a few features of the pair, and attributes of each protein.
 
-docs/prediction-methods.md gives the formulas.
+docs/default-method.md gives the formulas.
 """
 
 from dataclasses import dataclass

@@ -1,15 +1,17 @@
 """The odds that two proteins interact: the sum of the fitted terms, by cause."""
 
-from collections.abc import Callable, Sequence
-from functools import lru_cache
+from collections.abc import Sequence
+from functools import lru_cache, partial
 
 import numpy as np
 
 from ppi.domains.arrays import Floats, Ints
 from ppi.domains.methods.evidence.partners.features import FEATURES
-from ppi.domains.methods.evidence.partners.profiles import Feature, PairList, Profiles
+from ppi.domains.methods.evidence.partners.profiles import Columns, PairList, Profiles
 from ppi.domains.methods.evidence.partners.weights import Term
 from ppi.domains.methods.shares import CAUSES
+
+_CAUSE = {name: CAUSES.index(feature.cause) for name, feature in FEATURES.items()}
 
 
 class Odds:
@@ -33,27 +35,34 @@ class Odds:
         return np.exp(np.einsum("ta,ap->tp", self._slopes[side], attributes))
 
     def of_pairs(self, pairs: PairList) -> Floats:
+        """`CAUSES` × pairs."""
         odds = np.zeros((len(CAUSES), len(pairs.first)))
         ours = self.factors(0, pairs.profiles, pairs.first)
-        self.add(pairs.values, ours, self.factors(1, pairs.profiles, pairs.second), odds)
+        theirs = self.factors(1, pairs.profiles, pairs.second)
+        for (term, backwards), our, their in zip(self._directed, ours, theirs, strict=True):
+            values = pairs.values(FEATURES[term.feature], backwards)
+            odds[_CAUSE[term.feature]] += _part(term, values, our, their)
         return odds
 
-    def add(
-        self,
-        values_of: Callable[[Feature, bool], Floats | None],
-        ours: Floats,
-        theirs: Floats,
-        odds: Floats,
+    def add_block(
+        self, odds: Floats, profiles: Profiles, rows: Ints, columns: Columns, theirs: Floats
     ) -> None:
-        """Add to `odds`, which is `CAUSES` × pairs. The pairs may have any shape, to which both
-        proteins' `factors` broadcast."""
-        values_of = lru_cache(1)(values_of)
+        """Add to `odds`, which is `CAUSES` × rows × columns. `theirs` are the columns' factors."""
+        values_of = lru_cache(1)(partial(columns.values, ours=profiles, rows=rows))
+        ours = self.factors(0, profiles, rows)
         for (term, backwards), our, their in zip(self._directed, ours, theirs, strict=True):
-            feature = FEATURES[term.feature]
-            if (values := values_of(feature, backwards)) is not None:
-                part = np.maximum(values, 0)
-                for _ in range(term.power - 1):
-                    part *= values
-                part *= their
-                part *= our * term.weight
-                odds[CAUSES.index(feature.cause)] += part
+            values, total = values_of(FEATURES[term.feature], backwards), odds[_CAUSE[term.feature]]
+            if isinstance(values, np.ndarray):
+                total += _part(term, values, our[:, None], their)
+            elif values:
+                row, column, entries = values
+                total[row, column] += _part(term, entries, our[row], their[column])
+
+
+def _part(term: Term, values: Floats, our: Floats, their: Floats) -> Floats:
+    part = np.maximum(values, 0)
+    for _ in range(term.power - 1):
+        part *= values
+    part *= their
+    part *= our * term.weight
+    return part

@@ -7,7 +7,7 @@ a ridge regression on partners (EASE, Steck 2019) and a low-rank approximation o
 weights and the slopes a and b are fitted to held-out pairs. It has no options.
 """
 
-from functools import cached_property, partial
+from functools import cached_property
 
 import msgspec
 import numpy as np
@@ -77,9 +77,8 @@ class _Partners:
         """`CAUSES` × rows × `ids`, for rows that were all screened or all not."""
         odds = np.zeros((len(CAUSES), len(rows), len(self.ids)))
         for both, (part, columns) in zip((0, int(screened)), self._groups, strict=True):
-            values_of = partial(columns.values, ours=profiles, rows=rows)
-            ours = self._odds[both].factors(0, profiles, rows)[:, :, None]
-            self._odds[both].add(values_of, ours, self._factors[both][:, part], odds[:, :, part])
+            theirs = self._factors[both][:, part]
+            self._odds[both].add_block(odds[:, :, part], profiles, rows, columns, theirs)
         return odds
 
 

@@ -15,6 +15,8 @@ from ppi.domains.products import paired_dots
 
 # Dense or sparse matrices by name, with a row for each of some proteins. One that is absent is 0.
 Profiles: TypeAlias = Mapping[str, Any]
+# Rows, columns and values of a sparse matrix.
+Entries: TypeAlias = tuple[Ints, Ints, Floats]
 _CELLS_AT_ONCE = 500_000
 
 
@@ -70,8 +72,9 @@ class Columns:
 
     def values(
         self, feature: Feature, backwards: bool, ours: Profiles, rows: Ints
-    ) -> Floats | None:
-        """These rows of `ours` × the columns. None stands for all 0."""
+    ) -> Floats | Entries | None:
+        """These rows of `ours` × the columns. None stands for all 0, and a sparse feature gives
+        only its positive entries."""
         near, far = (feature.right, feature.left) if backwards else (feature.left, feature.right)
         if (left := ours.get(near)) is None:
             return None
@@ -83,12 +86,10 @@ class Columns:
         row, entries = entries_of(left, rows)
         if not len(entries):
             return None
-        places, weights = left.indices[entries], left.data[entries]
+        found = row, left.indices[entries], left.data[entries]
         if feature.middle:
-            reached = _product(row, places, weights, self.profiles[feature.middle], len(rows))
-            row, places = np.divmod(np.flatnonzero(reached != 0), reached.shape[1])
-            weights = reached[row, places]
-        return _product(row, places, weights, self._transpose(far), len(rows))
+            found = _product(found, self.profiles[feature.middle], len(rows))
+        return _product(found, self._transpose(far), len(rows))
 
     def _transpose(self, name: str) -> Any:
         if name not in self._transposed:
@@ -104,11 +105,13 @@ def dense_dots(left: Floats, right: Floats, first: Ints, second: Ints) -> Floats
     return np.concatenate([np.einsum("pr,pr->p", left[first[b]], right[second[b]]) for b in work])
 
 
-def _product(row: Ints, column: Ints, values: Floats, right: csr_array, height: int) -> Floats:
-    """The matrix with these entries, times `right`. For one row, scipy's checks alone would take
-    several times as long."""
-    width = right.shape[1]
+def _product(left: Entries, right: csr_array, height: int) -> Entries:
+    """The positive entries of left · right. For one row, scipy's checks alone would take several
+    times as long."""
+    (row, column, values), width = left, right.shape[1]
     term, entries = entries_of(right, column)
     cells = right.indices.take(entries) + (row * width).take(term)
-    terms = right.data.take(entries) * values.take(term)
-    return sum_by(cells, terms, height * width).reshape(height, width)
+    sums = sum_by(cells, right.data.take(entries) * values.take(term), height * width)
+    cells = np.flatnonzero(sums > 0)
+    row = cells // width
+    return row, cells - row * width, sums[cells]
