@@ -3,9 +3,7 @@
 from ppi.core.runtime import Runtime
 from ppi.formats.result import Read
 from ppi.formats.source import Source
-from ppi.formats.tables.header import Header, find_header, missing_columns, usual_width
-from ppi.formats.tables.opening import open_table
-from ppi.formats.tables.table import Table
+from ppi.formats.tables import Header, Table, find_header, open_table
 
 _COLUMNS = {
     "change": ["(protein|aa|aminoacid)?changes?|hgvsp(short)?", "(mutation|variant|mutant)s?"],
@@ -17,8 +15,8 @@ def read_changes(source: Source, *, runtime: Runtime | None = None) -> Read:
     """change, and protein if the file has it. Without a header, the protein comes first."""
     with open_table(source, runtime, "changes", _header) as table:
         if (header := _header(table)) is None:
-            if (width := usual_width(table.sample)) > 2:
-                raise missing_columns(table, "the columns protein and change", "protein", "change")
+            if (width := table.width) > 2:
+                raise table.missing_columns("the columns protein and change", "protein", "change")
             header = Header(0, {"protein": 0, "change": 1} if width == 2 else {"change": 0})
         return table.result(header.gather(table, *header.columns).frame(), "table", "change")
 

@@ -41,9 +41,9 @@ class Choices:
     columns_seen: dict[str, str] = field(default_factory=dict)
     sheets_seen: dict[str, str] = field(default_factory=dict)
 
-    def find(self, input: str, key: str) -> Choice | None:
-        """One for this input comes before one for any."""
-        return max((c for c in self.given if c.key == key and c.input in ("", input)), default=None)
+    def for_input(self, input: str) -> dict[str, Choice]:
+        """By key. One for this input comes before one for any."""
+        return {choice.key: choice for choice in sorted(self.given) if choice.input in ("", input)}
 
     def input_of(self, source: Any, role: str) -> str:
         """The request's name for a source, which its reader calls `role`."""

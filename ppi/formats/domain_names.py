@@ -8,14 +8,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ppi.core.runtime import Runtime
-from ppi.formats.dialects.dialect import Dialect, recognise
 from ppi.formats.domains import without_version
 from ppi.formats.result import Read
 from ppi.formats.source import File, Source
-from ppi.formats.tables.header import find_header, missing_columns
-from ppi.formats.tables.opening import open_table
-from ppi.formats.tables.table import Table
-from ppi.formats.tables.unpacking import failing_as_damaged, unpacked
+from ppi.formats.tables import Dialect, Table, find_header, open_table
+from ppi.formats.tables.dialect import recognise
+from ppi.formats.unpacking import failing_as_damaged, unpacked
 
 _ID = "(id|ac|acc|accession)"
 _COLUMNS = {
@@ -42,7 +40,7 @@ def read_domain_names(source: Source, *, runtime: Runtime | None = None) -> Read
         header = _header(table)
         if not (format := "table" if header else recognise(_DIALECTS, table)):
             expected = "Pfam-A.clans.tsv, or the column domain with name or clan"
-            raise missing_columns(table, expected, "domain", "name")
+            raise table.missing_columns(expected, "domain", "name")
         rows = (header or _DIALECTS[format].header(table)).gather(table, "domain")
         columns = {key: rows.text(key) for key in _COLUMNS if key in rows or key != "pfam_members"}
         no_clan = pc.is_in(columns["clan"], pa.array(["No_clan", "\\N", "-", "NA"]))

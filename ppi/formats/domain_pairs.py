@@ -7,15 +7,19 @@ import numpy as np
 import pyarrow.compute as pc
 
 from ppi.core.runtime import Runtime
-from ppi.formats.dialects.dialect import Dialect
 from ppi.formats.domains import without_version
 from ppi.formats.result import Read
 from ppi.formats.source import Source
-from ppi.formats.tables.batch import Batch, as_mask
-from ppi.formats.tables.cells import extract, matches, yes_or_no
-from ppi.formats.tables.opening import open_table
-from ppi.formats.tables.pairs import find_id_columns, named_id_columns
-from ppi.formats.tables.table import Row, Table
+from ppi.formats.tables import (
+    Batch,
+    Dialect,
+    Row,
+    Table,
+    find_id_columns,
+    named_id_columns,
+    open_table,
+)
+from ppi.formats.tables.cells import as_mask, extract, matches
 
 ENDS = ("domain_a", "domain_b")
 _DOMAIN = "(domain|dom|pfam|interpro)(id|ac|acc|accession)?"
@@ -62,10 +66,10 @@ def contacts(table: Table) -> tuple[str, Batch]:
 def _seen(batch: Batch) -> Batch:
     batch = batch.with_ids(*ENDS)
     if "interchain" not in batch and "ipfam" in batch and "3did" in batch:
-        seen = yes_or_no(batch, "ipfam") | yes_or_no(batch, "3did")
+        seen = batch.yes_or_no("ipfam") | batch.yes_or_no("3did")
         batch = batch.keep(seen, "predicted, and seen in no structure")
     if "label" in batch:
-        batch = batch.keep(yes_or_no(batch, "label"), "labelled 0")
+        batch = batch.keep(batch.yes_or_no("label"), "labelled 0")
     ends = {key: batch.columns[key] for key in ENDS}
     ends = {k: without_version(pc.coalesce(extract(v, _BEHIND_GENE), v)) for k, v in ends.items()}
     return batch.select().with_columns(**ends, interchain=_is_interchain(batch))
@@ -74,8 +78,8 @@ def _seen(batch: Batch) -> Batch:
 def _is_interchain(batch: Batch) -> np.ndarray:
     """True unless a column says that the two domains were seen within one chain only."""
     if "interchain" in batch:
-        return yes_or_no(batch, "interchain")
-    within = yes_or_no(batch, "intrachain") if "intrachain" in batch else np.zeros(len(batch), bool)
+        return batch.yes_or_no("interchain")
+    within = batch.yes_or_no("intrachain") if "intrachain" in batch else np.zeros(len(batch), bool)
     kinds, chains = batch.text("kind"), batch.text("chain_a")
     within |= as_mask(pc.equal(chains, batch.text("chain_b"))) & matches(chains, r"\w")
     within |= matches(kinds, "(?i)intra|same|within")

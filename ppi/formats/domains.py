@@ -12,15 +12,13 @@ import pyarrow.compute as pc
 
 from ppi.core.runtime import Runtime
 from ppi.formats.dialects import domain_table, fixed, hmmer, uniprot
-from ppi.formats.dialects.dialect import recognise
 from ppi.formats.options import DomainDatabase, ReadOptions
 from ppi.formats.proteins import tidy_proteins
 from ppi.formats.result import Read
 from ppi.formats.source import Source
-from ppi.formats.tables.batch import Batch
-from ppi.formats.tables.cells import extract, matches, whole_numbers
-from ppi.formats.tables.header import has_columns
-from ppi.formats.tables.opening import open_table
+from ppi.formats.tables import Batch, open_table
+from ppi.formats.tables.cells import extract, matches
+from ppi.formats.tables.dialect import recognise
 
 # A file with more rows than this covers far more than one proteome.
 MAX_UNFILTERED_ROWS = 2_000_000
@@ -83,13 +81,13 @@ def read_domain_file(
         if format == "uniprot":
             return _of_export(table.gather(_bounded(batches, needed)))
         database = options.domain_database or ("pfam" if format in _MANY_DATABASES else None)
-        if database == "pfam" and has_columns(table, "pfams"):
+        if database == "pfam" and table.has_columns("pfams"):
             database = None  # eggNOG-mapper gives Pfam's names in place of accessions.
-        if format != "protein2ipr" and (format != "table" or has_columns(table, _BY_A_TOOL)):
+        if format != "protein2ipr" and (format != "table" or table.has_columns(_BY_A_TOOL)):
             batches = map(_without_fasta_wrapping, batches)
         rows = table.gather(_bounded(batches, needed, lambda batch: _tidy(batch, database)))
         if "start" in rows and "end" in rows:
-            start, end = whole_numbers(rows, "start"), whole_numbers(rows, "end")
+            start, end = rows.whole_numbers("start"), rows.whole_numbers("end")
             rows.refuse(pc.greater(start, end), "start", "The domain starts at {}, after its end.")
             rows = rows.with_columns(start=start, end=end)
         if format == "hmmer":
@@ -170,7 +168,7 @@ def _result(rows: Batch, format: str) -> Read:
     present = [name for name, form in _ACCESSIONS.items() if matches(domains, f"^{form}$").any()]
     if present:  # Among other names, NA may be one.
         rows = rows.drop(matches(rows.columns["domain"], domain_table.NO_DOMAIN), "no domain")
-    if present[1:] or (present and has_columns(table, "analysis|db|(member)?database")):
+    if present[1:] or (present and table.has_columns("analysis|db|(member)?database")):
         rows = _of_database(rows, present[0])
     if "end" in rows and "start" in rows and rows.columns["start"].null_count < len(rows):
         return table.result(

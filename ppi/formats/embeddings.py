@@ -14,19 +14,10 @@ from ppi.formats.hdf5 import hdf5_vectors
 from ppi.formats.proteins import PROTEIN_NAMES
 from ppi.formats.result import Read
 from ppi.formats.source import Source
-from ppi.formats.tables.batch import Batch
-from ppi.formats.tables.cells import one_item_a_row, without_totals
-from ppi.formats.tables.header import (
-    Header,
-    find_header,
-    first_row,
-    missing_columns,
-    plain_name,
-    usual_width,
-)
-from ppi.formats.tables.numbers import is_decimal
-from ppi.formats.tables.opening import open_table
-from ppi.formats.tables.table import Table
+from ppi.formats.tables import Batch, Header, Table, find_header, open_table
+from ppi.formats.tables.cells import is_decimal
+from ppi.formats.tables.header import first_row
+from ppi.formats.tables.names import plain_name
 
 _COLUMNS = {
     "protein": [*PROTEIN_NAMES, "name"],
@@ -46,7 +37,7 @@ def read_embeddings(
         header = _layout(table)
         batches, keys = header.batches(table), list(header.columns)[1:]
         table.merge_roles("vectors", keys)
-        rows = table.gather(without_totals(b.with_ids("protein"), "protein") for b in batches)
+        rows = table.gather(b.with_ids("protein").without_totals("protein") for b in batches)
         rows = rows if keys[1:] else table.gather([rows.with_ids(*keys, reason="no vector")])
         values = rows.matrix(keys, "small") if keys[1:] else _listed(rows, keys[0])
         with np.errstate(over="ignore"):
@@ -68,7 +59,7 @@ def read_embeddings(
 def _layout(table: Table) -> Header:
     """A column of ids; and one of whole vectors, or those numbered alike, such as e0, e1 and e2."""
     header = find_header(table, _COLUMNS, ["protein"]) or first_row(table, _COLUMNS, table.sample)
-    width = usual_width(table.sample)
+    width = table.width
     protein, names = header.columns.get("protein", 0), header.names or [*map(str, range(width))]
     stems = {at: re.sub(r"\d+$", "#", plain_name(name)) for at, name in enumerate(names) if name}
     own_stem = stems.pop(protein, "")
@@ -79,7 +70,7 @@ def _layout(table: Table) -> Header:
     if "vector" in header.columns:
         places = [header.columns["vector"]]
     elif not places or has_no_ids:
-        raise missing_columns(table, "the column protein, and one for each dimension", "protein")
+        raise table.missing_columns("the column protein, and one for each dimension", "protein")
     elif stem:  # By number, so that two files of one kind agree whatever their columns' order.
         places.sort(key=lambda at: int(re.findall(r"\d{1,9}", names[at])[-1]))
     columns = {"protein": protein} | {str(at + 1): at for at in places}
@@ -88,7 +79,7 @@ def _layout(table: Table) -> Header:
 
 def _listed(rows: Batch, key: str) -> np.ndarray:
     """Vectors that stand in one cell each, as pandas, numpy and Parquet write a list."""
-    items = one_item_a_row(rows, key, r"[\[\](),;|\s]+|tensor|array")
+    items = rows.one_item_a_row(key, r"[\[\](),;|\s]+|tensor|array")
     counts = np.diff(np.searchsorted(items.lines, rows.lines, "right"), prepend=0)
     rows.refuse(counts != counts[0], "protein", "The vector of {} is not as long as the first.")
     return items.numbers(key, "small").reshape(len(rows), -1)

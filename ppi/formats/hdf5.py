@@ -9,7 +9,7 @@ import pandas as pd
 
 from ppi.core.errors import InputError, StateError
 from ppi.core.runtime import Runtime
-from ppi.formats.tables.unpacking import check_memory, check_unpacked_size, failing_as_damaged
+from ppi.formats.unpacking import check_memory, check_unpacked_size, failing_as_damaged
 
 
 def hdf5_vectors(

@@ -14,7 +14,7 @@ from ppi.core.errors import InputError, StateError
 from ppi.core.runtime import Runtime
 from ppi.formats.result import Read
 from ppi.formats.source import File
-from ppi.formats.tables.unpacking import MIB, unpacked
+from ppi.formats.unpacking import MIB, unpacked
 from ppi_solvers.child import Child, ChildDiedError
 
 if TYPE_CHECKING:

@@ -13,13 +13,11 @@ from ppi.core.errors import InputError
 from ppi.core.runtime import Runtime
 from ppi.formats.choices import Choice
 from ppi.formats.dialects import fixed, interaction_table, mitab, sif, string_links
-from ppi.formats.dialects.dialect import recognise
 from ppi.formats.options import ReadOptions
-from ppi.formats.result import Read
+from ppi.formats.result import ENDS, Read
 from ppi.formats.source import Source
-from ppi.formats.tables.batch import Batch
-from ppi.formats.tables.cells import matches, whole_numbers
-from ppi.formats.tables.opening import open_table
+from ppi.formats.tables import Batch, open_table
+from ppi.formats.tables.dialect import recognise
 from ppi.sources.organisms import Organism, find_organism
 
 _DIALECTS: dict[str, Any] = {
@@ -31,7 +29,6 @@ _DIALECTS: dict[str, Any] = {
     "table": interaction_table,
 }
 _format_of = partial(recognise, _DIALECTS)
-_ENDS = ("protein_a", "protein_b")
 _EVIDENCE: tuple[str, ...] = ("strength", "observed", "trials", "label")
 _TOO_WEAK = "the score is under `min_score`"
 _LACKING = {
@@ -61,15 +58,16 @@ def read_interactions(
     options, unfit = options or ReadOptions(), set[str]()
     with open_table(edges_if_graph(source), runtime, role, _format_of) as table:
         format = options.interactions_format or _format_of(table) or "table"
+        own = Choice("", "strength", options.score_column or "")
         if options.score_column is not None:
-            if not (choice := table.choice("strength")):
-                table.own_choices["strength"] = Choice("", "strength", options.score_column)
+            if not (choice := table.choices.get("strength")):
+                table.choices["strength"] = own
             elif skipped is None or not choice.input:
                 raise InputError("Name the strengths in `score_column` or in `columns`, not both.")
         batches = _DIALECTS[format].read(table, options)
         rows = table.gather(_filtered(batch, options, unfit) for batch in batches)
         rows = _seen_often(_scored(rows, options, unfit), options, format, unfit)
-        if set(table.own_choices.values()) - table.honoured:
+        if table.choices.get("strength") is own and own not in table.honoured:
             unfit.add("score_column")
         for name in filter(unfit.__contains__, _LACKING):
             option = table.columns_option("strength=NAME")
@@ -89,7 +87,7 @@ def read_pairs(source: Source, *, runtime: Runtime | None = None) -> Read:
             batches = interaction_table.read_columns(table, {})
         else:
             batches = _DIALECTS[format].read(table, ReadOptions())
-        rows = table.gather(batch.select(*_ENDS).with_ids(*_ENDS) for batch in batches)
+        rows = table.gather(batch.select(*ENDS).with_ids(*ENDS) for batch in batches)
         table.columns_read.pop("strength", None)
         return table.result(rows, format)
 
@@ -107,7 +105,7 @@ def edges_if_graph(source: Any) -> Source:
 
 def _filtered(batch: Batch, options: ReadOptions, unfit: set[str]) -> Batch:
     """The filters that need only a row itself. Those that lack their column go into `unfit`."""
-    batch = batch.select(*_ENDS, *batch.columns).with_ids(*_ENDS)
+    batch = batch.select(*ENDS, *batch.columns).with_ids(*ENDS)
     if options.organism and "taxon_a" in batch:
         within = [_is_within(batch, find_organism(name)) for name in options.organism.split(",")]
         batch = batch.keep(np.logical_or.reduce(within), "of another organism")
@@ -116,11 +114,11 @@ def _filtered(batch: Batch, options: ReadOptions, unfit: set[str]) -> Batch:
     if options.experiments and "method" in batch:
         words = (re.findall(r"[^\W_]+", experiment) for experiment in options.experiments)
         pattern = "(?i)" + "|".join(r"\b" + r"[\W_]*".join(each) + r"\b" for each in words)
-        batch = batch.keep(matches(batch.text("method"), pattern), "found by another method")
+        batch = batch.keep(batch.matches("method", pattern), "found by another method")
     elif options.experiments:
         unfit.add("experiments")
     evidence = _EVIDENCE[1:] if batch.table.is_told("strength", "none") else _EVIDENCE
-    batch = _checked(batch.select(*_ENDS, *evidence, "expanded"))
+    batch = _checked(batch.select(*ENDS, *evidence, "expanded"))
     return batch.drop(_strengths(batch) < (options.min_score or 0), _TOO_WEAK)
 
 
@@ -131,7 +129,7 @@ def _checked(batch: Batch) -> Batch:
         cause = f"The strength {{}} is outside 0 to 1. Rescale {batch.table.name_of('strength')}."
         batch.refuse((strength < 0) | (strength > 1), "strength", f"{cause} {way_out}")
         batch = batch.with_columns(strength=strength)
-    counts = {key: whole_numbers(batch, key) for key in ("observed", "trials") if key in batch}
+    counts = {key: batch.whole_numbers(key) for key in ("observed", "trials") if key in batch}
     batch = batch.with_columns(**{key: count.cast(pa.float64()) for key, count in counts.items()})
     if len(counts) == 2:
         observed, trials = batch.numbers("observed"), batch.numbers("trials")
@@ -146,7 +144,7 @@ def _is_within(batch: Batch, organism: Organism) -> np.ndarray:
     taxa = "|".join(map(str, organism.taxa))
     names = "|".join(map(re.escape, (organism.name, *organism.other_names)))
     pattern = rf"(?i)(?:^|taxid:)(?:{taxa})(?:\D|$)|^(?:{names})(?: \(|$)"
-    within = [matches(batch.text(key), pattern) for key in ("taxon_a", "taxon_b") if key in batch]
+    within = [batch.matches(key, pattern) for key in ("taxon_a", "taxon_b") if key in batch]
     return np.logical_and.reduce(within)
 
 
@@ -172,7 +170,7 @@ def _seen_often(rows: Batch, options: ReadOptions, format: str, unfit: set[str])
     """Repeats of a pair add up, in either direction. STRING lists both, and has no counts."""
     if options.min_count is None:
         return rows
-    ends = pa.concat_arrays([rows.columns[key] for key in _ENDS]).dictionary_encode()
+    ends = pa.concat_arrays([rows.columns[key] for key in ENDS]).dictionary_encode()
     first, second = np.sort(ends.indices.to_numpy().astype(np.int64).reshape(2, -1), axis=0)
     _, pair = np.unique(first * len(ends.dictionary) + second, return_inverse=True)
     negative = rows.numbers("label") == 0
@@ -195,4 +193,4 @@ def _without_empty_columns(rows: Batch) -> Batch:
     if "expanded" in rows and (count := rows.columns["expanded"].true_count):
         rows.table.note(f"Pairs expanded from a complex, which may not touch: {count:,}.")
         filled.append("expanded")
-    return rows.select(*_ENDS, *filled)
+    return rows.select(*ENDS, *filled)

@@ -7,10 +7,9 @@ from functools import cached_property
 import pandas as pd
 
 from ppi.core.ids import ACCESSION, ALIAS_SEPARATOR, IdMatcher, Matches, parent_of
-from ppi.formats.result import Read
+from ppi.formats.result import ENDS, Read
 from ppi.formats.unmatched import examples, nothing_matches
 
-ENDS = ["protein_a", "protein_b"]
 # Under this share of matches, ids of different kinds agree only by accident.
 _ACCIDENTAL_MATCH_RATE = 0.2
 

@@ -12,10 +12,9 @@ from ppi.formats.domains import without_version
 from ppi.formats.motif_patterns import pattern_fault
 from ppi.formats.result import Read
 from ppi.formats.source import Source
-from ppi.formats.tables.batch import Batch
+from ppi.formats.tables import Batch, find_header, open_table
 from ppi.formats.tables.cells import matches
-from ppi.formats.tables.header import ColumnNames, find_header, missing_columns
-from ppi.formats.tables.opening import open_table
+from ppi.formats.tables.names import ColumnNames
 
 _MOTIF = ["elmidentifier", "motif(id|name)?|elm(class)?|class"]
 _CLASSES = {
@@ -64,7 +63,7 @@ def _rows(
     with open_table(source, runtime, f"motif {role}", header_of) as table:
         if (header := header_of(table)) is None:
             expected = f"ELM's {elm_name}, or the columns {', '.join(required)}"
-            raise missing_columns(table, expected, *required)
+            raise table.missing_columns(expected, *required)
         return header.gather(table, "motif")
 
 

@@ -15,10 +15,10 @@ from ppi.core.ids import IdMatcher, parent_of, unwrapped
 from ppi.core.runtime import Runtime
 from ppi.formats.domains import DomainFile, read_domain_file
 from ppi.formats.interactions import read_interactions
-from ppi.formats.linking import ENDS, Linker, distinct, in_ids_of, matched, renamed
+from ppi.formats.linking import Linker, distinct, in_ids_of, matched, renamed
 from ppi.formats.options import ReadOptions
 from ppi.formats.protein_contacts import solved_pairs
-from ppi.formats.result import Read
+from ppi.formats.result import ENDS, Read
 from ppi.formats.side_tables import SIDE_TABLES, SideTable
 from ppi.formats.source import Source
 from ppi.formats.structures import read_structures

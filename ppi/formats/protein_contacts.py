@@ -6,13 +6,10 @@ import numpy as np
 import pandas as pd
 
 from ppi.formats.coordinates.jobs import NO_SCORES
-from ppi.formats.tables.batch import Batch
-from ppi.formats.tables.cells import matches, yes_or_no
-from ppi.formats.tables.header import has_columns
-from ppi.formats.tables.pairs import find_id_columns, named_id_columns
-from ppi.formats.tables.table import Table
+from ppi.formats.result import ENDS
+from ppi.formats.tables import Batch, Table, find_id_columns, named_id_columns
+from ppi.formats.tables.cells import matches
 
-ENDS = ["protein_a", "protein_b"]
 _SIDES = {"a": "[a1]", "b": "[b2]"}
 _COLUMNS = {
     **{
@@ -43,14 +40,14 @@ def has_protein_contacts(table: Table) -> bool:
 def protein_contacts(table: Table) -> tuple[str, pd.DataFrame]:
     """The format, and the rows as `solved_pairs` gives them."""
     rows = find_id_columns(table, _COLUMNS).gather(table, *ENDS)
-    is_linked = "link_a" in rows or has_columns(table, "linkpos1|crosslink(type|er)")
+    is_linked = "link_a" in rows or table.has_columns("linkpos1|crosslink(type|er)")
     format = "cross-links" if is_linked else "table"
-    if has_columns(table, "prot1", "type") or has_columns(table, "p1ires"):
+    if table.has_columns("prot1", "type") or table.has_columns("p1ires"):
         format = "Interactome3D" if "kind" in rows else "Interactome INSIDER"
-        modelled = matches(rows.text("kind" if "kind" in rows else "source"), _MODELLED)
+        modelled = rows.matches("kind" if "kind" in rows else "source", _MODELLED)
         rows = rows.drop(modelled, "a model without a score, and no solved structure")
     if "decoy" in rows:
-        rows = rows.drop(yes_or_no(rows, "decoy"), "a decoy")
+        rows = rows.drop(rows.yes_or_no("decoy"), "a decoy")
     if is_linked:
         within = np.equal(*(rows.text(end).to_pylist() for end in ENDS), dtype=object)
         rows = rows.drop(within, "a link that may lie within one molecule")
@@ -68,7 +65,7 @@ def protein_contacts(table: Table) -> tuple[str, pd.DataFrame]:
         table.account.leave_out(NO_SCORES, failed.sum())
         pairs = pairs[~failed]
     return format, pairs.assign(
-        touch=pd.Series(yes_or_no(rows, "touch")) if "touch" in rows else True,
+        touch=pd.Series(rows.yes_or_no("touch")) if "touch" in rows else True,
         evidence=predicted.map({True: "predicted", False: "cross-link" if is_linked else "solved"}),
         source=stated.where(stated != "", pairs["source"]),
     ).reset_index(drop=True)

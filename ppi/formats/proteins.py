@@ -9,10 +9,7 @@ from ppi.core.ids import ALIAS_SEPARATOR
 from ppi.core.runtime import Runtime
 from ppi.formats.result import Read
 from ppi.formats.source import Source
-from ppi.formats.tables.batch import Batch
-from ppi.formats.tables.cells import whole_numbers, without_totals
-from ppi.formats.tables.header import find_header, has_columns, missing_columns
-from ppi.formats.tables.opening import open_table
+from ppi.formats.tables import Batch, find_header, open_table
 
 PROTEIN_NAMES = [
     "protein(id|ac|acc|accession)?|stringproteinid",
@@ -52,10 +49,10 @@ def read_proteins(source: Source, *, runtime: Runtime | None = None) -> Read:
     with open_table(source, runtime, "proteins", _header) as table:
         if (header := _header(table)) is None:
             expected = "the column protein, with name, aliases or description"
-            raise missing_columns(table, expected, "protein", "name")
-        format = "uniprot" if has_columns(table, "entry") else "table"
+            raise table.missing_columns(expected, "protein", "name")
+        format = "uniprot" if table.has_columns("entry") else "table"
         rows = header.gather(table, "protein")
-        return table.result(tidy_proteins(without_totals(rows, "protein")), format)
+        return table.result(tidy_proteins(rows.without_totals("protein")), format)
 
 
 def tidy_proteins(rows: Batch) -> pd.DataFrame:
@@ -75,7 +72,7 @@ def tidy_proteins(rows: Batch) -> pd.DataFrame:
     distinct = [list(dict.fromkeys(names)) for names in called.values()]
     frame = pd.DataFrame({"protein": proteins, "description": column("description")})
     if "length" in rows:
-        frame["length"] = whole_numbers(rows, "length").to_pandas().astype("Int64")
+        frame["length"] = rows.whole_numbers("length").to_pandas().astype("Int64")
     frame = frame.drop_duplicates("protein", ignore_index=True)
     frame.insert(1, "name", [names[0] for names in distinct])
     frame.insert(2, "aliases", [ALIAS_SEPARATOR.join(filter(None, n[1:])) for n in distinct])

@@ -13,13 +13,11 @@ from ppi.core.runtime import Runtime
 from ppi.formats.domains import read_domain_file
 from ppi.formats.interactions import read_interactions
 from ppi.formats.options import DomainDatabase, ReadOptions
-from ppi.formats.result import Read
+from ppi.formats.result import ENDS, Read
 from ppi.formats.source import File
-from ppi.formats.tables.header import find_header, missing_columns
-from ppi.formats.tables.opening import open_table
+from ppi.formats.tables import find_header, open_table
 from ppi.sources.matches import Region
 
-_ENDS = ["protein_a", "protein_b"]
 _COLUMNS = {
     "protein": ["entry"],
     "entry_name": ["entryname"],
@@ -47,7 +45,7 @@ class Proteome:
         with open_table(export, runtime) as table:
             header = find_header(table, _COLUMNS, list(_COLUMNS))
             if header is None:
-                raise missing_columns(table, "the columns that UniProt was asked for")
+                raise table.missing_columns("the columns that UniProt was asked for")
             self._entries = table.result(table.gather(header.batches(table)), "uniprot").table
         file = read_domain_file(export, ReadOptions(domain_database=database), runtime)
         if file.proteins is None or file.sequences is None or "length" not in file.proteins:
@@ -121,7 +119,7 @@ class Proteome:
             for protein, partners in self._entries[["protein", "partners"]].itertuples(index=False)
             for partner in re.findall(rf"\b{ACCESSION}\b|Itself", partners)
         ]
-        return _among(pd.DataFrame(pairs, columns=_ENDS, dtype="str"), self._chosen, Account())
+        return _among(pd.DataFrame(pairs, columns=ENDS, dtype="str"), self._chosen, Account())
 
     def string_links(self, links: File, min_score: float) -> Read:
         """Scored by experimental evidence alone, and still by STRING's ids."""
@@ -132,7 +130,7 @@ class Proteome:
         self, links: Read, aliases: pd.DataFrame | None
     ) -> tuple[pd.DataFrame, Account]:
         """By accession. Each id takes the first kind of evidence that points to one protein."""
-        ids = pd.concat([links.table[end] for end in _ENDS]).unique().tolist()
+        ids = pd.concat([links.table[end] for end in ENDS]).unique().tolist()
         entries, proteins, chosen = self._entries, self.proteins, self._chosen
         aliases = pd.DataFrame(columns=_ALIAS_COLUMNS) if aliases is None else aliases
         accessions, loci, names = (
@@ -194,16 +192,16 @@ def _among(
     pairs: pd.DataFrame, accessions: dict[str, str], account: Account
 ) -> tuple[pd.DataFrame, Account]:
     """Each pair of known proteins once, by accession, with its highest strength."""
-    ends = pd.DataFrame({end: pairs[end].map(accessions) for end in _ENDS})
+    ends = pd.DataFrame({end: pairs[end].map(accessions) for end in ENDS})
     unknown = ends.isna().any(axis=1)
-    examples = (" ".join(pair) for pair in pairs.loc[unknown, _ENDS].itertuples(index=False))
+    examples = (" ".join(pair) for pair in pairs.loc[unknown, ENDS].itertuples(index=False))
     account.leave_out("a protein is not among the UniProt entries", unknown.sum(), examples)
     # Two genes of one protein, such as a histone, interacting is no evidence of a homodimer.
     twins = (ends["protein_a"] == ends["protein_b"]) & (pairs["protein_a"] != pairs["protein_b"])
     account.leave_out("both genes make the same protein", twins.sum())
     pairs = pairs[~unknown & ~twins].copy()
-    pairs[_ENDS] = np.sort(ends[~unknown & ~twins].to_numpy(dtype=str), axis=1)
-    distinct = pairs.groupby(_ENDS, as_index=False).max()
+    pairs[ENDS] = np.sort(ends[~unknown & ~twins].to_numpy(dtype=str), axis=1)
+    distinct = pairs.groupby(ENDS, as_index=False).max()
     account.leave_out("the same pair again, or in the other direction", len(pairs) - len(distinct))
     account.taken = len(distinct)
     return distinct, account

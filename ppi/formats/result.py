@@ -10,6 +10,8 @@ from ppi.core.account import Account
 if TYPE_CHECKING:
     import pandas as pd
 
+# The two columns of a tidy table of protein pairs.
+ENDS = ["protein_a", "protein_b"]
 # Any other format is called by its abbreviation in capitals, as MITAB and GMT are.
 _FORMAT_NAMES = {
     "table": "a table",

@@ -10,9 +10,7 @@ from ppi.core.sequences import check_protein
 from ppi.formats.proteins import PROTEIN_NAMES
 from ppi.formats.result import Read
 from ppi.formats.source import Source
-from ppi.formats.tables.opening import open_table
-from ppi.formats.tables.pairs import find_id_columns, named_id_columns
-from ppi.formats.tables.table import Table
+from ppi.formats.tables import Table, find_id_columns, named_id_columns, open_table
 
 _COLUMNS = {"protein": [*PROTEIN_NAMES, "name"], "sequence": ["(protein|aa)?seq(uence)?"]}
 _TITLE = re.compile(r">\s*(?:(?:sp|tr)\|([^|\s]+)|(\S+))")

@@ -7,8 +7,7 @@ from ppi.formats.domain_pairs import ENDS, contacts, has_contacts
 from ppi.formats.protein_contacts import has_protein_contacts, protein_contacts
 from ppi.formats.result import Read
 from ppi.formats.source import Source
-from ppi.formats.tables.header import has_columns
-from ppi.formats.tables.opening import open_table
+from ppi.formats.tables import open_table
 
 
 def read_structures(source: Source, runtime: Runtime | None = None) -> Read:
@@ -18,7 +17,7 @@ def read_structures(source: Source, runtime: Runtime | None = None) -> Read:
         source, runtime, "structures", lambda t: has_contacts(t) or has_protein_contacts(t)
     ) as table:
         # The table of `ppi structures` names both, and its domains follow from its residues.
-        if has_protein_contacts(table) and (has_columns(table, "touch") or not has_contacts(table)):
+        if has_protein_contacts(table) and (table.has_columns("touch") or not has_contacts(table)):
             format, pairs = protein_contacts(table)
             return table.result(pairs, format)
         format, rows = contacts(table)

@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 
 from ppi.core.errors import InputError
 from ppi.formats.interactions import read_pairs
-from ppi.formats.tables import text
-from ppi.formats.tables.opening import open_table
+from ppi.formats.tables import open_table, text
 from tests.effort import cases
 from tests.formats.samples import file, rows, tsv
 

@@ -12,11 +12,9 @@ import pyarrow.compute as pc
 
 from ppi.formats.options import ReadOptions
 from ppi.formats.proteins import PROTEIN_NAMES
-from ppi.formats.tables.batch import Batch
-from ppi.formats.tables.cells import extract, matches, one_item_a_row, without_totals
-from ppi.formats.tables.header import ColumnNames, columns_of, has_columns, plain_name
-from ppi.formats.tables.pairs import find_id_columns, named_id_columns
-from ppi.formats.tables.table import Table
+from ppi.formats.tables import Batch, Table, find_id_columns, named_id_columns
+from ppi.formats.tables.cells import extract, matches
+from ppi.formats.tables.names import ColumnNames, plain_name
 
 # What R or pandas leave for a protein without a domain.
 NO_DOMAIN = "(?i)^(?:n/?a|nan|none|null)$"
@@ -43,14 +41,14 @@ def recognises(table: Table) -> bool:
 def read(table: Table, options: ReadOptions) -> Iterator[Batch]:
     header = find_id_columns(table, _columns(table, options), unnamed=("start", "end"))
     name = plain_name(header.names[header.columns["domain"]]) if header.names else ""
-    positions = columns_of(table, header.names, _position_names(name))
+    positions = table.columns_of(header.names, _position_names(name))
     if {"start", "end"} <= positions.keys():
         positions.pop("range", None)
-    is_eggnog = has_columns(table, "seedortholog")
+    is_eggnog = table.has_columns("seedortholog")
     for batch in replace(header, columns=header.columns | positions).batches(table):
-        batch = without_totals(batch.with_ids("protein"), "protein")
+        batch = batch.with_ids("protein").without_totals("protein")
         batch = batch.with_columns(domain=_as_lists(batch.text("domain"), name.startswith("pfam")))
-        batch = one_item_a_row(batch.with_ids("domain", reason="no domain"), "domain", "[;|]")
+        batch = batch.with_ids("domain", reason="no domain").one_item_a_row("domain", "[;|]")
         if is_eggnog:  # It may write SH2_70_150.
             cells = batch.text("domain")
             names = pc.replace_substring_regex(cells, r"(.)_\d+_\d+$", r"\1")
@@ -102,13 +100,13 @@ def _as_lists(column: pa.Array, names_are_words: bool) -> pa.Array:
 
 
 def _is_cd_search(table: Table) -> bool:
-    return has_columns(table, "pssmid", "query", "accession")
+    return table.has_columns("pssmid", "query", "accession")
 
 
 def _cd_search_hits(batch: Batch) -> Batch:
     """A query is written as `Q#1 - >P12345 its title` or `Q#1 - >P12345[its title]`."""
     if "hit" in batch:
-        batch = batch.drop(matches(batch.text("hit"), "^superfamily$"), "a superfamily")
+        batch = batch.drop(batch.matches("hit", "^superfamily$"), "a superfamily")
     queries = batch.text("protein")
     ids = pc.coalesce(extract(queries, r"^Q#\d+\pZ\p{Pd}\pZ>?(?P<found>[^\s(\[]+)"), queries)
     smart = pc.replace_substring_regex(batch.text("domain"), r"^smart(\d{5})$", r"SM\1")

@@ -2,18 +2,17 @@
 
 import pyarrow.compute as pc
 
-from ppi.formats.dialects.dialect import CELL, NUMBER, Dialect
 from ppi.formats.dialects.non_interactions import RNA_METHOD
-from ppi.formats.tables.batch import Batch
-from ppi.formats.tables.cells import matches
+from ppi.formats.tables import Batch, Dialect
+from ppi.formats.tables.dialect import CELL, NUMERAL
 
 _IDS = ("protein", "swissprotaccessions", "tremblaccessions", "systematicname", "officialsymbol")
 
 
 def _physical(batch: Batch) -> Batch:
-    batch = batch.drop(matches(batch.text("kind"), "(?i)^genetic$"), "a genetic interaction")
-    batch = batch.keep(matches(batch.text("kind"), "(?i)^physical$"), "not called physical")
-    return batch.drop(matches(batch.text("method"), RNA_METHOD), "a protein with an RNA")
+    batch = batch.drop(batch.matches("kind", "(?i)^genetic$"), "a genetic interaction")
+    batch = batch.keep(batch.matches("kind", "(?i)^physical$"), "not called physical")
+    return batch.drop(batch.matches("method", RNA_METHOD), "a protein with an RNA")
 
 
 def _experiments(batch: Batch) -> Batch:
@@ -23,8 +22,8 @@ def _experiments(batch: Batch) -> Batch:
 
 def _significant(batch: Batch) -> Batch:
     # Where the accession is blank, the name has moved into its place.
-    batch = batch.keep(matches(batch.text("domain"), r"^[A-Z]+\d{5}"), "no accession")
-    return batch.drop(matches(batch.text("filters"), "^0$"), "under Pfam's cut-off")
+    batch = batch.keep(batch.matches("domain", r"^[A-Z]+\d{5}"), "no accession")
+    return batch.drop(batch.matches("filters", "^0$"), "under Pfam's cut-off")
 
 
 # TAB3, and the older TAB2, which has no accessions.
@@ -44,7 +43,7 @@ BIOGRID = Dialect(
 # The older form has no header, and entry names in place of accessions.
 HIPPIE = Dialect(
     "HIPPIE",
-    rf"(?:{CELL}[\d.eE+]*\t){{2}}{NUMBER}(?:experiments|pmids|sources):",
+    rf"(?:{CELL}[\d.eE+]*\t){{2}}{NUMERAL}(?:experiments|pmids|sources):",
     {"protein_a": 0, "protein_b": 2, "entrez_a": 1, "entrez_b": 3, "strength": 4, "method": 5},
     known_by=["uniprotaccessiona", "entreza", "info"],
     names={
@@ -58,19 +57,19 @@ HIPPIE = Dialect(
 )
 INTERPROSCAN = Dialect(
     "InterProScan",
-    rf"{CELL}[^\t]{{9,}}\t{NUMBER}[A-Za-z]{CELL}{{3}}{NUMBER}{{2}}.",
+    rf"{CELL}[^\t]{{9,}}\t{NUMERAL}[A-Za-z]{CELL}{{3}}{NUMERAL}{{2}}.",
     {"protein": 0, "domain": 4, "interpro": 11, "start": 6, "end": 7},
     tidy=lambda batch: batch.with_ids("domain", reason="in no InterPro entry"),
 )
 # pfam_scan, and the proteome tables, which have the clan in place of the significance.
 PFAM = Dialect(
     "Pfam",
-    rf"{CELL}{NUMBER}{{4}}P[FB]\d{{5}}{CELL}{{7}}",
+    rf"{CELL}{NUMERAL}{{4}}P[FB]\d{{5}}{CELL}{{7}}",
     {"protein": 0, "domain": 5, "start": 1, "end": 2, "filters": 13},
     tidy=_significant,
 )
 PROTEIN2IPR = Dialect(
     "protein2ipr",
-    rf"{CELL}IPR\d{{6}}\t{CELL}{{2}}{NUMBER}{{2}}$",
+    rf"{CELL}IPR\d{{6}}\t{CELL}{{2}}{NUMERAL}{{2}}$",
     {"protein": 0, "domain": 3, "interpro": 1, "start": 4, "end": 5},
 )

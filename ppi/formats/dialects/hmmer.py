@@ -7,12 +7,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ppi.formats.dialects.dialect import Dialect
 from ppi.formats.options import ReadOptions
-from ppi.formats.tables.batch import Batch
-from ppi.formats.tables.cells import first_ids
-from ppi.formats.tables.header import usual_width
-from ppi.formats.tables.table import Table
+from ppi.formats.tables import Batch, Dialect, Table
 
 _TARGET, _QUERY = 0, 3  # Each a name, an accession and a length.
 _COLUMNS = {"E": 12, "bits": 13, "model_start": 15, "model_end": 16, "start": 17, "end": 18}
@@ -34,7 +30,7 @@ def read(table: Table, options: ReadOptions) -> Iterator[Batch]:
     if not _HITS.recognises(table) and _SEQUENCE_HITS.recognises(table):
         cause = "This is HMMER's --tblout, which lists no single domains. Run it with --domtblout."
         raise table.error(cause)
-    if usual_width(table.sample) <= _ENVELOPE_END:
+    if table.width <= _ENVELOPE_END:
         table.delimiter = " "  # The descriptions' commas look like delimiters.
     after = _HITS.header(table).line
     model, protein = (_TARGET, _QUERY) if _targets_are_models(table) else (_QUERY, _TARGET)
@@ -48,7 +44,7 @@ def read(table: Table, options: ReadOptions) -> Iterator[Batch]:
             batch.numbers("E", "small") <= options.max_evalue, "the E-value is too high"
         )
         yield batch.with_columns(
-            domain=first_ids(batch, "accession", "name"),
+            domain=batch.first_ids("accession", "name"),
             bits=batch.numbers("bits"),
             model_span=batch.numbers("model_end") - batch.numbers("model_start") + 1,
         )

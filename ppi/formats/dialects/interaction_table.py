@@ -4,13 +4,18 @@ import re
 from collections.abc import Iterator
 
 from ppi.formats.dialects import non_interactions
-from ppi.formats.dialects.dialect import Dialect
 from ppi.formats.options import ReadOptions
-from ppi.formats.tables.batch import Batch
-from ppi.formats.tables.cells import YES, extract, matches, without_totals
-from ppi.formats.tables.header import ColumnNames, find_header, has_columns, plain_name
-from ppi.formats.tables.pairs import find_id_columns, named_id_columns
-from ppi.formats.tables.table import Row, Table
+from ppi.formats.tables import (
+    Batch,
+    Dialect,
+    Row,
+    Table,
+    find_header,
+    find_id_columns,
+    named_id_columns,
+)
+from ppi.formats.tables.cells import YES
+from ppi.formats.tables.names import ColumnNames, plain_name
 
 _TAIL = "(id|ids|ac|acc|accession|name|symbol|orf|gene|uniprot|protein){0,2}"
 
@@ -88,7 +93,7 @@ def read(table: Table, options: ReadOptions, **other_names: list[str]) -> Iterat
     is_judged = table.columns_read.keys() & {"label", "outcome", "kind", "mode", "observed"}
     for rows in [table.gather(batches)] if is_judged else batches:
         if "expanded" in rows:
-            rows = rows.with_columns(expanded=matches(rows.text("expanded"), YES))
+            rows = rows.with_columns(expanded=rows.matches("expanded", YES))
         is_cytoscapes = plain_name(kind).endswith("interaction")
         yield non_interactions.without_non_interactions(rows, is_cytoscapes)
 
@@ -101,23 +106,23 @@ def read_columns(table: Table, others: ColumnNames) -> Iterator[Batch]:
     if _is_cytoscapes(table) and not named_id_columns(table, _pair_columns(table)):
         header = find_header(table, {"edge": ["sharedname", "name"], **others}, ["edge"])
     header = header or find_id_columns(table, {**_pair_columns(table), **others}, ["strength"])
-    return (without_totals(_with_ends(batch), "protein_a") for batch in header.batches(table))
+    return (_with_ends(batch).without_totals("protein_a") for batch in header.batches(table))
 
 
 def _pair_columns(table: Table) -> ColumnNames:
-    if not has_columns(table, f"target{_TAIL}", _PREY) or has_columns(table, f"bait{_TAIL}"):
+    if not table.has_columns(f"target{_TAIL}", _PREY) or table.has_columns(f"bait{_TAIL}"):
         return _PAIR_COLUMNS
     return {"protein_a": [f"target{_TAIL}"], "protein_b": [_PREY]}
 
 
 def _is_cytoscapes(table: Table) -> bool:
-    return has_columns(table, "(shared)?name", "(shared)?interaction")
+    return table.has_columns("(shared)?name", "(shared)?interaction")
 
 
 def _with_ends(batch: Batch) -> Batch:
     if "edge" not in batch:
         return batch
-    ends = {key: extract(batch.text("edge"), pattern) for key, pattern in _EDGE_NAME.items()}
+    ends = {key: batch.extract("edge", pattern) for key, pattern in _EDGE_NAME.items()}
     batch.refuse(ends["protein_a"].is_null(), "edge", "'{}' is no edge, such as A (pp) B.")
     return batch.with_columns(**ends)
 
@@ -130,4 +135,4 @@ def _networkx_edges(table: Table) -> Iterator[Batch]:
     edges = (Row(line, [*cells[:2], " ".join(cells[2:])]) for line, cells, _ in table.rows(after))
     table.record_columns([], columns := {"protein_a": 0, "protein_b": 1, "strength": 2})
     rows = table.batch_of(edges, columns)
-    yield rows.with_columns(strength=extract(rows.text("strength"), _NETWORKX_WEIGHT))
+    yield rows.with_columns(strength=rows.extract("strength", _NETWORKX_WEIGHT))

@@ -8,13 +8,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ppi.core.ids import ACCESSION, ISOFORM_OR_CHAIN
-from ppi.formats.dialects.dialect import CELL, Dialect
 from ppi.formats.dialects.non_interactions import GENETIC, NOT_PHYSICAL, PHYSICAL
 from ppi.formats.options import ReadOptions
-from ppi.formats.tables.batch import Batch, as_mask
-from ppi.formats.tables.cells import extract, matches
-from ppi.formats.tables.header import Header, columns_of, find_header
-from ppi.formats.tables.table import Table
+from ppi.formats.tables import Batch, Dialect, Header, Table, find_header
+from ppi.formats.tables.cells import as_mask, extract, matches
+from ppi.formats.tables.dialect import CELL
 
 # Each column's place in the standard, and its name.
 _COLUMNS = {
@@ -57,8 +55,8 @@ def recognises(table: Table) -> bool:
 def read(table: Table, options: ReadOptions) -> Iterator[Batch]:
     header = _header(table)
     columns = {k: at for k, at in header.columns.items() if options.organism or "taxon" not in k}
-    columns |= columns_of(table, header.names, {"strength": []})
-    patterns, choice = [_SCORE, _BARE_SCORE], table.choice("strength")
+    columns |= table.columns_of(header.names, {"strength": []})
+    patterns, choice = [_SCORE, _BARE_SCORE], table.choices.get("strength")
     if columns.get("strength", -1) == columns.get("scores"):
         del columns["strength"]
         patterns.append(f"^(?:[^|]*:)?{_NUMBER}[^|]*$")
@@ -73,12 +71,12 @@ def read(table: Table, options: ReadOptions) -> Iterator[Batch]:
             batch.refuse(pc.equal(batch.text("kind"), ""), "kind", "The MITAB row is cut short.")
         batch = _protein_interactions(batch)
         if "strength" not in batch:
-            scores = pc.coalesce(*(extract(batch.text("scores"), form) for form in patterns))
+            scores = pc.coalesce(*(batch.extract("scores", form) for form in patterns))
             batch = batch.with_columns(strength=scores)
             if choice and scores.null_count < len(scores):
                 table.honoured.add(choice)
         ends = {f"protein_{side}": _accessions(batch, side) for side in "ab"}
-        yield batch.with_columns(**ends, expanded=matches(batch.text("expanded"), _EXPANDED))
+        yield batch.with_columns(**ends, expanded=batch.matches("expanded", _EXPANDED))
 
 
 def _header(table: Table) -> Header:
@@ -90,7 +88,7 @@ def _header(table: Table) -> Header:
     if named and not (_RECORD.recognises(table) and named.columns.items() <= columns.items()):
         return named
     names = [*(named.names if named else ()), *[""] * width][:width]
-    columns |= columns_of(table, names, dict.fromkeys(columns, ()))
+    columns |= table.columns_of(names, dict.fromkeys(columns, ()))
     return Header(_RECORD.header(table).line, columns, names)
 
 
@@ -102,14 +100,12 @@ def _named(table: Table) -> Header | None:
 
 
 def _protein_interactions(batch: Batch) -> Batch:
-    batch = batch.drop(matches(batch.text("negative"), "(?i)^true$"), "a negative result")
+    batch = batch.drop(batch.matches("negative", "(?i)^true$"), "a negative result")
     for pattern, reason in ((GENETIC, "a genetic"), (NOT_PHYSICAL, "not a physical")):
         # A row that merges several reports lists each one's kind.
-        if (other := matches(batch.text("kind"), pattern)).any():
-            batch = batch.drop(
-                other & ~matches(batch.text("kind"), PHYSICAL), f"{reason} interaction"
-            )
-    batch = batch.drop(matches(batch.text("method"), _ONLY_PREDICTED), "not a physical interaction")
+        if (other := batch.matches("kind", pattern)).any():
+            batch = batch.drop(other & ~batch.matches("kind", PHYSICAL), f"{reason} interaction")
+    batch = batch.drop(batch.matches("method", _ONLY_PREDICTED), "not a physical interaction")
     others = _is_no_protein(batch, "a") | _is_no_protein(batch, "b")
     return batch.drop(others, "an interactor is not a protein")
 

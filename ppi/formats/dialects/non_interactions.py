@@ -3,7 +3,7 @@
 import numpy as np
 import pyarrow as pa
 
-from ppi.formats.tables.batch import Batch
+from ppi.formats.tables import Batch
 from ppi.formats.tables.cells import NO, YES, matches
 
 COLUMNS = {
@@ -56,8 +56,8 @@ _LEFT_OUT = {
 def without_non_interactions(rows: Batch, is_cytoscapes: bool) -> Batch:
     """With a `label` of 0 for tested negatives. These must be all the table's rows."""
     for key, (cells, reason) in _LEFT_OUT.items():
-        rows = rows.drop(matches(rows.text(key), cells), reason) if key in rows else rows
-    if "mode" in rows and (binds := matches(rows.text("mode"), "^binding$")).any():
+        rows = rows.drop(rows.matches(key, cells), reason) if key in rows else rows
+    if "mode" in rows and (binds := rows.matches("mode", "^binding$")).any():
         rows = rows.keep(binds, "another mode than binding")  # as in STRING's actions
     for key in filter(rows.__contains__, ("kind", "mode")):
         kinds = rows.text(key)
@@ -68,13 +68,13 @@ def without_non_interactions(rows: Batch, is_cytoscapes: bool) -> Batch:
         rows = rows.drop(other & ~matches(kinds, PHYSICAL), _NOT_PHYSICAL_REASON)
     if "label" in rows:
         return _with_labels(rows)
-    for key in filter(rows.__contains__, () if rows.table.choice("label") else ("outcome", "kind")):
+    for key in filter(
+        rows.__contains__, () if "label" in rows.table.choices else ("outcome", "kind")
+    ):
         yes, no, missing = _signs(rows.text(key))
         # Among other numbers or letters, 0 is a category. Of an edge's kind, -1 is its sign.
-        if not (yes | no | missing).all() or (
-            key == "kind" and matches(rows.text(key), "^-1").any()
-        ):
-            no = matches(rows.text(key), _NEGATIVE)
+        if not (yes | no | missing).all() or (key == "kind" and rows.matches(key, "^-1").any()):
+            no = rows.matches(key, _NEGATIVE)
         if no.any() or (key == "outcome" and (yes | missing).all() and yes.any()):
             rows.table.note(f"Column {rows.table.name_of(key)} says which pairs interact.")
             rows = rows.with_columns(label=(~no).astype(np.int64))

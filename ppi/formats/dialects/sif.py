@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ppi.formats.options import ReadOptions
-from ppi.formats.tables.batch import Batch
-from ppi.formats.tables.table import Row, Table
+from ppi.formats.tables import Batch, Row, Table
 
 _PHYSICAL = re.compile(
     r"pp|ppi|interacts([ _-]?with)?|in-complex-with|binds|binding|physical", re.IGNORECASE

@@ -7,12 +7,9 @@ import numpy as np
 import pyarrow.compute as pc
 
 from ppi.formats.dialects import interaction_table
-from ppi.formats.dialects.dialect import Dialect
 from ppi.formats.options import ReadOptions
-from ppi.formats.tables.batch import Batch
+from ppi.formats.tables import Batch, Dialect, Table
 from ppi.formats.tables.cells import extract
-from ppi.formats.tables.header import has_columns
-from ppi.formats.tables.table import Table
 
 # Where grep has taken the header away. The combined score is last, and is never under 100.
 _LINKS = Dialect("STRING", r"(\d+\.\S+\t){2}(\d+\t)*\d{3,4}$")
@@ -20,8 +17,8 @@ _TAXON, _BEHIND_TAXON = r"^(?P<found>\d+)\.", r"^\d+\.(?P<found>.+)"
 
 
 def recognises(table: Table) -> bool:
-    is_named = has_columns(table, "combinedscore|stringida|itemida")
-    return not has_columns(table, "strength") if is_named else _LINKS.recognises(table)
+    is_named = table.has_columns("combinedscore|stringida|itemida")
+    return not table.has_columns("strength") if is_named else _LINKS.recognises(table)
 
 
 def read(table: Table, options: ReadOptions) -> Iterator[Batch]:
@@ -41,6 +38,6 @@ def read(table: Table, options: ReadOptions) -> Iterator[Batch]:
             # The website and the API have divided by 1000 already.
             scores = batch.numbers("strength", "small")
             batch = batch.with_columns(strength=np.where(scores > 1, scores / 1000, scores))
-            if table.choice("strength"):  # One channel, such as experiments.
+            if "strength" in table.choices:  # One channel, such as experiments.
                 batch = batch.drop(scores == 0, "no evidence in the score column")
         yield batch

@@ -4,10 +4,7 @@ from collections.abc import Iterator
 
 from ppi.formats.options import ReadOptions
 from ppi.formats.proteins import PROTEIN_COLUMNS
-from ppi.formats.tables.batch import Batch
-from ppi.formats.tables.cells import one_item_a_row
-from ppi.formats.tables.header import find_header, has_columns, missing_columns
-from ppi.formats.tables.table import Table
+from ppi.formats.tables import Batch, Table, find_header
 
 # A list is `PF1;PF2;`, or with full cross-references `"PF1; name; 1.";"PF2; name; 2.";`.
 _BETWEEN_ACCESSIONS = r'; [^"]*?\.(?:"|;|$)|[;"]'
@@ -15,8 +12,8 @@ _DATABASE_COLUMNS = {"ncbifam": "ncbifam|tigrfams", "superfamily": "supfam"}
 
 
 def recognises(table: Table) -> bool:
-    plain = has_columns(table, "entry", "domain(id)?") or table.choice("domain")
-    return has_columns(table, "entry") and not plain
+    plain = table.has_columns("entry", "domain(id)?") or "domain" in table.choices
+    return table.has_columns("entry") and not plain
 
 
 def read(table: Table, options: ReadOptions) -> Iterator[Batch]:
@@ -25,7 +22,7 @@ def read(table: Table, options: ReadOptions) -> Iterator[Batch]:
     names = [f"(crossreference|xref)?({_DATABASE_COLUMNS.get(name, name)})" for name in databases]
     wanted = {**PROTEIN_COLUMNS, "protein": ["entry"], "domain": names, "sequence": ["sequence"]}
     if (header := find_header(table, wanted, ["protein"])) is None:
-        raise missing_columns(table, "a UniProt export, with its Entry column")
+        raise table.missing_columns("a UniProt export, with its Entry column")
     if "domain" not in header.columns:
         raise table.error(
             f"This UniProt export has no {databases[0]} column. On uniprot.org, add it under "
@@ -38,4 +35,4 @@ def read(table: Table, options: ReadOptions) -> Iterator[Batch]:
 
 def domains_of(entries: Batch) -> Batch:
     listed = entries.select("protein", "domain").with_ids("domain", reason="no domain")
-    return one_item_a_row(listed, "domain", _BETWEEN_ACCESSIONS)
+    return listed.one_item_a_row("domain", _BETWEEN_ACCESSIONS)

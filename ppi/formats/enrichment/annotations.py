@@ -8,16 +8,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ppi.core.runtime import Runtime
-from ppi.formats.dialects.dialect import CELL, Dialect, recognise
 from ppi.formats.enrichment.gene_sets import has_two_columns, memberships, named_memberships
 from ppi.formats.options import AnnotationOptions
 from ppi.formats.result import Read
 from ppi.formats.source import Source
-from ppi.formats.tables.batch import Batch
-from ppi.formats.tables.cells import extract, matches
-from ppi.formats.tables.header import Header, listing, missing_columns
-from ppi.formats.tables.opening import open_table
-from ppi.formats.tables.table import Row, Table
+from ppi.formats.tables import Batch, Dialect, Header, Row, Table, open_table
+from ppi.formats.tables.dialect import CELL, recognise
+from ppi.formats.tables.names import listing
 from ppi.sources.organisms import find_organism
 
 _TERM = r"[A-Za-z]+:\d+\t"
@@ -42,7 +39,7 @@ def read_annotations(
     """The columns gene and term and, where the format has them, the gene's name and aliases."""
     options = options or AnnotationOptions()
     with open_table(source, runtime, "annotations", _has_terms) as table:
-        is_told = table.choice("term") or table.choice("gene")
+        is_told = table.choices.get("term") or "gene" in table.choices
         if not is_told and (format := recognise(_DIALECTS, table)):
             rows = _associations(table, _DIALECTS[format].header(table), options)
             return table.result(rows, format, "annotation")
@@ -54,7 +51,7 @@ def read_annotations(
             return table.result(_mappings(table), "pfam2go", "annotation")
         if not (named_memberships(table, "term") or has_two_columns(table, "term")):
             expected = "a GAF, gene2go or pfam2go file, or columns gene and term"
-            raise missing_columns(table, expected, "gene", "term")
+            raise table.missing_columns(expected, "gene", "term")
         return table.result(memberships(table, "term")[["gene", "term"]], "table", "annotation")
 
 
@@ -70,17 +67,17 @@ def _associations(table: Table, header: Header, options: AnnotationOptions) -> B
 
     def usable(batch: Batch) -> Batch:
         # Joined GAF files have lines that start with ! in their middle.
-        batch = batch.take(np.flatnonzero(~matches(batch.text("start"), "^!")))
-        batch = batch.with_columns(taxon=extract(batch.text("taxon"), _TAXON))
+        batch = batch.take(np.flatnonzero(~batch.matches("start", "^!")))
+        batch = batch.with_columns(taxon=batch.extract("taxon", _TAXON))
         if wanted or len(batch.columns["taxon"].unique()) > _TAXA_THAT_SETTLE_IT:
             batch = _of_taxa(batch, wanted)
-        batch = batch.drop(matches(batch.text("qualifier"), r"(?i)\bNOT\b"), "negated by NOT")
+        batch = batch.drop(batch.matches("qualifier", r"(?i)\bNOT\b"), "negated by NOT")
         batch = batch.drop(pc.is_in(batch.text("evidence"), excluded), "excluded evidence code")
         return batch.with_ids("gene", "term")
 
     batches = table.batches(header.columns | {"start": 0}, header.line)
     rows = _of_taxa(table.gather(map(usable, batches)), wanted)
-    if "type" in rows and not (others := matches(rows.text("type"), _NO_PROTEIN)).all():
+    if "type" in rows and not (others := rows.matches("type", _NO_PROTEIN)).all():
         rows = rows.drop(others, "of a complex or an RNA")  # unless the file is all about those
     described = {key: rows.text(key) for key in ("name", "aliases") if key in rows}
     return rows.select("gene", "term").with_columns(**described)

@@ -14,23 +14,10 @@ from ppi.formats.enrichment.gene_statistics import statistic_columns, with_stati
 from ppi.formats.expression.layout import known_layout
 from ppi.formats.result import Read
 from ppi.formats.source import Source
-from ppi.formats.tables.batch import Batch
-from ppi.formats.tables.cells import TOTAL, matches
-from ppi.formats.tables.header import (
-    ROW_NAMES,
-    Header,
-    columns_of,
-    find_header,
-    first_row,
-    match_columns,
-    missing_columns,
-    plain_name,
-    usual_width,
-    with_row_names,
-)
-from ppi.formats.tables.numbers import is_decimal, is_number
-from ppi.formats.tables.opening import open_table
-from ppi.formats.tables.table import Row, Table
+from ppi.formats.tables import Batch, Header, Row, Table, find_header, open_table
+from ppi.formats.tables.cells import TOTAL, is_decimal, is_number, matches
+from ppi.formats.tables.header import first_row, with_row_names
+from ppi.formats.tables.names import ROW_NAMES, match_columns, plain_name
 
 _COLUMNS = {
     "gene": [*GENE_COLUMN, "names?"],
@@ -75,14 +62,16 @@ def read_gene_lists(
         one_list, in_columns = table.is_told("gene", "all"), table.is_told("list", "header")
         named = None if one_list or in_columns else _named_columns(table)
         names = [plain_name(name) for name in rows[0].cells if name]
-        is_open = not (named or scores or in_columns or table.choice("gene"))
+        is_open = not (named or scores or in_columns or "gene" in table.choices)
         if is_open and _has_columns(table, rows) and _are_side_by_side(rows[1:]):
             in_columns = table.has_column_names or all(map(_LIST_NAME.fullmatch, names))
             if not in_columns or role == "background":
                 raise table.error(_SEVERAL_COLUMNS, rows[0].line)
         if in_columns:
             return table.result(_stacked(table, rows[0]), "a list in each column", "gene")
-        if not one_list and (named or scores or table.choice("gene") or _has_columns(table, rows)):
+        if not one_list and (
+            named or scores or "gene" in table.choices or _has_columns(table, rows)
+        ):
             header = named or _unnamed_columns(table, rows, scores or role == "background")
             return table.result(_of_table(table, header, scores, statistics), "table")
         table.leave_out_above(rows[0].line)
@@ -99,7 +88,7 @@ def _named_columns(table: Table) -> Header | None:
     below = table.sample_below(header.line)
     if header.width == len(header.names) > 1 and any(is_number(row.cells[-1]) for row in below):
         names = with_row_names(header.names, below)
-        return Header(header.line, columns_of(table, names, _COLUMNS), names)
+        return Header(header.line, table.columns_of(names, _COLUMNS), names)
     return header
 
 
@@ -132,7 +121,7 @@ def _unnamed_columns(table: Table, rows: list[Row], has_values: bool) -> Header:
     ids = [row.cell(at) for row in data]
     is_meant = at or has_values or not names[1:] or plain_name(names[0]) in (*ROW_NAMES, "x", "0")
     if not is_meant or at in header.columns.values() or is_decimal(ids[0]) or numbers_rows(ids):
-        raise missing_columns(table, "a column called gene", "gene")
+        raise table.missing_columns("a column called gene", "gene")
     return replace(header, columns={"gene": at} | header.columns)
 
 
@@ -151,7 +140,7 @@ def _stacked(table: Table, names: Row) -> Batch:
         if gene
     )
     genes = table.batch_of(cells, {"gene": 0, "list": 1})
-    genes.refuse(matches(genes.text("list"), "^$"), "gene", "The column of {} has no name.")
+    genes.refuse(genes.matches("list", "^$"), "gene", "The column of {} has no name.")
     return _without_footer(genes)
 
 
@@ -161,10 +150,10 @@ def _of_table(table: Table, header: Header, scores: bool, statistics: bool) -> B
         columns = statistic_columns(table, header, scores) | columns
     # Cuffdiff and others give a symbol where there is one, and always an id.
     free = ["" if at in columns.values() else name for at, name in enumerate(header.names)]
-    spare = {} if table.choice("gene") else match_columns(free, {"spare": GENE_COLUMN[2:3]})
+    spare = {} if "gene" in table.choices else match_columns(free, {"spare": GENE_COLUMN[2:3]})
     header = replace(header, columns=header.columns | columns | spare, width=None)
     genes = table.gather(header.batches(table))
-    if spare and (lacking := matches(genes.text("gene"), "^-?$")).any():
+    if spare and (lacking := genes.matches("gene", "^-?$")).any():
         ids = pc.if_else(lacking, genes.text("spare"), genes.text("gene"))
         genes = genes.with_columns(gene=ids)
         table.columns_read["gene"] += table.columns_read.pop("spare")
@@ -179,7 +168,7 @@ def _of_table(table: Table, header: Header, scores: bool, statistics: bool) -> B
 
 def _below_title(table: Table) -> list[Row]:
     """The sample without the lines of prose at its top."""
-    width = usual_width(table.sample)
+    width = table.width
 
     def is_title(row: Row) -> bool:
         return 1 in (width, len(row.cells)) and bool(

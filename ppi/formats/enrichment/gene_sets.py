@@ -12,11 +12,8 @@ import pyarrow.compute as pc
 from ppi.core.runtime import Runtime
 from ppi.formats.result import Read
 from ppi.formats.source import Source
-from ppi.formats.tables.cells import matches, one_item_a_row
-from ppi.formats.tables.header import Header, find_header, missing_columns
-from ppi.formats.tables.opening import open_table
-from ppi.formats.tables.pairs import find_id_columns
-from ppi.formats.tables.table import Row, Table
+from ppi.formats.tables import Header, Row, Table, find_header, find_id_columns, open_table
+from ppi.formats.tables.cells import matches
 
 GENE_COLUMN = [
     "gene",
@@ -81,7 +78,7 @@ def named_memberships(table: Table, key: str = "set") -> Header | None:
 def has_two_columns(table: Table, key: str) -> bool:
     """Below any title, or because the user says which they are."""
     widths = [len(row.cells) for row in table.sample if len(row.cells) > 1]
-    return bool(table.choice(key)) or max(widths[len(widths) // 10 :], default=0) == 2
+    return bool(key in table.choices) or max(widths[len(widths) // 10 :], default=0) == 2
 
 
 def memberships(table: Table, key: str) -> pd.DataFrame:
@@ -102,7 +99,7 @@ def memberships(table: Table, key: str) -> pd.DataFrame:
         listed = matches(rows.columns[many], r"^GO:\d+[,;| ]+GO:").any()
         once_each = len(pc.unique(rows.columns[single])) == len(rows)
         if (listed or once_each) and matches(rows.columns[many], _LIST_OF_IDS).any():
-            rows = one_item_a_row(rows, many, _BETWEEN_IDS)
+            rows = rows.one_item_a_row(many, _BETWEEN_IDS)
     return rows.frame().rename(columns={key: "term"})
 
 
@@ -110,8 +107,8 @@ def _is_gmx(table: Table) -> bool:
     """A GMX is known by its name or its row of descriptions. A table like one is asked about."""
     rows, widths = table.sample, [len(row.cells) for row in table.sample]
     if max(widths, default=0) < 2:
-        raise missing_columns(table, "a GMT file, or two columns: set and gene")
-    if len(rows) < 3 or table.choice("set"):
+        raise table.missing_columns("a GMT file, or two columns: set and gene")
+    if len(rows) < 3 or "set" in table.choices:
         return False
     # Unlike a GMT's names and descriptions, a column's ids are distinct single words.
     columns = ([row.cell(at) for row in rows[2:] if row.cell(at)] for at in (0, 1))
@@ -121,7 +118,7 @@ def _is_gmx(table: Table) -> bool:
         return True
     if is_named or _describes_sets(rows[1].cells):
         return are_ids
-    if are_ids and len(rows) > widths[0] == max(widths) and not table.choice("name"):
+    if are_ids and len(rows) > widths[0] == max(widths) and "name" not in table.choices:
         raise table.error(
             "If each column is a set under its name, give `columns='set=header'`. If each row "
             "is a set with a description, as in a GMT, give `columns='name=2'`."
@@ -158,7 +155,7 @@ def _read_gmt(table: Table, rows: Iterable[Row]) -> pd.DataFrame:
     heads = [(row.cells[0], row.cells[1] if first_gene == 2 else "") for row in sets]
     uses = Counter(term for term, _ in set(heads))
     if sum(count - 1 for count in uses.values()) > len(sets) / 4:  # Rows that start alike.
-        raise missing_columns(table, "a GMT file, or the columns set and gene", "set", "gene")
+        raise table.missing_columns("a GMT file, or the columns set and gene", "set", "gene")
     genes = pa.array([row.cells[first_gene:] for row in sets], pa.list_(pa.string()))
     seconds = {about for _, about in heads if _description(about)}
     members = seconds.intersection(genes.flatten().unique().to_pylist())

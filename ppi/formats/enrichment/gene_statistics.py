@@ -4,10 +4,10 @@ import re
 
 import numpy as np
 
-from ppi.formats.tables.batch import Batch
+from ppi.formats.tables import Batch, Header, Table
 from ppi.formats.tables.cells import are_words
-from ppi.formats.tables.header import Header, columns_of, missing_columns, plain_name, usual_width
-from ppi.formats.tables.table import Table
+from ppi.formats.tables.names import plain_name
+from ppi.formats.tables.table import usual_width
 
 _P = "p(val(ue)?)?"
 _ADJUSTED = f"{_P}adj(ust(ed)?)?|(adj(usted)?|corrected){_P}|fdr|qval(ue)?"
@@ -36,11 +36,11 @@ def statistic_columns(table: Table, header: Header, needs_score: bool) -> dict[s
     """Those that the header names, or else the second of two, as in GSEA's RNK."""
     width = len(header.names) or usual_width(table.sample_below(header.line))
     names = header.names or [""] * width
-    found = columns_of(table, names, _COLUMNS)
+    found = table.columns_of(names, _COLUMNS)
     for key, pattern in _OF_A_COMPARISON.items():
         alike = [name for name in names if re.fullmatch(pattern, plain_name(name[:200]))]
         plain = any(re.fullmatch(each, plain_name(n)) for each in _COLUMNS[key][:2] for n in names)
-        if len(alike) > 1 and not (plain or table.choice(key)):
+        if len(alike) > 1 and not (plain or key in table.choices):
             raise table.error(
                 f"Several columns could be the {key}: {', '.join(alike)}. Choose a comparison, as "
                 "in `columns='q_value=NAME,log_fold=NAME'`.",
@@ -59,8 +59,8 @@ def statistic_columns(table: Table, header: Header, needs_score: bool) -> dict[s
         found["score"] = others[0]
     if needs_score and found.keys().isdisjoint(_SCORES):
         if not ranks:
-            raise missing_columns(
-                table, "a signed score for each gene, as GSEA and z tests need", "score"
+            raise table.missing_columns(
+                "a signed score for each gene, as GSEA and z tests need", "score"
             )
         found["score"] = ranks[0]
     return found
@@ -113,7 +113,7 @@ def _ranking(genes: Batch, name: str) -> Batch:
     if is_order and len(scores) and _RANK.fullmatch(plain_name(name)):
         table.note(f"{name} is an order, so the lowest number was taken for the top.")
         return genes.with_columns(score=scores.mean() - scores)
-    unnamed = not (name.strip("0123456789") or table.choice("score"))
+    unnamed = not (name.strip("0123456789") or "score" in table.choices)
     if is_order and unnamed and len(set(scores)) > 0.9 * len(scores) > 3 and scores.min() <= 1:
         raise table.error(
             "Its scores count up like ranks. If 1 is the top, call that column rank. If the "

@@ -8,9 +8,8 @@ from ppi.core.runtime import Runtime
 from ppi.formats.enrichment.gene_sets import GENE_COLUMN
 from ppi.formats.result import Read
 from ppi.formats.source import Source
+from ppi.formats.tables import Header, find_header, open_table
 from ppi.formats.tables.cells import matches
-from ppi.formats.tables.header import Header, columns_of, find_header, missing_columns
-from ppi.formats.tables.opening import open_table
 
 # What array makers, R and spreadsheets write where a probe has no gene; and garbled text.
 _NO_GENE = "^(?:-{1,3}|NA|#?N/A)$|\ufffd"
@@ -25,14 +24,14 @@ def read_id_map(source: Source, *, runtime: Runtime | None = None) -> Read:
     with open_table(source, runtime, "id map", _header) as table:
         rows = [row for row in table.sample if len(row.cells) > 1]
         if not rows:
-            raise missing_columns(table, "at least two columns, such as probe and gene")
+            raise table.missing_columns("at least two columns, such as probe and gene")
         # An unrecognised header does no harm as a row: no id will match it.
         header = _header(table) or Header(rows[0].line - 1, {})
         width = max([len(header.names), *(len(r.cells) for r in rows if r.line > header.line)])
         names = [*header.names, *[""] * (width - len(header.names))]
-        if (table.choice("from") is None) != (table.choice("to") is None):
+        if (table.choices.get("from") is None) != (table.choices.get("to") is None):
             raise table.error("In `columns`, name both of an id map's columns: from and to.")
-        chosen = columns_of(table, names, _ENDS).values() if table.choice("to") else ()
+        chosen = table.columns_of(names, _ENDS).values() if "to" in table.choices else ()
         columns = {
             name if name and names.index(name) == at else f"column {at + 1}": at
             for at, name in enumerate(names)

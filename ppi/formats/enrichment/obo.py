@@ -13,8 +13,7 @@ from ppi.core.runtime import Runtime
 from ppi.enrichment.ontology import Ontology
 from ppi.formats.result import Read
 from ppi.formats.source import Source
-from ppi.formats.tables.opening import open_table
-from ppi.formats.tables.table import Table
+from ppi.formats.tables import Table, open_table
 
 _PART_OF, _COMMENT = re.compile(r"(?:part_of|BFO:0000050)\s+(.*)"), re.compile(r"[\s!{].*")
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
-from ppi.formats.tables.table import Row
+from ppi.formats.tables import Row
 
 TABLE_END = r"(?i)^!(?:series_matrix|dataset)_table_end"
 _TABLE_BEGIN = re.compile(r"(?i)!(series_matrix|dataset)_table_begin")

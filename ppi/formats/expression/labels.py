@@ -25,8 +25,7 @@ from ppi.formats.expression.roles import (
 from ppi.formats.expression.sample_ids import decorated_names, same_names
 from ppi.formats.expression.sheets import Sheet, has_labels, read_sheet
 from ppi.formats.source import Source
-from ppi.formats.tables.opening import open_table
-from ppi.formats.tables.table import Table
+from ppi.formats.tables import Table, open_table
 
 _ROLES = ["label", "group", "split"]
 _COVARIATE = "covariate "

@@ -14,19 +14,11 @@ import pyarrow as pa
 from ppi.formats.choices import choosing
 from ppi.formats.expression import geo
 from ppi.formats.source import Source
-from ppi.formats.tables.cells import are_words
-from ppi.formats.tables.header import (
-    ROW_NAMES,
-    columns_of,
-    match_columns,
-    missing_columns,
-    plain_name,
-    usual_width,
-    with_row_names,
-)
-from ppi.formats.tables.numbers import is_number
-from ppi.formats.tables.opening import open_table
-from ppi.formats.tables.table import Row, Table
+from ppi.formats.tables import Row, Table, open_table
+from ppi.formats.tables.cells import are_words, is_number
+from ppi.formats.tables.header import with_row_names
+from ppi.formats.tables.names import ROW_NAMES, match_columns, plain_name
+from ppi.formats.tables.table import usual_width
 
 # All names are `plain_name`s.
 _ID = re.compile(
@@ -125,7 +117,7 @@ def _layout(
         if match_columns(header.cells, {"": [ids]}) and (block := next(filter(None, blocks), [])):
             format, id_name, others = tool, ids, block
             break
-    id_column = columns_of(table, header.cells, {"gene": [id_name] if id_name else []}).get("gene")
+    id_column = table.columns_of(header.cells, {"gene": [id_name] if id_name else []}).get("gene")
     if id_column is None:
         id_column = _id_column(table, plain, others, data)
     others = [at for at in others if at != id_column and not _ID.fullmatch(plain[at])]
@@ -142,7 +134,7 @@ def _id_column(table: Table, names: list[str], among: list[int], data: Sequence[
     if names[first] in ROW_NAMES:
         return next((at for at in filled[1:2] if _holds_words(data, at)), first)
     if len({row.cell(first) for row in data if row.cell(first).isdigit()}) < 0.9 * len(data):
-        raise missing_columns(table, "the gene ids in the first column", "gene")
+        raise table.missing_columns("the gene ids in the first column", "gene")
     return first
 
 
@@ -211,7 +203,7 @@ def _header_row(table: Table, known_ids: Collection[str]) -> Row:
     above = [row for row in table.head if row.line < wide[0].line]
     if above and len(above[-1].cells) >= width:  # A header that begins with #.
         return above[-1]
-    if len(names) + 1 < width or table.choice("gene"):
+    if len(names) + 1 < width or "gene" in table.choices:
         return wide[0]
     raise table.error(
         "The first row holds values. Add a header that names the samples, starting with 'gene'. "

@@ -14,12 +14,9 @@ from ppi.formats.expression.layout import Layout, known_layout, table_layout
 from ppi.formats.expression.sample_ids import chosen_names, known_share
 from ppi.formats.result import Read
 from ppi.formats.source import Source
-from ppi.formats.tables.batch import Batch
-from ppi.formats.tables.cells import NUMBER, are_words, matches, without_totals
-from ppi.formats.tables.header import Header, match_columns
-from ppi.formats.tables.numbers import is_number
-from ppi.formats.tables.opening import open_table
-from ppi.formats.tables.table import Table
+from ppi.formats.tables import Batch, Header, Table, open_table
+from ppi.formats.tables.cells import NUMBER, are_words, is_number
+from ppi.formats.tables.names import match_columns
 
 _ID = ""  # The key of the ids, which can be no sample's name.
 # Rows that are no gene, by their ids, as HTSeq, STAR, MaxQuant and FragPipe write them.
@@ -95,10 +92,10 @@ def _values(table: Table, layout: Layout, roles: tuple[str, str]) -> pd.DataFram
     flags = match_columns(layout.names, _FLAGS) if "MaxQuant" in layout.format else {}
     rows = _gene_rows(table, layout, {_ID: layout.id_column} | columns | flags)
     for reason in flags:
-        rows = rows.drop(matches(rows.text(reason), r"^\+$"), reason)
+        rows = rows.drop(rows.matches(reason, r"^\+$"), reason)
     columns = {key: at for key, at in columns.items() if not are_words(rows.columns[key])}
     for key, at in list(columns.items()):
-        if not layout.names[at] and matches(rows.text(key), NUMBER).any():
+        if not layout.names[at] and rows.matches(key, NUMBER).any():
             raise table.error(f"Column {at + 1} has values but no name.")
     if not (columns := {key: at for key, at in columns.items() if layout.names[at]}):
         raise table.error("It has no column of numbers.")
@@ -124,13 +121,13 @@ def _gene_rows(table: Table, layout: Layout, columns: dict[str, int]) -> Batch:
             "cut short, correct that number."
         )
     if geo.is_geo(table.head):
-        if not (is_end := matches(rows.text(_ID), geo.TABLE_END)).any():
+        if not (is_end := rows.matches(_ID, geo.TABLE_END)).any():
             raise table.error("It is cut short: the line that ends GEO's table is missing.")
         rows = rows.take(np.flatnonzero(~is_end))
     rows = Header(layout.after, columns, layout.names).without_repeats(rows.with_ids(_ID))
     for reason, pattern in _NO_GENES.items():
-        rows = rows.drop(matches(rows.text(_ID), pattern), reason)
-    return without_totals(rows, _ID)
+        rows = rows.drop(rows.matches(_ID, pattern), reason)
+    return rows.without_totals(_ID)
 
 
 def _kept_apart(table: Table, ids: Sequence[str], kind: str, among: Sequence[int]) -> list[str]:

@@ -11,8 +11,8 @@ import pandas as pd
 
 from ppi.core.errors import unknown_name
 from ppi.formats.expression.sheets import LABEL_NAMES, Sheet
-from ppi.formats.tables.header import plain_name
-from ppi.formats.tables.table import Table
+from ppi.formats.tables import Table
+from ppi.formats.tables.names import plain_name
 
 NO_VALUE = ("", "NA", "N/A", "#N/A", "n/a", "NaN", "nan", "NULL", "null", "?")
 

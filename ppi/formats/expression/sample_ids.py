@@ -7,8 +7,8 @@ from fnmatch import fnmatchcase
 from itertools import combinations
 from unicodedata import normalize
 
-from ppi.formats.tables.header import listing
-from ppi.formats.tables.table import Table
+from ppi.formats.tables import Table
+from ppi.formats.tables.names import listing
 
 _WHOLE_NUMBER = re.compile(r"(\d+)[.,]0+")
 _WORDS_AND_NUMBERS = re.compile(r"\d+|[^\W\d_]+")

@@ -7,16 +7,9 @@ from dataclasses import dataclass
 import pandas as pd
 
 from ppi.formats.expression import geo
-from ppi.formats.tables.header import (
-    ROW_NAMES,
-    Header,
-    columns_of,
-    has_columns,
-    plain_name,
-    usual_width,
-    with_row_names,
-)
-from ppi.formats.tables.table import Row, Table
+from ppi.formats.tables import Header, Row, Table
+from ppi.formats.tables.header import with_row_names
+from ppi.formats.tables.names import ROW_NAMES, plain_name
 
 # Usual names over `plain_name`s, the likeliest first.
 _SAMPLE_NAMES = (r"samples?(id|name)?", r"geoaccession|gsm|array|id|name")
@@ -43,9 +36,9 @@ class Sheet:
 
 
 def has_labels(table: Table) -> bool:
-    choice = table.choice("label")
-    return has_columns(
-        table, re.escape(plain_name(choice.name)) if choice else "|".join(LABEL_NAMES)
+    choice = table.choices.get("label")
+    return table.has_columns(
+        re.escape(plain_name(choice.name)) if choice else "|".join(LABEL_NAMES)
     )
 
 
@@ -61,7 +54,7 @@ def read_sheet(table: Table) -> Sheet:
     if cells.empty:
         raise table.error("It describes no samples.")
     names = list(cells)
-    found = columns_of(table, names, {"sample": _SAMPLE_NAMES, "label": []})
+    found = table.columns_of(names, {"sample": _SAMPLE_NAMES, "label": []})
     # R's row names are the ids, but its row numbers are not.
     numbered = plain_name(names[0]) in ROW_NAMES and cells.iloc[:, 0].str.isdigit().all()
     ids = names[found.get("sample", int(numbered and len(names) > 2 and cells[names[1]].is_unique))]
@@ -102,7 +95,7 @@ def _cls_sheet(table: Table) -> Sheet:
 
 
 def _plain_cells(table: Table) -> pd.DataFrame:
-    width = max(usual_width(table.sample) - 1, 2)
+    width = max(table.width - 1, 2)
     wide = [row for row in table.head if len(row.cells) >= width]
     if all(row.is_comment for row in wide):
         raise table.error("Expected a column of sample ids and a column of labels.")
@@ -120,7 +113,7 @@ def _plain_cells(table: Table) -> pd.DataFrame:
 
 def _header_row(table: Table, rows: list[Row]) -> Row | None:
     """The row with most of the usual names, or else a first row unlike those below it."""
-    chosen = {plain_name(each.name) for each in map(table.choice, ("sample", "label")) if each}
+    chosen = {plain_name(each.name) for each in map(table.choices.get, ("sample", "label")) if each}
 
     def fit(row: Row) -> tuple[int, bool]:
         names = [plain_name(cell) for cell in row.cells if not cell.isdecimal()]

@@ -1,6 +1,6 @@
 """Some rows of a table's chosen columns, which still know their lines."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,9 +10,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ppi.core.errors import InputError
+from ppi.formats.tables.cells import NO, PADDING, TOTAL, YES, as_mask, extract, matches
 from ppi.formats.tables.numbers import NO_NUMBER, Hint, parse_numbers
 
-PADDING = " \t\n\0\u00a0\u200b\u3000\ufeff"
 _NO_ID = pa.array(["", "-", "#N/A", "#REF!", "#NAME?", "#VALUE!"])
 
 
@@ -33,6 +33,33 @@ class Batch:
         cells = self.columns[key].cast(pa.string()) if key in self else pa.repeat("", len(self))
         return pc.utf8_trim(cells.fill_null("") if cells.null_count else cells, PADDING)
 
+    def strings(self, key: str) -> list[str]:
+        return self.text(key).to_pylist()
+
+    def matches(self, key: str, pattern: str) -> np.ndarray:
+        return matches(self.text(key), pattern)
+
+    def extract(self, key: str, pattern: str) -> pa.Array:
+        return extract(self.text(key), pattern)
+
+    def first_ids(self, *keys: str) -> pa.Array:
+        """In each row, the first id that these columns list."""
+        first = r"^(?P<found>[^|,;-][^|,;]*)"
+        return pc.coalesce(*(self.extract(key, first) for key in keys if key in self))
+
+    def yes_or_no(self, key: str) -> np.ndarray:
+        """A column of flags. A cell that is neither is an error."""
+        yes, no = self.matches(key, YES), self.matches(key, NO)
+        self.refuse(~(yes | no), key, f"Column {key} holds '{{}}', but must be 1 or 0.")
+        return yes
+
+    def whole_numbers(self, key: str) -> pa.Array:
+        """A whole column of counts or positions, null where missing."""
+        missing = np.isnan(values := self.numbers(key, "whole"))
+        fits = missing | ((values >= 0) & (values < 2**53) & (values == np.floor(values)))
+        self.refuse(~fits, key, f"Column {key} holds {{}}, but must be a whole number.")
+        return pa.array(np.where(missing, 0, values).astype(np.int64), mask=missing)
+
     def numbers(self, key: str, hint: Hint = "", advice: str = "") -> np.ndarray:
         """A column as floats, NaN where missing. A cell that is no number is an error."""
         return self.matrix([key], hint, advice)[:, 0] if key in self else np.full(len(self), np.nan)
@@ -48,10 +75,10 @@ class Batch:
             way_out = advice * (fault == NO_NUMBER)
             return self.error(row, f"In column {name}, {cell!r} {fault}. {way_out}".strip())
 
-        known: Hint = "," if self.table.delimiter == ";" else ""
-        known = "workbook" if self.table.kind == "excel" else known
+        usual: Hint = "," if self.table.delimiter == ";" else ""
+        hint = hint or ("workbook" if self.table.kind == "excel" else usual)
         cells = pa.chunked_array([self.columns[key] for key in texts], pa.string())
-        parsed = parse_numbers(cells, hint or known, error_at) if texts else np.empty(0)
+        parsed = parse_numbers(cells, hint, error_at) if texts else np.empty(0)
         parsed = parsed.reshape(len(texts), len(self))
         if len(texts) == len(keys):
             return parsed.T
@@ -76,11 +103,10 @@ class Batch:
 
     def drop(self, unwanted: Any, reason: str) -> "Batch":
         """Without the rows of a mask, which go into the table's account."""
-        unwanted = as_mask(unwanted)
-        rows = np.flatnonzero(unwanted)
+        rows = np.flatnonzero(unwanted := as_mask(unwanted))
         if not len(rows):
             return self
-        self.table.account.leave_out(reason, len(rows), self._examples(rows))
+        self.table.account.leave_out(reason, len(rows), map(self._example, rows))
         return self.take(np.flatnonzero(~unwanted))
 
     def keep(self, wanted: Any, reason: str) -> "Batch":
@@ -93,6 +119,17 @@ class Batch:
         missing = [as_mask(pc.is_in(column, _NO_ID)) for column in ids.values()]
         return self.with_columns(**ids).drop(np.logical_or.reduce(missing), reason)
 
+    def without_totals(self, key: str) -> "Batch":
+        return self.drop(self.matches(key, rf"{TOTAL}\W*$"), "a row of totals")
+
+    def one_item_a_row(self, key: str, separator: str) -> "Batch":
+        """A row for each item of a column of lists, such as `PF1;PF2;`."""
+        lists = pc.split_pattern_regex(self.text(key), separator)
+        items = pc.utf8_trim_whitespace(pc.list_flatten(lists))
+        filled = pc.not_equal(items, "")
+        rows = pc.list_parent_indices(lists).filter(filled).to_numpy()
+        return self.take(rows).with_columns(**{key: items.filter(filled)})
+
     def refuse(self, wrong: Any, key: str, cause: str) -> None:
         """Raise for the first row of a mask. `{}` in `cause` stands for its cell under `key`."""
         for row in np.flatnonzero(as_mask(wrong))[:1]:
@@ -101,24 +138,14 @@ class Batch:
     def error(self, row: int, cause: str) -> InputError:
         return self.table.error(cause, int(self.lines[row]))
 
-    def _examples(self, rows: np.ndarray) -> Iterator[str]:
-        shown = list(self.columns.values())[:2]
-        for row in rows:
-            cells = " ".join(str(column[row].as_py() or "") for column in shown)
-            yield f"line {self.lines[row]}: {cells}".strip()
+    def _example(self, row: np.integer) -> str:
+        cells = (str(column[row].as_py() or "") for column in [*self.columns.values()][:2])
+        return f"line {self.lines[row]}: {' '.join(cells)}".strip()
 
 
 def joined(batches: Sequence[Batch]) -> Batch:
     first = batches[0]
     if len(batches) == 1:
         return first
-    columns = {
-        key: pa.concat_arrays([batch.columns[key] for batch in batches]) for key in first.columns
-    }
+    columns = {key: pa.concat_arrays([b.columns[key] for b in batches]) for key in first.columns}
     return Batch(first.table, np.concatenate([batch.lines for batch in batches]), columns)
-
-
-def as_mask(flags: Any) -> np.ndarray:
-    if isinstance(flags, pa.Array):
-        return flags.fill_null(False).to_numpy(zero_copy_only=False)
-    return np.asarray(flags, dtype=bool)

@@ -4,7 +4,7 @@ import io
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import islice
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
 import pandas as pd
@@ -12,16 +12,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ppi.core.runtime import Runtime
-from ppi.formats.tables.batch import PADDING, Batch
+from ppi.formats.tables.batch import Batch
+from ppi.formats.tables.cells import PADDING
 from ppi.formats.tables.table import HEAD_ROWS, Escaped, Row, Table
-from ppi.formats.tables.unpacking import check_memory, check_unpacked_size, failing_as_damaged
+from ppi.formats.unpacking import check_memory, check_unpacked_size, failing_as_damaged
 
 
 class FrameTable(Table):
     has_column_names = True
 
-    def __init__(self, frame: pd.DataFrame, name: str, runtime: Runtime) -> None:
-        super().__init__(name, runtime)
+    def __init__(self, frame: pd.DataFrame, *about: Any) -> None:
+        super().__init__(*about)
         self._frame = index_as_columns(frame)
 
     @cached_property

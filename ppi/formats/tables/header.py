@@ -1,26 +1,17 @@
-"""Finding a table's columns: below any title, in any order, by a usual name or by the user's."""
+"""Finding a table's header below any title, or finding that it has none."""
 
-import functools
-import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations
-from statistics import multimode
+from typing import Any
 
-import pyarrow as pa
 import pyarrow.compute as pc
 
-from ppi.core.errors import InputError
 from ppi.formats.tables.batch import Batch
-from ppi.formats.tables.cells import are_words
-from ppi.formats.tables.numbers import is_decimal, is_number
-from ppi.formats.tables.table import Row, Table
+from ppi.formats.tables.cells import are_words, is_decimal, is_number
+from ppi.formats.tables.names import ROW_NAMES, ColumnNames, match_columns, plain_name
+from ppi.formats.tables.table import Row, Table, usual_width
 
-# Each column's usual names, the likeliest first, as one regular expression each over `plain_name`s.
-ColumnNames = Mapping[str, Sequence[str]]
-# R and pandas write these above their row names or numbers.
-ROW_NAMES = ("", "unnamed0", "index", "indexlevel0", "rn")
-_MOST_ROWS_ABOVE = 60
+_MOST_TITLE_ROWS = 20
 
 
 @dataclass(frozen=True)
@@ -54,43 +45,6 @@ class Header:
         return batch.drop(pc.and_(same[0], same[-1]), "repeats the header")
 
 
-@functools.lru_cache(4096)
-def plain_name(name: str) -> str:
-    """`Protein 1`, `#protein_1` and `PROTEIN.1` are all `protein1`."""
-    return re.sub(r"[\W_]+", "", name.casefold())
-
-
-def match_columns(names: Sequence[str], wanted: ColumnNames) -> dict[str, int]:
-    """The position of each wanted column that is among these names."""
-    plain = [plain_name(name[:200]) for name in names]
-    found: dict[str, int] = {}
-    for key, patterns in wanted.items():
-        for pattern in map(re.compile, patterns):
-            for at, name in enumerate(plain):
-                if pattern.fullmatch(name) and at not in found.values():
-                    found.setdefault(key, at)
-    return found
-
-
-def columns_of(table: Table, names: Sequence[str], wanted: ColumnNames) -> dict[str, int]:
-    """As `match_columns`, but with what the user has chosen first. `names` are the header's."""
-    if any(names):
-        table.columns_seen = f"{table.name} has the columns {listing(names)}."
-        table.keys_offered.update(dict.fromkeys(wanted))
-    chosen = _chosen(table, names, wanted)
-    for one, other in combinations(chosen, 2):
-        if chosen[one] == chosen[other] is not None:
-            raise table.error(f"`columns` gives {one} and {other} the same column.")
-    table.honoured.update(filter(None, map(table.choice, chosen)))
-    return _matched(table, names, wanted)
-
-
-def has_columns(table: Table, *patterns: str) -> bool:
-    """Whether a header has all these names, by which a format is known."""
-    wanted = {pattern: [pattern] for pattern in patterns}
-    return any(len(match_columns(row.cells, wanted)) == len(wanted) for row in _top(table))
-
-
 def find_header(
     table: Table, wanted: ColumnNames, required: Sequence[str], fewest: int = 1
 ) -> Header | None:
@@ -100,53 +54,61 @@ def find_header(
     def is_header(row: Row) -> bool:
         names = _names(table, row)
         # A column's number fits any row, so a name must fit too.
-        numbered = len(_chosen(table, [""] * len(names), needed)) == len(needed)
-        found = _matched(table, names, needed)
+        numbered = len(table.chosen([""] * len(names), needed)) == len(needed)
+        found = table.matched(names, needed)
         return len(found) == len(needed) and (table.has_column_names or not numbered)
 
     def misfit(row: Row) -> tuple[bool, int]:
         return row.is_comment, abs(len(_names(table, row)) - usual_width(table.sample[-50:]))
 
-    rows = _top(table)
+    rows = table.top
     for index in (index for index, row in enumerate(rows) if is_header(row)):
         # A title or a comment just above the header may mention the columns too.
-        header = header_at(table, min(filter(is_header, rows[index:][:4]), key=misfit), wanted)
+        header = _header_at(table, min(filter(is_header, rows[index:][:4]), key=misfit), wanted)
         found = header.columns.keys()
         return header if needed.keys() <= found and len(found) >= fewest else None
     return None
 
 
-def header_at(table: Table, row: Row, wanted: ColumnNames) -> Header:
+def _header_at(table: Table, row: Row, wanted: ColumnNames) -> Header:
     names, below = _names(table, row), table.sample_below(row.line)
     if table.delimiter in "\t " and all(data.cells[0].isdigit() for data in below):
         names = with_row_names(names, below)
     width = len(names) + row.width - len(row.cells)
-    return Header(row.line, columns_of(table, names, wanted), names, width)
+    return Header(row.line, table.columns_of(names, wanted), names, width)
+
+
+def top_row(table: Table, rows: Sequence[Row], fit: Callable[[Row], Any] = bool) -> Row:
+    """For a table whose columns may have any names: its header or else its first row of data.
+
+    That is the best `fit`, or the first, of those rows at the top that are too wide for a title.
+    """
+    if table.has_column_names:
+        return table.head[0]
+    width = usual_width([row for row in rows[1:] if not row.is_comment] or rows)
+    wide = [row for row in rows if len(row.cells) >= max(width - 1, min(width, 2))]
+    return max(wide[:_MOST_TITLE_ROWS], key=fit)
 
 
 def first_row(table: Table, wanted: ColumnNames, rows: Sequence[Row]) -> Header:
-    """For a table whose columns may have any names: the first of these rows that is no title.
-
-    It is a header if it has a word above numbers, or the empty corner that R and pandas leave.
-    """
+    """The `top_row` is a header if it has a word above numbers, or R's and pandas' empty corner."""
     if not rows:
         raise table.nothing_left()
-    width = usual_width(rows[1:] or rows)
-    top, *data = [row for row in rows if len(row.cells) >= max(width - 1, min(width, 2))] or rows
-    top = table.head[0] if table.has_column_names else top
+    top = top_row(table, rows)
+    width, data = usual_width(rows[1:] or rows), [row for row in rows if row.line > top.line]
     names = with_row_names(top.cells, data)
     if len(names) > len(top.cells) and is_decimal(data[0].cell(0)):
         names = [*top.cells, ""]  # The row names were moved to the end.
     cells = (pair for row in data[:50] for pair in enumerate(row.cells[:40]))
     numeric = {at for at, cell in cells if is_number(cell) or cell.startswith("[")}
     numeric -= set() if any(is_decimal(row.cells[0]) for row in data) else {0}  # They may be ids.
-    has_word = any(are_words(pa.array([name])) for at, name in enumerate(names) if at in numeric)
+    has_word = any(are_words([name]) for at, name in enumerate(names) if at in numeric)
     numbers = [*map(str, range(len(names)))]  # as pandas calls its columns
     counts = len(names) > 3 and names[1:] in (numbers[1:], numbers[:-1])
     if not (table.has_column_names or has_word or counts or plain_name(names[0]) in ROW_NAMES):
         names = []
     table.leave_out_above(top.line)
-    return Header(top.line - (not names), columns_of(table, names or [""] * width, wanted), names)
+    return Header(top.line - (not names), table.columns_of(names or [""] * width, wanted), names)
 
 
 def with_row_names(names: Sequence[str], rows: Sequence[Row]) -> list[str]:
@@ -154,49 +116,87 @@ def with_row_names(names: Sequence[str], rows: Sequence[Row]) -> list[str]:
     return ["", *names] if usual_width(rows) == len(names) + 1 else list(names)
 
 
-def missing_columns(table: Table, expected: str, *keys: str) -> InputError:
-    """The error for a table without the columns that `expected` describes and `keys` name."""
-    rows = table.sample or table.head
-    row = next(row for row in rows if len(row.cells) >= usual_width(rows))
-    sentences = [f"Expected {expected}, but found {listing(row.cells)}.", *table.notes]
-    if keys and len(row.cells) >= len(keys):
-        example = table.columns_option(*(f"{key}=NAME" for key in keys))
-        sentences.append(f"Say which is which, by name or number, as in {example}.")
-    return table.error(" ".join(sentences), row.line)
+def named_id_columns(table: Table, wanted: ColumnNames) -> Header | None:
+    """The header that names the first two of `wanted`. It also settles a doubtful delimiter."""
+    ids, likeliest = list(wanted)[:2], table.delimiter
+    for table.delimiter in dict.fromkeys(likeliest + "\t;,"):
+        if (header := find_header(table, wanted, ids)) and not _names_are_ids(table, header):
+            return header
+    table.delimiter = likeliest
+    # Such names could be ids, so they count only at the very top.
+    terse = dict(zip(ids, (["a|[vd]1"], ["b|[vd]2"]), strict=True))
+    if table.sample and len(match_columns(table.sample[0].cells[:2], terse)) == 2:
+        header = _header_at(table, table.sample[0], {**wanted, **terse})
+        if header.columns.keys() >= set(ids) and not _names_are_ids(table, header):
+            return header
+    return None
 
 
-def usual_width(rows: Sequence[Row]) -> int:
-    return max(multimode(len(row.cells) for row in rows), default=0)
+def find_id_columns(table: Table, wanted: ColumnNames, unnamed: Sequence[str] = ()) -> Header:
+    """The first two of `wanted` must be there.
+
+    Without a header they are the first two columns, and numbers after them are the `unnamed` ones.
+    """
+    if header := named_id_columns(table, wanted):
+        return header
+    ids, width = list(wanted)[:2], max(table.width, 2)
+    expected = f"a header with the columns {ids[0]} and {ids[1]}"
+    # A title is shorter than the rows, or between spaces has as many cells as words.
+    widest = width if table.delimiter == " " else float("inf")
+    rows = [row for row in table.sample if width <= len(row.cells) <= widest]
+    if not rows:
+        raise table.missing_columns(expected, *ids)
+    first, further = rows[0], rows[0].cells[2:]
+    columns, keys = table.columns_of([""] * len(first.cells), wanted), []
+    if not columns.keys() >= set(ids):
+        if further and not (len(further) == len(unnamed) and all(map(is_number, further))):
+            raise table.missing_columns(expected, *ids)
+        keys = [*ids, *unnamed][: len(first.cells)]
+        columns = {k: at for at, k in enumerate(keys) if at < 2 or k not in table.choices} | columns
+    if table.has_column_names:
+        return Header(first.line, columns)
+    if not _is_data(first, rows[1:], [columns[key] for key in ids]):
+        if match_columns(first.cells, wanted):
+            raise table.missing_columns(expected, *ids)
+        cells = [first.cell(columns[key])[:40] for key in ids]
+        example = table.columns_option(*map("{}={}".format, ids, cells))
+        raise table.error(
+            f"Cannot tell whether {cells[0]!r} and {cells[1]!r} are ids or column names. If they "
+            f"are names, give {example}; if not, start the table with {expected}.",
+            first.line,
+        )
+    table.leave_out_above(first.line)
+    return Header(first.line - 1, columns, width=len(keys) or None)
 
 
-def _chosen(table: Table, names: Sequence[str], wanted: ColumnNames) -> dict[str, int | None]:
-    """Where the user's choices are among these names. None is the choice of no column."""
-    found: dict[str, int | None] = {}
-    for key, name in ((key, choice.name) for key in wanted if (choice := table.choice(key))):
-        plain = plain_name(name)
-        alike = [at for at, each in enumerate(names) if plain and plain_name(each) == plain]
-        if name in names or alike:
-            found[key] = names.index(name) if name in names else alike[0]
-        elif plain == "none":
-            found[key] = None
-        elif name.isdecimal() and 0 < int(name[:9]) <= len(names):
-            found[key] = int(name) - 1
-    return found
+def _names_are_ids(table: Table, header: Header) -> bool:
+    """Whether the supposed names are ids after all, as in a network of A, B and C."""
+    keys = list(header.columns)[:2]
+    has_more_names = not all(map(is_number, header.names[2:]))
+    if table.has_column_names or has_more_names or any(map(table.choices.get, keys)):
+        return False
+    names = {header.names[header.columns[key]] for key in keys}
+    below = [row.cells for row in table.sample if row.cells != header.names]
+    ids = {cell for cells in below for cell in cells[:2]}
+    is_terse = all(len(name) <= 2 and name.isupper() for name in names)
+    return bool(names & ids) or (is_terse and (not ids or min(map(len, ids)) <= len(min(names))))
 
 
-def _matched(table: Table, names: Sequence[str], wanted: ColumnNames) -> dict[str, int]:
-    chosen = _chosen(table, names, wanted)
-    free = ["" if at in chosen.values() else name for at, name in enumerate(names)]
-    found = {**match_columns(free, {k: v for k, v in wanted.items() if k not in chosen}), **chosen}
-    return {key: at for key in wanted if (at := found.get(key)) is not None}
+def _is_data(first: Row, below: Sequence[Row], positions: Sequence[int]) -> bool:
+    """Whether the first row has numbers where the next has, and ids spelt like those below."""
 
+    def spelling(cell: str) -> tuple[bool, bool]:
+        return any(map(str.islower, cell)), " " in cell
 
-def _top(table: Table) -> list[Row]:
-    return table.head[: 1 if table.has_column_names else _MOST_ROWS_ABOVE]
-
-
-def listing(names: Sequence[str]) -> str:
-    return ", ".join(repr(name[:40]) for name in names[:40]) + ", ..." * (len(names) > 40)
+    numbers = [any(map(is_number, row.cells[2:])) for row in (first, *below[:1])]
+    if any(numbers):
+        return numbers[0]
+    cells = [first.cell(at) for at in positions]
+    ids = {row.cell(at) for row in below for at in positions}
+    # Among many ids that all have a digit, as accessions do, one without is a name.
+    if len(ids) > 20 and not any(map(str.isalpha, ids)) and all(map(str.isalpha, cells)):
+        return False
+    return not ids or not set(map(spelling, ids)).isdisjoint(map(spelling, cells))
 
 
 def _names(table: Table, row: Row) -> list[str]:

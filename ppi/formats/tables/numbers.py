@@ -4,7 +4,6 @@ A cell such as 1,234 or 1.000 reads two ways. All the other cells settle it, so 
 the rows cannot matter.
 """
 
-import re
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Literal
@@ -14,14 +13,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ppi.core.errors import InputError
+from ppi.formats.tables.cells import DECIMAL, as_mask
 
 # What is known beforehand: that the numbers are whole; that they are never thousands; or which
 # mark is the usual decimal one, as the comma is between semicolons. A workbook's always is a point.
 Hint = Literal["whole", "small", ",", "workbook", ""]
 
 _MISSING = pa.array(["", "-", ".", "?", "na", "n/a", "#n/a", "nan", "null", "none", "<na>"])
-_NUMBER = r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?"
-_ONE_NUMBER = re.compile(_NUMBER, re.ASCII)
 _OTHER = {".": ",", ",": "."}
 _SPACE = "[ '\u00a0\u202f]"
 # The cells in which a thousands separator can be nothing else.
@@ -35,16 +33,6 @@ _TWO_WAYS = (
     "could hold a decimal mark or a thousands separator; "
     "save the numbers with a decimal point and no separator"
 )
-
-
-def is_number(cell: str) -> bool:
-    """Whether one cell looks like a number, for telling a header from data."""
-    return bool(_ONE_NUMBER.fullmatch(cell))
-
-
-def is_decimal(cell: str) -> bool:
-    """Whether it is a number that can be no id, as 7157 and 1e5 can."""
-    return is_number(cell) and not cell.isalnum()
 
 
 def parse_numbers(
@@ -68,10 +56,10 @@ def parse_numbers(
                 bare = pc.replace_substring_regex(cells, mark.replace(".", r"\."), "")
                 cells, grouped[mark] = pc.if_else(found, bare, cells), found
         if (values := _floats(pc.replace_substring(cells, ",", "."))) is None:
-            raise error_at(~_holding(cells, f"(?i)^(?:{_NUMBER}|[+-]?inf(inity)?|nan)$"), NO_NUMBER)
+            raise error_at(~_holding(cells, f"(?i)^(?:{DECIMAL}|[+-]?inf(inity)?|nan)$"), NO_NUMBER)
     if hint == "small":
         return values
-    marked = {mark: np.asarray(pc.match_substring(cells, mark).fill_null(False)) for mark in _OTHER}
+    marked = {mark: as_mask(pc.match_substring(cells, mark)) for mark in _OTHER}
     two_way = {
         m: _holding(cells, rf"^[+-]?[1-9]\d?\d?\{m}\d{{3}}$") for m in _OTHER if marked[m].any()
     }
@@ -103,4 +91,4 @@ def _floats(cells: pa.ChunkedArray) -> np.ndarray | None:
 
 
 def _holding(cells: pa.ChunkedArray, pattern: str) -> np.ndarray:
-    return np.asarray(pc.match_substring_regex(cells, pattern).fill_null(False))
+    return as_mask(pc.match_substring_regex(cells, pattern))

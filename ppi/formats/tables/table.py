@@ -3,7 +3,8 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import islice
+from itertools import combinations, islice
+from statistics import multimode
 from typing import NamedTuple
 
 import numpy as np
@@ -16,10 +17,11 @@ from ppi.core.runtime import Runtime
 from ppi.formats.choices import Choice, choices_in_force
 from ppi.formats.result import Read
 from ppi.formats.tables.batch import Batch, joined
-from ppi.formats.tables.unpacking import check_memory
+from ppi.formats.tables.names import ColumnNames, listing, match_columns, plain_name
+from ppi.formats.unpacking import check_memory
 
 HEAD_ROWS = 300
-_MOST_OTHER_COLUMNS = 60
+_MOST_ROWS_ABOVE, _MOST_OTHER_COLUMNS = 60, 60
 NOT_UTF_8 = "This is not UTF-8 text. Save it as UTF-8 (in Excel: CSV UTF-8, or .xlsx)."
 _UNDECODED, _MOST_UNDECODED_LINES = "\ufffd", 5000
 _COMMENT = re.compile(r"#(?!N/A|REF!|NAME\?|VALUE!)|```")
@@ -59,10 +61,6 @@ class Table(ABC):
     # A tab, a comma, a semicolon, or " " for any run of white space. A format that knows better
     # than the guess may set it.
     delimiter = "\t"
-    # What holds it: text, excel, parquet, hdf5 or frame.
-    kind = "text"
-    # What the request calls this table, as in `domains.protein=ORF`.
-    input = ""
     # A sentence about its header, for the message about a choice that does not fit it.
     columns_seen = ""
     # True where line 1 is known to hold the column names: Parquet and DataFrames.
@@ -70,15 +68,16 @@ class Table(ABC):
     # Set once a header is known to stand above the rows that are read.
     is_headed = False
 
-    def __init__(self, name: str, runtime: Runtime) -> None:
-        self.name, self.runtime = name, runtime
+    def __init__(self, name: str, runtime: Runtime, input: str, kind: str) -> None:
+        """`input` is the request's name for it. `kind` is text, excel, parquet, hdf5 or frame."""
+        self.name, self.runtime, self.input, self.kind = name, runtime, input, kind
         self.account = Account()
         self.notes: list[str] = []
         # The header's names, and the positions that were taken for each role.
         self.header_names: Sequence[str] = ()
         self.columns_read: dict[str, list[int]] = {}
-        # The user's choices for this table alone, and those that it has followed.
-        self.own_choices: dict[str, Choice] = {}
+        # Which column the user says that each role is in, and the choices that were followed.
+        self.choices = choices_in_force().for_input(input)
         self.keys_offered: dict[str, None] = {}
         self.honoured: set[Choice] = set()
         self._undecoded: dict[int, str] = {}
@@ -110,6 +109,15 @@ class Table(ABC):
         """`head` without its comments."""
         return [row for row in self.head if not row.is_comment]
 
+    @property
+    def top(self) -> list[Row]:
+        """The rows of which one may be the header."""
+        return self.head[: 1 if self.has_column_names else _MOST_ROWS_ABOVE]
+
+    @property
+    def width(self) -> int:
+        return usual_width(self.sample)
+
     def sample_below(self, line: int) -> list[Row]:
         return [row for row in self.sample if row.line > line]
 
@@ -117,13 +125,56 @@ class Table(ABC):
         garbled = line in self._undecoded and _UNDECODED in cause
         return InputError(NOT_UTF_8 if garbled else cause, self.name, line)
 
-    def choice(self, key: str) -> Choice | None:
-        """Which column the user says that `key` is in."""
-        return self.own_choices.get(key) or choices_in_force().find(self.input, key)
+    def has_columns(self, *patterns: str) -> bool:
+        """Whether a header has all these names, by which a format is known."""
+        wanted = {pattern: [pattern] for pattern in patterns}
+        return any(len(match_columns(row.cells, wanted)) == len(wanted) for row in self.top)
+
+    def chosen(self, names: Sequence[str], wanted: ColumnNames) -> dict[str, int | None]:
+        """Where the user's choices are among these names. None is the choice of no column."""
+        found: dict[str, int | None] = {}
+        for key in filter(self.choices.__contains__, wanted):
+            plain = plain_name(name := self.choices[key].name)
+            alike = [at for at, each in enumerate(names) if plain and plain_name(each) == plain]
+            if name in names or alike:
+                found[key] = names.index(name) if name in names else alike[0]
+            elif plain == "none":
+                found[key] = None
+            elif name.isdecimal() and 0 < int(name[:9]) <= len(names):
+                found[key] = int(name) - 1
+        return found
+
+    def matched(self, names: Sequence[str], wanted: ColumnNames) -> dict[str, int]:
+        """As `match_columns`, but with what the user has chosen first."""
+        chosen = self.chosen(names, wanted)
+        free = ["" if at in chosen.values() else name for at, name in enumerate(names)]
+        found = match_columns(free, {k: v for k, v in wanted.items() if k not in chosen}) | chosen
+        return {key: at for key in wanted if (at := found.get(key)) is not None}
+
+    def columns_of(self, names: Sequence[str], wanted: ColumnNames) -> dict[str, int]:
+        """As `matched`, for the names of the header, so that the choices count as followed."""
+        if any(names):
+            self.columns_seen = f"{self.name} has the columns {listing(names)}."
+            self.keys_offered.update(dict.fromkeys(wanted))
+        chosen = self.chosen(names, wanted)
+        for one, other in combinations(chosen, 2):
+            if chosen[one] == chosen[other] is not None:
+                raise self.error(f"`columns` gives {one} and {other} the same column.")
+        self.honoured.update(self.choices[key] for key in chosen)
+        return self.matched(names, wanted)
+
+    def missing_columns(self, expected: str, *keys: str) -> InputError:
+        """The error for a table without the columns that `expected` describes and `keys` name."""
+        row = next(row for row in self.sample or self.head if len(row.cells) >= self.width)
+        sentences = [f"Expected {expected}, but found {listing(row.cells)}.", *self.notes]
+        if keys and len(row.cells) >= len(keys):
+            example = self.columns_option(*(f"{key}=NAME" for key in keys))
+            sentences.append(f"Say which is which, by name or number, as in {example}.")
+        return self.error(" ".join(sentences), row.line)
 
     def is_told(self, key: str, word: str) -> bool:
         """Whether `columns` says `key=word`, as in `list=header`."""
-        if (choice := self.choice(key)) and choice.name.lower() == word:
+        if (choice := self.choices.get(key)) and choice.name.lower() == word:
             self.honoured.add(choice)
             return True
         return False
@@ -139,9 +190,7 @@ class Table(ABC):
         `names` are the header's. Without a header, give an empty name for each column.
         """
         self.header_names = names
-        self.columns_read = {
-            key: [at] if isinstance(at, int) else [*at] for key, at in used.items()
-        }
+        self.columns_read = {key: np.ravel(at).tolist() for key, at in used.items()}
 
     def merge_roles(self, role: str, keys: Iterable[str]) -> None:
         """Show these columns under one role."""
@@ -190,10 +239,8 @@ class Table(ABC):
                 raise self.error(cause, row.line)
             data.append(row)
             self.check_memory(size := size + 64 * len(row.cells))
-        arrays = {
-            key: pa.array([row.cell(at) for row in data], pa.string())
-            for key, at in columns.items()
-        }
+        cells = {key: [row.cell(at) for row in data] for key, at in columns.items()}
+        arrays = {key: pa.array(column, pa.string()) for key, column in cells.items()}
         return Batch(self, np.array([row.line for row in data], dtype=np.int64), arrays)
 
     def skip_comment(self, row: Row, width: int | None = None) -> bool:
@@ -234,9 +281,7 @@ class Table(ABC):
         check_memory(self.name, size, self.runtime)
 
     def nothing_left(self) -> InputError:
-        reasons = "; ".join(
-            f"{reason} ({omission.count:,})" for reason, omission in self.account.left_out.items()
-        )
+        reasons = "; ".join(f"{why} ({out.count:,})" for why, out in self.account.left_out.items())
         return self.error(f"Every row was left out: {reasons}." if reasons else "It has no rows.")
 
     def result(self, rows: Batch | pd.DataFrame, format: str, unit: str = "row") -> Read:
@@ -248,17 +293,14 @@ class Table(ABC):
         self.account.taken = len(frame)
         used = {at for places in self.columns_read.values() for at in places}
         unused = [at for at in range(len(self.header_names)) if at not in used]
-        return Read(
-            frame,
-            self.account,
-            format,
-            self.name,
-            self.notes,
-            columns={k: [*map(self.name_at, ats)] for k, ats in self.columns_read.items() if ats},
-            not_read=list(map(self.name_at, unused)),
-            unit=unit,
-            other_cells={
-                self.name_at(at): [row.cell(at) for row in self.sample[1:]]
-                for at in unused[:_MOST_OTHER_COLUMNS]
-            },
-        )
+        rows_seen = self.sample[1:]
+        read = Read(frame, self.account, format, self.name, self.notes, unit=unit)
+        read.columns.update({k: [*map(self.name_at, v)] for k, v in self.columns_read.items() if v})
+        read.not_read.extend(map(self.name_at, unused))
+        for name, at in zip(read.not_read, unused[:_MOST_OTHER_COLUMNS], strict=False):
+            read.other_cells[name] = [row.cell(at) for row in rows_seen]
+        return read
+
+
+def usual_width(rows: Sequence[Row]) -> int:
+    return max(multimode(len(row.cells) for row in rows), default=0)

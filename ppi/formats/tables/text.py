@@ -11,17 +11,18 @@ from contextlib import suppress
 from functools import partial
 from itertools import chain, islice
 from operator import attrgetter
-from typing import IO, NamedTuple
+from typing import IO, Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from ppi.core.errors import LimitError
-from ppi.core.runtime import Runtime, core_count
-from ppi.formats.tables.batch import PADDING, Batch, as_mask, joined
+from ppi.core.runtime import core_count
+from ppi.formats.tables.batch import Batch, joined
+from ppi.formats.tables.cells import PADDING, as_mask
 from ppi.formats.tables.table import HEAD_ROWS, NOT_UTF_8, Escaped, Row, Table
-from ppi.formats.tables.unpacking import MIB
+from ppi.formats.unpacking import MIB
 
 BLOCK_BYTES, MAX_LINE_BYTES = MIB, 16 * MIB
 _MAX_CELL_BYTES = 16 * 1024  # of a quoted cell with line breaks
@@ -52,8 +53,8 @@ class Block(NamedTuple):
 
 
 class TextTable(Table):
-    def __init__(self, stream: IO[bytes], name: str, runtime: Runtime) -> None:
-        super().__init__(name, runtime)
+    def __init__(self, stream: IO[bytes], *about: Any) -> None:
+        super().__init__(*about)
         blocks = self._blocks(stream)
         first = next(blocks, Block(1, pa.array(["\n"])))
         self._unread = chain([first], blocks)

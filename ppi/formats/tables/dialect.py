@@ -7,12 +7,12 @@ from typing import Any
 
 from ppi.formats.options import ReadOptions
 from ppi.formats.tables.batch import Batch
-from ppi.formats.tables.cells import first_ids
-from ppi.formats.tables.header import ColumnNames, Header, find_header, has_columns
+from ppi.formats.tables.header import Header, find_header
+from ppi.formats.tables.names import ColumnNames
 from ppi.formats.tables.table import Row, Table
 
 # For a `pattern`: any cell, and a cell that holds a number.
-CELL, NUMBER = r"(?:[^\t]*\t)", r"(?:[+-]?\d[\d.,eE+-]*(?:\t|$))"
+CELL, NUMERAL = r"(?:[^\t]*\t)", r"(?:[+-]?\d[\d.,eE+-]*(?:\t|$))"
 
 
 @dataclass(frozen=True)
@@ -62,10 +62,10 @@ class Dialect:
         for role, keys in self.ids.items():
             table.merge_roles(role, keys)
         for batch in map(self.tidy, batches):
-            yield batch.with_columns(**{k: first_ids(batch, *keys) for k, keys in self.ids.items()})
+            yield batch.with_columns(**{k: batch.first_ids(*keys) for k, keys in self.ids.items()})
 
     def _is_named(self, table: Table) -> bool:
-        return bool(self.known_by) and has_columns(table, *self.known_by)
+        return bool(self.known_by) and table.has_columns(*self.known_by)
 
 
 def recognise(dialects: Mapping[str, Any], table: Table) -> str | None:

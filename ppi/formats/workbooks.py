@@ -1,13 +1,49 @@
-"""A workbook's sheets as TSV. It runs in a child process, and imports little to start soon."""
+"""A workbook's sheets as TSV.
+
+They are converted in a child process under limits. Calamine holds a sheet as a full grid and aborts
+when memory runs out, so a small file could otherwise take this process down.
+"""
 
 import io
 from contextlib import suppress
-from typing import Any
+from typing import IO, Any
 
 from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
+from ppi.core.errors import LimitError
+from ppi.core.runtime import Runtime
+from ppi.formats.unpacking import MIB, damaged, unpacked_limit
+from ppi_solvers.child import Child, ChildDiedError
 
-def convert(workbook: bytes, memory: int, output_limit: int) -> dict[str, bytes]:
+FREE_MEMORY_BYTES = 512 * MIB
+MEMORY_PER_BYTE = 50
+
+
+def sheets_as_text(stream: IO[bytes], name: str, runtime: Runtime) -> dict[str, bytes]:
+    stream.seek(0)
+    workbook = stream.read()
+    memory = min(FREE_MEMORY_BYTES + MEMORY_PER_BYTE * len(workbook), runtime.memory_limit)
+    seconds = 10 + 5 * len(workbook) // MIB
+
+    def watch() -> None:
+        runtime.step(f"Reading {name}")
+        if child.memory() > memory or child.cpu_seconds() > seconds:
+            raise MemoryError
+
+    limits = memory, min(unpacked_limit(len(workbook)), memory)
+    with Child() as child:
+        try:
+            return child.call(f"{__name__}:_convert", workbook, *limits, watch=watch)
+        except (MemoryError, ChildDiedError):
+            raise LimitError(
+                f"{name}: The workbook takes more than {memory // MIB:,} MiB or {seconds} s to "
+                "unpack, which is the limit for its size. Save the table as CSV."
+            ) from None
+        except ValueError as error:
+            raise damaged(name, error) from None
+
+
+def _convert(workbook: bytes, memory: int, output_limit: int) -> dict[str, bytes]:
     """The visible sheets that hold anything. Raises MemoryError past a limit, else ValueError."""
     # Where the system has no such limits, or lower ones, the parent's watch still holds.
     with suppress(ImportError, ValueError):
