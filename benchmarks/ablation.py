@@ -1,5 +1,5 @@
 """What each feature and constant of the contact score is worth, on the organism that the fit did
-not see: the tables of docs/accuracy.md.
+not see.
 
 Usage: python -m benchmarks.ablation [domains | constants | proteins]...
 

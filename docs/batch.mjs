@@ -1,5 +1,5 @@
-// Runs a batch on a ppi server from Node, using only proto/.
-// Usage: PPI_TOKEN=... node batch.mjs HOST:PORT INTERACTIONS DOMAINS
+// Runs a batch on a ppi server from Node, using only the .proto files.
+// Usage: PPI_PROTOS=$(ppi protos) PPI_TOKEN=... node batch.mjs HOST:PORT INTERACTIONS DOMAINS
 import { createReadStream, statSync } from "node:fs";
 import { randomUUID } from "node:crypto";
 import { pipeline } from "node:stream/promises";
@@ -10,7 +10,7 @@ import loader from "@grpc/proto-loader";
 
 const [address, interactionsFile, domainsFile] = process.argv.slice(2);
 const definitions = loader.loadSync(["ppi/v1/datasets.proto", "ppi/v1/jobs.proto"], {
-  includeDirs: [fileURLToPath(new URL("../proto", import.meta.url))],
+  includeDirs: [process.env.PPI_PROTOS ?? fileURLToPath(new URL("../proto", import.meta.url))],
   enums: String,
   longs: Number,
   arrays: true,

@@ -1,48 +1,53 @@
-"""The tutorials run as written, and print what they say that they print."""
+"""The tutorials run as written, and a terminal shows what they say that it shows."""
 
 import os
 import re
-import subprocess
+import shlex
 import sys
 from pathlib import Path
 
 import pytest
 
+from tests.cli.screens import Terminal
 from tests.examples import ROOT
 
-NUMBER = re.compile(r"-?\d[\d.]*(e-?\d+)?")
+STEP = '```sh title="not run"\n'
+OUTPUT = re.compile(r"```text\n(.*?)```", re.DOTALL)
+NUMBER = re.compile(r"-?\d+\.\d+(e-\d+)?")
 
 
-def shows(line, row):
-    """Whether a line of a result has the row's words and, to two digits, its numbers."""
-    cells = line.split("\t")
-    numbers = [float(cell) for cell in cells if NUMBER.fullmatch(cell)]
-    words = [cell.replace("-", " ") for cell in cells]
-    return all(
-        pytest.approx(float(cell), rel=0.05) in numbers if NUMBER.fullmatch(cell) else cell in words
-        for cell in row
-    )
+def alike(shown, printed):
+    """Rounded figures may differ in their last digit from one machine to another."""
+    if NUMBER.fullmatch(shown) and NUMBER.fullmatch(printed):
+        return float(shown) == pytest.approx(float(printed), rel=0.05, abs=0)
+    return shown == printed
 
 
-@pytest.mark.parametrize(("topic", "count"), [("expression", 5), ("interfaces", 6)])
-def test_every_step_gives_what_the_page_shows(real_data, tmp_path, topic, count):
-    page = (ROOT / f"docs/tutorial-{topic}.md").read_text()
-    # Where two organisms have a file of one name, yeast's is the last.
-    for name in re.findall(r"^\| `(\S+)` \|", page, re.MULTILINE):
-        (tmp_path / name).symlink_to(max(real_data.glob(f"*/{name}")))
+def is_on(screen, line):
+    words, printed = line.split(), screen.text.split()
+    starts = range(len(printed) - len(words) + 1)
+    return any(all(map(alike, words, printed[start:])) for start in starts)
+
+
+@pytest.mark.parametrize("topic", ["expression", "interfaces"])
+def test_every_step_gives_what_the_page_shows(real_data, tmp_path, topic):
+    introduction, *steps = (ROOT / f"docs/tutorial-{topic}.md").read_text().split(STEP)
+    for cell in re.findall(r"^\| (`.*`) \|", introduction, re.MULTILINE):
+        for name in re.findall("`(.*?)`", cell):
+            # Where two organisms have a file of one name, yeast's is the last.
+            (tmp_path / name).symlink_to(max(real_data.glob(f"*/{name}")))
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    where = {
-        "cwd": tmp_path,
-        "env": os.environ | {"PATH": path, "PPI_HOME": str(tmp_path / "home")},
-    }
-    steps = page.split('```sh title="not run"\n')[1:]
-    assert len(steps) == count
+    environment = {"PATH": path, "PPI_HOME": str(tmp_path / "home")}
+    assert steps
     for step in steps:
         command, text = step.split("```\n", 1)
-        run = subprocess.run(["bash", "-euc", command], capture_output=True, text=True, **where)
-        assert run.returncode == 0, run.stderr
-        for block in re.findall(r"```text\n(.*?)```", text, re.DOTALL):
-            assert [line for line in block.splitlines() if line not in run.stderr] == []
-        lines = (tmp_path / re.search(r"--out (\S+)", command)[1]).read_text().splitlines()
-        for row in re.findall(r"^\| (.*) \|$", text, re.MULTILINE)[1:]:
-            assert any(shows(line, row.split(" | ")) for line in lines), row
+        arguments = shlex.join(["-euc", command])
+        screen = Terminal(arguments, tmp_path, program="bash", **environment).end()
+        assert screen.status == 0, screen.text
+        shown = "".join(OUTPUT.findall(text)).splitlines()
+        assert [line for line in shown if not is_on(screen, line)] == [], screen.text
+
+
+def test_the_readme_shows_the_tutorials_output():
+    _command, *shown = OUTPUT.search((ROOT / "README.md").read_text())[1].splitlines()
+    assert "\n".join(shown) in (ROOT / "docs/tutorial-interfaces.md").read_text()

@@ -4,7 +4,7 @@
 
 The features z are the two proteins' own strengths, their domains', and their neighbourhoods'. The
 coefficients are fitted on pairs held out from the features. It has no options, and no source but
-docs/prediction-methods.md.
+docs/methods.md.
 """
 
 from collections.abc import Iterable
