@@ -156,6 +156,24 @@ def test_unfinished_and_damaged_jobs_are_counted_and_never_pass_for_solved(tmp_p
     assert sorted(counts.values()) == [1, 2, 3] and counts["damaged"] == 3
 
 
+def test_a_prediction_counts_as_confident_where_a_model_would_believe_it(tmp_path):
+    made, pae = structure(pair(), side_by_side(0, 0)), np.full((120, 120), 30.0)
+    result = ppi.structures(model(), write_files(tmp_path, job_files("boltz", "j", made, pae, 0.7)))
+    told = ppi.update(model(), structures=result.table).product.value
+    before, after = (ppi.explain_pair(each, A, B).summary["direct"] for each in (model(), told))
+    assert result.table["ipsae"][0] == 0 and after > before and result.summary["confident"] == 1
+
+
+@pytest.mark.parametrize(("header", "rows"), [("", 1), ("EXPDTA    ELECTRON MICROSCOPY\n", 2)])
+def test_a_renamed_prediction_is_known_by_its_plddt(header, rows):
+    made = structure(pair(), side_by_side(0, 0))
+    solved = File("1abc.pdb", made.make_pdb_string().encode())
+    for place, site in enumerate(made[0].all()):
+        site.atom.b_iso = 50 + place % 40
+    renamed = File("best.pdb", (header + made.make_pdb_string()).encode())
+    assert len(ppi.structures(model(), [solved, renamed]).table) == rows
+
+
 def test_what_cannot_be_answered_is_said(tmp_path):
     with pytest.raises(InputError, match=r"No structure could be read.*damaged"):
         ppi.structures(model(), NETWORK[0])

@@ -101,12 +101,24 @@ def _structure_of(job: Job) -> Any:
     structure.remove_alternative_conformations()
     structure.remove_hydrogens()
     if not job.predictor:
+        if _looks_predicted(structure):
+            raise _UnusableError(NO_SCORES)
         structure.assign_label_seq_id()
         for assembly in structure.assemblies[:1]:
             copies = max(len(generator.operators) for generator in assembly.generators)
             if copies * structure[0].count_atom_sites() <= _MOST_ASSEMBLED_ATOMS:
                 structure.transform_to_assembly(assembly.name, gemmi.HowToNameCopiedChain.AddNumber)
     return structure
+
+
+def _looks_predicted(structure: Any) -> bool:
+    """It names no experiment, and its B factors are pLDDT: one for each residue, up to 100."""
+    if "_exptl.method" in structure.info or structure.cell.is_crystal():
+        return False
+    polymers = (chain.get_polymer() for chain in structure[0])
+    factors = [{atom.b_iso for atom in residue} for polymer in polymers for residue in polymer]
+    distinct = set().union(*factors)
+    return all(len(own) == 1 for own in factors) and len(distinct) > 1 and max(distinct) <= 100
 
 
 def _numbered(structure: Any, chain: Any) -> tuple[str, dict[Any, int]] | None:

@@ -66,7 +66,7 @@ class StructuresRequest(Request[Result]):
 
 
 def _tally(table: pd.DataFrame) -> dict[str, int]:
-    score = table["ipsae"].fillna(table["iptm"])
+    score = table[["ipsae", "iptm"]].max(axis=1)
     believed = (table["touch"] == 1) & ~(score < CONFIDENT)
     return {
         "predicted": int(score.notna().sum()),
@@ -79,7 +79,7 @@ def _tally(table: pd.DataFrame) -> dict[str, int]:
 def _verdict(counts: dict[str, int]) -> list[str]:
     sentences = {
         "predicted": "{confident:,} of {predicted:,} predicted pairs are confident, with an ipSAE "
-        "(or, without one, an ipTM) of at least {cut}.",
+        "or ipTM of at least {cut}.",
         "interfaces_named": "The model's named interface was borne out in {borne_out:,} of the "
         "{interfaces_named:,} solved or confident contacts for which it names one.",
     }
