@@ -247,7 +247,7 @@ def test_a_whole_word_comes_before_the_beginning_of_an_alias(human):
 def test_names_as_papers_write_them():
     rows = [
         ("P1", "RASA1", "cyclin binding element"),
-        ("P2", "HRAS", "catenin beta 1"),
+        ("P2", "HRAS", "catenin beta 1, Ha-Ras"),
         ("P3", "CCNE1", "cyclin E1"),
     ]
     model = ppi.infer(

@@ -5,6 +5,7 @@ import re
 from ppi.domains.queries.lookup.domain_names import as_accession
 from ppi.domains.queries.lookup.index import LookupIndex
 from ppi.domains.queries.lookup.query import LookupQuery, query_of_domains, query_of_entries
+from ppi.domains.queries.lookup.sequences import Scanner, query_of_sequence
 from ppi.domains.queries.lookup.wording import some_of
 
 # No gene's name is as long.
@@ -13,11 +14,11 @@ _SHORTEST_SEQUENCE = 25
 _BLOCK, _SHORTEST_LINE = 10, 30
 
 
-def query_of_words(index: LookupIndex, text: str) -> LookupQuery | None:
-    """None for a sequence. Words are tried on proteins before they are on domains."""
+def query_of_text(index: LookupIndex, text: str, scanner: Scanner) -> LookupQuery:
+    """Words are tried on proteins before they are on domains."""
     text, proteins = text.strip(), index.proteins
     if text.startswith(">"):
-        return None
+        return query_of_sequence(index, text, scanner)
     if entries := proteins.candidates(text):
         return query_of_entries(index, text, entries)
     pieces = re.split("[,\n]", text)
@@ -32,8 +33,8 @@ def query_of_words(index: LookupIndex, text: str) -> LookupQuery | None:
         return query_of_entries(index, text, entries).noting(offer)
     if domains:
         return query_of_domains(index, pieces)
-    if _reads_as_sequence(text):
-        return None
+    if reads_as_sequence(text):
+        return query_of_sequence(index, text, scanner)
     raise proteins.unknown(text)
 
 
@@ -50,7 +51,7 @@ def _offer(index: LookupIndex, terms: list[str]) -> str:
     return f"If you meant the domain {some_of(found)}, ask for it by its accession."
 
 
-def _reads_as_sequence(text: str) -> bool:
+def reads_as_sequence(text: str) -> bool:
     residues = re.sub(r"[\s\d*.-]+", "", text)
     # O is pyrrolysine, which no protein has twice and long words do.
     if len(residues) < _SHORTEST_SEQUENCE or not residues.isalpha() or text.lower().count("o") > 1:

@@ -20,15 +20,8 @@ _FACTS = (
     *("probability", "explanation", "direct", "domain_a", "domain_b", "confidence", "basis"),
     *("tie", "interface"),
 )
-_WHERE_GIVEN = (
-    "source",
-    "lost",
-    "motif",
-    "motif_side",
-    "motif_start",
-    "motif_end",
-    "motif_confidence",
-)
+# How the other columns begin, which only some models or queries have.
+_WHERE_GIVEN = ("source", "lost", "motif")
 
 
 def explain_pair(
@@ -39,9 +32,8 @@ def explain_pair(
     ranking, reason = rank_one(index, first, second.query.protein)
     evidence, proteins = Evidence(index, first, ranking), index.proteins
     row = {name: values[0] for name, values in evidence.partners().items() if len(ranking)}
-    facts = {
-        name: _plain(row.get(name)) for name in (*_FACTS, *filter(row.__contains__, _WHERE_GIVEN))
-    }
+    optional = [name for name in row if name.startswith(_WHERE_GIVEN)]
+    facts = {name: _plain(row.get(name)) for name in (*_FACTS, *optional)}
     facts |= {"known": bool(ranking.known.any()), "direct_above": None}
     if facts["direct"] is not None and (contacts := index.model.contacts):
         below, listed = contacts.listed_direct < facts["direct"], contacts.listed_direct >= 0

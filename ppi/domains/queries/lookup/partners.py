@@ -33,7 +33,11 @@ class Partners:
 
 
 def rank_partners(index: LookupIndex, asked: LookupQuery, options: PartnerOptions) -> Partners:
-    """The known partners, and the new ones whose probability is over 0. Equals go by id."""
+    """The known partners, and the new ones whose probability is over 0. Equals go by id.
+
+    A protein that no screen has is given the benefit of the doubt, so for a query that is not in
+    the model either such proteins would fill the list. They come after those of the network.
+    """
     protein, network, everyone = asked.query.protein, index.model.network, _everyone(index, asked)
     probability, known = everyone.probability, everyone.known
     new = ~known & (probability > 0) & (probability >= options.min_probability)
@@ -41,10 +45,13 @@ def rank_partners(index: LookupIndex, asked: LookupQuery, options: PartnerOption
     if protein is not None and not network.self_pairing[protein]:
         new[protein] = False
     known = np.zeros_like(known) if options.new_only else known
+    values, first = probability, known
     if options.order == "direct" and index.model.contacts is not None:
-        return everyone[_best(everyone.direct, known | new, options.top)]
-    first = _best(probability, known, options.top)
-    return everyone[np.append(first, _best(probability, new, options.top - len(first)))]
+        values, first = everyone.direct, known | new
+    if protein is None:
+        first = new & network.screened
+    best = _best(values, first, options.top)
+    return everyone[np.append(best, _best(values, new & ~first, options.top - len(best)))]
 
 
 def rank_one(index: LookupIndex, asked: LookupQuery, partner: int | None) -> tuple[Partners, str]:

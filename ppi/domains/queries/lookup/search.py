@@ -37,38 +37,37 @@ class Names:
         return titled(self.labels[number], self.ids[number])
 
     def find(self, text: str) -> Ints:
-        """Whole names first, then their beginnings and ends, then all the words anywhere."""
+        """Whole names first, then parts of names, then whole words, then parts of words."""
         if not (text := _plain(text)):
-            return self._ranked()
+            return self.ranked()
         words, begun = _WORD.findall(text)[:_MAX_WORDS], ALIAS_SEPARATOR + text
         whole, (names, aliases) = begun + ALIAS_SEPARATOR, self._spellings
-        # RAS ends HRAS as it begins RASA1, and the better connected comes first.
-        partly = _holds(names, begun) | _holds(names, text + ALIAS_SEPARATOR)
-        tiers = [_holds(names, whole), _holds(aliases, whole), partly, _holds(aliases, begun)]
-        if words:
-            # Before the beginnings of aliases: "actin" is not after "actinin-4".
-            tiers.insert(-1, _holds(self._words, f" {' '.join(words)} "))
-            tiers.append(_holds(self._words, f" {' '.join(words)}"))
-            tiers += [self._holds_all(words, form) for form in (" {}", "{}")]
-        return self._ranked(*tiers)
+        # In any order and with any number: β-catenin is "catenin beta 1", and cyclin D "cyclin D1".
+        worded = self._holds_all(words, r" {}\d* ")
+        # RAS ends HRAS, also called Ha-Ras, as it begins RASA1. "actin" says nothing of CACTIN.
+        partly = _holds(names, begun) | (_holds(names, text + ALIAS_SEPARATOR) & worded)
+        tiers = [_holds(names, whole), _holds(aliases, whole), partly, worded]
+        tiers += [_holds(aliases, begun), self._holds_all(words and [" ".join(words)], " {}")]
+        return self.ranked(*tiers, *(self._holds_all(words, form) for form in (" {}", "{}")))
 
     def with_words(self, text: str) -> Ints:
         """Those that have every word of the text, whole."""
-        words = _WORD.findall(text.lower())[:_MAX_WORDS] if len(text) <= _MAX_TEXT_LENGTH else []
-        return self._ranked(self._holds_all(words, " {} ")) if words else self._ranked()
+        words = _WORD.findall(_plain(text))[:_MAX_WORDS] if len(text) <= _MAX_TEXT_LENGTH else []
+        return self.ranked(self._holds_all(words, " {} "))
 
     def suggest(self, text: str) -> Ints:
         """What a text that finds nothing may have meant, by edit distance."""
-        text, scorer = _plain(text), OSA.normalized_similarity
+        # A symbol has one letter for a Greek one: IκBα is IKBA.
+        symbol, text, scorer = _plain(text, 1), _plain(text), OSA.normalized_similarity
         spellings, owners, vocabulary = self._every_spelling
-        [similarity] = process.cdist([text], spellings, scorer=scorer, score_cutoff=_SIMILAR_NAME)
+        [similarity] = process.cdist([symbol], spellings, scorer=scorer, score_cutoff=_SIMILAR_NAME)
         nearest = owners[(similarity > 0) & (similarity == similarity.max())]
         closest = [
             process.extractOne(word, vocabulary, scorer=scorer, score_cutoff=_SIMILAR_WORD)
             for word in _WORD.findall(text)[:_MAX_WORDS]
         ]
         words = [match[0] for match in closest if match] if all(closest) else []
-        return self._ranked(nearest, self.with_words(" ".join(words)))
+        return self.ranked(nearest, self.with_words(" ".join(words)))
 
     def did_you_mean(self, text: str) -> str:
         close = found if len(found := self.find(text)) else self.suggest(text)
@@ -94,10 +93,15 @@ class Names:
         vocabulary = pc.unique(pc.split_pattern(self._words, " ").flatten())
         return split.flatten().filter(given).to_pylist(), owners, vocabulary.to_pylist()
 
-    def _holds_all(self, words: list[str], form: str) -> Mask:
-        return np.logical_and.reduce([_holds(self._words, form.format(word)) for word in words])
+    def _holds_all(self, words: list[str], pattern: str) -> Mask:
+        """Without words, none does."""
+        found = np.full(len(self.ids), bool(words))
+        for word in words:
+            found &= np.asarray(pc.match_substring_regex(self._words, pattern.format(word)))
+        return found
 
-    def _ranked(self, *tiers: Mask | Ints) -> Ints:
+    def ranked(self, *tiers: Mask | Ints) -> Ints:
+        """All that are in any tier, by the first that holds them and then by their counts."""
         best_tier = np.full(len(self.ids), len(tiers))
         for number, matches in reversed(list(enumerate(tiers))):
             best_tier[matches] = number
@@ -105,10 +109,10 @@ class Names:
         return found[np.lexsort((-self.counts[found], best_tier[found]))]
 
 
-def _plain(text: str) -> str:
+def _plain(text: str, letters: int | None = None) -> str:
     """In lower case, and with β as beta, which is how databases write it."""
     text = text.strip().lower()[:_MAX_TEXT_LENGTH]
-    return re.sub("[α-ω]", lambda letter: unicodedata.name(letter[0]).split()[-1].lower(), text)
+    return re.sub("[α-ω]", lambda x: unicodedata.name(x[0]).split()[-1].lower()[:letters], text)
 
 
 def _joined(*texts: Texts, separator: str) -> pa.Array:

@@ -6,19 +6,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-import numpy as np
-
 from ppi.core.errors import InputError
 from ppi.core.options import option
 from ppi.domains.methods.table import METHODS
 from ppi.domains.model.model import Model
-from ppi.domains.queries.lookup.free_text import query_of_words
+from ppi.domains.queries.lookup.free_text import query_of_text
 from ppi.domains.queries.lookup.index import LookupIndex
 from ppi.domains.queries.lookup.listings import domain_listing, domain_partners, protein_listing
 from ppi.domains.queries.lookup.options import MAX_PARTNERS
 from ppi.domains.queries.lookup.pair import explain_pair
 from ppi.domains.queries.lookup.query import query_of_protein
-from ppi.domains.queries.lookup.sequences import query_of_sequence
 from ppi.domains.queries.lookup.wording import quoted
 from ppi.domains.queries.variants import variant_of_change
 from ppi.formats.source import Source
@@ -27,10 +24,10 @@ from ppi.operations.framework.fields import attachment, source, stored, text
 from ppi.operations.framework.request import Request
 from ppi.operations.framework.result import Result
 from ppi.operations.requests.domains.lookup import MODEL_HELP
-from ppi.operations.requests.domains.lookup_costs import PLAIN_ROW, ROW, Costs, of_hmms
+from ppi.operations.requests.domains.lookup_costs import PLAIN_ROW, ROW, Costs
 from ppi.operations.requests.domains.lookup_script import pair_script
 from ppi.operations.requests.domains.model_kind import MODEL
-from ppi.operations.requests.domains.scanner import HMMS_HELP, Scanner
+from ppi.operations.requests.domains.scanner import HMMS_HELP, scanner_of
 
 
 @dataclass(frozen=True)
@@ -62,20 +59,18 @@ class ExplainPairRequest(Request[Result]):
     )
 
     def estimated_bytes(self, context: Context) -> int:
-        index = LookupIndex(context.load(MODEL, self.model))
-        costs, first = index.model.cached(Costs), query_of_words(index, self.protein_a)
-        pairs = costs.most_domains * (len(first.query.domains) if first else costs.most_domains)
-        given = min(pairs * self.max_interactions, 2 * len(index.observed.listed))
-        is_plain = first and not self.change
-        aligning = (
-            0 if is_plain else costs.of_sequences(self.protein_a, None, 1) + of_hmms(self.hmms)
-        )
-        return aligning + pairs * ROW + given * PLAIN_ROW
+        model = context.load(MODEL, self.model)
+        costs = model.cached(Costs)
+        pairs = costs.most_domains * costs.domains_in(self.protein_a)
+        given = min(pairs * self.max_interactions, 2 * len(model.network.listed))
+        first = costs.of_text(self.protein_a, self.hmms, 1)
+        first += costs.of_sequences("", None, 1) if self.change else 0
+        return first + pairs * ROW + given * PLAIN_ROW
 
     def run(self, context: Context) -> Result:
-        index, scanner = LookupIndex(context.load(MODEL, self.model)), Scanner(self.hmms, context)
-        text, summary = self.protein_a, index.model.about
-        first = query_of_words(index, text) or query_of_sequence(index, text, scanner)
+        index = LookupIndex(context.load(MODEL, self.model))
+        summary = index.model.about
+        first = query_of_text(index, self.protein_a, scanner_of(self.hmms, context, summary))
         second = query_of_protein(index, self.protein_b)
         if self.change:
             if first.query.protein is None or first.changes or index.model.contacts is None:
@@ -84,12 +79,9 @@ class ExplainPairRequest(Request[Result]):
             first = first.noting(*variant.notes, typed=variant.name, changes=variant.changes)
         causes, facts, tables = explain_pair(index, first, second, self.max_interactions)
         summary["notes"] += [*first.notes, *second.notes]
-        scanner.report(summary)
-        files = (
-            {"script": pair_script(self.script, index, first, facts, tables["regions"])}
-            if self.script
-            else {}
-        )
+        files = {}
+        if self.script:
+            files["script"] = pair_script(self.script, index, first, facts, tables["regions"])
         return Result(causes, summary | facts, tables, files)
 
 
@@ -115,8 +107,8 @@ class LookupDomainRequest(Request[Result]):
         index = LookupIndex(context.load(MODEL, self.model))
         names, domain = index.domains, index.domains.one(self.domain.strip())
         table, total = domain_partners(index, domain, self.top)
-        holders = index.proteins.ids[index.model.annotation.proteins_with(domain)]
-        proteins = protein_listing(index, np.array(index.proteins.best_connected_first(holders)))
+        holders = index.proteins.ranked(index.model.annotation.proteins_with(domain))
+        proteins = protein_listing(index, holders)
         summary: dict[str, Any] = index.model.about | {
             "score": METHODS[index.model.method].score,
             "domain": names.ids[domain],

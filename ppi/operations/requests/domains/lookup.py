@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
@@ -13,21 +14,21 @@ from ppi.core.frames import frame_of
 from ppi.core.options import option
 from ppi.domains.model.model import Model
 from ppi.domains.queries.lookup.evidence import Evidence
-from ppi.domains.queries.lookup.free_text import query_of_words
+from ppi.domains.queries.lookup.free_text import query_of_text
 from ppi.domains.queries.lookup.index import LookupIndex
 from ppi.domains.queries.lookup.listings import region_columns
 from ppi.domains.queries.lookup.options import PartnerOptions
 from ppi.domains.queries.lookup.partners import rank_partners
 from ppi.domains.queries.lookup.query import LookupQuery, can_predict, query_of_domains
-from ppi.domains.queries.lookup.sequences import query_of_sequence
+from ppi.domains.queries.lookup.sequences import Scanner, query_of_sequence
 from ppi.formats.source import Source
 from ppi.operations.framework.context import Context
 from ppi.operations.framework.fields import group, source, stored
 from ppi.operations.framework.request import Request
 from ppi.operations.framework.result import Result
-from ppi.operations.requests.domains.lookup_costs import Costs, of_hmms
+from ppi.operations.requests.domains.lookup_costs import UNBOUNDED, Costs
 from ppi.operations.requests.domains.model_kind import MODEL
-from ppi.operations.requests.domains.scanner import HMMS_HELP, Scanner
+from ppi.operations.requests.domains.scanner import HMMS_HELP, scanner_of
 
 MAX_SEQUENCES = 1000
 ASK_FOR_MORE = "Ask for more with `top`, or for new ones with `new_only=True`."
@@ -71,71 +72,66 @@ class LookupRequest(Request[Result]):
             raise InputError("Give exactly one of: a query, domains, a sequence, or a FASTA file.")
 
     def estimated_bytes(self, context: Context) -> int:
-        index = LookupIndex(context.load(MODEL, self.model))
-        costs, wanted = index.model.cached(Costs), (self.partners.top, self.details)
-        if asked := self._named(index):
-            return costs.of_partners(len(asked.query.domains), *wanted)
-        typed = self.sequence or self.query
-        return costs.of_sequences(typed, self.fasta, *wanted) + of_hmms(self.hmms)
+        if self.fasta is not None:
+            return UNBOUNDED
+        costs = context.load(MODEL, self.model).cached(Costs)
+        text = f">{self.sequence}" if self.sequence else ",".join(self.domains) or self.query or ""
+        return costs.of_text(text, self.hmms, self.partners.top, self.details)
 
     def run(self, context: Context) -> Result:
-        index, scanner = LookupIndex(context.load(MODEL, self.model)), Scanner(self.hmms, context)
+        index = LookupIndex(context.load(MODEL, self.model))
+        summary = index.model.about | {"queries": []}
+        scanner = scanner_of(self.hmms, context, summary)
         if self.fasta is not None:
-            result = self._of_file(index, scanner, context)
-        else:
-            text = self.sequence or self.query or ""
-            result = self._answer(
-                index, self._named(index) or query_of_sequence(index, text, scanner)
-            )
-        scanner.report(result.summary)
-        return result
-
-    def _named(self, index: LookupIndex) -> LookupQuery | None:
-        """None where sequences are asked about."""
+            return self._of_file(index, scanner, context, summary)
         if self.domains:
-            return query_of_domains(index, self.domains)
-        return query_of_words(index, self.query) if self.query and self.query.strip() else None
+            asked = query_of_domains(index, self.domains)
+        elif self.sequence:
+            asked = query_of_sequence(index, self.sequence, scanner)
+        else:
+            asked = query_of_text(index, self.query or "", scanner)
+        tables = self._answer(index, asked, summary)
+        return Result(tables.pop("partners"), summary, tables)
 
-    def _answer(self, index: LookupIndex, asked: LookupQuery) -> Result:
-        summary, ranking, tables = index.model.about, rank_partners(index, asked, self.partners), {}
+    def _answer(
+        self, index: LookupIndex, asked: LookupQuery, summary: dict[str, Any]
+    ) -> dict[str, pd.DataFrame]:
+        """The partners and the details. The query and its notes are added to the summary."""
+        ranking = rank_partners(index, asked, self.partners)
         known = 0 if asked.protein is None else int(index.proteins.partner_counts[asked.protein])
         facts, label = asked.describe(index) | {"known_partners": known}, asked.label(index)
         evidence, notes = Evidence(index, asked, ranking), [*summary["notes"], *asked.notes]
+        tables = {"partners": evidence.partners()}
         if self.details:
             facts["length"], regions = asked.architecture(index)
-            tables = {"causes": evidence.causes(), "links": evidence.links()}
+            tables |= {"causes": evidence.causes(), "links": evidence.links()}
             tables["regions"] = region_columns(regions)
         if not len(ranking) and can_predict(index.model, asked.query):
             notes.append(f"The model finds no such partner for {label}.")
         elif known > len(ranking) > 0 and ranking.known.all():
             shown = f"These are {len(ranking):,} of the {known:,} known partners of {label}."
             notes.append(f"{shown} {ASK_FOR_MORE}")
-        frames = {name: frame_of(columns) for name, columns in tables.items()}
-        summary |= {"queries": [facts], "notes": notes}
-        return Result(frame_of(evidence.partners()), summary, frames)
+        summary["queries"].append(facts)
+        summary["notes"] = list(dict.fromkeys(notes))
+        return {name: frame_of(columns) for name, columns in tables.items()}
 
-    def _of_file(self, index: LookupIndex, scanner: Scanner, context: Context) -> Result:
+    def _of_file(
+        self, index: LookupIndex, scanner: Scanner, context: Context, summary: dict[str, Any]
+    ) -> Result:
         """One result for all the sequences, whose tables gain a last column `query`."""
         from ppi.formats.sequences import read_sequences
 
-        read, results = read_sequences(self.fasta, runtime=context.runtime), list[Result]()
+        read, parts = read_sequences(self.fasta, runtime=context.runtime), defaultdict(list)
         if len(read.table) > MAX_SEQUENCES:
             raise LimitError(
                 f"{read.name} has {len(read.table):,} sequences, and a lookup takes "
                 f"{MAX_SEQUENCES:,}. For a proteome, infer a model with its domains and screen it."
             )
-        for title, sequence in read.table.itertuples(index=False):
-            context.runtime.step("Looking up sequences", len(results), len(read.table))
-            results.append(self._answer(index, query_of_sequence(index, sequence, scanner, title)))
-
-        def stacked(tables: list[pd.DataFrame]) -> pd.DataFrame:
-            titles = read.table["protein"].repeat(list(map(len, tables))).array
-            return pd.concat(tables, ignore_index=True).assign(query=titles)
-
-        summary: dict[str, Any] = index.model.about | {
-            "read": {"fasta": read.summary()},
-            "queries": [facts for result in results for facts in result.summary["queries"]],
-            "notes": list(dict.fromkeys(n for result in results for n in result.summary["notes"])),
-        }
-        tables = {name: stacked([r.tables[name] for r in results]) for name in results[0].tables}
-        return Result(stacked([result.table for result in results]), summary, tables)
+        summary["read"] = {"fasta": read.summary()}
+        for number, (title, sequence) in enumerate(read.table.to_numpy()):
+            context.runtime.step("Looking up sequences", number, len(read.table))
+            asked = query_of_sequence(index, sequence, scanner, title)
+            for name, table in self._answer(index, asked, summary).items():
+                parts[name].append(table.assign(query=title))
+        tables = {name: pd.concat(own, ignore_index=True) for name, own in parts.items()}
+        return Result(tables.pop("partners"), summary, tables)

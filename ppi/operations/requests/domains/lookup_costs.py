@@ -4,6 +4,7 @@ The constants are peaks on mentha, with the answer's message (benchmarks/lookup.
 is raised so that an answer under 100 MiB also takes under a third of a second.
 """
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -13,6 +14,7 @@ import pandas as pd
 from ppi.core.errors import PpiError
 from ppi.domains.model.model import Model
 from ppi.domains.model.motifs import MATCHES
+from ppi.domains.queries.lookup.free_text import reads_as_sequence
 from ppi.formats.source import File
 from ppi.store.files import StoredFile
 
@@ -42,16 +44,23 @@ class Costs:
         return top * ROW + (len(self._domains) + sites) * SITE + listed * PLAIN_ROW
 
     def of_sequences(self, typed: str | None, fasta: Any, top: int, details: bool = False) -> int:
-        """Each may be a variant, whose loss is weighed for every protein."""
-        from ppi.formats.sequences import read_sequences
-
-        table = (
-            {"sequence": [typed or ""]} if fasta is None else read_if_small(read_sequences, fasta)
-        )
-        if table is None:
+        """It may be a variant, whose loss is weighed for every protein. A file may hold any number."""
+        if fasta is not None:
             return UNBOUNDED
-        each = self.of_partners(self.most_domains, top, details) + self._domains[-1] * SITE * 5
-        return sum(each + len(sequence) * _RESIDUE for sequence in table["sequence"])
+        weighing = self._domains[-1] * SITE * 5 + len(typed or "") * _RESIDUE
+        return self.of_partners(self.most_domains, top, details) + weighing
+
+    def of_text(self, text: str, hmms: Any, top: int, details: bool = False) -> int:
+        """By its form alone, so that only the run need find what it names. Stored HMMs stay loaded
+        as a model does, and count as little as that."""
+        if not (text.lstrip().startswith(">") or reads_as_sequence(text)):
+            return self.of_partners(self.domains_in(text), top, details)
+        is_sent = hmms is not None and not isinstance(hmms, StoredFile)
+        return UNBOUNDED if is_sent else self.of_sequences(text, None, top, details)
+
+    def domains_in(self, text: str) -> int:
+        """The most that it may stand for, as a protein or as a list."""
+        return max(self.most_domains, len(re.split(r"[\s,;+]+", text)))
 
 
 def read_if_small(read: Callable[[Any], Any], source: Any) -> pd.DataFrame | None:
@@ -61,12 +70,6 @@ def read_if_small(read: Callable[[Any], Any], source: Any) -> pd.DataFrame | Non
     except PpiError:
         # The run says so, unless the columns that the request chooses put it right.
         return None
-
-
-def of_hmms(hmms: Any) -> int:
-    """Stored HMMs stay loaded as a model does, and count as little as that."""
-    is_sent = hmms is not None and not isinstance(hmms, StoredFile)
-    return UNBOUNDED if is_sent and _size(hmms) > _LARGEST_FILE_READ else 0
 
 
 def _size(source: Any) -> int:

@@ -8,8 +8,8 @@ from typing import Any
 
 from ppi.core.errors import InputError, NotFoundError, StateError
 from ppi.core.runtime import Runtime
-from ppi.domains.queries.lookup.index import Region
 from ppi.domains.queries.lookup.scanning import scan
+from ppi.domains.queries.lookup.sequences import Scanner
 from ppi.formats.source import File, Source, as_file
 from ppi.operations.framework.context import Context
 from ppi.operations.framework.loaded import LOADED
@@ -23,36 +23,33 @@ HMMS_HELP = (
 )
 
 
-class Scanner:
-    def __init__(self, hmms: Source | None, context: Context) -> None:
-        self._hmms, self._context = hmms, context
-        self._loaded: tuple[Any, dict[str, Any]] | None = None
+def scanner_of(hmms: Source | None, context: Context, summary: dict[str, Any]) -> Scanner:
+    """It tells the summary how the HMMs were read, if they are needed."""
 
-    def __call__(self, sequence: str) -> list[Region]:
-        self._loaded = self._loaded or self._load(self._hmms)
-        return scan(sequence, self._loaded[0])
+    @functools.cache
+    def profiles() -> Any:
+        loaded, summary.setdefault("read", {})["hmms"] = _load(hmms, context)
+        return loaded
 
-    def report(self, summary: dict[str, Any]) -> None:
-        """Add how the HMMs were read, if they were needed."""
-        if self._loaded:
-            summary.setdefault("read", {})["hmms"] = self._loaded[1]
+    return lambda sequence: scan(sequence, profiles())
 
-    def _load(self, hmms: Any) -> Any:
-        if hmms is None:
-            find = functools.partial(self._context.store.datasets.file, DEFAULT_HMMS, "file")
-            try:
-                with self._context.store.files.using(find) as stored:
-                    return self._load(stored)
-            except NotFoundError:
-                raise StateError(
-                    "The model does not have this sequence, and there are no HMMs to scan it "
-                    f"with. Store Pfam's once: ppi datasets add {DEFAULT_HMMS} Pfam-A.hmm.gz"
-                ) from None
-        if not is_file(hmms):
-            raise InputError("Give a file of HMMs, not a table.", "hmms")
-        if isinstance(hmms, StoredFile):
-            return LOADED.get(hmms, "HMMs", lambda: _read(hmms))
-        return _read(as_file(hmms), self._context.runtime)[0]
+
+def _load(hmms: Any, context: Context) -> Any:
+    if hmms is None:
+        find = functools.partial(context.store.datasets.file, DEFAULT_HMMS, "file")
+        try:
+            with context.store.files.using(find) as stored:
+                return _load(stored, context)
+        except NotFoundError:
+            raise StateError(
+                "The model does not have this sequence, and there are no HMMs to scan it "
+                f"with. Store Pfam's once: ppi datasets add {DEFAULT_HMMS} Pfam-A.hmm.gz"
+            ) from None
+    if not is_file(hmms):
+        raise InputError("Give a file of HMMs, not a table.", "hmms")
+    if isinstance(hmms, StoredFile):
+        return LOADED.get(hmms, "HMMs", lambda: _read(hmms))
+    return _read(as_file(hmms), context.runtime)[0]
 
 
 def _read(file: File, runtime: Runtime | None = None) -> tuple[Any, int]:
