@@ -14,13 +14,15 @@ from ppi.web.access import STATIC_PATH, Gate
 from ppi.web.request import ViewRequest
 from ppi.web.views import finding, protein, saved
 
+# An ending asks for a file of what the view shows.
 VIEWS = {
     "": protein.lookup,
     "pair": protein.pair_alone,
-    "partners.tsv": protein.download_partners,
-    "alphafold.zip": protein.download_alphafold,
+    "partners.tsv": protein.lookup,
+    "alphafold": protein.alphafold,
+    "alphafold.zip": protein.alphafold,
     "loss": protein.loss,
-    "loss.tsv": protein.download_losses,
+    "loss.tsv": protein.loss,
     "domain": finding.domain,
     "search": finding.search,
     "elsewhere": finding.elsewhere,

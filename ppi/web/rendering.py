@@ -1,16 +1,18 @@
 """From a template and its values to a response. Every value is escaped."""
 
 import re
+import shlex
 from typing import Any
 
 import jinja2
+import numpy as np
 from starlette.responses import HTMLResponse
 
 from ppi.core.ids import ACCESSION, ISOFORM_OR_CHAIN
 from ppi.domains.methods.table import DEFAULT_METHOD
-from ppi.domains.queries.lookup.answer import CAUSES
-from ppi.domains.queries.lookup.wording import counted
-from ppi.domains.queries.sites import LIKELY
+from ppi.domains.queries.known import spans_in
+from ppi.domains.queries.lookup.wording import counted, figure
+from ppi.domains.queries.sites import LIKELY, percents
 
 _LONGEST_DESCRIPTION = 2000
 _ENTRIES = {
@@ -38,38 +40,25 @@ def _main_name(description: str) -> str:
     return re.sub(r"( \((?:[^()]|\([^()]*\))*\))+$", "", description[:_LONGEST_DESCRIPTION])
 
 
-def _chance(value: float | None) -> str:
-    """Rounded, but never to 0 or 1."""
-    if value is None:
-        return "unknown"
-    if 0 < value < 0.001:
-        return "<0.001"
-    if 0.99 < value < 1:
-        return ">0.99"
-    return f"{value:.3f}" if 0 < value < 0.0995 else f"{value:.2f}"
-
-
 def _score(value: float) -> str:
     return f"{value:,.0f}" if abs(value) >= 100 else f"{value:#.3g}"
-
-
-def _percent(share: float) -> str:
-    return "<1%" if share < 0.005 else ">99%" if 0.995 <= share < 1 - 1e-9 else f"{share:.0%}"
 
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("ppi.web"), autoescape=True, lstrip_blocks=True
 )
-_TEMPLATES.globals |= {"LIKELY": LIKELY, "CAUSES": CAUSES, "DEFAULT_METHOD": DEFAULT_METHOD}
+_TEMPLATES.globals |= {"LIKELY": LIKELY, "DEFAULT_METHOD": DEFAULT_METHOD}
 _TEMPLATES.tests["refuted"] = lambda row: "listed as not interacting" in (row["explanation"] or "")
 _TEMPLATES.filters |= {
     "entry_url": _entry_url,
     "around_accessions": _around_accessions,
     "main_name": _main_name,
-    "chance": _chance,
+    "chance": lambda value: "unknown" if value is None else figure(value),
     "score": _score,
-    "percent": _percent,
+    "percent": lambda share: percents(np.float64(share)),
     "counted": counted,
+    "spans": spans_in,
+    "shell_quoted": shlex.quote,
     "thousands": "{:,}".format,
 }
 

@@ -1,15 +1,12 @@
 """A table as a view shows it, and as the same view's download holds it."""
 
-import io
 import re
 from typing import Any, TypeAlias
 
 import pandas as pd
 import pyarrow as pa
-from starlette.responses import Response
 
 from ppi.core.errors import InputError
-from ppi.formats.writing import write_stream
 
 Row: TypeAlias = dict[str, Any]
 # Where the first is empty, the page shows the second in its place.
@@ -33,17 +30,6 @@ def in_order(table: pd.DataFrame, sort: str | None) -> pd.DataFrame:
             keys = keys.where(keys != "", table[stand_in])
         keys = keys.map(_alphabetical).where(keys != "")
     return table.loc[keys.sort_values(ascending=column == sort, kind="stable").index]
-
-
-def as_tsv(table: pd.DataFrame, title: str) -> Response:
-    write_stream(table.reset_index(drop=True), content := io.BytesIO())
-    return as_download(content.getvalue(), title, "tsv", "text/tab-separated-values")
-
-
-def as_download(content: bytes, title: str, ending: str, media_type: str) -> Response:
-    name = re.sub(r"[^A-Za-z0-9]+", "_", title)[:60]
-    headers = {"Content-Disposition": f'attachment; filename="{name}.{ending}"'}
-    return Response(content, headers=headers, media_type=media_type)
 
 
 def _alphabetical(text: str) -> str:

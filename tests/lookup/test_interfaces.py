@@ -119,6 +119,8 @@ def test_an_interaction_names_its_screens():
 
 
 def test_alphafold_jobs_are_the_same_for_every_program(run_ppi, tmp_path):
+    """The fields are those of docs/input.md in google-deepmind/alphafold3, server/README.md in
+    google-deepmind/alphafold, docs/prediction.md in jwohlwend/boltz, and ColabFold's notebook."""
     known = pd.DataFrame({"domain_a": ["PF00001"], "domain_b": ["PF00004"]})
     ppi.save_model(ppi.infer(**world.tables(), structures=known), "m")
     pairs, folder = tmp_path / "pairs.tsv", tmp_path / "jobs"

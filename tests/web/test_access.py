@@ -1,7 +1,9 @@
 """Who gets in, and what the server does with odd requests."""
 
+import html
 import logging
 import re
+import shlex
 from contextlib import contextmanager
 
 import httpx
@@ -13,6 +15,7 @@ from ppi.core.errors import InputError, StateError
 from ppi.operations.requests.domains.model_kind import MODEL
 from ppi.web.app import VIEWS
 from ppi.web.server import Page
+from tests.sources.mirror import running_mirror
 
 pytestmark = pytest.mark.slow
 
@@ -135,14 +138,27 @@ def test_a_model_that_only_ranks_shows_its_scores(signed_in, workspace):
     assert f">{best:#.3g}<" in signed_in.get(signed_in.base_url.join("?model=ranks")).text
 
 
-def test_an_empty_store_says_how_to_begin_outside_a_clone(token, run_ppi, tmp_path, monkeypatch):
+@pytest.mark.parametrize("route", ["example", "yeast"])
+def test_an_empty_store_says_how_to_begin_in_any_terminal(
+    route, token, run_ppi, tmp_path, monkeypatch
+):
     monkeypatch.chdir(tmp_path)
-    with running(ppi.LocalWorkspace(), token, "127.0.0.1", 0) as page, visitor() as client:
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    workspace = ppi.LocalWorkspace(tmp_path / "the lab's store")
+    with (
+        running(workspace, token, "127.0.0.1", 0) as page,
+        running_mirror() as mirror,
+        visitor() as client,
+    ):
+        monkeypatch.setenv("PPI_MIRROR", mirror.url)
         empty = client.get(page.link)
         assert "No model is saved yet" in client.get(empty.url, params={"q": "CDC28"}).text
-        for line in re.search("<pre><code>(.*?)</code>", empty.text, re.DOTALL)[1].splitlines():
-            assert run_ppi(*line.split()[1:]).exit_code == 0
-        assert "The best domain pairs of example" in client.get(empty.url).text
+        script, *of_yeast = re.findall("<code>(.*?)</code>", empty.text, re.DOTALL)
+        (_, setting), *of_example = map(shlex.split, html.unescape(script).splitlines())
+        monkeypatch.setenv(*setting.split("=", 1))
+        for command in of_example if route == "example" else map(shlex.split, of_yeast):
+            assert run_ppi(*command[1:]).exit_code == 0
+        assert f"The best domain pairs of {route}" in client.get(empty.url).text
 
 
 def test_a_taken_port_and_a_public_address_without_tls_are_refused(served, workspace, token):

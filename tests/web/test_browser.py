@@ -1,6 +1,7 @@
 """The page in headless Chromium."""
 
 import json
+import re
 import threading
 import zipfile
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -10,6 +11,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
+from ppi.operations.requests.domains.interfaces import InterfacesRequest
 from tests.lookup import world
 from tests.lookup.world import SCRIPT
 
@@ -62,6 +64,14 @@ def figures(tab, label):
     return [float(text) for text in tab.locator(f"[data-label='{label}']").all_inner_texts()]
 
 
+def in_residues(tab, shapes, length):
+    """The start and width of each rectangle, in a picture that is so many residues wide."""
+    width = tab.locator(".architecture").bounding_box()["width"]
+    measure = "shapes => shapes.map(shape => [shape.x, shape.width].map(at => at.baseVal.value))"
+    drawn = tab.locator(shapes).evaluate_all(measure)
+    return [[round(value * length / width) for value in box] for box in drawn]
+
+
 def test_by_keyboard_from_completion_to_any_row_and_its_pair(tab):
     tab.keyboard.type("cdk")
     expect(tab.get_by_role("listbox").get_by_role("option").first).to_contain_text("CDK1")
@@ -74,9 +84,11 @@ def test_by_keyboard_from_completion_to_any_row_and_its_pair(tab):
         tab.keyboard.press(key)
     expect(tab.locator("#pair h2")).to_have_text(f"CDK1 with {listed[2]}")
     tab.keyboard.press("Tab")
+    expect(tab.locator("#pair :focus")).to_be_in_viewport()
+    tab.keyboard.press("Shift+Tab")
+    for _ in listed[2:]:
+        tab.keyboard.press("ArrowDown")
     expect(tab.locator(".more a")).to_be_focused()
-    tab.keyboard.press("Tab")
-    expect(tab.locator("#pair :focus")).to_have_count(1)
     tab.keyboard.press("/")
     expect(tab.locator("#query")).to_be_focused()
 
@@ -196,6 +208,9 @@ def test_a_published_method_shows_no_figure_that_it_lacks(tab):
     expect(tab.locator(".answers > div")).to_have_count(1)
     expect(tab.locator("#probability")).to_contain_text("does not confirm it")
     assert not tab.get_by_text("lost domain").count() + tab.get_by_text("AlphaFold").count()
+    for link in (SCRIPT, "ppi"):
+        follow(tab, link)
+        assert "Score" in tab.inner_text("main") and "ontact" not in tab.inner_text("main")
 
 
 def test_what_a_lost_domain_would_cost(tab, workspace):
@@ -230,20 +245,97 @@ def test_alphafold_jobs_for_a_pair_and_for_the_list(tab):
 def test_a_download_says_which_pairs_have_no_job(tab):
     tab.goto(f"{tab.url}?q=CDK1&known=1")
     with zipfile.ZipFile(download(tab, "AlphaFold jobs")) as archive:
-        assert b"Pairs without a job" in archive.read("READ_THIS_FIRST.txt")
+        assert world.NO_DOMAINS in archive.read("READ_THIS_FIRST.txt").decode()
+    listed = names(tab)
+    follow(tab, "What’s in it?")
+    expect(tab.locator(".note")).to_contain_text("Pairs without a job")
+    expect(tab.locator("h1")).to_have_text(f"{len(listed) - 1} AlphaFold jobs")
+    expect(tab.locator("#folded tr", has_text="CLN1")).to_contain_text("CDK1 1-90")
+    ask(tab, world.NO_DOMAINS)
+    follow(tab, "AlphaFold jobs")
+    expect(tab.get_by_role("alert")).to_contain_text("No job can be written")
 
 
-def test_two_words_ask_about_the_unclear_name_or_give_a_variant(tab):
+def test_two_words_ask_about_the_unclear_name(tab):
     ask(tab, "GEN3 shared")
     expect(tab.get_by_role("alert")).to_contain_text("“shared” names 2 proteins")
     follow(tab, "CLN1")
     expect(tab.locator("#pair h2")).to_have_text("GEN3 with CLN1")
     ask(tab, "CKD1 CLN1")
     expect(tab.get_by_role("alert")).to_contain_text("is called “CKD1”")
+    follow(tab, "CDK1")
+    expect(tab.locator("#pair h2")).to_have_text("CDK1 with CLN1")
+
+
+def test_a_variant_as_people_write_it(tab):
     change = f"{world.SEQUENCES[world.KINASE][29]}30P"
-    ask(tab, f"CDK1 {change}")
-    expect(tab.locator("#losses h2")).to_have_text(f"With {change}")
-    expect(tab.locator("#losses tr", has_text="CLN1")).to_contain_text("likely domain")
+    for form in ("CDK1 {}", "CDK1:p.{}", "cdk1({})", "CDK1{}"):
+        ask(tab, form.format(change))
+        expect(tab.locator("#losses h2")).to_have_text(f"With {change}")
+    expect(tab.locator("#losses tr", has_text="CLN1")).to_contain_text("domain that likely binds")
+    assert "Chance of loss" not in tab.inner_text("#losses")
+    follow(tab, "CLN1")
+    expect(tab.locator("#answer")).to_contain_text("The change lies in a likely domain")
+    ask(tab, f"CLN1 CDK1 {change}")
+    expect(tab.locator("#pair h2")).to_have_text(f"CDK1 {change} with CLN1")
+    ask(tab, "CDK1 c.88G>C")
+    expect(tab.get_by_role("alert")).to_contain_text("its change of the protein")
+
+
+def test_proteins_and_pairs_come_before_other_readings(tab):
+    tab.select_option("select", "human")
+    firsts = {"cyclin B": "CCNB1", "cyclin E": "CCNE1", "RAS": "HRAS"}
+    for text, first in (firsts | {"β-catenin": "CTNNB1", "IκBα": "NFKBIA"}).items():
+        ask(tab, text)
+        assert names(tab, "#proteins")[0] == first, text
+    ask(tab, ">sp|P24941|CDK2_HUMAN Cyclin-dependent kinase 2\n" + world.SEQUENCES[world.KINASE])
+    expect(tab.locator("h1")).to_contain_text("CDK2 P24941")
+    ask(tab, "MED6 MED8")
+    expect(tab.locator("#pair h2")).to_have_text("MED6 with MED8")
+    follow(tab, "What would a protein with those domains bind?")
+    expect(tab.locator(".title")).to_contain_text("An imagined protein")
+
+
+def test_a_domains_partners_in_the_network_come_before_proteins_that_no_screen_has(tab):
+    tab.goto(f"{tab.url}?model=human&q=PF00069")
+    assert [name.startswith("A0A") for name in names(tab)] == [False] * 12 + [True] * 2
+
+
+def test_a_solved_pair_gives_its_source_and_marks_its_residues(tab):
+    ask(tab, "GEN4 GEN3")
+    expect(tab.locator("#partners tr", has_text="solved").locator("a")).to_have_text("GEN3")
+    expect(tab.locator("#direct")).to_contain_text("Solved: 9XYZ")
+    expect(tab.locator("#residues")).to_contain_text("GEN4: 30-31GEN3: 20-29, 40")
+    assert in_residues(tab, ".contact", 165) == [[29, 2], [19, 10], [39, 1]]
+
+
+def test_a_slow_pair_shows_that_it_loads_and_a_sort_leaves_it_open(tab):
+    ask(tab, "CDK1")
+    held, chosen = [], names(tab)[3]
+    tab.route("**/pair?*", lambda route: held.append(route))
+    with tab.expect_request("**/pair?*"):
+        tab.locator("#partners tbody th > a").nth(3).click()
+    before = "pair => getComputedStyle(pair, '::before').content"
+    assert "Loading" in tab.locator("#pair[aria-busy=true]").evaluate(before)
+    held[0].continue_()
+    expect(tab.locator("#pair h2")).to_have_text(f"CDK1 with {chosen}")
+    follow(tab, "Partner")
+    expect(tab.locator("#pair h2")).to_have_text(f"CDK1 with {chosen}")
+
+
+def test_the_jobs_page_names_inputs_and_methods_and_keeps_selected_text(tab, workspace):
+    follow(tab, "Models and jobs")
+    expect(tab.locator("#models")).to_contain_text("interactions of screen 2 second.csv")
+    [job] = workspace.submit([InterfacesRequest("small")])
+    tab.locator("#queued .id").last.select_text()
+    selected = tab.evaluate("getSelection().toString()")
+    # The second is asked for once the first was put in place.
+    for _ in range(2):
+        tab.wait_for_event("request")
+    assert tab.evaluate("getSelection().toString()") == selected != ""
+    tab.evaluate("getSelection().empty()")
+    expect(tab.locator("#queued [data-label=Method]")).to_have_text(["as saved", "evidence"])
+    workspace.cancel_job(job.id)
 
 
 def test_the_box_keeps_to_the_answers_model_and_another_models_protein_is_offered(tab):
@@ -293,13 +385,9 @@ def test_domains_are_drawn_to_scale_joined_and_linked(tab):
     ask(tab, "CDK1")
     with tab.expect_navigation():
         tab.locator(".switch").get_by_text("known").click()
-    tab.locator(f"#network [data-partner={world.TWO_DOMAINS}] circle").click()
+    tab.locator("#network a", has_text=re.compile("GEN3$", re.MULTILINE)).locator("circle").click()
     expect(tab.locator("#pair h2")).to_have_text("CDK1 with GEN3")
-    frame = tab.locator(".architecture").bounding_box()
-    measure = "shapes => shapes.map(shape => [shape.x, shape.width].map(at => at.baseVal.value))"
-    drawn = tab.locator(".domain rect").evaluate_all(measure)
-    in_residues = [[round(value * 165 / frame["width"]) for value in box] for box in drawn]
-    assert in_residues == [[15, 60], [15, 60], [90, 60], [2, 6]]
+    assert in_residues(tab, ".domain rect", 165) == [[15, 60], [15, 60], [90, 60], [2, 6]]
     expect(tab.locator("#pair .key.motif")).to_have_text("DOC_X_1 (a motif) 3–8")
     expect(tab.locator(".join", has_text="DOC_X_1")).to_have_count(1)
     links = tab.locator("#pair .key a").evaluate_all("links => links.map(link => link.search)")
@@ -358,8 +446,8 @@ def test_a_protein_a_domain_a_model_and_a_job_named_like_a_script_stay_text(tab)
         with tab.expect_navigation():
             link.click()
         stays_text()
-    expect(tab.locator("#models tbody tr")).to_have_count(4)
-    expect(tab.locator("#jobs tbody")).to_contain_text("queued")
+    expect(tab.locator("#models tbody tr")).to_have_count(5)
+    expect(tab.locator("#queued")).to_contain_text(SCRIPT)
 
 
 def test_on_a_phone_nothing_is_cut_off_and_every_figure_has_its_label(tab):
@@ -371,11 +459,16 @@ def test_on_a_phone_nothing_is_cut_off_and_every_figure_has_its_label(tab):
     for address in [
         *("", "?q=CDK1", "?q=CDK1&with=CLN1", "?q=CDK1&model=stopped", "?q=shared"),
         *("domain?q=Kinase", "loss?q=CDK1&without=PF00001", "models", "nowhere"),
+        *("alphafold?q=CDK1", "?q=GEN3+shared", "?q=GEN3+GEN4"),
     ]:
         tab.goto(home + address)
         assert tab.evaluate("document.documentElement.scrollWidth") == 360, address
         assert not tab.locator(".card, td, a").evaluate_all(beyond), address
         assert not tab.locator("td").evaluate_all(unlabelled), address
+    tab.fill("#query", "gen")
+    expect(tab.locator("#offers")).to_be_visible()
+    for control in ("select", "#ask button"):
+        tab.click(control, trial=True, timeout=5000)
 
 
 @pytest.mark.parametrize("width", [390, 1280])

@@ -52,7 +52,10 @@ def fragments_of(
         fragments = fragments.assign(**{f"{name}_{side}": c for name, c in columns.items()})
     notes = []
     if lacking := len(interfaces) - len(table):
-        notes.append(f"Pairs without a job, since a sequence is not known: {lacking:,}.")
+        unknown = some_of(sorted({*ids["a"], *ids["b"]}.difference(sequences.index)))
+        notes.append(
+            f"Pairs without a job, since a sequence is not known: {lacking:,} ({unknown})."
+        )
     if odd:
         notes.append(
             f"Some jobs hold a residue that is none of the usual 20: {some_of(sorted(odd))}. "

@@ -1,4 +1,5 @@
 // The search box as a combobox: arrows choose, Enter goes, Escape closes, and / comes back to it.
+import { fetchView } from "./fetching.js";
 
 const PAUSE_MILLISECONDS = 100;
 const LONGEST_COMPLETED = 60;
@@ -6,13 +7,12 @@ const LONGEST_COMPLETED = 60;
 export function offerCompletions(form) {
   const box = form.elements.q;
   const list = document.getElementById("offers");
-  let offers = [];
+  const offers = list.children;
   let active = -1;
   let timer;
 
   function show(found) {
-    offers = found;
-    list.replaceChildren(...offers.map(asOption));
+    list.replaceChildren(...found);
     list.hidden = !offers.length;
     box.setAttribute("aria-expanded", !list.hidden);
     activate(-1);
@@ -20,23 +20,27 @@ export function offerCompletions(form) {
 
   function activate(number) {
     active = number;
-    [...list.children].forEach((item, place) => item.setAttribute("aria-selected", place === number));
-    box.setAttribute("aria-activedescendant", list.children[number]?.id ?? "");
+    [...offers].forEach((item, place) => item.setAttribute("aria-selected", place === number));
+    box.setAttribute("aria-activedescendant", offers[number]?.id ?? "");
   }
 
   async function ask() {
     const text = box.value.trim();
     if (!text || text.length > LONGEST_COMPLETED) return show([]);
-    const found = await fetch(`${form.action}complete?${new URLSearchParams(new FormData(form))}`)
-      .then((response) => response.json())
-      .catch(() => []);
-    if (text === box.value.trim() && document.activeElement === box) show(found);
+    const view = await fetchView(`${form.action}complete?${new URLSearchParams(new FormData(form))}`);
+    if (text === box.value.trim() && document.activeElement === box) show(view.querySelectorAll("li[role=option]"));
   }
 
   box.addEventListener("input", () => {
     activate(-1);
     clearTimeout(timer);
     timer = setTimeout(ask, PAUSE_MILLISECONDS);
+  });
+  // Before the box loses the focus, which closes the list.
+  list.addEventListener("mousedown", (event) => {
+    event.preventDefault();
+    const offer = event.target.closest("li");
+    if (offer) location.assign(offer.dataset.url);
   });
   box.addEventListener("blur", () => show([]));
   box.addEventListener("keydown", (event) => {
@@ -47,7 +51,7 @@ export function offerCompletions(form) {
       activate(((active + 1 + step + stops) % stops) - 1);
     } else if (event.key === "Enter" && !event.shiftKey && !event.isComposing) {
       if (active < 0) form.requestSubmit();
-      else location.assign(offers[active].url);
+      else location.assign(offers[active].dataset.url);
     } else if (event.key === "Escape") {
       show([]);
     } else {
@@ -61,22 +65,4 @@ export function offerCompletions(form) {
     box.focus();
     box.select();
   });
-}
-
-function asOption(offer, number) {
-  const item = element("li", "");
-  item.id = `offer-${number}`;
-  item.setAttribute("role", "option");
-  const id = offer.kind === "domain" ? `${offer.id} · domain` : offer.id;
-  item.append(element("b", offer.label), element("span", id, "id"), element("span", offer.detail, "description"));
-  // Before the box loses the focus, which closes the list.
-  item.addEventListener("mousedown", (event) => {
-    event.preventDefault();
-    location.assign(offer.url);
-  });
-  return item;
-}
-
-function element(tag, textContent, className = "") {
-  return Object.assign(document.createElement(tag), { textContent, className });
 }

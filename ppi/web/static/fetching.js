@@ -16,9 +16,20 @@ export async function keepFresh() {
     const view = await fetchView(location.href);
     for (const part of document.querySelectorAll("[data-live]")) {
       const fresh = view.getElementById(part.id);
-      if (fresh && !fresh.isEqualNode(part)) part.replaceWith(fresh);
+      if (fresh) renew(part, fresh);
     }
     document.getElementById("stale").hidden = Boolean(view.querySelector("[data-live]"));
+  }
+}
+
+// Only what differs is replaced, and nothing while its text is selected.
+function renew(old, fresh) {
+  if (old.isEqualNode(fresh)) return;
+  const children = [...fresh.childNodes];
+  if (old.cloneNode().isEqualNode(fresh.cloneNode()) && old.childNodes.length === children.length) {
+    [...old.childNodes].forEach((child, place) => renew(child, children[place]));
+  } else if (getSelection().isCollapsed || !getSelection().containsNode(old, true)) {
+    old.replaceWith(fresh);
   }
 }
 

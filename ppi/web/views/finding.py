@@ -2,37 +2,37 @@
 
 import re
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 
+import numpy as np
 import pandas as pd
-from starlette.responses import JSONResponse, RedirectResponse, Response
+from starlette.responses import RedirectResponse, Response
 
 from ppi.core.errors import InputError, NotFoundError, PpiError
-from ppi.domains.methods.table import DEFAULT_METHOD
 from ppi.domains.queries.notation import is_change
 from ppi.operations.framework.result import Result
 from ppi.web.request import ViewRequest
 from ppi.web.tables import Row, rows_of
 
 _PROTEINS_OFFERED, _DOMAINS_OFFERED = 7, 3
-_STARTING_PAIRS, _EXAMPLES = 8, 4
-_TWO_NAMES = re.compile(r"([^\s,;+]+)(?:\s+(?:and|with)\s+|[\s,;+]+)([^\s,;+]+)")
+_STARTING_PAIRS, _EXAMPLES = 8, 2
+_BETWEEN_NAMES = re.compile(r"(?:\s+(?:and|with)\s|[\s,;+/])+")
+# As in CDK2-CCNA2, TP53:p.R175H, TP53(R175H) and BRAFV600E.
+_WITHIN_A_WORD = re.compile(r"[-–_:(]|(?=[A-Z]\d{2,}[A-Z*]$)")
+# So many words tell what a text is. Each takes a search.
+_WORDS_TRIED = 6
 
 
 def start(request: ViewRequest) -> Response:
-    """The model's best domain pairs and their best-connected proteins, as somewhere to begin."""
+    """The model's best domain pairs, and proteins that have the first, as somewhere to begin."""
     if not request.model:
         return request.show("start.html")
     workspace = request.workspace
     pairs = rows_of(workspace.list_domain_pairs(request.model, page_size=_STARTING_PAIRS).table)
-    domains = dict.fromkeys(pair[side] for pair in pairs for side in ("domain_a", "domain_b"))
+    domains = [pair[side] for pair in pairs[:1] for side in ("domain_a", "domain_b")]
     found = [workspace.lookup_domain(request.model, domain, top=1) for domain in domains]
-    proteins = pd.concat([result.tables["holders"].head(1) for result in found])
-    examples = rows_of(proteins.drop_duplicates("protein").nlargest(_EXAMPLES, "known_partners"))
-    values: Row = {"pairs": pairs, "domains": list(domains), "examples": examples}
-    return request.show(
-        "start.html", **values, is_contact=found[0].summary["method"] == DEFAULT_METHOD
-    )
+    holders = [row for one in found for row in rows_of(one.tables["holders"].head(_EXAMPLES))]
+    return request.show("start.html", pairs=pairs, domains=domains, examples=holders)
 
 
 def domain(request: ViewRequest) -> Response:
@@ -45,29 +45,45 @@ def search(request: ViewRequest) -> Response:
     return _matches(request, _search(request))
 
 
-def two_names(request: ViewRequest) -> Response | None:
-    """A protein with another, or with its change. It comes before any other reading of two words,
-    since many proteins have a domain of their own name. Where one name is clear and the words
-    match nothing together, the other name is asked about."""
-    if not (both := _TWO_NAMES.fullmatch(request.query)):
+def several_names(request: ViewRequest, last_resort: bool = False) -> Response | None:
+    """A pair, a complex, or a protein with its changes. Where most words are names this comes before
+    any other reading, since many proteins have a domain of their own name. As a last resort one
+    name is enough, and two may be written as one word."""
+    search = cache(partial(request.workspace.search_proteins, request.model, top=_PROTEINS_OFFERED))
+    words = list(filter(None, _BETWEEN_NAMES.split(request.query)))
+    if is_joined := last_resort and len(words) == 1:
+        words = list(filter(None, _WITHIN_A_WORD.split(words[0].removesuffix(")"), maxsplit=1)))
+
+    def named(word: str) -> list[str]:
+        return search(word).summary["named"]
+
+    if len(words) < 2 or named(request.query):
         return None
-    search = partial(request.workspace.search_proteins, request.model, top=_PROTEINS_OFFERED)
-    names, whole = both.groups(), search(request.query).summary
-    first, second = found = [search(name) for name in names]
-    counts = [len(result.summary["named"]) for result in found]
-    if whole["named"] or 1 not in counts:
+    changes = [word for word in words[1:_WORDS_TRIED] if is_change(word) and not named(word)]
+    names = [word for word in words if word not in changes]
+    share = np.mean([bool(named(name)) for name in names[:_WORDS_TRIED]])
+    if last_resort:
+        is_meant = share > 0 or (bool(changes) and not is_joined)
+    else:
+        # "BRCA2 and CDKN1A interacting" describes one protein.
+        is_meant = share == 1 or (share > 0.5 and not search(request.query).summary["proteins"])
+    if not is_meant:
         return None
-    if counts == [1, 1]:
-        return RedirectResponse(request.url(q=names[0], **{"with": names[1]}), 303)
-    if counts[0] == 1 and not counts[1] and is_change(names[1]):
-        return RedirectResponse(request.url("loss", q=names[0], residues=names[1]), 303)
-    clear, asked, name = (first, second, names[1]) if counts[0] == 1 else (second, first, names[0])
-    if not all(counts) and (whole["proteins"] or _is_domain(asked, name)):
-        return None
-    named, rows = asked.summary["named"], rows_of(asked.table)
-    choices = [row for row in rows if not named or row["protein"] in named]
-    values = {"name": name, "named": named, "choices": choices, "other": clear.summary["named"][0]}
-    return request.show("which.html", 200 if named else 404, **values)
+    domains = [_domain_called(search(name), name) for name in names[:_WORDS_TRIED]]
+    offer = {"domains": all(domains) and not names[_WORDS_TRIED:] and ", ".join(domains)}
+    if len(names) > 2 and share > 0.5:
+        return RedirectResponse(request.url("wiring", q=" ".join(words), **offer), 303)
+    for name in names:
+        if len(named(name)) != 1:
+            values = {"words": words, "name": name, "choices": rows_of(search(name).table)}
+            status = 200 if named(name) else 404
+            return request.show("which.html", status, named=named(name), **values)
+    if len(names) == 1:
+        return RedirectResponse(request.url("loss", q=names[0], residues=",".join(changes)), 303)
+    # A change is of the name before it.
+    first, second = names[::-1] if changes and words[1] not in changes else names
+    pair = {"q": first, "with": second, "change": "+".join(changes)}
+    return RedirectResponse(request.url(**pair, **offer), 303)
 
 
 def alternatives(request: ViewRequest, error: InputError | NotFoundError) -> Response:
@@ -76,8 +92,10 @@ def alternatives(request: ViewRequest, error: InputError | NotFoundError) -> Res
     summary, unknown = found.summary, isinstance(error, NotFoundError)
     if len(summary["named"]) > 1 or (unknown and (summary["proteins"] or summary["domains"])):
         return _matches(request, found)
-    if unknown or not summary["named"]:
-        return _matches(request, found, 404 if unknown else 400, str(error))
+    if unknown:
+        return several_names(request, True) or _matches(request, found, 404, str(error))
+    if not summary["named"]:
+        return _matches(request, found, 400, str(error))
     raise error
 
 
@@ -87,30 +105,25 @@ def elsewhere(request: ViewRequest) -> Response:
     for item in request.models:
         # A model that cannot be read says so when it is chosen.
         with suppress(PpiError):
-            if item.name != request.model and _named(request, item.name, request.query):
+            found = request.workspace.search_proteins(item.name, request.query, top=1)
+            if item.name != request.model and found.summary["named"]:
                 having.append(item.name)
     return request.show("elsewhere.html", having=having)
 
 
 def complete(request: ViewRequest) -> Response:
     found = request.workspace.search_proteins(request.model, request.query, top=_PROTEINS_OFFERED)
-    proteins, domains = found.table, found.tables["domains"].head(_DOMAINS_OFFERED)
-    offers = [_offer(row, "protein", request.url(q=row["protein"])) for row in rows_of(proteins)]
-    offers += [_offer(r, "domain", request.url("domain", q=r["domain"])) for r in rows_of(domains)]
-    return JSONResponse(offers)
+    domains = rows_of(found.tables["domains"].head(_DOMAINS_OFFERED))
+    return request.show("offers.html", proteins=rows_of(found.table), domains=domains)
 
 
 def _search(request: ViewRequest) -> Result:
     return request.workspace.search_proteins(request.model, request.query, top=request.rows_needed)
 
 
-def _named(request: ViewRequest, model: str, name: str) -> list[str]:
-    return request.workspace.search_proteins(model, name, top=1).summary["named"]
-
-
-def _is_domain(found: Result, text: str) -> bool:
-    domains = found.tables["domains"][["domain", "name"]].to_numpy().ravel()
-    return text.lower() in map(str.lower, domains)
+def _domain_called(found: Result, name: str) -> str:
+    rows = rows_of(found.tables["domains"])
+    return next((row["domain"] for row in rows if row["name"].lower() == name.lower()), "")
 
 
 def _matches(request: ViewRequest, found: Result, status: int = 200, message: str = "") -> Response:
@@ -122,8 +135,3 @@ def _matches(request: ViewRequest, found: Result, status: int = 200, message: st
 def _both(request: ViewRequest, main: pd.DataFrame, side: pd.DataFrame) -> list[list[Row]]:
     """The rows of a view's two tables, each in the order that was asked for it."""
     return [rows_of(request.shown(main)), rows_of(request.shown(side, "side_sort"))]
-
-
-def _offer(row: Row, kind: str, url: str) -> dict[str, str]:
-    label, detail = row["name"] or row[kind], row["description"]
-    return {"kind": kind, "id": row[kind], "label": label, "detail": detail, "url": url}

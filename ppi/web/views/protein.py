@@ -1,8 +1,6 @@
 """A protein's partners, one pair, and what a lost domain would cost."""
 
-import io
-import zipfile
-from collections import Counter, defaultdict
+from collections import defaultdict
 from functools import partial
 
 import pandas as pd
@@ -14,24 +12,27 @@ from ppi.domains.queries.lookup.options import MAX_PARTNERS
 from ppi.domains.queries.notation import is_change
 from ppi.operations.framework.result import Result
 from ppi.operations.requests.domains.lookup import ASK_FOR_MORE
-from ppi.web.network_picture import draw_network
+from ppi.reports.wiring import DOUBTFUL, FAINT, FIRM, Line, Node, draw_network
+from ppi.web.downloads import as_jobs, as_tsv
 from ppi.web.pair_picture import draw_joins, draw_tracks
 from ppi.web.request import ViewRequest
-from ppi.web.tables import Row, as_download, as_tsv, in_order, rows_of
+from ppi.web.tables import Row, in_order, rows_of
 from ppi.web.views import finding
 
-_INTERACTIONS_SHOWN = 24
+_INTERACTIONS_SHOWN, _PARTNERS_DRAWN = 24, 16
 
 
 def lookup(request: ViewRequest) -> Response:
     if not (request.query and request.model):
         return finding.start(request)
-    if of_two := finding.two_names(request):
-        return of_two
+    if of_several := finding.several_names(request):
+        return of_several
     try:
         about, table = _partners(request)
     except (InputError, NotFoundError) as error:
         return finding.alternatives(request, error)
+    if request.view.endswith(".tsv"):
+        return as_tsv(table, f"partners_{about['label']}")
     partners = rows_of(table)
     boxes = about["track"]["boxes"] if about["query"]["found_by"] == "domains" else []
     # One domain's name means the domain. Its accession asks for a protein that has only it.
@@ -42,7 +43,7 @@ def lookup(request: ViewRequest) -> Response:
         "lookup.html",
         **about,
         partners=partners,
-        network=draw_network(about["query"].get("protein"), partners, about["links"]),
+        network=_network(request, about, partners),
         pair=_pair(request, chosen) if chosen else None,
     )
 
@@ -52,12 +53,7 @@ def pair_alone(request: ViewRequest) -> Response:
     return request.show("pair.html", **_alone(request), pair=_pair(request, request.partner))
 
 
-def download_partners(request: ViewRequest) -> Response:
-    about, table = _partners(request)
-    return as_tsv(table, f"partners_{about['label']}")
-
-
-def download_alphafold(request: ViewRequest) -> Response:
+def alphafold(request: ViewRequest) -> Response:
     """For the one pair if there is one, else for the list as it is shown."""
     about, table = _partners(request)
     if not about["can_be_folded"]:
@@ -65,30 +61,28 @@ def download_alphafold(request: ViewRequest) -> Response:
     partners = [request.partner] if request.partner else table["protein"].tolist()
     pairs = pd.DataFrame({"protein_a": about["query"]["protein"], "protein_b": partners})
     result = request.workspace.interfaces(request.model, pairs, alphafold="zip")
-    jobs = io.BytesIO(result.files["alphafold"])
-    if notes := result.summary["notes"]:
-        with zipfile.ZipFile(jobs, "a") as archive:
-            archive.writestr("READ_THIS_FIRST.txt", "\n".join([*notes, ""]))
-    title = f"alphafold_{about['label']}_{request.partner or 'partners'}"
-    return as_download(jobs.getvalue(), title, "zip", "application/zip")
+    return as_jobs(request, result, f"{about['label']}_{request.partner or 'partners'}")
 
 
 def loss(request: ViewRequest) -> Response:
-    about = _alone(request)
-    if not _lacking(request):
+    given = (
+        *request.parameters.getlist("without"),
+        *request.parameters.get("residues", "").split(","),
+    )
+    about, parts = _alone(request), [part for part in given if part.strip()]
+    if not parts and request.view == "loss":
         return request.show("loss.html", **about)
+    is_variant = parts and all(map(is_change, parts))
+    asked: Row = {"change": ["+".join(parts)]} if is_variant else {"without": parts}
     try:
-        result, table = _losses(request)
+        result = request.workspace.variants(request.model, request.query, **asked)
     except InputError as error:
         return request.show("loss.html", 400, **about, message=str(error))
-    [variant] = result.summary["variants"]
+    [variant], table = result.summary["variants"], request.shown(result.table)
+    if request.view.endswith(".tsv"):
+        return as_tsv(table, variant["variant"])
     about |= {"notes": result.summary["notes"], "expected": result.table["lost"].sum()}
-    return request.show("loss.html", **about, variant=variant, losses=rows_of(table))
-
-
-def download_losses(request: ViewRequest) -> Response:
-    result, table = _losses(request)
-    return as_tsv(table, result.summary["variants"][0]["variant"])
+    return request.show("loss.html", **about, **asked, variant=variant, losses=rows_of(table))
 
 
 def _partners(request: ViewRequest) -> tuple[Row, pd.DataFrame]:
@@ -103,22 +97,6 @@ def _partners(request: ViewRequest) -> tuple[Row, pd.DataFrame]:
     result = ask(top=top, order="probability", details=True)
     table = result.table[result.table["known"]] if request.known_only else result.table
     return _about(result), request.shown(in_order(table, "-direct"))
-
-
-def _losses(request: ViewRequest) -> tuple[Result, pd.DataFrame]:
-    parts = _lacking(request)
-    variant: Row = (
-        {"change": ["+".join(parts)]}
-        if parts and all(map(is_change, parts))
-        else {"without": parts}
-    )
-    result = request.workspace.variants(request.model, request.query, **variant)
-    return result, request.shown(result.table)
-
-
-def _lacking(request: ViewRequest) -> list[str]:
-    residues = request.parameters.get("residues", "").split(",")
-    return [part for part in (*request.parameters.getlist("without"), *residues) if part.strip()]
 
 
 def _alone(request: ViewRequest) -> Row:
@@ -145,13 +123,27 @@ def _about(result: Result) -> Row:
     }
 
 
+def _network(request: ViewRequest, about: Row, partners: list[Row]) -> str:
+    """The first partners around the query, and the known interactions among them."""
+    nodes, lines = {"": Node(about["label"])}, []
+    for row in partners[:_PARTNERS_DRAWN]:
+        protein, look = row["protein"], FIRM if row["known"] else DOUBTFUL
+        nodes[protein] = Node(row["name"] or protein, look, request.with_partner(protein))
+        lines.append(Line("", protein, look))
+    lines += [Line(row["protein_a"], row["protein_b"], FAINT) for row in rows_of(about["links"])]
+    return draw_network(nodes, lines, centre="")
+
+
 def _pair(request: ViewRequest, partner: str) -> Row:
     shown = MAX_PARTNERS if request.parameters.get("support") else _INTERACTIONS_SHOWN
+    change = request.parameters.get("change")
     result = request.workspace.explain_pair(
-        request.model, request.query, partner, max_interactions=shown
+        request.model, request.query, partner, max_interactions=shown, change=change
     )
-    facts, causes = result.summary, rows_of(result.table)
-    domain_pairs = [cause for cause in causes if cause["cause"] in (DOMAIN_PAIR, MOTIF)]
+    facts = result.summary
+    domain_pairs = [
+        cause for cause in rows_of(result.table) if cause["cause"] in (DOMAIN_PAIR, MOTIF)
+    ]
     supporting = defaultdict(list)
     for row in rows_of(result.tables["interactions"]):
         supporting[row["domain_a"], row["domain_b"]].append(row)
@@ -159,14 +151,10 @@ def _pair(request: ViewRequest, partner: str) -> Row:
         pair["interactions"] = supporting[pair["domain_a"], pair["domain_b"]]
         # A published method has no confidence, and believes in a pair as far as it predicts by it.
         pair["belief"] = pair.get("confidence", pair["share"] * (facts["probability"] or 0))
-    shares: Counter[str] = Counter()
-    for cause in causes:
-        shares["domains" if cause["cause"] == DOMAIN_PAIR else cause["cause"]] += cause["share"]
     lengths = {side: facts[f"protein_{side}"]["length"] for side in "ab"}
     tracks = draw_tracks(rows_of(result.tables["regions"]), lengths)
     return facts | {
         "domain_pairs": domain_pairs,
-        "causes": [(cause, share) for cause, share in shares.most_common() if share > 0],
         "shared": rows_of(result.tables["shared_partners"]),
         "picture": {"tracks": tracks, "joins": draw_joins(tracks, domain_pairs)},
     }

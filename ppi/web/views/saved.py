@@ -26,10 +26,15 @@ def models_and_jobs(request: ViewRequest) -> Response:
 def _inputs(request: ViewRequest, name: str) -> dict[str, str]:
     """The file that each input was read from."""
     try:
-        read = request.workspace.get_model(name).summary.get("read", {})
+        summary = request.workspace.get_model(name).summary
     except PpiError as error:
         return {"unreadable": str(error)}
-    return {role: facts["file"] for role, facts in read.items() if "file" in facts}
+    files = {role: read["file"] for role, read in summary.get("read", {}).items() if "file" in read}
+    return (
+        {"an earlier model, and": ""} | files
+        if "earlier" in summary.get("provenance", {})
+        else files
+    )
 
 
 def _newest(request: ViewRequest, states: tuple[JobState, ...]) -> list[Job]:

@@ -1,7 +1,6 @@
 """A pair's figures as sentences that a biologist can read aloud."""
 
 from collections.abc import Iterator
-from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -12,10 +11,10 @@ from ppi.domains.queries.known import told_rows
 from ppi.domains.queries.lookup.evidence import LEAST_SHARE, NAMED, Evidence
 from ppi.domains.queries.lookup.index import LookupIndex
 from ppi.domains.queries.lookup.query import LookupQuery
-from ppi.domains.queries.lookup.wording import counted, some_of, titled
+from ppi.domains.queries.lookup.wording import counted, figure, some_of, titled
 from ppi.domains.queries.sites import LEAST_MOTIF, TIED_NAMED, SiteNames, is_likely, rows
 
-CAUSES = {
+_CAUSES = {
     "neighbours": "the network around the two",
     "degrees": "how many partners each has",
     "domains": "what their domains bind in other proteins",
@@ -69,21 +68,21 @@ def answer(
         return [*said, f"The model cannot tell how likely the pair is, since {reason}."]
     if facts.get("lost") is not None:
         said.append(
-            f"The chance that the change costs this partner is {_figure(facts['lost'])}, and the "
+            f"The chance that the change costs this partner is {figure(facts['lost'])}, and the "
             "chances below are lowered by it."
         )
     elif "lost" in facts:
         said.append(f"{POINT_MUTATION} The figures below are those of the unchanged protein.")
     interfaces = _in_words(evidence.sites, model.cached(SiteNames), labels)
-    probability = _figure(facts["probability"])
+    probability = figure(facts["probability"])
     if facts.get("source", "").startswith("solved"):
-        said += _where(evidence.sites, interfaces) if facts["direct"] else ()
+        said += _where(evidence.sites, interfaces, "The") if facts["direct"] else ()
     elif model.contacts is not None:
         said.append(
-            f"The chance that they touch directly is {_figure(facts['direct'])}, which is higher "
+            f"The chance that they touch directly is {figure(facts['direct'])}, which is higher "
             f"than for {min(facts['direct_above'], 0.99):.0%} of the network's interactions."
         )
-        said += _where(evidence.sites, interfaces)
+        said += _where(evidence.sites, interfaces, "If they touch, the")
     if model.contacts is not None:
         said.append(f"The chance that a screen like this would list the pair is {probability}.")
     else:
@@ -94,22 +93,22 @@ def answer(
         )
         if (threshold := model.setup.threshold) is not None:
             side = "reaches" if facts["probability"] >= threshold else "is under"
-            said.append(f"That {side} its threshold of {_figure(threshold)} for an interaction.")
+            said.append(f"That {side} its threshold of {figure(threshold)} for an interaction.")
     said += _why(index, evidence, interfaces)
     return said + ["This method does not tell whether they touch."] * (model.contacts is None)
 
 
-def _where(sites: Sites, interfaces: list[str]) -> Iterator[str]:
+def _where(sites: Sites, interfaces: list[str], opening: str) -> Iterator[str]:
     if not len(sites):
         yield "Where they would touch is not known, since one of them has no domains."
         return
     if sites.basis[0] == Basis.SOLVED:
         yield f"The solved interface is {interfaces[0]}."
         return
-    figures = map(_figure, sites.confidence.tolist())
+    figures = map(figure, sites.confidence.tolist())
     sure = list(map("{}, with a confidence of {}".format, interfaces, figures))
     if is_likely(sites, 1)[0]:
-        yield f"If they touch, the likeliest interface is {sure[0]}."
+        yield f"{opening} likeliest interface is {sure[0]}."
     else:
         yield f"No interface is likely. The best guess is {sure[0]}."
     yield _GROUNDS[sites.basis[0]]
@@ -124,7 +123,9 @@ def _where(sites: Sites, interfaces: list[str]) -> Iterator[str]:
 
 def _why(index: LookupIndex, evidence: Evidence, interfaces: list[str]) -> Iterator[str]:
     totals = evidence.totals().items()
-    shares = sorted(((share[0], CAUSES.get(cause, cause)) for cause, share in totals), reverse=True)
+    shares = sorted(
+        ((share[0], _CAUSES.get(cause, cause)) for cause, share in totals), reverse=True
+    )
     parts = [f"{share:.0%} on {cause}" for share, cause in shares if share >= LEAST_SHARE]
     if parts[1:]:
         yield f"That figure rests {', '.join(parts[:-1])} and {parts[-1]}."
@@ -158,10 +159,3 @@ def _in_words(sites: Sites, names: SiteNames, owners: tuple[str, str]) -> list[s
     ours = [side(owners[0], *row) for row in rows(sites.domain_a, sites.match_a)]
     theirs = [side(owners[1], *row) for row in rows(sites.domain_b, sites.match_b)]
     return list(map("{} with {}".format, ours, theirs))
-
-
-def _figure(value: float) -> str:
-    """Two significant digits, without an exponent, and never rounded to 0 or 1."""
-    if 0 < value < 1e-6 or 0.995 <= value < 1:
-        return "under 0.000001" if value < 0.5 else "over 0.99"
-    return f"{Decimal(f'{value:#.2g}'):f}" if value else "0"

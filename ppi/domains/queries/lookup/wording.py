@@ -1,6 +1,7 @@
 """Pieces of the sentences that lookups give."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 
 
 def quoted(text: str) -> str:
@@ -23,3 +24,10 @@ def titled(name: str, accession: str) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def figure(value: float) -> str:
+    """Two significant digits, without an exponent, and never rounded to 0 or 1."""
+    if 0 < value < 1e-6 or 0.995 <= value < 1:
+        return "under 0.000001" if value < 0.5 else "over 0.99"
+    return f"{Decimal(f'{value:#.2g}'):f}" if value else "0"

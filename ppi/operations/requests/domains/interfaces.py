@@ -104,6 +104,6 @@ class InterfacesRequest(Request[Result]):
             )
         fragments, remarks = fragments_of(model, table, self.padding)
         if len(table) and not len(fragments):
-            raise InputError("No job can be written, since no pair has both its sequences known.")
+            raise InputError(f"No job can be written. {remarks[0]}")
         notes += remarks
         return alphafold_zip(fragments)

@@ -1,0 +1,36 @@
+"""Tables and AlphaFold's jobs as files to save."""
+
+import io
+import re
+import zipfile
+
+import pandas as pd
+from starlette.responses import Response
+
+from ppi.formats.alphafold import COLABFOLD_FILE
+from ppi.formats.writing import write_stream
+from ppi.operations.framework.result import Result
+from ppi.web.request import ViewRequest
+
+
+def as_tsv(table: pd.DataFrame, title: str) -> Response:
+    write_stream(table.reset_index(drop=True), content := io.BytesIO())
+    return as_download(content.getvalue(), title, "tsv", "text/tab-separated-values")
+
+
+def as_jobs(request: ViewRequest, result: Result, title: str) -> Response:
+    """At an address that ends in .zip the jobs, with any notes. Without it, what they hold."""
+    content, notes = io.BytesIO(result.files["alphafold"]), result.summary["notes"]
+    with zipfile.ZipFile(content, "a") as archive:
+        if not request.view.endswith(".zip"):
+            jobs = re.findall(">(.*)", archive.read(COLABFOLD_FILE).decode())
+            return request.show("alphafold.html", jobs=jobs, notes=notes)
+        if notes:
+            archive.writestr("READ_THIS_FIRST.txt", "\n".join([*notes, ""]))
+    return as_download(content.getvalue(), f"alphafold_{title}", "zip", "application/zip")
+
+
+def as_download(content: bytes, title: str, ending: str, media_type: str) -> Response:
+    name = re.sub(r"[^A-Za-z0-9]+", "_", title)[:60]
+    headers = {"Content-Disposition": f'attachment; filename="{name}.{ending}"'}
+    return Response(content, headers=headers, media_type=media_type)
