@@ -55,7 +55,7 @@ _TEMPLATES.filters |= {
     "main_name": _main_name,
     "chance": lambda value: "unknown" if value is None else figure(value),
     "score": _score,
-    "percent": lambda share: percents(np.float64(share)),
+    "percent": lambda share: percents(np.array(share)),
     "counted": counted,
     "spans": spans_in,
     "shell_quoted": shlex.quote,

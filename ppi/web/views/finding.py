@@ -70,7 +70,7 @@ def several_names(request: ViewRequest, last_resort: bool = False) -> Response |
     if not is_meant:
         return None
     domains = [_domain_called(search(name), name) for name in names[:_WORDS_TRIED]]
-    offer = {"domains": all(domains) and not names[_WORDS_TRIED:] and ", ".join(domains)}
+    offer: Row = {"domains": all(domains) and not names[_WORDS_TRIED:] and ", ".join(domains)}
     if len(names) > 2 and share > 0.5:
         return RedirectResponse(request.url("wiring", q=" ".join(words), **offer), 303)
     for name in names:

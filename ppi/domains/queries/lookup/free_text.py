@@ -52,6 +52,8 @@ def _offer(index: LookupIndex, terms: list[str]) -> str:
 
 
 def reads_as_sequence(text: str) -> bool:
+    if text.lstrip().startswith(">"):
+        return True
     residues = re.sub(r"[\s\d*.-]+", "", text)
     # O is pyrrolysine, which no protein has twice and long words do.
     if len(residues) < _SHORTEST_SEQUENCE or not residues.isalpha() or text.lower().count("o") > 1:

@@ -63,7 +63,7 @@ class ExplainPairRequest(Request[Result]):
         costs = model.cached(Costs)
         pairs = costs.most_domains * costs.domains_in(self.protein_a)
         given = min(pairs * self.max_interactions, 2 * len(model.network.listed))
-        first = costs.of_text(self.protein_a, self.hmms, 1)
+        first = costs.of_query(self.protein_a, None, self.hmms, 1)
         first += costs.of_sequences("", None, 1) if self.change else 0
         return first + pairs * ROW + given * PLAIN_ROW
 

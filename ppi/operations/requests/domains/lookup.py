@@ -26,7 +26,7 @@ from ppi.operations.framework.context import Context
 from ppi.operations.framework.fields import group, source, stored
 from ppi.operations.framework.request import Request
 from ppi.operations.framework.result import Result
-from ppi.operations.requests.domains.lookup_costs import UNBOUNDED, Costs
+from ppi.operations.requests.domains.lookup_costs import Costs
 from ppi.operations.requests.domains.model_kind import MODEL
 from ppi.operations.requests.domains.scanner import HMMS_HELP, scanner_of
 
@@ -72,15 +72,13 @@ class LookupRequest(Request[Result]):
             raise InputError("Give exactly one of: a query, domains, a sequence, or a FASTA file.")
 
     def estimated_bytes(self, context: Context) -> int:
-        if self.fasta is not None:
-            return UNBOUNDED
         costs = context.load(MODEL, self.model).cached(Costs)
         text = f">{self.sequence}" if self.sequence else ",".join(self.domains) or self.query or ""
-        return costs.of_text(text, self.hmms, self.partners.top, self.details)
+        return costs.of_query(text, self.fasta, self.hmms, self.partners.top, self.details)
 
     def run(self, context: Context) -> Result:
         index = LookupIndex(context.load(MODEL, self.model))
-        summary = index.model.about | {"queries": []}
+        summary: dict[str, Any] = index.model.about | {"queries": []}
         scanner = scanner_of(self.hmms, context, summary)
         if self.fasta is not None:
             return self._of_file(index, scanner, context, summary)

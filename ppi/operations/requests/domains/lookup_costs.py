@@ -44,19 +44,23 @@ class Costs:
         return top * ROW + (len(self._domains) + sites) * SITE + listed * PLAIN_ROW
 
     def of_sequences(self, typed: str | None, fasta: Any, top: int, details: bool = False) -> int:
-        """It may be a variant, whose loss is weighed for every protein. A file may hold any number."""
-        if fasta is not None:
-            return UNBOUNDED
-        weighing = self._domains[-1] * SITE * 5 + len(typed or "") * _RESIDUE
-        return self.of_partners(self.most_domains, top, details) + weighing
+        """Each may be a variant, whose loss is weighed for every protein."""
+        from ppi.formats.sequences import read_sequences
 
-    def of_text(self, text: str, hmms: Any, top: int, details: bool = False) -> int:
+        table = read_if_small(read_sequences, fasta) if fasta is not None else {"sequence": [typed]}
+        if table is None:
+            return UNBOUNDED
+        each = self.of_partners(self.most_domains, top, details) + self._domains[-1] * SITE * 5
+        return sum(each + len(sequence or "") * _RESIDUE for sequence in table["sequence"])
+
+    def of_query(self, text: str, fasta: Any, hmms: Any, top: int, details: bool = False) -> int:
         """By its form alone, so that only the run need find what it names. Stored HMMs stay loaded
         as a model does, and count as little as that."""
-        if not (text.lstrip().startswith(">") or reads_as_sequence(text)):
+        if fasta is None and not reads_as_sequence(text):
             return self.of_partners(self.domains_in(text), top, details)
-        is_sent = hmms is not None and not isinstance(hmms, StoredFile)
-        return UNBOUNDED if is_sent else self.of_sequences(text, None, top, details)
+        if not isinstance(hmms, StoredFile | None) and _size(hmms) > _LARGEST_FILE_READ:
+            return UNBOUNDED
+        return self.of_sequences(text, fasta, top, details)
 
     def domains_in(self, text: str) -> int:
         """The most that it may stand for, as a protein or as a list."""
