@@ -46,9 +46,9 @@ def search(request: ViewRequest) -> Response:
 
 
 def several_names(request: ViewRequest, last_resort: bool = False) -> Response | None:
-    """A pair, a complex, or a protein with its changes. Where most words are names this comes before
-    any other reading, since many proteins have a domain of their own name. As a last resort one
-    name is enough, and two may be written as one word."""
+    """A pair, a complex, or a protein with its changes. Where most words are names this comes
+    before any other reading, since many proteins have a domain of their own name. As a last resort
+    one name is enough, and two may be written as one word."""
     search = cache(partial(request.workspace.search_proteins, request.model, top=_PROTEINS_OFFERED))
     words = list(filter(None, _BETWEEN_NAMES.split(request.query)))
     if is_joined := last_resort and len(words) == 1:

@@ -41,9 +41,9 @@ class ExplainPairRequest(Request[Result]):
 
     reads_tables = False
     extra_tables: ClassVar[Mapping[str, str]] = {
-        "interactions": "Write the observed interactions that support the domain pairs.",
-        "shared_partners": "Write the partners that the two proteins share.",
-        "regions": "Write both proteins' domains, with their positions where known.",
+        "interactions": "The observed interactions that support the domain pairs.",
+        "shared_partners": "The partners that the two proteins share.",
+        "regions": "Both proteins' domains, with their positions where known.",
     }
 
     model: str | Model = stored(MODEL, MODEL_HELP)
@@ -89,9 +89,7 @@ class ExplainPairRequest(Request[Result]):
 class LookupDomainRequest(Request[Result]):
     """Rank the domains that one domain may bind, best score first."""
 
-    extra_tables: ClassVar[Mapping[str, str]] = {
-        "holders": "Write the proteins that have the domain."
-    }
+    extra_tables: ClassVar[Mapping[str, str]] = {"holders": "The proteins that have the domain."}
 
     model: str | Model = stored(MODEL, MODEL_HELP)
     domain: str = text("A Pfam or InterPro accession, or a domain's name.")
@@ -130,7 +128,7 @@ class SearchProteinsRequest(Request[Result]):
     closest spellings are given. In the summary, 'named' has the proteins that are called just so.
     """
 
-    extra_tables: ClassVar[Mapping[str, str]] = {"domains": "Write the domains that match."}
+    extra_tables: ClassVar[Mapping[str, str]] = {"domains": "The domains that match."}
 
     model: str | Model = stored(MODEL, MODEL_HELP)
     text: str = text("Words, or the beginning of a name.")

@@ -48,9 +48,9 @@ class LookupRequest(Request[Result]):
     optional_arguments = ("query",)
     reads_tables = False
     extra_tables: ClassVar[Mapping[str, str]] = {
-        "causes": "With --details: write every share of every partner's probability.",
-        "links": "With --details: write the known interactions among the partners.",
-        "regions": "With --details: write the query's domains, with their positions where known.",
+        "causes": "With `details`: every share of every partner's probability.",
+        "links": "With `details`: the known interactions among the partners.",
+        "regions": "With `details`: the query's domains, with their positions where known.",
     }
 
     model: str | Model = stored(MODEL, MODEL_HELP)
