@@ -15,7 +15,7 @@ from ppi.core.account import Account
 from ppi.core.errors import InputError, LimitError
 from ppi.core.multiple_testing import adjust
 from ppi.core.runtime import Runtime
-from ppi.enrichment.gsea import gsea, ranking
+from ppi.enrichment.gsea import gsea
 from ppi.enrichment.hypergeometric import Tables, fisher_log_p, overlap_effects
 from ppi.enrichment.library import Library
 from ppi.enrichment.ontology import links
@@ -58,6 +58,13 @@ def enrich(
     genes, ids = lists.genes, lists.genes["gene"].tolist()
     if not ids:
         raise InputError("The list has no genes.")
+    if options.test == "camera" and lists.residuals is None:
+        raise InputError("CAMERA needs the expression matrix: give it to join selection.")
+    if options.test in SCORE_TESTS and "score" not in genes:
+        raise InputError(
+            f"{options.test} needs a score for each gene, and this makes lists without scores. "
+            "Give a ranking to enrich, or a matrix to join selection."
+        )
     background = lists.background or (ids if options.test in SCORE_TESTS else None)
     universe = Universe(library, ids, background, id_map, options.annotated_only)
     everything = {None: np.arange(len(ids))}
@@ -74,6 +81,10 @@ def enrich(
         if 3 * (size := size + parts[-1].nbytes) > runtime.memory_limit:
             raise LimitError("The result would not fit in memory. List less: `max_q` or `top`.")
     table = pa.Table.from_batches(parts).to_pandas(use_threads=False)
+    described = library.sets.iloc[table.pop("set")].reset_index(drop=True)
+    if (library.sets["namespace"] != "").any():
+        table.insert(table.columns.get_loc("genes"), "namespace", described["namespace"])
+    table = pd.concat([described[["term", "name"]], table], axis=1)
     if "list" in genes:
         table["list"] = pd.Index(list(groups)).repeat([len(part) for part in parts])
     notes = [*universe.notes(), *dict.fromkeys(analysis.notes)]
@@ -126,7 +137,9 @@ class _Analysis:
     significant: int = 0
 
     def __post_init__(self) -> None:
-        self._in_namespaces = self.universe.library.in_namespaces(self.options.namespaces)
+        library = self.universe.library
+        self._in_namespaces = library.in_namespaces(self.options.namespaces)
+        self._namespaces = pd.factorize(library.sets["namespace"])[0]
 
     def of_list(self, query: Located, entries: np.ndarray, family: int) -> pa.RecordBatch:
         """The rows of one list, which is at these `entries` of the lists' table."""
@@ -164,20 +177,18 @@ class _Analysis:
             effect = next(
                 (found.columns[n] for n in ("t", "es", "z") if n in found.columns), p_values
             )
-            kinds = 2 * library.namespace_codes[sets[rows]] + (effect[rows] < 0)
+            kinds = 2 * self._namespaces[sets[rows]] + (effect[rows] < 0)
             genes = members[sets] if options.test == "camera" else found.genes
             into = _fold(genes[rows], kinds, options.fold_similarity)
-            terms = library.set_columns["term"].take(sets[rows])
+            terms = library.sets["term"].array[sets[rows]].tolist()
             rows = self._keep(rows, into.diagonal(), _FOLDED)
         rows = self._keep(rows, np.arange(len(rows)) < (options.top or np.inf), "past top")
-        tables, effects = tables[rows], {name: cells[rows] for name, cells in found.columns.items()}
+        tables, effects = tables[rows], {n: cells.take(rows) for n, cells in found.columns.items()}
         if options.test not in RANKING_TESTS and self.lists.strata is None:
             # Odds ratios cost more than the test, so only the listed sets get one.
             effects |= overlap_effects(tables, options.confidence * (options.test == "two-sided"))
-        described = {name: column.take(sets[rows]) for name, column in library.set_columns.items()}
         columns = {
-            "term": described.pop("term"),
-            "name": described.pop("name"),
+            "set": sets[rows],
             "overlap": tables.overlap,
             "query_size": np.full(len(rows), tables.query_size),
             "set_size": tables.set_size,
@@ -185,8 +196,7 @@ class _Analysis:
             "p_value": p_values[rows],
             "q_value": q_values[rows],
             **effects,
-            **described,
-            "genes": _joined(pa.array(query.labels, _TEXT), found.genes[rows]),
+            "genes": _joined(query.labels, found.genes[rows]),
         }
         if options.fold_redundant:
             leaders = np.flatnonzero(into.diagonal())[: len(rows)]
@@ -229,8 +239,6 @@ class _Analysis:
 
 def _scores(entries: pd.DataFrame, query: Located) -> np.ndarray:
     """Each gene's mean score."""
-    if "score" not in entries:
-        raise InputError("The test needs a score for each gene, in a column called score.")
     if len(faulty := entries["gene"][~np.isfinite(entries["score"])]):
         raise InputError(f"The test needs finite scores, and that of {faulty.iloc[0]} is not.")
     scores = query.per_gene(entries["score"].to_numpy(dtype=np.float64))
@@ -264,27 +272,8 @@ def _fold(hits: sparse.csr_array, kinds: np.ndarray, share: float) -> sparse.csr
     return links(leader, np.arange(len(sizes)), (len(sizes), len(sizes)))
 
 
-def running_sums(
-    lists: GeneLists,
-    library: Library,
-    id_map: pd.DataFrame | None,
-    best: pd.DataFrame,
-    annotated_only: bool,
-) -> list[np.ndarray]:
-    """For each of these rows of GSEA's table, the set's weight at each rank, or 0."""
-    ids, walks = lists.genes["gene"].tolist(), []
-    universe = Universe(library, ids, lists.background or ids, id_map, annotated_only)
-    for row in best.to_dict("records"):
-        genes = lists.genes[lists.genes["list"] == row["list"]] if "list" in row else lists.genes
-        query = universe.locate(genes["gene"].tolist(), Account())
-        by_rank, weights = ranking(_scores(genes, query), query.labels)
-        keys = library.sets[["term", "namespace"]] == [row["term"], row.get("namespace", "")]
-        inside = universe.members(query)[[keys.all(axis=1).argmax()]].toarray()[0]
-        walks.append(weights * inside[by_rank])
-    return walks
-
-
-def _joined(texts: pa.Array, chosen: sparse.csr_array) -> pa.Array:
+def _joined(texts: list[str], chosen: sparse.csr_array) -> pa.Array:
     """For each row of `chosen`, the texts of its columns with "|" between them."""
-    groups = pa.LargeListArray.from_arrays(chosen.indptr, texts.take(chosen.indices))
+    taken = pa.array(texts, _TEXT).take(chosen.indices)
+    groups = pa.LargeListArray.from_arrays(chosen.indptr, taken)
     return pc.binary_join(groups, pa.scalar("|", _TEXT))

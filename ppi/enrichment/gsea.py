@@ -1,9 +1,11 @@
 """Gene set enrichment analysis (GSEA) of a ranking."""
 
+from functools import cache
 from itertools import product
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from scipy import sparse
 
 from ppi.core.errors import LimitError
@@ -11,6 +13,8 @@ from ppi.core.runtime import Runtime
 from ppi.enrichment.options import GeneTableOptions
 from ppi.enrichment.set_tests import RANKING_CAUTION, Tested
 
+# The columns from which a running sum is drawn: the ranks of the set's genes, and their weights.
+WALK = ["ranks", "weights"]
 _RANKS_AT_ONCE = 1 << 17
 # A p value that would rest on fewer random sets than this is extrapolated from there.
 _ENOUGH_AS_EXTREME = 20
@@ -33,39 +37,40 @@ def gsea(
     sets of the same sign. If b of those m score as far out, p = (b + 1) / (m + 1). Beyond the 20th
     furthest of them, p falls as Chernoff's bound does. The table names the leading edge.
     """
-    by_rank, weights = ranking(scores, names)
+    # A file's own order, by name or by chromosome, would put a set's tied genes side by side.
+    by_rank = np.lexsort((pd.util.hash_array(np.array(names, dtype=object)), -scores))
+    # The least weight keeps a set whose scores are all 0 from having no walk.
+    weights = np.abs(scores[by_rank]) + 1e-300
     ranks = members[:, by_rank].sorted_indices()
     sizes, es, edges = np.diff(ranks.indptr), np.zeros(ranks.shape[0]), []
     for row, own in enumerate(np.split(ranks.indices, ranks.indptr[1:])[:-1]):
         (es[row],), (peak,) = _enrichment_scores(weights, own[None])
         edges.append(by_rank[own[peak:][::-1] if es[row] < 0 else own[: peak + 1]])
-    same_sign, as_extreme, total, far, beyond = _against_random_sets(
-        weights, es, sizes, options, runtime
-    )
-    nes = es / np.divide(total, same_sign, out=np.full(len(es), np.nan), where=total > 0)
-    log_p = np.log((as_extreme + 1) / (same_sign + 1))
-    for sign in (1, -1):
-        if (rare := (as_extreme < beyond) & (sign * es > 0)).any():
-            roots = np.sqrt(_chernoff_rates(weights[::sign]))  # which are nearly linear in ES
+    nes, log_p = np.full(len(es), np.nan), np.zeros(len(es))
+    nulls = _random_scores(weights, np.unique(sizes), options, runtime)
+    roots = cache(lambda sign: np.sqrt(_chernoff_rates(weights[::sign])))  # nearly linear in ES
+    for (size, null), sign in product(nulls.items(), (1, -1)):
+        rows = (sizes == size) & ((es < 0) == (sign < 0))
+        own, alike = abs(es[rows]), np.sort(abs(null[(null < 0) == (sign < 0)]))
+        nes[rows] = es[rows] / (alike.mean() if alike.any() else np.nan)
+        as_extreme = len(alike) - alike.searchsorted(own - _ROUNDING)
+        enough = min(_ENOUGH_AS_EXTREME, len(alike) // 10)
+        found = np.log((np.maximum(as_extreme, enough) + 1) / (len(alike) + 1))
+        if (rare := as_extreme < enough).any():
             # The set's own genes are no misses, and are drawn without replacement.
-            rest = 1 - sizes[rare] / len(scores)
-            own, last = (np.interp(rest * abs(at[rare]), _SCORES, roots) ** 2 for at in (es, far))
-            log_p[rare] = np.log((beyond + 1) / (same_sign + 1))[rare]
-            log_p[rare] -= sizes[rare] * (own - last) / rest
+            rest = 1 - size / len(scores)
+            rates = np.interp(rest * np.r_[alike[-enough], own[rare]], _SCORES, roots(sign)) ** 2
+            found[rare] -= size * (rates[1:] - rates[0]) / rest
+        log_p[rows] = found
     ends, genes = np.cumsum([0, *map(len, edges)]), np.concatenate([by_rank[:0], *edges])
     leading = sparse.csr_array((np.ones(len(genes), dtype=bool), genes, ends), ranks.shape)
     notes = [RANKING_CAUTION]
     if 2 * len(np.unique(scores)) < len(scores):
         notes.append("Most scores are tied, which weakens GSEA. Tied genes were shuffled.")
-    return Tested(log_p, leading, {"es": es, "nes": nes, "leading_edge_size": np.diff(ends)}, notes)
-
-
-def ranking(scores: np.ndarray, names: list[str]) -> tuple[np.ndarray, np.ndarray]:
-    """The genes from the highest score down, and their weights in that order."""
-    # A file's own order, by name or by chromosome, would put a set's tied genes side by side.
-    by_rank = np.lexsort((pd.util.hash_array(np.array(names, dtype=object)), -scores))
-    # The least weight keeps a set whose scores are all 0 from having no walk.
-    return by_rank, np.abs(scores[by_rank]) + 1e-300
+    columns = {"es": es, "nes": nes, "leading_edge_size": np.diff(ends)}
+    for name, cells in zip(WALK, (ranks.indices, weights[ranks.indices]), strict=True):
+        columns[name] = pa.LargeListArray.from_arrays(ranks.indptr, cells)
+    return Tested(log_p, leading, columns, notes)
 
 
 def _chernoff_rates(weights: np.ndarray) -> np.ndarray:
@@ -104,35 +109,21 @@ def _enrichment_scores(weights: np.ndarray, ranks: np.ndarray) -> tuple[np.ndarr
     return np.where(up, highest, height[rows, bottom]).clip(-1, 1), np.where(up, top, bottom)
 
 
-def _against_random_sets(
-    weights: np.ndarray,
-    es: np.ndarray,
-    sizes: np.ndarray,
-    options: GeneTableOptions,
-    runtime: Runtime,
-) -> np.ndarray:
-    """Of random sets of each set's size and sign: their count, the as extreme, their Σ|ES|, and the
-    |ES| beyond which too few of them lie, with the number that reach it.
-    """
+def _random_scores(
+    weights: np.ndarray, sizes: np.ndarray, options: GeneTableOptions, runtime: Runtime
+) -> dict[int, np.ndarray]:
+    """For each size, the ES of `permutations` random sets."""
     random, draws = np.random.default_rng(options.seed), options.permutations
-    distinct, largest = np.unique(sizes), sizes.max(initial=1)
-    if 8 * draws * len(distinct) > runtime.memory_limit:
+    if 8 * draws * len(sizes) > runtime.memory_limit:
         raise LimitError("So many `permutations` would not fit in memory.")
-    nulls, found = np.empty((len(distinct), draws)), np.zeros((5, len(es)))
+    nulls, largest = {size: np.empty(draws) for size in sizes}, sizes.max(initial=1)
     batch, each = max(_RANKS_AT_ONCE // largest, 1), len(weights) // largest
-    for done in range(0, draws if len(es) else 0, batch):
+    for done in range(0, draws if nulls else 0, batch):
         runtime.step(f"drawing {draws:,} random sets", done, draws)
         # One shuffle of the ranking is cut into as many sets as it holds.
         count = min(batch, draws - done)
         ranks = np.tile(np.arange(len(weights), dtype=np.int32), (-(-count // each), 1))
         drawn = random.permuted(ranks, axis=1)[:, : each * largest].reshape(-1, largest)[:count]
-        for size, null in zip(distinct, nulls, strict=True):
+        for size, null in nulls.items():
             null[done : done + count] = _enrichment_scores(weights, np.sort(drawn[:, :size]))[0]
-    for (size, null), down in product(zip(distinct, nulls, strict=True), (False, True)):
-        rows, alike = (sizes == size) & ((es < 0) == down), np.sort(abs(null[(null < 0) == down]))
-        as_extreme = len(alike) - alike.searchsorted(abs(es[rows]) - _ROUNDING)
-        far = alike[::-1][: min(_ENOUGH_AS_EXTREME, len(alike) // 10)]
-        found[:, rows] = np.broadcast_arrays(
-            len(alike), as_extreme, alike.sum(), far.min(initial=1), len(far)
-        )
-    return found
+    return nulls

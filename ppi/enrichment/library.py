@@ -8,7 +8,6 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 from scipy import sparse
 
 from ppi.core.account import Account
@@ -127,15 +126,10 @@ class Library:
     def set_sizes(self) -> np.ndarray:
         return np.bincount(self.members.indices, minlength=len(self.sets))
 
-    @cached_property
-    def set_columns(self) -> dict[str, pa.Array]:
-        """`sets` as Arrow holds it, without the namespace where there is none."""
-        names = ["term", "name", *(["namespace"] if (self.sets["namespace"] != "").any() else [])]
-        return {name: pa.array(self.sets[name].tolist(), pa.large_string()) for name in names}
-
-    @cached_property
-    def namespace_codes(self) -> np.ndarray:
-        return pd.factorize(self.sets["namespace"])[0]
+    def symbols(self, ids: Collection[str]) -> dict[str, str]:
+        """For the ids that mean a gene with a name, that name."""
+        names, found = self.genes["name"].tolist(), self.matcher.match_all(ids).found
+        return {id: name for id, gene in found.items() if (name := names[self.gene_rows[gene]])}
 
     def in_namespaces(self, names: Collection[str]) -> np.ndarray:
         """A mask of the sets in any of these namespaces, or of all sets if none is named."""

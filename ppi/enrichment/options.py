@@ -83,15 +83,19 @@ class EnrichmentOptions(Options):
     def largest_set(self) -> int | None:
         return self.max_size or (_LARGEST_SET if self.test == "gsea" else None)
 
-    def without_broad_sets(self) -> Self:
-        """Terms such as "membrane" hold a share of any list, and say little of it."""
-        if self.max_size or self.smallest_set > _LARGEST_SET:
-            return self
-        return replace(self, max_size=_LARGEST_SET)
+    def settled(self, from_matrix: bool, nested: bool, stratified: bool) -> Self:
+        """With the defaults that depend on the inputs.
 
-    def for_ontology(self) -> Self:
-        """Its terms are nested, so that most of them repeat one another."""
-        return replace(self.without_broad_sets(), fold_redundant=self.fold_redundant is not False)
+        An ontology's terms are nested, so that most of them repeat one another. Terms such as
+        "membrane" hold a share of any list, and of any protein's partners, and say little of it.
+        """
+        bounded = (nested or stratified) and self.smallest_set <= _LARGEST_SET
+        return replace(
+            self,
+            test="camera" if from_matrix else self.chosen_test,
+            max_size=self.max_size or (_LARGEST_SET if bounded else None),
+            fold_redundant=nested if self.fold_redundant is None else self.fold_redundant,
+        )
 
 
 @dataclass(frozen=True)

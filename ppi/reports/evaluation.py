@@ -1,15 +1,12 @@
 """The report of an evaluation: each test's table beside its curves."""
 
-from collections.abc import Iterator
-from typing import Any
-
+import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
 
 from ppi.core.results.layout import matching
 from ppi.domains.evaluation.evaluate import Evaluation
 from ppi.domains.methods.table import DEFAULT_METHOD, METHODS
-from ppi.reports.figures import NARROW, curve_styles, new_figure, with_legend
+from ppi.reports.figures import curve_styles, new_figure, with_legend
 from ppi.reports.page import Block, Picture, Sections, meanings, render_page
 
 _MEASURES = {
@@ -24,19 +21,27 @@ _LEARNT_FROM_STRUCTURES = (
 )
 _HELD_OUT = ["average_precision", "roc_auc", "screen_precision_*", "calibrated_bins", "expected_*"]
 _AGAINST_REFERENCE = ["reference_*precision", "precision_at_*", "named_pair_accuracy"]
+_PRECISION = {"Recall": "recall", "Precision": "precision"}
+_ROC = {"False positive rate": "false_positive_rate", "Recall": "recall"}
+_CALIBRATION = {"Predicted probability": "expected / pairs", "Observed share": "observed / pairs"}
+_ERRORS = {"Absolute error": "(error_from + error_to) / 2", "Share of the pairs": "share"}
+_BINS = "Calibration, in bins of equal predicted mass. A calibrated method lies on the diagonal."
 
 
 def evaluation_report(evaluation: Evaluation) -> bytes:
     tests = {
-        "curves": ("Which proteins interact", _interactions),
-        "errors": ("How strongly", _strengths),
-        "reference_curves": ("Which domain pairs are known", _reference),
-        "direct_top_five": ("Which partners are direct", _direct),
+        "Which proteins interact": ("average_precision", _interactions),
+        "How strongly": ("rmse", _strengths),
+        "Which domain pairs are known": ("reference_average_precision", _reference),
+        "Which partners are direct": ("direct_average_precision", _direct),
     }
-    sections: Sections = {"What was tested": _overview(evaluation)}
-    for result, (heading, blocks) in tests.items():
-        if result in evaluation.tables or result in evaluation.table:
-            sections[heading] = blocks(evaluation)
+    made = {heading: test for heading, test in tests.items() if test[0] in evaluation.table}
+    verdicts = {heading: _verdict(evaluation, measure) for heading, (measure, _) in made.items()}
+    sections: Sections = {
+        "What was found": [verdicts, *evaluation.summary["notes"]],
+        "What was tested": _overview(evaluation),
+        **{heading: blocks(evaluation) for heading, (_, blocks) in made.items()},
+    }
     return render_page("Evaluation of domain inference methods", sections, evaluation.summary)
 
 
@@ -53,7 +58,7 @@ def _overview(evaluation: Evaluation) -> list[Block]:
         "Pairs of a protein without domains are tested only with `--without-domains`."
     )
     measures = _MEASURES if len(evaluation.table.filter(like="average_precision").columns) else {}
-    return [facts, advice, measures, *summary["notes"]]
+    return [facts, advice, measures]
 
 
 def _interactions(evaluation: Evaluation) -> list[Block]:
@@ -63,56 +68,30 @@ def _interactions(evaluation: Evaluation) -> list[Block]:
         if summary["network"]["negatives"] == "unlisted"
         else "listed negatives"
     )
-    figure = new_figure(11, 3.7)
-    precision, roc, calibration = figure.subplots(1, 3)
-    _draw_precision(precision, evaluation, "curves")
-    for curve, style in _by_method(evaluation, "curves"):
-        roc.plot([0, *curve["false_positive_rate"]], [0, *curve["recall"]], **style)
-    roc.set(xlabel="False positive rate", ylabel="Recall", xlim=(0, 1), ylim=(0, 1.02))
-    for bins, style in _by_method(evaluation, "calibration"):
-        shown = bins[(bins["expected"] > 0) & (bins["observed"] > 0)]
-        rates = shown["expected"] / shown["pairs"], shown["observed"] / shown["pairs"]
-        calibration.plot(*rates, **_marked(style))
-    least = min(0.1, calibration.dataLim.x0, calibration.dataLim.y0) / 2
-    calibration.plot([least, 1], [least, 1], color="#c5cbd3", zorder=0)
-    calibration.set(
-        xlabel="Predicted probability", ylabel="Observed share", xscale="log", yscale="log"
-    )
-    caption = (
-        "Precision and recall, ROC curves, and calibration in bins of equal predicted mass. A "
-        "calibrated method lies on the diagonal."
-    )
     return [
         f"{summary['held_out_interactions']:,} held-out interactions against "
         f"{summary['held_out_negatives']:,} {negatives}. The baseline “degrees” multiplies "
         "the two proteins' numbers of partners in training, and “L3” counts the paths of three "
         "interactions between them.",
-        _verdict(evaluation, "average_precision"),
         *_table(evaluation, _HELD_OUT),
-        Picture(with_legend(figure, precision.lines), caption, wide=True),
+        _plot(evaluation, "curves", _PRECISION, "Precision and recall."),
+        _plot(evaluation, "curves", _ROC, "ROC curves."),
+        _plot(evaluation, "calibration", _CALIBRATION, _BINS),
     ]
 
 
 def _strengths(evaluation: Evaluation) -> list[Block]:
-    figure = new_figure(NARROW, 4)
-    axes = figure.subplots()
-    for errors, style in _by_method(evaluation, "errors"):
-        middles = (errors["error_from"] + errors["error_to"]) / 2
-        axes.plot(middles, errors["share"], **_marked(style))
-    axes.set(xlabel="Absolute error", ylabel="Share of the pairs", xlim=(0, 1), ylim=(0, None))
     return [
         f"The errors in {evaluation.summary['held_out_strengths']:,} held-out strengths. The "
         "baseline “constant” is the mean strength in training.",
         *_table(evaluation, ["rmse", "mae"]),
-        Picture(with_legend(figure, axes.lines), "The errors' distribution, in steps of 0.1."),
+        _plot(evaluation, "errors", _ERRORS, "The errors' distribution, in steps of 0.1."),
     ]
 
 
 def _reference(evaluation: Evaluation) -> list[Block]:
     summary = evaluation.summary
     bins = evaluation.tables.get("reference_calibration", pd.DataFrame())
-    figure = new_figure(NARROW, 4)
-    _draw_precision(axes := figure.subplots(), evaluation, "reference_curves")
     return [
         f"The reference lists {summary['candidates_in_reference']:,} of the "
         f"{summary['candidates']:,} candidates of two different domains, and "
@@ -125,11 +104,8 @@ def _reference(evaluation: Evaluation) -> list[Block]:
         f"named pair is judged on the {summary['interactions_with_a_choice']:,} interactions "
         "that hold both a known contact and another domain pair.",
         _LEARNT_FROM_STRUCTURES if DEFAULT_METHOD in summary["methods"] else "",
-        _verdict(evaluation, "reference_average_precision"),
         *_table(evaluation, _AGAINST_REFERENCE),
-        Picture(
-            with_legend(figure, axes.lines), "Precision and recall, for two different domains."
-        ),
+        _plot(evaluation, "reference_curves", _PRECISION, "For two different domains."),
         *(["How often the reference confirms each chance of contact:", bins] if len(bins) else []),
     ]
 
@@ -142,24 +118,24 @@ def _direct(evaluation: Evaluation) -> list[Block]:
         "be. A published method is judged by its probability. The baselines rank by the "
         "partners that two proteins share for their degrees, by the file's own strength, and "
         "by whether they hold a known contact.",
-        _verdict(evaluation, "direct_average_precision"),
         *_table(evaluation, ["direct_average_precision", "direct_top_five"]),
     ]
 
 
 def _verdict(evaluation: Evaluation, column: str) -> str:
-    """The best method beside the best baseline, by a column of average precision."""
-    rows = evaluation.table.dropna(subset=column).sort_values(column, ascending=False)
+    """The best method beside the best baseline, by the error or an average precision."""
+    rows = evaluation.table.dropna(subset=column).sort_values(column, ascending=column == "rmse")
     if rows["baseline"].nunique() < 2:
-        return ""
+        return "No method can be set against a baseline."
     best, rival = (rows[rows["baseline"] == kind].iloc[0] for kind in (False, True))
+    by = "By the root mean square error" if column == "rmse" else "By average precision"
     named = f"the best baseline, “{rival['method']}”"
-    if best[column] <= rival[column]:
-        return f"By average precision, no method beats {named}."
-    apart = best[f"{column}_low"] > rival[f"{column}_high"]
+    if best[column] == rival[column] or rows["baseline"].iloc[0]:
+        return f"{by}, no method beats {named}."
+    apart = column == "rmse" or best[f"{column}_low"] > rival[f"{column}_high"]
     doubt = "." if apart else ", but their intervals do not set them apart."
     figures = f"{best[column]:.3f} against {rival[column]:.3f}"
-    return f"By average precision, “{best['method']}” beats {named}, with {figures}{doubt}"
+    return f"{by}, “{best['method']}” beats {named}, with {figures}{doubt}"
 
 
 def _table(evaluation: Evaluation, patterns: list[str]) -> list[Block]:
@@ -186,24 +162,27 @@ def _with_interval(value: float, low: float, high: float) -> str:
     return f"{value:.3f}\N{NO-BREAK SPACE}({low:.3f}–\N{WORD JOINER}{high:.3f})"
 
 
-def _by_method(evaluation: Evaluation, table: str) -> Iterator[tuple[pd.DataFrame, dict[str, Any]]]:
-    """Each method's rows of a table, and the style that it has in every figure."""
-    methods = evaluation.summary["methods"]
-    styles = curve_styles(evaluation.table["method"])
+def _plot(evaluation: Evaluation, table: str, axis: dict[str, str], caption: str) -> Picture:
+    """A curve for each method. `axis` leads from the labels of x and y to their formulas."""
+    (xlabel, x), (ylabel, y) = axis.items()
+    figure, styles = new_figure(height=3.2), curve_styles(evaluation.table["method"])
+    axes = figure.add_subplot(xlabel=xlabel, ylabel=ylabel)
     for method, rows in evaluation.tables[table].groupby("method", sort=False):
-        line = {} if method in methods else {"linestyle": "--", "linewidth": 1}
-        yield rows, {"label": method, **styles[method], **line}
-
-
-def _marked(style: dict[str, Any]) -> dict[str, Any]:
-    """For a curve of few points, or of one."""
-    return style | {"marker": style["marker"] or ".", "markevery": None}
-
-
-def _draw_precision(axes: Axes, evaluation: Evaluation, table: str) -> None:
-    for curve, style in _by_method(evaluation, table):
-        # Steps, whose area is the average precision.
-        reached = curve[curve["recall"] > 0]
-        precision = [*reached["precision"][:1], *reached["precision"]]
-        axes.step([0, *reached["recall"]][: len(precision)], precision, where="pre", **style)
-    axes.set(xlabel="Recall", ylabel="Precision", xlim=(0, 1), ylim=(0, 1.02))
+        points, style = np.c_[rows.eval(x), rows.eval(y)], styles[method] | {"label": method}
+        if method not in evaluation.summary["methods"]:
+            style |= {"linestyle": "--", "linewidth": 1}
+        if axis is _PRECISION:  # Steps, whose area is the average precision.
+            points, style["drawstyle"] = points[points[:, 0] > 0], "steps-pre"
+            points = np.r_[points[:1] * [0, 1], points]
+        elif axis is _ROC:
+            points = np.r_[[[0, 0]], points]
+        elif axis is _CALIBRATION:
+            points = points[points.all(axis=1)]
+        axes.plot(*points.T, markersize=3.5, markevery=max(1, len(points) // 10), **style)
+    with_legend(figure, list(axes.lines))
+    if axis is _CALIBRATION:
+        least = min(0.1, *axes.dataLim.min) / 2
+        axes.loglog([least, 1], [least, 1], color="#c5cbd3", zorder=0)
+    else:
+        axes.set(xlim=(0, 1), ylim=(0, 1.02))
+    return Picture(figure, caption)

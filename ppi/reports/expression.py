@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from ppi.core.methods import MethodTable
 from ppi.expression.accuracy import ESTIMATE_WORDS, describe_error
 from ppi.expression.arrays import as_matrix
 from ppi.expression.classifiers import CLASSIFIERS
@@ -20,8 +21,8 @@ from ppi.reports import expression_plots as plots
 from ppi.reports.page import (
     CORRECTIONS,
     Block,
-    Picture,
     Sections,
+    class_sizes,
     in_words,
     meanings,
     render_page,
@@ -39,14 +40,15 @@ _BIASED_ERRORS = {
 def normalization_report(
     before: pd.DataFrame, after: pd.DataFrame, summary: Mapping[str, Any]
 ) -> bytes:
-    facts = {
-        "Method": in_words(NORMALIZATIONS, summary["method"]),
-        "Matrix": "{:,} genes by {:,} samples".format(*after.shape),
-    }
+    (low, high), (new_low, new_high) = (m.median().agg(["min", "max"]) for m in (before, after))
+    found = (
+        f"The medians of the {after.shape[1]:,} samples ran from {low:,.4g} to {high:,.4g}. They "
+        f"now run from {new_low:,.4g} to {new_high:,.4g}, over {len(after):,} genes."
+    )
     sections: Sections = {
-        "What was done": [facts, " ".join(summary["notes"])],
-        **_distributions({"As given": before, "After normalisation": after}),
-        **_components(_first_components(after, log=plots.is_unlogged(after)), pd.Series()),
+        "What was found": _opening(found, NORMALIZATIONS, summary),
+        "Distributions": [plots.distributions({"As given": before, "After normalisation": after})],
+        "Principal components": [_components(after, pd.Series(), plots.is_unlogged(after))],
     }
     return render_page("Normalisation", sections, summary)
 
@@ -54,35 +56,34 @@ def normalization_report(
 def reduction_report(reduced: Reduced, labels: pd.Series, summary: Mapping[str, Any]) -> bytes:
     shares = 100 * pd.Series(summary["variance_shares"], reduced.scores.columns[1:])
     table = pd.DataFrame({"% of the variance": shares, "with those before it": shares.cumsum()})
-    facts = {"Method": in_words(REDUCTIONS, summary["method"]), "Components kept": len(table)}
+    found = (
+        f"The first component holds {shares.iloc[0]:.0f}% of the variance between the "
+        f"{len(reduced.scores):,} samples, and the {len(shares):,} kept hold {shares.sum():.0f}%."
+    )
     sections: Sections = {
-        "What was done": [facts, " ".join(summary["notes"])],
-        **_components(reduced, labels),
+        "What was found": _opening(found, REDUCTIONS, summary),
+        "Principal components": [plots.components(reduced, labels)],
         "Variance": [table.head(_ROWS_SHOWN).reset_index(names="component")],
     }
     return render_page("Reduction", sections, summary)
 
 
-def selection_report(matrix: pd.DataFrame, selection: Selection) -> bytes:
-    summary, comparison = selection.summary, selection.comparison
-    facts = {"Method": in_words(SELECTORS, summary["method"]), "Samples": _class_sizes(summary)}
-    if correction := summary["options"].get("correction"):
-        facts["Correction for many genes"] = CORRECTIONS.get(correction, correction)
-    found: list[Block] = [facts, " ".join(summary["notes"])]
-    if "q_value" in selection.ranked:
-        caption = (
-            f"A point for each gene. Those in colour have q ≤ {USUAL_Q}"
-            + (" and pass the fold-change cut." if "fold_change" in summary else ".")
-            + " The higher a point, the surer its difference."
-        )
-        found.append(Picture(plots.volcano(selection), caption))
+def selection_report(matrix: pd.DataFrame, selection: Selection, is_choice: bool) -> bytes:
+    """Unless the user chose a number of genes, only those that pass a test count as chosen."""
+    summary, comparison, chosen = selection.summary, selection.comparison, selection.table
+    found, pictures = f"{len(chosen):,} of {len(selection.measured):,} genes were chosen", []
+    if "q_value" in chosen:
+        tested = selection.ranked["q_value"].count()
+        found = f"{summary['significant']:,} of {tested:,} genes differ at q ≤ {USUAL_Q}"
+        pictures.append(plots.volcano(selection))
+        chosen = chosen if is_choice else chosen[chosen["q_value"] <= USUAL_Q]
+    found += f", among {class_sizes(summary['classes'])}."
+    if len(chosen):
+        found += f" The best: {', '.join(plots.gene_names(chosen.head()))}."
     prepared = as_matrix(comparison.study.values, comparison.genes, comparison.samples)
     labels = pd.Series(comparison.study.labels, comparison.samples)
-    chosen = selection.table
-    if "q_value" in chosen and len(chosen) > _ROWS_SHOWN:  # A whole ranking, and no choice.
-        chosen = chosen[chosen["q_value"] <= USUAL_Q]
     sections: Sections = {
-        "What was found": found,
+        "What was found": [*_opening(found, SELECTORS, summary), *pictures],
         "Chosen genes": _genes(chosen, prepared, labels, summary["method"], summary),
         **_sample_sections(matrix, prepared, labels),
     }
@@ -93,33 +94,32 @@ def classification_report(
     matrix: pd.DataFrame, labels: pd.Series, preparation: Preparation, result: Classification
 ) -> bytes:
     summary = result.summary
-    curve = Picture(
-        plots.error_curve(summary["curve"], summary.get("resampled", summary)["chance_error"]),
-        "Genes are chosen again in every fold of the training samples. The lowest point is "
-        "optimistic, because it is the best of several tries.",
-    )
+    chance = summary.get("resampled", summary)["chance_error"]
     matrix = matrix.loc[:, join_labels(matrix, labels).samples]
     prepared, _ = prepare_matrix(matrix, preparation, min(summary["classes"].values()), "new too")
     genes = result.genes.dropna(subset="rank")
     said = "A row for each true class, and a column for what its samples were called when unseen."
     confusion = pd.DataFrame.from_dict(summary["confusion"], orient="index").add_prefix("called ")
     sections: Sections = {
-        "Error": [describe_error(summary), _facts(summary), " ".join(summary["notes"])],
+        "What was found": [describe_error(summary), " ".join(summary["notes"]), _facts(summary)],
         "Confusion matrix": [said, confusion.reset_index(names="true class"), _miscalled(result)],
-        "Error against gene count": [curve],
+        "Error against gene count": [plots.error_curve(summary["curve"], chance)],
         "Chosen genes": _genes(genes, prepared, labels, summary["select"], summary),
         **_sample_sections(matrix, prepared, labels),
     }
     return render_page("Classification", sections, summary)
 
 
-def _class_sizes(summary: Mapping[str, Any]) -> str:
-    return ", ".join(f"{size:,} {name}" for name, size in summary["classes"].items())
+def _opening(found: str, methods: MethodTable[Any], summary: Mapping[str, Any]) -> list[Block]:
+    facts = {"Method": in_words(methods, summary["method"])}
+    if correction := summary["options"].get("correction"):
+        facts["Correction for many genes"] = CORRECTIONS.get(correction, correction)
+    return [found, " ".join(summary["notes"]), facts]
 
 
 def _facts(summary: Mapping[str, Any]) -> dict[str, Any]:
     facts = {
-        "Trained on": _class_sizes(summary),
+        "Trained on": class_sizes(summary["classes"]),
         f"{summary['selected']:,} genes chosen by": in_words(SELECTORS, summary["select"]),
         "Classifier": in_words(CLASSIFIERS, summary["classifier"]),
     }
@@ -158,44 +158,22 @@ def _genes(
     leading = [name for name in ("gene", "symbol", "higher_in") if name in best]
     best = best[leading + [name for name in best if name not in leading]]
     shown = prepared.loc[best["gene"]].set_axis(plots.gene_names(best))
-    heat_map = Picture(
-        plots.class_map(shown, labels),
-        f"The best {len(best)} genes; grey is missing. Genes that were chosen "
-        "to part the classes do so even in noise, so this picture is no evidence by itself.",
-        wide=True,
-    )
     explained = meanings("select_genes", list(best.columns.drop("gene")))
     explained["score"] = f"What the genes are ranked by: {SELECTORS[method].score}."
     if "frequency" in best:
         explained["frequency"] = _FREQUENCY
     signed = {name: f"{name} ({summary.get('signs', '')})" for name in ("difference", "t", "r")}
-    return [heat_map, explained, best.rename(columns=signed)]
+    return [plots.class_map(shown, labels), explained, best.rename(columns=signed)]
 
 
 def _sample_sections(given: pd.DataFrame, prepared: pd.DataFrame, labels: pd.Series) -> Sections:
     matrices = {"As given": given[prepared.columns], "As prepared": prepared}
-    return _components(_first_components(prepared, log=False), labels) | _distributions(matrices)
+    return {
+        "Principal components": [_components(prepared, labels, log=False)],
+        "Distributions": [plots.distributions(matrices)],
+    }
 
 
-def _first_components(matrix: pd.DataFrame, log: bool) -> Reduced:
+def _components(matrix: pd.DataFrame, labels: pd.Series, log: bool) -> Block:
     as_it_is = Preparation(log="yes" if log else "no", counts="no", level="no")
-    return reduce_matrix(matrix, options={"components": 2}, preparation=as_it_is)
-
-
-def _distributions(matrices: Mapping[str, pd.DataFrame]) -> Sections:
-    caption = (
-        "Each sample's median, middle half, and 5th to 95th percentile. Samples that can be "
-        "compared have bars that are alike."
-    )
-    return {"Distributions": [Picture(plots.distributions(matrices), caption, wide=True)]}
-
-
-def _components(reduced: Reduced, labels: pd.Series) -> Sections:
-    summary = reduced.summary
-    figure = plots.components(reduced.scores, summary["variance_shares"], labels)
-    caption = (
-        "A point for each sample, along the two directions in which the samples differ most. They "
-        f"were found from {summary['genes']['taken']:,} genes, blind to any labels. The outermost "
-        "samples are named."
-    )
-    return {"Principal components": [Picture(figure, caption)]}
+    return plots.components(reduce_matrix(matrix, "pca", {"components": 2}, as_it_is), labels)

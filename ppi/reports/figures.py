@@ -1,4 +1,4 @@
-"""Figures without pyplot's global state, and their bytes."""
+"""Figures without pyplot's global state, and their bytes. Sizes are in inches."""
 
 import io
 import math
@@ -7,7 +7,6 @@ from itertools import cycle, product
 from typing import TYPE_CHECKING, Any, Literal
 
 if TYPE_CHECKING:
-    from matplotlib.artist import Artist
     from matplotlib.axis import Axis
     from matplotlib.figure import Figure
 
@@ -15,51 +14,65 @@ ImageFormat = Literal["png", "svg"]
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#f0e442")
-# In inches. A figure of this width can still be read on a phone.
-NARROW = 5.8
-MOST_LABELS, LABEL_POINTS, _LABEL_LENGTH = 80, 8, 24
+NARROW = 5  # Axes of this width can still be read on a phone.
+MOST_LABELS, LABEL_POINTS, _LABEL_LENGTH = 300, 8, 24
 LABEL_INCHES = 0.135  # from one label to the next
-_DOTS_PER_INCH = 180
-# In inches, of a legend: a letter, the key before a label, and a row.
-_LETTER, _KEY, _ROW = 0.08, 0.65, 0.2
+DOTS_PER_INCH = 180
+_KEY_INCHES = 0.55  # before each label of a legend
 
 
 def curve_styles(names: Iterable[str]) -> dict[str, dict[str, Any]]:
-    """Keywords of `Axes.plot` that tell up to 35 curves apart: by colour, and then by markers.
+    """Keywords that tell up to 35 curves apart: by colour, and then by marker.
 
     The lines stay solid, which leaves dashes for baselines. Yellow is too pale for a line.
     """
-    looks = cycle(product(("", "o", "^", "s", "x"), COLOURS[:-1]))
-    return {
-        name: {"color": colour, "marker": marker, "markevery": 0.1, "markersize": 5}
-        for name, (marker, colour) in zip(names, looks, strict=False)
-    }
+    looks = zip(names, cycle(product("o^sDv", COLOURS[:-1])), strict=False)
+    return {name: {"color": colour, "marker": marker} for name, (marker, colour) in looks}
 
 
-def new_figure(width: float = NARROW, height: float = 4.2) -> "Figure":
-    """An empty figure, sized in inches, that lays its axes out by itself."""
+def new_figure(width: float = NARROW, height: float = 3.6) -> "Figure":
+    """Its axes fill it. Labels and keys stand outside, and the image grows to hold them."""
     from matplotlib.figure import Figure
 
-    return Figure(figsize=(width, height), layout="constrained")
-
-
-def with_legend(figure: "Figure", marks: Sequence["Artist"], marker_scale: float = 1) -> "Figure":
-    """With these marks' labels above it, in as many columns as fit. It grows to hold them."""
-    if labels := [str(mark.get_label()) for mark in marks]:
-        columns = max(1, int(NARROW / (_KEY + _LETTER * max(map(len, labels)))))
-        figure.set_figheight(figure.get_figheight() + _ROW * math.ceil(len(labels) / columns))
-        style: dict[str, Any] = {"fontsize": 9, "frameon": False, "markerscale": marker_scale}
-        figure.legend(marks, labels, loc="outside upper left", ncols=columns, **style)
+    figure = Figure((width, height))
+    figure.subplots_adjust(0, 0, 1, 1, hspace=0.4)
     return figure
 
 
+def saying(message: str) -> "Figure":
+    """In place of a plot that has nothing to show."""
+    (figure := new_figure(NARROW, 1)).text(0, 0, message)
+    return figure
+
+
+def with_legend(figure: "Figure", marks: Sequence[Any], at: float = 1, **style: Any) -> "Figure":
+    """With these marks' labels in as many columns as fit, above `at`, which is 1 at its top."""
+    if labels := [str(mark.get_label()) for mark in marks]:
+        style |= {"fontsize": 9, "frameon": False, "columnspacing": 1, "borderaxespad": 0.2}
+        style["ncols"] = max(1, int(NARROW / (_KEY_INCHES + inches_of(labels))))
+        figure.legend(marks, labels, loc="lower left", bbox_to_anchor=(0, at), **style)
+    return figure
+
+
+def inches_of(labels: Iterable[str]) -> float:
+    """The width of the longest, with a gap to its neighbour."""
+    from matplotlib.font_manager import FontProperties
+    from matplotlib.textpath import text_to_path
+
+    font, measure = FontProperties(size=LABEL_POINTS), text_to_path.get_text_width_height_descent
+    return max(measure(label, font, ismath=False)[0] for label in labels) / 72 + 0.08
+
+
+def room_for_samples(count: int) -> float:
+    return max(NARROW, LABEL_INCHES * (min(count, MOST_LABELS) + 1))
+
+
 def name_ticks(axis: "Axis", names: Sequence[object], kind: str) -> None:
-    """Of too many names, only their number."""
-    if len(names) > MOST_LABELS:
-        axis.set(ticks=[], label_text=f"{len(names):,} {kind}")
-    else:
-        labels, turn = [shortened(name) for name in names], 90 * (kind == "samples")
-        axis.set_ticks(range(len(names)), labels, fontsize=LABEL_POINTS, rotation=turn)
+    """Too many are named at even steps."""
+    step, turn = math.ceil(len(names) / MOST_LABELS), 90 * (kind == "samples")
+    labels = [shortened(name) for name in names[::step]]
+    axis.set_ticks(range(0, len(names), step), labels, fontsize=LABEL_POINTS, rotation=turn)
+    axis.set_label_text(f"{len(names):,} {kind}, of which 1 in {step} is named" * (step > 1))
 
 
 def shortened(name: object) -> str:
@@ -79,5 +92,7 @@ def figure_bytes(figure: "Figure", image_format: ImageFormat = "png") -> bytes:
     for text in figure.findobj(Text):
         text.set_parse_math(False)
     image, undated = io.BytesIO(), {"Date": None} if image_format == "svg" else None
-    figure.savefig(image, format=image_format, dpi=_DOTS_PER_INCH, metadata=undated)
+    figure.savefig(
+        image, format=image_format, dpi=DOTS_PER_INCH, metadata=undated, bbox_inches="tight"
+    )
     return image.getvalue()

@@ -2,8 +2,7 @@
 
 import base64
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import jinja2
 import pandas as pd
@@ -15,7 +14,7 @@ from ppi.core.results.layout import Summary, matching
 from ppi.core.results.notes import notes, readings
 from ppi.core.results.table import BY_OPERATION
 from ppi.core.version import __version__
-from ppi.reports.figures import figure_bytes
+from ppi.reports.figures import DOTS_PER_INCH, figure_bytes
 
 CORRECTIONS = {
     "bh": "Benjamini and Hochberg's false discovery rate",
@@ -26,19 +25,16 @@ CORRECTIONS = {
 # The column of a table whose text is too long for one, and stands under its row.
 REMARK = "remark"
 # Unlike a share of the page, a width in rem grows when the reader zooms.
-_USUAL_REM_PER_INCH, _LEAST_REM_PER_INCH = 7, 5.5
+_USUAL_REM_PER_INCH, _LEAST_REM_PER_INCH = 7, 5
+# A wider picture would be too small to read on a phone, and scrolls sideways there.
+_WIDE_INCHES = 7
 
 
-@dataclass(frozen=True)
-class Picture:
-    """A figure and its caption, which is also its alternative text.
-
-    A `wide` one keeps its labels readable on a narrow screen, and scrolls sideways there.
-    """
+class Picture(NamedTuple):
+    """A figure and its caption, which is also its alternative text."""
 
     figure: Figure
     caption: str
-    wide: bool = False
 
 
 # A paragraph, a table (its index is not shown), a list of named facts, or a picture.
@@ -71,6 +67,10 @@ def in_words(table: MethodTable[Any], name: str) -> str:
     return f"{name}: {table[name].description}"
 
 
+def class_sizes(sizes: Mapping[str, int] | pd.Series) -> str:
+    return ", ".join(f"{size:,} {name}" for name, size in sizes.items())
+
+
 def some_of(names: Sequence[str], most: int = 20) -> str:
     more = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(names[:most]) + more
@@ -82,11 +82,11 @@ def _shown(block: Block) -> dict[str, Any]:
     if isinstance(block, str):
         return {"paragraph": block.split("`")}
     if isinstance(block, Picture):
-        image = base64.b64encode(figure_bytes(block.figure)).decode()
-        inches = block.figure.get_figwidth()
+        png = figure_bytes(block.figure)
+        inches = int.from_bytes(png[16:20]) / DOTS_PER_INCH  # the width, in the PNG's header
         style = f"width: {_USUAL_REM_PER_INCH * inches:.1f}rem"
-        style += f"; min-width: {_LEAST_REM_PER_INCH * inches:.1f}rem" if block.wide else ""
-        return {"image": image, "caption": block.caption, "style": style}
+        style += f"; min-width: {_LEAST_REM_PER_INCH * inches:.1f}rem" * (inches > _WIDE_INCHES)
+        return {"image": base64.b64encode(png).decode(), "caption": block.caption, "style": style}
     if isinstance(block, pd.DataFrame):
         remarks, block = list(block.get(REMARK, ())), block.drop(columns=REMARK, errors="ignore")
         rows = [[_cell(value) for value in row] for row in block.itertuples(index=False)]

@@ -123,7 +123,7 @@ class SelectGenesResponse(_message.Message):
     def __init__(self, part: _Optional[_Union[_common_pb2.ResultPart, _Mapping]] = ...) -> None: ...
 
 class ClassifyRequest(_message.Message):
-    __slots__ = ("matrix", "labels", "select", "select_options", "genes", "reduce", "reduce_options", "classifier", "classifier_options", "estimate", "estimate_options", "test", "test_labels", "split", "sizes", "bias", "permutations", "columns", "preparation", "seed", "report", "save", "overwrite")
+    __slots__ = ("matrix", "labels", "select", "select_options", "genes", "reduce", "reduce_options", "classifier", "classifier_options", "estimate", "estimate_options", "test", "test_labels", "split", "sizes", "bias", "permutations", "columns", "preparation", "seed", "report", "save", "overwrite", "id_map")
     MATRIX_FIELD_NUMBER: _ClassVar[int]
     LABELS_FIELD_NUMBER: _ClassVar[int]
     SELECT_FIELD_NUMBER: _ClassVar[int]
@@ -147,6 +147,7 @@ class ClassifyRequest(_message.Message):
     REPORT_FIELD_NUMBER: _ClassVar[int]
     SAVE_FIELD_NUMBER: _ClassVar[int]
     OVERWRITE_FIELD_NUMBER: _ClassVar[int]
+    ID_MAP_FIELD_NUMBER: _ClassVar[int]
     matrix: _common_pb2.Input
     labels: _common_pb2.Input
     select: str
@@ -170,7 +171,8 @@ class ClassifyRequest(_message.Message):
     report: str
     save: str
     overwrite: bool
-    def __init__(self, matrix: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., labels: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., select: _Optional[str] = ..., select_options: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., genes: _Optional[int] = ..., reduce: _Optional[str] = ..., reduce_options: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., classifier: _Optional[str] = ..., classifier_options: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., estimate: _Optional[str] = ..., estimate_options: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., test: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., test_labels: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., split: _Optional[str] = ..., sizes: _Optional[_Iterable[int]] = ..., bias: _Optional[bool] = ..., permutations: _Optional[int] = ..., columns: _Optional[_Union[LabelColumns, _Mapping]] = ..., preparation: _Optional[_Union[Preparation, _Mapping]] = ..., seed: _Optional[int] = ..., report: _Optional[str] = ..., save: _Optional[str] = ..., overwrite: _Optional[bool] = ...) -> None: ...
+    id_map: _common_pb2.Input
+    def __init__(self, matrix: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., labels: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., select: _Optional[str] = ..., select_options: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., genes: _Optional[int] = ..., reduce: _Optional[str] = ..., reduce_options: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., classifier: _Optional[str] = ..., classifier_options: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., estimate: _Optional[str] = ..., estimate_options: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., test: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., test_labels: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., split: _Optional[str] = ..., sizes: _Optional[_Iterable[int]] = ..., bias: _Optional[bool] = ..., permutations: _Optional[int] = ..., columns: _Optional[_Union[LabelColumns, _Mapping]] = ..., preparation: _Optional[_Union[Preparation, _Mapping]] = ..., seed: _Optional[int] = ..., report: _Optional[str] = ..., save: _Optional[str] = ..., overwrite: _Optional[bool] = ..., id_map: _Optional[_Union[_common_pb2.Input, _Mapping]] = ...) -> None: ...
 
 class ClassifyResponse(_message.Message):
     __slots__ = ("part",)

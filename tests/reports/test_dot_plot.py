@@ -38,7 +38,7 @@ def test_several_lists_show_what_is_significant_in_each():
     table = ppi.enrich(
         pd.DataFrame({"gene": genes, "list": ["a"] * 30 + ["b"] * 30}), sets=SETS
     ).table
-    figure = dot_plot(table)
+    figure = dot_plot(table, 2)
     assert [label.get_text() for label in figure.axes[0].get_yticklabels()] == [
         "ribosome",
         "proteasome",

@@ -1,10 +1,12 @@
+import re
+
 import pandas as pd
 import pytest
 
 import ppi
 from ppi.reports.set_names import named_sets
 from tests.examples import DATA
-from tests.reports.reading import words
+from tests.reports.reading import opening, words
 
 GENES = [f"G{number}" for number in range(300)]
 
@@ -35,12 +37,12 @@ def test_it_names_its_test_its_genes_its_inputs_and_what_was_left_out(report):
     assert "Fisher's exact test, one-sided, for more overlap" in text and "Holm" in text
     assert "G0, G1, G2" in text and "G19 and 10 more" in text
     assert "pathways.gmt" in text and "left out 1: in no gene set (such as NOGENE)" in text
-    assert "Sets left out: too small 1" in text
+    assert "Not tested: smaller than min_size 1" in text
 
 
 def test_depletion_reads_as_depletion(report):
     text = report(test="depletion")
-    assert "Gene set depletion" in text and "1 of the 14 tested sets has fewer" in text
+    assert "for less overlap" in text and "1 of the 14 tested sets has fewer" in text
     assert "enrich" not in text.lower().replace("fold_enrichment", "")
 
 
@@ -88,3 +90,37 @@ def test_a_selection_s_report_says_at_once_which_class_is_up():
     selected = ppi.select_genes(DATA / "expression.tsv", DATA / "labels.tsv").table
     text = words(ppi.enrich(selected, sets=DATA / "gene_sets.gmt", report="html"))
     assert "higher in tumor than in normal" in text.partition("The sets of smallest p")[0]
+
+
+def test_the_counts_of_sets_add_up_with_two_lists(report):
+    genes = pd.DataFrame({"gene": GENES[:30] + GENES[200:230], "list": ["a"] * 30 + ["b"] * 30})
+    text = report(genes, min_size=3, top=5)
+    counts = re.search(r"as counted below (.*) Inputs", text)[1]
+    assert counts == (
+        "28 Not tested: smaller than min_size 2 Tested but not listed: no overlap 13 "
+        "Tested but not listed: past top 7 Listed 6"
+    )
+    assert "13 of the 26 tested sets" in text
+
+
+def test_it_opens_with_the_clearest_sets_and_their_direction():
+    sets = pd.DataFrame({"set": ["top"] * 20 + ["bottom"] * 30, "gene": GENES[:20] + GENES[-30:]})
+    ranking = pd.DataFrame({"gene": GENES, "score": range(150, -150, -1)})
+    said = opening(ppi.enrich(ranking, sets=sets, test="z", report="html"))
+    assert re.search(r"The clearest: bottom \(down, q = .*\); top \(up, q = ", said)
+
+
+def test_lists_without_a_significant_set_are_counted_and_have_a_row(drawn):
+    sets = pd.DataFrame({"gene": GENES[:280], "set": [f"set {n // 10}" for n in range(280)]})
+    # The first 16 lists are a set each, and the other 12 have one gene of each of ten sets.
+    lists = [f"L{n // 10 if n < 160 else 16 + n % 12}" for n in range(280)]
+    found = ppi.enrich(sets[["gene"]].assign(list=lists), sets=sets, report="html")
+    assert "16 of the 28 lists have one at q ≤ 0.05" in opening(found)
+    assert drawn[0].axes[0].get_xlabel() == "the 16 of 28 lists with the clearest sets"
+    rows = re.search(r"best set of 28 of the 28 lists (.*?) The sets", words(found))[1]
+    assert set(re.findall(r"L\d+", rows)) == set(lists)
+
+
+def test_every_reactome_set_is_shown_by_name(real_data):
+    sets = ppi.add_gene_sets(sets=real_data / "ontology/reactome_symbols.gmt.gz").table
+    assert named_sets(sets)["id"].str.fullmatch(r"R-HSA-\d+").all()

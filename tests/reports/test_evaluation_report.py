@@ -4,7 +4,7 @@ import pytest
 
 import ppi
 from tests.examples import DATA
-from tests.reports.reading import words
+from tests.reports.reading import opening, words
 
 pytestmark = pytest.mark.slow
 
@@ -25,7 +25,7 @@ def test_it_says_whether_a_method_beats_the_baselines(drawn):
     scores = table["reference_average_precision"]
     rival = scores[table["baseline"]].idxmax()
     figures = f"{scores['evidence']:.3f} against {scores[rival]:.3f}"
-    assert f"“evidence” beats the best baseline, “{rival}”, with {figures}" in words(result)
+    assert f"“evidence” beats the best baseline, “{rival}”, with {figures}" in opening(result)
     commonest = ppi.infer(*NETWORK, method="association").domain_pairs.nlargest(40, "interacting")
     asked = AGAINST_PLANTED | {"reference": commonest[["domain_a", "domain_b"]]}
     text = words(ppi.evaluate(*NETWORK, method=["association"], **asked))

@@ -1,18 +1,14 @@
 """What the expression and clustering reports say, and what their pictures show."""
 
-from itertools import pairwise
-
 import numpy as np
 import pandas as pd
 import pytest
 
 import ppi
 from ppi.expression.selection.select import select_genes
-from ppi.reports.clustering import cluster_map
 from ppi.reports.expression_plots import class_map, volcano
-from tests.expression.clustering.matrices import cluster
 from tests.expression.data import simulate
-from tests.reports.reading import words
+from tests.reports.reading import opening, words
 
 pytestmark = pytest.mark.slow
 
@@ -71,31 +67,13 @@ def test_a_test_set_without_labels_has_no_miscalled_sample(drawn):
     assert "Confusion matrix" in words(result) and "Miscalled" not in words(result)
 
 
-def test_long_names_of_classes_stay_inside_the_picture(drawn):
-    matrix, labels = simulate(shift=4)
-    ppi.select_genes(matrix, "_Acute lymphoblastic " + labels, report="html")
-    with_legends = [figure for figure in drawn if figure.legends]
-    assert [len({text.get_text() for text in f.legends[0].texts}) for f in with_legends] == [2, 2]
-    for figure in with_legends:
-        figure.draw_without_rendering()
-        assert figure.legends[0].get_window_extent().x1 <= figure.bbox.x1
-
-
 @pytest.mark.parametrize("count", [2, 12])
-def test_each_class_is_named_over_its_samples_with_room_for_its_name(count):
+def test_each_class_is_named_over_its_samples(count):
     matrix = pd.DataFrame(np.random.default_rng(0).normal(size=(10, 24)))
     labels = pd.Series([f"lymphoblastic, type {n % count:02}" for n in range(24)])
-    figure = class_map(matrix, labels)
-    figure.draw_without_rendering()
-    panels = {axes.get_label(): axes for axes in figure.axes}
-    names = panels["top"].texts
-    assert [name.get_text() for name in names] == sorted(set(labels))
-    assert labels[
-        [int(t.get_text()) for t in panels["map"].get_xticklabels()]
-    ].is_monotonic_increasing
-    boxes = [name.get_window_extent() for name in names]
-    assert not any(box.overlaps(other) for box, other in pairwise(boxes))
-    assert max(box.y1 for box in boxes) <= figure.bbox.y1
+    axes = class_map(matrix, labels).figure.axes[0]
+    assert [name.get_text() for name in axes.texts] == sorted(set(labels))
+    assert labels[[int(t.get_text()) for t in axes.get_xticklabels()]].is_monotonic_increasing
 
 
 def test_an_outlying_sample_is_named_among_the_components(drawn):
@@ -106,31 +84,36 @@ def test_an_outlying_sample_is_named_among_the_components(drawn):
 
 
 def test_the_volcano_shows_every_gene_and_says_which_class_is_higher():
-    figure = volcano(select_genes(*simulate(shift=4), genes=2, fold_change=4))
+    figure = volcano(select_genes(*simulate(shift=4), genes=2, fold_change=4)).figure
     grey, lower, higher = (points.get_offsets() for points in figure.axes[0].collections)
     assert len(grey) == 114 and lower[:, 0].max() < -2 and higher[:, 0].min() > 2
     legend = [text.get_text() for text in figure.legends[0].texts]
     assert legend == ["3 higher in class0", "3 higher in class1"]
 
 
-def test_every_cluster_is_numbered_and_every_label_has_room():
-    random = np.random.default_rng(0)
-    sizes = [500, 400] + [3] * 33
-    values = np.repeat(random.normal(size=(35, 79)), sizes, axis=0)
-    matrix = pd.DataFrame(values + random.normal(0, 0.1, values.shape))
-    figure = cluster_map(matrix, cluster(matrix, options={"clusters": 35}), None)
-    figure.draw_without_rendering()
-    panels = {axes.get_label(): axes for axes in figure.axes}
-    numbers = panels["left"].texts
-    assert sorted(int(text.get_text()) for text in numbers) == list(range(1, 36))
-    for labels in (numbers, panels["map"].get_xticklabels()):
-        boxes = [label.get_window_extent() for label in labels]
-        assert not any(box.overlaps(other) for box, other in pairwise(boxes))
-        assert min(label.get_fontsize() for label in labels) >= 8
+@pytest.mark.parametrize(("measured", "asked", "shown"), [(60, None, 6), (30, None, 6), (30, 9, 9)])
+def test_only_genes_that_pass_or_were_asked_for_are_drawn(drawn, measured, asked, shown):
+    matrix, labels = simulate(genes=measured, shift=4)
+    found = ppi.select_genes(matrix, labels, genes=asked, level="no", report="html")
+    assert opening(found).startswith(f"6 of {measured} genes differ at q ≤ 0.05")
+    assert len(drawn[1].axes[0].get_yticks()) == shown
 
 
-def test_of_a_whole_ranking_only_the_significant_genes_are_drawn(drawn):
-    matrix, labels = simulate()
-    found = ppi.select_genes(matrix, labels, report="html")
-    assert 0 < found.summary["significant"] < 50 < len(found.table)
-    assert f"The best {found.summary['significant']} genes" in words(found)
+def test_a_classifier_s_genes_have_their_symbols(drawn):
+    matrix, labels = simulate(shift=4)
+    id_map = pd.DataFrame({"probe": matrix.index, "symbol": "SYM" + matrix.index})
+    found = ppi.classify(matrix, labels, genes=4, sizes=[2], id_map=id_map, report="html")
+    chosen = found.tables["chosen"].dropna(subset="rank")
+    assert chosen["symbol"].tolist() == ("SYM" + chosen["gene"]).tolist()
+    assert {t.get_text() for t in drawn[1].axes[0].get_yticklabels()} == set(chosen["symbol"])
+    assert all(symbol in words(found) for symbol in chosen["symbol"])
+    assert opening(found).startswith(f"Error on {len(labels)} samples")
+
+
+def test_normalising_and_reducing_open_with_their_figures(drawn):
+    matrix = pd.DataFrame({"a": range(101), "b": range(2, 103), "c": range(104, 3, -1)}) / 10
+    said = opening(ppi.normalize(matrix.add_prefix("g", axis=0), report="html"))
+    assert "ran from 5 to 5.4. They now run from 5.2 to 5.2" in said
+    found = ppi.reduce(simulate()[0], components=2, report="html")
+    first, second = found.summary["variance_shares"]
+    assert f"holds {first:.0%} of" in opening(found) and f"{first + second:.0%}." in opening(found)

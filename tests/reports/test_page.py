@@ -1,6 +1,10 @@
-import pandas as pd
+import io
+import re
 
-from ppi.reports.figures import figure_bytes, new_figure
+import pandas as pd
+from matplotlib.image import imread
+
+from ppi.reports.figures import figure_bytes, new_figure, saying, with_legend
 from ppi.reports.page import REMARK, Picture, render_page
 
 SCRIPT = "<script>alert(1)</script>"
@@ -8,7 +12,7 @@ SCRIPT = "<script>alert(1)</script>"
 
 def test_users_text_stays_text_in_every_kind_of_block():
     table = pd.DataFrame({f"a_{SCRIPT}": [SCRIPT], REMARK: [SCRIPT]})
-    picture = Picture(new_figure(1, 1), f'">{SCRIPT}')
+    picture = Picture(saying(SCRIPT), f'">{SCRIPT}')
     blocks = [f"{SCRIPT}`{SCRIPT}`", table, {SCRIPT: SCRIPT}, picture]
     page = render_page(SCRIPT, {SCRIPT: blocks}, {"input": {"reading": SCRIPT}}).decode()
     assert "<script" not in page
@@ -38,7 +42,17 @@ def test_dollar_signs_are_no_formula_and_logarithmic_ticks_are_plain_numbers():
 
 
 def test_a_wide_picture_keeps_a_width_that_grows_with_the_zoom():
-    pictures = [Picture(new_figure(14, 1), "wide", wide=True), Picture(new_figure(14, 1), "plain")]
-    page = render_page("t", {"s": pictures}, {}).decode()
-    assert 'alt="wide" style="width: 98.0rem; min-width: 77.0rem">' in page
-    assert 'alt="plain" style="width: 98.0rem">' in page
+    pictures = [Picture(new_figure(inches, 1), "") for inches in (14, 4)]
+    for picture in pictures:
+        picture.figure.add_subplot(xticks=[], yticks=[])
+    wide, plain = re.findall(
+        r'alt="" style="(.*?)"', render_page("t", {"s": pictures}, {}).decode()
+    )
+    assert (wide, plain) == ("width: 99.4rem; min-width: 71.0rem", "width: 29.4rem")
+
+
+def test_the_image_grows_so_that_no_label_or_key_is_cut():
+    axes = (figure := new_figure(1, 1)).add_subplot(xlabel="W" * 40, ylabel="W" * 20)
+    with_legend(figure, axes.plot([0, 1], label="W" * 60))
+    pixels = imread(io.BytesIO(figure_bytes(figure)))
+    assert pixels[[0, -1]].min() == pixels[:, [0, -1]].min() == 1 > pixels.min()

@@ -7,24 +7,22 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from ppi.core.errors import LimitError
-from ppi.core.options import option
 from ppi.expression.check import check_samples
 from ppi.expression.options import Preparation
-from ppi.formats.expression.labels import Labelled, read_labelled
+from ppi.formats.expression.labels import Labelled
 from ppi.formats.expression.options import LabelColumns
 from ppi.formats.source import Source
 from ppi.operations.framework.context import Context
 from ppi.operations.framework.fields import group, source
-from ppi.operations.framework.request import Request
 from ppi.operations.framework.result import Result
-from ppi.operations.requests.genes.help import MATRIX_HELP, TURNED_HELP
+from ppi.operations.requests.genes.matrix import OnMatrix
 
 _BYTES_A_PAIR = 64
 _MOST_SAMPLES_UNASKED = 500
 
 
 @dataclass(frozen=True)
-class CheckSamplesRequest(Request[Result]):
+class CheckSamplesRequest(OnMatrix):
     """Name the samples that are swapped, outlying, shallow or duplicated.
 
     The table has a row for each sample, those with a finding first. The summary also names the
@@ -34,24 +32,13 @@ class CheckSamplesRequest(Request[Result]):
     extra_tables: ClassVar[Mapping[str, str]] = {"variation": "The columns that explain variation."}
     optional_arguments = ("labels",)
 
-    matrix: Source = source(MATRIX_HELP)
     labels: Source | None = source(
         "Each sample's class, and any other columns, such as its batch.", optional=True
     )
-    samples_in_rows: bool = option(False, TURNED_HELP)
     columns: LabelColumns = group(LabelColumns)
-    preparation: Preparation = group(Preparation)
 
     def run(self, context: Context) -> Result:
-        read = read_labelled(
-            self.matrix,
-            self.labels,
-            self.columns,
-            independent=False,
-            needs_label=False,
-            samples_in_rows=self.samples_in_rows,
-            runtime=context.runtime,
-        )
+        read = self.read(self.labels, self.columns, context.runtime, needs_label=False)
         if _BYTES_A_PAIR * read.matrix.shape[1] ** 2 > context.runtime.memory_limit:
             raise LimitError("So many samples would not fit in memory. Choose some with `samples`.")
         checked = check_samples(read.matrix, read.labels, read.others, self.preparation)

@@ -17,6 +17,7 @@ from ppi.expression.classify import assess_on_test_set, call_and_score, classify
 from ppi.expression.options import Preparation
 from ppi.expression.reduction import REDUCTIONS
 from ppi.expression.resampling import DEFAULT_ESTIMATE, ESTIMATES
+from ppi.expression.selection.select import gene_symbols
 from ppi.expression.selection.table import DEFAULT_SELECTOR, SELECTORS
 from ppi.expression.trained import TrainedClassifier
 from ppi.expression.training import Recipe
@@ -30,7 +31,8 @@ from ppi.operations.framework.provenance import provenance
 from ppi.operations.framework.request import Request, SavingRequest
 from ppi.operations.framework.result import Result
 from ppi.operations.requests.genes.check import check_note
-from ppi.operations.requests.genes.help import LABELS_HELP, MATRIX_HELP, REPORT_HELP
+from ppi.operations.requests.genes.gene_sets import IdMapping
+from ppi.operations.requests.genes.matrix import LABELS_HELP, MATRIX_HELP
 
 # Eight bytes in each of about eight temporary arrays.
 _BYTES_A_CELL = 64
@@ -50,11 +52,12 @@ CLASSIFIER = Kind("classifier", TrainedClassifier.to_parts, TrainedClassifier.fr
 
 
 @dataclass(frozen=True)
-class ClassifyRequest(SavingRequest):
+class ClassifyRequest(IdMapping, SavingRequest):
     """Train a classifier, and estimate its error on samples that it has not seen.
 
     Preparation, gene selection, reduction and tuning are done again inside every fold. The table
     holds each sample's call from when it was held out, or with a test set, the calls for that.
+    With an id map, the chosen genes get their symbols.
     """
 
     saves = CLASSIFIER
@@ -82,7 +85,7 @@ class ClassifyRequest(SavingRequest):
         0, "Test the error against this many shuffles of the labels.", at_least=0, at_most=10_000
     )
     seed: int = option(0, "The seed of folds and shuffles.", at_least=0)
-    report: str | None = attachment(REPORT_HELP, "html")
+    report: str | None = attachment("An HTML report.", "html")
     select_options: Mapping[str, Any] = method_options(SELECTORS, chosen_by="select")
     reduce_options: Mapping[str, Any] = method_options(REDUCTIONS, chosen_by="reduce")
     classifier_options: Mapping[str, Any] = method_options(CLASSIFIERS, chosen_by="classifier")
@@ -100,6 +103,8 @@ class ClassifyRequest(SavingRequest):
     def run(self, context: Context) -> Result:
         runtime = context.runtime
         training, test = self._read(runtime)
+        reads, id_map = training.summary, self.read_map(training.summary, runtime)
+        symbols = None if id_map is None else gene_symbols(training.matrix.index, id_map)[0]
         result = classify_matrix(
             training.matrix,
             training.labels,
@@ -113,12 +118,13 @@ class ClassifyRequest(SavingRequest):
             seed=self.seed,
             runtime=runtime,
         )
-        read = training.summary
+        if symbols is not None:
+            result.genes.insert(1, "symbol", symbols[result.genes["gene"]].to_numpy())
         if test:
             related = self._related(training, test).to_numpy()
             result = assess_on_test_set(result, test.matrix, test.labels, related)
-            read = read | {"test": test.summary} if self.test is not None else read
-        summary = result.summary | {"read": read}
+            reads = reads | {"test": test.summary} if self.test is not None else reads
+        summary = result.summary | {"read": reads}
         summary["notes"] = [check_note(training, self.preparation), *summary["notes"]]
         files = {}
         if self.report:

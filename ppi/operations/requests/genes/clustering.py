@@ -25,27 +25,24 @@ from ppi.expression.clustering.cluster import (
 )
 from ppi.expression.clustering.distances import DEFAULT_DISTANCE, DISTANCES
 from ppi.expression.clustering.profiles import Axis, Profiles, closest_pairs, distance_matrix
-from ppi.expression.options import Preparation
 from ppi.expression.selection.select import gene_symbols
 from ppi.expression.study import some
 from ppi.formats.enrichment.gene_lists import read_gene_lists
-from ppi.formats.expression.labels import read_labelled
-from ppi.formats.expression.matrix import read_matrix
+from ppi.formats.expression.labels import Labelled
 from ppi.formats.expression.options import SAMPLES_HELP, LabelColumns
 from ppi.formats.result import Read
 from ppi.formats.source import Source
 from ppi.formats.unmatched import nothing_matches
 from ppi.operations.framework.context import Context
-from ppi.operations.framework.fields import attachment, group, method_options, source
-from ppi.operations.framework.request import Request
+from ppi.operations.framework.fields import attachment, method_options, source
 from ppi.operations.framework.result import Result
 from ppi.operations.requests.genes.gene_sets import GeneSetChoice, IdMapping
-from ppi.operations.requests.genes.help import MATRIX_HELP, TURNED_HELP
+from ppi.operations.requests.genes.matrix import OnMatrix
 from ppi.reports.figures import ImageFormat, figure_bytes
 
 
 @dataclass(frozen=True, kw_only=True)
-class Comparing(Request[Result]):
+class Comparing(OnMatrix):
     """What every request that measures distances in a matrix has."""
 
     distance: str = option(DEFAULT_DISTANCE, "How to compare two rows.")
@@ -54,17 +51,14 @@ class Comparing(Request[Result]):
         None, "Keep only this many genes, those of greatest variance.", at_least=2
     )
     samples: tuple[str, ...] = option((), SAMPLES_HELP)
-    samples_in_rows: bool = option(False, TURNED_HELP)
-    preparation: Preparation = group(Preparation)
 
-    def prepared(self, matrix: Source, runtime: Runtime) -> tuple[pd.DataFrame, dict[str, Any]]:
-        """The matrix to compare, and the start of a summary."""
-        read = read_matrix(
-            matrix, samples=self.samples, samples_in_rows=self.samples_in_rows, runtime=runtime
-        )
-        values, preparation = prepare_for_distances(read.table, self.preparation)
-        summary = {"read": {"matrix": read.summary()}, "preparation": preparation}
-        return self.most_variable_of(values, summary), summary
+    def prepared(
+        self, runtime: Runtime, labels: Source | None = None, label_column: str | None = None
+    ) -> tuple[Labelled, pd.DataFrame, dict[str, Any]]:
+        """The inputs, the matrix to compare, and the start of a summary."""
+        read = self.read(labels, LabelColumns(label_column, "none", self.samples), runtime)
+        values, preparation = prepare_for_distances(read.matrix, self.preparation)
+        return read, values, {"read": read.summary, "preparation": preparation}
 
     def most_variable_of(self, values: pd.DataFrame, summary: dict[str, Any]) -> pd.DataFrame:
         if self.most_variable is None or self.most_variable >= len(values):
@@ -86,14 +80,6 @@ class Clustering(Comparing, GeneSetChoice, IdMapping):
         "The clustered heat map, with its trees.", "png", "svg"
     )
 
-    def heat_map_file(self, *drawn: Any) -> dict[str, bytes]:
-        """From the arguments of `cluster_map`."""
-        if not self.heat_map:
-            return {}
-        from ppi.reports.clustering import cluster_map
-
-        return {"heat_map": figure_bytes(cluster_map(*drawn), self.heat_map)}
-
 
 @dataclass(frozen=True)
 class ClusterRequest(Clustering):
@@ -111,7 +97,6 @@ class ClusterRequest(Clustering):
 
     optional_arguments = ("labels",)
 
-    matrix: Source = source(MATRIX_HELP)
     labels: Source | None = source("Each sample's class, for a bar on the heat map.", optional=True)
     label_column: str | None = option(None, "The column of the labels that holds the classes.")
     gene_list: Source | None = source(
@@ -140,15 +125,7 @@ class ClusterRequest(Clustering):
             raise InputError("Gene sets are of no use in clustering samples.")
         if self.genes and self.gene_list is None:
             raise InputError("`genes` goes with a `gene_list`. Else use `most_variable`.")
-        read = read_labelled(
-            self.matrix,
-            self.labels,
-            LabelColumns(self.label_column, "none", self.samples),
-            samples_in_rows=self.samples_in_rows,
-            runtime=runtime,
-        )
-        matrix, preparation = prepare_for_distances(read.matrix, self.preparation)
-        summary: dict[str, Any] = {"read": dict(read.summary), "preparation": preparation}
+        read, matrix, summary = self.prepared(runtime, self.labels, self.label_column)
         id_map, symbols = self.read_map(summary["read"], runtime), None
         if id_map is not None:
             with suppress(*[InputError] * has_sets):  # A map to the sets' ids needs no symbols.
@@ -179,14 +156,19 @@ class ClusterRequest(Clustering):
             summary[f"{clusters.profiles.axis}s"] = clusters.summary
             if (merges := clusters.merges) is not None:
                 tables[f"{clusters.profiles.axis}_tree"] = merges
-        table, classes = found[0].table, None if self.labels is None else read.labels
+        table, files = found[0].table, {}
         if genes and symbols is not None:
             table.insert(1, "symbol", symbols[table["gene"]].to_numpy())
-        files = self.heat_map_file(matrix, genes, samples, classes, symbols)
-        if self.report:
-            from ppi.reports.clustering import cluster_report
+        if self.heat_map or self.report:
+            from ppi.reports.clustering import cluster_map, cluster_report
 
-            files["report"] = cluster_report(matrix, genes, samples, classes, symbols, summary)
+            names = {} if library is None else library.symbols(matrix.index)
+            names |= {} if symbols is None else symbols[symbols != ""].to_dict()
+            figure = cluster_map(matrix.rename(index=names), genes, samples, read.labels)
+            if self.heat_map:
+                files["heat_map"] = figure_bytes(figure, self.heat_map)
+            if self.report:
+                files["report"] = cluster_report(figure, found, read.labels, names, summary)
         return Result(table, summary, tables, files)
 
     def _sample_options(self) -> Mapping[str, Any]:
@@ -204,14 +186,14 @@ class DistancesRequest(Comparing):
     For CLARITY, the closest pairs come with their shift, window, correlation and p value.
     """
 
-    matrix: Source = source(MATRIX_HELP)
     axis: Literal["genes", "samples"] = option("genes", "What to compare.")
     top: int | None = option(
         None, "List this many closest pairs in place of the matrix.", at_least=1, at_most=1_000_000
     )
 
     def run(self, context: Context) -> Result:
-        matrix, summary = self.prepared(self.matrix, context.runtime)
+        _, matrix, summary = self.prepared(context.runtime)
+        matrix = self.most_variable_of(matrix, summary)
         profiles = self.profiles(matrix, "gene" if self.axis == "genes" else "sample")
         if self.top is not None:
             table = closest_pairs(profiles, self.top, context.runtime)

@@ -4,20 +4,21 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 import pandas as pd
 
 from ppi.core.errors import InputError
 from ppi.core.runtime import Runtime
-from ppi.enrichment.analysis import GeneLists, enrich, running_sums
+from ppi.enrichment.analysis import GeneLists, enrich
 from ppi.enrichment.gene_tables import (
     cut_results,
     is_table_of_results,
     is_whole_ranking,
     ranking_notes,
 )
+from ppi.enrichment.gsea import WALK
 from ppi.enrichment.id_map import names_as_id_map, symbols_of
 from ppi.enrichment.library import Library
 from ppi.enrichment.options import RANKING_TESTS, EnrichmentOptions, GeneTableOptions
@@ -95,9 +96,12 @@ class Enriching(IdMapping):
         made = self.to_test(context, library, id_map)
         if id_map is None and made.proteins is not None:
             id_map = names_as_id_map(made.proteins, library.matcher)
-        options, table_options = self.options_for(made.lists), getattr(self, "gene_table", None)
-        if library.parents.nnz:
-            options = options.for_ontology()
+        options = self.enrichment.settled(
+            from_matrix=made.lists.residuals is not None,
+            nested=library.parents.nnz > 0,
+            stratified=made.lists.strata is not None,
+        )
+        table_options = getattr(self, "gene_table", None)
         table, summary = enrich(
             made.lists, library, id_map, options, table_options, context.runtime
         )
@@ -111,38 +115,19 @@ class Enriching(IdMapping):
         if self.plot:
             from ppi.reports.dot_plot import dot_plot
 
-            files["plot"] = figure_bytes(dot_plot(table), self.plot)
-        sums, sums_format = None, getattr(self, "running_sum", None)
-        if sums_format or (self.report and options.test == "gsea"):
-            from ppi.reports.running_sum import SETS_DRAWN, running_sum_plot
+            files["plot"] = figure_bytes(dot_plot(table, summary["lists"]), self.plot)
+        if running_sum := getattr(self, "running_sum", None):
+            from ppi.reports.running_sum import running_sum_plot
 
-            best = table.nsmallest(SETS_DRAWN, "p_value")
-            walks = running_sums(made.lists, library, id_map, best, options.annotated_only)
-            sums = running_sum_plot(best, walks)
-            if sums_format:
-                files["running_sum"] = figure_bytes(sums, sums_format)
+            files["running_sum"] = figure_bytes(running_sum_plot(table), running_sum)
         if self.report:
             from ppi.reports.enrichment import enrichment_report
 
-            symbols = symbols_of(library.genes, "gene")
-            if made.proteins is not None:
-                symbols |= symbols_of(made.proteins, "protein")
+            symbols = {} if made.proteins is None else symbols_of(made.proteins, "protein")
             if id_map is not None:
                 symbols |= symbols_of(id_map, summary["id_map"]["to"][0])
-            files["report"] = enrichment_report(table, summary, symbols, sums)
-        return Result(table, summary, made.tables, files)
-
-    def options_for(self, lists: GeneLists) -> EnrichmentOptions:
-        """With the test named, which must be one that these lists allow."""
-        test = self.enrichment.chosen_test if lists.residuals is None else "camera"
-        if test == "camera" and lists.residuals is None:
-            raise InputError("CAMERA needs the expression matrix: give it to join selection.")
-        if test in RANKING_TESTS and "score" not in lists.genes:
-            raise InputError(
-                f"This makes lists without scores, which {test} cannot test. Give a ranking to "
-                "enrich, or a matrix to join selection."
-            )
-        return replace(self.enrichment, test=test)
+            files["report"] = enrichment_report(table, summary, library, symbols)
+        return Result(table.drop(columns=WALK, errors="ignore"), summary, made.tables, files)
 
 
 @dataclass(frozen=True)

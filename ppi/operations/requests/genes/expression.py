@@ -12,63 +12,71 @@ from ppi.core.runtime import Runtime
 from ppi.expression.normalization import NORMALIZATIONS, normalize_matrix
 from ppi.expression.options import DesignOptions, Preparation
 from ppi.expression.reduction import REDUCTIONS, reduce_matrix
-from ppi.expression.selection.select import select_genes, with_symbols
+from ppi.expression.selection.select import Selection, select_genes, with_symbols
 from ppi.expression.selection.table import DEFAULT_SELECTOR, SELECTORS
 from ppi.formats.expression.labels import Labelled, read_labelled
-from ppi.formats.expression.matrix import read_matrix
 from ppi.formats.expression.options import SAMPLES_HELP, LabelColumns
 from ppi.formats.source import Source
 from ppi.operations.framework.context import Context
 from ppi.operations.framework.fields import attachment, group, method_options, source
-from ppi.operations.framework.request import Request
 from ppi.operations.framework.result import Result
 from ppi.operations.requests.genes.check import check_note
 from ppi.operations.requests.genes.gene_sets import IdMapping
-from ppi.operations.requests.genes.help import LABELS_HELP, MATRIX_HELP, REPORT_HELP, TURNED_HELP
+from ppi.operations.requests.genes.matrix import LABELS_HELP, MATRIX_HELP, OnMatrix
 from ppi.reports.figures import ImageFormat, figure_bytes
 
 
-def read_design(
-    matrix: Source, labels: Source, columns: LabelColumns, design: DesignOptions, runtime: Runtime
-) -> Labelled:
-    """With the columns that the design names. Those of a trend take the place of the labels."""
-    if design.trend and columns.label_column not in (None, design.trend):
-        raise InputError("A `trend` replaces `label_column`. To adjust for that, use `covariate`.")
-    columns = replace(columns, label_column=design.trend or columns.label_column)
-    return read_labelled(matrix, labels, columns, covariates=design.columns, runtime=runtime)
-
-
 @dataclass(frozen=True)
-class NormalizeRequest(Request[Result]):
+class NormalizeRequest(OnMatrix):
     """Make arrays comparable. The table is the matrix, on its own scale unless log is yes."""
 
-    matrix: Source = source(MATRIX_HELP)
     method: str = option("quantile", "How to normalise.")
-    samples_in_rows: bool = option(False, TURNED_HELP)
     samples: tuple[str, ...] = option((), SAMPLES_HELP)
-    report: str | None = attachment(REPORT_HELP, "html")
+    report: str | None = attachment("An HTML report.", "html")
     options: Mapping[str, Any] = method_options(NORMALIZATIONS, chosen_by="method")
-    preparation: Preparation = group(Preparation)
 
     def run(self, context: Context) -> Result:
-        runtime = context.runtime
-        read = read_matrix(
-            self.matrix, samples=self.samples, samples_in_rows=self.samples_in_rows, runtime=runtime
-        )
+        read = self.read(None, LabelColumns(samples=self.samples), context.runtime)
         matrix, summary = normalize_matrix(
-            read.table, self.method, self.options, self.preparation, runtime
+            read.matrix, self.method, self.options, self.preparation, context.runtime
         )
-        summary["read"] = {"matrix": read.summary()}
+        summary["read"] = read.summary
         files = {}
         if self.report:
             from ppi.reports.expression import normalization_report
 
-            files["report"] = normalization_report(read.table, matrix, summary)
+            files["report"] = normalization_report(read.matrix, matrix, summary)
         return Result(matrix.reset_index(allow_duplicates=True), summary, files=files)
 
 
+@dataclass(frozen=True, kw_only=True)
+class Selecting(IdMapping):
+    """What every request that selects genes has."""
+
+    options: Mapping[str, Any] = method_options(SELECTORS, chosen_by="method")
+    columns: LabelColumns = group(LabelColumns)
+    design: DesignOptions = group(DesignOptions)
+    preparation: Preparation = group(Preparation)
+
+    def read_study(self, matrix: Source, labels: Source, runtime: Runtime) -> Labelled:
+        """With the columns that the design names. Those of a trend take the place of the labels."""
+        design, label = self.design, self.columns.label_column
+        if design.trend and label not in (None, design.trend):
+            raise InputError(
+                "A `trend` replaces `label_column`. To adjust for that, use `covariate`."
+            )
+        columns = replace(self.columns, label_column=design.trend or label)
+        return read_labelled(matrix, labels, columns, covariates=design.columns, runtime=runtime)
+
+    def select(self, study: Labelled, method: str, genes: int | None, **how: Any) -> Selection:
+        how |= {"groups": study.groups, "covariates": study.covariates, **self.design.as_dict()}
+        return select_genes(
+            study.matrix, study.labels, method, genes, self.options, self.preparation, **how
+        )
+
+
 @dataclass(frozen=True)
-class SelectGenesRequest(IdMapping):
+class SelectGenesRequest(Selecting):
     """Rank genes by how well they tell the classes apart.
 
     The tests pair or average the samples of one patient. With an id map, genes get their symbols.
@@ -93,74 +101,53 @@ class SelectGenesRequest(IdMapping):
     volcano: ImageFormat | None = attachment(
         "Each gene's p value against its change.", "png", "svg"
     )
-    report: str | None = attachment(REPORT_HELP, "html")
-    options: Mapping[str, Any] = method_options(SELECTORS, chosen_by="method")
-    columns: LabelColumns = group(LabelColumns)
-    design: DesignOptions = group(DesignOptions)
-    preparation: Preparation = group(Preparation)
+    report: str | None = attachment("An HTML report.", "html")
 
     def run(self, context: Context) -> Result:
         if len(set(self.design.contrast)) > 1 and (self.volcano or self.report):
             raise InputError("A `volcano` or `report` shows one `contrast`, so ask for each alone.")
         runtime = context.runtime
-        read = read_design(self.matrix, self.labels, self.columns, self.design, runtime)
-        reads = dict(read.summary)
-        id_map = self.read_map(reads, runtime)
-        selection = select_genes(
-            read.matrix,
-            read.labels,
-            method=self.method,
-            genes=self.genes,
-            options=self.options,
-            preparation=self.preparation,
-            groups=read.groups,
+        read = self.read_study(self.matrix, self.labels, runtime)
+        id_map = self.read_map(read.summary, runtime)
+        selection = self.select(
+            read,
+            self.method,
+            self.genes,
             seed=self.seed,
-            runtime=runtime,
-            covariates=read.covariates,
             fold_change=self.fold_change,
-            **self.design.as_dict(),
+            runtime=runtime,
         )
         if id_map is not None:
             selection = with_symbols(selection, id_map)
-        summary = selection.summary | {"read": reads}
-        summary["notes"] = [check_note(read, self.preparation), *summary["notes"]]
+        notes = [check_note(read, self.preparation), *selection.summary["notes"]]
+        selection.summary.update(read=read.summary, notes=notes)
         files = {}
         if self.volcano:
             from ppi.reports.expression_plots import volcano
 
-            files["volcano"] = figure_bytes(volcano(selection), self.volcano)
+            files["volcano"] = figure_bytes(volcano(selection).figure, self.volcano)
         if self.report:
             from ppi.reports.expression import selection_report
 
-            files["report"] = selection_report(read.matrix, replace(selection, summary=summary))
-        return Result(selection.table, summary, {"absent": selection.absent}, files)
+            files["report"] = selection_report(read.matrix, selection, self.genes is not None)
+        return Result(selection.table, selection.summary, {"absent": selection.absent}, files)
 
 
 @dataclass(frozen=True)
-class ReduceRequest(Request[Result]):
+class ReduceRequest(OnMatrix):
     """Project the samples on their leading components. The table has a row for each sample."""
 
     extra_tables: ClassVar[Mapping[str, str]] = {"loadings": "Each gene's loadings."}
 
-    matrix: Source = source(MATRIX_HELP)
     method: str = option("pca", "How to reduce.")
     labels: Source | None = source("Classes, to colour the report by.", optional=True)
-    samples_in_rows: bool = option(False, TURNED_HELP)
-    report: str | None = attachment(REPORT_HELP, "html")
+    report: str | None = attachment("An HTML report.", "html")
     options: Mapping[str, Any] = method_options(REDUCTIONS, chosen_by="method")
     columns: LabelColumns = group(LabelColumns)
-    preparation: Preparation = group(Preparation)
 
     def run(self, context: Context) -> Result:
         runtime = context.runtime
-        read = read_labelled(
-            self.matrix,
-            self.labels,
-            self.columns,
-            independent=False,
-            samples_in_rows=self.samples_in_rows,
-            runtime=runtime,
-        )
+        read = self.read(self.labels, self.columns, runtime)
         reduced = reduce_matrix(read.matrix, self.method, self.options, self.preparation, runtime)
         summary = reduced.summary | {"read": read.summary}
         files = {}

@@ -1,7 +1,5 @@
 """The gene sets that stand out in each cluster of a matrix."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import ClassVar
@@ -12,12 +10,10 @@ from ppi.core.errors import InputError
 from ppi.enrichment.analysis import GeneLists
 from ppi.enrichment.library import Library
 from ppi.expression.clustering.cluster import cluster
-from ppi.formats.source import Source
 from ppi.operations.framework.context import Context
-from ppi.operations.framework.fields import source
 from ppi.operations.requests.genes.clustering import Clustering
 from ppi.operations.requests.genes.enrichment import Enriching, ToTest
-from ppi.operations.requests.genes.help import MATRIX_HELP
+from ppi.reports.figures import figure_bytes
 
 
 @dataclass(frozen=True)
@@ -29,10 +25,9 @@ class EnrichClustersRequest(Enriching, Clustering):
 
     extra_tables: ClassVar[Mapping[str, str]] = {"members": "Each gene's cluster."}
 
-    matrix: Source = source(MATRIX_HELP)
-
     def to_test(self, context: Context, library: Library, id_map: pd.DataFrame | None) -> ToTest:
-        matrix, summary = self.prepared(self.matrix, context.runtime)
+        _, matrix, summary = self.prepared(context.runtime)
+        matrix = self.most_variable_of(matrix, summary)
         profiles = self.profiles(matrix, "gene")
         genes = cluster(profiles, self.method, self.options, library, id_map, context.runtime)
         if (members := genes.table).empty:
@@ -43,6 +38,10 @@ class EnrichClustersRequest(Enriching, Clustering):
                 "These clusters were made from the gene sets, so their p values prove nothing."
             ]
         lists = members.rename(columns={"cluster": "list"}).sort_values("list", kind="stable")
-        files = self.heat_map_file(matrix, genes, None)
+        files = {}
+        if self.heat_map:
+            from ppi.reports.clustering import cluster_map
+
+            files["heat_map"] = figure_bytes(cluster_map(matrix, genes, None), self.heat_map)
         clusters = GeneLists(lists, profiles.names.tolist())
         return ToTest(clusters, summary, {"members": members}, files)

@@ -28,16 +28,15 @@ from ppi.operations.framework.fields import source, stored
 from ppi.operations.framework.result import Result
 from ppi.operations.requests.domains.model_kind import MODEL
 from ppi.operations.requests.genes.clustering import listed_rows
-from ppi.operations.requests.genes.gene_sets import IdMapping
-from ppi.operations.requests.genes.help import LABELS_HELP, MATRIX_HELP
-from ppi.operations.requests.joins.selection import Selecting
+from ppi.operations.requests.genes.matrix import LABELS_HELP, MATRIX_HELP
+from ppi.operations.requests.joins.selection import SelectingFirst
 
 MOST_PROTEINS = 3000  # 4.5 million pairs
 _PAIRS_AT_ONCE = 100_000
 
 
 @dataclass(frozen=True)
-class LinkGenesRequest(Selecting, IdMapping):
+class LinkGenesRequest(SelectingFirst):
     """List the known and predicted interactions among selected genes, with their co-expression.
 
     Give labels, to select the genes here, or a gene list. Known pairs come first.

@@ -1,7 +1,5 @@
 """The gene sets that stand out among a protein's partners."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import ClassVar
@@ -18,7 +16,6 @@ from ppi.domains.queries.lookup.partners import rank_partners
 from ppi.domains.queries.lookup.query import query_of_protein
 from ppi.enrichment.analysis import GeneLists
 from ppi.enrichment.library import Library
-from ppi.enrichment.options import EnrichmentOptions
 from ppi.enrichment.set_tests import degree_strata
 from ppi.formats.source import File
 from ppi.operations.framework.context import Context
@@ -75,11 +72,6 @@ class EnrichPartnersRequest(Enriching, GeneSetChoice):
             "notes": model.caveats,
         }
         return ToTest(lists, summary, {"ranking": partners}, proteins=model.tables.get("proteins"))
-
-    def options_for(self, lists: GeneLists) -> EnrichmentOptions:
-        """A quarter of all proteins have partners in "membrane", which says little of any one."""
-        options = super().options_for(lists)
-        return options if self.any_degree else options.without_broad_sets()
 
 
 def _possible_partners(model: Model, protein: int | None, new_only: bool) -> np.ndarray:

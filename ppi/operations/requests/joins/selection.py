@@ -1,10 +1,8 @@
 """Selecting genes for a join, and the gene sets that differ between the classes of a matrix."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import pandas as pd
 
@@ -14,31 +12,26 @@ from ppi.core.runtime import Runtime
 from ppi.enrichment.analysis import GeneLists
 from ppi.enrichment.library import Library
 from ppi.enrichment.set_tests import standardized_residuals, t_to_z
-from ppi.expression.options import DesignOptions, Preparation
 from ppi.expression.selection.comparison import contrast_statistics
-from ppi.expression.selection.select import Selection, select_genes
-from ppi.expression.selection.table import DEFAULT_SELECTOR, SELECTORS
+from ppi.expression.selection.select import Selection
+from ppi.expression.selection.table import DEFAULT_SELECTOR
 from ppi.formats.expression.labels import Labelled
-from ppi.formats.expression.options import LabelColumns
 from ppi.formats.source import Source
 from ppi.operations.framework.context import Context
-from ppi.operations.framework.fields import group, method_options, source
-from ppi.operations.framework.request import Request
-from ppi.operations.framework.result import Result
+from ppi.operations.framework.fields import source
 from ppi.operations.requests.genes.enrichment import AS_INDEPENDENT, Enriching, ToTest
-from ppi.operations.requests.genes.expression import read_design
+from ppi.operations.requests.genes.expression import Selecting
 from ppi.operations.requests.genes.gene_sets import GeneSetChoice
-from ppi.operations.requests.genes.help import LABELS_HELP, MATRIX_HELP
+from ppi.operations.requests.genes.matrix import LABELS_HELP, MATRIX_HELP
 
 _UNTESTED_GENES = 100
 
 
 @dataclass(frozen=True, kw_only=True)
-class Selecting(Request[Result]):
-    """What every request that starts by selecting genes has."""
+class SelectingFirst(Selecting):
+    """What every join that starts by selecting genes has."""
 
     method: str = option(DEFAULT_SELECTOR, "How to select genes.")
-    options: Mapping[str, Any] = method_options(SELECTORS, chosen_by="method")
     genes: int | None = option(
         None,
         "How many genes to select. By default those within gene_q or, for a method without q "
@@ -47,29 +40,11 @@ class Selecting(Request[Result]):
     )
     gene_q: float = option(0.05, "Select genes with a q value up to this.", above=0, at_most=1)
     seed: int = option(0, "Seed of the methods that draw at random.", at_least=0)
-    columns: LabelColumns = group(LabelColumns)
-    design: DesignOptions = group(DesignOptions)
-    preparation: Preparation = group(Preparation)
-
-    def read_study(self, matrix: Source, labels: Source, runtime: Runtime) -> Labelled:
-        if len(self.design.contrast) > 1:
-            raise InputError("A join takes one `contrast` at a time.")
-        return read_design(matrix, labels, self.columns, self.design, runtime)
 
     def selected(self, study: Labelled, runtime: Runtime, may_be_empty: bool = False) -> Selection:
-        found = select_genes(
-            study.matrix,
-            study.labels,
-            self.method,
-            self.genes,
-            self.options,
-            self.preparation,
-            study.groups,
-            self.seed,
-            runtime,
-            covariates=study.covariates,
-            **self.design.as_dict(),
-        )
+        if len(self.design.contrast) > 1:
+            raise InputError("A join takes one `contrast` at a time.")
+        found = self.select(study, self.method, self.genes, seed=self.seed, runtime=runtime)
         table = found.table
         if self.genes is None and "q_value" in table:
             table = table[table["q_value"] <= self.gene_q].reset_index(drop=True)
@@ -84,7 +59,7 @@ class Selecting(Request[Result]):
 
 
 @dataclass(frozen=True)
-class EnrichSelectionRequest(Enriching, Selecting, GeneSetChoice):
+class EnrichSelectionRequest(Enriching, SelectingFirst, GeneSetChoice):
     """Find the gene sets that differ between the classes of an expression matrix.
 
     The test is CAMERA, which allows for co-expression. With `genes` or another `method` it is

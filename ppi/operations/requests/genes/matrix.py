@@ -1,0 +1,35 @@
+"""What the requests that take an expression matrix share."""
+
+from __future__ import annotations
+
+from dataclasses import KW_ONLY, dataclass
+from typing import Any
+
+from ppi.core.options import option
+from ppi.core.runtime import Runtime
+from ppi.expression.options import Preparation
+from ppi.formats.expression.labels import Labelled, read_labelled
+from ppi.formats.expression.options import LabelColumns
+from ppi.formats.source import Source
+from ppi.operations.framework.fields import group, source
+from ppi.operations.framework.request import Request
+from ppi.operations.framework.result import Result
+
+MATRIX_HELP = "Genes by samples: a table, a GEO series matrix, GCT, RES, PCL or CDT."
+LABELS_HELP = "Each sample's class: a table, a CLS file or a GEO series matrix."
+
+
+@dataclass(frozen=True)
+class OnMatrix(Request[Result]):
+    """A request that needs no labels, and so must be told if its matrix is turned."""
+
+    matrix: Source = source(MATRIX_HELP)
+    _: KW_ONLY
+    samples_in_rows: bool = option(False, "The matrix has a row for each sample.")
+    preparation: Preparation = group(Preparation)
+
+    def read(
+        self, labels: Source | None, columns: LabelColumns, runtime: Runtime, **how: Any
+    ) -> Labelled:
+        how |= {"samples_in_rows": self.samples_in_rows, "independent": False}
+        return read_labelled(self.matrix, labels, columns, runtime=runtime, **how)
