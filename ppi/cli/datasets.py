@@ -4,8 +4,8 @@ from typing import Any
 
 import click
 
-from ppi.cli.building import with_workspace
-from ppi.cli.flags import INPUT_PATH, SectionedCommand, given, request_parameters
+from ppi.cli.building import WorkspaceGroup
+from ppi.cli.flags import INPUT_PATH, given, request_parameters
 from ppi.cli.models import write_items
 from ppi.cli.outputs import say
 from ppi.cli.waiting import interruptibly
@@ -16,17 +16,12 @@ from ppi.operations.table import OPERATIONS
 from ppi.operations.workspace.base import Workspace
 
 _AddGeneSets = OPERATIONS["add_gene_sets"].request
-
-
-@click.group()
-def datasets() -> None:
-    """Files and gene-set libraries that are stored once and used by name."""
-
-
-@with_workspace
-@datasets.command(
-    cls=SectionedCommand, params=[p for p in request_parameters(_AddGeneSets) if p.name != "save"]
+datasets = WorkspaceGroup(
+    help="Files and gene-set libraries that are stored once and used by name."
 )
+
+
+@datasets.command(params=[p for p in request_parameters(_AddGeneSets) if p.name != "save"])
 @click.argument("name")
 @click.argument("file", type=INPUT_PATH, required=False)
 def add(workspace: Workspace, name: str, file: str | None, **values: Any) -> None:
@@ -48,7 +43,6 @@ def add(workspace: Workspace, name: str, file: str | None, **values: Any) -> Non
     click.echo(f"Saved as {name}.", err=True)
 
 
-@with_workspace
 @datasets.command("list")
 def list_datasets(workspace: Workspace) -> None:
     """List the data sets and gene-set libraries."""
@@ -56,7 +50,6 @@ def list_datasets(workspace: Workspace) -> None:
     write_items(item for page in pages for item in page.datasets)
 
 
-@with_workspace
 @datasets.command()
 @click.argument("names", nargs=-1, required=True)
 def delete(workspace: Workspace, names: tuple[str, ...]) -> None:

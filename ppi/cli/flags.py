@@ -49,6 +49,12 @@ class Flag(click.Option):
 class SectionedCommand(click.Command):
     """A command whose help has headings, and whose help and errors name its flags."""
 
+    def __init__(self, name: str, **settings: Any) -> None:
+        super().__init__(name, **settings)
+        described: list[Any] = [self, *self.params]
+        for each in described:
+            each.help = each.help and help_with_flags(each.help, self.params)
+
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """Of a flag that is given twice, click would keep the last value in silence."""
         *_, order = self.make_parser(ctx).parse_args(list(args))
@@ -68,9 +74,7 @@ class SectionedCommand(click.Command):
         sections: dict[str, list[tuple[str, str]]] = {}
         for parameter in self.get_params(ctx):
             if isinstance(parameter, click.Option) and (row := parameter.get_help_record(ctx)):
-                section = getattr(parameter, "section", "Options")
-                help = help_with_flags(row[1], self.params)
-                sections.setdefault(section, []).append((row[0], help))
+                sections.setdefault(getattr(parameter, "section", "Options"), []).append(row)
         for title, rows in sections.items():
             with formatter.section(title):
                 formatter.write_dl(rows)
@@ -78,11 +82,7 @@ class SectionedCommand(click.Command):
 
 def request_parameters(request: type[Request[Any]]) -> list[click.Parameter]:
     keywords = (k for k in all_keywords(request) if _role(k) != "method_options")
-    return [_parameter(keyword, is_argument(keyword, request)) for keyword in keywords]
-
-
-def is_argument(keyword: Keyword, request: type[Request[Any]]) -> bool:
-    return keyword.default is Parameter.empty or keyword.name in request.optional_arguments
+    return [_parameter(k, k.name in request.optional_arguments) for k in keywords]
 
 
 def option_flag(keyword: Keyword, **settings: Any) -> Flag:
@@ -118,14 +118,14 @@ def given(values: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value is not None}
 
 
-def _parameter(keyword: Keyword, by_position: bool) -> click.Parameter:
+def _parameter(keyword: Keyword, is_optional_argument: bool) -> click.Parameter:
     info, role = keyword.info, _role(keyword)
     settings: dict[str, Any] = {"type": INPUT_PATH if role == "source" else str}
     if role == "stored":
         settings["shell_complete"] = saved_names(info.subject.catalogue)
-    if by_position:
-        settings["nargs"] = -1 if info.repeated else 1
-        return click.Argument([info.name], required=keyword.default is Parameter.empty, **settings)
+    if (required := keyword.default is Parameter.empty) or is_optional_argument:
+        nargs = -1 if info.repeated else 1
+        return click.Argument([info.name], required, info.help, nargs=nargs, **settings)
     if role == "option":
         return option_flag(keyword)
     if role == "attachment":

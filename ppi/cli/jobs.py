@@ -8,8 +8,8 @@ from typing import Any
 
 import click
 
-from ppi.cli.building import with_workspace
-from ppi.cli.flags import OUTPUT_PATH, SectionedCommand, given, request_parameters
+from ppi.cli.building import WorkspaceGroup
+from ppi.cli.flags import OUTPUT_PATH, given, request_parameters
 from ppi.cli.outputs import Outputs, output_flags, write_rows
 from ppi.cli.waiting import interruptibly
 from ppi.core.errors import InputError
@@ -22,14 +22,9 @@ from ppi.service.access import is_served
 from ppi.store.jobs import Job
 
 _COLUMNS = ("id", "state", "operation", "method", "inputs", "save", "created", "seconds", "message")
+jobs = WorkspaceGroup(help="A server's jobs. Without --server, those in this PPI_HOME.")
 
 
-@click.group()
-def jobs() -> None:
-    """A server's jobs. Without --server, those in this PPI_HOME."""
-
-
-@with_workspace
 @jobs.command()
 @click.argument("file", type=click.File("rb"))
 @click.option("--request-id", default="", help="Makes a retry safe: the same id is the same jobs.")
@@ -51,7 +46,6 @@ def submit(workspace: Workspace, file: Any, request_id: str) -> None:
     _warn_if_unserved(workspace)
 
 
-@with_workspace
 @jobs.command("list", params=[p for p in request_parameters(ListJobsRequest) if p.name == "state"])
 @click.option("--top", type=click.IntRange(1), help="Only this many of the newest.")
 def list_jobs(workspace: Workspace, state: Any, top: int | None) -> None:
@@ -59,8 +53,7 @@ def list_jobs(workspace: Workspace, state: Any, top: int | None) -> None:
     write_rows(map(_row, itertools.islice(_every_job(workspace, state), top)), _COLUMNS, top)
 
 
-@with_workspace
-@jobs.command(cls=SectionedCommand, params=output_flags())
+@jobs.command(params=output_flags())
 @click.argument("ids", nargs=-1)
 @click.option(
     "--part",
@@ -86,16 +79,13 @@ def wait(workspace: Workspace, ids: tuple[str, ...], parts: Any, **flags: Any) -
         _warn_if_unserved(workspace)
     ended = interruptibly(lambda runtime: _wait_for_all(workspace, awaited, runtime))
     if len(ids) == 1:
-        outputs.write_from(
-            lambda: interruptibly(lambda runtime: workspace.job_result(ids[0], runtime))
-        )
+        outputs.write_from(lambda runtime: workspace.job_result(ids[0], runtime))
         return
     _write_jobs(ended)
     if any(job.state != "done" for job in ended):
         raise click.exceptions.Exit(1)
 
 
-@with_workspace
 @jobs.command()
 @click.argument("ids", nargs=-1, required=True)
 def cancel(workspace: Workspace, ids: tuple[str, ...]) -> None:
@@ -103,10 +93,7 @@ def cancel(workspace: Workspace, ids: tuple[str, ...]) -> None:
     _write_jobs([workspace.cancel_job(id) for id in ids])
 
 
-@with_workspace
-@jobs.command(
-    cls=SectionedCommand, params=request_parameters(ClearJobsRequest), help=ClearJobsRequest.__doc__
-)
+@jobs.command(params=request_parameters(ClearJobsRequest), help=ClearJobsRequest.__doc__)
 def clear(workspace: Workspace, **values: Any) -> None:
     cleared = workspace.clear_jobs(**given(values))
     click.echo(

@@ -5,14 +5,13 @@ from pathlib import Path
 
 import click
 
-from ppi.cli.building import with_workspace
+from ppi.cli.building import WorkspaceCommand
 from ppi.cli.outputs import write_rows
 from ppi.cli.spelling import flag_name
 from ppi.operations.workspace.base import Workspace
 
 
-@with_workspace
-@click.command()
+@click.command(cls=WorkspaceCommand)
 @click.argument("family", required=False)
 def methods(workspace: Workspace, family: str | None) -> None:
     """List the methods of one FAMILY or of all, with their own options."""
@@ -23,8 +22,7 @@ def methods(workspace: Workspace, family: str | None) -> None:
     write_rows(rows, ("family", "name", "description", "score", "citation", "options"))
 
 
-@with_workspace
-@click.command()
+@click.command(cls=WorkspaceCommand)
 def solvers(workspace: Workspace) -> None:
     """List the LP solvers, and whether each is installed."""
     write_rows(map(vars, workspace.list_solvers().solvers), ("name", "installed", "description"))

@@ -1,7 +1,5 @@
 """The `ppi` command. A subcommand is imported only when it is used."""
 
-from __future__ import annotations
-
 import gc
 import importlib.util
 import io
@@ -9,16 +7,17 @@ import os
 import pkgutil
 import signal
 import sys
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any, NoReturn
 
 import click
-from click.shell_completion import CompletionItem
 
 from ppi.cli.waiting import INTERRUPTED
 from ppi.core.errors import PpiError
 from ppi.core.results.notes import printable
 from ppi.core.version import __version__
-from ppi.operations.table import OPERATIONS
+from ppi.operations.table import JOB_OPERATIONS, OPERATIONS, Operation
 
 _GROUPS = {
     "expression": "Normalise, select, classify and cluster microarray data.",
@@ -39,42 +38,20 @@ _WRITTEN = {
 _NOT_THE_USERS = {"INTERNAL", "COMPUTATION_FAILED", "STORAGE_FAILED", "UNAVAILABLE", "CANCELLED"}
 
 
-class _LazyGroup(click.Group):
-    def __init__(self, prefix: str = "", **settings: Any) -> None:
-        super().__init__(**settings)
-        self._operations = {
-            operation.command.removeprefix(prefix): operation
-            for operation in OPERATIONS.values()
-            if operation.command and operation.command.rpartition(" ")[0] == prefix.strip()
-        }
-        self._helps = {name: operation.help for name, operation in self._operations.items()}
-        if not prefix:
-            self._helps |= _GROUPS | {name: help for name, (_, help) in _WRITTEN.items()}
+class _StandIn(click.Command):
+    """A command's line in help and completion. The command is imported only to be run."""
 
+    def __init__(self, name: str, help: str, load: Callable[[], click.Command]) -> None:
+        super().__init__(name, short_help=help)
+        self.load = load
+
+    def make_context(self, *arguments: Any, **settings: Any) -> click.Context:
+        return self.load().make_context(*arguments, **settings)
+
+
+class _Group(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self._helps)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name in self._operations:
-            from ppi.cli.building import build_command
-
-            _defer_numpy_tools()
-            return build_command(self._operations[cmd_name].request, cmd_name)
-        if cmd_name not in self._helps:
-            return None
-        if cmd_name in _GROUPS:
-            return _LazyGroup(f"{cmd_name} ", name=cmd_name, help=_GROUPS[cmd_name])
-        return pkgutil.resolve_name(_WRITTEN[cmd_name][0])
-
-    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        with formatter.section("Commands"):
-            formatter.write_dl(list(self._helps.items()))
-
-    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
-        """From the table, where click would import every command for its help."""
-        named = (item for item in self._helps.items() if item[0].startswith(incomplete))
-        flags = click.Command.shell_complete(self, ctx, incomplete)
-        return [*(CompletionItem(name, help=help) for name, help in named), *flags]
+        return list(self.commands)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -86,6 +63,20 @@ class _LazyGroup(click.Group):
         except KeyboardInterrupt:
             click.echo("Interrupted.", err=True)
             sys.exit(INTERRUPTED)
+
+
+def _operations(group: str) -> Iterator[click.Command]:
+    for operation in OPERATIONS.values():
+        within, _, name = operation.command.rpartition(" ")
+        if name and within == group:
+            yield _StandIn(name, operation.help, partial(_built, operation, name))
+
+
+def _built(operation: Operation, name: str) -> click.Command:
+    from ppi.cli.building import build_command
+
+    _defer_numpy_tools()
+    return build_command(operation.request, name, operation.name in JOB_OPERATIONS)
 
 
 def _defer_numpy_tools() -> None:
@@ -104,13 +95,17 @@ def _fail(message: str, status: int = 1) -> NoReturn:
     sys.exit(status)
 
 
-command = click.version_option(__version__, prog_name="ppi")(
-    _LazyGroup(
-        name="ppi",
-        help="Domain interactions from protein networks, gene selection and enrichment.",
-        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-    )
+command = _Group(
+    "ppi",
+    [
+        *_operations(""),
+        *(_Group(n, [*_operations(n)], help=h, short_help=h) for n, h in _GROUPS.items()),
+        *(_StandIn(n, h, partial(pkgutil.resolve_name, at)) for n, (at, h) in _WRITTEN.items()),
+    ],
+    help="Domain interactions from protein networks, gene selection and enrichment.",
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
+click.version_option(__version__, prog_name="ppi")(command)
 
 
 def main() -> None:

@@ -1,13 +1,15 @@
 """`ppi models`."""
 
 import json
+import math
 from collections.abc import Iterable
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import click
 
-from ppi.cli.building import with_workspace
+from ppi.cli.building import WorkspaceGroup
 from ppi.cli.flags import OUTPUT_PATH, saved_names
 from ppi.cli.outputs import Outputs, output_flags, write_rows
 from ppi.cli.waiting import interruptibly, progress_shown
@@ -17,13 +19,9 @@ from ppi.operations.requests.stored.models import ListModelsRequest
 from ppi.operations.workspace.base import Workspace
 from ppi.store.catalogue import Item
 
-
-@click.group()
-def models() -> None:
-    """Saved models and classifiers."""
+models = WorkspaceGroup(help="Saved models and classifiers.")
 
 
-@with_workspace
 @models.command("list")
 def list_models(workspace: Workspace) -> None:
     """List the saved models and classifiers."""
@@ -31,7 +29,6 @@ def list_models(workspace: Workspace) -> None:
     write_items([item for page in pages for item in page.models], first=["method"])
 
 
-@with_workspace
 @models.command(params=output_flags())
 @click.argument("name", shell_complete=saved_names("models"))
 def show(workspace: Workspace, name: str, top: int | None, **flags: Any) -> None:
@@ -51,18 +48,14 @@ def show(workspace: Workspace, name: str, top: int | None, **flags: Any) -> None
         return
     first = ListDomainPairsRequest(model=name, page_size=min(top or MAX_PAGE_SIZE, MAX_PAGE_SIZE))
 
-    def read(runtime: Runtime) -> pd.DataFrame:
-        tables: list[pd.DataFrame] = []
-        for page in first.pages(lambda request: workspace.run(request, runtime)):
-            tables.append(page.table)
-            if top and sum(map(len, tables)) >= top:
-                break
-        return pd.concat(tables, ignore_index=True).iloc[:top]
+    def read(runtime: Runtime) -> Result:
+        pages = first.pages(lambda request: workspace.run(request, runtime))
+        tables = [page.table for page in islice(pages, top and math.ceil(top / first.page_size))]
+        return Result(pd.concat(tables, ignore_index=True).iloc[:top], details.summary)
 
-    outputs.write(Result(interruptibly(read), details.summary))
+    outputs.write_from(read)
 
 
-@with_workspace
 @models.command()
 @click.argument("name", shell_complete=saved_names("models"))
 @click.argument("file", type=OUTPUT_PATH)
@@ -73,19 +66,17 @@ def export(workspace: Workspace, name: str, file: Path, overwrite: bool) -> None
         workspace.export_model(name, file, overwrite)
 
 
-@with_workspace
 @models.command("import")
 @click.argument("file", type=click.Path(readable=False))
 @click.argument("name", required=False)
 @click.option("--overwrite", is_flag=True, help="Replace a model of that name.")
 def import_model(workspace: Workspace, file: str, name: str | None, overwrite: bool) -> None:
-    """Check an exported FILE and save it as NAME, by default the file's own."""
+    """Check an exported FILE and save it. NAME is by default the file's own."""
     save = name or Path(file).stem
     interruptibly(lambda r: workspace.import_model(file, save=save, overwrite=overwrite, runtime=r))
     click.echo(f"Saved as {save}.", err=True)
 
 
-@with_workspace
 @models.command()
 @click.argument("names", nargs=-1, required=True, shell_complete=saved_names("models"))
 def delete(workspace: Workspace, names: tuple[str, ...]) -> None:

@@ -13,12 +13,14 @@ import click
 import msgspec
 
 from ppi.cli.flags import Flag, output_flag
+from ppi.cli.folders import check_folder, unpack
 from ppi.cli.spelling import as_flags
-from ppi.cli.waiting import progress_shown
+from ppi.cli.waiting import interruptibly, progress_shown
 from ppi.core.errors import InputError, PpiError
 from ppi.core.files import check_writable, is_stream, open_output
 from ppi.core.results.notes import notes, readings
 from ppi.core.results.table import BY_OPERATION
+from ppi.core.runtime import Runtime
 from ppi.operations.framework.result import Result
 
 if TYPE_CHECKING:
@@ -49,6 +51,8 @@ class Outputs:
     overwrite: bool | None = None
     # The result's further tables and files, by name.
     parts: Mapping[str, Path] = field(default_factory=dict)
+    # Those of its files that are zips, to be unpacked.
+    folders: Mapping[str, Path] = field(default_factory=dict)
     # The rows that a terminal shows, if `top` keeps them all.
     rows_shown: int | None = None
     # Whether the inputs were read by an earlier command, which said how.
@@ -79,11 +83,13 @@ class Outputs:
             check_writable(path, bool(self.overwrite))
         if len({path.resolve() for path in ordinary}) < len(ordinary):
             raise InputError("Two outputs would go to the same file.")
+        for folder in self.folders.values():
+            check_folder(folder, bool(self.overwrite))
 
-    def write_from(self, work: Callable[[], Result]) -> None:
-        """Write the work's result, even if its model then could not be saved."""
+    def write_from(self, work: Callable[[Runtime], Result]) -> None:
+        """Wait for the work and write its result, even if its model then could not be saved."""
         try:
-            result = work()
+            result = interruptibly(work)
         except PpiError as error:
             if error.result is not None:
                 self.write(error.result)
@@ -100,6 +106,8 @@ class Outputs:
             if self.summary:
                 with open_output(self.summary) as stream:
                     stream.write(msgspec.json.format(msgspec.json.encode(summary)) + b"\n")
+            for name, folder in self.folders.items():
+                unpack(result.files[name], folder)
             for name, path in self.parts.items():
                 if name in result.files:
                     with open_output(path) as stream:

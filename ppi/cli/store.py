@@ -11,10 +11,7 @@ from ppi.core.errors import NotFoundError
 from ppi.store.backup import back_up
 from ppi.store.store import FILES, INDEX, Store, home_folder
 
-
-@click.group()
-def store() -> None:
-    """Everything that is saved in this machine's PPI_HOME. A server may be using it."""
+store = click.Group(help="All that is saved in this machine's PPI_HOME. A server may be using it.")
 
 
 @store.command()

@@ -119,7 +119,7 @@ def terminal(folder, preloaded):
 
 def commands_under(group, prefix=""):
     for name in group.list_commands(None):
-        found = group.get_command(None, name)
+        found = group.get_command(None, name).make_context(name, [], resilient_parsing=True).command
         is_group = isinstance(found, click.Group)
         yield from commands_under(found, f"{prefix}{name} ") if is_group else [prefix + name]
 
