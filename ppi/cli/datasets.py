@@ -11,7 +11,7 @@ from ppi.cli.outputs import say
 from ppi.cli.waiting import interruptibly
 from ppi.core.errors import InputError
 from ppi.core.results.notes import notes, readings
-from ppi.operations.requests.stored.datasets import ListDatasetsRequest
+from ppi.operations.requests.stored.catalogues import ListDatasetsRequest
 from ppi.operations.table import OPERATIONS
 from ppi.operations.workspace.base import Workspace
 

@@ -15,7 +15,7 @@ from ppi.cli.outputs import Outputs, output_flags, write_rows
 from ppi.cli.waiting import interruptibly, progress_shown
 from ppi.core.runtime import Runtime
 from ppi.operations.framework.result import Result
-from ppi.operations.requests.stored.models import ListModelsRequest
+from ppi.operations.requests.stored.catalogues import ListModelsRequest
 from ppi.operations.workspace.base import Workspace
 from ppi.store.catalogue import Item
 

@@ -3,7 +3,6 @@
 import inspect
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 import ppi
 from ppi.core.results.layout import matching
@@ -39,12 +38,11 @@ Row = tuple[str, ...]
 
 def reference_page() -> str:
     blocks = [_INTRODUCTION.format(areas=", ".join(map(_link, _AREAS.values())))]
-    told: dict[Row, str] = {}
     for folder, title in _AREAS.items():
         operations = [row for row in OPERATIONS.values() if row.module.startswith(folder)]
         ways = _table(("Python", "Command", "RPC", "Purpose"), map(_ways, operations))
         blocks += [f"## {title}", ways]
-        blocks += [block for operation in operations for block in _operation(operation, told)]
+        blocks += [block for operation in operations for block in _operation(operation)]
     blocks += ["## Other functions", _table(("Function", "What it does"), _other_functions())]
     blocks.append("## Shared options and methods")
     shared = {_title(info): info for row in OPERATIONS.values() for info in _shared(row)}
@@ -64,13 +62,13 @@ def _ways(operation: Operation) -> Row:
     return f"[`ppi.{operation.name}`](#{operation.name})", command, rpc, operation.help
 
 
-def _operation(operation: Operation, told: dict[Row, str]) -> Iterator[str]:
+def _operation(operation: Operation) -> Iterator[str]:
     name, request = operation.name, operation.request
     yield f"### {name}"
     yield inspect.getdoc(request) or ""
     holders = {info.name for info in _shared(operation)}
     options = [_option(keyword) for keyword in own_keywords(request) if keyword.name not in holders]
-    yield from _said_once(name, "Inputs and options", _OPTIONS, options, told)
+    yield _table(_OPTIONS, options)
     if links := [_link(_title(info)) for info in _shared(operation)]:
         yield f"It also takes the options under {', '.join(links)}."
     if (layout := BY_OPERATION.get(name)) and layout.operations[0] != name:
@@ -80,24 +78,10 @@ def _operation(operation: Operation, told: dict[Row, str]) -> Iterator[str]:
         for column, (kind, meaning) in layout.columns.items():
             is_shown = matching([column], layout.short) or matching(layout.short, [column])
             cell = f"**`{column}`**" if is_shown else f"`{column}`"
-            columns.append((f"{cell} ({kind.__name__})", meaning))
-        yield from _said_once(name, "Columns", ("Column", "Meaning"), columns, told)
+            columns.append((cell, kind.__name__, meaning))
+        yield _table(("Column", "Type", "Meaning"), columns)
     further = [(f"`{table}`", help) for table, help in request.extra_tables.items()]
     yield _table(("Further table", "Holds"), further)
-
-
-def _said_once(
-    operation: str, what: str, header: Row, rows: list[Any], told: dict[Row, str]
-) -> Iterator[str]:
-    """A table. Where it has three or more of an earlier operation's rows, it only names them."""
-    by_teller: dict[str, list[Row]] = {}
-    for row in rows:
-        teller = told.setdefault((row[0].replace("**", ""), row[1]), operation)
-        by_teller.setdefault(teller, []).append(row)
-    known = {name: said for name, said in by_teller.items() if name != operation and len(said) > 2}
-    yield _table(header, [row for row in rows if not any(row in said for said in known.values())])
-    for name, said in known.items():
-        yield f"{what} as in {_link(name)}: {', '.join(row[0] for row in said)}."
 
 
 def _other_functions() -> Iterator[Row]:

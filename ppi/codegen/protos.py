@@ -68,11 +68,7 @@ def _messages() -> Iterator[tuple[Any, Fields]]:
     for rpc in RPCS.values():
         if not (operation := rpc.operation):
             continue
-        request, message, response = (
-            operation.request,
-            rpc.method.input_type,
-            rpc.method.output_type,
-        )
+        request, message = operation.request, rpc.method.input_type
         comments = {keyword.name: keyword.meaning for keyword in own_keywords(request)}
         for info in fields_of(request, "source"):
             # How several files are given shows in the field's type.
@@ -87,6 +83,7 @@ def _messages() -> Iterator[tuple[Any, Fields]]:
             if info.name != TABLE_CHOICES:  # which each Input carries
                 held = message.fields_by_name[info.name].message_type
                 yield held, {k.name: (k.meaning, "") for k in group_keywords(info.subject)}
+        response = rpc.method.output_type
         if rows := response.fields_by_name.get("rows"):
             yield rows.message_type, row_fields(BY_OPERATION[operation.name].columns)
         elif layout := BY_OPERATION.get(operation.name):

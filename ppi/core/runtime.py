@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from typing import Any, Protocol, TypeVar
+from typing import Any, TypeVar
 
 from ppi.core.errors import CancelledError
 from ppi.core.memory import default_memory_limit
@@ -21,12 +21,6 @@ class Progress:
     stage: str = ""
     done: int = 0
     total: int = 0
-
-
-class Map(Protocol):
-    def __call__(
-        self, function: Callable[[Item], Output], items: Iterable[Item], /
-    ) -> Iterator[Output]: ...
 
 
 def core_count() -> int:
@@ -50,7 +44,7 @@ class Runtime:
     pickle; a Runtime does not. Finer work on shared arrays uses `thread_map`.
     """
 
-    map: Map = thread_map
+    map: Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]] = thread_map
     report: Callable[[Progress], None] = lambda progress: None
     cancelled: threading.Event = field(default_factory=threading.Event)
     # Bytes. Work that can estimate its size refuses beforehand what would need more.

@@ -108,6 +108,7 @@ class Handlers:
             received = checked = 0
             for message in messages:
                 received += len(message.data)
+                self._gate.limits.check_upload(received)
                 if received > checked + _UPLOAD_BYTES_BETWEEN_CHECKS:
                     checked = received
                     self._store.files.check_room()
@@ -120,7 +121,7 @@ class Handlers:
             if first is None or not first.HasField("header"):
                 raise InputError("An upload starts with a header.")
             header = first.header
-            self._gate.check_upload_size(header.size_bytes)
+            self._gate.limits.check_upload(header.size_bytes)
             self._store.files.check_room(header.size_bytes)
             catalogue = self._store.datasets if header.name else self._store.uploads
             name = header.name or uuid.uuid4().hex

@@ -12,7 +12,7 @@ from ppi.core.errors import InputError
 from ppi.domains.methods.table import DEFAULT_METHOD
 from ppi.domains.queries.lookup.options import MAX_PARTNERS
 from ppi.operations.requests.domains.model_kind import MODEL
-from ppi.operations.requests.stored.models import ListModelsRequest
+from ppi.operations.requests.stored.catalogues import ListModelsRequest
 from ppi.operations.workspace.base import Workspace
 from ppi.store.catalogue import Item
 from ppi.web.rendering import render

@@ -7,7 +7,7 @@ import pytest
 import ppi
 from ppi.core.results.layout import matching
 from ppi.core.results.table import BY_OPERATION, layout_of
-from ppi.operations.table import JOB_OPERATIONS
+from ppi.operations.table import OPERATIONS
 from tests.examples import DATA, NETWORK
 
 MATRIX = (DATA / "expression.tsv", DATA / "labels.tsv")
@@ -75,7 +75,10 @@ TABLES = {
 
 
 def test_every_computation_has_its_columns_declared():
-    assert JOB_OPERATIONS - BY_OPERATION.keys() == {"import_model"}
+    tabular = {
+        name for name, row in OPERATIONS.items() if row.request.response_type() is ppi.Result
+    }
+    assert tabular - BY_OPERATION.keys() == {"import_model"}
 
 
 @pytest.mark.slow

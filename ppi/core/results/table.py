@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 
 from ppi.core.results import domains, genes
-from ppi.core.results.layout import Layout
+from ppi.core.results.layout import Columns, Layout
 
+_FILE: Columns = {"file": (str, "A file that was written.")}
 # What is saved or on offer. The commands that list it choose the columns.
 _LISTINGS = (
     Layout(
@@ -17,7 +18,20 @@ _LISTINGS = (
     ),
     Layout(key=("installed",), uncut=("description",)),
     Layout(key=("kind", "bytes"), uncut=("name",)),
-    Layout(key=("file", "database"), short=("file", "database", "release", "licence")),
+    Layout(("example",), key=("file",), columns=_FILE),
+    Layout(
+        ("download",),
+        key=("file", "database"),
+        columns={
+            **_FILE,
+            "database": (str, "A database that it was made from."),
+            "release": (str, "That database's release."),
+            "licence": (str, "The terms of its use."),
+            "url": (str, "Where it was fetched from."),
+            "retrieved": (str, "The day on which it was fetched."),
+        },
+        short=("file", "database", "release", "licence"),
+    ),
 )
 LAYOUTS = (*domains.LAYOUTS, *genes.LAYOUTS, *_LISTINGS, Layout())
 BY_OPERATION = {operation: layout for layout in LAYOUTS for operation in layout.operations}

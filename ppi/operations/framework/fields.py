@@ -7,10 +7,13 @@ import dataclasses
 import functools
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import MISSING, dataclass
-from typing import Any, Literal, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from ppi.core.methods import MethodTable
 from ppi.core.options import Options
+
+if TYPE_CHECKING:
+    from ppi.formats.side_tables import SideTable
 
 Role = Literal["text", "source", "stored", "group", "method_options", "attachment"]
 DATASET_PREFIX = "dataset:"
@@ -48,19 +51,6 @@ class FieldInfo:
         return self.name.removesuffix("_")
 
 
-class SourceRow(Protocol):
-    """A row of a table of optional inputs."""
-
-    @property
-    def name(self) -> str: ...
-    @property
-    def help(self) -> str: ...
-    @property
-    def parts(self) -> Sequence[str]: ...
-    @property
-    def repeated(self) -> bool: ...
-
-
 def text(help: str) -> Any:
     """A string that must be given."""
     return _field(FieldInfo("text", help))
@@ -78,7 +68,7 @@ def source(
     return _field(info, default=() if repeated else None if optional else MISSING)
 
 
-def optional_sources(rows: Iterable[SourceRow]) -> Callable[[RequestType], RequestType]:
+def optional_sources(rows: Iterable["SideTable"]) -> Callable[[RequestType], RequestType]:
     """A decorator, to go under `@dataclass`, that adds an optional source for each row."""
 
     def add_fields(request: RequestType) -> RequestType:

@@ -17,8 +17,7 @@ from ppi.core.methods import Method, options_by_name
 from ppi.core.options import OptionInfo, describe
 from ppi.core.runtime import Runtime
 from ppi.operations.framework.fields import FieldInfo, Role, fields_of
-from ppi.operations.framework.request import Request
-from ppi.operations.framework.table_choices import TableChoices
+from ppi.operations.framework.request import Request, TableChoices
 
 
 @dataclass(frozen=True)

@@ -18,11 +18,10 @@ _LIBRARIES = ("numpy", "scipy", "pandas", "pyarrow", "sklearn", "highspy", "pulp
 def provenance(request: Request[Any]) -> dict[str, Any]:
     """Call it once the work is done, so that the libraries that did it are loaded."""
     files = {role: to_file(value, role) for role, value in request.sources().items()}
-    return {
-        "request": request.flat_options(),
-        "inputs": {role: _describe(file) for role, file in files.items()},
-        "versions": {"ppi": __version__, "python": platform.python_version()} | _versions(),
-    }
+    # Without their folders: models are passed on to other people.
+    inputs = {role: {"name": Path(f.name).name, "sha256": checksum(f)} for role, f in files.items()}
+    versions = {"ppi": __version__, "python": platform.python_version()} | _versions()
+    return {"request": request.flat_options(), "inputs": inputs, "versions": versions}
 
 
 def checksum(file: File) -> str | None:
@@ -30,11 +29,6 @@ def checksum(file: File) -> str | None:
     if not isinstance(file.content, Path):
         return hashlib.sha256(file.content).hexdigest()
     return sha256_of(file.content) if file.content.is_file() else None
-
-
-def _describe(file: File) -> dict[str, Any]:
-    # Without its folder: models are passed on to other people.
-    return {"name": Path(file.name).name, "sha256": checksum(file)}
 
 
 def _versions() -> dict[str, str]:

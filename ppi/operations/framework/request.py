@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, get_arg
 from ppi.core.errors import InputError, unknown_name
 from ppi.core.methods import Method, options_by_name
 from ppi.core.options import OptionInfo, Options, describe, option
-from ppi.formats.choices import choosing
-from ppi.operations.framework.fields import FieldInfo, SourceRow, fields_of, group
+from ppi.formats.choices import COLUMNS_HELP, SHEET_HELP, as_entries, choosing, column_choices
+from ppi.operations.framework.fields import FieldInfo, fields_of, group
 from ppi.operations.framework.inputs import (
     checked_sources,
     gather_sources,
@@ -22,13 +22,27 @@ from ppi.operations.framework.inputs import (
 )
 from ppi.operations.framework.kinds import Kind
 from ppi.operations.framework.result import Result
-from ppi.operations.framework.table_choices import TableChoices
 
 if TYPE_CHECKING:
+    from ppi.formats.side_tables import SideTable
     from ppi.operations.framework.context import Context
 
 Response = TypeVar("Response")
 TABLE_CHOICES = "table_choices"
+
+
+@dataclass(frozen=True)
+class TableChoices(Options):
+    """The options that every request which reads tables has."""
+
+    columns: tuple[str, ...] = option((), COLUMNS_HELP)
+    sheet: str | None = option(None, SHEET_HELP)
+
+    def __post_init__(self) -> None:
+        if self.columns:
+            object.__setattr__(self, "columns", as_entries(self.columns))
+            column_choices(self.columns)  # refuses bad entries before a job is queued
+        super().__post_init__()
 
 
 @dataclass(frozen=True)
@@ -147,7 +161,7 @@ class Request(Options, Generic[Response]):
             named |= named_sources(info, getattr(self, info.name))
         return named
 
-    def given(self, rows: Iterable[SourceRow]) -> dict[str, Any]:
+    def given(self, rows: Iterable[SideTable | FieldInfo]) -> dict[str, Any]:
         """The values of those of these fields that are not None."""
         values = {row.name: getattr(self, row.name) for row in rows}
         return {name: value for name, value in values.items() if value is not None}

@@ -12,13 +12,13 @@ from ppi.core.runtime import Runtime
 from ppi.domains.model.model import Model
 from ppi.operations.framework.result import Result
 from ppi.operations.requests.domains.domain_pairs import DomainPairPage
-from ppi.operations.requests.stored.datasets import DatasetPage
+from ppi.operations.requests.stored.catalogues import DatasetPage
+from ppi.operations.requests.stored.catalogues import ModelDetails
+from ppi.operations.requests.stored.catalogues import ModelPage
 from ppi.operations.requests.stored.jobs import Cleared
 from ppi.operations.requests.stored.jobs import JobPage
 from ppi.operations.requests.stored.listing import MethodList
 from ppi.operations.requests.stored.listing import SolverList
-from ppi.operations.requests.stored.models import ModelDetails
-from ppi.operations.requests.stored.models import ModelPage
 from ppi.store.catalogue import Item
 from ppi.store.jobs import Job
 from typing import Any
@@ -910,7 +910,9 @@ class Calls:
             save: str | None = None,
             overwrite: bool = False,
             runtime: Runtime | None = None) -> Result:
-        """Check an exported model or classifier, and save it. It holds only data: nothing is run."""
+        """Check an exported model or classifier, and save it. It holds only data: nothing is run.
+
+        The table has one row: its name, its kind and the details that a listing gives."""
     def lookup(self,
             model: 'str | Model',
             query: str | None = None,

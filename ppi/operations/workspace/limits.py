@@ -3,7 +3,7 @@
 import time
 from dataclasses import dataclass
 
-from ppi.core.errors import DeadlineError
+from ppi.core.errors import DeadlineError, LimitError
 from ppi.core.memory import default_memory_limit
 from ppi.core.options import Options, option
 
@@ -26,6 +26,14 @@ class Limits(Options):
         above=0,
     )
     max_job_seconds: float = option(86400.0, "The longest that one job may run.", above=0)
+
+    def check_upload(self, size: int) -> None:
+        if size > self.max_upload_mb * MEBIBYTE:
+            raise LimitError(f"An upload may have {self.max_upload_mb:,g} MiB at most.")
+
+    def check_queue(self, length: int) -> None:
+        if length > self.max_queue:
+            raise LimitError(f"The queue holds {self.max_queue:,} jobs at most. Try again later.")
 
     def check_time(self, started: float) -> None:
         if time.monotonic() > started + self.max_job_seconds:

@@ -5,9 +5,9 @@ import os
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, BinaryIO
+from typing import Any
 
-from ppi.core.errors import CancelledError, LimitError, keeping
+from ppi.core.errors import CancelledError, keeping
 from ppi.core.runtime import Runtime, Work
 from ppi.formats.source import File, Source
 from ppi.operations.framework.context import Context
@@ -100,17 +100,7 @@ class LocalWorkspace(Workspace):
         self, catalogue: Catalogue, name: str, chunks: Iterable[bytes], overwrite: bool = False
     ) -> Item:
         """Store a file that arrives in pieces."""
-
-        def write(stream: BinaryIO) -> None:
-            for chunk in chunks:
-                self.check_upload_size(stream.tell() + len(chunk))
-                stream.write(chunk)
-
-        return catalogue.save(name, PLAIN_FILE, write, {}, overwrite)
-
-    def check_upload_size(self, size: int) -> None:
-        if self.limits and size > self.limits.max_upload_mb * MEBIBYTE:
-            raise LimitError(f"An upload may have {self.limits.max_upload_mb:,g} MiB at most.")
+        return catalogue.save(name, PLAIN_FILE, lambda file: file.writelines(chunks), {}, overwrite)
 
     def export_model(
         self, name: str, path: str | os.PathLike[str], overwrite: bool = False

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from typing import Any
 
-from ppi.core.errors import AlreadyExistsError, InputError, LimitError
+from ppi.core.errors import AlreadyExistsError, InputError
 from ppi.core.runtime import Runtime
 from ppi.operations.framework.fields import Dataset, fields_of
 from ppi.operations.framework.request import Request, SavingRequest
@@ -34,7 +34,7 @@ def submit(
     check_batch(requests)
     if len(request_id) > MAX_REQUEST_ID_LENGTH:
         raise InputError(f"A request id may have {MAX_REQUEST_ID_LENGTH} characters at most.")
-    _check_queue(len(requests), limits)
+    limits.check_queue(len(requests))
     with ExitStack() as copies:
         copied = _copy_in(store, requests, copies, runtime)
         store.files.check_room()
@@ -47,7 +47,7 @@ def submit(
             fingerprint = _fingerprint(requests, inputs) if request_id else ""
             if earlier := store.jobs.submitted_as(request_id, fingerprint):
                 return earlier
-            _check_queue(store.jobs.count(UNFINISHED) + len(requests), limits)
+            limits.check_queue(store.jobs.count(UNFINISHED) + len(requests))
             jobs = []
             for request, files in zip(requests, inputs, strict=True):
                 _check_name(store, request)
@@ -82,11 +82,6 @@ def _is_brief(request: Request[Any], inputs: dict[str, StoredFile]) -> bool:
     """Whether it may pass the queue, on the worker that is kept for that."""
     size = sum(inputs[role].size_bytes for role in request.sources())
     return request.is_quick() and size <= MAX_BRIEF_BYTES
-
-
-def _check_queue(length: int, limits: Limits) -> None:
-    if length > limits.max_queue:
-        raise LimitError(f"The queue holds {limits.max_queue:,} jobs at most. Try again later.")
 
 
 def _copy_in(

@@ -15,8 +15,8 @@ class SimulateRequest(Request[Result]):
     """Make a protein network from planted domain pairs. The table holds its interactions."""
 
     extra_tables: ClassVar = {
-        "domains": "Write each protein's domains here.",
-        "truth": "Write the planted domain pairs here.",
+        "domains": "Each protein's domains.",
+        "truth": "The planted domain pairs.",
     }
 
     simulation: SimulationOptions = group(SimulationOptions)

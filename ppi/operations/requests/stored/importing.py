@@ -21,10 +21,12 @@ from ppi.store.bundle import read_bundle
 
 @dataclass(frozen=True)
 class ImportModelRequest(SavingRequest):
-    """Check an exported model or classifier, and save it. It holds only data: nothing is run."""
+    """Check an exported model or classifier, and save it. It holds only data: nothing is run.
+
+    The table has one row: its name, its kind and the details that a listing gives.
+    """
 
     saves = MODEL
-
     reads_tables = False
 
     file: Source = source("A file written by `ppi models export`.")

@@ -9,7 +9,7 @@ from ppi.core.options import OptionInfo, describe, option
 from ppi.operations.framework.context import Context
 from ppi.operations.framework.fields import fields_of
 from ppi.operations.framework.request import Request
-from ppi.operations.table import OPERATIONS
+from ppi.operations.table import JOB_OPERATIONS, OPERATIONS
 
 _TYPE_NAMES = {bool: "boolean", int: "integer", float: "number", str: "string"}
 
@@ -86,7 +86,7 @@ class ListSolversRequest(Request[SolverList]):
 
 
 def _families() -> dict[str, MethodTable[Any]]:
-    requests = [operation.request for operation in OPERATIONS.values()]
+    requests = [row.request for row in OPERATIONS.values() if row.name in JOB_OPERATIONS]
     tables = [info.subject for r in requests for info in fields_of(r, "method_options")]
     return {table.family: table for table in tables}
 

@@ -1,8 +1,9 @@
-"""Listing, showing and deleting saved models and classifiers."""
+"""Listing, showing and deleting what is saved under a name."""
 
 from dataclasses import dataclass, field
 from typing import Any
 
+from ppi.core.options import option
 from ppi.operations.framework.context import Context
 from ppi.operations.framework.fields import text
 from ppi.operations.framework.paging import PageRequest
@@ -22,6 +23,12 @@ class ModelPage:
 class ModelDetails:
     item: Item
     summary: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class DatasetPage:
+    datasets: list[Item] = field(default_factory=list)
+    next_page_token: str = ""
 
 
 @dataclass(frozen=True)
@@ -58,3 +65,23 @@ class DeleteModelRequest(Request[Item]):
 
     def run(self, context: Context) -> Item:
         return context.store.models.delete(self.name)
+
+
+@dataclass(frozen=True)
+class ListDatasetsRequest(PageRequest[DatasetPage]):
+    """List the stored data sets and gene-set libraries, by name."""
+
+    def run(self, context: Context) -> DatasetPage:
+        return DatasetPage(*self.page_of(context.store.datasets))
+
+
+@dataclass(frozen=True)
+class DeleteDatasetRequest(Request[Item]):
+    """Delete a data set or gene-set library. Jobs that were given it keep it until they end."""
+
+    name: str = text("The data set's name.")
+    temporary: bool = option(False, "Whether it is an upload that was given no name.")
+
+    def run(self, context: Context) -> Item:
+        store = context.store
+        return (store.uploads if self.temporary else store.datasets).delete(self.name)
