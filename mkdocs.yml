@@ -12,8 +12,9 @@ theme:
     - navigation.sections
     - search.highlight
 
-# The built site, with its search, also works when it is opened as files.
-use_directory_urls: false
+extra_css:
+  - site.css
+
 plugins:
   - search
 
