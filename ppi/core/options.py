@@ -4,6 +4,7 @@ import dataclasses
 import functools
 import re
 import sys
+import typing
 from collections.abc import Mapping
 from dataclasses import dataclass
 from types import NoneType
@@ -91,9 +92,14 @@ class OptionInfo:
         return whole | None if NoneType in get_args(self.annotation) else whole
 
 
+@typing.dataclass_transform(frozen_default=True)
 @dataclass(frozen=True)
 class Options:
-    """Base of frozen dataclasses whose `option` fields are checked on construction."""
+    """Every subclass is a frozen dataclass, whose `option` fields are checked on construction."""
+
+    def __init_subclass__(cls, kw_only: bool = False) -> None:
+        super().__init_subclass__()
+        dataclass(frozen=True, kw_only=kw_only)(cls)
 
     def __post_init__(self) -> None:
         for info in describe(type(self)):

@@ -25,7 +25,6 @@ _FALSE_STRENGTH = 0.1
 _BYTES_PER_ROW = 200
 
 
-@dataclass(frozen=True)
 class SimulationOptions(Options):
     proteins: int = option(1000, "How many proteins.", at_least=2)
     families: int | None = option(

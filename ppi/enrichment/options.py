@@ -1,6 +1,6 @@
 """What a user can choose about an enrichment analysis."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Literal, Self
 
 from ppi.core.errors import InputError
@@ -16,7 +16,6 @@ _SMALLEST_SET = {"z": 10, "camera": 10, "gsea": 15}
 _LARGEST_SET = 500
 
 
-@dataclass(frozen=True)
 class EnrichmentOptions(Options):
     test: TestName | None = option(
         None,
@@ -98,7 +97,6 @@ class EnrichmentOptions(Options):
         )
 
 
-@dataclass(frozen=True)
 class GeneTableOptions(Options):
     """For genes that come with statistics: a table of results, or a ranking."""
 

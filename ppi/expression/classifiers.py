@@ -98,7 +98,6 @@ def kernel_matrix(
     return gamma * matrix if kernel == "linear" else matrix
 
 
-@dataclass(frozen=True)
 class FisherOptions(Options):
     shrinkage: float | None = option(
         None,
@@ -148,12 +147,10 @@ def fisher_discriminant(study: Study, options: FisherOptions) -> LinearRule:
     return LinearRule(weights, intercepts)
 
 
-@dataclass(frozen=True)
 class NeighbourOptions(Options):
     neighbours: int = option(3, "How many of the nearest samples vote.", at_least=1)
 
 
-@dataclass(frozen=True)
 class PrognosisOptions(Options):
     good: str | None = option(None, "The good outcome's label. By default, the larger class.")
     sensitivity: float | None = option(
@@ -208,7 +205,6 @@ def _cut(correlations: np.ndarray, is_good: np.ndarray, sensitivity: float | Non
     return float(best[len(best) // 2])
 
 
-@dataclass(frozen=True)
 class SvmOptions(Options):
     kernel: Kernel = option("linear", "The SVM's kernel.")
     cost: float | None = option(None, "The SVM's C. By default it is tuned.", above=0, at_most=1e6)

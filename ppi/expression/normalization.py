@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -43,7 +43,6 @@ def quantile(values: np.ndarray, options: Options, runtime: Runtime) -> None:
         map_to_quantiles(values[block], target)
 
 
-@dataclass(frozen=True)
 class LoessOptions(Options):
     span: float = option(0.7, "The share of genes in each local fit.", above=0, at_most=1)
     cycles: int = option(3, "Passes over the arrays.", at_least=1, at_most=100)
@@ -90,7 +89,6 @@ def loess_by_pairs(values: np.ndarray, options: LoessOptions, runtime: Runtime) 
         second -= shift
 
 
-@dataclass(frozen=True)
 class ContrastOptions(Options):
     span: float = option(2 / 3, "The share of genes in each local fit.", at_least=0.1, at_most=1)
 
@@ -122,7 +120,6 @@ def contrast(values: np.ndarray, options: ContrastOptions, runtime: Runtime) -> 
         array[:] = smoothing.loess(x, target, order < len(curve), span, knots)(array)
 
 
-@dataclass(frozen=True)
 class ScalingOptions(Options):
     trim: float = option(0.02, "The share of values ignored at each end.", at_least=0, below=0.5)
     target: float | None = option(None, "The trimmed mean to reach. By default, the median one.")
@@ -145,7 +142,6 @@ def scaling(values: np.ndarray, options: ScalingOptions, runtime: Runtime) -> No
         values *= (target / means)[:, None]
 
 
-@dataclass(frozen=True)
 class InvariantSetOptions(Options):
     rank_tolerance: float = option(
         0.005, "How far an invariant gene's rank may move, as a share.", above=0, at_most=0.1

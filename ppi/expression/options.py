@@ -1,6 +1,5 @@
 """What a user can choose about the preparation of a matrix, and the design of a test."""
 
-from dataclasses import dataclass
 from typing import Literal
 
 from ppi.core.errors import InputError
@@ -10,7 +9,6 @@ Choice = Literal["auto", "yes", "no"]
 Standardize = Literal["none", "genes", "arrays", "both"]
 
 
-@dataclass(frozen=True)
 class Preparation(Options):
     log: Choice = option(
         "auto", "Take log2. By default, of intensities, counts and TPM; if unsure, ask."
@@ -60,7 +58,6 @@ class Preparation(Options):
         return self.standardize in ("arrays", "both")
 
 
-@dataclass(frozen=True)
 class DesignOptions(Options):
     covariate: tuple[str, ...] = option(
         (), "A column of the labels to adjust for, such as the batch, sex or age."

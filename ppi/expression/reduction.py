@@ -23,13 +23,11 @@ _NULL = 1e-12
 _MOST_KERNEL_SAMPLES = 10_000
 
 
-@dataclass(frozen=True)
 class PcaOptions(Options):
     components: int | None = option(None, "How many components; overrides variance.", at_least=1)
     variance: float = option(0.85, "Keep components up to this share.", above=0, at_most=1)
 
 
-@dataclass(frozen=True)
 class KernelPcaOptions(PcaOptions):
     width: float | None = option(
         None, "The w of the kernel exp(−d²/w²). By default, the median distance.", above=0

@@ -5,7 +5,7 @@ have no bootstrap.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,13 +22,11 @@ _INNER_FOLDS = 5
 _MOST_REDRAWS = 1000
 
 
-@dataclass(frozen=True)
 class FoldOptions(Options):
     folds: int = option(10, "Folds; fewer if there are fewer samples or groups.", at_least=2)
     repeats: int = option(1, "Times that the folds are drawn.", at_least=1, at_most=1000)
 
 
-@dataclass(frozen=True)
 class BootstrapOptions(Options):
     draws: int = option(50, "Bootstrap samples.", at_least=1, at_most=10_000)
 

@@ -1,6 +1,5 @@
 """How networks and annotations are read. Light enough for the command line to import early."""
 
-from dataclasses import dataclass
 from typing import Literal
 
 from ppi.core.options import Options, option
@@ -13,7 +12,6 @@ DomainDatabase = Literal[
 DOMAIN_DATABASE_HELP = "Whose domains to use. By default Pfam's, where a file offers several."
 
 
-@dataclass(frozen=True)
 class ReadOptions(Options):
     interactions_format: InteractionFormat | None = option(
         None, "The first interaction file's format. By default its content decides."
@@ -46,7 +44,6 @@ class ReadOptions(Options):
     )
 
 
-@dataclass(frozen=True)
 class AnnotationOptions(Options):
     organism: str | None = option(
         None, "Keep annotations of this organism: a common name or an NCBI taxon id."

@@ -1,6 +1,5 @@
 """A server's settings."""
 
-from dataclasses import dataclass
 from typing import Literal
 
 from ppi.core.addresses import DEFAULT_ADDRESS, Address
@@ -9,7 +8,6 @@ from ppi.core.options import option
 from ppi.operations.workspace.limits import Limits
 
 
-@dataclass(frozen=True)
 class Settings(Limits):
     address: str = option(DEFAULT_ADDRESS, "Where gRPC listens. Port 0 picks a free one.")
     web_address: str | None = option(

@@ -1,4 +1,3 @@
-from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
@@ -8,7 +7,6 @@ from ppi.core.errors import InputError
 from ppi.core.options import Options, option
 
 
-@dataclass(frozen=True)
 class Example(Options):
     rate: float = option(0.5, "A rate.", above=0, at_most=1)
     count: int | None = option(None, "A count.", at_least=1)

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-from dataclasses import dataclass
 from types import SimpleNamespace
 
 import pandas as pd
@@ -12,7 +11,7 @@ from click.testing import CliRunner
 import ppi
 from ppi.cli.building import build_command
 from ppi.core.errors import InputError
-from ppi.operations.framework.fields import Dataset, optional_sources, source
+from ppi.operations.framework.fields import Dataset, source
 from ppi.operations.framework.provenance import provenance
 from ppi.operations.framework.request import Request
 from ppi.operations.framework.result import Result
@@ -25,9 +24,7 @@ SIDE = [
 ]
 
 
-@dataclass(frozen=True)
-@optional_sources(SIDE)
-class Several(Request[Result]):
+class Several(Request[Result], optional_sources=SIDE):
     """Lists its inputs."""
 
     main: object = source("The first.")

@@ -1,13 +1,11 @@
 """How an evaluation holds data out and what it reports."""
 
-from dataclasses import dataclass
 from typing import Literal
 
 from ppi.core.errors import InputError
 from ppi.core.options import Options, option
 
 
-@dataclass(frozen=True)
 class EvaluationOptions(Options):
     hold_out: Literal["pairs", "proteins", "none"] = option(
         "pairs", "What training does not see. none: judge against the reference alone."

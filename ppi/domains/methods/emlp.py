@@ -4,7 +4,7 @@ The bounds are (1 ± `leeway`) θ_d, for the rates θ after `max_iterations` pla
 """
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -17,7 +17,6 @@ from ppi.domains.model.prediction import to_rate
 from ppi.domains.network.problem import Problem
 
 
-@dataclass(frozen=True)
 class EmlpOptions(MarginOptions, em.ErrorRates):
     max_iterations: int = option(50, "How many plain EM steps give the rates.", at_least=0)
     leeway: float = option(

@@ -1,7 +1,7 @@
 """LPEM (Hayashida, Ueda and Akutsu 2003): EM, started from LPBN's λ or else `start_floor`."""
 
 import time
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -18,7 +18,6 @@ _START_DECIMALS = 6
 _AN_INSTANT = 1e-9
 
 
-@dataclass(frozen=True)
 class LpemOptions(MarginOptions, em.EmOptions):
     start_floor: float = option(
         1e-4,

@@ -4,8 +4,6 @@ Minimise Σ |s + ln(1 − ρ)| over the listed pairs, where s is the sum of a pa
 strength, cut to `probability_cap`.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from ppi.core.options import option
@@ -16,7 +14,6 @@ from ppi.domains.model.prediction import to_rate
 from ppi.domains.network.problem import Problem
 
 
-@dataclass(frozen=True)
 class LpnmOptions(SolverOptions):
     probability_cap: float = option(
         0.999, "Probabilities are cut to this, so that rates are finite.", above=0, below=1

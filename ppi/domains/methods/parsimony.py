@@ -4,8 +4,6 @@ Minimise Σ x_d over 0 ≤ x ≤ 1, such that the domain pairs of each interacti
 The score is the mean x_d over `samples` draws, which keep an interaction with `reliability`.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from ppi.core.options import option
@@ -16,7 +14,6 @@ from ppi.domains.methods.lp.options import SolverOptions
 from ppi.domains.network.problem import Problem
 
 
-@dataclass(frozen=True)
 class ParsimonyOptions(SolverOptions):
     reliability: float = option(
         0.5,

@@ -2,14 +2,12 @@
 
 import math
 import time
-from dataclasses import dataclass
 
 from ppi.core.options import Options, option
 
 OUT_OF_TIME = "The time limit was reached before there was any answer. Raise `time_limit`."
 
 
-@dataclass(frozen=True)
 class StoppingOptions(Options):
     max_iterations: int | None = option(
         None, "Stop after this many iterations, converged or not.", at_least=0

@@ -19,7 +19,6 @@ from ppi.domains.network.annotation import Annotation
 _FEWEST_LISTED_NEGATIVES = 0.1
 
 
-@dataclass(frozen=True)
 class NetworkOptions(Options):
     universe: Literal["network", "annotated"] = option(
         "network",

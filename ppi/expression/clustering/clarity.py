@@ -29,7 +29,6 @@ _TRUSTED_COUNT = 50  # a tail with fewer simulated pairs than this is extrapolat
 _CANDIDATES = 25  # random series, for each one that a grade's null takes
 
 
-@dataclass(frozen=True)
 class ClarityOptions(Options):
     min_window: int | None = option(
         None,

@@ -3,7 +3,6 @@
 An `annotation` here is a library whose genes are the profiles, row for row.
 """
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -17,7 +16,6 @@ from ppi.expression.clustering.methods import Partition
 from ppi.expression.clustering.profiles import Profiles
 
 
-@dataclass(frozen=True)
 class GuidedOptions(Options):
     max_spread: float = option(
         0.6,

@@ -29,7 +29,6 @@ class Partition:
     summary: dict[str, Any] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
 class CountOptions(Options):
     clusters: int | None = option(
         None, "How many clusters; by default the square root of half the rows.", at_least=1
@@ -41,7 +40,6 @@ class CountOptions(Options):
         return self.clusters or max(2, round(math.sqrt(rows / 2)))
 
 
-@dataclass(frozen=True)
 class HierarchicalOptions(CountOptions):
     linkage: Literal["average", "complete", "single", "ward"] = option(
         "average", "The distance between two clusters; ward is R's ward.D2."
@@ -82,7 +80,6 @@ def hierarchical(profiles: Profiles, options: HierarchicalOptions, runtime: Runt
     return Partition(order.astype(np.int64), clusters[order], tree)
 
 
-@dataclass(frozen=True)
 class KMeansOptions(CountOptions):
     starts: int = option(10, "Random starts, of which the best is kept.", at_least=1, at_most=1000)
     max_iterations: int = option(300, "Most steps from one start.", at_least=1)

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -17,13 +16,11 @@ _SINGLE_STEP_CELLS = 1_000_000
 _DECAY_RATES = np.geomspace(0.005, 2, 100)
 
 
-@dataclass(frozen=True)
 class EliminationOptions(Options):
     penalty: float = option(1.0, "The C of the linear SVM that ranks.", above=0, at_most=1e6)
     tolerance: float = option(1e-5, "How tightly that SVM is solved.", at_least=1e-12, at_most=0.1)
 
 
-@dataclass(frozen=True)
 class RfeOptions(EliminationOptions):
     drop: float = option(0.1, "The share of genes dropped in an early round.", at_least=0, below=1)
     single_below: int | None = option(
@@ -33,7 +30,6 @@ class RfeOptions(EliminationOptions):
     )
 
 
-@dataclass(frozen=True)
 class EntropyOptions(EliminationOptions):
     single_below: int | None = option(
         100, "With this many genes or fewer, drop one a round.", at_least=1

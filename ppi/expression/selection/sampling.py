@@ -1,6 +1,6 @@
 """Three-stage sampling: a t filter, cross-validated random subsets, and a χ² test of each gene."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -17,7 +17,6 @@ from ppi.expression.study import Study
 _KEPT_SHARE = 0.25
 
 
-@dataclass(frozen=True)
 class SamplingOptions(Options):
     alpha: float = option(0.05, "The level of the method's tests.", above=0, below=1)
     candidates: int = option(300, "The most genes that pass the t test.", at_least=2, at_most=2000)

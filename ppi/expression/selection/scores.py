@@ -1,7 +1,6 @@
 """Filters: scores of one gene at a time."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -19,7 +18,6 @@ from ppi.expression.selection.t_tests import (
 from ppi.expression.study import Study
 
 
-@dataclass(frozen=True)
 class SignatureOptions(Options):
     increment: int = option(5, "Genes added at a time.", at_least=1)
     longest: int = option(230, "The longest signature that is tried.", at_least=1)
@@ -175,13 +173,11 @@ def _least_cost(study: Study, cost: Callable[[np.ndarray], np.ndarray]) -> np.nd
     return least
 
 
-@dataclass(frozen=True)
 class SpecificOptions(Options):
     fold: float = option(2.0, "The least fold of the top tissue over the runner-up.", at_least=1)
     alpha: float = option(0.05, "The level of the method's tests.", above=0, below=1)
 
 
-@dataclass(frozen=True)
 class SelectiveOptions(Options):
     deviations: float = option(5.0, "An outlier is over this many MADs from the median.", above=0)
 

@@ -5,7 +5,7 @@ gene adds its `gain`, the squared difference of means over the pooled variance, 
 the classes, and its row of `noise` to the samples' deviations. So t = Σ gain / ‖Σ noise‖.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -20,7 +20,6 @@ from ppi.expression.study import Study, unreported
 _ROWS_AT_ONCE = 64
 
 
-@dataclass(frozen=True)
 class IterativeLdaOptions(Options):
     ridge: float = option(
         0.1, "Added to each gene's variance, so that genes may outnumber samples.", at_least=1e-6

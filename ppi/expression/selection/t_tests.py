@@ -1,6 +1,5 @@
 """Welch's, the pooled and the moderated t test, under any design. For more classes each is an F."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -20,7 +19,6 @@ FTest = np.ndarray
 _FEWEST_FOR_WELCH = 6
 
 
-@dataclass(frozen=True)
 class SignificanceOptions(Options):
     correction: Correction = option("bh", "How p values become q values.")
 

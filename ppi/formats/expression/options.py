@@ -1,7 +1,5 @@
 """Which columns of a matrix and of its labels to use."""
 
-from dataclasses import dataclass
-
 from ppi.core.options import Options, option
 
 SAMPLES_HELP = (
@@ -10,7 +8,6 @@ SAMPLES_HELP = (
 )
 
 
-@dataclass(frozen=True)
 class LabelColumns(Options):
     label_column: str | None = option(
         None,

@@ -5,21 +5,17 @@ A field without a default is a command's argument; the others are its flags.
 
 import dataclasses
 import functools
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import MISSING, dataclass
-from typing import TYPE_CHECKING, Any, Literal, TypeVar
+from typing import Any, Literal
 
 from ppi.core.methods import MethodTable
 from ppi.core.options import Options
-
-if TYPE_CHECKING:
-    from ppi.formats.side_tables import SideTable
 
 Role = Literal["text", "source", "stored", "group", "method_options", "attachment"]
 DATASET_PREFIX = "dataset:"
 # The format of an attachment of many files. A command takes a folder, and unpacks it there.
 FOLDER = "zip"
-RequestType = TypeVar("RequestType", bound=type)
 
 
 @dataclass(frozen=True)
@@ -66,21 +62,6 @@ def source(
     """
     info = FieldInfo("source", help, parts=tuple(parts), repeated=repeated)
     return _field(info, default=() if repeated else None if optional else MISSING)
-
-
-def optional_sources(rows: Iterable["SideTable"]) -> Callable[[RequestType], RequestType]:
-    """A decorator, to go under `@dataclass`, that adds an optional source for each row."""
-
-    def add_fields(request: RequestType) -> RequestType:
-        for row in rows:
-            info = FieldInfo("source", row.help, parts=tuple(row.parts), repeated=row.repeated)
-            request.__annotations__[row.name] = Any
-            setattr(
-                request, row.name, _field(info, default=() if row.repeated else None, kw_only=True)
-            )
-        return request
-
-    return add_fields
 
 
 def stored(kind: object, help: str, *, optional: bool = False) -> Any:

@@ -2,7 +2,6 @@
 
 import dataclasses
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from typing import Any
 
 from ppi.core.errors import InputError
@@ -11,8 +10,7 @@ from ppi.operations.framework.request import Request, Response
 from ppi.store.catalogue import Catalogue, Item
 
 
-@dataclass(frozen=True, kw_only=True)
-class PageRequest(Request[Response]):
+class PageRequest(Request[Response], kw_only=True):
     page_size: int = option(100, "How many to return.", at_least=1, at_most=1000)
     page_token: str = option("", "The `next_page_token` of the page before.")
 

@@ -6,14 +6,13 @@ import copy
 import dataclasses
 import functools
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, get_args
 
 from ppi.core.errors import InputError, unknown_name
 from ppi.core.methods import Method, options_by_name
 from ppi.core.options import OptionInfo, Options, describe, option
 from ppi.formats.choices import COLUMNS_HELP, SHEET_HELP, as_entries, choosing, column_choices
-from ppi.operations.framework.fields import FieldInfo, fields_of, group
+from ppi.operations.framework.fields import FieldInfo, fields_of, group, source
 from ppi.operations.framework.inputs import (
     checked_sources,
     gather_sources,
@@ -31,7 +30,6 @@ Response = TypeVar("Response")
 TABLE_CHOICES = "table_choices"
 
 
-@dataclass(frozen=True)
 class TableChoices(Options):
     """The options that every request which reads tables has."""
 
@@ -45,7 +43,6 @@ class TableChoices(Options):
         super().__post_init__()
 
 
-@dataclass(frozen=True)
 class Request(Options, Generic[Response]):
     """One thing that a user can ask for. Its docstring is the command's help."""
 
@@ -58,14 +55,21 @@ class Request(Options, Generic[Response]):
     # False where the sources are no tables, so that there are no columns or sheets to choose.
     reads_tables: ClassVar[bool] = True
 
-    def __init_subclass__(cls, **settings: Any) -> None:
-        """A request with a source gains the field `table_choices`."""
-        super().__init_subclass__(**settings)
+    def __init_subclass__(cls, optional_sources: Iterable[SideTable] = (), **settings: Any) -> None:
+        """A request with a source gains the field `table_choices`, and one for each side table."""
         fields = [value for value in vars(cls).values() if isinstance(value, dataclasses.Field)]
         infos = [field.metadata["info"] for field in fields if "info" in field.metadata]
+        added = {
+            row.name: source(row.help, optional=True, parts=row.parts, repeated=row.repeated)
+            for row in optional_sources
+        }
         if cls.reads_tables and any(info.role == "source" for info in infos):
-            cls.__annotations__[TABLE_CHOICES] = TableChoices
-            setattr(cls, TABLE_CHOICES, group(TableChoices, kw_only=True))
+            added[TABLE_CHOICES] = group(TableChoices)
+        for name, field in added.items():
+            field.kw_only = True
+            cls.__annotations__[name] = Any
+            setattr(cls, name, field)
+        super().__init_subclass__(**settings)
 
     def run(self, context: Context) -> Response:
         """The work itself. Callers use `execute`."""
@@ -233,8 +237,7 @@ class Request(Options, Generic[Response]):
         return unknown_name("option", name, known)
 
 
-@dataclass(frozen=True, kw_only=True)
-class SavingRequest(Request[Result]):
+class SavingRequest(Request[Result], kw_only=True):
     """A request whose `Result.product` can be saved under a name."""
 
     saves: ClassVar[Kind[Any]]

@@ -1,7 +1,6 @@
 """What a server accepts."""
 
 import time
-from dataclasses import dataclass
 
 from ppi.core.errors import DeadlineError, LimitError
 from ppi.core.memory import default_memory_limit
@@ -10,7 +9,6 @@ from ppi.core.options import Options, option
 MEBIBYTE = 2**20
 
 
-@dataclass(frozen=True)
 class Limits(Options):
     max_upload_mb: float = option(4096.0, "The largest upload, in MiB.", above=0)
     max_storage_mb: float = option(102400.0, "The most that the store may hold, in MiB.", above=0)

@@ -6,8 +6,6 @@ interactions that hold d. It maximises a strictly concave function of the rates,
 and is found here one rate at a time by Newton's method. No non-interacting pair is ever listed.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from ppi.core.options import Options, option
@@ -23,7 +21,6 @@ from ppi.domains.network.rows import listed_rows
 _BATCH = 200_000
 
 
-@dataclass(frozen=True)
 class DpeaOptions(Options):
     floor: float = option(
         0.001,

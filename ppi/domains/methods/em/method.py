@@ -7,7 +7,6 @@ Two proteins interact with probability p = 1 − Π(1 − λ_d), and are observe
 
 import math
 from collections import deque
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -32,7 +31,6 @@ _INNER_STEPS = 3
 _SHRINK_AT = 0.7
 
 
-@dataclass(frozen=True)
 class ErrorRates(Options):
     false_negative_rate: float = option(
         0.8, "The probability that a true interaction is not observed.", at_least=0, below=1
@@ -50,7 +48,6 @@ class ErrorRates(Options):
             )
 
 
-@dataclass(frozen=True)
 class EmOptions(StoppingOptions, ErrorRates):
     tolerance: float = option(
         1e-6,

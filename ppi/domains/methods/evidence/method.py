@@ -1,7 +1,6 @@
 """The default method: which domain pairs touch, and which proteins a screen would list."""
 
 import functools
-from dataclasses import dataclass
 
 from ppi.core.options import Options, option
 from ppi.core.runtime import Runtime
@@ -20,7 +19,6 @@ from ppi.domains.network.problem import Problem
 from ppi.domains.network.structures import pair_evidence
 
 
-@dataclass(frozen=True)
 class EvidenceOptions(Options):
     use_strengths: bool = option(
         True, "Trust an interaction more the higher its strength or confidence score, if given."

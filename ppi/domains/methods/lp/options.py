@@ -1,14 +1,12 @@
 """The options that the linear programming methods share."""
 
 import math
-from dataclasses import dataclass
 
 from ppi.core.errors import InputError, unknown_name
 from ppi.core.options import Options, option
 from ppi_solvers.backends.table import Backend, all_backends, find_backend
 
 
-@dataclass(frozen=True)
 class SolverOptions(Options):
     solver: str = option(
         "highs", "The LP solver: highs, scipy, cbc, glpk, or another that PuLP finds."
@@ -34,7 +32,6 @@ class SolverOptions(Options):
         return found
 
 
-@dataclass(frozen=True)
 class MarginOptions(SolverOptions):
     threshold: float | None = option(
         None,

@@ -5,7 +5,7 @@ Each protein pair is an example, with a 0/1 feature for each candidate. The weig
 scaling, fitted to `calibration_folds` held-out folds, turns margins into probabilities.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 from scipy import sparse
@@ -27,7 +27,6 @@ _FOLD_ITERATIONS = 5
 _MARGIN_DECIMALS = 3
 
 
-@dataclass(frozen=True)
 class SvmOptions(StoppingOptions):
     cost: float = option(1.0, "C: what errors cost, against the size of the weights.", above=0)
     calibration_folds: int = option(

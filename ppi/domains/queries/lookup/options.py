@@ -1,6 +1,5 @@
 """Which partners a lookup gives."""
 
-from dataclasses import dataclass
 from typing import Literal
 
 from ppi.core.options import Options, option
@@ -8,7 +7,6 @@ from ppi.core.options import Options, option
 MAX_PARTNERS = 100_000
 
 
-@dataclass(frozen=True)
 class PartnerOptions(Options):
     top: int = option(50, "How many partners to give.", at_least=1, at_most=MAX_PARTNERS)
     new_only: bool = option(False, "Leave out the partners that are already known.")

@@ -23,7 +23,6 @@ class DomainPairPage:
     total_size: int = 0
 
 
-@dataclass(frozen=True)
 class ListDomainPairsRequest(PageRequest[DomainPairPage]):
     """A page of a model's domain pairs, best score first."""
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from ppi.core.options import option
@@ -22,7 +21,6 @@ from ppi.operations.framework.fields import (
     attachment,
     group,
     method_options,
-    optional_sources,
     source,
 )
 from ppi.operations.framework.provenance import provenance
@@ -33,9 +31,7 @@ from ppi.operations.requests.domains import networks
 _REFERENCES = "reference", "direct_reference"
 
 
-@dataclass(frozen=True)
-@optional_sources(SIDE_TABLES)
-class EvaluateRequest(Request[Result]):
+class EvaluateRequest(Request[Result], optional_sources=SIDE_TABLES):
     """Compare methods on held-out pairs or proteins, and against structures.
 
     The table has a row for each method and for each baseline, with 95% intervals. To judge

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from ppi.core.errors import InputError
@@ -30,7 +29,6 @@ from ppi.operations.requests.domains.model_kind import MODEL
 from ppi.operations.requests.domains.scanner import HMMS_HELP, scanner_of
 
 
-@dataclass(frozen=True)
 class ExplainPairRequest(Request[Result]):
     """Explain one protein pair: whether it is direct, its interface, and the causes.
 
@@ -85,7 +83,6 @@ class ExplainPairRequest(Request[Result]):
         return Result(causes, summary | facts, tables, files)
 
 
-@dataclass(frozen=True)
 class LookupDomainRequest(Request[Result]):
     """Rank the domains that one domain may bind, best score first."""
 
@@ -120,7 +117,6 @@ class LookupDomainRequest(Request[Result]):
         return Result(table, summary, {"holders": proteins})
 
 
-@dataclass(frozen=True)
 class SearchProteinsRequest(Request[Result]):
     """Search the ids, names, aliases and descriptions of a model's proteins and domains.
 

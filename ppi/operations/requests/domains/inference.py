@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
 from ppi.core.options import option
@@ -14,7 +13,7 @@ from ppi.formats.options import ReadOptions
 from ppi.formats.side_tables import SIDE_TABLES
 from ppi.formats.source import Source
 from ppi.operations.framework.context import Context
-from ppi.operations.framework.fields import group, method_options, optional_sources, source
+from ppi.operations.framework.fields import group, method_options, source
 from ppi.operations.framework.kinds import Product
 from ppi.operations.framework.provenance import provenance
 from ppi.operations.framework.request import SavingRequest
@@ -23,9 +22,7 @@ from ppi.operations.requests.domains import networks
 from ppi.operations.requests.domains.model_kind import MODEL
 
 
-@dataclass(frozen=True)
-@optional_sources(SIDE_TABLES)
-class InferRequest(SavingRequest):
+class InferRequest(SavingRequest, optional_sources=SIDE_TABLES):
     """Infer which domain pairs interact, from a protein network and each protein's domains.
 
     The table holds every candidate domain pair, best score first. Save the model to predict and

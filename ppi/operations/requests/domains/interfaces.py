@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
@@ -27,7 +26,6 @@ MAX_ALPHAFOLD_JOBS = 5000
 _JOB_BYTES = 200_000
 
 
-@dataclass(frozen=True)
 class InterfacesRequest(Request[Result]):
     """Say which protein pairs touch, and through which domains.
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import pandas as pd
@@ -35,7 +34,6 @@ ASK_FOR_MORE = "Ask for more with `top`, or for new ones with `new_only=True`."
 MODEL_HELP = "A saved model's name."
 
 
-@dataclass(frozen=True)
 class LookupRequest(Request[Result]):
     """Rank the partners of a protein, given by name, by its domains or by its sequence.
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
 from pandas import DataFrame
 
@@ -27,7 +25,6 @@ from ppi.operations.requests.domains.model_kind import MODEL
 _BYTES_PER_PAIR = 2000
 
 
-@dataclass(frozen=True)
 class PredictRequest(Request[Result]):
     """Predict protein pairs, in the input's order.
 
@@ -62,7 +59,6 @@ class PredictRequest(Request[Result]):
         return _result(table, model, {"pairs": pairs} | reads, notes, unknown=unknown)
 
 
-@dataclass(frozen=True)
 class ScreenRequest(Request[Result]):
     """Score every protein against every other, and keep the likeliest pairs."""
 

@@ -1,6 +1,5 @@
 """Example data whose truth is known."""
 
-from dataclasses import dataclass
 from typing import ClassVar
 
 from ppi.domains.simulation import SimulationOptions, simulate
@@ -10,7 +9,6 @@ from ppi.operations.framework.request import Request
 from ppi.operations.framework.result import Result
 
 
-@dataclass(frozen=True)
 class SimulateRequest(Request[Result]):
     """Make a protein network from planted domain pairs. The table holds its interactions."""
 

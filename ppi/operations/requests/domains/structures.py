@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
@@ -22,7 +21,6 @@ from ppi.operations.framework.sources import to_file
 from ppi.operations.requests.domains.model_kind import MODEL
 
 
-@dataclass(frozen=True)
 class StructuresRequest(Request[Result]):
     """Say which proteins touch in solved and predicted structures, and where.
 

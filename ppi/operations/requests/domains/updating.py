@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 from ppi.core.errors import InputError
 from ppi.domains.inference import fit_model
 from ppi.domains.model.model import Model
@@ -14,7 +12,7 @@ from ppi.formats.options import ReadOptions
 from ppi.formats.side_tables import SIDE_TABLES
 from ppi.formats.source import Source
 from ppi.operations.framework.context import Context
-from ppi.operations.framework.fields import group, optional_sources, source, stored
+from ppi.operations.framework.fields import group, source, stored
 from ppi.operations.framework.kinds import Product
 from ppi.operations.framework.provenance import provenance
 from ppi.operations.framework.request import SavingRequest
@@ -23,9 +21,7 @@ from ppi.operations.requests.domains import networks
 from ppi.operations.requests.domains.model_kind import MODEL
 
 
-@dataclass(frozen=True)
-@optional_sources(SIDE_TABLES)
-class UpdateRequest(SavingRequest):
+class UpdateRequest(SavingRequest, optional_sources=SIDE_TABLES):
     """Add structures, a screen or other tables to a saved model, without its files.
 
     The model is fitted again, by the same method and options, from what it holds and what is added.

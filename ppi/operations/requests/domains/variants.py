@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from ppi.core.errors import InputError, NotFoundError
@@ -31,7 +31,6 @@ from ppi.operations.requests.domains.lookup_costs import UNBOUNDED, Costs
 from ppi.operations.requests.domains.model_kind import MODEL
 
 
-@dataclass(frozen=True)
 class VariantsRequest(Request[Result]):
     """Give the chance that an isoform or a mutant loses each known partner of its protein.
 

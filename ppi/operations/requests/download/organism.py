@@ -3,7 +3,6 @@
 import os
 import re
 from contextlib import closing
-from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar, Literal
 
@@ -20,7 +19,6 @@ from ppi.sources.fetching import Fetcher, without_password
 from ppi.sources.organisms import find_organism
 
 
-@dataclass(frozen=True)
 class DownloadRequest(Request[Result]):
     """Fetch an organism's interactions, domains, sequences and contacts from public databases.
 

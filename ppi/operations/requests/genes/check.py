@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import ClassVar
 
 from ppi.core.errors import LimitError
@@ -21,7 +20,6 @@ _BYTES_A_PAIR = 64
 _MOST_SAMPLES_UNASKED = 500
 
 
-@dataclass(frozen=True)
 class CheckSamplesRequest(OnMatrix):
     """Name the samples that are swapped, outlying, shallow or duplicated.
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import fields, replace
 from typing import Any, ClassVar
 
 import pandas as pd
@@ -51,7 +51,6 @@ def _describe(classifier: TrainedClassifier) -> dict[str, Any]:
 CLASSIFIER = Kind("classifier", TrainedClassifier.to_parts, TrainedClassifier.from_parts, _describe)
 
 
-@dataclass(frozen=True)
 class ClassifyRequest(IdMapping, SavingRequest):
     """Train a classifier, and estimate its error on samples that it has not seen.
 
@@ -161,7 +160,6 @@ class ClassifyRequest(IdMapping, SavingRequest):
         return related | (samples.isin(trained_on.index) & (self.test_labels is None))
 
 
-@dataclass(frozen=True)
 class ApplyClassifierRequest(Request[Result]):
     """Call new samples with a saved classifier, and give each class's probability.
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Any, ClassVar, Literal
 
 import pandas as pd
@@ -41,8 +40,7 @@ from ppi.operations.requests.genes.matrix import OnMatrix
 from ppi.reports.figures import ImageFormat, figure_bytes
 
 
-@dataclass(frozen=True, kw_only=True)
-class Comparing(OnMatrix):
+class Comparing(OnMatrix, kw_only=True):
     """What every request that measures distances in a matrix has."""
 
     distance: str = option(DEFAULT_DISTANCE, "How to compare two rows.")
@@ -70,8 +68,7 @@ class Comparing(OnMatrix):
         return Profiles.of(matrix, axis, self.distance, self.distance_options)
 
 
-@dataclass(frozen=True, kw_only=True)
-class Clustering(Comparing, GeneSetChoice, IdMapping):
+class Clustering(Comparing, GeneSetChoice, IdMapping, kw_only=True):
     """What every request that clusters genes has."""
 
     method: str = option(DEFAULT_CLUSTERING, "How to cluster.")
@@ -81,7 +78,6 @@ class Clustering(Comparing, GeneSetChoice, IdMapping):
     )
 
 
-@dataclass(frozen=True)
 class ClusterRequest(Clustering):
     """Cluster a matrix's genes, its samples or both.
 
@@ -179,7 +175,6 @@ class ClusterRequest(Clustering):
         return options | ({"clusters": self.sample_clusters} if self.sample_clusters else {})
 
 
-@dataclass(frozen=True)
 class DistancesRequest(Comparing):
     """Measure the distance between every two genes, or samples, or list only the closest pairs.
 

@@ -75,8 +75,7 @@ class ToTest:
     proteins: pd.DataFrame | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
-class Enriching(IdMapping):
+class Enriching(IdMapping, kw_only=True):
     """A request that ends in an enrichment table. They differ in how they make their lists."""
 
     enrichment: EnrichmentOptions = group(EnrichmentOptions)
@@ -130,7 +129,6 @@ class Enriching(IdMapping):
         return Result(table.drop(columns=WALK, errors="ignore"), summary, made.tables, files)
 
 
-@dataclass(frozen=True)
 class EnrichingFiles(Enriching):
     """A request that reads its genes from a file, and its background from another."""
 
@@ -163,7 +161,6 @@ class EnrichingFiles(Enriching):
         return ToTest(GeneLists(genes, background), summary)
 
 
-@dataclass(frozen=True)
 class EnrichRequest(EnrichingFiles, GeneSetChoice):
     """Find the gene sets that stand out in a gene list, a table of results or a ranking.
 
@@ -194,8 +191,7 @@ class EnrichRequest(EnrichingFiles, GeneSetChoice):
         return lists * (_LIST_BYTES + _ROW_BYTES * len(library.sets)) + _GENE_BYTES * memberships
 
 
-@dataclass(frozen=True, kw_only=True)
-class AddGeneSetsRequest(GeneSetFiles, SavingRequest):
+class AddGeneSetsRequest(GeneSetFiles, SavingRequest, kw_only=True):
     """Read gene sets once, to query them by name. The table lists the sets and their sizes."""
 
     saves = GENE_SETS

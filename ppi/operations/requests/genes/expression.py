@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, ClassVar
 
 from ppi.core.errors import InputError
@@ -26,7 +26,6 @@ from ppi.operations.requests.genes.matrix import LABELS_HELP, MATRIX_HELP, OnMat
 from ppi.reports.figures import ImageFormat, figure_bytes
 
 
-@dataclass(frozen=True)
 class NormalizeRequest(OnMatrix):
     """Make arrays comparable. The table is the matrix, on its own scale unless log is yes."""
 
@@ -49,8 +48,7 @@ class NormalizeRequest(OnMatrix):
         return Result(matrix.reset_index(allow_duplicates=True), summary, files=files)
 
 
-@dataclass(frozen=True, kw_only=True)
-class Selecting(IdMapping):
+class Selecting(IdMapping, kw_only=True):
     """What every request that selects genes has."""
 
     options: Mapping[str, Any] = method_options(SELECTORS, chosen_by="method")
@@ -75,7 +73,6 @@ class Selecting(IdMapping):
         )
 
 
-@dataclass(frozen=True)
 class SelectGenesRequest(Selecting):
     """Rank genes by how well they tell the classes apart.
 
@@ -133,7 +130,6 @@ class SelectGenesRequest(Selecting):
         return Result(selection.table, selection.summary, {"absent": selection.absent}, files)
 
 
-@dataclass(frozen=True)
 class ReduceRequest(OnMatrix):
     """Project the samples on their leading components. The table has a row for each sample."""
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
@@ -51,8 +50,7 @@ def _describe(library: Library) -> dict[str, Any]:
 GENE_SETS = Kind("gene-set library", _pack, _unpack, _describe, catalogue="datasets")
 
 
-@dataclass(frozen=True, kw_only=True)
-class GeneSetFiles(Request[Result]):
+class GeneSetFiles(Request[Result], kw_only=True):
     sets: tuple[Source, ...] = source(
         "Gene sets: GMT, GMX, or columns set and gene. Several files are tested together.",
         repeated=True,
@@ -88,8 +86,7 @@ class GeneSetFiles(Request[Result]):
         raise InputError(f"Give one source of gene sets: {_CHOICES}{found}.")
 
 
-@dataclass(frozen=True, kw_only=True)
-class GeneSetChoice(GeneSetFiles):
+class GeneSetChoice(GeneSetFiles, kw_only=True):
     library: str | Library | None = stored(
         GENE_SETS, "A saved gene-set library's name.", optional=True
     )
@@ -110,8 +107,7 @@ class GeneSetChoice(GeneSetFiles):
         return library, _describe(library) | named
 
 
-@dataclass(frozen=True, kw_only=True)
-class IdMapping(Request[Result]):
+class IdMapping(Request[Result], kw_only=True):
     id_map: Source | None = source(
         "A table whose columns link ids, such as probes to genes and proteins.", optional=True
     )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 from typing import Any
 
 from ppi.core.options import option
@@ -19,7 +19,6 @@ MATRIX_HELP = "Genes by samples: a table, a GEO series matrix, GCT, RES, PCL or 
 LABELS_HELP = "Each sample's class: a table, a CLS file or a GEO series matrix."
 
 
-@dataclass(frozen=True)
 class OnMatrix(Request[Result]):
     """A request that needs no labels, and so must be told if its matrix is turned."""
 

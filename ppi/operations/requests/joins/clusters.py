@@ -1,7 +1,6 @@
 """The gene sets that stand out in each cluster of a matrix."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import ClassVar
 
 import pandas as pd
@@ -16,7 +15,6 @@ from ppi.operations.requests.genes.enrichment import Enriching, ToTest
 from ppi.reports.figures import figure_bytes
 
 
-@dataclass(frozen=True)
 class EnrichClustersRequest(Enriching, Clustering):
     """Cluster a matrix's genes, and test every cluster against the genes that were clustered.
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Any
 
 from ppi.core.options import option
@@ -16,7 +15,6 @@ from ppi.operations.requests.genes.enrichment import BACKGROUND_HELP, EnrichingF
 from ppi.operations.requests.genes.gene_sets import summarize
 
 
-@dataclass(frozen=True)
 class EnrichDomainsRequest(EnrichingFiles):
     """Find the domains that a list's proteins have more often than chance would give them.
 

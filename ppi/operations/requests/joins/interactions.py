@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
@@ -35,7 +34,6 @@ MOST_PROTEINS = 3000  # 4.5 million pairs
 _PAIRS_AT_ONCE = 100_000
 
 
-@dataclass(frozen=True)
 class LinkGenesRequest(SelectingFirst):
     """List the known and predicted interactions among selected genes, with their co-expression.
 

@@ -1,7 +1,6 @@
 """The gene sets that stand out among a protein's partners."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
@@ -25,7 +24,6 @@ from ppi.operations.requests.genes.enrichment import Enriching, ToTest
 from ppi.operations.requests.genes.gene_sets import GeneSetChoice
 
 
-@dataclass(frozen=True)
 class EnrichPartnersRequest(Enriching, GeneSetChoice):
     """Test a protein's known and predicted partners against proteins of like degree.
 

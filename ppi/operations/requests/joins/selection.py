@@ -1,7 +1,7 @@
 """Selecting genes for a join, and the gene sets that differ between the classes of a matrix."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import ClassVar
 
 import pandas as pd
@@ -27,8 +27,7 @@ from ppi.operations.requests.genes.matrix import LABELS_HELP, MATRIX_HELP
 _UNTESTED_GENES = 100
 
 
-@dataclass(frozen=True, kw_only=True)
-class SelectingFirst(Selecting):
+class SelectingFirst(Selecting, kw_only=True):
     """What every join that starts by selecting genes has."""
 
     method: str = option(DEFAULT_SELECTOR, "How to select genes.")
@@ -58,7 +57,6 @@ class SelectingFirst(Selecting):
         return replace(found, table=table, summary=found.summary | {"selected": len(table)})
 
 
-@dataclass(frozen=True)
 class EnrichSelectionRequest(Enriching, SelectingFirst, GeneSetChoice):
     """Find the gene sets that differ between the classes of an expression matrix.
 

@@ -31,7 +31,6 @@ class DatasetPage:
     next_page_token: str = ""
 
 
-@dataclass(frozen=True)
 class ListModelsRequest(PageRequest[ModelPage]):
     """List the saved models and classifiers, by name."""
 
@@ -39,7 +38,6 @@ class ListModelsRequest(PageRequest[ModelPage]):
         return ModelPage(*self.page_of(context.store.models))
 
 
-@dataclass(frozen=True)
 class GetModelRequest(Request[ModelDetails]):
     """A saved model or classifier, with the options, inputs and versions that made it."""
 
@@ -57,7 +55,6 @@ class GetModelRequest(Request[ModelDetails]):
         return ModelDetails(items[0], dict(metadata.get("summary", metadata)))
 
 
-@dataclass(frozen=True)
 class DeleteModelRequest(Request[Item]):
     """Delete a model or classifier. Jobs that were given it keep it until they end."""
 
@@ -67,7 +64,6 @@ class DeleteModelRequest(Request[Item]):
         return context.store.models.delete(self.name)
 
 
-@dataclass(frozen=True)
 class ListDatasetsRequest(PageRequest[DatasetPage]):
     """List the stored data sets and gene-set libraries, by name."""
 
@@ -75,7 +71,6 @@ class ListDatasetsRequest(PageRequest[DatasetPage]):
         return DatasetPage(*self.page_of(context.store.datasets))
 
 
-@dataclass(frozen=True)
 class DeleteDatasetRequest(Request[Item]):
     """Delete a data set or gene-set library. Jobs that were given it keep it until they end."""
 

@@ -1,6 +1,5 @@
 """The simulated example files that come with the package."""
 
-from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
 from typing import cast
@@ -23,7 +22,6 @@ def example_path(name: str) -> Path:
     return known[name]
 
 
-@dataclass(frozen=True)
 class ExampleRequest(Request[Result]):
     """Write the simulated example files that the manual uses."""
 

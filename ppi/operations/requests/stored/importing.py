@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
@@ -19,7 +18,6 @@ from ppi.operations.requests.domains.model_kind import MODEL
 from ppi.store.bundle import read_bundle
 
 
-@dataclass(frozen=True)
 class ImportModelRequest(SavingRequest):
     """Check an exported model or classifier, and save it. It holds only data: nothing is run.
 

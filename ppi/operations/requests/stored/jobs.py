@@ -24,7 +24,6 @@ class Cleared:
     freed_bytes: int = 0
 
 
-@dataclass(frozen=True)
 class ListJobsRequest(PageRequest[JobPage]):
     """List jobs, newest first."""
 
@@ -37,7 +36,6 @@ class ListJobsRequest(PageRequest[JobPage]):
         return JobPage([job for _, job in page], str(page[-1][0]) if found != page else "")
 
 
-@dataclass(frozen=True)
 class GetJobRequest(Request[Job]):
     """One job as it stands."""
 
@@ -47,7 +45,6 @@ class GetJobRequest(Request[Job]):
         return context.store.jobs.get(self.id)
 
 
-@dataclass(frozen=True)
 class CancelJobRequest(Request[Job]):
     """Stop a queued or running job. One that has ended stays as it is."""
 
@@ -57,7 +54,6 @@ class CancelJobRequest(Request[Job]):
         return context.store.jobs.cancel(self.id)
 
 
-@dataclass(frozen=True)
 class ClearJobsRequest(Request[Cleared]):
     """Delete ended jobs with their results, and abandoned uploads. Saved models stay."""
 

@@ -51,7 +51,6 @@ class SolverList:
     solvers: list[SolverListing] = field(default_factory=list)
 
 
-@dataclass(frozen=True)
 class ListMethodsRequest(Request[MethodList]):
     """List the methods of every family, with their options."""
 
@@ -74,7 +73,6 @@ class ListMethodsRequest(Request[MethodList]):
         )
 
 
-@dataclass(frozen=True)
 class ListSolversRequest(Request[SolverList]):
     """List the LP solvers, and whether each is installed."""
 
