@@ -4,7 +4,6 @@ from functools import partial
 from xml.etree import ElementTree
 
 import pandas as pd
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from ppi.core.runtime import Runtime
@@ -42,11 +41,9 @@ def read_domain_names(source: Source, *, runtime: Runtime | None = None) -> Read
             expected = "Pfam-A.clans.tsv, or the column domain with name or clan"
             raise table.missing_columns(expected, "domain", "name")
         rows = (header or _DIALECTS[format].header(table)).gather(table, "domain")
-        columns = {key: rows.text(key) for key in _COLUMNS if key in rows or key != "pfam_members"}
-        no_clan = pc.is_in(columns["clan"], pa.array(["No_clan", "\\N", "-", "NA"]))
-        columns["clan"] = pc.if_else(no_clan, "", columns["clan"])
-        columns["domain"] = without_version(columns["domain"])
-        rows = rows.select().with_columns(**columns)
+        rows = rows.texts(*(key for key in _COLUMNS if key in rows or key != "pfam_members"))
+        clans = pc.if_else(rows.matches("clan", r"^(?:No_clan|\\N|-|NA)$"), "", rows.text("clan"))
+        rows = rows.with_columns(domain=without_version(rows.text("domain")), clan=clans)
         return table.result(rows.drop(rows.frame().duplicated("domain"), "listed twice"), format)
 
 

@@ -10,16 +10,9 @@ from ppi.core.runtime import Runtime
 from ppi.formats.domains import without_version
 from ppi.formats.result import Read
 from ppi.formats.source import Source
-from ppi.formats.tables import (
-    Batch,
-    Dialect,
-    Row,
-    Table,
-    find_id_columns,
-    named_id_columns,
-    open_table,
-)
-from ppi.formats.tables.cells import as_mask, extract, matches
+from ppi.formats.tables import Batch, Dialect, Row, Table, find_id_columns, open_table
+from ppi.formats.tables.cells import as_mask, matches
+from ppi.formats.tables.header import named_id_columns
 
 ENDS = ("domain_a", "domain_b")
 _DOMAIN = "(domain|dom|pfam|interpro)(id|ac|acc|accession)?"
@@ -70,8 +63,7 @@ def _seen(batch: Batch) -> Batch:
         batch = batch.keep(seen, "predicted, and seen in no structure")
     if "label" in batch:
         batch = batch.keep(batch.yes_or_no("label"), "labelled 0")
-    ends = {key: batch.columns[key] for key in ENDS}
-    ends = {k: without_version(pc.coalesce(extract(v, _BEHIND_GENE), v)) for k, v in ends.items()}
+    ends = {key: without_version(batch.unwrapped(key, _BEHIND_GENE).text(key)) for key in ENDS}
     return batch.select().with_columns(**ends, interchain=_is_interchain(batch))
 
 

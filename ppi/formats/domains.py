@@ -1,7 +1,6 @@
 """Reading which domains each protein has."""
 
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass
 from functools import partial
 from itertools import chain
 from typing import Any
@@ -44,37 +43,27 @@ _ACCESSIONS: dict[DomainDatabase, str] = {
     "superfamily": r"SSF\d{5,6}",
 }
 _TIDY = ("protein", "domain", "start", "end")
+# Tools that scan a FASTA file call a protein sp|P00175|CYB2_YEAST.
+_FASTA_ID = r"^(?:sp|tr)\|(?P<found>[^|]+)"
 _BY_A_TOOL = "seedortholog|pssmid"
+_OUTSIDE = "outside the network, in a file too large to keep whole"
 _MANY_DATABASES = ("interproscan", "protein2ipr")
 
 
-@dataclass(frozen=True)
-class DomainFile:
-    """A UniProt export also describes its proteins, and may hold their sequences."""
-
-    domains: Read
-    proteins: pd.DataFrame | None = None
-    sequences: pd.DataFrame | None = None
-
-
 def read_domains(
-    source: Source, options: ReadOptions | None = None, *, runtime: Runtime | None = None
-) -> Read:
-    """protein, domain, and start and end where known: a row for each occurrence."""
-    return read_domain_file(source, options or ReadOptions(), runtime).domains
-
-
-def read_domain_file(
     source: Source,
-    options: ReadOptions,
-    runtime: Runtime | None,
+    options: ReadOptions | None = None,
+    *,
+    runtime: Runtime | None = None,
     needed: Callable[[], Collection[str]] | None = None,
     domain_names: pd.DataFrame | None = None,
-) -> DomainFile:
-    """Of a file past `MAX_UNFILTERED_ROWS`, only the `needed` proteins are kept.
+) -> Read:
+    """protein, domain, and start and end where known: a row for each occurrence.
 
-    The clans in `domain_names` say which of HMMER's overlapping hits compete.
+    Of a file past `MAX_UNFILTERED_ROWS`, only the `needed` proteins are kept. The clans in
+    `domain_names` say which of HMMER's overlapping hits compete.
     """
+    options = options or ReadOptions()
     with open_table(source, runtime, "domains", _format_of) as table:
         format = options.domains_format or _format_of(table) or "table"
         batches = _DIALECTS[format].read(table, options)
@@ -84,7 +73,7 @@ def read_domain_file(
         if database == "pfam" and table.has_columns("pfams"):
             database = None  # eggNOG-mapper gives Pfam's names in place of accessions.
         if format != "protein2ipr" and (format != "table" or table.has_columns(_BY_A_TOOL)):
-            batches = map(_without_fasta_wrapping, batches)
+            batches = (batch.unwrapped("protein", _FASTA_ID) for batch in batches)
         rows = table.gather(_bounded(batches, needed, lambda batch: _tidy(batch, database)))
         if "start" in rows and "end" in rows:
             start, end = rows.whole_numbers("start"), rows.whole_numbers("end")
@@ -92,7 +81,7 @@ def read_domain_file(
             rows = rows.with_columns(start=start, end=end)
         if format == "hmmer":
             rows = hmmer.best_of_overlapping(rows, _clans(domain_names))
-        return DomainFile(_result(rows, format))
+        return _result(rows, format)
 
 
 def without_version(domains: pa.Array) -> pa.Array:
@@ -113,22 +102,16 @@ def _clans(names: pd.DataFrame | None) -> dict[str, str]:
     return {key: row.clan for row in names.itertuples() for key in (row.name, row.domain)}
 
 
-def _of_export(entries: Batch) -> DomainFile:
-    domains = _result(_tidy(uniprot.domains_of(entries), None), "uniprot")
-    sequences = proteins = None
+def _of_export(entries: Batch) -> Read:
+    """A UniProt export also describes its proteins, and may hold their sequences."""
+    read = _result(_tidy(uniprot.domains_of(entries), None), "uniprot")
     if "sequence" in entries:
-        columns = {key: entries.text(key) for key in ("protein", "sequence")}
-        sequences = pa.table(columns).to_pandas().query("sequence != ''").drop_duplicates("protein")
+        sequences = entries.texts("protein", "sequence").frame().query("sequence != ''")
+        read.side_tables["sequences"] = sequences.drop_duplicates("protein")
     if entries.columns.keys() - {"protein", "domain", "sequence"}:
-        entries.table.check_decoded(proteins := tidy_proteins(entries))
-    return DomainFile(domains, proteins, sequences)
-
-
-def _without_fasta_wrapping(batch: Batch) -> Batch:
-    """Tools that scan a FASTA file call a protein sp|P00175|CYB2_YEAST."""
-    proteins = batch.text("protein")
-    accessions = extract(proteins, r"^(?:sp|tr)\|(?P<found>[^|]+)")
-    return batch.with_columns(protein=pc.coalesce(accessions, proteins))
+        read.side_tables["proteins"] = tidy_proteins(entries)
+        entries.table.check_decoded(read.side_tables["proteins"])
+    return read
 
 
 def _tidy(batch: Batch, database: DomainDatabase | None) -> Batch:
@@ -138,7 +121,7 @@ def _tidy(batch: Batch, database: DomainDatabase | None) -> Batch:
 
 
 def _of_database(batch: Batch, database: DomainDatabase) -> Batch:
-    within = matches(batch.columns["domain"], f"^{_ACCESSIONS[database]}$")
+    within = batch.matches("domain", f"^{_ACCESSIONS[database]}$")
     return batch.keep(within, f"not from {database}, the `domain_database` in use")
 
 
@@ -155,9 +138,7 @@ def _bounded(
             wanted = pa.array(needed(), pa.string())
             for each in chain(held, batches):
                 known = pc.is_in(each.text("protein"), wanted)
-                yield tidy(
-                    each.keep(known, "outside the network, in a file too large to keep whole")
-                )
+                yield tidy(each.keep(known, _OUTSIDE))
             return
     yield from held
 
@@ -167,13 +148,11 @@ def _result(rows: Batch, format: str) -> Read:
     table, domains = rows.table, pc.unique(rows.columns["domain"])
     present = [name for name, form in _ACCESSIONS.items() if matches(domains, f"^{form}$").any()]
     if present:  # Among other names, NA may be one.
-        rows = rows.drop(matches(rows.columns["domain"], domain_table.NO_DOMAIN), "no domain")
+        rows = rows.drop(rows.matches("domain", domain_table.NO_DOMAIN), "no domain")
     if present[1:] or (present and table.has_columns("analysis|db|(member)?database")):
         rows = _of_database(rows, present[0])
     if "end" in rows and "start" in rows and rows.columns["start"].null_count < len(rows):
-        return table.result(
-            rows.select(*_TIDY).frame().astype({"start": "Int64", "end": "Int64"}), format
-        )
-    for key in ("start", "end", "range"):
-        table.columns_read.pop(key, None)
+        frame = rows.select(*_TIDY).frame().astype({"start": "Int64", "end": "Int64"})
+        return table.result(frame, format)
+    table.unread("start", "end", "range")
     return table.result(rows.select("protein", "domain"), format)

@@ -88,7 +88,7 @@ def read_pairs(source: Source, *, runtime: Runtime | None = None) -> Read:
         else:
             batches = _DIALECTS[format].read(table, ReadOptions())
         rows = table.gather(batch.select(*ENDS).with_ids(*ENDS) for batch in batches)
-        table.columns_read.pop("strength", None)
+        table.unread("strength")
         return table.result(rows, format)
 
 
@@ -184,8 +184,7 @@ def _seen_often(rows: Batch, options: ReadOptions, format: str, unfit: set[str])
 
 def _without_empty_columns(rows: Batch) -> Batch:
     filled = [key for key in _EVIDENCE if not np.isnan(rows.numbers(key)).all()]
-    for key in set(_EVIDENCE) - set(filled):
-        rows.table.columns_read.pop(key, None)
+    rows.table.unread(*set(_EVIDENCE) - set(filled))
     if ("observed" in filled) != ("trials" in filled):
         rows.table.note("Counts give strengths only with both observed and trials.")
         rows = rows.drop(rows.numbers("observed") == 0, "never observed")

@@ -1,7 +1,6 @@
 """Reading short linear motifs, and the domains that bind them, from ELM's two files."""
 
 from dataclasses import replace
-from functools import partial
 
 import pandas as pd
 import pyarrow as pa
@@ -12,9 +11,7 @@ from ppi.formats.domains import without_version
 from ppi.formats.motif_patterns import pattern_fault
 from ppi.formats.result import Read
 from ppi.formats.source import Source
-from ppi.formats.tables import Batch, find_header, open_table
-from ppi.formats.tables.cells import matches
-from ppi.formats.tables.names import ColumnNames
+from ppi.formats.tables import Batch, read_named
 
 _MOTIF = ["elmidentifier", "motif(id|name)?|elm(class)?|class"]
 _CLASSES = {
@@ -40,8 +37,8 @@ _AS_PFAM = {
 
 def read_motifs(classes: Source, binders: Source, runtime: Runtime | None = None) -> Read:
     """motif, description, pattern, probability and domain: a row for each binding Pfam domain."""
-    bound = _binders(_rows(binders, runtime, "binders", _BINDERS, "interaction domains"))
-    rows = _classes(_rows(classes, runtime, "classes", _CLASSES, "classes"))
+    bound = _binders(read_named(binders, runtime, "motif binders", _BINDERS, required=2))
+    rows = _classes(read_named(classes, runtime, "motif classes", _CLASSES, required=3))
     described, binding = _by_motif(rows), _by_motif(bound)
     inherited = _inherited(described, binding)
     domains = pd.concat([binding["domain"], inherited["domain"]])
@@ -49,22 +46,8 @@ def read_motifs(classes: Source, binders: Source, runtime: Runtime | None = None
     used = binding.index.isin([*described.index, *inherited["relative"]])
     bound = bound.keep(used, "its class is not among the motifs")
     motifs = described.join(domains, how="inner").drop_duplicates().reset_index(drop=True)
-    read = rows.table.result(
-        motifs[["motif", "description", "pattern", "probability", "domain"]], "elm"
-    )
+    read = rows.table.result(motifs, "elm")
     return replace(read, parts={"binders": bound.table.result(bound, "elm")})
-
-
-def _rows(
-    source: Source, runtime: Runtime | None, role: str, columns: ColumnNames, elm_name: str
-) -> Batch:
-    required = [key for key in columns if key != "description"]
-    header_of = partial(find_header, wanted=columns, required=required)
-    with open_table(source, runtime, f"motif {role}", header_of) as table:
-        if (header := header_of(table)) is None:
-            expected = f"ELM's {elm_name}, or the columns {', '.join(required)}"
-            raise table.missing_columns(expected, *required)
-        return header.gather(table, "motif")
 
 
 def _inherited(classes: pd.DataFrame, binders: pd.DataFrame) -> pd.DataFrame:
@@ -95,7 +78,7 @@ def _binders(rows: Batch) -> Batch:
     rows = rows.with_ids("domain")
     domains = without_version(rows.columns["domain"]).to_pylist()
     rows = rows.with_columns(domain=pa.array([_AS_PFAM.get(d, d) for d in domains], pa.string()))
-    rows = rows.keep(matches(rows.columns["domain"], r"^PF\d{5}$"), "the domain is not Pfam's")
+    rows = rows.keep(rows.matches("domain", r"^PF\d{5}$"), "the domain is not Pfam's")
     return rows.table.gather([rows])
 
 
@@ -103,8 +86,7 @@ def _classes(rows: Batch) -> Batch:
     probabilities = rows.numbers("probability")
     cause = "The probability is '{}', but must be above 0 and at most 1."
     rows.refuse(~((probabilities > 0) & (probabilities <= 1)), "probability", cause)
-    texts = {key: rows.text(key) for key in ("pattern", "description")}
-    rows = rows.with_columns(**texts, probability=probabilities)
+    rows = rows.texts("motif", "description", "pattern").with_columns(probability=probabilities)
     frame = _by_motif(rows)
     repeated = frame.duplicated().to_numpy()
     rows.refuse(frame.index.duplicated() & ~repeated, "motif", "{} is defined twice, differently.")

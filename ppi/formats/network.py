@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 
@@ -13,7 +13,9 @@ from ppi.core.account import Account
 from ppi.core.errors import InputError
 from ppi.core.ids import IdMatcher, parent_of, unwrapped
 from ppi.core.runtime import Runtime
-from ppi.formats.domains import DomainFile, read_domain_file
+from ppi.domains.network.network import Network
+from ppi.domains.network.screen import ScreenTables
+from ppi.formats.domains import read_domains
 from ppi.formats.interactions import read_interactions
 from ppi.formats.linking import Linker, distinct, in_ids_of, matched, renamed
 from ppi.formats.options import ReadOptions
@@ -24,25 +26,12 @@ from ppi.formats.source import Source
 from ppi.formats.structures import read_structures
 from ppi.formats.unmatched import examples, nothing_matches
 
-if TYPE_CHECKING:
-    from ppi.domains.network.network import Network
-    from ppi.domains.network.screen import ScreenTables
-
-
-@dataclass(frozen=True)
-class ScreenRead:
-    """One screen's tidy tables, and the reads that they came from."""
-
-    interactions: pd.DataFrame
-    domains: pd.DataFrame
-    reads: dict[str, Read]
-
 
 @dataclass(frozen=True)
 class NetworkTables:
-    """Tidy tables that share their ids, and the read of each input."""
+    """Tidy tables that share their ids, with screens named by their files; and each read."""
 
-    screens: list[ScreenRead]
+    screens: list[ScreenTables]
     side_tables: dict[str, pd.DataFrame]
     reads: dict[str, Read]
 
@@ -74,33 +63,27 @@ def read_screens(
     """The options hold for every screen that can honour them, but the formats are the first
     screen's. What is read adds to an `earlier` network, whose domains a screen may borrow."""
     held = earlier.screen_tables() if earlier else []
-    tables, reads = dict(earlier.side_tables if earlier else {}), {}
+    tables, reads = dict(earlier.side_tables if earlier else {}), dict[str, Read]()
     given = [r for r in SIDE_TABLES if not r.repeated and side_sources.get(r.name) is not None]
     for row in given:
         reads[row.name] = row.read(side_sources[row.name], runtime)
         if not row.by_protein:
             _add(tables, row, reads[row.name].table)
-    files = _read_screens(sources, options, tables, runtime, held)
+    files, of_screens = _read_screens(sources, options, tables, runtime, held)
     for row in SIDE_TABLES[:2]:  # a domain file may hold names and sequences too
-        found = [table for _, file in files if (table := getattr(file, row.name)) is not None]
+        found = [own.side_tables[row.name] for _, own in files if row.name in own.side_tables]
         if found and row not in given:
             _add(tables, row, pd.concat(found).drop_duplicates("protein", ignore_index=True))
-    domains = [*(screen.domains for screen in held), *(file.domains.table for _, file in files)]
+    domains = [*(screen.domains for screen in held), *(own.table for _, own in files)]
     annotated = distinct(*(table["protein"] for table in domains))
     if "proteins" in tables:
         tables["proteins"] = in_ids_of(tables["proteins"], annotated)
     listed = [*(screen.interactions for screen in held), *(pairs.table for pairs, _ in files)]
     sequences = reads["sequences"].table if "sequences" in reads else tables.get("sequences")
     linker = Linker(listed, annotated, tables.get("proteins"), sequences)
-    screens = [
-        ScreenRead(
-            *linker.linked(pairs, file.domains), {"interactions": pairs, "domains": file.domains}
-        )
-        for pairs, file in files
-    ]
+    screens = [ScreenTables(*linker.linked(pairs, own), pairs.name) for pairs, own in files]
     # A protein without domains has a sequence and an embedding too.
-    linked = [*(screen.interactions for screen in held), *(s.interactions for s in screens)]
-    ours = [*annotated, *distinct(*(table[end] for table in linked for end in ENDS))]
+    ours = [*annotated, *distinct(*(s.interactions[end] for s in held + screens for end in ENDS))]
     matcher = IdMatcher.of_proteins(tables.get("proteins"), ours)
     for row in (row for row in given if row.by_protein):
         read = reads[row.name]
@@ -113,12 +96,6 @@ def read_screens(
     for number, source in enumerate((each for each in structures if each is not None), 1):
         read = reads["structures" + f".{number}" * (number > 1)] = read_structures(source, runtime)
         _add_contacts(tables, read, pd.concat(domains), ours, linker, matcher)
-    of_screens = {
-        _role(number + bool(held), role): read
-        for number, (screen, (_, own)) in enumerate(zip(screens, sources, strict=True))
-        for role, read in screen.reads.items()
-        if role == "interactions" or own is not None
-    }
     return NetworkTables(screens, tables, of_screens | reads)
 
 
@@ -169,36 +146,31 @@ def _read_screens(
     side_tables: dict[str, pd.DataFrame],
     runtime: Runtime | None,
     held: list[ScreenTables],
-) -> list[tuple[Read, DomainFile]]:
-    files, skipped = [], [set[str]() for _ in sources]
+) -> tuple[list[tuple[Read, Read]], dict[str, Read]]:
+    """Each screen's interactions and domains, and the files' reads by a request's names."""
+    files, reads, skipped = [], {}, [set[str]() for _ in sources]
     proteins, names = side_tables.get("proteins"), side_tables.get("domain_names")
     for number, (interactions, domains) in enumerate(sources):
-        role, unfit = (
-            _role(number + bool(held), "interactions"),
-            skipped[number] if sources[1:] else None,
-        )
+        prefix = f"with.{number + bool(held)}." if number or held else ""
+        role, unfit = f"{prefix}interactions", skipped[number] if sources[1:] else None
         pairs = read_interactions(interactions, options, runtime=runtime, role=role, skipped=unfit)
-        needed = partial(_spellings, pairs.table, proteins)
+        reads[role], needed = pairs, partial(_spellings, pairs.table, proteins)
         if domains is None:
             # Of a model of several organisms, the domains of this screen's own.
             ids = needed()
             nearest = max(held, key=lambda screen: screen.domains["protein"].isin(ids).sum())
-            own = DomainFile(Read(nearest.domains, Account(), "table", "the model"))
+            own = Read(nearest.domains, Account(), "table", "the model")
         else:
-            own = read_domain_file(domains, options, runtime, needed, names)
+            own = read_domains(domains, options, runtime=runtime, needed=needed, domain_names=names)
+            reads[f"{prefix}domains"] = own
         files.append((pairs, own))
         options = replace(options, interactions_format=None, domains_format=None)
     for option in sorted(set.intersection(*skipped or [set()])):
         raise InputError(f"No screen has the column that `{option}` needs.")
-    is_hmmer = any(file.domains.format == "hmmer" for _, file in files)
+    is_hmmer = any(own.format == "hmmer" for _, own in files)
     if options.max_evalue != ReadOptions().max_evalue and not is_hmmer:
         raise InputError("`max_evalue` is for HMMER's tables, and no domain file is one.")
-    return files
-
-
-def _role(screen: int, role: str) -> str:
-    """What a request calls this input of the screen of that number."""
-    return f"with.{screen}.{role}" if screen else role
+    return files, reads
 
 
 def _spellings(pairs: pd.DataFrame, proteins: pd.DataFrame | None) -> set[str]:

@@ -49,7 +49,7 @@ def protein_contacts(table: Table) -> tuple[str, pd.DataFrame]:
     if "decoy" in rows:
         rows = rows.drop(rows.yes_or_no("decoy"), "a decoy")
     if is_linked:
-        within = np.equal(*(rows.text(end).to_pylist() for end in ENDS), dtype=object)
+        within = np.equal(*(rows.strings(end) for end in ENDS), dtype=object)
         rows = rows.drop(within, "a link that may lie within one molecule")
     pairs = solved_pairs(rows.select(*ENDS).frame(), table.name)
     for score in (name for name in ("ipsae", "iptm") if name in rows):

@@ -1,7 +1,6 @@
 """Reading proteins' names, aliases and descriptions."""
 
 import re
-from functools import partial
 
 import pandas as pd
 
@@ -9,7 +8,7 @@ from ppi.core.ids import ALIAS_SEPARATOR
 from ppi.core.runtime import Runtime
 from ppi.formats.result import Read
 from ppi.formats.source import Source
-from ppi.formats.tables import Batch, find_header, open_table
+from ppi.formats.tables import Batch, read_named
 
 PROTEIN_NAMES = [
     "protein(id|ac|acc|accession)?|stringproteinid",
@@ -36,7 +35,6 @@ PROTEIN_COLUMNS = {
     "description": ["proteinnames|description", "annotation|product|(protein|full)names?|function"],
     "length": ["(protein|sequence)?length|proteinsize"],
 }
-_header = partial(find_header, wanted=PROTEIN_COLUMNS, required=["protein"], fewest=2)
 _ALIAS_COLUMNS = ("genes", "aliases", "synonyms", "locus", "orf", "entry_name", "string")
 # UniProt and lists of ORFs part names by spaces. A plain table's alias may hold one.
 _WORDS = re.compile(r"[\s;|]+|,\s")
@@ -46,21 +44,14 @@ _TAXON_PREFIX = re.compile(r"^\d+\.")
 
 def read_proteins(source: Source, *, runtime: Runtime | None = None) -> Read:
     """protein, name, aliases (joined by |), description, and length where known."""
-    with open_table(source, runtime, "proteins", _header) as table:
-        if (header := _header(table)) is None:
-            expected = "the column protein, with name, aliases or description"
-            raise table.missing_columns(expected, "protein", "name")
-        format = "uniprot" if table.has_columns("entry") else "table"
-        rows = header.gather(table, "protein")
-        return table.result(tidy_proteins(rows.without_totals("protein")), format)
+    rows = read_named(source, runtime, "proteins", PROTEIN_COLUMNS, required=1)
+    format = "uniprot" if rows.table.has_columns("entry") else "table"
+    return rows.table.result(tidy_proteins(rows.without_totals("protein")), format)
 
 
 def tidy_proteins(rows: Batch) -> pd.DataFrame:
     """A row a protein. One on several rows, as in a table of one alias a row, keeps all names."""
-
-    def column(key: str) -> list[str]:
-        return rows.text(key).to_pylist()
-
+    column = rows.strings
     proteins = column("protein")
     called: dict[str, list[str]] = {protein: [] for protein in proteins}
     for protein, name, genes in zip(proteins, column("name"), column("genes"), strict=True):

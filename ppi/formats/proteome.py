@@ -1,22 +1,19 @@
 """An organism's UniProt entries, and what other databases add to them, as tidy tables."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
 
 from ppi.core.account import Account
-from ppi.core.errors import InputError
 from ppi.core.ids import ACCESSION, ALIAS_SEPARATOR, IdMatcher
 from ppi.core.runtime import Runtime
-from ppi.formats.domains import read_domain_file
-from ppi.formats.interactions import read_interactions
+from ppi.formats.domains import read_domains
 from ppi.formats.options import DomainDatabase, ReadOptions
 from ppi.formats.result import ENDS, Read
 from ppi.formats.source import File
-from ppi.formats.tables import find_header, open_table
-from ppi.sources.matches import Region
+from ppi.formats.tables import open_table, read_named
 
 _COLUMNS = {
     "protein": ["entry"],
@@ -27,6 +24,8 @@ _COLUMNS = {
     "name": ["genenamesprimary"],
     "locus": ["genenamesorderedlocus"],
     "orf": ["genenamesorf"],
+    "length": ["length"],
+    "sequence": ["sequence"],
 }
 _ISOFORM = re.compile(rf">\w+\|({ACCESSION})\S* Isoform of ({ACCESSION})\b")
 # The sources of STRING's aliases that are trusted. The rest include structures and descriptions,
@@ -42,16 +41,10 @@ _ALIAS_COLUMNS = ["id", "alias", "kind"]
 class Proteome:
     def __init__(self, export: File, database: DomainDatabase, runtime: Runtime) -> None:
         self._runtime, self._database = runtime, database
-        with open_table(export, runtime) as table:
-            header = find_header(table, _COLUMNS, list(_COLUMNS))
-            if header is None:
-                raise table.missing_columns("the columns that UniProt was asked for")
-            self._entries = table.result(table.gather(header.batches(table)), "uniprot").table
-        file = read_domain_file(export, ReadOptions(domain_database=database), runtime)
-        if file.proteins is None or file.sequences is None or "length" not in file.proteins:
-            raise InputError("UniProt sent no names, lengths or sequences.", export.name)
-        self.proteins, self.sequences = file.proteins, file.sequences
-        self.domains = file.domains.table
+        self._entries = read_named(export, runtime, "entries", _COLUMNS, len(_COLUMNS)).frame()
+        read = read_domains(export, ReadOptions(domain_database=database), runtime=runtime)
+        self.domains, self.proteins = read.table, read.side_tables["proteins"]
+        self.sequences = read.side_tables["sequences"]
         # For every entry, the one that stands for its gene.
         self._chosen = {protein: protein for protein in self._entries["protein"]}
 
@@ -93,7 +86,7 @@ class Proteome:
         ranked = entries[["protein", "name"]].assign(
             locus=first_word["locus"].fillna(first_word["orf"]).fillna(""),
             reviewed=entries["reviewed"] == "reviewed",
-            length=entries["protein"].map(self.proteins.set_index("protein")["length"]),
+            length=pd.to_numeric(entries["length"]),
         )
         ranked = ranked[(ranked["name"] != "") | (ranked["locus"] != "")].sort_values(
             ["reviewed", "length", "protein"], ascending=[False, False, True]
@@ -101,10 +94,9 @@ class Proteome:
         ranked["best"] = ranked.groupby(["name", "locus"])["protein"].transform("first")
         return ranked[~ranked["reviewed"]].set_index("protein")["best"].to_dict()
 
-    def domains_with_positions(self, regions: Iterable[Region]) -> pd.DataFrame:
+    def domains_with_positions(self, regions: pd.DataFrame) -> pd.DataFrame:
         """These regions of the chosen database, and without positions what only UniProt lists."""
-        found = pd.DataFrame(regions, columns=list(Region._fields))
-        found = found.rename(columns={self._database: "domain"}).dropna(subset="domain")
+        found = regions.rename(columns={self._database: "domain"}).dropna(subset="domain")
         found = found[["protein", "domain", "start", "end"]].drop_duplicates()
         found = found.astype({"protein": "str", "domain": "str", "start": "Int64", "end": "Int64"})
         if self._database == "interpro":
@@ -120,11 +112,6 @@ class Proteome:
             for partner in re.findall(rf"\b{ACCESSION}\b|Itself", partners)
         ]
         return _among(pd.DataFrame(pairs, columns=ENDS, dtype="str"), self._chosen, Account())
-
-    def string_links(self, links: File, min_score: float) -> Read:
-        """Scored by experimental evidence alone, and still by STRING's ids."""
-        options = ReadOptions("string", score_column="experimental", min_score=min_score)
-        return read_interactions(links, options, runtime=self._runtime)
 
     def string_interactions(
         self, links: Read, aliases: pd.DataFrame | None

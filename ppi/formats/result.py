@@ -51,6 +51,8 @@ class Read:
     other_cells: dict[str, list[str]] = field(default_factory=dict, repr=False)
     # The reads of further files that went into the table.
     parts: dict[str, "Read"] = field(default_factory=dict)
+    # What else the file holds, as a UniProt export does proteins and sequences.
+    side_tables: dict[str, "pd.DataFrame"] = field(default_factory=dict, repr=False)
 
     def summary(self) -> dict[str, Any]:
         """Without the file's folder, since summaries are saved in models and passed on."""

@@ -58,8 +58,7 @@ def _residues(table: Table, line: int, protein: str, sequence: str) -> str:
 
 def _from_table(table: Table) -> Iterator[_Record]:
     rows = find_id_columns(table, _COLUMNS).gather(table, "protein")
-    proteins, sequences = (rows.text(key).to_pylist() for key in _COLUMNS)
-    return zip(rows.lines.tolist(), proteins, sequences, strict=True)
+    return zip(rows.lines.tolist(), rows.strings("protein"), rows.strings("sequence"), strict=True)
 
 
 def _from_fasta(table: Table) -> Iterator[_Record]:

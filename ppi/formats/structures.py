@@ -22,11 +22,8 @@ def read_structures(source: Source, runtime: Runtime | None = None) -> Read:
             return table.result(pairs, format)
         format, rows = contacts(table)
         ends = [rows.columns[key] for key in ENDS]
-        rows = rows.with_columns(
-            domain_a=pc.min_element_wise(*ends), domain_b=pc.max_element_wise(*ends)
-        )
-        pairs = rows.frame()
-        interchain = pairs.groupby(list(ENDS))["interchain"].transform("any").to_numpy()
-        repeated = pairs.duplicated(list(ENDS)).to_numpy()
+        first, second = pc.min_element_wise(*ends), pc.max_element_wise(*ends)
+        pairs = (rows := rows.with_columns(domain_a=first, domain_b=second)).frame()
+        interchain = pairs.groupby(list(ENDS))["interchain"].transform("any")
         rows = rows.with_columns(interchain=interchain)
-        return table.result(rows.drop(repeated, "listed twice"), format)
+        return table.result(rows.drop(pairs.duplicated(list(ENDS)), "listed twice"), format)

@@ -4,10 +4,10 @@ import gzip
 import os
 import re
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import ExitStack
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
 import pandas as pd
@@ -41,7 +41,10 @@ def write_table(
         sys.stdout.buffer.flush()
         return
     format = output_format(path)
-    with _output(Path(path)) as stream:
+    with ExitStack() as stack:
+        stream: Any = stack.enter_context(open_output(Path(path)))
+        if Path(path).suffix.lower() == ".gz":
+            stream = stack.enter_context(gzip.GzipFile("", "wb", 3, stream, mtime=0))
         if format in NETWORK_WRITERS:
             NETWORK_WRITERS[format](edges_of(index_as_columns(frame), summary), stream)
         else:
@@ -62,16 +65,6 @@ def output_format(path: str | os.PathLike[str]) -> str:
         return "tsv"
     endings = ", ".join(f".{format}" for format in (*_WRITERS, *NETWORK_WRITERS))
     raise InputError(f"Cannot write a .{ending} file. End the name in one of {endings}.", name)
-
-
-@contextmanager
-def _output(path: Path) -> Iterator[IO[bytes]]:
-    with open_output(path) as stream:
-        if path.suffix.lower() == ".gz":
-            with gzip.GzipFile("", "wb", compresslevel=3, fileobj=stream, mtime=0) as packed:
-                yield packed  # type: ignore[misc]
-        else:
-            yield stream
 
 
 def _write_delimited(frame: pd.DataFrame, stream: IO[bytes], delimiter: str) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
@@ -32,8 +33,7 @@ class Origin:
     retrieved: datetime.date
 
 
-@dataclass(frozen=True)
-class Download:
+class Download(NamedTuple):
     path: Path
     origin: Origin
 
@@ -89,13 +89,12 @@ class Cache:
         if download := self.kept(url, body):
             return download
         with storage_errors(str(path)):
-            origin = Origin(
-                database, fetch(unfinished), _LICENCES[database], url, datetime.date.today()
-            )
+            release = fetch(unfinished)
             with unfinished.open("ab") as file:
                 os.fsync(file.fileno())
             record.unlink(missing_ok=True)  # A crash must not leave it beside newer data.
         move(unfinished, path)
+        origin = Origin(database, release, _LICENCES[database], url, datetime.date.today())
         with atomic_write(record) as file:
             file.write(msgspec.json.encode(origin))
         return Download(path, origin)

@@ -5,8 +5,8 @@ import re
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
 
 import httpx
 
@@ -39,20 +39,13 @@ _UNIPROT_FIELDS = (
     "xref_pfam,xref_interpro,xref_string,cc_interaction,sequence"
 )
 _REFERENCE_PROTEOME = "keyword:KW-1185"
-# A release's name, or how to tell it from the file.
-_Release = Callable[[Path], str] | str
-
-
-class _ReferenceProteome(NamedTuple):
-    id: str
-    superkingdom: str
-    has_isoforms: bool
-    release: str
+# A release's name, a pattern that finds it at the file's start, or a function that asks for it.
+_Release = str | bytes | Callable[[], str]
 
 
 class Databases:
     def __init__(self, fetcher: Fetcher, cache: Cache) -> None:
-        self._fetcher, self._cache = fetcher, cache
+        self.fetcher, self.cache = fetcher, cache
 
     def uniprot_entries(self, organism: Organism) -> Download:
         """One TSV. It is fetched in pages, as UniProt advises, so that a failure costs one page."""
@@ -60,30 +53,24 @@ class Databases:
         query = f"(organism_id:{organism.taxon}) AND ({kept})"
         parameters = {"query": query, "fields": _UNIPROT_FIELDS, "format": "tsv", "size": "500"}
         url = str(httpx.URL(_UNIPROT, params=parameters))
-
-        def fetch(path: Path) -> str:
-            with path.open("wb") as file:
-                return self._pages(url, organism, file)
-
-        return self._cache.get(self._fetcher.address(url), "UniProt", fetch)
+        fetch = partial(self._pages, url, organism)
+        return self.cache.get(self.fetcher.address(url), "UniProt", fetch)
 
     def uniprot_isoforms(self, organism: Organism) -> list[Download]:
         """The entries of the reference proteome that UniProt counts as isoforms of another."""
+        release, proteomes = self._reference_proteomes(organism)
+        name = "reference_proteomes/{0}/{1}/{1}_{2}_additional.fasta.gz"
         return [
-            self._uniprot(
-                f"reference_proteomes/{proteome.superkingdom}/{proteome.id}/"
-                f"{proteome.id}_{organism.taxon}_additional.fasta.gz",
-                proteome.release,
-            )
-            for proteome in self._reference_proteomes(organism)
-            if proteome.has_isoforms
+            self._uniprot(name.format(kingdom.capitalize(), id, organism.taxon), release)
+            for id, kingdom, isoforms in proteomes
+            if int(isoforms)
         ]
 
     def uniprot_embeddings(self, organism: Organism) -> Download:
         """A few organisms have a file of their own. The others are in that of all Swiss-Prot."""
-        for proteome in self._reference_proteomes(organism):
+        for id, *_ in self._reference_proteomes(organism)[1]:
             with suppress(NotFoundError):
-                return self._uniprot(f"embeddings/{proteome.id}_{organism.taxon}/per-protein.h5")
+                return self._uniprot(f"embeddings/{id}_{organism.taxon}/per-protein.h5")
         return self._uniprot("embeddings/uniprot_sprot/per-protein.h5")
 
     def string(self, kind: str, organism: Organism, version: str) -> Download:
@@ -108,45 +95,38 @@ class Databases:
 
     def elm_motifs(self) -> tuple[Download, Download]:
         """The classes, and the domains that bind them."""
-        release = _release_in_file(rb"Download_Date: *([\d-]+)")
-        classes = self._file(f"{_ELM}/elms/elms_index.tsv", "ELM", release)
-        url = f"{_ELM}/interactiondomains.tsv"
-        return classes, self._file(url, "ELM", classes.origin.release)
+        classes = self._file(f"{_ELM}/elms/elms_index.tsv", "ELM", rb"Download_Date: *([\d-]+)")
+        return classes, self._file(f"{_ELM}/interactiondomains.tsv", "ELM", classes.origin.release)
 
     def pfam(self, name: str) -> Download:
-        def release(path: Path) -> str:
-            version = self._fetcher.get(f"{_PFAM}/Pfam.version.gz").content
+        def release() -> str:
+            version = self.fetcher.get(f"{_PFAM}/Pfam.version.gz").content
             return _release(rb"Pfam release\s*: *(\S+)", version)
 
         return self._file(f"{_PFAM}/{name}", "Pfam", release)
 
     def interpro_entries(self) -> Download:
-        release = _release_in_file(rb'<dbinfo(?=[^>]*dbname="INTERPRO")[^>]*version="([^"]+)"')
+        release = rb'<dbinfo(?=[^>]*dbname="INTERPRO")[^>]*version="([^"]+)"'
         return self._file(f"{_INTERPRO}/interpro.xml.gz", "InterPro", release)
 
     def gene_ontology(self, path: str) -> Download:
         release = rb"(?i)(?:data-version|date.generated): *(?:releases/)?([\d-]+)"
-        return self._file(f"{_GO}/{path}", "Gene Ontology", _release_in_file(release))
+        return self._file(f"{_GO}/{path}", "Gene Ontology", release)
 
-    def _reference_proteomes(self, organism: Organism) -> list[_ReferenceProteome]:
-        """From the table in the README of UniProt's reference proteomes, since their ids change."""
-        readme = self._uniprot(
-            "reference_proteomes/README", _release_in_file(rb"Release (\d+_\d+)")
-        )
+    def _reference_proteomes(self, organism: Organism) -> tuple[str, list[tuple[str, str, str]]]:
+        """The release, and each one's id, superkingdom and number of isoforms. They come from the
+        table in the README of UniProt's reference proteomes, since their ids change."""
+        readme = self._uniprot("reference_proteomes/README", rb"Release (\d+_\d+)")
         text = readme.path.read_text("utf-8", errors="replace")
-        rows = re.findall(r"(?m)^(UP\d+)\t(\d+)\t\S*\t([a-zA-Z]+)\t\d+\t(\d+)\t", text)
-        if not rows:
+        if not re.search(r"(?m)^UP\d+\t", text):
             raise InputError("It has no table of reference proteomes.", readme.origin.url)
-        return [
-            _ReferenceProteome(id, kingdom.capitalize(), int(isoforms) > 0, readme.origin.release)
-            for id, taxon, kingdom, isoforms in rows
-            if int(taxon) == organism.taxon
-        ]
+        row = rf"(?m)^(UP\d+)\t{organism.taxon}\t\S*\t([a-zA-Z]+)\t\d+\t(\d+)\t"
+        return readme.origin.release, re.findall(row, text)
 
     def _uniprot(self, name: str, release: _Release = "") -> Download:
         """From UniProt's own server or, if that cannot be reached, from EBI's copy of it."""
         urls = [f"https://{host}/{_UNIPROT_FILES}/{name}" for host in _UNIPROT_HOSTS]
-        first, other = sorted(urls, key=lambda u: not self._cache.kept(self._fetcher.address(u)))
+        first, other = sorted(urls, key=lambda u: not self.cache.kept(self.fetcher.address(u)))
         try:
             return self._file(first, "UniProt", release)
         except UnavailableError:
@@ -158,23 +138,26 @@ class Databases:
         """A file that names no release gets the day on which it last changed."""
 
         def fetch(path: Path) -> str:
-            changed = email.utils.parsedate(self._fetcher.save(url, path).get("last-modified"))
+            changed = email.utils.parsedate(self.fetcher.save(url, path).get("last-modified"))
+            if isinstance(release, bytes):
+                with path.open("rb") as file:
+                    return _release(release, file.read(1 << 16))
             if callable(release):
-                return release(path)
+                return release()
             return release or ("{}-{:02}-{:02}".format(*changed) if changed else "unknown")
 
-        return self._cache.get(self._fetcher.address(url), database, fetch)
+        return self.cache.get(self.fetcher.address(url), database, fetch)
 
-    def _pages(self, url: str, organism: Organism, file: BinaryIO) -> str:
-        count, releases = 0, set()
+    def _pages(self, url: str, organism: Organism, path: Path) -> str:
+        count, releases, rows = 0, set(), list[bytes]()
         while True:
-            page = self._fetcher.get(url)
+            page = self.fetcher.get(url)
             lines = page.content.splitlines()
-            file.writelines(line + b"\n" for line in lines[1 if count else 0 :])
+            rows += lines[1 if count else 0 :]
             count += len(lines[1:])
             total = int(page.headers.get("x-total-results", count))
             releases.add(page.headers.get("x-uniprot-release", "unknown"))
-            self._fetcher.runtime.step("Downloading UniProt entries", count, total)
+            self.fetcher.runtime.step("Downloading UniProt entries", count, total)
             if "next" not in page.links or count >= total or not lines[1:]:
                 break
             # Only the cursor is taken from the link, so that paging stays on this host or mirror.
@@ -190,15 +173,8 @@ class Databases:
                 f"UniProt sent {count:,} of {total:,} entries, from release "
                 f"{' and '.join(sorted(releases))}. Try again."
             )
+        path.write_bytes(b"\n".join([*rows, b""]))
         return releases.pop()
-
-
-def _release_in_file(pattern: bytes) -> Callable[[Path], str]:
-    def release(path: Path) -> str:
-        with path.open("rb") as file:
-            return _release(pattern, file.read(1 << 16))
-
-    return release
 
 
 def _release(pattern: bytes, start: bytes) -> str:

@@ -1,6 +1,7 @@
 """HTTP requests to public databases, retried as they ask."""
 
 import email.utils
+import functools
 import gzip
 import os
 import re
@@ -30,11 +31,30 @@ _TIMEOUT = httpx.Timeout(120, connect=15)
 
 
 class _PassingError(Exception):
-    """A failure that another try may not meet."""
+    """A failure that another try may not meet: its cause, and the seconds to wait at least."""
 
-    def __init__(self, cause: str, pause: float = 0) -> None:
-        super().__init__(cause)
-        self.pause = pause
+
+def _retried(request: Callable[..., Value]) -> Callable[..., Value]:
+    """With doubling pauses, or as long as the server asks."""
+
+    @functools.wraps(request)
+    def retried(fetcher: "Fetcher", url: str, *arguments: Any) -> Value:
+        for tried in range(ATTEMPTS):
+            try:
+                return request(fetcher, url, *arguments)
+            except _PassingError as error:
+                cause, pause = error.args
+            if tried + 1 == ATTEMPTS or pause > LONGEST_PAUSE_SECONDS:
+                break
+            seconds = max(pause, FIRST_PAUSE_SECONDS * 2**tried)
+            fetcher.runtime.step(stage := f"Waiting {seconds:.0f} s to try again")
+            fetcher.runtime.cancelled.wait(seconds)
+            fetcher.runtime.step(stage)
+        later = f"in {pause / 60:.0f} minutes" if pause >= 120 else "later"
+        advice = f"Try again {later}; what has arrived is kept."
+        raise UnavailableError(f"Cannot fetch {url}: {cause}. {advice}")
+
+    return retried
 
 
 class Fetcher:
@@ -45,7 +65,7 @@ class Fetcher:
             raise InputError(f"The mirror must start with https:// or http://, not {mirror!r}.")
         self.runtime, self._mirror = runtime, mirror
         try:
-            self._client = httpx.Client(
+            self.client = httpx.Client(
                 headers={"User-Agent": f"ppi-ddi/{__version__}"},
                 timeout=_TIMEOUT,
                 follow_redirects=True,
@@ -60,9 +80,6 @@ class Fetcher:
             cause = f"The certificates of SSL_CERT_FILE or SSL_CERT_DIR cannot be read: {error}"
             raise InputError(cause) from None
 
-    def close(self) -> None:
-        self._client.close()
-
     def address(self, url: str) -> str:
         """Where a URL is fetched from, without any password for the mirror."""
         return without_password(self._mirrored(url))
@@ -70,44 +87,36 @@ class Fetcher:
     def _mirrored(self, url: str) -> str:
         return f"{self._mirror.rstrip('/')}/{url.partition('://')[2]}" if self._mirror else url
 
+    @_retried
     def get(self, url: str, question: Any = None) -> httpx.Response:
         """A small answer, whole. A `question` is posted as JSON."""
+        with self._response(url, question) as response:
+            response.read()
+            return response
 
-        def attempt() -> httpx.Response:
-            with self._response(url, question) as response:
-                response.read()
-                return response
-
-        return self._retried(url, attempt)
-
+    @_retried
     def save(self, url: str, path: Path) -> httpx.Headers:
         """A large answer into a file. What a broken try left there is not fetched again."""
         stage = f"Downloading {httpx.URL(url).path.rpartition('/')[2]}"
         # With If-Range, a server sends the rest only of the version that was begun (RFC 9110).
         version = path.with_suffix(".version")
-
-        def attempt() -> httpx.Headers:
-            headers, size = {}, path.stat().st_size if path.exists() else 0
-            if size and version.exists() and (begun := version.read_bytes()):
-                # From the last byte that is here, so that the range is never empty.
-                size -= 1
-                headers = {"Range": f"bytes={size}-", "Accept-Encoding": "identity"}
-                headers["If-Range"] = begun.decode()
-            with self._response(url, headers=headers) as response, path.open("ab") as file:
-                start = size if response.status_code == httpx.codes.PARTIAL_CONTENT else 0
-                file.truncate(start)
-                if not start:
-                    version.write_bytes(_version(response.headers).encode())
-                length = int(response.headers.get("content-length", 0))
-                for chunk in response.iter_bytes():
-                    file.write(chunk)
-                    done = start + response.num_bytes_downloaded
-                    self.runtime.step(stage, done, length and start + length)
-            version.unlink(missing_ok=True)
-            self._check_gzip(path)
-            return response.headers
-
-        return self._retried(url, attempt)
+        headers, size = {}, path.stat().st_size if path.exists() else 0
+        if size and version.exists() and (begun := version.read_bytes().decode()):
+            size -= 1  # From the last byte that is here, so that the range is never empty.
+            headers = {"Range": f"bytes={size}-", "If-Range": begun, "Accept-Encoding": "identity"}
+        with self._response(url, headers=headers) as response, path.open("ab") as file:
+            start = size if response.status_code == httpx.codes.PARTIAL_CONTENT else 0
+            file.truncate(start)
+            if not start:
+                version.write_bytes(_version(response.headers).encode())
+            length = int(response.headers.get("content-length", 0))
+            for chunk in response.iter_bytes():
+                file.write(chunk)
+                done = start + response.num_bytes_downloaded
+                self.runtime.step(stage, done, length and start + length)
+        version.unlink(missing_ok=True)
+        self._check_gzip(path)
+        return response.headers
 
     @contextmanager
     def _response(
@@ -115,7 +124,7 @@ class Fetcher:
     ) -> Iterator[httpx.Response]:
         method, address = "GET" if question is None else "POST", self._mirrored(url)
         try:
-            with self._client.stream(method, address, json=question, headers=headers) as response:
+            with self.client.stream(method, address, json=question, headers=headers) as response:
                 status = f"it answered {response.status_code} {response.reason_phrase}".strip()
                 if response.status_code in _TRY_AGAIN:
                     raise _PassingError(status, _asked_pause(response.headers))
@@ -135,23 +144,7 @@ class Fetcher:
                     "your network inspects HTTPS, add its certificate to the system's, or name "
                     "its file in SSL_CERT_FILE."
                 ) from None
-            raise _PassingError(str(error) or type(error).__name__) from error
-
-    def _retried(self, url: str, attempt: Callable[[], Value]) -> Value:
-        """With doubling pauses, or as long as the server asks."""
-        tried = 0
-        while True:
-            try:
-                return attempt()
-            except _PassingError as error:
-                if (tried := tried + 1) == ATTEMPTS or error.pause > LONGEST_PAUSE_SECONDS:
-                    later = f"in {error.pause / 60:.0f} minutes" if error.pause >= 120 else "later"
-                    cause = f"{error}. Try again {later}; what has arrived is kept."
-                    raise UnavailableError(f"Cannot fetch {url}: {cause}") from None
-                seconds = max(error.pause, FIRST_PAUSE_SECONDS * 2 ** (tried - 1))
-            self.runtime.step(stage := f"Waiting {seconds:.0f} s to try again")
-            self.runtime.cancelled.wait(seconds)
-            self.runtime.step(stage)
+            raise _PassingError(str(error) or type(error).__name__, 0) from error
 
     def _check_gzip(self, path: Path) -> None:
         with path.open("rb") as file:
@@ -162,7 +155,7 @@ class Fetcher:
                 while unpacked.read(1 << 22):
                     self.runtime.step("Checking the download", file.tell(), path.stat().st_size)
             except (EOFError, gzip.BadGzipFile, zlib.error) as error:
-                raise _PassingError("the file arrived damaged") from error
+                raise _PassingError("the file arrived damaged", 0) from error
 
 
 def without_password(url: str) -> str:

@@ -6,7 +6,7 @@ import pytest
 from ppi.core.errors import InputError
 from ppi.formats.domain_names import read_domain_names
 from ppi.formats.domain_pairs import read_domain_pairs
-from ppi.formats.domains import read_domain_file, read_domains
+from ppi.formats.domains import read_domains
 from ppi.formats.options import ReadOptions
 from ppi.formats.proteins import read_proteins
 from ppi.formats.sequences import read_sequences
@@ -252,7 +252,7 @@ def hit(family, bits, start, end, model_length=None):
 def test_of_overlapping_hits_of_one_clan_the_best_stays(hits, clans, kept):
     names = clans and pd.DataFrame({"domain": ["PF00001", "PF00002"], "name": "", "clan": clans})
     source = file("".join(hit(*each) for each in hits))
-    found = read_domain_file(source, ReadOptions(), None, domain_names=names).domains
+    found = read_domains(source, domain_names=names)
     assert found.table["domain"].tolist() == [f"PF0000{family}" for family in kept]
 
 

@@ -219,11 +219,9 @@ def test_a_name_in_a_further_screen_never_hides_the_protein_that_it_means():
     domains = file(DOMAINS + "Q4,PF00001\n")
     further = file("bait,prey\nBAIT,KIN\nBAIT,TWO\n")
     first = file("Q1,Q2\nQ1,Q3\n")
-    screen = read_network(first, domains, further=[(further, domains)], proteins=proteins).screens[
-        1
-    ]
-    assert screen.interactions.to_numpy().tolist() == [["Q4", "Q1"]]
-    assert left_out(screen.reads["interactions"]) == {"an id fits several proteins": 1}
+    tables = read_network(first, domains, further=[(further, domains)], proteins=proteins)
+    assert tables.screens[1].interactions.to_numpy().tolist() == [["Q4", "Q1"]]
+    assert left_out(tables.reads["with.1.interactions"]) == {"an id fits several proteins": 1}
     model = ppi.infer(first, domains, "association", with_=(further, domains), proteins=proteins)
     assert model.matcher.match("KIN") == "Q1"
 

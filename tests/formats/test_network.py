@@ -36,9 +36,7 @@ def test_both_directions_and_repeats_are_one_interaction():
 def test_namespaces_meet_through_names_and_aliases():
     tables = read("bait,prey\nYBR160W,cln2\nypr119w,SHARED\n", proteins=PROTEINS)
     assert listed(tables.screens[0].interactions) == [("P00001", "P00002")]
-    assert "SHARED may be P00001 or P00002" in " ".join(
-        tables.screens[0].reads["interactions"].notes
-    )
+    assert "SHARED may be P00001 or P00002" in " ".join(tables.reads["interactions"].notes)
     assert json.loads(json.dumps(tables.summary()))["interactions"]["taken"] == 1
 
 
@@ -70,7 +68,7 @@ def test_a_few_accidental_matches_are_no_better():
 
 def test_a_small_overlap_in_one_namespace_is_only_noted():
     network = tsv((f"Q0000{n}", f"Q1000{n}") for n in range(9)) + "P00001\tP00002\n"
-    assert "Only 2 of its 20 proteins" in read(network).screens[0].reads["interactions"].notes[0]
+    assert "Only 2 of its 20 proteins" in read(network).reads["interactions"].notes[0]
 
 
 def test_a_prefix_that_only_one_file_keeps_does_not_matter():
@@ -100,7 +98,7 @@ def test_only_a_huge_domain_file_is_cut_to_the_network(monkeypatch, limit, prote
     monkeypatch.setattr(text, "BLOCK_BYTES", 2000)
     content = tsv((f"P{n:05d}", "IPR000001", "Kringle", "PF00051", 1, 80) for n in range(2000))
     tables = read("P00001 P01999-2\n", content)
-    account = tables.screens[0].reads["domains"].account
+    account = tables.reads["domains"].account
     assert account.taken == proteins
     assert sum(omission.count for omission in account.left_out.values()) == 2000 - proteins
     assert {"P00001", "P01999-2"} <= set(tables.screens[0].domains["protein"])

@@ -127,7 +127,7 @@ REQUESTS = [
     ("lookup", "fasta", MODEL),
     ("normalize", "matrix", {}),
     ("select_genes", "matrix labels id_map", {}),
-    ("classify", "matrix labels test test_labels", {"folds": 2}),
+    ("classify", "matrix labels test test_labels id_map", {"folds": 2}),
     ("apply_classifier", "matrix labels", {"classifier": "described-classes"}),
     ("check_samples", "matrix labels", {}),
     ("cluster", "matrix labels gene_list", {}),

@@ -78,7 +78,7 @@ def test_each_motif_is_joined_to_its_pfam_domains():
 
 
 def test_swapped_motif_files_are_refused():
-    with pytest.raises(InputError, match="Expected ELM's interaction domains"):
+    with pytest.raises(InputError, match="Expected motif binders, with columns"):
         read_motifs(file(BINDERS), file(CLASSES))
 
 

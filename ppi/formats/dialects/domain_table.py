@@ -55,8 +55,7 @@ def read(table: Table, options: ReadOptions) -> Iterator[Batch]:
             spans = pc.replace_substring(extract(cells, r"._(?P<found>\d+_\d+)$"), "_", "-")
             batch = batch.with_columns(domain=names, range=spans)
         if "range" in batch:
-            spans = batch.text("range")
-            batch = batch.with_columns(**{k: extract(spans, form) for k, form in _RANGE.items()})
+            batch = batch.with_columns(**{k: batch.extract("range", v) for k, v in _RANGE.items()})
         yield _cd_search_hits(batch) if _is_cd_search(table) else batch
 
 
@@ -107,7 +106,6 @@ def _cd_search_hits(batch: Batch) -> Batch:
     """A query is written as `Q#1 - >P12345 its title` or `Q#1 - >P12345[its title]`."""
     if "hit" in batch:
         batch = batch.drop(batch.matches("hit", "^superfamily$"), "a superfamily")
-    queries = batch.text("protein")
-    ids = pc.coalesce(extract(queries, r"^Q#\d+\pZ\p{Pd}\pZ>?(?P<found>[^\s(\[]+)"), queries)
     smart = pc.replace_substring_regex(batch.text("domain"), r"^smart(\d{5})$", r"SM\1")
-    return batch.with_columns(protein=ids, domain=smart)
+    batch = batch.unwrapped("protein", r"^Q#\d+\pZ\p{Pd}\pZ>?(?P<found>[^\s(\[]+)")
+    return batch.with_columns(domain=smart)

@@ -5,16 +5,9 @@ from collections.abc import Iterator
 
 from ppi.formats.dialects import non_interactions
 from ppi.formats.options import ReadOptions
-from ppi.formats.tables import (
-    Batch,
-    Dialect,
-    Row,
-    Table,
-    find_header,
-    find_id_columns,
-    named_id_columns,
-)
+from ppi.formats.tables import Batch, Dialect, Row, Table, find_header, find_id_columns
 from ppi.formats.tables.cells import YES
+from ppi.formats.tables.header import named_id_columns
 from ppi.formats.tables.names import ColumnNames, plain_name
 
 _TAIL = "(id|ids|ac|acc|accession|name|symbol|orf|gene|uniprot|protein){0,2}"

@@ -59,7 +59,7 @@ def without_non_interactions(rows: Batch, is_cytoscapes: bool) -> Batch:
         rows = rows.drop(rows.matches(key, cells), reason) if key in rows else rows
     if "mode" in rows and (binds := rows.matches("mode", "^binding$")).any():
         rows = rows.keep(binds, "another mode than binding")  # as in STRING's actions
-    for key in filter(rows.__contains__, ("kind", "mode")):
+    for key in rows.select("kind", "mode").columns:
         kinds = rows.text(key)
         other = matches(kinds, f"{GENETIC}|{NOT_PHYSICAL}|{_OTHER_EDGE}")
         # To Cytoscape pd is protein-DNA, but to a laboratory it is a pull-down.
@@ -68,9 +68,7 @@ def without_non_interactions(rows: Batch, is_cytoscapes: bool) -> Batch:
         rows = rows.drop(other & ~matches(kinds, PHYSICAL), _NOT_PHYSICAL_REASON)
     if "label" in rows:
         return _with_labels(rows)
-    for key in filter(
-        rows.__contains__, () if "label" in rows.table.choices else ("outcome", "kind")
-    ):
+    for key in () if "label" in rows.table.choices else rows.select("outcome", "kind").columns:
         yes, no, missing = _signs(rows.text(key))
         # Among other numbers or letters, 0 is a category. Of an edge's kind, -1 is its sign.
         if not (yes | no | missing).all() or (key == "kind" and rows.matches(key, "^-1").any()):

@@ -4,12 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
-import pyarrow.compute as pc
 
 from ppi.formats.dialects import interaction_table
 from ppi.formats.options import ReadOptions
 from ppi.formats.tables import Batch, Dialect, Table
-from ppi.formats.tables.cells import extract
 
 # Where grep has taken the header away. The combined score is last, and is never under 100.
 _LINKS = Dialect("STRING", r"(\d+\.\S+\t){2}(\d+\t)*\d{3,4}$")
@@ -29,11 +27,10 @@ def read(table: Table, options: ReadOptions) -> Iterator[Batch]:
         batches = replace(_LINKS, places=places).read(table, options)
     for batch in batches:
         for side in "ab":
-            ids = batch.text(f"protein_{side}")
-            columns = {f"protein_{side}": pc.coalesce(extract(ids, _BEHIND_TAXON), ids)}
-            if options.organism and (taxa := extract(ids, _TAXON)).null_count < len(ids):
-                columns[f"taxon_{side}"] = taxa
-            batch = batch.with_columns(**columns)
+            key = f"protein_{side}"
+            if options.organism and (taxa := batch.extract(key, _TAXON)).null_count < len(batch):
+                batch = batch.with_columns(**{f"taxon_{side}": taxa})
+            batch = batch.unwrapped(key, _BEHIND_TAXON)
         if "strength" in batch:
             # The website and the API have divided by 1000 already.
             scores = batch.numbers("strength", "small")

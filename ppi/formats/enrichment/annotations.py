@@ -79,8 +79,7 @@ def _associations(table: Table, header: Header, options: AnnotationOptions) -> B
     rows = _of_taxa(table.gather(map(usable, batches)), wanted)
     if "type" in rows and not (others := rows.matches("type", _NO_PROTEIN)).all():
         rows = rows.drop(others, "of a complex or an RNA")  # unless the file is all about those
-    described = {key: rows.text(key) for key in ("name", "aliases") if key in rows}
-    return rows.select("gene", "term").with_columns(**described)
+    return rows.texts(*rows.select("gene", "term", "name", "aliases").columns)
 
 
 def _of_taxa(batch: Batch, wanted: list[str]) -> Batch:

@@ -15,7 +15,7 @@ from ppi.formats.expression.layout import known_layout
 from ppi.formats.result import Read
 from ppi.formats.source import Source
 from ppi.formats.tables import Batch, Header, Row, Table, find_header, open_table
-from ppi.formats.tables.cells import TOTAL, is_decimal, is_number, matches
+from ppi.formats.tables.cells import TOTAL, is_decimal, is_number
 from ppi.formats.tables.header import first_row, with_row_names
 from ppi.formats.tables.names import ROW_NAMES, match_columns, plain_name
 
@@ -156,10 +156,9 @@ def _of_table(table: Table, header: Header, scores: bool, statistics: bool) -> B
     if spare and (lacking := genes.matches("gene", "^-?$")).any():
         ids = pc.if_else(lacking, genes.text("spare"), genes.text("gene"))
         genes = genes.with_columns(gene=ids)
-        table.columns_read["gene"] += table.columns_read.pop("spare")
+        table.merge_roles("gene", ["gene", "spare"])
         table.note(f"{lacking.sum():,} rows go by {free[spare['spare']]}, for want of a name.")
-    elif spare:
-        del table.columns_read["spare"]
+    table.unread("spare")
     genes = _without_footer(genes)
     if "list" in genes:
         genes = genes.with_ids("list", reason="in no list")
@@ -171,9 +170,8 @@ def _below_title(table: Table) -> list[Row]:
     width = table.width
 
     def is_title(row: Row) -> bool:
-        return 1 in (width, len(row.cells)) and bool(
-            _WORDS.search(_bare(row).replace(" and ", ","))
-        )
+        is_narrow = 1 in (width, len(row.cells))
+        return is_narrow and bool(_WORDS.search(_bare(row).replace(" and ", ",")))
 
     below = list(dropwhile(is_title, table.sample))
     return table.sample if table.has_column_names or not below else below
@@ -196,7 +194,7 @@ def _typed_ids(table: Table, after: int) -> Iterator[Row]:
 def _without_footer(genes: Batch) -> Batch:
     genes = genes.with_ids("gene")
     for reason, pattern in _FOOTER.items():
-        genes = genes.drop(matches(genes.columns["gene"], pattern), reason)
+        genes = genes.drop(genes.matches("gene", pattern), reason)
     return genes
 
 

@@ -13,7 +13,6 @@ from ppi.core.runtime import Runtime
 from ppi.formats.result import Read
 from ppi.formats.source import Source
 from ppi.formats.tables import Header, Row, Table, find_header, find_id_columns, open_table
-from ppi.formats.tables.cells import matches
 
 GENE_COLUMN = [
     "gene",
@@ -91,14 +90,12 @@ def memberships(table: Table, key: str) -> pd.DataFrame:
         header = find_id_columns(table, {"gene": GENE_COLUMN} | wanted if swap else wanted)
         swapped = f"{key}={header.columns['gene'] + 1},gene={header.columns[key] + 1}"
         table.note(f"No header names the columns. To swap them, give `columns='{swapped}'`.")
-    rows = header.gather(table, key, "gene").select(*wanted)
-    if "name" in rows:
-        rows = rows.with_columns(name=rows.text("name"))
+    rows = header.gather(table, key, "gene").texts(*filter(header.columns.__contains__, wanted))
     for many, single in (("gene", key), (key, "gene")):
         # A row for each set with its genes in one cell, or the other way round.
-        listed = matches(rows.columns[many], r"^GO:\d+[,;| ]+GO:").any()
+        listed = rows.matches(many, r"^GO:\d+[,;| ]+GO:").any()
         once_each = len(pc.unique(rows.columns[single])) == len(rows)
-        if (listed or once_each) and matches(rows.columns[many], _LIST_OF_IDS).any():
+        if (listed or once_each) and rows.matches(many, _LIST_OF_IDS).any():
             rows = rows.one_item_a_row(many, _BETWEEN_IDS)
     return rows.frame().rename(columns={key: "term"})
 

@@ -51,17 +51,13 @@ def statistic_columns(table: Table, header: Header, needs_score: bool) -> dict[s
     others = [at for at in others if at not in header.columns.values()]
     ranks = [at for at in others if _RANK.fullmatch(plain_name(names[at]))]
     # Under a name that is not known, a column serves only to tell a ranking from a list of hits.
-    if (
-        not found
-        and len(others) == 1
-        and not (needs_score and names[others[0]].strip("0123456789"))
-    ):
+    is_alone = not found and len(others) == 1
+    if is_alone and not (needs_score and names[others[0]].strip("0123456789")):
         found["score"] = others[0]
     if needs_score and found.keys().isdisjoint(_SCORES):
         if not ranks:
-            raise table.missing_columns(
-                "a signed score for each gene, as GSEA and z tests need", "score"
-            )
+            expected = "a signed score for each gene, as GSEA and z tests need"
+            raise table.missing_columns(expected, "score")
         found["score"] = ranks[0]
     return found
 
@@ -75,7 +71,7 @@ def with_statistics(genes: Batch, header: Header, needs_score: bool) -> Batch:
     for key in [key for key in keys if not (needs_score and key == "score")]:
         if are_words(genes.columns[key]):
             keys.remove(key)
-            del genes.table.columns_read[key]
+            genes.table.unread(key)
     numbers = dict(zip(keys, genes.matrix(keys).T, strict=True)) if keys else {}
     tidy: dict[str, np.ndarray] = {k: numbers[k] for k in ("p_value", "q_value") if k in numbers}
     for key, values in tidy.items():

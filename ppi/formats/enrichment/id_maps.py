@@ -29,7 +29,7 @@ def read_id_map(source: Source, *, runtime: Runtime | None = None) -> Read:
         header = _header(table) or Header(rows[0].line - 1, {})
         width = max([len(header.names), *(len(r.cells) for r in rows if r.line > header.line)])
         names = [*header.names, *[""] * (width - len(header.names))]
-        if (table.choices.get("from") is None) != (table.choices.get("to") is None):
+        if ("from" in table.choices) != ("to" in table.choices):
             raise table.error("In `columns`, name both of an id map's columns: from and to.")
         chosen = table.columns_of(names, _ENDS).values() if "to" in table.choices else ()
         columns = {

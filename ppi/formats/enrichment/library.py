@@ -10,7 +10,7 @@ from ppi.core.errors import InputError
 from ppi.core.runtime import Runtime
 from ppi.enrichment.library import Library
 from ppi.formats.domain_names import read_domain_names
-from ppi.formats.domains import read_domain_file
+from ppi.formats.domains import read_domains
 from ppi.formats.enrichment.annotations import read_annotations
 from ppi.formats.enrichment.gene_sets import read_gene_sets
 from ppi.formats.enrichment.obo import read_ontology
@@ -41,9 +41,9 @@ def read_library(
         names = reads["domain_names"].table
     if domains is not None:
         chosen = ReadOptions(domain_database=options.domain_database if options else None)
-        file = read_domain_file(domains, chosen, runtime, None, names)
-        reads["domains"] = file.domains
-        genes = None if file.proteins is None else file.proteins.rename(columns=_AS_SETS)
+        reads["domains"] = read_domains(domains, chosen, runtime=runtime, domain_names=names)
+        if (genes := reads["domains"].side_tables.get("proteins")) is not None:
+            genes = genes.rename(columns=_AS_SETS)
     if sets is not None:
         reads["sets"] = read_gene_sets(sets, runtime=runtime)
         library = Library.from_sets(reads["sets"].table)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
@@ -15,13 +14,7 @@ from ppi.core.errors import InputError
 from ppi.core.runtime import Runtime
 from ppi.formats.expression.matrix import read_matrix
 from ppi.formats.expression.options import LabelColumns
-from ppi.formats.expression.roles import (
-    NO_VALUE,
-    label_column,
-    named_column,
-    patient_column,
-    refuse_unnamed_patients,
-)
+from ppi.formats.expression.roles import NO_VALUE, refuse_unnamed_patients, used_columns
 from ppi.formats.expression.sample_ids import decorated_names, same_names
 from ppi.formats.expression.sheets import Sheet, has_labels, read_sheet
 from ppi.formats.source import Source
@@ -100,7 +93,7 @@ def read_labelled(
         with open_table(labels, runtime, "labels", has_labels) as table:
             sheet = read_sheet(table)
         if (id_column := sheet.id_column) is not None:
-            listed, labelled = set(sheet.cells[id_column]) - {""}, partial(_joined, table, sheet)
+            listed, labelled = set(sheet.cells[id_column]) - {""}, partial(_joined, sheet)
     read = read_matrix(
         matrix,
         samples=columns.samples,
@@ -113,9 +106,10 @@ def read_labelled(
     if labels is None:
         return Labelled(read.table, pd.DataFrame(columns=_ROLES), {"matrix": read.summary()})
     samples = read.table.columns
-    used = _used_columns(table, sheet, columns, split_column, covariates, needs_label)
+    asked = {"split": split_column} | {_COVARIATE + name: name for name in covariates}
+    used = used_columns(sheet, columns, asked, needs_label)
     label, group = used["label"], used["group"]
-    tidy = _tidy(table, sheet, used, samples.tolist())
+    tidy = _tidy(sheet, used, samples.tolist())
     others = sheet.cells.iloc[tidy.pop("row")].set_axis(tidy.index)
     others = others.drop(columns=[id_column, label], errors="ignore")
     if len(elsewhere := tidy.index[~tidy.index.isin(samples)]):
@@ -126,12 +120,10 @@ def read_labelled(
     if tidy["group"].dropna().duplicated().any():
         table.note(f"Samples with the same {group!r} are taken to be related.")
     elif independent and label and columns.groups is None:
-        refuse_unnamed_patients(
-            table, sheet.cells.drop_duplicates(), label, [id_column, *used.values()]
-        )
+        refuse_unnamed_patients(sheet, label, [id_column, *used.values()])
     if id_column is not None:
-        every, roles = list(sheet.cells), {"sample": id_column, **used}
-        table.record_columns(every, {key: every.index(n) for key, n in roles.items() if n in every})
+        every, taken = list(sheet.cells), {"sample": id_column, **used}
+        table.record_columns(every, {key: every.index(n) for key, n in taken.items() if n in every})
     values = read.table
     # With samples in rows one file may be both, and the answer must not be among the genes.
     for role, column in used.items():
@@ -143,30 +135,9 @@ def read_labelled(
     return Labelled(values, tidy, summary, others.mask(others.isin(NO_VALUE)))
 
 
-def _used_columns(
-    table: Table,
-    sheet: Sheet,
-    columns: LabelColumns,
-    split: str | None,
-    covariates: Sequence[str],
-    needs_label: bool,
-) -> dict[str, str | None]:
-    """The column for each role. Those that the user named are settled first."""
-    label = columns.label_column or sheet.label_column
-    asked = {"label": label, "group": None if columns.groups == "none" else columns.groups}
-    asked |= {"split": split} | {_COVARIATE + name: name for name in covariates}
-    used = {role: name and named_column(table, sheet, name) for role, name in asked.items()}
-    if columns.groups is None:
-        used["group"] = patient_column(table, sheet, [sheet.id_column, *used.values()])
-    taken = [sheet.id_column, *used.values()]
-    with suppress(*[] if needs_label else [InputError]):
-        used["label"] = used["label"] or label_column(table, sheet, taken)
-    return used
-
-
-def _joined(table: Table, sheet: Sheet, every: list[str], usual: list[str]) -> dict[str, str]:
+def _joined(sheet: Sheet, every: list[str], usual: list[str]) -> dict[str, str]:
     """The id for each sample that is listed: one of `every` name, or a `usual` one with it."""
-    ids = sheet.cells[sheet.id_column]
+    table, ids = sheet.table, sheet.cells[sheet.id_column]
     if same := same_names(ids, every):
         return {name: id for id, name in same.items()}
     if not (fits := decorated_names(ids, usual)):
@@ -191,23 +162,20 @@ def _joined(table: Table, sheet: Sheet, every: list[str], usual: list[str]) -> d
     return owners
 
 
-def _tidy(
-    table: Table, sheet: Sheet, used: dict[str, str | None], names: list[str]
-) -> pd.DataFrame:
+def _tidy(sheet: Sheet, used: dict[str, str | None], names: list[str]) -> pd.DataFrame:
     """Each sample, under the matrix's `names`, with its roles and its `row` in the file."""
-    cells = sheet.cells
+    table, cells = sheet.table, sheet.cells
     tidy = pd.DataFrame({role: cells.get(name, "") for role, name in used.items()}, cells.index)
     tidy = tidy.mask(tidy.isin(NO_VALUE))
     _refuse_near_twins(table, tidy["label"])
     # P1 and p1 are one patient, who would otherwise vouch for itself.
-    tidy["group"] = (
-        tidy["group"].groupby(tidy["group"].astype(str).str.casefold().array).transform("first")
-    )
+    patients = tidy["group"].astype(str).str.casefold().array
+    tidy["group"] = tidy["group"].groupby(patients).transform("first")
     if sheet.id_column is None:
         if len(tidy) != len(names):
             raise table.error(f"It has {len(tidy)} labels for the matrix's {len(names)} samples.")
         return tidy.assign(row=range(len(tidy))).set_axis(names)
-    spelling = {id: name for name, id in _joined(table, sheet, names, names).items()}
+    spelling = {id: name for name, id in _joined(sheet, names, names).items()}
     tidy["sample"] = [spelling.get(id, id) for id in cells[sheet.id_column]]
     nameless = tidy["sample"] == ""
     repeated = tidy.duplicated() & ~nameless

@@ -9,8 +9,6 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import dropwhile, islice, takewhile
 
-import pyarrow as pa
-
 from ppi.formats.choices import choosing
 from ppi.formats.expression import geo
 from ppi.formats.source import Source
@@ -85,7 +83,7 @@ def known_layout(table: Table, source: Source) -> Layout | None:
             weights = takewhile(_is_cluster_row, below)
             header = Row([row, *weights][-1].line, row.cells)
             data = table.sample_below(header.line)
-            return _layout(table, "cdt" if "gid" in words else "pcl", header, data, skip="name")
+            return _layout(table, "cdt" if "gid" in words else "pcl", header, data)
     return None
 
 
@@ -101,17 +99,11 @@ def table_layout(table: Table, known_ids: Collection[str]) -> Layout:
     return _layout(table, "table", header, below)
 
 
-def _layout(
-    table: Table,
-    format: str,
-    header: Row,
-    data: Sequence[Row],
-    id_name: str = "",
-    skip: str | None = None,
-) -> Layout:
-    """`id_name` is what the format calls its ids, and `skip` one more name of an annotation."""
+def _layout(table: Table, format: str, header: Row, data: list[Row], id_name: str = "") -> Layout:
+    """`id_name` is what the format calls its ids."""
     plain = [plain_name(name) for name in header.cells]
-    others = [at for at, n in enumerate(plain) if n != skip and not _ANNOTATION.fullmatch(n)]
+    title = "name" if format in ("pcl", "cdt") else None  # To Cluster, NAME is no id.
+    others = [at for at, n in enumerate(plain) if n != title and not _ANNOTATION.fullmatch(n)]
     for tool, (ids, measures) in _TOOLS.items():
         blocks = ([at for at in others if re.fullmatch(each, plain[at])] for each in measures)
         if match_columns(header.cells, {"": [ids]}) and (block := next(filter(None, blocks), [])):
@@ -213,4 +205,4 @@ def _header_row(table: Table, known_ids: Collection[str]) -> Row:
 
 
 def _holds_words(rows: Sequence[Row], position: int) -> bool:
-    return are_words(pa.array([row.cell(position) for row in rows], pa.string()))
+    return are_words([row.cell(position) for row in rows])

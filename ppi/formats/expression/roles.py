@@ -6,12 +6,13 @@ A wrong guess here gives a confident wrong answer, so whatever is in doubt is as
 import math
 import re
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 
 import pandas as pd
 
-from ppi.core.errors import unknown_name
+from ppi.core.errors import InputError, unknown_name
+from ppi.formats.expression.options import LabelColumns
 from ppi.formats.expression.sheets import LABEL_NAMES, Sheet
-from ppi.formats.tables import Table
 from ppi.formats.tables.names import plain_name
 
 NO_VALUE = ("", "NA", "N/A", "#N/A", "n/a", "NaN", "nan", "NULL", "null", "?")
@@ -31,27 +32,40 @@ _FEW_REPEATS = 6
 _SIGNIFICANCE = 0.01
 
 
-def named_column(table: Table, sheet: Sheet, name: str) -> str:
+def used_columns(
+    sheet: Sheet, columns: LabelColumns, others: dict[str, str | None], needs_label: bool
+) -> dict[str, str | None]:
+    """The column of the label, the group and `others`. Those that the user named come first."""
+    group = None if columns.groups == "none" else columns.groups
+    asked = {"label": columns.label_column or sheet.label_column, "group": group} | others
+    used = {role: name and _named_column(sheet, name) for role, name in asked.items()}
+    if columns.groups is None:
+        used["group"] = _patient_column(sheet, [sheet.id_column, *used.values()])
+    with suppress(*[] if needs_label else [InputError]):
+        used["label"] = used["label"] or _label_column(sheet, [sheet.id_column, *used.values()])
+    return used
+
+
+def _named_column(sheet: Sheet, name: str) -> str:
     columns = sheet.cells.columns
     for spelling in (str, plain_name, _bare_name):
         if found := [column for column in columns if spelling(column) == spelling(name)]:
             return str(found[0])
-    raise table.error(unknown_name("column", name, columns[:40]).cause)
+    raise sheet.table.error(unknown_name("column", name, columns[:40]).cause)
 
 
-def patient_column(table: Table, sheet: Sheet, taken: Collection[str | None]) -> str | None:
+def _patient_column(sheet: Sheet, taken: Collection[str | None]) -> str | None:
     """The column that is named as patients are. Several must agree."""
     cells = sheet.cells
     found = [name for name in cells if name not in taken and _names_patients(name, cells[name])]
     repeating = [name for name in found if _filled(cells[name]).duplicated().any()]
     if len(_distinct(cells, repeating)) > 1:
-        raise table.error(
-            f"Say with `groups` which column names the patients: {', '.join(repeating)}."
-        )
+        choices = ", ".join(repeating)
+        raise sheet.table.error(f"Say with `groups` which column names the patients: {choices}.")
     return next(iter(repeating + found), None)
 
 
-def label_column(table: Table, sheet: Sheet, taken: Collection[str | None]) -> str:
+def _label_column(sheet: Sheet, taken: Collection[str | None]) -> str:
     """The column that is called so, or else a table's only one that tells samples apart."""
     cells = sheet.cells
     names = [name for name in cells if name not in taken]
@@ -61,18 +75,18 @@ def label_column(table: Table, sheet: Sheet, taken: Collection[str | None]) -> s
     found = next(filter(None, called), [] if sheet.format == "geo" else names)
     if len(_distinct(cells, found)) != 1:
         choices = ", ".join((found or names or list(cells))[:30])
-        raise table.error(f"Say which column holds the labels, with `label_column`: {choices}.")
+        cause = f"Say which column holds the labels, with `label_column`: {choices}."
+        raise sheet.table.error(cause)
     return found[0]
 
 
-def refuse_unnamed_patients(
-    table: Table, cells: pd.DataFrame, label: str, taken: Collection[str | None]
-) -> None:
+def refuse_unnamed_patients(sheet: Sheet, label: str, taken: Collection[str | None]) -> None:
     """Repeats of one patient, taken for independent samples, make noise look like a finding."""
+    cells = sheet.cells.drop_duplicates()
     for name in cells:
         if name not in taken and _groups_within_classes(cells[name], cells[label]):
             sizes = _filled(cells[name]).value_counts()
-            raise table.error(
+            raise sheet.table.error(
                 f"The column {name!r} puts the samples in {len(sizes):,} groups within the "
                 f"classes, as patients would ({sizes.index[0]!r} has {sizes.iloc[0]}). If such "
                 f"samples come from one patient, animal or culture, give `groups={name!r}`. If "

@@ -28,6 +28,7 @@ _HEADER_WORD = re.compile(
 class Sheet:
     """Text cells, indexed by line. Without a column of ids, it follows the order of the matrix."""
 
+    table: Table
     cells: pd.DataFrame
     format: str
     id_column: str | None = None
@@ -37,9 +38,7 @@ class Sheet:
 
 def has_labels(table: Table) -> bool:
     choice = table.choices.get("label")
-    return table.has_columns(
-        re.escape(plain_name(choice.name)) if choice else "|".join(LABEL_NAMES)
-    )
+    return table.has_columns(plain_name(choice.name) if choice else "|".join(LABEL_NAMES))
 
 
 def read_sheet(table: Table) -> Sheet:
@@ -59,7 +58,7 @@ def read_sheet(table: Table) -> Sheet:
     numbered = plain_name(names[0]) in ROW_NAMES and cells.iloc[:, 0].str.isdigit().all()
     ids = names[found.get("sample", int(numbered and len(names) > 2 and cells[names[1]].is_unique))]
     label = names[found["label"]] if "label" in found else None
-    return Sheet(cells, "geo" if is_geo else "table", ids, label)
+    return Sheet(table, cells, "geo" if is_geo else "table", ids, label)
 
 
 def _words(row: Row) -> list[str]:
@@ -91,7 +90,7 @@ def _cls_sheet(table: Table) -> Sheet:
         table.note(f"Its codes were read as {meaning}.")
         labels = [meaning[label] for label in labels]
     cells = pd.DataFrame({"label": labels}, index=[rows[-1].line] * samples)
-    return Sheet(cells, "cls", label_column="label")
+    return Sheet(table, cells, "cls", label_column="label")
 
 
 def _plain_cells(table: Table) -> pd.DataFrame:
@@ -106,7 +105,7 @@ def _plain_cells(table: Table) -> pd.DataFrame:
         names = [f"column {at + 1}" for at in range(max(len(row.cells) for row in wide))]
     columns = {str(at): at for at in range(len(names))}
     rows = table.gather(Header(after, columns, names, len(names)).batches(table))
-    cells = pd.DataFrame({key: rows.text(key).to_pylist() for key in columns}, rows.lines)
+    cells = pd.DataFrame({key: rows.strings(key) for key in columns}, rows.lines)
     cells = cells.set_axis(names, axis=1)
     return cells.loc[:, ~cells.columns.duplicated() & (cells != "").any().to_numpy()]
 
@@ -117,9 +116,8 @@ def _header_row(table: Table, rows: list[Row]) -> Row | None:
 
     def fit(row: Row) -> tuple[int, bool]:
         names = [plain_name(cell) for cell in row.cells if not cell.isdecimal()]
-        return sum(
-            n in chosen or bool(_HEADER_WORD.fullmatch(n)) for n in names
-        ), not row.is_comment
+        known = [name for name in names if name in chosen or _HEADER_WORD.fullmatch(name)]
+        return len(known), not row.is_comment
 
     best = max(rows[:20], key=fit)
     # A row of data shares its label with other rows, or has an id such as S1.

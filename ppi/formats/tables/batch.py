@@ -42,6 +42,10 @@ class Batch:
     def extract(self, key: str, pattern: str) -> pa.Array:
         return extract(self.text(key), pattern)
 
+    def unwrapped(self, key: str, pattern: str) -> "Batch":
+        """With only what the pattern extracts, in those cells of a column that match it."""
+        return self.with_columns(**{key: pc.coalesce(self.extract(key, pattern), self.text(key))})
+
     def first_ids(self, *keys: str) -> pa.Array:
         """In each row, the first id that these columns list."""
         first = r"^(?P<found>[^|,;-][^|,;]*)"
@@ -96,6 +100,10 @@ class Batch:
     def select(self, *keys: str) -> "Batch":
         """With only those of these columns that it has."""
         return replace(self, columns={key: self.columns[key] for key in keys if key in self})
+
+    def texts(self, *keys: str) -> "Batch":
+        """With only these columns, as `text` gives them."""
+        return replace(self, columns={key: self.text(key) for key in keys})
 
     def take(self, rows: np.ndarray) -> "Batch":
         columns = {key: column.take(rows) for key, column in self.columns.items()}

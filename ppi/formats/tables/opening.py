@@ -1,7 +1,7 @@
 """Opening any source as a table. Its content decides how, never its name."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from io import BytesIO
@@ -68,18 +68,18 @@ def open_table(
 
 
 def read_named(
-    source: Source, runtime: Runtime | None, role: str, wanted: ColumnNames, required: Sequence[str]
+    source: Source, runtime: Runtime | None, role: str, wanted: ColumnNames, required: int
 ) -> Batch:
-    """The rows of a table whose header must name the `required` columns, and two in all.
+    """The rows of a table whose header names the first `required` of `wanted`, and two in all.
 
-    A row needs an id in the first of those. The table of the rows gives the result.
+    A row needs an id in the first of them. The table of the rows gives the result.
     """
-    header_of = partial(find_header, wanted=wanted, required=required, fewest=2)
+    keys = list(wanted)[: max(required, 2)]
+    header_of = partial(find_header, wanted=wanted, required=keys[:required], fewest=2)
     with open_table(source, runtime, role, header_of) as table:
         if (header := header_of(table)) is None:
-            keys = required if required[1:] else list(wanted)[:2]
-            raise table.missing_columns(f"{role}, with the columns {', '.join(keys)}", *keys)
-        return header.gather(table, required[0])
+            raise table.missing_columns(f"{role}, with columns such as {', '.join(keys)}", *keys)
+        return header.gather(table, keys[0])
 
 
 def _sheet(sheets: Mapping[str, Table], name: str, input: str, fits: Callable) -> Table:

@@ -23,7 +23,7 @@ from ppi.formats.unpacking import check_memory
 HEAD_ROWS = 300
 _MOST_ROWS_ABOVE, _MOST_OTHER_COLUMNS = 60, 60
 NOT_UTF_8 = "This is not UTF-8 text. Save it as UTF-8 (in Excel: CSV UTF-8, or .xlsx)."
-_UNDECODED, _MOST_UNDECODED_LINES = "\ufffd", 5000
+UNDECODED, _MOST_UNDECODED_LINES = "\ufffd", 5000
 _COMMENT = re.compile(r"#(?!N/A|REF!|NAME\?|VALUE!)|```")
 _HASHED_ID = re.compile(r"#[^\s#]\S*")
 
@@ -122,7 +122,7 @@ class Table(ABC):
         return [row for row in self.sample if row.line > line]
 
     def error(self, cause: str, line: int | None = None) -> InputError:
-        garbled = line in self._undecoded and _UNDECODED in cause
+        garbled = line in self._undecoded and UNDECODED in cause
         return InputError(NOT_UTF_8 if garbled else cause, self.name, line)
 
     def has_columns(self, *patterns: str) -> bool:
@@ -196,6 +196,10 @@ class Table(ABC):
         """Show these columns under one role."""
         self.columns_read[role] = [at for key in keys for at in self.columns_read.pop(key, [])]
 
+    def unread(self, *roles: str) -> None:
+        """These turned out to be of no use."""
+        self.columns_read = {k: at for k, at in self.columns_read.items() if k not in roles}
+
     def name_at(self, position: int) -> str:
         return "".join(self.header_names[position : position + 1]) or f"column {position + 1}"
 
@@ -205,7 +209,7 @@ class Table(ABC):
 
     def remember_undecoded(self, lines: Iterable[tuple[int, str]]) -> None:
         """Bytes that are not UTF-8 were replaced in some of these, which may not matter."""
-        garbled = ((line, text) for line, text in lines if _UNDECODED in text)
+        garbled = ((line, text) for line, text in lines if UNDECODED in text)
         room = max(_MOST_UNDECODED_LINES - len(self._undecoded), 0)
         self._undecoded.update(list(islice(garbled, room)))  # At once, since threads share it.
 
@@ -215,8 +219,8 @@ class Table(ABC):
             return
         texts = frame.select_dtypes(exclude=["number", "bool"]).items()
         for cells in (frame.columns, frame.index, *(cells for _, cells in texts)):
-            for garbled in list(cells[cells.astype(str).str.contains(_UNDECODED)])[:1]:
-                word = next(word for word in re.split(r"[|\s]", garbled) if _UNDECODED in word)
+            for garbled in list(cells[cells.astype(str).str.contains(UNDECODED)])[:1]:
+                word = next(word for word in re.split(r"[|\s]", garbled) if UNDECODED in word)
                 lines = (line for line, text in self._undecoded.items() if word in text)
                 raise self.error(NOT_UTF_8, min(lines, default=None))
         self.note(f"Line {min(self._undecoded)} is not UTF-8, but in a part that is not used.")

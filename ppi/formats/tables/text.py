@@ -1,7 +1,7 @@
 """Delimited text, streamed in blocks. Arrow splits the lines, and the csv module quoted cells."""
 
-import codecs
 import csv
+import io
 import re
 import unicodedata
 from collections import Counter
@@ -21,14 +21,13 @@ from ppi.core.errors import LimitError
 from ppi.core.runtime import core_count
 from ppi.formats.tables.batch import Batch, joined
 from ppi.formats.tables.cells import PADDING, as_mask
-from ppi.formats.tables.table import HEAD_ROWS, NOT_UTF_8, Escaped, Row, Table
+from ppi.formats.tables.table import HEAD_ROWS, NOT_UTF_8, UNDECODED, Escaped, Row, Table
 from ppi.formats.unpacking import MIB
 
 BLOCK_BYTES, MAX_LINE_BYTES = MIB, 16 * MIB
-_MAX_CELL_BYTES = 16 * 1024  # of a quoted cell with line breaks
 # Blocks are split side by side, and then joined, since each step on a batch has a fixed cost.
 _BLOCKS_A_BATCH = 16
-_MOST_LINES_A_ROW = 200
+_PIECES, _MOST_LINES_A_ROW = 32, 200
 # An apostrophe before these keeps a cell from being run as a formula, or skipped as a comment.
 _ESCAPED = r"^'('*\s*[=+\-@#\t\r])"
 _NO_ID = f'^[{PADDING}"]*(?:[#`]|$)'
@@ -102,26 +101,23 @@ class TextTable(Table):
                     yield batch
 
     def _blocks(self, stream: IO[bytes]) -> Iterator[Block]:
-        """Whole rows of valid UTF-8, with the same end to every line."""
-        line, rest = 1, b""
+        """Whole rows, with the same end to every line."""
+        file, line = io.TextIOWrapper(stream, "utf-8-sig", errors="replace"), 1
+        # In pieces, since one accent makes all of a string several times as slow to encode.
+        pieces = map(str.encode, iter(partial(file.read, BLOCK_BYTES // _PIECES + 1), ""))
         # The first is larger, to hold the head of a wide table.
-        while data := rest + (more := stream.read(wanted := BLOCK_BYTES * (4 if line == 1 else 1))):
-            # A last \r waits for the next read, which may start with its \n.
-            end = data.rfind(b"\n") + 1 or data.rfind(b"\r", 0, -1) + 1
-            end = _outside_quotes(data, end) if len(more) == wanted else len(data)
-            data, rest = data[:end].removeprefix(codecs.BOM_UTF8), data[end:]
-            if b"\r" in data:
-                data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-            data += b"\n" if data and not data.endswith(b"\n") else b""
-            if max(len(rest), data.find(b"\n")) > MAX_LINE_BYTES:
+        while start := list(islice(pieces, _PIECES * (4 if line == 1 else 1))):
+            if len(rest := file.readline(MAX_LINE_BYTES)) == MAX_LINE_BYTES:
                 raise LimitError(f"{self.name}: A line is longer than {MAX_LINE_BYTES // MIB} MiB.")
-            # \xcc starts an accent that is stored apart from its letter, as macOS does.
-            if b"\xcc" in data or not _is_utf_8(lines := _lines_of(data)):
-                text = unicodedata.normalize("NFC", data.decode(errors="replace"))
-                lines = _lines_of(text.encode())
+            data = b"".join([*start, rest.encode()])
+            if b'"' in data and np.count_nonzero(np.frombuffer(data, np.uint8) == ord('"')) % 2:
+                data += _until_closing_quote(file).encode()
+            if b"\xcc" in data:  # An accent that is stored apart from its letter, as macOS does.
+                data = unicodedata.normalize("NFC", data.decode()).encode()
+            lines = _lines_of(data if data.endswith(b"\n") else data + b"\n")
+            if b"\xef" in data and UNDECODED.encode() in data:
                 self.remember_undecoded(enumerate(lines.to_pylist(), line))
-            if len(lines):
-                yield Block(line, lines, b'"' in data or b"'" in data)
+            yield Block(line, lines, b'"' in data or b"'" in data)
             line += len(lines)
 
     def _split(
@@ -148,7 +144,8 @@ class TextTable(Table):
         is_odd[[row.line - block.first_line for row in odd]] = True
         rows, places = np.flatnonzero(~is_odd), np.array(list(columns.values()))[:, None]
         wanted = pa.array((starts[rows] + places).ravel(), mask=(places >= widths[rows]).ravel())
-        found = pc.ascii_trim(cells.take(wanted).fill_null(""), " \n")
+        found = pc.ascii_trim(cells.take(wanted), " \n")
+        found = found.fill_null("") if found.null_count else found
         if block.has_quotes and len(quoted):
             found = pc.if_else(pc.starts_with(found, '"'), pc.ascii_trim(found, '"'), found)
         if block.has_quotes and pc.starts_with(found, "'").true_count:
@@ -181,20 +178,13 @@ def _lines_of(data: bytes) -> pa.Array:
     return pa.StringArray.from_buffers(len(ends), bounds, pa.py_buffer(data))
 
 
-def _is_utf_8(lines: pa.Array) -> bool:
-    with suppress(pa.ArrowInvalid):
-        return lines.validate(full=True) is None
-    return False
-
-
-def _outside_quotes(data: bytes, end: int) -> int:
-    """`end`, which follows a line; or if that is within a quoted cell, where its row starts."""
-    tail, start = data[max(end - _MAX_CELL_BYTES, 0) : end], end
-    for line in reversed(tail.split(b"\n")[len(tail) < end : -1]) if b'"' in tail else ():
-        start -= len(line) + 1
-        if line.count(b'"') % 2:
-            return start if data.count(b'"', 0, end) % 2 else end
-    return end
+def _until_closing_quote(file: IO[str]) -> str:
+    """The further lines of a quoted cell that has line breaks."""
+    text = ""
+    for _ in range(_MOST_LINES_A_ROW):
+        if (text := text + file.readline(MAX_LINE_BYTES)).count('"') % 2:
+            break
+    return text
 
 
 def _quoted_row(lines: Sequence[str], delimiter: str) -> tuple[list[str], int]:

@@ -24,7 +24,7 @@ def added_to(
     if not are_given(request):
         return model, {}, []
     from ppi.domains.queries.further import with_further_proteins
-    from ppi.formats.domains import database_of, read_domain_file
+    from ppi.formats.domains import database_of, read_domains
     from ppi.formats.embeddings import read_embeddings
     from ppi.formats.proteins import read_proteins
 
@@ -34,8 +34,8 @@ def added_to(
         database = database_of(model.annotation.domains)
         options = ReadOptions(domain_database=None if database == "pfam" else database)
         clans = model.network.side_tables.get("domain_names")
-        file = read_domain_file(request.domains, options, runtime, domain_names=clans)
-        reads["domains"], domains, proteins = file.domains, file.domains.table, file.proteins
+        file = read_domains(request.domains, options, runtime=runtime, domain_names=clans)
+        reads["domains"], domains, proteins = file, file.table, file.side_tables.get("proteins")
     if request.proteins is not None:
         reads["proteins"] = read_proteins(request.proteins, runtime=runtime)
         proteins = reads["proteins"].table

@@ -55,7 +55,7 @@ def network_of(request: Any, runtime: Runtime) -> tuple[Network, dict[str, Any]]
         runtime=runtime,
         **request.given(SIDE_TABLES),
     )
-    names = screen_names([screen.reads["interactions"].name for screen in tables.screens])
+    names = screen_names([screen.name for screen in tables.screens])
     screens = [
         ScreenTables(screen.interactions, screen.domains, name, request.network)
         for screen, name in zip(tables.screens, names, strict=True)

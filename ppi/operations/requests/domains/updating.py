@@ -49,7 +49,7 @@ class UpdateRequest(SavingRequest, optional_sources=SIDE_TABLES):
         added = read_screens(
             sources, self.given(SIDE_TABLES), self.reading, context.runtime, earlier.network
         )
-        files = [screen.reads["interactions"].name for screen in added.screens]
+        files = [screen.name for screen in added.screens]
         names = networks.screen_names([*(screen.name for screen in held), *files])[len(held) :]
         new = zip(added.screens, names, strict=True)
         screens = [*held, *(ScreenTables(s.interactions, s.domains, name) for s, name in new)]

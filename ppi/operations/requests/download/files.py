@@ -1,8 +1,9 @@
 """Making each file of a download from what the databases send."""
 
-import io
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -12,16 +13,17 @@ from ppi.core.errors import InputError, LimitError, NotFoundError, StateError, U
 from ppi.formats.domain_names import read_domain_names, read_interpro_names
 from ppi.formats.embeddings import read_embeddings
 from ppi.formats.hdf5 import import_h5py
+from ppi.formats.interactions import read_interactions
 from ppi.formats.motifs import read_motifs
-from ppi.formats.options import DomainDatabase
+from ppi.formats.options import DomainDatabase, ReadOptions
 from ppi.formats.proteome import Proteome, read_isoforms, read_string_aliases
+from ppi.formats.result import ENDS
 from ppi.formats.source import File
 from ppi.formats.structures import read_structures
-from ppi.formats.writing import output_format, write_stream
-from ppi.operations.requests.download.folder import FILES, MOTIF_FILES, Output
-from ppi.sources.cache import Cache, Download, Origin
+from ppi.formats.writing import write_table
+from ppi.operations.requests.download.folder import FILES
+from ppi.sources.cache import Download, Origin
 from ppi.sources.databases import Databases
-from ppi.sources.fetching import Fetcher
 from ppi.sources.matches import find_matches
 from ppi.sources.organisms import Organism
 
@@ -30,17 +32,20 @@ _LINKS = "protein.physical.links.detailed"
 
 
 class DownloadFiles:
-    """Starts from the organism's UniProt entries. Each `add_` method adds to `outputs`."""
+    """Starts from the organism's UniProt entries. Each `add_` method adds to `paths`, by
+    the name that a file is to have. Those that are made here lie in the folder `scratch`."""
 
     def __init__(
-        self, organism: Organism, database: DomainDatabase, fetcher: Fetcher, cache: Cache
+        self, organism: Organism, database: DomainDatabase, databases: Databases, scratch: Path
     ) -> None:
-        self._organism, self._cache, self._runtime = organism, cache, fetcher.runtime
-        self._fetcher, self._databases = fetcher, Databases(fetcher, cache)
-        self.outputs: list[Output] = []
+        self._organism, self._databases, self._scratch = organism, databases, scratch
+        self._cache, self._runtime = databases.cache, databases.fetcher.runtime
+        self.paths: dict[str, Path] = {}
+        # A row for each file and each download that went into it.
+        self.record: list[dict[str, Any]] = []
         self.summary: dict[str, Any] = {"organism": organism.name, "taxon": organism.taxon}
         self.summary |= {"missing": {}, "notes": []}
-        with cache.forgetting_unreadable():
+        with self._cache.forgetting_unreadable():
             entries = self._databases.uniprot_entries(organism)
             self._proteome = Proteome(_file(entries), database, self._runtime)
         self._uniprot = [entries.origin]
@@ -49,7 +54,7 @@ class DownloadFiles:
         self.summary["proteins"] = len(self._proteome.proteins)
 
     def add_uniprot_interactions(self) -> None:
-        self._add_interactions(*self._proteome.uniprot_interactions(), self._uniprot[:1])
+        self._add_interactions(*self._proteome.uniprot_interactions(), self._uniprot[0])
 
     def add_string_interactions(self, version: str, min_score: float) -> None:
         try:
@@ -57,18 +62,19 @@ class DownloadFiles:
         except NotFoundError as error:
             advice = "Give `network='uniprot'` or another `string_version`."
             raise NotFoundError(f"{error} {advice}") from None
-        links = self._proteome.string_links(_file(download), min_score)
+        options = ReadOptions("string", score_column="experimental", min_score=min_score)
+        links = read_interactions(_file(download), options, runtime=self._runtime)
         origins, aliases = [download.origin], None
         with self._optional("STRING's aliases", "more of its pairs may be lost"):
             download = self._databases.string("protein.aliases", self._organism, version)
             aliases = read_string_aliases(_file(download), self._runtime)
             origins.append(download.origin)
-        self._add_interactions(*self._proteome.string_interactions(links, aliases), origins)
+        self._add_interactions(*self._proteome.string_interactions(links, aliases), *origins)
 
     def add_proteins(self) -> None:
         """Their domains, names and sequences."""
         sequences = dict(self._proteome.sequences.itertuples(index=False))
-        matches = find_matches(sequences, self._fetcher, self._cache)
+        matches = find_matches(sequences, self._databases.fetcher, self._cache)
         if matches.unanswered:
             cost = f"the domains of {matches.unanswered:,} of {len(sequences):,} proteins"
             again = "Run this again with `overwrite` to ask for only those."
@@ -78,10 +84,11 @@ class DownloadFiles:
         domains = self._proteome.domains_with_positions(matches.regions)
         placed = int(domains["start"].count())
         self.summary["domains"] = {"rows": len(domains), "with_positions": placed}
-        self._add_table("domains", domains, self._uniprot[:1] + matches.origins)
-        self._add_table("proteins", self._proteome.proteins, self._uniprot)
+        self._add_table("domains.tsv", domains, self._uniprot[0], *matches.origins)
+        self._add_table("proteins.tsv", self._proteome.proteins, *self._uniprot)
         fasta = "".join(f">{protein}\n{sequence}\n" for protein, sequence in sequences.items())
-        self.outputs.append(Output(FILES["sequences"], fasta.encode(), self._uniprot[:1]))
+        (path := self._scratch / "sequences.fasta").write_bytes(fasta.encode())
+        self._add(path.name, path, self._uniprot[0])
 
     def add_domain_names(self, of_interpro: bool) -> None:
         tables, origins = [], []
@@ -95,38 +102,38 @@ class DownloadFiles:
                 tables.append(read_interpro_names(_file(download), self._runtime))
                 origins.append(download.origin)
         if tables:
-            self._add_table("domain_names", pd.concat(tables), origins)
+            self._add_table("domain_names.tsv", pd.concat(tables), *origins)
 
     def add_structures(self) -> None:
-        with self._optional("3did's contacts", f"{FILES['structures']} was not written"):
+        with self._optional("3did's contacts", "structures.tsv was not written"):
             download = self._databases.contacts()
             contacts = read_structures(_file(download), self._runtime).table
-            self._add_table("structures", contacts.astype({"interchain": int}), [download.origin])
+            self._add_table("structures.tsv", contacts.astype({"interchain": int}), download.origin)
             self.summary["structures"] = len(contacts)
 
     def add_solved_pairs(self) -> None:
-        with self._optional("Interactome3D's pairs", f"{FILES['solved_pairs']} was not written"):
+        with self._optional("Interactome3D's pairs", "solved_pairs.tsv was not written"):
             if download := self._databases.solved_pairs(self._organism):
                 pairs = read_structures(_file(download), self._runtime).table
-                pairs = pairs[["protein_a", "protein_b", "source"]]
-                self._add_table("solved_pairs", pairs, [download.origin])
+                self._add_table("solved_pairs.tsv", pairs[[*ENDS, "source"]], download.origin)
                 self.summary["solved_pairs"] = len(pairs)
 
     def add_motifs(self) -> None:
         with self._optional("ELM's motifs", "their two files were not written"):
             classes, binders = self._databases.elm_motifs()
             motifs = read_motifs(_file(classes), _file(binders), self._runtime).table
-            self.outputs += map(_copy, MOTIF_FILES, (classes, binders))
+            for name, download in zip(FILES["motifs"], (classes, binders), strict=True):
+                self._add(name, *download)
             self.summary["motifs"] = motifs["motif"].nunique()
             self.summary["notes"].append("ELM's motifs are for non-commercial use only.")
 
     def add_embeddings(self) -> None:
-        with self._optional("UniProt's embeddings", f"{FILES['embeddings']} was not written"):
+        with self._optional("UniProt's embeddings", "embeddings.parquet was not written"):
             import_h5py()  # Before a gigabyte is fetched in vain.
             download = self._databases.uniprot_embeddings(self._organism)
             proteins = self._proteome.proteins["protein"].tolist()
             vectors = read_embeddings(_file(download), self._runtime, among=proteins).table
-            self._add_table("embeddings", vectors, [download.origin])
+            self._add_table("embeddings.parquet", vectors, download.origin)
             self.summary["embeddings"] = len(vectors)
             self.summary["notes"].append(
                 f"UniProt has embeddings for {len(vectors):,} of the {len(proteins):,} proteins."
@@ -140,11 +147,11 @@ class DownloadFiles:
             ("GO's annotations", "annotations.gaf.gz", gaf),
         ]:
             with self._optional(what, f"{name} was not written"):
-                self.outputs.append(_copy(name, self._databases.gene_ontology(path)))
+                self._add(name, *self._databases.gene_ontology(path))
 
     def add_hmms(self) -> None:
         with self._optional("Pfam's HMMs", "Pfam-A.hmm.gz was not written"):
-            self.outputs.append(_copy("Pfam-A.hmm.gz", self._databases.pfam("Pfam-A.hmm.gz")))
+            self._add("Pfam-A.hmm.gz", *self._databases.pfam("Pfam-A.hmm.gz"))
 
     def _keep_one_a_gene(self) -> None:
         isoform_of: dict[str, str] = {}
@@ -154,19 +161,20 @@ class DownloadFiles:
                 self._uniprot.append(download.origin)
         self.summary["entries"] = self._proteome.keep_one_a_gene(isoform_of).as_dict()
 
-    def _add_interactions(
-        self, pairs: pd.DataFrame, account: Account, origins: list[Origin]
-    ) -> None:
+    def _add_interactions(self, pairs: pd.DataFrame, account: Account, *origins: Origin) -> None:
         if pairs.empty:
             database = origins[0].database
             raise NotFoundError(f"{database} lists no interaction between the organism's proteins.")
         self.summary["interactions"] = account.as_dict()
-        self._add_table("interactions", pairs, origins)
+        self._add_table("interactions.tsv", pairs, *origins)
 
-    def _add_table(self, field: str, frame: pd.DataFrame, origins: list[Origin]) -> None:
-        stream = io.BytesIO()
-        write_stream(frame, stream, output_format(FILES[field]))
-        self.outputs.append(Output(FILES[field], stream.getvalue(), origins))
+    def _add_table(self, name: str, frame: pd.DataFrame, *origins: Origin) -> None:
+        write_table(frame, self._scratch / name)
+        self._add(name, self._scratch / name, *origins)
+
+    def _add(self, name: str, path: Path, *origins: Origin) -> None:
+        self.paths[name] = path
+        self.record += [{"file": name, **asdict(origin)} for origin in origins]
 
     @contextmanager
     def _optional(self, what: str, cost: str) -> Iterator[None]:
@@ -184,7 +192,3 @@ class DownloadFiles:
 
 def _file(download: Download) -> File:
     return File(f"{download.origin.database}'s file", download.path)
-
-
-def _copy(name: str, download: Download) -> Output:
-    return Output(name, download.path, [download.origin])

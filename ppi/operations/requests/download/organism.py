@@ -2,9 +2,11 @@
 
 import os
 import re
-from contextlib import closing
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import ClassVar, Literal
+
+import pandas as pd
 
 from ppi.core.errors import InputError
 from ppi.core.options import option
@@ -15,6 +17,7 @@ from ppi.operations.framework.result import Result
 from ppi.operations.requests.download.files import DownloadFiles
 from ppi.operations.requests.download.folder import unrenewed_inputs, write_folder
 from ppi.sources.cache import Cache
+from ppi.sources.databases import Databases
 from ppi.sources.fetching import Fetcher, without_password
 from ppi.sources.organisms import find_organism
 
@@ -68,17 +71,19 @@ class DownloadRequest(Request[Result]):
         if folder.is_file():
             raise InputError("It is a file, and a folder is needed.", str(folder))
         cache = Cache(context.store.home / "downloads", self.refresh)
-        mirror = self.mirror or os.environ.get("PPI_MIRROR")
-        with closing(Fetcher(context.runtime, mirror)) as fetcher, cache.locked(context.runtime):
-            files = DownloadFiles(organism, self.domain_database, fetcher, cache)
+        fetcher = Fetcher(context.runtime, self.mirror or os.environ.get("PPI_MIRROR"))
+        with fetcher.client, cache.locked(context.runtime), TemporaryDirectory() as scratch:
+            databases = Databases(fetcher, cache)
+            files = DownloadFiles(organism, self.domain_database, databases, Path(scratch))
             self._fetch(files)
-        record = write_folder(files.outputs, folder, self.overwrite)
+            record = pd.DataFrame(files.record).astype("str")
+            record = write_folder(files.paths, record, folder, self.overwrite)
         summary = files.summary
         summary["notes"].append(
             f"Wrote {summary['interactions']['taken']:,} interactions and "
             f"{summary['proteins']:,} proteins to {folder}{os.sep}"
         )
-        if earlier := unrenewed_inputs(files.outputs, folder):
+        if earlier := unrenewed_inputs(files.paths, folder):
             summary["notes"].append(
                 f"{folder} also holds {', '.join(earlier)} from before, which ppi infer will use "
                 "with the rest. Remove what you no longer want."
