@@ -174,6 +174,20 @@ def test_a_renamed_prediction_is_known_by_its_plddt(header, rows):
     assert len(ppi.structures(model(), [solved, renamed]).table) == rows
 
 
+@pytest.mark.parametrize(("along_side_chain", "rows"), [(-5, 1), (5, 2)])
+def test_plddt_for_each_atom_falls_where_a_b_factor_rises(along_side_chain, rows):
+    made = structure(pair(), side_by_side(0, 0))
+    solved = File("1abc.pdb", made.make_pdb_string().encode())
+    for residue in (residue for chain in made[0] for residue in chain):
+        residue[0].b_iso = 70
+        for name, steps in [("N", 0), ("C", 0), ("CB", 1), ("CG", 2)]:
+            atom = residue[0].clone()
+            atom.name, atom.b_iso = name, 70 + steps * along_side_chain
+            residue.add_atom(atom)
+    saved = File("best.pdb", made.make_pdb_string().encode())
+    assert len(ppi.structures(model(), [solved, saved]).table) == rows
+
+
 def test_what_cannot_be_answered_is_said(tmp_path):
     with pytest.raises(InputError, match=r"No structure could be read.*damaged"):
         ppi.structures(model(), NETWORK[0])

@@ -6,6 +6,7 @@ import zipfile
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from statistics import fmean
 from typing import Any
 
 import msgspec
@@ -29,6 +30,7 @@ except ImportError:
 _MOST_ASSEMBLED_ATOMS = 500_000
 # Beyond this, a jump in the numbers marks a fused protein and no unseen residues.
 _LONGEST_GAP = 300
+_FEW_RISES = 0.1
 _DAMAGED = (
     ValueError,
     RuntimeError,
@@ -112,13 +114,15 @@ def _structure_of(job: Job) -> Any:
 
 
 def _looks_predicted(structure: Any) -> bool:
-    """It names no experiment, and its B factors are pLDDT: one for each residue, up to 100."""
+    """It names no experiment, and its B factors are pLDDT, which ends at 100. That is one number
+    for a residue, or falls along its side chain, where a true B factor tends to rise."""
     if "_exptl.method" in structure.info or structure.cell.is_crystal():
         return False
-    polymers = (chain.get_polymer() for chain in structure[0])
-    factors = [{atom.b_iso for atom in residue} for polymer in polymers for residue in polymer]
-    distinct = set().union(*factors)
-    return all(len(own) == 1 for own in factors) and len(distinct) > 1 and max(distinct) <= 100
+    factors, rises = set(), []
+    for residue in (residue for chain in structure[0] for residue in chain.get_polymer()):
+        factors.update(own := [atom.b_iso for atom in residue])
+        rises.append(fmean(own) > fmean(own[:3]) + 0.01)  # N, Cα and C come first.
+    return len(factors) > 1 and max(factors) <= 100 and fmean(rises) < _FEW_RISES
 
 
 def _numbered(structure: Any, chain: Any) -> tuple[str, dict[Any, int]] | None:
