@@ -78,13 +78,15 @@ class Read:
         roles: dict[str, list[str]] = {}
         for key in sorted(self.columns, key=lambda key: _ROLE_NAMES.get(key) != "pairs"):
             roles.setdefault(_ROLE_NAMES.get(key, key), []).extend(self.columns[key])
-        taken = ", ".join(f"{role} from {_listing(names, _FEW)}" for role, names in roles.items())
-        if all(names == [key] for key, names in self.columns.items()):
-            taken = taken and f"Columns: {', '.join(self.columns)}"
+        # A column that is called what it was taken for needs no more words.
+        others = {_ROLE_NAMES.get(k, k) for k, v in self.columns.items() if v != [k]}
+        plain = ", ".join(key for key in self.columns if _ROLE_NAMES.get(key, key) not in others)
+        named = ", ".join(f"{k} from {_listing(v, _FEW)}" for k, v in roles.items() if k in others)
+        taken = "; ".join(filter(None, [plain and f"columns: {plain}", named]))
         line += f" {taken[0].upper()}{taken[1:]}." if taken else ""
         # A database's other columns are many, and hold no surprise.
-        others = _listing(self.not_read, _MANY if self.format == "table" else _FEW, ", ")
-        return f"{line} Not read: {others}." if others else line
+        unread = _listing(self.not_read, _MANY if self.format == "table" else _FEW, ", ")
+        return f"{line} Not read: {unread}." if unread else line
 
 
 def _listing(names: Sequence[str], most: int, last: str = " and ") -> str:

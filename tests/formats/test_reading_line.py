@@ -50,7 +50,7 @@ WIDE = tsv([["protein", *(f"e{n}" for n in range(500))], ["P1", *range(500)]])
         (
             read_embeddings,
             WIDE,
-            "a table, 1 vector. Protein from protein, vectors from 500 columns "
+            "a table, 1 vector. Columns: protein; vectors from 500 columns "
             "(e0, e1, e2, ..., e499).",
         ),
         (read_sequences, samples.FASTA, "FASTA, 2 sequences."),

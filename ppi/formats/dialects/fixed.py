@@ -23,7 +23,9 @@ def _experiments(batch: Batch) -> Batch:
 def _significant(batch: Batch) -> Batch:
     # Where the accession is blank, the name has moved into its place.
     batch = batch.keep(batch.matches("domain", r"^[A-Z]+\d{5}"), "no accession")
-    return batch.drop(batch.matches("filters", "^0$"), "under Pfam's cut-off")
+    if not batch.matches("significance", "^[01]$").any():
+        batch.table.unread("significance")
+    return batch.drop(batch.matches("significance", "^0$"), "under Pfam's cut-off")
 
 
 # TAB3, and the older TAB2, which has no accessions.
@@ -65,7 +67,7 @@ INTERPROSCAN = Dialect(
 PFAM = Dialect(
     "Pfam",
     rf"{CELL}{NUMERAL}{{4}}P[FB]\d{{5}}{CELL}{{7}}",
-    {"protein": 0, "domain": 5, "start": 1, "end": 2, "filters": 13},
+    {"protein": 0, "domain": 5, "start": 1, "end": 2, "significance": 13},
     tidy=_significant,
 )
 PROTEIN2IPR = Dialect(

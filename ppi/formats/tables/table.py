@@ -192,9 +192,11 @@ class Table(ABC):
         self.header_names = names
         self.columns_read = {key: np.ravel(at).tolist() for key, at in used.items()}
 
-    def merge_roles(self, role: str, keys: Iterable[str]) -> None:
+    def merge_roles(self, role: str, keys: Sequence[str]) -> None:
         """Show these columns under one role."""
-        self.columns_read[role] = [at for key in keys for at in self.columns_read.pop(key, [])]
+        merged = [at for key in keys for at in self.columns_read.get(key, [])]
+        self.unread(*set(keys) - {role})
+        self.columns_read[role] = merged
 
     def unread(self, *roles: str) -> None:
         """These turned out to be of no use."""

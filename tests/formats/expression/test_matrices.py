@@ -196,7 +196,7 @@ def test_samples_chooses_the_columns(samples):
     found = read(text, samples=samples)
     assert_is_the_matrix(found.table)
     assert found.reading().endswith(
-        "Gene from gene, samples from S1, S2 and S3. Not read: peptides."
+        "Columns: gene; samples from S1, S2 and S3. Not read: peptides."
     )
     with pytest.raises(InputError, match=r"'3;2' is not a number.*`samples`"):
         read(text)
