@@ -13,6 +13,7 @@ from ppi.core.ids import without_repeat_mark
 from ppi.core.options import option
 from ppi.core.runtime import Runtime
 from ppi.domains.model.model import Model
+from ppi.domains.model.prediction import score_tile
 from ppi.domains.queries.interfaces import interfaces_of
 from ppi.domains.queries.sites import direct_of
 from ppi.enrichment.id_map import translate
@@ -31,7 +32,7 @@ from ppi.operations.requests.genes.matrix import LABELS_HELP, MATRIX_HELP
 from ppi.operations.requests.joins.selection import SelectingFirst
 
 MOST_PROTEINS = 3000  # 4.5 million pairs
-_PAIRS_AT_ONCE = 100_000
+_ROWS_AT_ONCE = 200
 
 
 class LinkGenesRequest(SelectingFirst):
@@ -108,14 +109,15 @@ def _links_among(
             f"At most {MOST_PROTEINS:,} genes can be linked, not {len(proteins):,}. Ask for fewer."
         )
     network, ends = model.network, np.array(np.triu_indices(len(proteins), 1))
-    ids = proteins.to_numpy()[ends]
-    probability = np.full(ends.shape[1], np.nan)
-    covered = model.predictor.covers[ids].all(axis=0)
-    answered = np.flatnonzero(covered & network.share_a_screen(*ids))
-    for done in range(0, len(answered), _PAIRS_AT_ONCE):
-        runtime.step("predicting pairs", done, len(answered))
-        batch = answered[done : done + _PAIRS_AT_ONCE]
-        probability[batch] = model.predictor.pairs(*ids[:, batch])
+    positions = proteins.to_numpy()
+    covered = np.flatnonzero(model.predictor.covers[positions])
+    square, ids = np.full((len(positions), len(positions)), np.nan), positions[ends]
+    for done in range(0, len(covered), _ROWS_AT_ONCE):
+        runtime.step("predicting pairs", done, len(covered))
+        rows, columns = covered[done : done + _ROWS_AT_ONCE], covered[done:]
+        tile = score_tile(model.predictor, model.annotation, positions[rows], positions[columns])
+        square[np.ix_(rows, columns)] = tile
+    probability = np.where(network.share_a_screen(*ids), square[tuple(ends)], np.nan)
     known = np.append(network.listed.positive, False)[network.find(*ids)]
     passing = np.flatnonzero(known | ((probability > 0) & (probability >= min_probability)))
     rows = passing[np.lexsort((-probability[passing], ~known[passing]))][:top]
