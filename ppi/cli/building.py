@@ -11,8 +11,9 @@ from ppi.cli.flags import Flag, SectionedCommand, given, output_flag, request_pa
 from ppi.cli.outputs import Outputs, output_flags
 from ppi.cli.waiting import interruptibly
 from ppi.core.errors import InputError
+from ppi.core.options import describe
 from ppi.core.runtime import Runtime
-from ppi.operations.framework.fields import FOLDER, fields_of
+from ppi.operations.framework.fields import FOLDER
 from ppi.operations.framework.request import Request
 from ppi.operations.framework.result import Result
 from ppi.operations.table import operation_of
@@ -74,8 +75,8 @@ def _run(
     """`keywords` are the values of the request's own flags, and `flags` say where output goes."""
     parts = given({name: flags.pop(name, None) for name in kind.extra_tables})
     tables, folders = list(parts), {}
-    for info in fields_of(kind, "attachment"):
-        if (path := keywords[info.name]) and FOLDER in info.subject:
+    for info in describe(kind, "attachment"):
+        if (path := keywords[info.name]) and FOLDER in info.choices:
             folders[info.name], keywords[info.name] = path, FOLDER
         elif path:
             parts[info.name], keywords[info.name] = path, path.suffix[1:].lower()

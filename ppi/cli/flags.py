@@ -2,36 +2,31 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from inspect import Parameter
 from pathlib import Path
 from typing import Any
 
 import click
-from click.shell_completion import CompletionItem
 
 import ppi
 from ppi.cli.spelling import as_flags, flag_name, help_with_flags
 from ppi.core.errors import PpiError
+from ppi.core.options import OptionInfo
 from ppi.operations.framework.fields import FOLDER
-from ppi.operations.framework.keywords import Keyword, all_keywords
+from ppi.operations.framework.keywords import all_keywords
 from ppi.operations.framework.request import Request
 
 Completer = Callable[[Any, Any, str], list[str]]
 
 
-class _Dashed(click.ParamType):
+class _Dashed(click.Path):
     """A file's name, where `-` stands for a standard stream."""
 
-    name = "file"
-
     def __init__(self, kind: type, stream: str) -> None:
-        self._kind, self._stream = kind, stream
+        super().__init__(readable=False, path_type=kind)
+        self._stream = stream
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        return self._kind(self._stream if value == "-" else value)
-
-    def shell_complete(self, ctx: click.Context, param: click.Parameter, incomplete: str) -> Any:
-        return [CompletionItem(incomplete, type="file")]
+        return self.coerce_path_result(self._stream if value == "-" else value)
 
 
 # An input stays a string, since it may be dataset:NAME.
@@ -81,12 +76,12 @@ class SectionedCommand(click.Command):
 
 
 def request_parameters(request: type[Request[Any]]) -> list[click.Parameter]:
-    keywords = (k for k in all_keywords(request) if _role(k) != "method_options")
+    keywords = (k for k in all_keywords(request) if k.role != "method_options")
     return [_parameter(k, k.name in request.optional_arguments) for k in keywords]
 
 
-def option_flag(keyword: Keyword, **settings: Any) -> Flag:
-    info, spelling = keyword.info, flag_name(keyword.name)
+def option_flag(info: OptionInfo, **settings: Any) -> Flag:
+    spelling = flag_name(info.name)
     if info.kind is bool:
         settings["is_flag"] = True
         spelling += "" if info.default is False else f"/--no-{spelling[2:]}"
@@ -96,7 +91,7 @@ def option_flag(keyword: Keyword, **settings: Any) -> Flag:
         settings["type"] = info.kind
     if info.choices:
         settings |= {"metavar": "NAME", "shell_complete": _completer(lambda: info.choices)}
-    return Flag([spelling, info.name], keyword.section, help=keyword.help, **settings)
+    return Flag([spelling, info.name], info.section, help=info.help, **settings)
 
 
 def output_flag(name: str, help: str, metavar: str = "FILE") -> Flag:
@@ -115,41 +110,32 @@ def saved_names(catalogue: str) -> Completer:
 
 
 def given(values: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in values.items() if value is not None}
+    return {name: value for name, value in values.items() if value not in (None, ())}
 
 
-def _parameter(keyword: Keyword, is_optional_argument: bool) -> click.Parameter:
-    info, role = keyword.info, _role(keyword)
-    settings: dict[str, Any] = {"type": INPUT_PATH if role == "source" else str}
-    if role == "stored":
+def _parameter(info: OptionInfo, is_optional_argument: bool) -> click.Parameter:
+    settings: dict[str, Any] = {"type": INPUT_PATH if info.role == "source" else str}
+    if info.role == "stored":
         settings["shell_complete"] = saved_names(info.subject.catalogue)
-    if (required := keyword.default is Parameter.empty) or is_optional_argument:
+    if info.required or is_optional_argument:
         nargs = -1 if info.repeated else 1
-        return click.Argument([info.name], required, info.help, nargs=nargs, **settings)
-    if role == "option":
-        return option_flag(keyword)
-    if role == "attachment":
-        metavar = "DIR" if FOLDER in info.subject else "FILE." + "|".join(info.subject)
+        return click.Argument([info.name], info.required, info.help, nargs=nargs, **settings)
+    if info.role == "option":
+        return option_flag(info)
+    if info.role == "attachment":
+        metavar = "DIR" if FOLDER in info.choices else "FILE." + "|".join(info.choices)
         return output_flag(info.name, info.help, metavar)
-    metavar = " ".join(info.parts).upper() or ("FILE" if role == "source" else "NAME")
+    metavar = " ".join(info.parts).upper() or ("FILE" if info.role == "source" else "NAME")
     settings |= {"nargs": len(info.parts) or 1, "multiple": info.repeated, "metavar": metavar}
     help = info.help + (" May be repeated." if info.repeated else "")
-    return Flag([flag_name(info.name), info.name], help=help, callback=_none_if_empty, **settings)
-
-
-def _role(keyword: Keyword) -> str:
-    return getattr(keyword.info, "role", "option")
+    return Flag([flag_name(info.name), info.name], help=help, **settings)
 
 
 def _completer(names: Callable[[], Iterable[str]]) -> Completer:
     return lambda context, parameter, typed: [name for name in names() if name.startswith(typed)]
 
 
-def _none_if_empty(ctx: click.Context, flag: click.Parameter, value: Any) -> Any:
-    return None if value == () else value
-
-
-def _split(ctx: click.Context, flag: click.Parameter, values: Any) -> tuple[str, ...] | None:
+def _split(ctx: click.Context, flag: click.Parameter, values: Any) -> tuple[str, ...]:
     """A list is given by repeating its flag, or with commas, which in NAME=VALUE are left alone."""
     items = (item for text in values or () for item in ([text] if "=" in text else text.split(",")))
-    return tuple(item.strip() for item in items) or None
+    return tuple(item.strip() for item in items)

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterable, Iterator
 
 import ppi
+from ppi.core.options import OptionInfo, describe
 from ppi.core.results.layout import matching
 from ppi.core.results.table import BY_OPERATION
-from ppi.operations.framework.fields import FieldInfo, fields_of
-from ppi.operations.framework.keywords import Keyword, group_keywords, method_keywords, own_keywords
+from ppi.operations.framework.keywords import group_keywords, method_keywords, own_keywords
 from ppi.operations.table import OPERATIONS, Operation
 from ppi.service.contract import RPCS
 
@@ -93,11 +93,11 @@ def _other_functions() -> Iterator[Row]:
             yield f"`ppi.{name}{untyped}`", " ".join((inspect.getdoc(function) or "").split())
 
 
-def _shared(operation: Operation) -> tuple[FieldInfo, ...]:
-    return fields_of(operation.request, "group", "method_options")
+def _shared(operation: Operation) -> list[OptionInfo]:
+    return describe(operation.request, "group", "method_options")
 
 
-def _title(info: FieldInfo) -> str:
+def _title(info: OptionInfo) -> str:
     if info.role == "method_options":
         return f"Choice of {info.subject.family}"
     return re.sub(r"(?<!^)(?=[A-Z])", " ", info.subject.__name__).capitalize()
@@ -107,7 +107,7 @@ def _link(title: str) -> str:
     return f"[{title}](#{title.lower().replace(' ', '-')})"
 
 
-def _option(keyword: Keyword) -> Row:
+def _option(keyword: OptionInfo) -> Row:
     return f"`{keyword.name}`", keyword.meaning
 
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from ppi.core.options import describe
 from ppi.core.results.layout import Columns
 from ppi.core.results.table import BY_OPERATION
-from ppi.operations.framework.fields import fields_of
 from ppi.operations.framework.keywords import group_keywords, own_keywords
 from ppi.operations.framework.request import TABLE_CHOICES
 from ppi.service.contract import RPCS
@@ -70,16 +70,16 @@ def _messages() -> Iterator[tuple[Any, Fields]]:
             continue
         request, message = operation.request, rpc.method.input_type
         comments = {keyword.name: keyword.meaning for keyword in own_keywords(request)}
-        for info in fields_of(request, "source"):
+        for info in describe(request, "source"):
             # How several files are given shows in the field's type.
             comments[info.public_name] = "Required. " * info.required + info.help
-        for info in fields_of(request, "method_options"):
+        for info in describe(request, "method_options"):
             comments[info.name] = (
                 f"The own options of what `{info.chosen_by}` names, as ListMethods gives them for "
                 f'the family "{info.subject.family}".'
             )
         yield message, {name: (comment, "") for name, comment in comments.items()}
-        for info in fields_of(request, "group"):
+        for info in describe(request, "group"):
             if info.name != TABLE_CHOICES:  # which each Input carries
                 held = message.fields_by_name[info.name].message_type
                 yield held, {k.name: (k.meaning, "") for k in group_keywords(info.subject)}

@@ -6,8 +6,8 @@ import re
 import sys
 import typing
 from collections.abc import Mapping
-from dataclasses import dataclass
-from types import NoneType
+from dataclasses import MISSING, dataclass, replace
+from types import MappingProxyType, NoneType
 from typing import Annotated, Any, Literal, Self, TypedDict, TypeVar, Unpack, get_args, get_origin
 
 import msgspec
@@ -31,21 +31,53 @@ _LARGEST = {int: 2**53 - 1, float: sys.float_info.max}
 
 def option(default: T, help: str, **limits: Unpack[Range]) -> T:
     """A field of an `Options` dataclass. Its choices, if any, are a `Literal` annotation."""
-    return dataclasses.field(default=default, metadata={"help": help, "limits": limits})
+    return declare(help, default, limits=limits)
+
+
+def declare(help: str, default: Any = MISSING, kw_only: Any = MISSING, **declared: Any) -> Any:
+    """A field of any role."""
+    metadata = {"info": OptionInfo(help, **declared)}
+    return dataclasses.field(default=default, kw_only=kw_only, metadata=metadata)
 
 
 @dataclass(frozen=True)
 class OptionInfo:
-    """One declared option. `kind` is its type without None, or its items' type if `repeated`."""
+    """One declared field. What its declaration does not say is filled in when its class is made."""
 
-    name: str
-    kind: type
-    repeated: bool
-    choices: tuple[str, ...]
-    default: Any
     help: str
-    limits: Mapping[str, float]
-    annotation: Any
+    limits: Mapping[str, Any] = dataclasses.field(default_factory=dict)
+    # A request has other fields too, whose role is the name of the function that declares them.
+    role: str = "option"
+    name: str = ""
+    default: Any = None
+    annotation: Any = None
+    kw_only: bool = True
+    # Its type without None, or its items' type if it is `repeated`.
+    kind: type = str
+    repeated: bool = False
+    choices: tuple[str, ...] = ()
+    # Its heading in a command's help, and what its help adds for those who call it from code.
+    section: str = "Options"
+    in_code: str = ""
+    # By role: the stored Kind, the group's class, or the method table and the option that chooses.
+    subject: Any = None
+    chosen_by: str = ""
+    # For a source of several files: the names of those that go together.
+    parts: tuple[str, ...] = ()
+
+    @property
+    def public_name(self) -> str:
+        """As a flag and a proto spell it, where `with` is no reserved word."""
+        return self.name.removesuffix("_")
+
+    @property
+    def required(self) -> bool:
+        return self.default is MISSING
+
+    @property
+    def meaning(self) -> str:
+        """The help, for places that show no signature."""
+        return "Required. " * self.required + self.help + self.in_code
 
     @property
     def range(self) -> str:
@@ -100,6 +132,9 @@ class Options:
     def __init_subclass__(cls, kw_only: bool = False) -> None:
         super().__init_subclass__()
         dataclass(frozen=True, kw_only=kw_only)(cls)
+        for field in dataclasses.fields(cls):
+            if "info" in field.metadata and field.name in cls.__annotations__:
+                field.metadata = MappingProxyType({"info": _completed(field, cls.__module__)})
 
     def __post_init__(self) -> None:
         for info in describe(type(self)):
@@ -119,29 +154,21 @@ class Options:
         return {info.name: getattr(self, info.name) for info in describe(type(self))}
 
 
-@functools.cache
-def _described(options: type) -> tuple[OptionInfo, ...]:
-    fields = (field for field in dataclasses.fields(options) if "limits" in field.metadata)
-    return tuple(_info(field, _annotation(options, field)) for field in fields)
+def describe(options: type, *roles: str) -> list[OptionInfo]:
+    """The fields of a dataclass that have these roles; by default, its options."""
+    infos = (field.metadata.get("info") for field in dataclasses.fields(options))
+    return [info for info in infos if info and info.role in (roles or ["option"])]
 
 
-def describe(options: type) -> tuple[OptionInfo, ...]:
-    """The fields of a dataclass that were declared with `option`."""
-    return _described(options)
-
-
-def _info(field: dataclasses.Field[Any], annotation: Any) -> OptionInfo:
-    kind = get_args(annotation)[0] if NoneType in get_args(annotation) else annotation
+def _completed(field: dataclasses.Field[Any], module: str) -> OptionInfo:
+    info = field.metadata["info"]
+    info = replace(info, name=field.name, default=field.default, kw_only=field.kw_only)
+    if info.role != "option":  # whose type may name pandas, which is imported only for mypy
+        return replace(info, annotation=info.annotation or field.type)
+    hint = eval(field.type, vars(sys.modules[module])) if type(field.type) is str else field.type
+    kind = get_args(hint)[0] if NoneType in get_args(hint) else hint
     if repeated := get_origin(kind) is tuple:
         kind = get_args(kind)[0]
     choices = get_args(kind) if get_origin(kind) is Literal else ()
-    declared = {"default": field.default, "annotation": annotation, **field.metadata}
-    return OptionInfo(field.name, str if choices else kind, repeated, choices, **declared)
-
-
-def _annotation(options: type, field: dataclasses.Field[Any]) -> Any:
-    """One field's type. Its neighbours may name pandas, which is imported only for mypy."""
-    if not isinstance(field.type, str):
-        return field.type
-    owner = next(c for c in options.__mro__ if field.name in vars(c).get("__annotations__", {}))
-    return eval(field.type, vars(sys.modules[owner.__module__]))
+    kind = str if choices else kind
+    return replace(info, annotation=hint, kind=kind, repeated=repeated, choices=choices)

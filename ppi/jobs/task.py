@@ -16,10 +16,10 @@ from typing import Any
 from ppi.core.errors import ComputationError, LimitError, PpiError, StorageError
 from ppi.core.files import storage_errors, write_through
 from ppi.core.methods import options_by_name
+from ppi.core.options import describe
 from ppi.core.runtime import Progress, Runtime, Work, thread_map
 from ppi.formats.source import File
 from ppi.operations.framework.context import Context
-from ppi.operations.framework.fields import fields_of
 from ppi.operations.framework.loaded import LOADED
 from ppi.operations.framework.request import Request
 from ppi.operations.table import OPERATIONS, operation_named
@@ -70,9 +70,9 @@ def perform(task: Task, runtime: Runtime) -> TaskOutput:
 def _request_of(task: Task) -> Request[Any]:
     """An earlier release may have queued it, so options that no longer exist are left out."""
     request, queued = operation_named(task.operation).request, task.options
-    known = {*request.shared_names(), *(i.name for i in fields_of(request, "text", "attachment"))}
+    known = {*request.shared_options(), *(i.name for i in describe(request, "text", "attachment"))}
     values = {name: queued[name] for name in known & queued.keys()}
-    for info in fields_of(request, "method_options"):
+    for info in describe(request, "method_options"):
         own = queued.get(info.name, {})
         values[info.name] = {name: own[name] for name in options_by_name(info.subject) & own.keys()}
     return request.from_flat(**values, **task.inputs)

@@ -6,8 +6,9 @@ from typing import Any
 from google.protobuf.message import Message
 
 from ppi.core.errors import InputError
+from ppi.core.options import describe
 from ppi.formats.source import File
-from ppi.operations.framework.fields import Dataset, fields_of
+from ppi.operations.framework.fields import Dataset
 from ppi.operations.framework.inputs import checked_sources, map_sources, named_sources
 from ppi.operations.framework.request import TABLE_CHOICES, Request
 from ppi.operations.table import Operation
@@ -20,11 +21,11 @@ def read_request(operation: Operation, message: Message) -> Request[Any]:
     values = read(message)
     values.pop("typed", None)  # which chooses the response's form, and is no part of the work
     inputs: dict[str, Any] = {}
-    for info in fields_of(operation.request, "source"):
+    for info in describe(operation.request, "source"):
         given = checked_sources(info, values.pop(info.public_name, None))
         inputs |= named_sources(info, given)
         values[info.name] = map_sources(info, given, _source)
-    for info in fields_of(operation.request, "group"):
+    for info in describe(operation.request, "group"):
         given = _table_choices(inputs) if info.name == TABLE_CHOICES else values.get(info.name, {})
         values[info.name] = info.subject.parse(given)
     return operation.request.from_flat(**values)
@@ -41,7 +42,7 @@ def fill_request(
     def with_choices(source: Any, name: str) -> dict[str, Any]:
         return {**to_input(source, name), **(vars(choices) if choices else {})}
 
-    for info in fields_of(type(request), "source"):
+    for info in describe(type(request), "source"):
         values[info.public_name] = map_sources(info, values[info.name], with_choices)
     return fill(message, values)
 

@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from ppi.core.options import describe
 from ppi.core.results.notes import readings
 from ppi.core.runtime import Runtime
 from ppi.formats.choices import choosing
@@ -12,7 +13,6 @@ from ppi.formats.embeddings import read_embeddings
 from ppi.formats.interactions import read_interactions, read_pairs
 from ppi.formats.sequences import read_sequences
 from ppi.formats.source import File
-from ppi.operations.framework.fields import fields_of
 from ppi.operations.table import OPERATIONS
 from ppi.operations.workspace.local import LocalWorkspace
 from tests.examples import DATA
@@ -169,7 +169,7 @@ def asked(operation, roles, arguments):
 def test_every_input_of_every_request_is_tried():
     for name, operation in OPERATIONS.items():
         tried = " ".join(roles for each, roles, _ in REQUESTS if each == name)
-        inputs = {info.public_name for info in fields_of(operation.request, "source")}
+        inputs = {info.public_name for info in describe(operation.request, "source")}
         assert inputs - ELSEWHERE == {role.partition(".")[0] for role in tried.split()}, name
 
 

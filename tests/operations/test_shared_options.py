@@ -8,7 +8,6 @@ import pytest
 import ppi
 from ppi.cli.building import build_command
 from ppi.core.options import describe
-from ppi.operations.framework.fields import fields_of
 from ppi.operations.table import OPERATIONS
 from ppi.service.contract import RPCS
 from ppi.service.requests import fill_request, read_request
@@ -16,12 +15,12 @@ from tests.examples import NETWORK, ROOT
 
 
 def shared_options(request):
-    groups = [info.subject for info in fields_of(request, "group")]
+    groups = [info.subject for info in describe(request, "group")]
     return {info.name: info for options in (request, *groups) for info in describe(options)}
 
 
 def own_options(request):
-    for holder in fields_of(request, "method_options"):
+    for holder in describe(request, "method_options"):
         for method in holder.subject:
             yield from ((holder, method, own) for own in describe(method.options))
 
@@ -42,7 +41,7 @@ def another_value(info):
 
 
 def needed(operation):
-    infos = fields_of(operation.request, "text", "source", "stored")
+    infos = describe(operation.request, "text", "source", "stored")
     return {info.name: "x" for info in infos if info.required or info.name == "domains"}
 
 

@@ -6,7 +6,6 @@ import pytest
 from google.protobuf.descriptor import FieldDescriptor
 
 from ppi.core.options import describe
-from ppi.operations.framework.fields import fields_of
 from ppi.operations.framework.request import TABLE_CHOICES
 from ppi.operations.table import JOB_OPERATIONS, OPERATIONS
 from ppi.operations.workspace.base import Workspace
@@ -42,11 +41,11 @@ def assert_same_fields(options, message):
 def test_a_message_has_the_fields_of_its_request(operation):
     message = RPCS[operation.stem].method.input_type
     assert_same_fields(operation.request, message)
-    for info in fields_of(operation.request, "group"):
+    for info in describe(operation.request, "group"):
         if info.name != TABLE_CHOICES:
             assert_same_fields(info.subject, message.fields_by_name[info.name].message_type)
     for role, expected in {"source": "Input", "method_options": "Struct"}.items():
-        for info in fields_of(operation.request, role):
+        for info in describe(operation.request, role):
             held = message.fields_by_name[info.public_name].message_type
             parts = [held.fields_by_name[part].message_type for part in info.parts]
             assert {kind.name for kind in parts or [held]} == {expected}
@@ -55,9 +54,9 @@ def test_a_message_has_the_fields_of_its_request(operation):
 
 @every_operation
 def test_no_name_means_two_things_in_one_request(operation):
-    groups = {info.name for info in fields_of(operation.request, "group")}
+    groups = {info.name for info in describe(operation.request, "group")}
     names = [f.name for f in dataclasses.fields(operation.request) if f.name not in groups]
-    names += [o.name for i in fields_of(operation.request, "group") for o in describe(i.subject)]
+    names += [o.name for i in describe(operation.request, "group") for o in describe(i.subject)]
     assert len(names) == len(set(names))
 
 

@@ -3,16 +3,13 @@
 A field without a default is a command's argument; the others are its flags.
 """
 
-import dataclasses
-import functools
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import MISSING, dataclass
 from typing import Any, Literal
 
 from ppi.core.methods import MethodTable
-from ppi.core.options import Options
+from ppi.core.options import Options, declare
 
-Role = Literal["text", "source", "stored", "group", "method_options", "attachment"]
 DATASET_PREFIX = "dataset:"
 # The format of an attachment of many files. A command takes a folder, and unpacks it there.
 FOLDER = "zip"
@@ -28,28 +25,9 @@ class Dataset:
     shown_as: str = ""
 
 
-@dataclass(frozen=True)
-class FieldInfo:
-    role: Role
-    help: str = ""
-    name: str = ""
-    required: bool = False
-    # By role: the stored Kind, the group's class, the method table, or the file formats.
-    subject: Any = None
-    chosen_by: str = ""
-    # For a source of several files: the names of those that go together, and whether it repeats.
-    parts: tuple[str, ...] = ()
-    repeated: bool = False
-
-    @property
-    def public_name(self) -> str:
-        """As a flag and a proto spell it, where `with` is no reserved word."""
-        return self.name.removesuffix("_")
-
-
 def text(help: str) -> Any:
     """A string that must be given."""
-    return _field(FieldInfo("text", help))
+    return declare(help, role="text")
 
 
 def source(
@@ -60,47 +38,34 @@ def source(
     With `parts` it is a tuple of one source for each. If `repeated`, it is a tuple of any number
     of sources or of such tuples, and empty by default.
     """
-    info = FieldInfo("source", help, parts=tuple(parts), repeated=repeated)
-    return _field(info, default=() if repeated else None if optional else MISSING)
+    # As text, since a source may be a DataFrame and not every operation imports pandas.
+    hint = f"tuple[{', '.join(['Input'] * len(parts))}]" if parts else "Input"
+    hint += f" | Sequence[{hint}]" if repeated else " | None" * optional
+    note = f" Give {' and '.join(parts)} together." * bool(parts) + " It may be a list." * repeated
+    declared = {"annotation": hint, "in_code": note, "parts": tuple(parts), "repeated": repeated}
+    return declare(
+        help, () if repeated else None if optional else MISSING, role="source", **declared
+    )
 
 
 def stored(kind: object, help: str, *, optional: bool = False) -> Any:
     """The name of a saved thing, or in Python the thing itself; `Context.load` takes either."""
-    return _field(FieldInfo("stored", help, subject=kind), default=None if optional else MISSING)
+    return declare(help, None if optional else MISSING, role="stored", subject=kind)
 
 
-def group(options: type[Options], *, kw_only: Any = MISSING) -> Any:
+def group(options: type[Options]) -> Any:
     """Options that several requests share: flat as flags and keywords, a message in the proto."""
-    return _field(FieldInfo("group", subject=options), default_factory=options, kw_only=kw_only)
+    return declare("", options(), kw_only=True, role="group", subject=options)
 
 
 def method_options(table: MethodTable[Any], chosen_by: str) -> Any:
     """The own options of the method or methods that the field `chosen_by` names."""
-    info = FieldInfo("method_options", subject=table, chosen_by=chosen_by)
-    return _field(info, default_factory=dict)
+    help = f"The own options of what `{chosen_by}` names. They may also go as keywords."
+    declared = {"annotation": Mapping[str, Any] | None, "subject": table, "chosen_by": chosen_by}
+    return declare(help, None, kw_only=True, role="method_options", **declared)
 
 
 def attachment(help: str, *formats: str) -> Any:
     """The format of a report or picture, if wanted. Commands take a path and use its ending."""
-    return _field(FieldInfo("attachment", help, subject=formats), default=None)
-
-
-def _field(info: FieldInfo, **default: Any) -> Any:
-    return dataclasses.field(metadata={"info": info}, **default)
-
-
-def fields_of(request: type, *roles: Role) -> tuple[FieldInfo, ...]:
-    return _declared(request, roles)
-
-
-@functools.cache
-def _declared(request: type, roles: tuple[Role, ...]) -> tuple[FieldInfo, ...]:
-    return tuple(
-        dataclasses.replace(
-            field.metadata["info"],
-            name=field.name,
-            required=field.default is MISSING and field.default_factory is MISSING,
-        )
-        for field in dataclasses.fields(request)
-        if "info" in field.metadata and field.metadata["info"].role in roles
-    )
+    hint, note = Literal[formats] | None, f" Give its format: {' or '.join(formats)}."
+    return declare(help, None, role="attachment", annotation=hint, in_code=note, choices=formats)

@@ -8,8 +8,9 @@ from collections.abc import Callable, Collection, Mapping
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ppi.core.errors import InputError
+from ppi.core.options import OptionInfo
 from ppi.formats.source import File, Source
-from ppi.operations.framework.fields import DATASET_PREFIX, Dataset, FieldInfo
+from ppi.operations.framework.fields import DATASET_PREFIX, Dataset
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 Input: TypeAlias = "Source | Dataset | Collection[str] | pd.Series"
 
 
-def checked_sources(info: FieldInfo, value: Any) -> Any:
+def checked_sources(info: OptionInfo, value: Any) -> Any:
     """What a caller gave, in the field's shape and with each file as a source."""
     if not info.repeated:
         return None if value is None else _checked_entry(info, value, 1)
@@ -28,7 +29,7 @@ def checked_sources(info: FieldInfo, value: Any) -> Any:
     return tuple(_checked_entry(info, entry, number) for number, entry in enumerate(entries, 1))
 
 
-def map_sources(info: FieldInfo, value: Any, convert: Callable[[Any, str], Any]) -> Any:
+def map_sources(info: OptionInfo, value: Any, convert: Callable[[Any, str], Any]) -> Any:
     """The value, with `convert(source, name)` in the place of each source."""
 
     def converted(entry: Any, number: int) -> Any:
@@ -40,13 +41,13 @@ def map_sources(info: FieldInfo, value: Any, convert: Callable[[Any, str], Any])
     return None if value is None else converted(value, 1)
 
 
-def named_sources(info: FieldInfo, value: Any) -> dict[str, Any]:
+def named_sources(info: OptionInfo, value: Any) -> dict[str, Any]:
     named: dict[str, Any] = {}
     map_sources(info, value, lambda source, name: named.setdefault(name, source))
     return named
 
 
-def gather_sources(info: FieldInfo, values: dict[str, Any]) -> None:
+def gather_sources(info: OptionInfo, values: dict[str, Any]) -> None:
     """The inverse of `named_sources`: moves a field's files in `values` under its name."""
     if info.public_name in values and info.name not in values:
         values[info.name] = values.pop(info.public_name)
@@ -62,13 +63,13 @@ def gather_sources(info: FieldInfo, values: dict[str, Any]) -> None:
         values[info.name] = entries if info.repeated else entries[0]
 
 
-def _names(info: FieldInfo, number: int) -> list[str]:
+def _names(info: OptionInfo, number: int) -> list[str]:
     numbered = info.repeated and (info.parts or number > 1)
     stem = f"{info.public_name}.{number}" if numbered else info.public_name
     return [f"{stem}.{part}" for part in info.parts] or [stem]
 
 
-def _checked_entry(info: FieldInfo, entry: Any, number: int) -> Any:
+def _checked_entry(info: OptionInfo, entry: Any, number: int) -> Any:
     if info.parts and isinstance(entry, Mapping) and entry.keys() == set(info.parts):
         entry = [entry[part] for part in info.parts]
     files, names = entry if info.parts else [entry], _names(info, number)

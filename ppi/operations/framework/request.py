@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import copy
 import dataclasses
-import functools
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, get_args
 
@@ -12,7 +11,7 @@ from ppi.core.errors import InputError, unknown_name
 from ppi.core.methods import Method, options_by_name
 from ppi.core.options import OptionInfo, Options, describe, option
 from ppi.formats.choices import COLUMNS_HELP, SHEET_HELP, as_entries, choosing, column_choices
-from ppi.operations.framework.fields import FieldInfo, fields_of, group, source
+from ppi.operations.framework.fields import group, source
 from ppi.operations.framework.inputs import (
     checked_sources,
     gather_sources,
@@ -98,12 +97,12 @@ class Request(Options, Generic[Response]):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        for info in fields_of(type(self), "source"):
+        for info in describe(type(self), "source"):
             object.__setattr__(self, info.name, checked_sources(info, getattr(self, info.name)))
-        for info in fields_of(type(self), "attachment"):
-            if getattr(self, info.name) not in (None, *info.subject):
-                raise unknown_name(f"`{info.name}` format", getattr(self, info.name), info.subject)
-        for info in fields_of(type(self), "method_options"):
+        for info in describe(type(self), "attachment"):
+            if getattr(self, info.name) not in (None, *info.choices):
+                raise unknown_name(f"`{info.name}` format", getattr(self, info.name), info.choices)
+        for info in describe(type(self), "method_options"):
             object.__setattr__(self, info.name, self._checked_method_options(info))
 
     @classmethod
@@ -113,33 +112,33 @@ class Request(Options, Generic[Response]):
         if len(arguments) > len(names) or not values.keys().isdisjoint(names[: len(arguments)]):
             raise InputError(f"Too many arguments. In order, they are: {', '.join(names)}.")
         values |= dict(zip(names, arguments, strict=False))
-        for info in fields_of(cls, "method_options"):
+        for info in describe(cls, "method_options"):
             # None leaves the choice of a method to the default.
             if values.get(info.chosen_by) is None:
                 values.pop(info.chosen_by, None)
-        for info in fields_of(cls, "source"):
+        for info in describe(cls, "source"):
             gather_sources(info, values)
         # `columns` is both a shared option and, in some requests, the field of a group.
-        shared = set(cls.shared_names()) & {info.name for info in fields_of(cls, "group")}
+        shared = cls.shared_options().keys() & {info.name for info in describe(cls, "group")}
         own = {
             name: values.pop(name)
             for name in (field.name for field in dataclasses.fields(cls) if field.name in values)
             if name not in shared or isinstance(values[name], Options)
         }
-        for info in fields_of(cls, "text", "source", "stored"):
+        for info in describe(cls, "text", "source", "stored"):
             if info.required and own.get(info.name) is None:
                 raise InputError(f"The request needs `{info.name}`: {info.help}")
-        for info in fields_of(cls, "group"):
+        for info in describe(cls, "group"):
             given = own.get(info.name, {})
             given = given.as_dict() if isinstance(given, Options) else given
             flat = {o.name: values.pop(o.name) for o in describe(info.subject) if o.name in values}
             own[info.name] = info.subject.parse({**given, **flat})
         unclaimed, takers = set(values), []
-        for info in fields_of(cls, "method_options"):
+        for info in describe(cls, "method_options"):
             methods = cls.chosen(info, own)
             takers += methods
             taken = {name: values[name] for name in options_by_name(methods) if name in values}
-            own[info.name] = {**own.get(info.name, {}), **taken}
+            own[info.name] = {**(own.get(info.name) or {}), **taken}
             unclaimed -= taken.keys()
         if unclaimed:
             raise cls._not_an_option(min(unclaimed), takers)
@@ -148,24 +147,24 @@ class Request(Options, Generic[Response]):
     def flat_options(self) -> dict[str, Any]:
         """Everything but the inputs, in a form that `from_flat` takes and JSON holds."""
         values = self.as_dict()
-        for info in fields_of(type(self), "group"):
+        for info in describe(type(self), "group"):
             values |= getattr(self, info.name).as_dict()
-        for info in fields_of(type(self), "text", "attachment", "method_options"):
+        for info in describe(type(self), "text", "attachment", "method_options"):
             values[info.name] = getattr(self, info.name)
         return values
 
     def inputs(self) -> dict[str, Any]:
         """The sources and the saved things that were given, by names that `from_flat` takes."""
-        return self.sources() | self.given(fields_of(type(self), "stored"))
+        return self.sources() | self.given(describe(type(self), "stored"))
 
     def sources(self) -> dict[str, Any]:
         """Each file, table or data set that was given, under a name of its own."""
         named: dict[str, Any] = {}
-        for info in fields_of(type(self), "source"):
+        for info in describe(type(self), "source"):
             named |= named_sources(info, getattr(self, info.name))
         return named
 
-    def given(self, rows: Iterable[SideTable | FieldInfo]) -> dict[str, Any]:
+    def given(self, rows: Iterable[SideTable | OptionInfo]) -> dict[str, Any]:
         """The values of those of these fields that are not None."""
         values = {row.name: getattr(self, row.name) for row in rows}
         return {name: value for name, value in values.items() if value is not None}
@@ -173,14 +172,14 @@ class Request(Options, Generic[Response]):
     def with_inputs(self, inputs: Mapping[str, Any]) -> Self:
         """A copy in which these take the places of the `inputs()` of the same names."""
         request = copy.copy(self)
-        for info in fields_of(type(self), "source", "stored"):
+        for info in describe(type(self), "source", "stored"):
             vars(request)[info.name] = map_sources(
                 info, getattr(self, info.name), lambda given, name: inputs.get(name, given)
             )
         return request
 
     @classmethod
-    def chosen(cls, info: FieldInfo, values: Mapping[str, Any]) -> list[Method[Any]]:
+    def chosen(cls, info: OptionInfo, values: Mapping[str, Any]) -> list[Method[Any]]:
         """The methods that these values choose for a `method_options` field."""
         chooser = next(o for o in describe(cls) if o.name == info.chosen_by)
         names = chooser.checked(values.get(chooser.name, chooser.default))
@@ -189,38 +188,29 @@ class Request(Options, Generic[Response]):
     @classmethod
     def method_options_offered(cls) -> dict[str, dict[str, OptionInfo]]:
         """`options_by_name`, of every method that can be chosen."""
-        return options_by_name(row for i in fields_of(cls, "method_options") for row in i.subject)
+        return options_by_name(row for i in describe(cls, "method_options") for row in i.subject)
 
     @classmethod
     def applicable(cls, values: Mapping[str, Any]) -> dict[str, Any]:
         """Keywords for `from_flat`, without those that belong only to methods not chosen."""
-        infos = fields_of(cls, "method_options")
+        infos = describe(cls, "method_options")
         taken = options_by_name(row for info in infos for row in cls.chosen(info, values))
-        foreign = cls.method_options_offered().keys() - taken.keys() - set(cls.shared_names())
+        foreign = cls.method_options_offered().keys() - taken.keys() - cls.shared_options().keys()
         return {name: value for name, value in values.items() if name not in foreign}
 
     @classmethod
-    @functools.cache
-    def shared_names(cls) -> tuple[str, ...]:
-        """Of the request's own options and its groups'."""
-        groups = [info.subject for info in fields_of(cls, "group")]
-        return tuple(info.name for options in (cls, *groups) for info in describe(options))
+    def shared_options(cls) -> dict[str, Any]:
+        """The default of each of the request's own options and its groups'."""
+        groups = [info.subject for info in describe(cls, "group")]
+        return {info.name: info.default for options in (cls, *groups) for info in describe(options)}
 
-    def _changed_shared_options(self) -> dict[str, Any]:
-        groups = [getattr(self, info.name) for info in fields_of(type(self), "group")]
-        return {
-            info.name: getattr(options, info.name)
-            for options in (self, *groups)
-            for info in describe(type(options))
-            if getattr(options, info.name) != info.default
-        }
-
-    def _checked_method_options(self, info: FieldInfo) -> dict[str, Any]:
+    def _checked_method_options(self, info: OptionInfo) -> dict[str, Any]:
         """A shared option holds for a method's own of the same name, unless that was given."""
-        given, methods = getattr(self, info.name), self.chosen(info, vars(self))
+        given, methods = getattr(self, info.name) or {}, self.chosen(info, vars(self))
         if unknown := given.keys() - options_by_name(methods):
             raise self._not_an_option(min(unknown), methods)
-        given = {**self._changed_shared_options(), **given}
+        flat, defaults = self.flat_options(), self.shared_options()
+        given = {**{name: flat[name] for name in defaults if flat[name] != defaults[name]}, **given}
         checked: dict[str, Any] = {}
         for method in methods:
             parsed = method.parse(own := options_of(method, given))
@@ -232,8 +222,8 @@ class Request(Options, Generic[Response]):
         if owners := cls.method_options_offered().get(name):
             subject = " or ".join(method.name for method in chosen) or "the default"
             return InputError(f"`{name}` is no option of {subject}, only of: {', '.join(owners)}.")
-        inputs = [info.name for info in fields_of(cls, "source", "stored", "text", "attachment")]
-        known = dict.fromkeys([*inputs, *cls.shared_names(), *options_by_name(chosen)])
+        inputs = [info.name for info in describe(cls, "source", "stored", "text", "attachment")]
+        known = dict.fromkeys([*inputs, *cls.shared_options(), *options_by_name(chosen)])
         return unknown_name("option", name, known)
 
 

@@ -6,9 +6,10 @@ from typing import Any
 
 from ppi.core.errors import StorageError
 from ppi.core.files import atomic_write
+from ppi.core.options import describe
 from ppi.core.runtime import Runtime
 from ppi.formats.source import File
-from ppi.operations.framework.fields import Dataset, fields_of
+from ppi.operations.framework.fields import Dataset
 from ppi.operations.framework.kinds import Kind
 from ppi.operations.framework.request import Request
 from ppi.operations.requests.domains.model_kind import needs_refit, upgraded
@@ -23,7 +24,7 @@ Names = dict[str, Dataset | tuple[Kind[Any], str]]
 
 def stored_names(request: Request[Any]) -> Names:
     names: Names = {role: s for role, s in request.sources().items() if isinstance(s, Dataset)}
-    for info in fields_of(type(request), "stored"):
+    for info in describe(type(request), "stored"):
         if isinstance(name := getattr(request, info.name), str):
             names[info.name] = (info.subject, name)
     return names

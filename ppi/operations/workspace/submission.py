@@ -8,8 +8,9 @@ from contextlib import ExitStack
 from typing import Any
 
 from ppi.core.errors import AlreadyExistsError, InputError
+from ppi.core.options import describe
 from ppi.core.runtime import Runtime
-from ppi.operations.framework.fields import Dataset, fields_of
+from ppi.operations.framework.fields import Dataset
 from ppi.operations.framework.request import Request, SavingRequest
 from ppi.operations.framework.result import Result
 from ppi.operations.framework.sources import reported_chunks, to_file
@@ -73,7 +74,7 @@ def check_batch(requests: Sequence[Request[Any]]) -> None:
 
 
 def check_sendable(request: Request[Any]) -> None:
-    for info in fields_of(type(request), "stored"):
+    for info in describe(type(request), "stored"):
         if not isinstance(getattr(request, info.name), str | None):
             raise InputError(f"A job or a server needs {info.name} by name: save it first.")
 

@@ -133,7 +133,7 @@ class EnrichingFiles(Enriching):
     """A request that reads its genes from a file, and its background from another."""
 
     genes: Source = source(GENES_HELP)
-    gene_table: GeneTableOptions = group(GeneTableOptions, kw_only=True)
+    gene_table: GeneTableOptions = group(GeneTableOptions)
 
     def read_genes(self, runtime: Runtime | None = None) -> Read:
         ranked = self.enrichment.test in RANKING_TESTS

@@ -28,7 +28,7 @@ class ExampleRequest(Request[Result]):
     local_only = True
     optional_arguments = ("folder",)
 
-    folder: str = option("data", "Where to write them. Default: data.")
+    folder: str = option("data", "Where to write them.")
     overwrite: bool = option(False, "Replace files that differ.")
 
     def run(self, context: Context) -> Result:

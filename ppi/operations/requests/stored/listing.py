@@ -7,7 +7,6 @@ from ppi.core.errors import unknown_name
 from ppi.core.methods import MethodTable
 from ppi.core.options import OptionInfo, describe, option
 from ppi.operations.framework.context import Context
-from ppi.operations.framework.fields import fields_of
 from ppi.operations.framework.request import Request
 from ppi.operations.table import JOB_OPERATIONS, OPERATIONS
 
@@ -85,7 +84,7 @@ class ListSolversRequest(Request[SolverList]):
 
 def _families() -> dict[str, MethodTable[Any]]:
     requests = [row.request for row in OPERATIONS.values() if row.name in JOB_OPERATIONS]
-    tables = [info.subject for r in requests for info in fields_of(r, "method_options")]
+    tables = [info.subject for r in requests for info in describe(r, "method_options")]
     return {table.family: table for table in tables}
 
 
