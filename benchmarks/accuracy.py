@@ -22,8 +22,8 @@ from ppi.domains.inference import fit_model, infer
 from ppi.domains.model.model import Model
 from ppi.domains.network.network import Network
 from ppi.domains.simulation import SimulationOptions, simulate
-from ppi.formats.domain_pairs import read_domain_pairs
 from ppi.formats.network import read_network
+from ppi.formats.structures import read_domain_pairs
 
 Rows = Iterator[dict[str, Any]]
 

@@ -1,16 +1,18 @@
 """Reading one vector a protein, from a table or from UniProt's per-protein.h5."""
 
+import os
 import re
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
+from typing import IO, Any
 
 import numpy as np
 import pandas as pd
 
+from ppi.core.errors import InputError, StateError
 from ppi.core.runtime import Runtime
-from ppi.formats.hdf5 import hdf5_vectors
 from ppi.formats.proteins import PROTEIN_NAMES
 from ppi.formats.result import Read
 from ppi.formats.source import Source
@@ -18,6 +20,7 @@ from ppi.formats.tables import Batch, Header, Table, find_header, open_table
 from ppi.formats.tables.cells import is_decimal
 from ppi.formats.tables.header import first_row
 from ppi.formats.tables.names import plain_name
+from ppi.formats.unpacking import check_memory, check_unpacked_size, failing_as_damaged
 
 _COLUMNS = {
     "protein": [*PROTEIN_NAMES, "name"],
@@ -32,7 +35,7 @@ def read_embeddings(
 
     Of an HDF5 file, which may cover all of Swiss-Prot, only the proteins `among` these are read.
     """
-    from_hdf5 = partial(hdf5_vectors, among=among)
+    from_hdf5 = partial(_hdf5_vectors, among=among)
     with open_table(source, runtime, "embeddings", hdf5=from_hdf5) as table:
         header = _layout(table)
         batches, keys = header.batches(table), list(header.columns)[1:]
@@ -83,3 +86,39 @@ def _listed(rows: Batch, key: str) -> np.ndarray:
     counts = np.diff(np.searchsorted(items.lines, rows.lines, "right"), prepend=0)
     rows.refuse(counts != counts[0], "protein", "The vector of {} is not as long as the first.")
     return items.numbers(key, "small").reshape(len(rows), -1)
+
+
+def _hdf5_vectors(
+    stream: IO[bytes], name: str, runtime: Runtime, among: Collection[str] | None
+) -> pd.DataFrame:
+    """From a file that has a data set for each protein, as UniProt's has."""
+    h5py, size = import_h5py(), stream.seek(0, os.SEEK_END)
+    vectors: dict[str, np.ndarray] = {}
+    with failing_as_damaged(name, TypeError, OverflowError), h5py.File(stream, "r") as store:
+        proteins = [key for key in among or store if key in store]
+        for protein in proteins:
+            runtime.step(f"Reading {name}", len(vectors), len(proteins))
+            # Links and outside storage would let a file read other files of the machine.
+            data = isinstance(store.get(protein, getlink=True), h5py.HardLink) and store[protein]
+            if not isinstance(data, h5py.Dataset) or data.external or data.is_virtual:
+                raise InputError(f"{protein[:60]} is no vector that the file itself holds.", name)
+            shape = next(iter(vectors.values()), data).shape
+            if data.ndim != 1 or data.shape != shape:
+                found = f"{protein[:60]} has the shape {data.shape}."
+                raise InputError(f"{found} Give vectors of one length, not per residue.", name)
+            check_unpacked_size(name, 4 * max(len(proteins) * data.size, *data.chunks or [0]), size)
+            check_memory(name, 4 * len(proteins) * data.size, runtime)
+            vectors[protein] = data[()].astype(np.float32)
+    if not vectors:
+        raise InputError("It holds no vector of these proteins.", name)
+    return pd.DataFrame(np.stack(list(vectors.values())), pd.Index(proteins, name="protein"))
+
+
+def import_h5py() -> Any:
+    try:
+        import h5py
+    except ImportError as error:
+        raise StateError(
+            "Reading embeddings from HDF5 needs h5py. Install ppi with its 'embeddings' extra."
+        ) from error
+    return h5py

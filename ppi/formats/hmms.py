@@ -44,7 +44,7 @@ def read_hmms(file: File, *, runtime: Runtime | None = None) -> "OptimizedProfil
         for part in parts:
             for records in _records_in(part, runtime):
                 try:
-                    hmms = child.call(f"{__name__}:_parse_all", records, part.name)
+                    hmms = child.call(f"{__name__}:_parse", records, part.name)
                 except ChildDiedError:
                     raise InputError(_NOT_HMMS, part.name) from None
                 profiles.extend(hmm.to_profile(background).to_optimized() for hmm in hmms)
@@ -71,22 +71,20 @@ def _records_in(file: File, runtime: Runtime | None) -> Iterator[list[bytes]]:
         raise InputError(_NOT_HMMS, file.name)
 
 
-def _parse_all(records: list[bytes], name: str) -> list["HMM"]:
-    return [_parse(record, name) for record in records]
-
-
-def _parse(record: bytes, name: str) -> "HMM":
+def _parse(records: list[bytes], name: str) -> list["HMM"]:
     from pyhmmer.plan7 import HMMFile
 
-    lines = record.removeprefix(codecs.BOM_UTF8).strip().splitlines()
-    text = b"\n".join(map(bytes.rstrip, lines)) + b"\n//\n"
-    try:
-        [hmm] = HMMFile(io.BytesIO(text))
-    except (ValueError, EOFError, RuntimeError, MemoryError):
-        # HMMER's own message may quote memory that it never wrote.
-        raise InputError(_NOT_HMMS, name) from None
-    if not hmm.alphabet.is_amino():
-        raise InputError(f"{hmm.name} is a model of DNA or RNA, not of protein.", name)
-    if not hmm.cutoffs.gathering_available():
-        raise InputError(f"{hmm.name} has no gathering cut-offs (a GA line).", name)
-    return hmm
+    hmms = []
+    for record in records:
+        lines = record.removeprefix(codecs.BOM_UTF8).strip().splitlines()
+        try:
+            [hmm] = HMMFile(io.BytesIO(b"\n".join(map(bytes.rstrip, lines)) + b"\n//\n"))
+        except (ValueError, EOFError, RuntimeError, MemoryError):
+            # HMMER's own message may quote memory that it never wrote.
+            raise InputError(_NOT_HMMS, name) from None
+        if not hmm.alphabet.is_amino():
+            raise InputError(f"{hmm.name} is a model of DNA or RNA, not of protein.", name)
+        if not hmm.cutoffs.gathering_available():
+            raise InputError(f"{hmm.name} has no gathering cut-offs (a GA line).", name)
+        hmms.append(hmm)
+    return hmms

@@ -1,4 +1,4 @@
-"""How networks and annotations are read. Light enough for the command line to import early."""
+"""How files are read. Light enough for the command line to import early."""
 
 from typing import Literal
 
@@ -10,6 +10,10 @@ DomainDatabase = Literal[
     "pfam", "interpro", "cdd", "gene3d", "ncbifam", "panther", "prosite", "smart", "superfamily"
 ]
 DOMAIN_DATABASE_HELP = "Whose domains to use. By default Pfam's, where a file offers several."
+SAMPLES_HELP = (
+    "The matrix's columns that are samples, by name, as 'LFQ intensity *' or as numbers such as "
+    "7-12. By default those that the labels name, or else all that hold numbers."
+)
 
 
 class ReadOptions(Options):
@@ -52,3 +56,16 @@ class AnnotationOptions(Options):
         (), "Leave out annotations with these evidence codes, such as IEA."
     )
     domain_database: DomainDatabase | None = option(None, DOMAIN_DATABASE_HELP)
+
+
+class LabelColumns(Options):
+    label_column: str | None = option(
+        None,
+        "The column, or GEO characteristic, of the labels. By default label, class or the like.",
+    )
+    groups: str | None = option(
+        None,
+        "The column that names each sample's patient or animal, or none. Tests and folds both use "
+        "it. By default patient, subject, donor or the like.",
+    )
+    samples: tuple[str, ...] = option((), SAMPLES_HELP)

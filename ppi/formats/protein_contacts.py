@@ -6,9 +6,8 @@ import numpy as np
 import pandas as pd
 
 from ppi.formats.coordinates.jobs import NO_SCORES
-from ppi.formats.result import ENDS
+from ppi.formats.result import ENDS, Read
 from ppi.formats.tables import Batch, Table, find_id_columns, named_id_columns
-from ppi.formats.tables.cells import matches
 
 _SIDES = {"a": "[a1]", "b": "[b2]"}
 _COLUMNS = {
@@ -37,8 +36,8 @@ def has_protein_contacts(table: Table) -> bool:
     return named_id_columns(table, _COLUMNS) is not None
 
 
-def protein_contacts(table: Table) -> tuple[str, pd.DataFrame]:
-    """The format, and the rows as `solved_pairs` gives them."""
+def protein_contacts(table: Table) -> Read:
+    """The rows as `solved_pairs` gives them."""
     rows = find_id_columns(table, _COLUMNS).gather(table, *ENDS)
     is_linked = "link_a" in rows or table.has_columns("linkpos1|crosslink(type|er)")
     format = "cross-links" if is_linked else "table"
@@ -64,11 +63,12 @@ def protein_contacts(table: Table) -> tuple[str, pd.DataFrame]:
         failed = ~predicted & ("ipsae" in rows or "iptm" in rows)
         table.account.leave_out(NO_SCORES, failed.sum())
         pairs = pairs[~failed]
-    return format, pairs.assign(
+    pairs = pairs.assign(
         touch=pd.Series(rows.yes_or_no("touch")) if "touch" in rows else True,
         evidence=predicted.map({True: "predicted", False: "cross-link" if is_linked else "solved"}),
         source=stated.where(stated != "", pairs["source"]),
-    ).reset_index(drop=True)
+    )
+    return table.result(pairs.reset_index(drop=True), format)
 
 
 def solved_pairs(ends: pd.DataFrame, file: str) -> pd.DataFrame:
@@ -89,6 +89,5 @@ def solved_pairs(ends: pd.DataFrame, file: str) -> pd.DataFrame:
 
 
 def _residues(rows: Batch, key: str) -> pd.Series:
-    cells = rows.text(key)
-    rows.refuse(~matches(cells, _RESIDUES), key, "'{}' is no list of residues, such as 5,7-9.")
-    return cells.to_pandas().str.strip("[],; ").str.replace("[,; ]+", ",", regex=True)
+    rows.refuse(~rows.matches(key, _RESIDUES), key, "'{}' is no list of residues, such as 5,7-9.")
+    return rows.text(key).to_pandas().str.strip("[],; ").str.replace("[,; ]+", ",", regex=True)

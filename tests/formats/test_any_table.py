@@ -9,11 +9,11 @@ import pytest
 
 from ppi.core.errors import CancelledError, InputError
 from ppi.core.runtime import Runtime
-from ppi.formats.domain_pairs import read_domain_pairs
 from ppi.formats.domains import read_domains
 from ppi.formats.interactions import read_interactions, read_pairs
 from ppi.formats.proteins import read_proteins
 from ppi.formats.source import File
+from ppi.formats.structures import read_domain_pairs
 from tests.formats.samples import file, gzipped, left_out, rows, tsv, workbook, zipped
 
 TABLES = {

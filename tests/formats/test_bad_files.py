@@ -16,11 +16,11 @@ from pyarrow import parquet
 from ppi.core.errors import InputError, LimitError
 from ppi.core.runtime import Runtime
 from ppi.formats.domain_names import read_domain_names
-from ppi.formats.domain_pairs import read_domain_pairs
 from ppi.formats.domains import read_domains
 from ppi.formats.interactions import read_interactions, read_pairs
 from ppi.formats.proteins import read_proteins
 from ppi.formats.sequences import read_sequences
+from ppi.formats.structures import read_domain_pairs
 from tests.effort import cases
 from tests.formats import samples
 from tests.formats.samples import file, gzipped, mitab, tsv, workbook, zipped

@@ -9,7 +9,6 @@ import ppi
 from ppi.core.errors import InputError
 from ppi.formats.choices import choosing
 from ppi.formats.domain_names import read_domain_names
-from ppi.formats.domain_pairs import read_domain_pairs
 from ppi.formats.domains import read_domains
 from ppi.formats.enrichment.annotations import read_annotations
 from ppi.formats.enrichment.gene_lists import read_gene_lists
@@ -19,6 +18,7 @@ from ppi.formats.expression.labels import read_labelled
 from ppi.formats.interactions import read_interactions, read_pairs
 from ppi.formats.proteins import read_proteins
 from ppi.formats.sequences import read_sequences
+from ppi.formats.structures import read_domain_pairs
 from tests.formats.samples import BIOGRID, file, mitab, rows, tsv
 
 ODD = [("run", "Col. two", "Col. three", "q"), ("r1", "AAA", "CCC", 0.5), ("r2", "DDD", "EEE", 1)]

@@ -5,11 +5,11 @@ import pytest
 
 from ppi.core.errors import InputError
 from ppi.formats.domain_names import read_domain_names
-from ppi.formats.domain_pairs import read_domain_pairs
 from ppi.formats.domains import read_domains
 from ppi.formats.options import ReadOptions
 from ppi.formats.proteins import read_proteins
 from ppi.formats.sequences import read_sequences
+from ppi.formats.structures import read_domain_pairs
 from tests.formats import samples
 from tests.formats.samples import UNIPROT_HEADERS, UNIPROT_ROWS, file, left_out, rows, tsv
 

@@ -6,12 +6,12 @@ import pytest
 
 from ppi.core.errors import InputError
 from ppi.formats.domain_names import read_domain_names
-from ppi.formats.domain_pairs import read_domain_pairs
 from ppi.formats.domains import read_domains
 from ppi.formats.interactions import read_interactions
 from ppi.formats.network import read_network
 from ppi.formats.proteins import read_proteins
 from ppi.formats.sequences import read_sequences
+from ppi.formats.structures import read_domain_pairs
 
 
 def records(path, delimiter):

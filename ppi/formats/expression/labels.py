@@ -13,10 +13,10 @@ from ppi.core.account import Account
 from ppi.core.errors import InputError
 from ppi.core.runtime import Runtime
 from ppi.formats.expression.matrix import read_matrix
-from ppi.formats.expression.options import LabelColumns
 from ppi.formats.expression.roles import NO_VALUE, refuse_unnamed_patients, used_columns
 from ppi.formats.expression.sample_ids import decorated_names, same_names
 from ppi.formats.expression.sheets import Sheet, has_labels, read_sheet
+from ppi.formats.options import LabelColumns
 from ppi.formats.source import Source
 from ppi.formats.tables import Table, open_table
 

@@ -11,8 +11,8 @@ from contextlib import suppress
 import pandas as pd
 
 from ppi.core.errors import InputError, unknown_name
-from ppi.formats.expression.options import LabelColumns
 from ppi.formats.expression.sheets import LABEL_NAMES, Sheet
+from ppi.formats.options import LabelColumns
 from ppi.formats.tables.names import plain_name
 
 NO_VALUE = ("", "NA", "N/A", "#N/A", "n/a", "NaN", "nan", "NULL", "null", "?")

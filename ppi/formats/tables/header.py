@@ -1,8 +1,7 @@
 """Finding a table's header below any title, or finding that it has none."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import pyarrow.compute as pc
 
@@ -10,8 +9,6 @@ from ppi.formats.tables.batch import Batch
 from ppi.formats.tables.cells import are_words, is_decimal, is_number
 from ppi.formats.tables.names import ROW_NAMES, ColumnNames, match_columns, plain_name
 from ppi.formats.tables.table import Row, Table, usual_width
-
-_MOST_TITLE_ROWS = 20
 
 
 @dataclass(frozen=True)
@@ -78,24 +75,15 @@ def _header_at(table: Table, row: Row, wanted: ColumnNames) -> Header:
     return Header(row.line, table.columns_of(names, wanted), names, width)
 
 
-def top_row(table: Table, rows: Sequence[Row], fit: Callable[[Row], Any] = bool) -> Row:
-    """For a table whose columns may have any names: its header or else its first row of data.
-
-    That is the best `fit`, or the first, of those rows at the top that are too wide for a title.
-    """
-    if table.has_column_names:
-        return table.head[0]
-    width = usual_width([row for row in rows[1:] if not row.is_comment] or rows)
-    wide = [row for row in rows if len(row.cells) >= max(width - 1, min(width, 2))]
-    return max(wide[:_MOST_TITLE_ROWS], key=fit)
-
-
 def first_row(table: Table, wanted: ColumnNames, rows: Sequence[Row]) -> Header:
-    """The `top_row` is a header if it has a word above numbers, or R's and pandas' empty corner."""
+    """For a table whose columns may have any names. Its first row that is too wide for a title is
+    a header if it has a word above numbers, or R's and pandas' empty corner."""
     if not rows:
         raise table.nothing_left()
-    top = top_row(table, rows)
-    width, data = usual_width(rows[1:] or rows), [row for row in rows if row.line > top.line]
+    width = usual_width(rows[1:] or rows)
+    wide = (row for row in rows if len(row.cells) >= max(width - 1, min(width, 2)))
+    top = table.head[0] if table.has_column_names else next(wide)
+    data = [row for row in rows if row.line > top.line]
     names = with_row_names(top.cells, data)
     if len(names) > len(top.cells) and is_decimal(data[0].cell(0)):
         names = [*top.cells, ""]  # The row names were moved to the end.

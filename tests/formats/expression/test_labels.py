@@ -3,7 +3,7 @@ import pytest
 
 from ppi.core.errors import InputError
 from ppi.formats.expression.labels import read_labelled
-from ppi.formats.expression.options import LabelColumns
+from ppi.formats.options import LabelColumns
 from ppi.formats.source import File
 
 MATRIX = pd.DataFrame([[1.0, 2, 3, 4], [5, 7, 6, 8]], ["x", "y"], ["S-1", "S-2", "S-3", "S-4"])

@@ -7,7 +7,7 @@ import pytest
 from ppi.core.errors import InputError
 from ppi.formats.expression.labels import read_labelled
 from ppi.formats.expression.matrix import read_matrix
-from ppi.formats.expression.options import LabelColumns
+from ppi.formats.options import LabelColumns
 from ppi.formats.source import File
 
 SAMPLES = [f"s{number}" for number in range(24)]

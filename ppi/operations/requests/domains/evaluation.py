@@ -11,11 +11,11 @@ from ppi.domains.evaluation.options import EvaluationOptions
 from ppi.domains.evaluation.references import References
 from ppi.domains.methods.table import DEFAULT_METHOD, METHODS
 from ppi.domains.network.screen import NetworkOptions
-from ppi.formats.domain_pairs import read_domain_pairs
 from ppi.formats.interactions import read_pairs
 from ppi.formats.options import ReadOptions
 from ppi.formats.side_tables import SIDE_TABLES
 from ppi.formats.source import Source
+from ppi.formats.structures import read_domain_pairs
 from ppi.operations.framework.context import Context
 from ppi.operations.framework.fields import (
     attachment,

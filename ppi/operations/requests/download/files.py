@@ -11,8 +11,7 @@ import pandas as pd
 from ppi.core.account import Account
 from ppi.core.errors import InputError, LimitError, NotFoundError, StateError, UnavailableError
 from ppi.formats.domain_names import read_domain_names, read_interpro_names
-from ppi.formats.embeddings import read_embeddings
-from ppi.formats.hdf5 import import_h5py
+from ppi.formats.embeddings import import_h5py, read_embeddings
 from ppi.formats.interactions import read_interactions
 from ppi.formats.motifs import read_motifs
 from ppi.formats.options import DomainDatabase, ReadOptions

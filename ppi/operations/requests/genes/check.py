@@ -9,7 +9,7 @@ from ppi.core.errors import LimitError
 from ppi.expression.check import check_samples
 from ppi.expression.options import Preparation
 from ppi.formats.expression.labels import Labelled
-from ppi.formats.expression.options import LabelColumns
+from ppi.formats.options import LabelColumns
 from ppi.formats.source import Source
 from ppi.operations.framework.context import Context
 from ppi.operations.framework.fields import group, source

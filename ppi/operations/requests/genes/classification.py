@@ -22,7 +22,7 @@ from ppi.expression.selection.table import DEFAULT_SELECTOR, SELECTORS
 from ppi.expression.trained import TrainedClassifier
 from ppi.expression.training import Recipe
 from ppi.formats.expression.labels import Labelled, read_labelled
-from ppi.formats.expression.options import LabelColumns
+from ppi.formats.options import LabelColumns
 from ppi.formats.source import Source
 from ppi.operations.framework.context import Context
 from ppi.operations.framework.fields import attachment, group, method_options, source, stored

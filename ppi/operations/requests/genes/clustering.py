@@ -28,7 +28,7 @@ from ppi.expression.selection.select import gene_symbols
 from ppi.expression.study import some
 from ppi.formats.enrichment.gene_lists import read_gene_lists
 from ppi.formats.expression.labels import Labelled
-from ppi.formats.expression.options import SAMPLES_HELP, LabelColumns
+from ppi.formats.options import SAMPLES_HELP, LabelColumns
 from ppi.formats.result import Read
 from ppi.formats.source import Source
 from ppi.formats.unmatched import nothing_matches

@@ -15,7 +15,7 @@ from ppi.expression.reduction import REDUCTIONS, reduce_matrix
 from ppi.expression.selection.select import Selection, select_genes, with_symbols
 from ppi.expression.selection.table import DEFAULT_SELECTOR, SELECTORS
 from ppi.formats.expression.labels import Labelled, read_labelled
-from ppi.formats.expression.options import SAMPLES_HELP, LabelColumns
+from ppi.formats.options import SAMPLES_HELP, LabelColumns
 from ppi.formats.source import Source
 from ppi.operations.framework.context import Context
 from ppi.operations.framework.fields import attachment, group, method_options, source

@@ -9,7 +9,7 @@ from ppi.core.options import option
 from ppi.core.runtime import Runtime
 from ppi.expression.options import Preparation
 from ppi.formats.expression.labels import Labelled, read_labelled
-from ppi.formats.expression.options import LabelColumns
+from ppi.formats.options import LabelColumns
 from ppi.formats.source import Source
 from ppi.operations.framework.fields import group, source
 from ppi.operations.framework.request import Request
