@@ -25,9 +25,6 @@ Mask: TypeAlias = NDArray[np.bool_]
 Hashes: TypeAlias = NDArray[np.uint64]
 Texts: TypeAlias = NDArray[np.object_]
 
-# Non-zeros that a thread multiplies at a time. Fixed, so that no sum depends on the workers.
-PRODUCT_BATCH = 1_200_000
-
 
 def positions(names: pd.Index, wanted: Any) -> Ints:
     """Where each wanted name stands among `names`, or -1. Unlike pandas, it boxes no string."""

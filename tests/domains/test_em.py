@@ -13,7 +13,7 @@ from ppi.core import runtime
 from ppi.core.errors import InputError, LimitError
 from ppi.core.runtime import Runtime
 from ppi.domains.inference import infer
-from ppi.domains.methods.em import likelihood
+from ppi.domains.methods.em import likelihood, screening
 from ppi.domains.methods.em import method as em
 from ppi.domains.network.network import Network
 from ppi.domains.network.problem import Problem
@@ -72,6 +72,28 @@ def test_a_general_optimiser_cannot_improve_on_the_answer(seed):
     assert -polished.fun < model.summary["objective"] + 1e-3
 
 
+@pytest.mark.parametrize("rates", [(0.8, 2.5e-4), (0.5, 0.0)])
+@pytest.mark.parametrize("kept_share", [screening._KEPT_SHARE, 1e9])
+def test_no_domain_pair_is_left_at_0_that_would_rise(monkeypatch, kept_share, rates):
+    monkeypatch.setattr(screening, "_KEPT_SHARE", kept_share)
+    monkeypatch.setattr(screening, "_FEW_PAIRS", 0)
+    network = simulated(proteins=60)
+    listing, model = Listing(*network), run(network, rates)
+    found, value = listing.column(model, "probability"), model.summary["objective"]
+    assert value == pytest.approx(log_likelihood(listing, found, *rates))
+    assert (found == 0).any()
+    for raised in np.eye(len(found))[found == 0]:
+        assert log_likelihood(listing, found + 1e-3 * raised, *rates) < value + 1e-4
+
+
+def test_a_network_that_noise_explains_has_no_domain_pair():
+    rows = [(f"P{number}", f"P{number + 1}") for number in range(0, 400, 2)]
+    network = tables(rows, {f"P{number}": ["common"] for number in range(400)})
+    model = run(network, (0.5, 0.1))
+    assert model.domain_pairs["probability"].item() == 0
+    assert model.summary["objective"] == pytest.approx(200 * np.log(0.1) + 79_600 * np.log(0.9))
+
+
 @pytest.mark.parametrize(("interactions", "expected"), [(1, 0.09975 / 0.19975), (3, 1.0)])
 def test_a_lone_domain_pair_has_a_closed_form(interactions, expected):
     partners = "BCDEFGHIJK"
@@ -81,7 +103,7 @@ def test_a_lone_domain_pair_has_a_closed_form(interactions, expected):
 
 
 def test_the_number_of_workers_changes_nothing(monkeypatch):
-    monkeypatch.setattr(likelihood, "PRODUCT_BATCH", 200)
+    monkeypatch.setattr(likelihood, "_BATCH", 200)
     results = []
     for workers in 1, 3:
         monkeypatch.setattr(runtime, "core_count", lambda workers=workers: workers)
@@ -119,7 +141,9 @@ def test_a_start_of_the_callers_own():
     network = simulated()
     problem = Problem(Network.from_tables(*network))
     start = np.full(len(problem.candidates), 0.01)
-    fit = em.fit(problem, em.EmOptions(max_iterations=0), runtime.Runtime(), start)
+    fit = em.fit(
+        problem, em.EmOptions(max_iterations=0, accelerate=False), runtime.Runtime(), start
+    )
     assert fit.objective == pytest.approx(log_likelihood(Listing(*network), start))
 
 

@@ -14,6 +14,7 @@ from ppi.domains.inference import infer
 from ppi.domains.network.network import Network
 from ppi.domains.network.problem import Problem
 from ppi.domains.network.screen import NetworkOptions
+from ppi_solvers.blocks import find_blocks
 from tests.domains.networks import Listing, small_networks, tables
 from tests.effort import cases
 
@@ -38,7 +39,7 @@ def assert_as_listed(problem, listing):
     keys = list(zip(map(bytes, unmerged), np.nan_to_num(built.strength), strict=True))
     assert len(set(keys)) == len(keys)
     assert built.weight.all()
-    actual = Counter({(bytes(len(candidates)), 0, False): problem.bare_pairs})
+    actual = Counter({(bytes(len(candidates)), 0, False): problem.bare_pairs(built)})
     for key, positive, negative in zip(keys, built.positive, built.negative, strict=True):
         actual.update({(*key, True): positive, (*key, False): negative})
     assert actual == expected
@@ -81,13 +82,23 @@ def test_a_network_of_many_batches_has_the_rows_of_its_pairs():
 
 
 @given(small_networks())
+def test_sums_over_the_negative_pairs_are_bounded(network):
+    problem, listing = Problem(Network.from_tables(*network)), Listing(*network)
+    held = listing.matrix[~listing.positive][:, problem.representatives]
+    values = np.random.default_rng(0).random(held.shape[1]).round(1)
+    bound = problem.negative_sums_bound(values, np.arange(len(values)))
+    assert (bound >= held @ values @ held - 1e-9).all()
+
+
+@given(small_networks())
 def test_blocks_are_the_connected_components(network):
     problem = Problem(Network.from_tables(*network))
     entries = zip(*problem.rows.matrix.nonzero(), strict=True)
     graph = nx.Graph((("row", row), ("column", column)) for row, column in entries)
-    block = {"row": problem.blocks.of_row, "column": problem.blocks.of_column}
+    blocks = find_blocks(problem.rows.matrix)
+    block = {"row": blocks.of_row, "column": blocks.of_column}
     labels = [[*{block[kind][at] for kind, at in part}] for part in nx.connected_components(graph)]
-    assert sorted(labels) == [[number] for number in range(problem.blocks.total)]
+    assert sorted(labels) == [[number] for number in range(blocks.total)]
 
 
 def test_rows_past_the_memory_limit_are_refused_with_their_cause():
@@ -97,7 +108,7 @@ def test_rows_past_the_memory_limit_are_refused_with_their_cause():
     with pytest.raises(
         LimitError, match=r"rows .* 0\.36 GB.* 0\.01 GB.* common \(66\.\d%, in 2,000"
     ):
-        infer(*network, method="em", runtime=runtime)
+        infer(*network, method="em", options={"accelerate": False}, runtime=runtime)
     assert infer(*network, method="association", runtime=runtime).summary["candidates"] == 3001
 
 

@@ -71,7 +71,9 @@ def test_a_protein_pair_of_several_screens_counts_once(drawn):
     by_row = np.exp(-(problem.rows.matrix @ (rates * problem.multiplicity)))
     by_pair = np.exp(-(holds @ rates[problem.groups]))
     assert_allclose(by_row @ problem.rows.positive, by_pair[positive].sum())
-    assert_allclose(by_row @ problem.rows.negative + problem.bare_pairs, by_pair[~positive].sum())
+    assert_allclose(
+        by_row @ problem.rows.negative + problem.bare_pairs(problem.rows), by_pair[~positive].sum()
+    )
 
 
 @pytest.mark.parametrize("method", METHODS.names)

@@ -15,7 +15,7 @@ from ppi.domains.network.network import Network
 from ppi.domains.network.rows import Rows, all_pair_rows, fingerprints
 from ppi.domains.network.screen import ListedPairs, Screen
 from ppi.domains.network.size import check_candidates_fit, check_rows_fit
-from ppi_solvers.blocks import Blocks, find_blocks
+from ppi.domains.products import paired_dots
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,15 +142,24 @@ class Problem:
         return (totals / self.multiplicity)[self.groups]
 
     @cached_property
+    def listed_columns(self) -> csr_array:
+        """`listed` × columns: 1.0 where the protein pair holds the column."""
+        return self.held[:, self.representatives]
+
+    @cached_property
     def rows(self) -> Rows:
         """Every pair in use that holds a candidate."""
-        held, columns = self.held[:, self.representatives], self.candidates[self.representatives]
+        return self.rows_with(np.arange(len(self.representatives)), self.runtime)
+
+    def rows_with(self, kept: Ints, runtime: Runtime) -> Rows:
+        """As if these columns were the only ones."""
+        held, columns = self.listed_columns[:, kept], self.candidates[self.representatives[kept]]
         screens, self_pairs = self._universes
         matrix, pairs = held[:0], np.zeros(0)
         if (tested := screens.any(axis=1)).any():
             incidence = self.incidence[tested]
-            check_rows_fit(self.network.annotation, incidence, columns, self.runtime)
-            given = screens[tested], self_pairs[tested], columns, self.runtime
+            check_rows_fit(self.network.annotation, incidence, columns, runtime)
+            given = screens[tested], self_pairs[tested], columns, runtime
             matrix, pairs = all_pair_rows(incidence, *given)
         # All those pairs count as negative at first, and each listed one then corrects its row.
         chosen = np.diff(held.indptr) > 0
@@ -161,16 +170,29 @@ class Problem:
             self.listed.strength[chosen] if self.numerical else np.full(len(positive), np.nan)
         )
         matrix = vstack([matrix, held[chosen]], format="csr")
-        return Rows(matrix, positive, negative, self.multiplicity, strength).merged()
+        return Rows(matrix, positive, negative, self.multiplicity[kept], strength).merged()
 
-    @property
-    def bare_pairs(self) -> int:
-        """How many pairs in use hold no candidate, and so are in no row. None of them interacts."""
-        return self.pair_count - int(self.rows.weight.sum())
+    def bare_pairs(self, rows: Rows) -> int:
+        """How many pairs in use hold none of the rows' columns, and so are in no row."""
+        return self.pair_count - int(rows.weight.sum())
 
-    @cached_property
-    def blocks(self) -> Blocks:
-        return find_blocks(self.rows.matrix)
+    def negative_sums_bound(self, values: Floats, asked: Ints) -> Floats:
+        """Give each protein pair the sum of its columns' `values`, none of which is below 0. For
+        each asked column, this is at least the total of its pairs that do not interact.
+
+        It needs no rows: for domains a and b the total over all pairs is at most (C V C)[a, b],
+        where C counts the proteins that have two domains.
+        """
+        columns, incidence = self.candidates[self.representatives], self.incidence
+        incidence = incidence[self._universes[0].any(axis=1)].astype(float)
+        together = (incidence.T @ incidence).tocsr()
+        factors = [together, columns[values > 0].symmetric(values[values > 0])]
+        first, second = columns.first[asked], columns.second[asked]
+        # The product has a row for each left end, and a pair costs its right end's row.
+        swap = np.diff(together.indptr)[first] < np.diff(together.indptr)[second]
+        ends = np.where(swap, [second, first], [first, second])
+        listed = (self._only_listed - 1.0 * self.positive) * (self.listed_columns @ values)
+        return paired_dots(factors, together, *ends) + (listed @ self.listed_columns)[asked]
 
     @cached_property
     def _universes(self) -> tuple[Mask, Mask]:

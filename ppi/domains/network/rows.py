@@ -45,9 +45,7 @@ class Rows:
 
     def merged(self) -> Self:
         """With the rows that have the same columns and strength taken together."""
-        levels = np.unique(self.strength, return_inverse=True)[1]
-        keys = fingerprints(self.matrix) + random_hashes(len(levels), seed=1)[levels]
-        row_of, examples = distinct(keys)
+        row_of, examples = distinct(fingerprints(self.matrix) + self.strength.view(np.uint64))
         totals = sum_by(row_of, self.positive), sum_by(row_of, self.negative)
         return type(self)(
             self.matrix[examples], *totals, self.multiplicity, self.strength[examples]
@@ -58,9 +56,14 @@ class Rows:
         return self.positive + self.negative
 
     @cached_property
+    def first_columns(self) -> Ints:
+        return self.matrix.indices.take(self.matrix.indptr[:-1])
+
+    @cached_property
     def shortest_first(self) -> Ints:
         """The order in which sparse products are quickest, their loops being predictable."""
-        return np.argsort(np.diff(self.matrix.indptr), kind="stable")
+        # Bytes are sorted in linear time.
+        return np.argsort(np.diff(self.matrix.indptr).clip(max=255).astype(np.uint8), kind="stable")
 
     def take(self, rows: Ints | Mask, columns: Ints | Mask | None = None) -> Self:
         """Some rows, and optionally only some columns, in the order given."""
@@ -80,7 +83,10 @@ class Rows:
 
 def fingerprints(matrix: csr_array, seed: int = 0) -> Hashes:
     """A word for each row that depends only on which columns it has."""
-    return matrix.astype(np.uint64) @ random_hashes(matrix.shape[1], seed)
+    ones = type(matrix)(
+        (np.ones(matrix.nnz, np.uint64), matrix.indices, matrix.indptr), matrix.shape
+    )
+    return ones @ random_hashes(matrix.shape[1], seed)
 
 
 def listed_rows(held: csr_array, positive: Mask, strength: Floats, multiplicity: Ints) -> Rows:

@@ -10,42 +10,32 @@ from collections import deque
 
 import numpy as np
 
-from ppi.core.errors import InputError, LimitError
-from ppi.core.options import Options, option
+from ppi.core.errors import LimitError
+from ppi.core.options import option
 from ppi.core.runtime import Runtime
-from ppi.domains.arrays import Floats, Mask
-from ppi.domains.methods.em.likelihood import Likelihood
+from ppi.domains.arrays import Floats, Mask, sum_by
+from ppi.domains.methods.em.likelihood import (
+    HIGHEST_ODDS,
+    LOWEST_ODDS,
+    ErrorRates,
+    Likelihood,
+    improve,
+    within_bounds,
+)
+from ppi.domains.methods.em.screening import Screening
 from ppi.domains.methods.fit import Fit
 from ppi.domains.methods.stopping import OUT_OF_TIME, Stopping, StoppingOptions
 from ppi.domains.model.prediction import CERTAIN_RATE, to_probability, to_rate
 from ppi.domains.network.problem import Problem
+from ppi.domains.network.rows import Rows
+from ppi_solvers.blocks import find_blocks
 
-# EM cannot leave 0 or 1, so rates are kept between these while it runs.
-_LOWEST_RATE = 1e-12
-_HIGHEST_RATE = -math.log(1e-6)
 # Convergence is judged by the gain over this many iterations.
 _WINDOW = 10
-# Steps on the few observed rows for each pass over all rows.
-_INNER_STEPS = 3
-# Finished blocks are cut out of the matrices once the rest is under this share of them.
-_SHRINK_AT = 0.7
-
-
-class ErrorRates(Options):
-    false_negative_rate: float = option(
-        0.8, "The probability that a true interaction is not observed.", at_least=0, below=1
-    )
-    false_positive_rate: float = option(
-        2.5e-4, "The probability that any other pair is observed to interact.", at_least=0, below=1
-    )
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if self.false_negative_rate + self.false_positive_rate >= 1:
-            raise InputError(
-                "`false_negative_rate` and `false_positive_rate` must add up to less than 1, "
-                "or an observation is no evidence of an interaction."
-            )
+_REVIVED_ODDS, _CERTAIN_ODDS = 1e-7, math.expm1(CERTAIN_RATE)
+# Finished blocks are cut out of the matrices once the rest is under this share of the work, in
+# which a column counts as so many entries.
+_SHRINK_AT, _WORK_OF_A_COLUMN = 0.6, 20
 
 
 class EmOptions(StoppingOptions, ErrorRates):
@@ -65,18 +55,18 @@ def fit(problem: Problem, options: EmOptions, runtime: Runtime, start: Floats | 
     unstarted = start is None
     if start is None:
         start = problem.interacting / problem.pairs
-    rates = np.clip(to_rate(start[problem.representatives]), _LOWEST_RATE, _HIGHEST_RATE)
+    rates = np.log1p(within_bounds(np.expm1(to_rate(start[problem.representatives]))))
     climb = _accelerated if options.accelerate else _plain
-    rates, values = climb(problem, options, rates, stopping, runtime)
+    rates, value = climb(problem, options, rates, stopping, runtime)
     if unstarted and stopping.reason == "time limit" and not stopping.iterations:
         raise LimitError(OUT_OF_TIME)
     probability = to_probability(rates)[problem.groups]
     return Fit(
         probability=probability,
         score=probability,
-        objective=values.sum() + problem.bare_pairs * math.log1p(-options.false_positive_rate),
+        objective=value,
         converged=stopping.converged,
-        summary={**stopping.summary, "blocks": problem.blocks.total},
+        summary=stopping.summary,
     )
 
 
@@ -87,87 +77,100 @@ def _still_gaining(history: deque[Floats], values: Floats, tolerance: float) -> 
     return (values - history[0] >= enough) | (len(history) <= _WINDOW)
 
 
-def _likelihood(problem: Problem, options: EmOptions, blocks: Mask | None = None) -> Likelihood:
-    chosen = np.ones(problem.blocks.total, dtype=bool) if blocks is None else blocks
-    errors = options.false_negative_rate, options.false_positive_rate
-    return Likelihood(problem.rows, problem.blocks, chosen, *errors)
+def _of_bare_pairs(problem: Problem, rows: Rows, errors: ErrorRates) -> float:
+    """The log-likelihood of the pairs that are in no row."""
+    observed = problem.positive.sum() - rows.positive.sum()
+    unobserved, spurious = problem.bare_pairs(rows) - observed, errors.false_positive_rate
+    with np.errstate(divide="ignore"):
+        return (observed and observed * np.log(spurious)) + unobserved * math.log1p(-spurious)
 
 
 def _plain(
     problem: Problem, options: EmOptions, rates: Floats, stopping: Stopping, runtime: Runtime
-) -> tuple[Floats, Floats]:
+) -> tuple[Floats, float]:
     """The published steps, on all blocks alike: exactly `max_iterations` of them, if it is set."""
-    likelihood, pairs = _likelihood(problem, options), problem.pairs[problem.representatives]
+    likelihood = Likelihood(problem.rows, options, find_blocks(problem.rows.matrix).of_column)
+    pairs = problem.pairs[problem.representatives]
     history = deque[Floats](maxlen=_WINDOW + 1)
     while True:
         totals = np.minimum(rates * problem.multiplicity, CERTAIN_RATE)
-        values, costs = likelihood.evaluate(totals)
+        values, gains, costs = likelihood.evaluate(totals)
         settled = not _still_gaining(history, values, options.tolerance).any()
         if stopping.ends(settled and options.max_iterations in (None, stopping.iterations)):
-            return rates, values
+            return rates, values.sum() + _of_bare_pairs(problem, problem.rows, options)
         runtime.step("EM steps", stopping.iterations, options.max_iterations or 0)
-        stepped = to_probability(rates) * (1 + (likelihood.gains(totals) - costs) / pairs)
-        rates = to_rate(np.clip(stepped, 0, 1))
+        rates = to_rate(np.clip(to_probability(rates) * (1 + (gains - costs) / pairs), 0, 1))
 
 
 def _accelerated(
     problem: Problem, options: EmOptions, rates: Floats, stopping: Stopping, runtime: Runtime
-) -> tuple[Floats, Floats]:
+) -> tuple[Floats, float]:
+    """On the columns that pass a screening, and again if one that was left at 0 would rise."""
+    screening, totals = Screening(problem, options), rates * problem.multiplicity
+    odds = screening.screened(within_bounds(np.expm1(np.minimum(totals, CERTAIN_RATE))))
+    kept, building = odds > 0, problem.runtime
+    while True:
+        rows = problem.rows_with(np.flatnonzero(kept), building)
+        odds[kept], value = _climb(rows, odds[kept], options, stopping, runtime)
+        value += _of_bare_pairs(problem, rows, options)
+        gains = screening.missed_gains(odds, np.flatnonzero(~kept))
+        if not stopping.converged or gains.sum() < options.tolerance * max(1, -value):
+            break
+        # There is an answer now, so a time limit must no longer fail the building of rows.
+        kept, building = kept | (gains > 0), runtime
+        odds[gains > 0] = _REVIVED_ODDS
+    totals = np.log1p(odds)
+    return np.where(odds < _CERTAIN_ODDS, totals / problem.multiplicity, CERTAIN_RATE), value
+
+
+def _climb(
+    rows: Rows, start: Floats, options: EmOptions, stopping: Stopping, runtime: Runtime
+) -> tuple[Floats, float]:
     """Sure steps with Nesterov's momentum. A block that overshoots goes back and starts anew."""
-    blocks = problem.blocks
-    sizes = np.bincount(blocks.of_row, np.diff(problem.rows.matrix.indptr))
-    best = np.minimum(rates * problem.multiplicity, CERTAIN_RATE)
-    trial, sure = best.copy(), best.copy()
-    best_values = np.full(blocks.total, -np.inf)
-    streak = np.zeros(blocks.total)
+    blocks = find_blocks(rows.matrix)
+    likelihood = whole = Likelihood(rows, options, blocks.of_column)
+    work = sum_by(blocks.of_row, np.diff(rows.matrix.indptr))
+    work += _WORK_OF_A_COLUMN * np.bincount(blocks.of_column)
+    best = trial = sure = within_bounds(start)
+    odds, columns = best.copy(), np.arange(len(start))
+    best_values, streak = np.full(blocks.total, -np.inf), np.zeros(blocks.total)
     active = np.ones(blocks.total, dtype=bool)
-    likelihood, size = _likelihood(problem, options), sizes.sum()
     history = deque[Floats](maxlen=_WINDOW + 1)
     while True:
-        columns, block = likelihood.columns, likelihood.block_of_column
-        stepped = trial[columns]
-        values, costs = likelihood.evaluate(stepped)
+        block = likelihood.block_of_column
+        values, gains, costs = likelihood.evaluate(np.log1p(trial))
         better = active & (values >= best_values)
         best_values = np.where(better, values, best_values)
-        best[columns] = np.where(better[block], stepped, best[columns])
+        best = np.where(better[block], trial, best)
         active &= _still_gaining(history, best_values, options.tolerance)
         if stopping.ends(not active.any()):
-            break
+            odds[columns] = best
+            return _release_bounds(whole, odds)
         runtime.step("EM: blocks converged", blocks.total - int(active.sum()), blocks.total)
 
-        for _ in range(_INNER_STEPS):
-            stepped = _within_bounds(likelihood.improve(stepped, costs))
         # A trial without momentum can fall short only by rounding or by the bounds.
         streak = np.where(better | (streak <= 1), streak + 1, 0)
-        stepped = np.where(streak[block] > 0, stepped, sure[columns])
+        stepped = improve(likelihood.observed, trial, gains, costs)
+        stepped = np.where((streak > 0)[block], stepped, sure)
+        # Along the log odds, in which the approach to 0 and to 1 is a straight line.
         momentum = np.maximum(streak - 1, 0) / (streak + 2)
-        trial[columns] = _extrapolate(sure[columns], stepped, momentum[block])
-        sure[columns] = stepped
-        if (remaining := sizes[active].sum()) < _SHRINK_AT * size:
-            likelihood, size = _likelihood(problem, options, active), remaining
-    del likelihood
-    return _release_bounds(problem, options, best, best_values)
+        trial, sure = within_bounds(stepped * (stepped / sure) ** momentum[block]), stepped
+        if work[active].sum() < _SHRINK_AT * work.sum():
+            odds[columns], kept = best, active[block]
+            rows = rows.take(kept[rows.first_columns], kept)
+            likelihood = Likelihood(rows, options, active.cumsum()[block[kept]] - 1)
+            columns, best, trial, sure = columns[kept], best[kept], trial[kept], sure[kept]
+            history = deque((earlier[active] for earlier in history), history.maxlen)
+            work, best_values, streak = work[active], best_values[active], streak[active]
+            active = active[active]
 
 
-def _within_bounds(rates: Floats) -> Floats:
-    return np.clip(rates, _LOWEST_RATE, _HIGHEST_RATE)
-
-
-def _extrapolate(before: Floats, after: Floats, momentum: Floats) -> Floats:
-    """Along the log odds, in which the approach to 0 and to 1 is a straight line."""
-    odds = np.expm1(after)
-    return _within_bounds(np.log1p(odds * (odds / np.expm1(before)) ** momentum))
-
-
-def _release_bounds(
-    problem: Problem, options: EmOptions, totals: Floats, values: Floats
-) -> tuple[Floats, Floats]:
-    """Each candidate's rate, with those at a bound set to 0 or 1 where the block loses nothing."""
-    at_bounds = [totals <= _LOWEST_RATE, totals >= _HIGHEST_RATE]
-    exact = np.select(at_bounds, [0, CERTAIN_RATE], totals)
+def _release_bounds(likelihood: Likelihood, odds: Floats) -> tuple[Floats, float]:
+    """With the odds at a bound set to 0 or to certainty, where the block loses nothing by it."""
+    at_bounds = [odds <= LOWEST_ODDS, odds >= HIGHEST_ODDS]
+    exact = np.select(at_bounds, [0, _CERTAIN_ODDS], odds)
     with np.errstate(divide="ignore"):
-        exact_values = _likelihood(problem, options).evaluate(exact)[0]
+        values, exact_values = (likelihood.evaluate(np.log1p(each))[0] for each in (odds, exact))
     released = exact_values >= values - 1e-9 * np.abs(values)
-    totals = np.where(released[problem.blocks.of_column], exact, totals)
-    rates = np.where(totals < CERTAIN_RATE, totals / problem.multiplicity, CERTAIN_RATE)
-    return rates, np.where(released, exact_values, values)
+    value = np.where(released, exact_values, values).sum()
+    return np.where(released[likelihood.block_of_column], exact, odds), value

@@ -48,7 +48,7 @@ def fit(problem: Problem, options: SvmOptions, runtime: Runtime) -> Fit:
     rows = problem.rows.take(problem.rows.shortest_first)
     matrix = sparse.vstack([rows.matrix, sparse.csr_array((1, len(rows.multiplicity)))], "csr")
     matrix = sparse.hstack([matrix, sparse.csr_array(np.ones((matrix.shape[0], 1)))], "csr", float)
-    counts = np.c_[[rows.positive, rows.negative], [0, problem.bare_pairs]].astype(np.int64)
+    counts = np.c_[[rows.positive, rows.negative], [0, problem.bare_pairs(rows)]].astype(np.int64)
 
     def train(counts: Ints, stopping: Stopping) -> tuple[Floats, float, float]:
         """On these numbers of interacting and of other pairs in each row."""
