@@ -1,8 +1,11 @@
 """EM beside homoppi, and the methods without an LP on whole proteomes.
 
-python -m benchmarks.em [dip] [huri] [methods] [svm] [linearsvc] [prediction]
+python -m benchmarks.em [dip] [huri] [mentha] [evaluate] [methods] [svm] [linearsvc] [prediction]
+
+With PPI_EARLIER set to a checkout of an earlier version, mentha and evaluate time that too.
 """
 
+import os
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
@@ -11,6 +14,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+import ppi
 from benchmarks.harness import PPI, Row, Timing, chosen_parts, print_table, time_call, time_process
 from benchmarks.networks import DIP, HURI, ITO, MENTHA, files_of, run_ppi, tables_of
 from ppi.domains.inference import infer
@@ -69,6 +73,24 @@ def beside_homoppi(name: str) -> Iterator[Row]:
         "times faster": theirs.seconds / ours.seconds,
         "largest difference after 50 plain steps": difference,
     }
+
+
+def beside_earlier(arguments: list[object], repeats: int) -> Iterator[Row]:
+    versions: dict[str, list[str]] = {"this": []}
+    if earlier := os.environ.get("PPI_EARLIER"):
+        versions["earlier"] = ["env", f"PYTHONPATH={earlier}:{earlier}/solvers"]
+    for version, prefix in versions.items():
+        timing = time_process([*prefix, PPI, *arguments], repeats)
+        yield {"version": version, "seconds": timing.seconds, "peak MB": timing.peak_megabytes}
+
+
+def evaluation() -> Iterator[Row]:
+    made = ppi.simulate(proteins=20_000, strengths=True, stickiness=1, seed=7)
+    with tempfile.TemporaryDirectory() as folder:
+        files = Path(folder, "interactions.tsv"), Path(folder, "domains.tsv")
+        for table, file in zip((made.table, made.tables["domains"]), files, strict=True):
+            ppi.write_table(table, file)
+        yield from beside_earlier(["evaluate", *files], repeats=1)
 
 
 def whole_processes(*methods: str) -> Iterator[Row]:
@@ -135,6 +157,11 @@ def prediction() -> Iterator[Row]:
 PARTS: dict[str, tuple[str, Callable[[], Iterator[Row]]]] = {
     "dip": (f"EM on {DIP}", lambda: beside_homoppi(DIP)),
     "huri": (f"EM on {HURI}", lambda: beside_homoppi(HURI)),
+    "mentha": (
+        f"EM on {MENTHA}",
+        lambda: beside_earlier(["infer", *files_of(MENTHA), "--method", "em"], repeats=3),
+    ),
+    "evaluate": ("evaluate on 20,000 simulated proteins", evaluation),
     "methods": (
         "Whole processes",
         lambda: whole_processes("association", "cosine", "asnm", "apm", "dpea", "em"),

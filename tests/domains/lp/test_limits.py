@@ -112,7 +112,7 @@ def test_an_optimum_outlives_a_failed_least_norm_step(monkeypatch):
 
 def test_lpem_starts_from_lpbn():
     start = column(infer(*NETWORK, method="lpbn"), PAIRS)
-    unmoved = infer(*NETWORK, method="lpem", options={"max_iterations": 0})
+    unmoved = infer(*NETWORK, method="lpem", options={"max_iterations": 0, "accelerate": False})
     np.testing.assert_allclose(column(unmoved, PAIRS), np.maximum(start, 1e-4), atol=1e-6)
     assert infer(*NETWORK, method="lpem").summary["objective"] > unmoved.summary["objective"]
 

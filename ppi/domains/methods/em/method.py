@@ -7,6 +7,7 @@ Two proteins interact with probability p = 1 − Π(1 − λ_d), and are observe
 
 import math
 from collections import deque
+from functools import partial
 
 import numpy as np
 
@@ -56,7 +57,9 @@ def fit(problem: Problem, options: EmOptions, runtime: Runtime, start: Floats | 
     if start is None:
         start = problem.interacting / problem.pairs
     rates = np.log1p(within_bounds(np.expm1(to_rate(start[problem.representatives]))))
-    climb = _accelerated if options.accelerate else _plain
+    # The problem's runtime fails at the time limit, which is right only while there is no answer.
+    building = problem.runtime if unstarted else runtime
+    climb = partial(_accelerated, building=building) if options.accelerate else _plain
     rates, value = climb(problem, options, rates, stopping, runtime)
     if unstarted and stopping.reason == "time limit" and not stopping.iterations:
         raise LimitError(OUT_OF_TIME)
@@ -103,12 +106,17 @@ def _plain(
 
 
 def _accelerated(
-    problem: Problem, options: EmOptions, rates: Floats, stopping: Stopping, runtime: Runtime
+    problem: Problem,
+    options: EmOptions,
+    rates: Floats,
+    stopping: Stopping,
+    runtime: Runtime,
+    building: Runtime,
 ) -> tuple[Floats, float]:
     """On the columns that pass a screening, and again if one that was left at 0 would rise."""
     screening, totals = Screening(problem, options), rates * problem.multiplicity
     odds = screening.screened(within_bounds(np.expm1(np.minimum(totals, CERTAIN_RATE))))
-    kept, building = odds > 0, problem.runtime
+    kept = odds > 0
     while True:
         rows = problem.rows_with(np.flatnonzero(kept), building)
         odds[kept], value = _climb(rows, odds[kept], options, stopping, runtime)
@@ -116,7 +124,6 @@ def _accelerated(
         gains = screening.missed_gains(odds, np.flatnonzero(~kept))
         if not stopping.converged or gains.sum() < options.tolerance * max(1, -value):
             break
-        # There is an answer now, so a time limit must no longer fail the building of rows.
         kept, building = kept | (gains > 0), runtime
         odds[gains > 0] = _REVIVED_ODDS
     totals = np.log1p(odds)
