@@ -39,7 +39,6 @@ def read_embeddings(
     with open_table(source, runtime, "embeddings", hdf5=from_hdf5) as table:
         header = _layout(table)
         batches, keys = header.batches(table), list(header.columns)[1:]
-        table.merge_roles("vectors", keys)
         rows = table.gather(b.with_ids("protein").without_totals("protein") for b in batches)
         rows = rows if keys[1:] else table.gather([rows.with_ids(*keys, reason="no vector")])
         values = rows.matrix(keys, "small") if keys[1:] else _listed(rows, keys[0])
@@ -53,6 +52,7 @@ def read_embeddings(
         if (repeated := frame.duplicated("protein").to_numpy()).any():
             rows.refuse(repeated & ~frame.duplicated(), "protein", "{} has two different vectors.")
             rows.drop(repeated, "listed twice")
+        table.merge_roles("vectors", keys)
         if table.kind == "hdf5":
             table.record_columns([], {})
         format = "hdf5" if table.kind == "hdf5" else "table"

@@ -27,6 +27,7 @@ _COLUMNS = {
     "ipsae": ["(max)?ipsae"],
     "iptm": ["iptm"],
 }
+_OTHER_SCORES = ".*(pdockq|plddt|iptm|ipsae|(model|ranking)(confidence|score)).*|[im]?(ptm|pae)"
 _RESIDUES = r"^\[?(\d{1,6}(-\d{1,6})?[,; ]*)*\]?$"
 # Interactome3D's homology models, and INSIDER's models and predictions.
 _MODELLED = "(?i)^(model|dom_dom_model|eclair|i3d)$"
@@ -39,6 +40,12 @@ def has_protein_contacts(table: Table) -> bool:
 def protein_contacts(table: Table) -> Read:
     """The rows as `solved_pairs` gives them."""
     rows = find_id_columns(table, _COLUMNS).gather(table, *ENDS)
+    is_settled = rows.select("touch", "ipsae", "iptm").columns or "iptm" in table.choices
+    if table.has_columns(_OTHER_SCORES) and not is_settled:
+        raise table.error(
+            "It has a predictor's scores, but neither ipSAE nor ipTM. Name the nearest, as in "
+            "`columns='iptm=NAME'`. If its pairs are solved structures, give `columns='iptm=none'`."
+        )
     is_linked = "link_a" in rows or table.has_columns("linkpos1|crosslink(type|er)")
     format = "cross-links" if is_linked else "table"
     if table.has_columns("prot1", "type") or table.has_columns("p1ires"):

@@ -166,6 +166,21 @@ def test_structures_by_other_ids_are_refused_with_the_columns_that_would_match()
         read_network(file("Q1,Q2\n"), file(DOMAINS), structures=table)
 
 
+@pytest.mark.parametrize("score", ["pDockQ", "model_confidence", "mean pLDDT", "iptm+ptm"])
+def test_predictions_with_another_score_do_not_pass_for_solved_pairs(score):
+    table = file(f"protein_a,protein_b,{score}\nQ1,Q2,0.2\n")
+    with pytest.raises(InputError, match="a predictor's scores"):
+        read_structures(table)
+    for name, evidence in [(score, "predicted"), ("none", "solved")]:
+        with choosing({"iptm": name}):
+            assert read_structures(table).table["evidence"].tolist() == [evidence]
+
+
+def test_a_wrong_cell_of_a_vector_is_named_by_its_column():
+    with pytest.raises(InputError, match="In column e1, 'high'"):
+        read_embeddings(file("protein,e0,e1\nQ1,0.5,high\n"))
+
+
 def test_sequences_need_no_header():
     assert rows(read_sequences(file("Q1\tMKVLA\nQ2\tMSTEW\n"))) == [
         ("Q1", "MKVLA"),
