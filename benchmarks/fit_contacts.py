@@ -110,6 +110,10 @@ class Counted:
         screens = map(network.alone, range(len(network.screens)))
         return cls(network, [ScreenCounts(screen, Runtime()) for screen in screens])
 
+    @property
+    def interactions(self) -> list[Features]:
+        return [screen.interactions for screen in self.counts]
+
     def given(self, clans: bool, structures: pd.DataFrame | None = None) -> "Counted":
         annotation = self.network.annotation
         if not clans:
@@ -325,7 +329,7 @@ class Trainer:
                 is_studied(whole.network, name, *ends),
             )
             for case in whole.given(False), whole.given(True, reference(EARLIER)):
-                features = contacts_of(case, self.weights).listed_features(case.counts)
+                features = contacts_of(case, self.weights).listed_features(case.interactions)
                 among = studied & ~np.isnan(features["closeness"])
                 yield examples(features, truth, among, np.zeros(len(truth)), 1 / 2)
 
@@ -347,7 +351,7 @@ def contacts_of(case: Counted, weights: Weights) -> DomainContacts:
     if (told := pair_evidence(case.network)) is not None:
         tables[TOLD] = told
     contacts = DomainContacts(weights, case.network, tables)
-    tables[DIRECT] = contacts.direct_table(case.counts)
+    tables[DIRECT] = contacts.direct_table(case.interactions)
     return contacts
 
 

@@ -46,6 +46,12 @@ def distinct(keys: NDArray[Any]) -> tuple[Ints, Ints]:
     return numbers, np.flatnonzero(np.diff(np.maximum.accumulate(numbers), prepend=-1))
 
 
+def sorted_once(keys: Ints) -> Ints:
+    """`np.unique`, which hashes integers and is several times as slow. It sorts `keys` in place."""
+    keys.sort()
+    return np.append(keys[:1], keys[1:][keys[1:] != keys[:-1]])
+
+
 def entries_of(matrix: csr_array, rows: Ints) -> tuple[Ints, Ints]:
     """For each entry of these rows: its row's place among them, and its place in the matrix."""
     starts = matrix.indptr[rows]

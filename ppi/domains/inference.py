@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from ppi.core.errors import LimitError
 from ppi.core.runtime import Progress, Runtime
@@ -15,6 +16,7 @@ from ppi.domains.arrays import distinct
 from ppi.domains.methods.fit import Fit
 from ppi.domains.methods.table import DEFAULT_METHOD, METHODS, InferenceMethod
 from ppi.domains.model.model import Model, Setup, what_is_predicted
+from ppi.domains.network.domain_pairs import DomainPairs
 from ppi.domains.network.names import domain_names
 from ppi.domains.network.network import Network, ScreenChoices
 from ppi.domains.network.problem import Problem
@@ -55,8 +57,16 @@ def fit_model(
     problem = Problem(network, row.numerical, building)
     fit = row.function(problem, settings, runtime)
     runtime.step("Ranking domain pairs")
-    tables = {"domain_pairs": _ranked(problem, fit), **network.to_tables(), **fit.tables}
     summary = _summary(row, problem, fit) | {"options": settings.as_dict()}
+    candidates, columns = problem.candidates, _columns(problem, fit)
+    state, own_tables = fit.state if row.state else None, fit.tables
+    # Millions of candidates would not fit in memory twice.
+    del problem, fit
+    tables = {
+        "domain_pairs": _ranked(network, candidates, columns),
+        **network.to_tables(),
+        **own_tables,
+    }
     setup = Setup(
         tuple(ScreenChoices(screen.name, screen.options) for screen in network.screens),
         row.numerical,
@@ -64,7 +74,6 @@ def fit_model(
         summary["stopped_early"],
         tuple(network.side_tables),
     )
-    state = fit.state if row.state else None
     return Model(row.name, settings.as_dict(), summary, tables, setup, state, network)
 
 
@@ -85,26 +94,32 @@ def _within(seconds: float | None, runtime: Runtime) -> Runtime:
     return dataclasses.replace(runtime, report=report)
 
 
-def _ranked(problem: Problem, fit: Fit) -> pd.DataFrame:
+def _columns(problem: Problem, fit: Fit) -> dict[str, NDArray[Any]]:
+    candidates = problem.candidates
+    return {
+        "probability": fit.score * np.nan if fit.probability is None else fit.probability,
+        "score": fit.score,
+        "interacting": problem.interacting,
+        "pairs": problem.pairs,
+        "group": problem.groups,
+        **fit.columns,
+        "in_structure": known_contacts(problem.network).find(candidates.first, candidates.second)
+        >= 0,
+    }
+
+
+def _ranked(network: Network, candidates: DomainPairs, columns: dict[str, Any]) -> pd.DataFrame:
+    """It sorts the columns in place."""
     # Of equal scores, the one with more evidence comes first; the rest stay in order of name.
-    order = np.lexsort((-problem.interacting, -fit.score))
-    network, candidates = problem.network, problem.candidates[order]
+    order = np.lexsort((-columns["interacting"], -columns["score"]))
+    for name, values in columns.items():
+        columns[name] = values[order]
+    columns["group"] = distinct(columns["group"])[0] + 1
+    first, second = candidates.first[order], candidates.second[order]
     domains, names = network.annotation.domains, pd.Index(domain_names(network), dtype="str")
-    return pd.DataFrame(
-        {
-            "domain_a": domains.take(candidates.first),
-            "domain_b": domains.take(candidates.second),
-            "probability": np.nan if fit.probability is None else fit.probability[order],
-            "score": fit.score[order],
-            "interacting": problem.interacting[order],
-            "pairs": problem.pairs[order],
-            "group": distinct(problem.groups[order])[0] + 1,
-            **{name: values[order] for name, values in fit.columns.items()},
-            "in_structure": known_contacts(network).find(candidates.first, candidates.second) >= 0,
-            "name_a": names.take(candidates.first),
-            "name_b": names.take(candidates.second),
-        }
-    )
+    ids = {"domain_a": domains.take(first), "domain_b": domains.take(second)}
+    named = {"name_a": names.take(first), "name_b": names.take(second)}
+    return pd.DataFrame(ids | columns | named, copy=False)
 
 
 def _summary(method: InferenceMethod, problem: Problem, fit: Fit) -> dict[str, Any]:

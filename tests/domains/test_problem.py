@@ -114,5 +114,5 @@ def test_rows_past_the_memory_limit_are_refused_with_their_cause():
 
 def test_candidates_past_the_memory_limit_are_refused():
     domains = {protein: [f"{protein}{number}" for number in range(50_000)] for protein in "AB"}
-    with pytest.raises(LimitError, match="domain pairs of this network would need about 750 GB"):
+    with pytest.raises(LimitError, match="domain pairs of this network would need about 300 GB"):
         infer(*tables(["AB"], domains), method="association", runtime=Runtime(memory_limit=10**9))

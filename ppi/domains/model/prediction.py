@@ -123,10 +123,8 @@ class DomainPairSums:
 
     def against_all(self, domains: Ints) -> Floats:
         """The sum for a set of domains with every protein."""
-        by_domain = np.zeros(self._domain_pairs.domain_count)
-        for domain in domains:
-            others, numbers = self._domain_pairs.partners_of(domain)
-            by_domain[others] += self._values[numbers]
+        _, others, numbers = self._domain_pairs.with_any(domains)
+        by_domain = sum_by(others, self._values[numbers], self._domain_pairs.domain_count)
         sums = self._annotation.incidence @ by_domain
         if len(domains) > 1:
             # A protein that has two of the domains itself met their pair in both orders.
@@ -153,9 +151,8 @@ class DomainPairSums:
         partner, entries = entries_of(incidence, partners)
         theirs = incidence.indices[entries]
         number_of = np.full((len(domains), self._domain_pairs.domain_count), -1, dtype=np.int32)
-        for row, domain in zip(number_of, domains.tolist(), strict=True):
-            others, numbers = self._domain_pairs.partners_of(domain)
-            row[others] = numbers
+        place, others, numbers = self._domain_pairs.with_any(domains)
+        number_of[place, others] = numbers
         numbers = number_of.take(theirs, axis=1)
         ours, entry = (numbers >= 0).nonzero()
         terms = partner[entry], domains[ours], theirs[entry], numbers[ours, entry]

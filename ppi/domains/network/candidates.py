@@ -1,4 +1,4 @@
-"""The candidate domain pairs, and sums over all the protein pairs that hold each, unlisted."""
+"""Sums over all the protein pairs that hold each candidate, without listing those pairs."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -7,33 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from ppi.core.runtime import Runtime
-from ppi.domains.arrays import Ints, Mask, batches, distinct, map_batches, pair_keys, random_hashes
-from ppi.domains.network.domain_pairs import DomainPairs, combination_batches, combinations
+from ppi.domains.arrays import Ints, Mask, batches, distinct, random_hashes
+from ppi.domains.network.domain_pairs import DomainPairs
 
 _ENTRIES_AT_ONCE = 2_000_000
-
-
-def find_candidates(
-    incidence: csr_array, first: Ints, second: Ints, runtime: Runtime
-) -> DomainPairs:
-    """The domain pairs that these protein pairs hold, sorted, with `first <= second`."""
-    domain_count = incidence.shape[1]
-
-    def keys_of(batch: slice) -> Ints:
-        _, left, right = combinations(incidence, first[batch], second[batch])
-        return pair_keys(left, right, domain_count)
-
-    work = combination_batches(incidence, first, second)
-    keys = list(map_batches("Finding candidates", keys_of, work, runtime))
-    return pairs_of_keys(keys, domain_count)
-
-
-def pairs_of_keys(keys: list[Ints], domain_count: int) -> DomainPairs:
-    """The distinct domain pairs that these `pair_keys` stand for, sorted."""
-    ordered = np.sort(np.concatenate(keys))
-    low, high = np.divmod(ordered[np.diff(ordered, prepend=-1) > 0], domain_count)
-    return DomainPairs(low.astype(np.int32), high.astype(np.int32), domain_count)
 
 
 class SumsBetweenGroups:

@@ -1,5 +1,6 @@
 """Lists of domain pairs, and which of them a pair of proteins holds."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,26 +14,31 @@ from ppi.domains.arrays import (
     Ints,
     Mask,
     batches,
+    entries_of,
     map_batches,
     pair_keys,
     positions,
+    sorted_once,
     symmetric_matrix,
 )
 
 # Domain combinations expanded at once: few enough to stay in the processor's cache.
 _BATCH = 250_000
-_FEW = 5000
 
 
-def combinations(incidence: csr_array, first: Ints, second: Ints) -> tuple[Ints, Ints, Ints]:
-    """Each domain of a pair's first protein with each of its second.
+def combinations(incidence: csr_array, first: Ints, second: Ints) -> Iterator[tuple[Ints, ...]]:
+    """Each domain of a pair's first protein with each of its second: the pair's place and the two
+    domains, in order. They come in parts, since even one pair can have millions.
 
-    Gives the offsets at which the protein pairs start, and the two domains. Two domains that both
-    proteins have come twice, once in each order.
+    Two domains that both proteins have come twice, once in each order.
     """
     left = incidence[first]
-    right = incidence[np.repeat(second, np.diff(left.indptr))]
-    return right.indptr[left.indptr], np.repeat(left.indices, np.diff(right.indptr)), right.indices
+    pair = np.arange(len(first), dtype=np.int32).repeat(np.diff(left.indptr))
+    partner = second[pair]
+    counts = np.diff(incidence.indptr)[partner]
+    for part in batches(counts, 2 * _BATCH):
+        ours = pair[part].repeat(counts[part]), left.indices[part].repeat(counts[part])
+        yield *ours, incidence[partner[part]].indices
 
 
 def combination_batches(incidence: csr_array, first: Ints, second: Ints) -> list[slice]:
@@ -53,9 +59,27 @@ class DomainPairs:
     def named(cls, first: pd.Series, second: pd.Series, names: pd.Index) -> "DomainPairs":
         """Sorted, and without the pairs that have a name outside `names`."""
         ends = positions(names, first), positions(names, second)
-        keys = np.unique(pair_keys(*ends, len(names))[np.minimum(*ends) >= 0])
-        low, high = np.divmod(keys, len(names))
-        return cls(low, high, len(names))
+        return cls.of_keys([pair_keys(*ends, len(names))[np.minimum(*ends) >= 0]], len(names))
+
+    @classmethod
+    def of_keys(cls, keys: list[Ints], domain_count: int) -> "DomainPairs":
+        """The distinct pairs that these `pair_keys` stand for, sorted, with `first <= second`."""
+        low, high = np.divmod(sorted_once(np.concatenate(keys)), domain_count)
+        return cls(low.astype(np.int32), high.astype(np.int32), domain_count)
+
+    @classmethod
+    def held_by_any(
+        cls, incidence: csr_array, first: Ints, second: Ints, runtime: Runtime
+    ) -> "DomainPairs":
+        """Those that these protein pairs hold, sorted."""
+        count = incidence.shape[1]
+
+        def keys_of(batch: slice) -> Ints:
+            parts = combinations(incidence, first[batch], second[batch])
+            return sorted_once(np.concatenate([pair_keys(a, b, count) for _, a, b in parts]))
+
+        work = combination_batches(incidence, first, second)
+        return cls.of_keys(list(map_batches("Finding candidates", keys_of, work, runtime)), count)
 
     def __len__(self) -> int:
         return len(self.first)
@@ -68,19 +92,11 @@ class DomainPairs:
         return symmetric_matrix(self.first, self.second, values, self.domain_count)
 
     @cached_property
-    def _keys(self) -> Ints:
-        return pair_keys(self.first, self.second, self.domain_count)
-
-    @cached_property
-    def _sorted(self) -> bool:
-        return len(self) > 0 and bool((self._keys[1:] > self._keys[:-1]).all())
-
-    @cached_property
-    def _index(self) -> pd.Index:
-        index = pd.Index(self._keys)
-        # pandas fills its hash table on first use, which is not safe once threads share it.
-        index.get_indexer([-1])
-        return index
+    def _index(self) -> tuple[Ints, Ints]:
+        """The sorted keys and their places. A last key, above all others, has the place -1."""
+        keys = pair_keys(self.first, self.second, self.domain_count)
+        order = keys.argsort(kind="stable").astype(np.int32)
+        return np.append(keys[order], self.domain_count**2), np.append(order, np.int32(-1))
 
     @cached_property
     def _numbers_from_one(self) -> csr_array:
@@ -88,18 +104,22 @@ class DomainPairs:
 
     def find(self, first: Ints, second: Ints) -> Ints:
         """Where these pairs, in either order, stand in the list, or -1."""
-        keys = pair_keys(first, second, self.domain_count)
-        # For a lookup's few pairs, to build or even to call the hash table costs more.
-        if len(keys) > _FEW or not self._sorted:
-            return self._index.get_indexer(keys)
-        places = self._keys.searchsorted(keys).clip(max=len(self) - 1)
-        return np.where(self._keys[places] == keys, places, -1)
+        (keys, places), wanted = self._index, pair_keys(first, second, self.domain_count)
+        # Searched in order, the keys stay in the processor's cache: up to seven times as fast.
+        order, nearest = wanted.argsort(), np.empty(len(wanted), dtype=int)
+        nearest[order] = keys.searchsorted(wanted[order])
+        return np.where(keys[nearest] == wanted, places[nearest], -1)
 
     def partners_of(self, domain: int) -> tuple[Ints, Ints]:
         """The domains that are paired with this one, and where those pairs stand in the list."""
+        return self.with_any(np.array([domain]))[1:]
+
+    def with_any(self, domains: Ints) -> tuple[Ints, Ints, Ints]:
+        """For each pair that has one of these domains: that one's place among them, the other
+        domain, and where the pair stands in the list."""
         numbers = self._numbers_from_one
-        start, stop = numbers.indptr[domain : domain + 2]
-        return numbers.indices[start:stop], numbers.data[start:stop] - 1
+        place, entries = entries_of(numbers, domains)
+        return place, numbers.indices[entries], numbers.data[entries] - 1
 
     def held_by(
         self, incidence: csr_array, first: Ints, second: Ints, runtime: Runtime | None = None
@@ -107,14 +127,13 @@ class DomainPairs:
         """Protein pairs × these domain pairs: 1.0 where the protein pair holds the domain pair."""
 
         def held(batch: slice) -> csr_array:
-            offsets, *domains = combinations(incidence, first[batch], second[batch])
-            numbers = self.find(*domains).astype(np.int32)
-            found = np.flatnonzero(numbers >= 0)
-            starts = found.searchsorted(offsets).astype(np.int32)
-            entries = np.ones(len(found), dtype=bool), numbers[found], starts
-            matrix = csr_array(entries, shape=(len(offsets) - 1, len(self)))
-            matrix.sum_duplicates()
-            return matrix
+            rows, columns, height = [], [], batch.stop - batch.start
+            for pair, *domains in combinations(incidence, first[batch], second[batch]):
+                found = np.flatnonzero((numbers := self.find(*domains)) >= 0)
+                rows.append(pair[found])
+                columns.append(numbers[found])
+            ends = np.concatenate(rows), np.concatenate(columns)
+            return csr_array((np.ones(len(ends[0]), dtype=bool), ends), shape=(height, len(self)))
 
         work = combination_batches(incidence, first, second)
         parts = list(map_batches("Finding domain pairs", held, work, runtime))

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array, vstack
 from ppi.core.errors import InputError
 from ppi.core.runtime import Runtime
 from ppi.domains.arrays import Floats, Ints, Mask, distinct, random_hashes
-from ppi.domains.network.candidates import AllPairs, SumsBetweenGroups, find_candidates
+from ppi.domains.network.candidates import AllPairs, SumsBetweenGroups
 from ppi.domains.network.domain_pairs import DomainPairs
 from ppi.domains.network.network import Network
 from ppi.domains.network.rows import Rows, all_pair_rows, fingerprints
@@ -91,7 +91,7 @@ class Problem:
         listed = self.listed
         check_candidates_fit(self.network.annotation, listed.first, listed.second, self.runtime)
         interactions = listed[self.positive]
-        return find_candidates(
+        return DomainPairs.held_by_any(
             self.incidence, interactions.first, interactions.second, self.runtime
         )
 

@@ -21,9 +21,10 @@ _DOMAINS_NAMED = 5
 def check_candidates_fit(
     annotation: Annotation, first: Ints, second: Ints, runtime: Runtime
 ) -> None:
-    """The domains of each listed pair are combined, and those of each protein with themselves."""
+    """The domains of each listed pair are combined. So are each protein's own, but few of those
+    combinations are kept."""
     counts = annotation.domain_counts.astype(np.float64)
-    partner_domains = counts.copy()
+    partner_domains = counts / 10
     for ours, theirs in [(first, second), (second, first)]:
         partner_domains += np.bincount(ours, counts[theirs], len(counts)) / 2
     by_domain = annotation.incidence.T @ partner_domains

@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 
 from ppi.domains.arrays import Ints, pair_keys, positions
-from ppi.domains.network.candidates import pairs_of_keys
 from ppi.domains.network.domain_pairs import DomainPairs
 from ppi.domains.network.network import Network
 
@@ -24,7 +23,7 @@ def known_contacts(network: Network) -> DomainPairs:
     ends = np.array([positions(names, table[end]) for end in _NONE])
     if (told := pair_evidence(network)) is not None:
         ends = np.hstack([ends, told.loc[told["evidence"] == "solved", [*_NONE]].to_numpy().T])
-    return pairs_of_keys(
+    return DomainPairs.of_keys(
         [pair_keys(ends[0], ends[1], len(names))[ends.min(axis=0) >= 0]], len(names)
     )
 

@@ -48,16 +48,21 @@ def fit(problem: Problem, options: EvidenceOptions, runtime: Runtime) -> Fit:
     """
     # Evidence must not count twice, whereas each predictor learns from the whole of its screen.
     once, weights = problem.network.without_repeats, shipped_weights()
+    # A network that is too large is refused here, before anything is learnt from it.
+    runtime.step("Finding candidates", 0, len(problem.candidates))
+    partners, of_screens = zip(*fit_screens(problem.network, fit_partners, runtime), strict=True)
     count = functools.partial(ScreenCounts, use_strengths=options.use_strengths)
     counts = fit_screens(once, count, runtime)
-    partners, of_screens = zip(*fit_screens(problem.network, fit_partners, runtime), strict=True)
     runtime.step("Weighing contacts")
-    found = Probabilities(Pool(once, counts, weights))
-    tables = {CONTACTS: found.table()}
+    pool, interactions = Pool(once, counts, weights), [screen.interactions for screen in counts]
+    # Each step takes hundreds of bytes for a candidate, so it goes as soon as it has served.
+    del counts
+    found = Probabilities(pool)
+    tables, columns, summary = {CONTACTS: found.table()}, found.columns(), found.summary()
+    del pool, found
     if (told := pair_evidence(once)) is not None:
         tables[TOLD] = told
-    tables[DIRECT] = DomainContacts(weights, once, tables).direct_table(counts)
-    columns, summary = found.columns(), found.summary()
+    tables[DIRECT] = DomainContacts(weights, once, tables).direct_table(interactions)
     if "motifs" in once.side_tables:
         of_motifs, summary["motifs"], notes = fit_motifs(once, runtime)
         tables, summary["notes"] = tables | of_motifs, [*summary.get("notes", []), *notes]

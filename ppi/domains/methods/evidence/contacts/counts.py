@@ -1,10 +1,9 @@
 """What one screen says of each of its candidate domain pairs."""
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from ppi.core.runtime import Runtime
-from ppi.domains.arrays import Floats, distinct, sum_by
+from ppi.domains.arrays import Floats, batches, distinct, entries_of, sum_by
 from ppi.domains.methods.evidence.contacts.closeness import interaction_features
 from ppi.domains.methods.evidence.contacts.significance import degree_test
 from ppi.domains.methods.evidence.contacts.weights import Weights, expit
@@ -13,6 +12,7 @@ from ppi.domains.network.problem import Problem
 
 # Of a pair that a database expanded from a complex, against one that was observed.
 _EXPANDED_TRUST = 0.6
+_ENTRIES_AT_ONCE = 100_000
 
 
 class ScreenCounts:
@@ -23,7 +23,7 @@ class ScreenCounts:
         interacts, size = screen.counted & screen.listed.positive, len(screen.members)
         self.candidates, self._usable = problem.candidates, screen.usable[interacts]
         self.interactions = interaction_features(screen.listed[interacts], size, use_strengths)
-        pairs, held = problem.listed[problem.positive], problem.held[problem.positive]
+        pairs = problem.listed[problem.positive]
         self._mixed = pairs.first != pairs.second
         self.expected, self.q_value = degree_test(problem, runtime)
         ends = np.array([pairs.first, pairs.second])
@@ -31,12 +31,14 @@ class ScreenCounts:
         degree = np.bincount(ends[:, self._mixed].ravel(), minlength=size)
         products = (degree @ problem.incidence) ** 2 - degree**2 @ problem.incidence
         self.families_meeting = -np.expm1(-products / max(2 * degree.sum(), 1)).sum()
-        # Interactions × candidates: r q, where the two proteins are in r and q of the candidate's.
-        ends = ends.repeat(np.diff(held.indptr), axis=1)
-        numbers = distinct((held.indices.astype(np.int64) * size + ends).ravel())[0]
-        counts = sum_by(numbers, np.append(np.ones(held.nnz), ends[0] != ends[1]))
-        repeats = counts[numbers].reshape(2, -1).prod(axis=0)
-        self._repeats = csr_array((repeats, held.indices, held.indptr), shape=held.shape)
+        # Candidates × interactions: r q, where the two proteins are in r and q of the candidate's.
+        self._repeats = problem.held[problem.positive].T.tocsr()
+        for batch in batches(np.diff(self._repeats.indptr), _ENTRIES_AT_ONCE):
+            candidate, entries = entries_of(self._repeats, np.arange(batch.start, batch.stop))
+            own = self._repeats.indices[entries]
+            numbers = distinct((candidate * size + ends[:, own]).ravel())[0]
+            counts = sum_by(numbers, np.append(np.ones(len(own)), self._mixed[own]))
+            self._repeats.data[entries] = counts[numbers].reshape(2, -1).prod(axis=0)
 
     def supports(self, weights: Weights) -> Floats:
         """Three rows of Σ w / √(r q) over a candidate's interactions, in which a hub's hundred
@@ -49,4 +51,4 @@ class ScreenCounts:
         parts = self._repeats.copy()
         parts.data **= -weights.hub_power
         direct = expit(weights.closeness.log_odds(own))
-        return np.array([trust * mixed, direct * mixed, ~mixed]) @ parts
+        return np.array([trust * mixed, direct * mixed, ~mixed]) @ parts.T

@@ -1,7 +1,7 @@
 """Which protein pairs touch, and through which of their domain pairs."""
 
 from collections.abc import Sequence
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -11,7 +11,6 @@ from ppi.core.frames import Columns
 from ppi.domains.arrays import Floats, Ints, entries_of, pair_keys, symmetric_matrix
 from ppi.domains.methods.by_screen import Tables
 from ppi.domains.methods.evidence.contacts.closeness import Closeness
-from ppi.domains.methods.evidence.contacts.counts import ScreenCounts
 from ppi.domains.methods.evidence.contacts.motif_sites import MotifSites
 from ppi.domains.methods.evidence.contacts.protein_pairs import AgainstAll, PairList, ProteinPairs
 from ppi.domains.methods.evidence.contacts.sites import SiteOdds, joined, ranked, rounded
@@ -40,32 +39,34 @@ class DomainContacts:
         self._probability = np.append(table["probability"], weights.background[0])
         self._site = np.append(table["site"], weights.background[1])
         self._basis = np.append(table["basis"], np.int8(Basis.NONE))
-        same, probability = table["first"] == table["second"], self._probability[:-1]
-        self._of_one, self._of_two = probability * [same, ~same]
-        self._rare = self._of_two * table["rarity"]
+        # The probability for two different domains, that times their rarity, and for one domain.
+        same, self._kinds = table["first"] == table["second"], np.zeros((3, len(self._pairs) + 1))
+        for row, factor in zip(self._kinds, (~same, ~same * table["rarity"], same), strict=True):
+            row[:-1] = self._probability[:-1] * factor
         self._motifs = MotifSites(tables, count) if MATCHES in tables else None
         self._told = Told(tables[TOLD], network.annotation.proteins) if TOLD in tables else None
 
     def pair_features(self, pairs: ProteinPairs) -> Features:
         """What is known of two proteins apart from the network, for listed pairs and unlisted."""
-        best_of = partial(pairs.max_over_domains, self._network.annotation, self._pairs)
-        best = best_of(self._of_two)
+        best, rare, shared = pairs.max_over_domains(
+            self._network.annotation, self._pairs, self._kinds
+        )
         return {
             "best_contact": np.log(np.maximum(best, self._probability[-1])),
             "known_contact": best == 1,
-            "rare_contact": best_of(self._rare),
-            "shared_domain": best_of(self._of_one),
+            "rare_contact": rare,
+            "shared_domain": shared,
         }
 
-    def listed_features(self, screens: Sequence[ScreenCounts]) -> Features:
-        """A pair that several screens list is as close as the most favourable makes it, and one
-        that interacts in none has a closeness of NaN."""
+    def listed_features(self, screens: Sequence[Features]) -> Features:
+        """From each screen's `interaction_features`. A pair that several list is as close as the
+        most favourable makes it, and one that interacts in none has a closeness of NaN."""
         network, listed = self._network, self._network.listed
         best, (count, clustering) = np.full(len(listed), np.nan), np.zeros((2, len(listed)))
-        for screen, places, counts in zip(network.screens, network.places, screens, strict=True):
+        for screen, places, features in zip(network.screens, network.places, screens, strict=True):
             own = places[screen.counted & screen.listed.positive]
-            best[own] = np.fmax(best[own], self._weights.closeness.log_odds(counts.interactions))
-            clustering[own] += counts.interactions["clustering"]
+            best[own] = np.fmax(best[own], self._weights.closeness.log_odds(features))
+            clustering[own] += features["clustering"]
             count[own] += 1
         return self.pair_features(pairs := PairList(listed.first, listed.second)) | {
             "closeness": best,
@@ -75,7 +76,7 @@ class DomainContacts:
             "homodimer": pairs.itself,
         }
 
-    def direct_table(self, screens: Sequence[ScreenCounts]) -> pd.DataFrame:
+    def direct_table(self, screens: Sequence[Features]) -> pd.DataFrame:
         log_odds = self._weights.listed.log_odds(self.listed_features(screens))
         pairs = PairList(self._network.listed.first, self._network.listed.second)
         direct = np.where(np.isnan(log_odds), np.nan, self._as_told(pairs, log_odds))

@@ -8,8 +8,7 @@ from scipy.sparse import triu
 from ppi.domains.arrays import Floats, Ints, Mask, pair_keys, positions, sum_by
 from ppi.domains.methods.evidence.contacts.counts import ScreenCounts
 from ppi.domains.methods.evidence.contacts.weights import Features, Weights
-from ppi.domains.network.candidates import pairs_of_keys
-from ppi.domains.network.domain_pairs import combinations
+from ppi.domains.network.domain_pairs import DomainPairs, combinations
 from ppi.domains.network.network import Network
 from ppi.domains.network.rows import find_architectures
 from ppi.domains.network.structures import UNPLACED, known_contacts, pair_evidence
@@ -19,6 +18,8 @@ from ppi.domains.products import scaled
 _USUAL_DIRECT = 0.05
 # Before a network says otherwise, this many families met themselves where this many were expected.
 _PRIOR_MEETINGS = 8.0, 2.0
+# No real protein has more different domains. One that does would make millions of fusions.
+_MOST_FUSED = 100
 
 
 class Pool:
@@ -29,21 +30,21 @@ class Pool:
         annotation, self.network, self.weights = network.annotation, network, weights
         count, incidence, clans = len(annotation.domains), annotation.incidence, annotation.clans
         # Fusions are the architectures with both domains, one of k domains counting 1/√(k − 1).
-        architectures = find_architectures(incidence)[0]
+        fusing = incidence[annotation.domain_counts <= _MOST_FUSED]
+        architectures = find_architectures(fusing)[0]
         others = (np.diff(architectures.indptr) - 1).clip(1)
         fusions = triu(scaled(architectures, others**-0.5).T @ architectures, 1).tocoo()
         listed = [known_contacts(network), *(screen.candidates for screen in screens)]
         *told, shares = _told_domain_pairs(network)
         ends = [fusions.coords, told, *((p.first, p.second) for p in listed)]
         keys = [pair_keys(first, second, count) for first, second in ends]
-        self.pairs = pairs_of_keys([*keys, np.arange(count) * (count + 1)], count)
+        self.pairs = DomainPairs.of_keys([*keys, np.arange(count) * (count + 1)], count)
         first, second = self.pairs.first, self.pairs.second
         fused, taught, known, *places = map(pair_keys(first, second, count).searchsorted, keys)
 
         self.known, self.candidate = np.zeros((2, len(first)), dtype=bool)
-        self._fusions, self.expected = np.zeros((2, len(first)))
+        self.known[known], self.expected = True, np.zeros(len(first))
         self._supports, least_q = np.zeros((3, len(first))), np.ones(len(first))
-        self.known[known], self._fusions[fused] = True, fusions.data
         # A pair that was seen to touch is one more interaction, and certainly a direct one.
         self._supports[:2] += sum_by(taught, shares, len(first))
         self.same: Mask = first == second
@@ -52,7 +53,8 @@ class Pool:
         for screen, own in zip(screens, places, strict=True):
             supports = screen.supports(weights)
             self.candidate[own] = True
-            self._supports[:, own] += supports
+            for total, support in zip(self._supports, supports, strict=True):
+                total[own] += support
             self.expected[own] += screen.expected
             least_q[own] = np.minimum(least_q[own], screen.q_value)
             met += (supports[0] > 0)[self.same[own]].sum()
@@ -63,22 +65,35 @@ class Pool:
         # as expected, as in real networks, and 0 where no more often.
         self.homology_weight = float(np.clip(np.log2(met / expected_to_meet), 0, 1))
 
-        holders, both = incidence.sum(axis=0).clip(1), (incidence.T @ incidence)[first, second]
-        self._fused_share = np.sqrt(both * ~self.same / np.sqrt(holders[first] * holders[second]))
-        # 1/∛n, where n protein pairs could use it. Another organism's proteins are no rivals.
-        rivals = np.where(
-            (own_holders := network.main.members @ incidence) > 0, own_holders, holders
-        )
-        self.rarity: Floats = (rivals[first] * rivals[second]) ** (-1 / 3)
-        alone = np.log(((annotation.domain_counts == 1) @ incidence + 0.5) / (holders + 1))
-        self.single_domain_share: Floats = alone[first] + alone[second]
-        companions = np.log((annotation.domain_counts @ incidence / holders).clip(1))
-        self._companions = (self._fusions > 0) * (companions[first] + companions[second])
+        self._holders = holders = incidence.sum(axis=0).clip(1)
+        self._fusions, self._fused_share, self._companions = np.zeros((3, len(first)))
+        low, high = fusions.coords
+        both = (fusing.T @ fusing)[low, high] if len(fused) else 0
+        self._fusions[fused] = fusions.data
+        self._fused_share[fused] = np.sqrt(both / np.sqrt(holders[low] * holders[high]))
+        companions = np.log((fusing.sum(axis=1) @ fusing / fusing.sum(axis=0).clip(1)).clip(1))
+        self._companions[fused] = companions[low] + companions[high]
+
+    @property
+    def rarity(self) -> Floats:
+        """1/∛n, where n protein pairs could use it. Another organism's proteins are no rivals."""
+        own = self.network.main.members @ self.network.annotation.incidence
+        rivals = np.where(own > 0, own, self._holders)
+        return (rivals[self.pairs.first] * rivals[self.pairs.second]) ** (-1 / 3)
+
+    @property
+    def single_domain_share(self) -> Floats:
+        annotation = self.network.annotation
+        singles = (annotation.domain_counts == 1) @ annotation.incidence
+        alone = np.log((singles + 0.5) / (self._holders + 1))
+        return alone[self.pairs.first] + alone[self.pairs.second]
 
     def log_odds(self, clans: bool = True, fusions: bool = True) -> Floats:
         features = self.features(clans, fusions)
-        alike = self.weights.self_contact.log_odds(features)
-        return np.where(self.same & clans, alike, self.weights.contact.log_odds(features))
+        log_odds, same = self.weights.contact.log_odds(features), self.same & clans
+        alike = {name: values[same] for name, values in features.items()}
+        log_odds[same] = self.weights.self_contact.log_odds(alike)
+        return log_odds
 
     def evidence(self, clans: bool = True, fusions: bool = True) -> Floats:
         """Interactions, fusions and a shared clan, in typical interactions."""
@@ -117,8 +132,8 @@ def _told_domain_pairs(network: Network) -> tuple[Ints, Ints, Floats]:
         return np.zeros(0, dtype=int), np.zeros(0, dtype=int), np.zeros(0)
     told = told.query("touch and evidence != 'cross-link' and protein_a <= protein_b")
     ends = (positions(network.annotation.proteins, told[f"protein_{side}"]) for side in "ab")
-    offsets, *domains = combinations(network.annotation.incidence, *ends)
-    pair = np.arange(len(told)).repeat(np.diff(offsets))
+    parts = zip(*combinations(network.annotation.incidence, *ends), strict=True)
+    pair, *domains = map(np.concatenate, parts)
     placed = told[["domain_a", "domain_b"]].to_numpy()[pair].T
     possible = ((placed == domains) | (placed == UNPLACED)).all(axis=0)
     pair = pair[possible]

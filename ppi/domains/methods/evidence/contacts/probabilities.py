@@ -1,5 +1,7 @@
 """Each domain pair's probability of contact, and where it comes from."""
 
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -29,32 +31,37 @@ class Probabilities:
 
     def __init__(self, pool: Pool) -> None:
         self.pool, self.calibrated = pool, False
-        sources = (False, False), (True, False), (True, True)
-        steps = [pool.log_odds(*used) for used in sources]
-        steps = [steps[0] + pool.homology_weight * (step - steps[0]) for step in steps]
-        self.log_odds: Floats = steps[-1]
+        self.log_odds: Floats = pool.log_odds(clans=False, fusions=False)
+        alone, self._steps = self.log_odds, [expit(self.log_odds)]
+        for fusions in False, True:
+            self.log_odds = alone + pool.homology_weight * (pool.log_odds(True, fusions) - alone)
+            self._steps.append(expit(self.log_odds))
         if "structures" in pool.network.side_tables:
-            self.log_odds, self.calibrated = given_structures(pool, steps[-1])
-        self._steps = expit(np.array([*steps, self.log_odds]))
-        self._probability = np.where(pool.known, 1, self._steps[-1])
+            self.log_odds, self.calibrated = given_structures(pool, self.log_odds)
+        self._steps.append(expit(self.log_odds))
 
     def columns(self) -> Features:
-        """For the candidates. The interval is Wald's, with the evidence as a Poisson count."""
+        """For the candidates."""
+        return {name: values[self.pool.candidate] for name, values in self._columns()}
+
+    def _columns(self) -> Iterator[tuple[str, Floats]]:
+        """One at a time, to spare memory. The interval is Wald's, with the evidence as a Poisson
+        count."""
         pool, evidence = self.pool, self.pool.evidence()
         slope = pool.weights.contact.weights["evidence"]
         reach = 1.96 * slope / np.sqrt(evidence + pool.weights.pseudocount)
-        parts = np.diff([*self._steps[:-1], self._probability], axis=0, prepend=0)
-        columns = {
-            "probability": self._probability,
-            "score": pool.known + self._steps[-1],
-            "score_low": pool.known + expit(self.log_odds - reach),
-            "score_high": pool.known + expit(self.log_odds + reach),
-            **dict(zip(_SOURCES, parts, strict=True)),
-            "evidence": evidence,
-            "q_value": pool.q_value,
-            "expected": pool.expected,
-        }
-        return {name: values[pool.candidate] for name, values in columns.items()}
+        yield "score", pool.known + self._steps[-1]
+        yield "score_low", pool.known + expit(self.log_odds - reach)
+        yield "score_high", pool.known + expit(self.log_odds + reach)
+        steps = [0, *self._steps[:-1], self._probability]
+        for name, (before, after) in zip(_SOURCES, pairwise(steps), strict=True):
+            yield name, after - before
+        yield "probability", steps[-1]
+        yield from [("evidence", evidence), ("q_value", pool.q_value), ("expected", pool.expected)]
+
+    @property
+    def _probability(self) -> Floats:
+        return np.where(self.pool.known, 1, self._steps[-1])
 
     def summary(self) -> dict[str, Any]:
         pool = self.pool
@@ -74,8 +81,13 @@ class Probabilities:
 
     def table(self) -> pd.DataFrame:
         """What a model keeps of every pair, to choose interfaces from."""
-        pool, gains = self.pool, np.diff(self._steps, axis=0, prepend=0)
-        basis = np.array([*_SOURCES.values()], dtype=np.int8)[gains.argmax(axis=0)]
+        pool, greatest = self.pool, np.zeros(len(self.log_odds))
+        basis = np.full(len(greatest), Basis.NETWORK, dtype=np.int8)
+        for source, (before, after) in zip(
+            _SOURCES.values(), pairwise([0, *self._steps]), strict=True
+        ):
+            basis[after - before > greatest] = source
+            greatest = np.maximum(greatest, after - before)
         basis[(basis == Basis.NETWORK) & ~pool.candidate] = Basis.NONE
         basis[pool.known] = Basis.STRUCTURE
         odds = levelled(np.exp(pool.weights.interface.log_odds(self.interface_features())))

@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 
 from ppi.domains.arrays import Floats, Ints, Mask, entries_of, sum_by
 from ppi.domains.network.annotation import Annotation
-from ppi.domains.network.domain_pairs import DomainPairs
+from ppi.domains.network.domain_pairs import DomainPairs, combinations
 from ppi.domains.products import paired_dots, scaled
 
 
@@ -41,8 +41,14 @@ class PairList:
         return paired_dots([scaled(links, columns=weights)], links, hub, other)
 
     def max_over_domains(self, proteins: Annotation, pairs: DomainPairs, values: Floats) -> Floats:
-        """The greatest value among the domain pairs that the two proteins hold, or 0."""
-        return _row_maxima(pairs.held_by(proteins.incidence, self.first, self.second), values)
+        """For each row of `values`, the greatest among the domain pairs that the two proteins
+        hold, or 0. Its last column, of zeros, is for those that are not among `pairs`."""
+        maxima = np.zeros((len(values), len(self.first)))
+        for pair, *domains in combinations(proteins.incidence, self.first, self.second):
+            numbers = pairs.find(*domains)
+            for greatest, own in zip(maxima, values, strict=True):
+                np.maximum.at(greatest, pair, own[numbers])
+        return maxima
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,20 +72,15 @@ class AgainstAll:
         return sum_by(links.indices[entries], weights[partners][through], len(self.itself))
 
     def max_over_domains(self, proteins: Annotation, pairs: DomainPairs, values: Floats) -> Floats:
-        by_domain = np.zeros(pairs.domain_count)
-        for others, numbers in map(pairs.partners_of, self.domains.tolist()):
-            by_domain[others] = np.maximum(by_domain[others], values[numbers])
-        paired, maxima = np.flatnonzero(by_domain > 0), np.zeros(len(self.itself))
-        domain, entries = entries_of(proteins.by_domain, paired)
-        np.maximum.at(maxima, proteins.by_domain.indices[entries], by_domain[paired][domain])
+        others, numbers = pairs.with_any(self.domains)[1:]
+        maxima = np.zeros((len(values), len(self.itself)))
+        for greatest, own in zip(maxima, values, strict=True):
+            by_domain = np.zeros(pairs.domain_count)
+            np.maximum.at(by_domain, others, own[numbers])
+            paired = np.flatnonzero(by_domain > 0)
+            domain, entries = entries_of(proteins.by_domain, paired)
+            np.maximum.at(greatest, proteins.by_domain.indices[entries], by_domain[paired][domain])
         return maxima
 
 
 ProteinPairs: TypeAlias = PairList | AgainstAll
-
-
-def _row_maxima(matrix: csr_array, by_column: Floats) -> Floats:
-    values, maxima = by_column.take(matrix.indices), np.zeros(matrix.shape[0])
-    entries = np.flatnonzero(values > 0).astype(matrix.indptr.dtype)
-    np.maximum.at(maxima, matrix.indptr.searchsorted(entries, "right") - 1, values[entries])
-    return maxima

@@ -9,12 +9,14 @@ from the Poisson distributions. Benjamini and Hochberg's bound would overstate t
 """
 
 import numpy as np
+import pandas as pd
 import scipy
 from scipy.sparse import csr_array
 
 from ppi.core.runtime import Runtime
 from ppi.domains.arrays import Floats, Ints
-from ppi.domains.network.candidates import AllPairs, find_candidates
+from ppi.domains.network.candidates import AllPairs
+from ppi.domains.network.domain_pairs import DomainPairs
 from ppi.domains.network.problem import Problem
 
 # Expectations are pooled in bins of this width on a logarithmic scale.
@@ -38,7 +40,7 @@ def degree_test(problem: Problem, runtime: Runtime) -> tuple[Floats, Floats]:
         of_listed = success[ends].prod(axis=0) * mixed
         of_listed *= degree.sum() / 2 / max(of_listed.sum(), 1e-9)
         every = incidence, listed.first, listed.second, runtime
-        tested = find_candidates(*every).held_by(*every)
+        tested = DomainPairs.held_by_any(*every).held_by(*every)
         expected = of_listed @ problem.held
         tail = _null_tail(*np.unique(of_listed @ tested, return_counts=True))
     else:
@@ -48,24 +50,25 @@ def degree_test(problem: Problem, runtime: Runtime) -> tuple[Floats, Floats]:
         products = np.outer(totals, totals) / total
         counts = (np.outer(domains, domains) - np.diag(domains)) / 2
         tail = _null_tail(np.append(products, products.diagonal() / 2), np.append(counts, domains))
-    held = problem.held[mixed & listed.positive]
-    hopeful = np.flatnonzero(_rates(_statistic(held.sum(axis=0), expected), *tail) <= _HOPELESS)
-    statistic = np.full(len(expected), np.inf)
-    statistic[hopeful] = _without_passengers(held[:, hopeful], expected[hopeful], runtime)
+    interacts = mixed & listed.positive
+    statistic = _statistic(interacts @ problem.held, expected)
+    hopeful = np.flatnonzero(_rates(statistic, *tail) <= _HOPELESS)
+    held, statistic = problem.held[:, hopeful][interacts], np.full(len(expected), np.inf)
+    statistic[hopeful] = _without_passengers(held, expected[hopeful], runtime)
     return expected, _rates(statistic, *tail)
 
 
 def _statistic(count: Floats | Ints, expected: Floats) -> Floats:
     """ln of the Poisson tail over √E, or ∞ for no excess. Pairs of common domains are few, so
     they are given more of the allowance for errors."""
-    expected = expected.clip(1e-12)
-    excess = count > expected
-    count = np.where(excess, count, np.floor(expected) + 1)
+    count, expected = np.broadcast_arrays(count, expected.clip(1e-12))
+    excess, statistic = count > expected, np.full(count.shape, np.inf)
+    count, expected = count[excess], expected[excess]
     tail = scipy.special.pdtrc(count - 1, expected)
     # Where the tail underflows, its first term stands for it.
     first_term = count * np.log(expected) - expected - scipy.special.gammaln(count + 1)
-    log_tail = np.log(tail, out=first_term, where=tail > 1e-300)
-    return np.where(excess, log_tail - np.log(expected) / 2, np.inf)
+    statistic[excess] = np.log(tail, out=first_term, where=tail > 1e-300) - np.log(expected) / 2
+    return statistic
 
 
 def _without_passengers(held: csr_array, expected: Floats, runtime: Runtime) -> Floats:
@@ -95,13 +98,11 @@ def _without_passengers(held: csr_array, expected: Floats, runtime: Runtime) -> 
 def _null_tail(expected: Floats, pairs: np.ndarray) -> tuple[Floats, Floats]:
     """Rising values of the statistic, and how many of the family are expected to lie below each."""
     possible = expected > 0
-    bins, place = np.unique(np.round(np.log(expected[possible]) / _BIN_WIDTH), return_inverse=True)
-    means = np.exp(bins * _BIN_WIDTH)[:, None]
+    bins = np.round(np.log(expected[possible]) / _BIN_WIDTH)
+    sizes = pd.Series(pairs[possible]).groupby(bins).sum()
+    means = np.exp(sizes.index.to_numpy() * _BIN_WIDTH)[:, None]
     counts = np.floor(means) + 1 + np.arange(_COUNTS + 1) * np.ceil(np.sqrt(means) / 4)
-    mass = (
-        -np.diff(scipy.special.pdtrc(counts - 1, means))
-        * np.bincount(place, pairs[possible])[:, None]
-    )
+    mass = -np.diff(scipy.special.pdtrc(counts - 1, means)) * sizes.to_numpy()[:, None]
     # A step's mass goes to its largest count, and a bin's to its lower edge: both err high.
     statistic = _statistic(counts[:, 1:] - 1, means * np.exp(-_BIN_WIDTH / 2)).ravel()
     order = np.argsort(statistic)
