@@ -87,7 +87,7 @@ def network_files(model: str) -> dict[str, Path]:
 def draw_queries() -> tuple[list[str], list[list[str]]]:
     """The best-connected proteins, and eight sets of the others. No protein is asked twice."""
     model = ppi.load_model("mentha")
-    ranked = np.argsort(-model.proteins.partner_counts, kind="stable")
+    ranked = np.argsort(-model.network.partner_counts, kind="stable")
     proteins = model.annotation.proteins[ranked[model.network.universe[ranked]]].to_numpy()
     others = np.random.default_rng(0).permutation(proteins[HUBS:])
     return proteins[:HUBS].tolist(), others[: 8 * QUERIES].reshape(8, -1).tolist()
@@ -197,7 +197,7 @@ def costly_requests(model: ppi.Model) -> dict[str, tuple[str, dict[str, Any]]]:
     """The worst within the limits, and some near the largest that a server answers itself."""
     annotation, random = model.annotation, np.random.default_rng(0)
     common = annotation.domains[np.argsort(-annotation.incidence.sum(axis=0))[:200]].tolist()
-    hub = annotation.proteins[model.proteins.partner_counts.argmax()]
+    hub = annotation.proteins[model.network.partner_counts.argmax()]
     richest = annotation.proteins[annotation.domain_counts.argmax()]
     everything = {"top": 100_000, "details": True}
     sequence = max(model.tables["sequences"]["sequence"], key=len)

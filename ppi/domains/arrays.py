@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeAlias, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -24,6 +24,20 @@ Ints: TypeAlias = NDArray[np.integer[Any]]
 Mask: TypeAlias = NDArray[np.bool_]
 Hashes: TypeAlias = NDArray[np.uint64]
 Texts: TypeAlias = NDArray[np.object_]
+
+
+class Aligned:
+    """For a dataclass of equally long arrays, which are indexed and joined together."""
+
+    def __len__(self) -> int:
+        return len(next(iter(vars(self).values())))
+
+    def __getitem__(self, chosen: Ints | Mask) -> Self:
+        return type(self)(*(column[chosen] for column in vars(self).values()))
+
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        return cls(*map(np.concatenate, zip(*(vars(p).values() for p in parts), strict=True)))
 
 
 def positions(names: pd.Index, wanted: Any) -> Ints:
@@ -54,10 +68,14 @@ def sorted_once(keys: Ints) -> Ints:
 
 def entries_of(matrix: csr_array, rows: Ints) -> tuple[Ints, Ints]:
     """For each entry of these rows: its row's place among them, and its place in the matrix."""
-    starts = matrix.indptr[rows]
-    counts = matrix.indptr[rows + 1] - starts
-    row = np.arange(len(rows)).repeat(counts)
-    return row, np.arange(len(row)) + (starts + counts - counts.cumsum())[row]
+    return ranges(matrix.indptr[rows], matrix.indptr[rows + 1])
+
+
+def ranges(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
+    """For each number in these ranges: its range's place among them, and the number."""
+    counts = stops - starts
+    place = np.arange(len(starts)).repeat(counts)
+    return place, np.arange(len(place)) + (stops - counts.cumsum())[place]
 
 
 def symmetric_matrix(first: Ints, second: Ints, values: NDArray[Any], size: int) -> csr_array:

@@ -17,7 +17,6 @@ from ppi.domains.methods.fit import Fit
 from ppi.domains.methods.table import DEFAULT_METHOD, METHODS, InferenceMethod
 from ppi.domains.model.model import Model, Setup, what_is_predicted
 from ppi.domains.network.domain_pairs import DomainPairs
-from ppi.domains.network.names import domain_names
 from ppi.domains.network.network import Network, ScreenChoices
 from ppi.domains.network.problem import Problem
 from ppi.domains.network.screen import NetworkOptions, Screen, named
@@ -116,7 +115,7 @@ def _ranked(network: Network, candidates: DomainPairs, columns: dict[str, Any]) 
         columns[name] = values[order]
     columns["group"] = distinct(columns["group"])[0] + 1
     first, second = candidates.first[order], candidates.second[order]
-    domains, names = network.annotation.domains, pd.Index(domain_names(network), dtype="str")
+    domains, names = network.annotation.domains, pd.Index(network.domain_names, dtype="str")
     ids = {"domain_a": domains.take(first), "domain_b": domains.take(second)}
     named = {"name_a": names.take(first), "name_b": names.take(second)}
     return pd.DataFrame(ids | columns | named, copy=False)

@@ -65,58 +65,45 @@ def _prefix(number: int) -> str:
 def joint_predictor(fitted: Fitted, states: Sequence[ScreenState | None]) -> Predictor:
     """A screen whose state is None answers for no pair."""
     network = fitted.network
-    parts = []
-    for number, state in enumerate(states):
-        if state is not None:
-            alone = network.alone(number)
-            predictor = state.predictor(alone, _tables_of(fitted, number))
-            parts.append((network.screens[number], alone.annotation, predictor))
-    return parts[0][2] if len(network.screens) == 1 else _Joint(*zip(*parts, strict=True))
+    parts = [
+        (network.screens[number], state.predictor(network.alone(number), _tables_of(fitted, number)))
+        for number, state in enumerate(states)
+        if state is not None
+    ]
+    return parts[0][1] if len(network.screens) == 1 else _Joint(parts, network.annotation)
 
 
 class _Joint:
-    def __init__(
-        self,
-        screens: Sequence[Screen],
-        annotations: Sequence[Annotation],
-        parts: Sequence[Predictor],
-    ) -> None:
-        self._annotations, self._parts = annotations, parts
-        self._own_ids = [np.cumsum(screen.members) - 1 for screen in screens]
+    def __init__(self, parts: Sequence[tuple[Screen, Predictor]], annotation: Annotation) -> None:
+        self._parts, self._annotation = [part for _, part in parts], annotation
         # Screens × proteins: 0 if it is not covered, 1 if it is, and 2 if it was screened too.
-        self._coverage = np.zeros((len(screens), len(screens[0].members)), dtype=np.int8)
-        for row, screen, part in zip(self._coverage, screens, self._parts, strict=True):
-            row[screen.members] = part.covers * (1 + screen.screened[screen.members])
+        self._coverage = np.array([p.covers * (1 + s.screened) for s, p in parts], dtype=np.int8)
         self.covers: Mask = self._coverage.max(axis=0) > 0
 
     def pairs(self, first: Ints, second: Ints) -> Floats:
         values = np.full(len(first), np.nan)
-        for number, chosen in _answering(self._coverage[:, first], self._coverage[:, second]):
-            own = self._own_ids[number]
-            values[chosen] = self._parts[number].pairs(own[first[chosen]], own[second[chosen]])
+        for part, chosen in self._answering(first, second):
+            values[chosen] = part.pairs(first[chosen], second[chosen])
         return values
 
     def against_all(self, query: Query) -> Floats:
         values = np.full(len(self.covers), np.nan)
-        for part, asked, chosen, own in self._for_query(query, slice(None)):
-            values[chosen] = part.against_all(asked)[own]
+        for part, chosen in self._answering(query.protein, slice(None)):
+            np.copyto(values, part.against_all(query), where=chosen)
         return values
 
     def tile(self, rows: Ints, columns: Ints) -> Floats:
         values = np.full((len(rows), len(columns)), np.nan)
-        for number, chosen in _answering(
-            self._coverage[:, rows, None], self._coverage[:, None, columns]
-        ):
-            ours, theirs, own = chosen.any(axis=1), chosen.any(axis=0), self._own_ids[number]
-            ends = own[rows[ours]], own[columns[theirs]]
-            scores = score_tile(self._parts[number], self._annotations[number], *ends)
+        for part, chosen in self._answering(rows[:, None], columns[None]):
+            ours, theirs = chosen.any(axis=1), chosen.any(axis=0)
+            scores = score_tile(part, self._annotation, rows[ours], columns[theirs])
             values[chosen] = scores[chosen[ours][:, theirs]]
         return values
 
     def explain(self, query: Query, partners: Ints) -> Explanation:
         terms, other = [], dict[str, Floats]()
-        for part, asked, chosen, own in self._for_query(query, partners):
-            found = part.explain(asked, own)
+        for part, chosen in self._answering(query.protein, partners):
+            found = part.explain(query, partners[chosen])
             domains = found.query_domain, found.partner_domain
             terms.append((np.flatnonzero(chosen)[found.partner], *domains, found.share))
             for cause, shares in found.other.items():
@@ -127,25 +114,16 @@ class _Joint:
         order = np.argsort(partner, kind="stable")
         return Explanation(partner[order], ours[order], theirs[order], share[order], other)
 
-    def _for_query(
-        self, query: Query, partners: Ints | slice
-    ) -> Iterator[tuple[Predictor, Query, Mask, Ints]]:
-        """Each screen's predictor, the query in its ids, its partners, and their ids in it."""
-        protein, theirs = query.protein, self._coverage[:, partners]
-        for number, chosen in _answering(
-            theirs if protein is None else self._coverage[:, [protein]], theirs
-        ):
-            own = self._own_ids[number]
-            asked = query if protein is None else Query(query.domains, int(own[protein]))
-            yield self._parts[number], asked, chosen, own[partners][chosen]
-
-
-def _answering(ours: Ints, theirs: Ints) -> Iterator[tuple[int, Mask]]:
-    """From both proteins' coverage in each screen: the screens that answer, and for which pairs."""
-    coverage = np.minimum(ours, theirs)
-    best = coverage.max(axis=0)
-    unanswered = best > 0
-    for number, own in enumerate(coverage):
-        if (chosen := unanswered & (own == best)).any():
-            unanswered &= ~chosen
-            yield number, chosen
+    def _answering(
+        self, ours: Ints | int | None, theirs: Ints | slice
+    ) -> Iterator[tuple[Predictor, Mask]]:
+        """The predictors that answer, and for which pairs. None is a bare set of domains."""
+        coverage = self._coverage[:, theirs]
+        if ours is not None:
+            coverage = np.minimum(self._coverage[:, np.atleast_1d(ours)], coverage)
+        best = coverage.max(axis=0)
+        unanswered = best > 0
+        for part, own in zip(self._parts, coverage, strict=True):
+            if (chosen := unanswered & (own == best)).any():
+                unanswered &= ~chosen
+                yield part, chosen

@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Protocol, Self
+from typing import Any, Protocol
 
 import numpy as np
 
-from ppi.core.frames import Columns
-from ppi.domains.arrays import Floats, Ints, Mask
+from ppi.domains.arrays import Aligned, Floats, Ints, Mask
 from ppi.domains.model.losses import LossRates
 
 
@@ -26,19 +25,8 @@ class Basis(IntEnum):
     PREDICTED = 8
 
 
-BASIS_WORDS = np.array([basis.name.lower().replace("_", " ") for basis in Basis], dtype=object)
-# `evidence` is solved, predicted or cross-link. `touch` is false for two chains that do not meet,
-# and for a prediction that is not confident.
-NOTHING_TOLD: Columns = {
-    **dict.fromkeys(["evidence", "source", "residues_a", "residues_b"], ""),
-    "touch": False,
-    "ipsae": np.nan,
-    "iptm": np.nan,
-}
-
-
 @dataclass(frozen=True, eq=False)
-class Sites:
+class Sites(Aligned):
     """The ways in which some protein pairs could touch: an entry for each, by pair, best first."""
 
     # A place in the protein pairs that were asked about.
@@ -57,12 +45,6 @@ class Sites:
     # Each side's row in the model's table of motif matches, or -1 for a domain.
     match_a: Ints
     match_b: Ints
-
-    def __len__(self) -> int:
-        return len(self.pair)
-
-    def __getitem__(self, chosen: Ints | Mask) -> Self:
-        return type(self)(*(column[chosen] for column in vars(self).values()))
 
     @property
     def rank(self) -> Ints:
@@ -90,8 +72,8 @@ class Contacts(Protocol):
     def probability(self, first: Ints, second: Ints) -> Floats:
         """That each of these domain pairs touches, candidate or not."""
 
-    def told(self, first: Ints, second: Ints) -> Columns:
-        """The columns of `NOTHING_TOLD`: the best evidence that was given for each protein pair."""
+    def told(self, first: Ints, second: Ints) -> list[dict[str, Any]]:
+        """The row of `pair_evidence` for each pair that has one, with the pair's `place`."""
 
     def sites(self, first: Ints, second: Ints) -> Sites: ...
 

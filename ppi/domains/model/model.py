@@ -3,6 +3,7 @@
 import copy
 import threading
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar, cast
 
 import msgspec
@@ -11,7 +12,7 @@ import pandas as pd
 from ppi.core.errors import InputError
 from ppi.core.results.notebook import notebook_html
 from ppi.domains.model.contacts import Contacts
-from ppi.domains.model.names import ProteinMatcher, Proteins
+from ppi.domains.model.names import ProteinMatcher
 from ppi.domains.model.pairs import predict_pairs
 from ppi.domains.model.prediction import Fitted, Predictor, Query, State
 from ppi.domains.network.annotation import Annotation
@@ -44,39 +45,27 @@ def _derived(build: Callable[["Model"], Built]) -> Built:
     return cast(Built, property(lambda model: model.cached(build), doc=build.__doc__))
 
 
+@dataclass(frozen=True, eq=False)
 class Model:
     """What a model hands out is a copy, so nothing that a caller does changes a later answer."""
 
     method: str
+    _options: Mapping[str, Any]
+    _summary: Mapping[str, Any]
+    _tables: Mapping[str, pd.DataFrame]
     setup: Setup
     # None if the method only ranks domain pairs.
     state: State | None
-    _reports: tuple[dict[str, Any], dict[str, Any]]
-    _tables: dict[str, pd.DataFrame]
-    _network: Network | None
-    _cache: dict[Any, Any]
-    _locks: dict[Any, threading.Lock]
+    # It is built from the tables, unless it is at hand.
+    _network: Network | None = None
+    _cache: dict[Any, Any] = field(default_factory=dict, init=False)
+    _locks: dict[Any, threading.Lock] = field(default_factory=dict, init=False)
 
-    def __init__(
-        self,
-        method: str,
-        options: Mapping[str, Any],
-        summary: Mapping[str, Any],
-        tables: Mapping[str, pd.DataFrame],
-        setup: Setup,
-        state: State | None,
-        network: Network | None = None,
-    ) -> None:
-        """The network is built from the tables, unless it is at hand."""
-        reports = copy.deepcopy((dict(options), dict(summary)))
-        vars(self).update(method=method, setup=setup, state=state, _reports=reports)
-        vars(self).update(_tables=_copies(tables), _network=network, _cache={}, _locks={})
-
-    def __setattr__(self, name: str, value: object) -> None:
-        raise AttributeError("A model cannot be changed.")
+    def __post_init__(self) -> None:
+        vars(self).update(_options=self.options, _summary=self.summary, _tables=self.tables)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Model, (self.method, *self._reports, self._tables, self.setup, self.state)
+        return Model, (self.method, self.options, self.summary, self.tables, self.setup, self.state)
 
     def __repr__(self) -> str:
         return f"<Model by {self.method}: {len(self.domain_pairs):,} domain pairs>"
@@ -86,17 +75,18 @@ class Model:
 
     @property
     def options(self) -> dict[str, Any]:
-        return copy.deepcopy(self._reports[0])
+        return copy.deepcopy(dict(self._options))
 
     @property
     def summary(self) -> dict[str, Any]:
         """A report of what was read and done. No answer is computed from it."""
-        return copy.deepcopy(self._reports[1])
+        return copy.deepcopy(dict(self._summary))
 
     @property
     def tables(self) -> dict[str, pd.DataFrame]:
         """domain_pairs, domains and interactions; the side tables given; the method's own."""
-        return _copies(self._tables)
+        # pandas copies the values themselves only when one of the two tables is written to.
+        return {name: table.copy(deep=False) for name, table in self._tables.items()}
 
     @property
     def domain_pairs(self) -> pd.DataFrame:
@@ -133,7 +123,7 @@ class Model:
         threshold adds `above_threshold`. A numerical one repeats its prediction as `strength`,
         because that is what it is: a strength, given that the proteins interact.
         """
-        result = predict_pairs(self.network, self.predictor, pairs, lambda: self.matcher)
+        result = predict_pairs(self.matcher, self.predictor, pairs)
         probability = result["probability"]
         if (threshold := self.setup.threshold) is not None:
             result.insert(3, "above_threshold", probability.astype("Float64") >= threshold)
@@ -143,8 +133,7 @@ class Model:
 
     def reporting(self, **more: Any) -> "Model":
         """The same model with more in its summary."""
-        reports = self.options, self.summary | more
-        return Model(self.method, *reports, self._tables, self.setup, self.state, self._network)
+        return replace(self, _summary=self.summary | more)
 
     @_derived
     def network(self) -> Network:
@@ -179,14 +168,9 @@ class Model:
         return None if self.state is None else self.state.contacts(self.fitted)
 
     @_derived
-    def proteins(self) -> Proteins:
-        return Proteins.of(self.network)
-
-    @_derived
     def matcher(self) -> ProteinMatcher:
         """Finds proteins by id, name or alias, those that only the protein table has included."""
-        ids = self.annotation.proteins.tolist()
-        return ProteinMatcher(self.proteins, self.tables.get("proteins"), ids)
+        return ProteinMatcher(self.network)
 
     def query(self, protein: int) -> Query:
         return Query(self.annotation.domains_of(protein), protein)
@@ -199,11 +183,6 @@ class Model:
                 if build not in self._cache:
                     self._cache[build] = build(self)
         return self._cache[build]
-
-
-def _copies(tables: Mapping[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
-    # pandas copies the values themselves only when one of the two tables is written to.
-    return {name: table.copy(deep=False) for name, table in tables.items()}
 
 
 def what_is_predicted(numerical: bool) -> str:

@@ -4,15 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-import numpy as np
 import pandas as pd
 from rapidfuzz import fuzz
 
 from ppi.core.ids import ALIAS_SEPARATOR, IdMatcher
-from ppi.domains.arrays import Ints
 
 if TYPE_CHECKING:
     from ppi.domains.network.network import Network
@@ -65,44 +62,15 @@ def distinct_proteins(entries: Iterable[Entry]) -> dict[str, list[str]]:
     return {main.protein: others for main, others in groups.items()}
 
 
-@dataclass(frozen=True, eq=False)
-class Proteins:
-    """A network's proteins, with their numbers of known partners."""
-
-    network: Network
-    partner_counts: Ints
-
-    @classmethod
-    def of(cls, network: Network) -> Self:
-        listed = network.listed
-        other_ends = listed.second[listed.positive & (listed.first != listed.second)]
-        ends = np.append(listed.first[listed.positive], other_ends)
-        return cls(network, np.bincount(ends, minlength=len(network.annotation.proteins)))
-
-    def entry(self, protein: str, name: str) -> Entry:
-        annotation, table = self.network.annotation, self.network.side_tables.get("sequences")
-        own = () if table is None else table["sequence"][table["protein"] == protein]
-        sequence = next(iter(own), "")
-        if protein not in annotation.proteins:
-            return Entry(protein, name, sequence=sequence)
-        place = annotation.proteins.get_loc(protein)
-        domains = frozenset(annotation.domains_of(place).tolist())
-        screens = frozenset(n for n, own in enumerate(self.network.screens) if own.members[place])
-        return Entry(protein, name, int(self.partner_counts[place]), domains, screens, sequence)
-
-
 class ProteinMatcher(IdMatcher):
     """An id beats a name, and a name an alias. Letter case never chooses among names or aliases."""
 
-    def __init__(
-        self, screened: Proteins, proteins: pd.DataFrame | None, ids: Iterable[str]
-    ) -> None:
-        self._screened = screened
-        table = pd.DataFrame() if proteins is None else proteins
+    def __init__(self, network: Network) -> None:
+        self.network, table = network, network.side_tables.get("proteins", pd.DataFrame())
         self._table = table.reindex(columns=["protein", "name", "aliases"], fill_value="")
         self._gene_names = dict(self._column("name"))
         self._owners: dict[str, dict[str, str]] = {}
-        super().__init__([*ids, *self._gene_names])
+        super().__init__([*network.annotation.proteins.tolist(), *self._gene_names])
 
     def candidates(self, query: str) -> tuple[str, ...]:
         """The main entry of each protein that a query may mean."""
@@ -116,8 +84,19 @@ class ProteinMatcher(IdMatcher):
         """`distinct_proteins` for these ids."""
         if len(entries) < 2:
             return {entry: [] for entry in entries}
-        names = self._gene_names
-        return distinct_proteins(self._screened.entry(e, names.get(e, "")) for e in entries)
+        return distinct_proteins(map(self.entry, entries))
+
+    def entry(self, protein: str) -> Entry:
+        network, name = self.network, self._gene_names.get(protein, "")
+        annotation, table = network.annotation, network.side_tables.get("sequences")
+        own = () if table is None else table["sequence"][table["protein"] == protein]
+        sequence = next(iter(own), "")
+        if protein not in annotation.proteins:
+            return Entry(protein, name, sequence=sequence)
+        place = annotation.proteins.get_loc(protein)
+        domains = frozenset(annotation.domains_of(place).tolist())
+        screens = frozenset(n for n, own in enumerate(network.screens) if own.members[place])
+        return Entry(protein, name, int(network.partner_counts[place]), domains, screens, sequence)
 
     def _search(self, query: str) -> Iterator[tuple[str, ...]]:
         yield from super()._search(query)

@@ -1,6 +1,5 @@
 """Predictions for protein pairs as they were typed, with a reason wherever there can be none."""
 
-from collections.abc import Callable
 from enum import IntEnum
 
 import numpy as np
@@ -11,7 +10,6 @@ from ppi.core.ids import parent_of, unwrapped
 from ppi.domains.arrays import Floats, Ints, Mask, positions
 from ppi.domains.model.names import ProteinMatcher
 from ppi.domains.model.prediction import Predictor
-from ppi.domains.network.names import protein_names
 from ppi.domains.network.network import Network
 
 
@@ -44,32 +42,27 @@ _REASONS = [
 
 
 def identify_pairs(
-    network: Network, covers: Mask, pairs: pd.DataFrame, matcher: Callable[[], ProteinMatcher]
+    matcher: ProteinMatcher, covers: Mask, pairs: pd.DataFrame
 ) -> tuple[Ints, Ints, ExtensionArray]:
     """Both proteins' ids, which are -1 where there is no answer for the pair, and the reason.
 
     A pair with an answer has a reason only if a parent stands in for an isoform or a chain, or a
-    main entry for a gene. The matcher is built only if an id misses.
+    main entry for a gene.
     """
-    ids, answered, reasons = _identify_both(network, covers, pairs, matcher)
+    ids, answered, reasons = _identify_both(matcher, covers, pairs)
     first, second = np.where(answered, ids, -1)
     return first, second, pd.array(_REASONS, dtype="str").take(reasons)
 
 
-def predict_pairs(
-    network: Network,
-    predictor: Predictor,
-    pairs: pd.DataFrame,
-    matcher: Callable[[], ProteinMatcher],
-) -> pd.DataFrame:
+def predict_pairs(matcher: ProteinMatcher, predictor: Predictor, pairs: pd.DataFrame) -> pd.DataFrame:
     """protein_a, protein_b, probability, reason, name_a and name_b."""
     result = pairs[["protein_a", "protein_b"]].astype("str").reset_index(drop=True)
-    ids, answered, reasons = _identify_both(network, predictor.covers, result, matcher)
+    ids, answered, reasons = _identify_both(matcher, predictor.covers, result)
     probability = np.full(len(result), np.nan)
     probability[answered] = predictor.pairs(*ids[:, answered])
-    unseen = has_unseen_domain(network)[ids] & (probability == 0)
+    unseen = has_unseen_domain(matcher.network)[ids] & (probability == 0)
     untold = unseen.any(axis=0)
-    names = pd.array([*protein_names(network), ""], dtype="str")
+    names = pd.array([*matcher.network.protein_names, ""], dtype="str")
     return result.assign(
         probability=np.where(untold, np.nan, probability),
         reason=pd.array(_REASONS, dtype="str").take(
@@ -87,39 +80,33 @@ def has_unseen_domain(network: Network) -> Mask:
     return incidence @ (seen == 0) > 0
 
 
-def identify_proteins(
-    network: Network, covers: Mask, typed: pd.Series, matcher: Callable[[], ProteinMatcher]
-) -> tuple[Ints, Mask]:
+def identify_proteins(matcher: ProteinMatcher, covers: Mask, typed: pd.Series) -> tuple[Ints, Mask]:
     """Each protein's id, or -1 where there is no answer, and whether another stands in for it."""
-    ids, remarks = _identify(network, covers, typed, matcher)
+    ids, remarks = _identify(matcher, covers, typed)
     return np.where(_is_answered(remarks), ids, -1), remarks >= _Remark.PARENT
 
 
-def _identify(
-    network: Network, covers: Mask, typed: pd.Series, matcher: Callable[[], ProteinMatcher]
-) -> tuple[Ints, Ints]:
+def _identify(matcher: ProteinMatcher, covers: Mask, typed: pd.Series) -> tuple[Ints, Ints]:
     """Each protein's id or -1, and what there is to remark on it."""
-    proteins = network.annotation.proteins
+    proteins = matcher.network.annotation.proteins
     ids = positions(proteins, typed)
     remarks = np.full(len(ids), _Remark.NONE)
     if (missed := ids < 0).any():
         spelling_of, spellings = pd.factorize(typed[missed].fillna(""))
-        meanings, remarked = zip(*(_meaning(matcher(), text) for text in spellings), strict=True)
+        meanings, remarked = zip(*(_meaning(matcher, text) for text in spellings), strict=True)
         ids[missed] = positions(proteins, list(meanings))[spelling_of]
         remarks[missed] = np.array(remarked)[spelling_of]
     remarks[_is_answered(remarks) & ~((ids >= 0) & covers[ids])] = _Remark.NO_DOMAINS
     return ids, remarks
 
 
-def _identify_both(
-    network: Network, covers: Mask, pairs: pd.DataFrame, matcher: Callable[[], ProteinMatcher]
-) -> tuple[Ints, Mask, Ints]:
+def _identify_both(matcher: ProteinMatcher, covers: Mask, pairs: pd.DataFrame) -> tuple[Ints, Mask, Ints]:
     """2 × pairs of ids, whether each pair has an answer, and its place in `_REASONS`."""
     ends = (pairs[end].astype("str") for end in ("protein_a", "protein_b"))
-    ids, remarks = np.stack([_identify(network, covers, typed, matcher) for typed in ends], axis=1)
+    ids, remarks = np.stack([_identify(matcher, covers, typed) for typed in ends], axis=1)
     answered = _is_answered(remarks).all(axis=0)
     remarks[_is_answered(remarks) & ~answered] = _Remark.NONE
-    apart = answered & ~network.share_a_screen(*ids)
+    apart = answered & ~matcher.network.share_a_screen(*ids)
     return ids, answered & ~apart, np.where(apart, len(_REASONS) - 1, _joined(remarks))
 
 

@@ -94,52 +94,56 @@ def score_tile(
     return np.array([scorer.against_all(query)[columns] for query in queries])
 
 
+@dataclass(frozen=True, eq=False)
 class DomainPairSums:
-    """Sums of a value for each domain pair, over the distinct domain pairs of two proteins."""
+    """Predicts `link` of the sum of a value for each distinct domain pair of two proteins."""
 
-    def __init__(self, annotation: Annotation, domain_pairs: DomainPairs, values: Floats) -> None:
-        self._annotation = annotation
-        self._domain_pairs = domain_pairs
-        self._values = values
+    annotation: Annotation
+    domain_pairs: DomainPairs
+    values: Floats
+    link: Callable[[Floats], Floats] = np.asarray
+
+    @property
+    def covers(self) -> Mask:
+        return self.annotation.annotated
 
     def pairs(self, first: Ints, second: Ints) -> Floats:
-        incidence, held_by = self._annotation.incidence, self._domain_pairs.held_by
+        incidence, held_by = self.annotation.incidence, self.domain_pairs.held_by
         work = combination_batches(incidence, first, second)
-        return np.concatenate(
-            [held_by(incidence, first[b], second[b]) @ self._values for b in work]
-        )
+        sums = [held_by(incidence, first[b], second[b]) @ self.values for b in work]
+        return self.link(np.concatenate(sums))
 
     def tile(self, rows: Ints, columns: Ints) -> Floats:
-        ours, theirs = self._annotation.incidence[rows], self._annotation.incidence[columns].T
-        sums = (ours @ self._matrix @ theirs).toarray()
+        ours, theirs = self.annotation.incidence[rows], self.annotation.incidence[columns].T
+        predictions = self.link((ours @ self._matrix @ theirs).toarray())
         # Two proteins that share two domains met their pair in both orders.
         row, column = (ours @ theirs > 1).nonzero()
-        sums[row, column] = self.pairs(rows[row], columns[column])
-        return sums
+        predictions[row, column] = self.pairs(rows[row], columns[column])
+        return predictions
 
     @cached_property
     def _matrix(self) -> csr_array:
-        return self._domain_pairs.symmetric(self._values)
+        return self.domain_pairs.symmetric(self.values)
 
-    def against_all(self, domains: Ints) -> Floats:
-        """The sum for a set of domains with every protein."""
-        _, others, numbers = self._domain_pairs.with_any(domains)
-        by_domain = sum_by(others, self._values[numbers], self._domain_pairs.domain_count)
-        sums = self._annotation.incidence @ by_domain
+    def against_all(self, query: Query) -> Floats:
+        domains = query.domains
+        _, others, numbers = self.domain_pairs.with_any(domains)
+        by_domain = sum_by(others, self.values[numbers], self.domain_pairs.domain_count)
+        sums = self.annotation.incidence @ by_domain
         if len(domains) > 1:
             # A protein that has two of the domains itself met their pair in both orders.
-            holders = np.concatenate([self._annotation.proteins_with(d) for d in domains])
+            holders = np.concatenate([self.annotation.proteins_with(d) for d in domains])
             overlapping = np.flatnonzero(np.bincount(holders) > 1)
             partner, _, _, numbers = self._terms(domains, overlapping)
-            sums[overlapping] = sum_by(partner, self._values[numbers], len(overlapping))
-        return sums
+            sums[overlapping] = sum_by(partner, self.values[numbers], len(overlapping))
+        return np.where(self.covers, self.link(sums), np.nan)
 
-    def explain(self, domains: Ints, partners: Ints) -> Explanation:
+    def explain(self, query: Query, partners: Ints) -> Explanation:
         """The positive values as shares of each partner's total."""
-        terms = self._terms(domains, partners)
-        positive = self._values[terms[3]] > 0
+        terms = self._terms(query.domains, partners)
+        positive = self.values[terms[3]] > 0
         partner, ours, theirs, numbers = (part[positive] for part in terms)
-        values = self._values[numbers]
+        values = self.values[numbers]
         order = np.lexsort((numbers, -values, partner))
         shares = (values / sum_by(partner, values)[partner])[order]
         return Explanation(partner[order], ours[order], theirs[order], shares)
@@ -147,16 +151,16 @@ class DomainPairSums:
     def _terms(self, domains: Ints, partners: Ints) -> tuple[Ints, Ints, Ints, Ints]:
         """For each listed domain pair that a partner holds with the domains, once: the partner's
         place, the two domains and the pair's number."""
-        incidence = self._annotation.incidence
+        incidence = self.annotation.incidence
         partner, entries = entries_of(incidence, partners)
         theirs = incidence.indices[entries]
-        number_of = np.full((len(domains), self._domain_pairs.domain_count), -1, dtype=np.int32)
-        place, others, numbers = self._domain_pairs.with_any(domains)
+        number_of = np.full((len(domains), self.domain_pairs.domain_count), -1, dtype=np.int32)
+        place, others, numbers = self.domain_pairs.with_any(domains)
         number_of[place, others] = numbers
         numbers = number_of.take(theirs, axis=1)
         ours, entry = (numbers >= 0).nonzero()
         terms = partner[entry], domains[ours], theirs[entry], numbers[ours, entry]
-        once = distinct(terms[0] * len(self._values) + terms[3])[1]
+        once = distinct(terms[0] * len(self.values) + terms[3])[1]
         return terms[0][once], terms[1][once], terms[2][once], terms[3][once]
 
 
@@ -177,9 +181,9 @@ class Fitted:
     def column(self, name: str) -> Floats:
         return self.tables["domain_pairs"][name].to_numpy()
 
-    def sums(self, values: Floats) -> DomainPairSums:
-        """Sums over protein pairs of a value for each of `domain_pairs`."""
-        return DomainPairSums(self.network.annotation, self.domain_pairs, values)
+    def sums(self, values: Floats, link: Callable[[Floats], Floats]) -> DomainPairSums:
+        """From a value for each of `domain_pairs`."""
+        return DomainPairSums(self.network.annotation, self.domain_pairs, values, link)
 
 
 class State(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -203,24 +207,4 @@ class NoisyOr(State, frozen=True):
     """Two proteins interact when any of their domain pairs does: p = 1 − Π(1 − λ)."""
 
     def predictor(self, fitted: Fitted) -> Predictor:
-        return SumPredictor(fitted, to_rate(fitted.column("probability")), to_probability)
-
-
-class SumPredictor:
-    """`link` of the sum of a value for each of the domain pairs that two proteins hold."""
-
-    def __init__(self, fitted: Fitted, values: Floats, link: Callable[[Floats], Floats]) -> None:
-        self.covers = fitted.network.annotation.annotated
-        self._sums, self._link = fitted.sums(values), link
-
-    def pairs(self, first: Ints, second: Ints) -> Floats:
-        return self._link(self._sums.pairs(first, second))
-
-    def tile(self, rows: Ints, columns: Ints) -> Floats:
-        return self._link(self._sums.tile(rows, columns))
-
-    def against_all(self, query: Query) -> Floats:
-        return np.where(self.covers, self._link(self._sums.against_all(query.domains)), np.nan)
-
-    def explain(self, query: Query, partners: Ints) -> Explanation:
-        return self._sums.explain(query.domains, partners)
+        return fitted.sums(to_rate(fitted.column("probability")), to_probability)

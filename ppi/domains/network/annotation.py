@@ -1,7 +1,7 @@
 """Which protein has which domains, with integer ids that do not depend on the input's order."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
@@ -42,16 +42,6 @@ class Annotation:
         incidence.data[:] = 1
         return cls(proteins, names, incidence, _clans(names, domain_names), domains)
 
-    def of_proteins(self, chosen: Mask) -> Self:
-        """Of some of the proteins. Domains keep their ids."""
-        rows = chosen[positions(self.proteins, self.occurrences["protein"])]
-        return replace(
-            self,
-            proteins=self.proteins[chosen],
-            incidence=self.incidence[chosen],
-            occurrences=self.occurrences[rows],
-        )
-
     @cached_property
     def domain_counts(self) -> Ints:
         """How many different domains each protein has."""
@@ -72,6 +62,38 @@ class Annotation:
     @cached_property
     def by_domain(self) -> csr_array:
         return self.incidence.T.tocsr()
+
+    @cached_property
+    def copies(self) -> pd.DataFrame:
+        """The `protein`, `domain`, `start` and `end` of each occurrence, by id and in order.
+        Positions count from 1, and are 0 where they are not known."""
+        table = self.occurrences.reindex(columns=["protein", "domain", "start", "end"])
+        # Each screen lists its proteins' domains again, and not every screen with positions.
+        table = table.assign(
+            protein=positions(self.proteins, table["protein"]),
+            domain=positions(self.domains, table["domain"]),
+        ).drop_duplicates()
+        table = table[table["start"].notna() | ~table.duplicated(["protein", "domain"], keep=False)]
+        return table.fillna(0).astype(np.int64).sort_values(["protein", "start", "domain"])
+
+    def copies_in(self, protein: int) -> list[list[int]]:
+        """The domain, start and end of each copy, from the protein's start to its end."""
+        rows = self._copy_rows
+        return rows[slice(*rows[:, 0].searchsorted([protein, protein + 1])), 1:].tolist()
+
+    def spans(self, proteins: Ints, domains: Ints) -> Ints:
+        """Rows of start and end. A repeated domain runs from its first copy to its last, since no
+        network tells them apart."""
+        wanted = pd.MultiIndex.from_arrays([proteins, domains])
+        return self._spans.reindex(wanted, fill_value=0).to_numpy()
+
+    @cached_property
+    def _copy_rows(self) -> Ints:
+        return np.asfortranarray(self.copies)
+
+    @cached_property
+    def _spans(self) -> pd.DataFrame:
+        return self.copies.groupby(["protein", "domain"]).agg({"start": "min", "end": "max"})
 
 
 def _sorted_names(*columns: pd.Series) -> pd.Index:

@@ -1,8 +1,7 @@
 """The whole input: one or more screens, and named side tables."""
 
-import dataclasses
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
@@ -10,11 +9,13 @@ import numpy as np
 import pandas as pd
 
 from ppi.core.errors import InputError
-from ppi.domains.arrays import Ints, Mask, pair_keys
+from ppi.core.ids import ALIAS_SEPARATOR
+from ppi.domains.arrays import Ints, Mask, Texts, aligned_texts, pair_keys
 from ppi.domains.network.annotation import Annotation
 from ppi.domains.network.domain_pairs import DomainPairs
 from ppi.domains.network.overlaps import Overlaps, find_overlaps
 from ppi.domains.network.screen import ListedPairs, NetworkOptions, Screen, ScreenTables
+from ppi.domains.products import scaled
 
 # Where a network has several screens, this column of its tables numbers them from 0.
 _SCREEN = "screen"
@@ -63,7 +64,7 @@ class Network:
         built = [Screen.from_tables(screen, annotation) for screen in screens]
         # A protein that has only an embedding goes with the main screen.
         in_none = ~np.logical_or.reduce([screen.members for screen in built])
-        built[0] = dataclasses.replace(built[0], members=built[0].members | in_none)
+        built[0] = replace(built[0], members=built[0].members | in_none)
         if any(screen.lists_negatives and not screen.listed.positive.all() for screen in built):
             built = [_with_negatives(screen) for screen in built]
         return cls(tuple(built), {name: t.copy(deep=False) for name, t in side_tables.items()})
@@ -90,6 +91,29 @@ class Network:
             **self.side_tables,
         }
 
+    @cached_property
+    def protein_names(self) -> Texts:
+        table = self.side_tables.get("proteins")
+        return aligned_texts(table, "protein", "name", self.annotation.proteins)
+
+    @cached_property
+    def domain_names(self) -> Texts:
+        """A Pfam family that has no name of its own takes that of its InterPro entry."""
+        table, domains = self.side_tables.get("domain_names"), self.annotation.domains
+        names = aligned_texts(table, "domain", "name", domains)
+        if table is None or "pfam_members" not in table:
+            return names
+        members = table.assign(member=table["pfam_members"].fillna("").str.split(ALIAS_SEPARATOR))
+        of_entries = aligned_texts(members.explode("member"), "member", "name", domains)
+        return np.where(names == "", of_entries, names)
+
+    @cached_property
+    def partner_counts(self) -> Ints:
+        """Each protein's known partners, itself among them if it binds itself."""
+        edges = self.listed[self.listed.positive]
+        ends = np.append(edges.first, edges.second[edges.first != edges.second])
+        return np.bincount(ends, minlength=len(self.annotation.proteins))
+
     @property
     def main(self) -> Screen:
         return self.screens[0]
@@ -99,8 +123,10 @@ class Network:
         return self.main.annotation
 
     def alone(self, number: int) -> Self:
-        """The network of one screen, with protein ids of its own and the same domain ids."""
-        return dataclasses.replace(self, screens=(self.screens[number].among_members(),))
+        """The network of one screen, with the same ids. The others' proteins have no domains."""
+        screen = self.screens[number]
+        own = replace(self.annotation, incidence=scaled(self.annotation.incidence, screen.members))
+        return replace(self, screens=(replace(screen, annotation=own),))
 
     def without(self, pairs: ListedPairs, proteins: Mask | None = None) -> Self:
         """As if no screen had listed these pairs, nor any pair of these proteins."""
@@ -113,7 +139,7 @@ class Network:
             held = np.isin(pair_keys(first, second, count), keys) | gone[first] | gone[second]
             return screen.subset(~held)
 
-        return dataclasses.replace(self, screens=tuple(map(rest, self.screens)))
+        return replace(self, screens=tuple(map(rest, self.screens)))
 
     def sharing_a_screen(self, protein: int | None) -> Mask:
         """The proteins that could be this one's partners: all, for one that is in no screen."""
@@ -175,7 +201,7 @@ class Network:
             if (screen.listed.positive & screen.usable & ~repeated).any():
                 screens.append(screen.subset(~repeated))
                 places.append(own[~repeated])
-        once = dataclasses.replace(self, screens=tuple(screens))
+        once = replace(self, screens=tuple(screens))
         # A model's tables go by `listed`, so it keeps even the other pairs of a screen that went.
         vars(once)["_merged"] = self.listed, places
         return once
@@ -210,5 +236,5 @@ def _with_negatives(screen: Screen) -> Screen:
     """Beside a labelled screen, one that lists no negative keeps its unlisted ones."""
     if not screen.listed.positive.all():
         return screen
-    options = dataclasses.replace(screen.options, negatives="unlisted")
-    return dataclasses.replace(screen, options=options)
+    options = replace(screen.options, negatives="unlisted")
+    return replace(screen, options=options)

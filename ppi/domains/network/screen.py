@@ -1,7 +1,7 @@
 """One screen's interactions in canonical order, and the choices of which protein pairs count."""
 
 import dataclasses
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, Self
@@ -12,7 +12,7 @@ import pandas as pd
 from ppi.core.account import EXAMPLES_KEPT, Account
 from ppi.core.errors import InputError
 from ppi.core.options import Options, option
-from ppi.domains.arrays import Floats, Ints, Mask, pair_keys, positions
+from ppi.domains.arrays import Aligned, Floats, Ints, Mask, pair_keys, positions
 from ppi.domains.network.annotation import Annotation
 
 # Fewer labelled negatives than this, for each positive, may be a few asides and not a design.
@@ -38,7 +38,7 @@ class NetworkOptions(Options):
 
 
 @dataclass(frozen=True, eq=False)
-class ListedPairs:
+class ListedPairs(Aligned):
     """Protein pairs by id, each once, with `first <= second`, sorted."""
 
     first: Ints
@@ -51,20 +51,6 @@ class ListedPairs:
     trials: Floats
     # Whether every row of the pair was expanded from a complex.
     expanded: Mask
-
-    def __len__(self) -> int:
-        return len(self.first)
-
-    def __getitem__(self, chosen: Mask | Ints) -> Self:
-        return type(self)(*(column[chosen] for column in vars(self).values()))
-
-    @classmethod
-    def joined(cls, parts: Sequence[Self]) -> Self:
-        """End to end, so a pair can come several times."""
-        return cls(*map(np.concatenate, zip(*(vars(p).values() for p in parts), strict=True)))
-
-    def renumbered(self, ids: Ints) -> Self:
-        return dataclasses.replace(self, first=ids[self.first], second=ids[self.second])
 
     def once(self, count: int) -> Ints:
         """Where each distinct pair of `count` proteins first interacts, or else first stands."""
@@ -126,18 +112,6 @@ class Screen:
     def subset(self, chosen: Mask) -> Self:
         """The screen of some of the listed pairs, with the same ids and choices."""
         return dataclasses.replace(self, listed=self.listed[chosen], account=Account())
-
-    def among_members(self) -> Self:
-        """The same screen, with ids that count only its own proteins. Domains keep theirs."""
-        if self.members.all():
-            return self
-        return dataclasses.replace(
-            self,
-            annotation=self.annotation.of_proteins(self.members),
-            members=self.members[self.members],
-            further=None if self.further is None else self.further[self.members],
-            listed=self.listed.renumbered(np.cumsum(self.members) - 1),
-        )
 
     @property
     def self_pairs(self) -> bool:

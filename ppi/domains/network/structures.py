@@ -1,9 +1,13 @@
 """What a network was told of structures: contacts of domain families, and of protein pairs."""
 
+import re
+from collections import Counter
+
 import numpy as np
 import pandas as pd
 
-from ppi.domains.arrays import Ints, pair_keys, positions
+from ppi.domains.arrays import pair_keys, positions
+from ppi.domains.network.annotation import Annotation
 from ppi.domains.network.domain_pairs import DomainPairs
 from ppi.domains.network.network import Network
 
@@ -13,6 +17,16 @@ CONFIDENT = 0.6
 OUTSIDE, UNPLACED = -1, -2
 _NONE = pd.DataFrame({"domain_a": [], "domain_b": []}, dtype="str")
 _SIDES = ["protein", "residues", "domain"]
+
+
+def model_score(pairs: pd.DataFrame) -> pd.Series:
+    """The greater of a predicted pair's ipSAE and ipTM, and NaN for any other pair."""
+    return pairs[["ipsae", "iptm"]].max(axis=1)
+
+
+def shows_contact(pairs: pd.DataFrame) -> pd.Series:
+    """Whether two chains meet, and not just in a prediction that is short of confident."""
+    return pairs["touch"].astype(bool) & ~(model_score(pairs) < CONFIDENT)
 
 
 def known_contacts(network: Network) -> DomainPairs:
@@ -38,51 +52,39 @@ def pair_evidence(network: Network) -> pd.DataFrame | None:
     if (table := network.side_tables.get("protein_contacts")) is None or table.empty:
         return None
     table = table.reset_index(drop=True)
-    score, kind = table[["ipsae", "iptm"]].max(axis=1).fillna(0), table["evidence"]
-    touch = table["touch"].astype(bool) & ((kind != "predicted") | (score >= CONFIDENT))
+    score, kind, touch = model_score(table).fillna(0), table["evidence"], shows_contact(table)
     names = network.annotation.proteins
     first, second = (positions(names, table[f"protein_{side}"]) for side in "ab")
     pair = pair_keys(first, second, len(names))
     size = table["residues_a"].str.len() + table["residues_b"].str.len()
     linked = (touch & (kind == "cross-link")).groupby(pair).transform("any")
     order = np.lexsort((-size, -score, ~touch, kind != "solved", pair))
-    table = table.assign(touch=touch, linked=linked).iloc[
-        order[np.diff(pair[order], prepend=-1) > 0]
-    ]
+    kept = order[np.diff(pair[order], prepend=-1) > 0]
+    table = table.assign(touch=touch, linked=linked).iloc[kept]
     # A cross-link joins residues that are near, which need not be those that touch.
-    meeting = table[table["touch"] & (table["evidence"] != "cross-link")]
-    for side in "ab":
-        domains = domains_at(network, meeting[f"protein_{side}"], meeting[f"residues_{side}"])
-        table[f"domain_{side}"] = pd.Series(domains, meeting.index).reindex(
-            table.index, fill_value=UNPLACED
-        )
+    meeting = table["touch"] & (table["evidence"] != "cross-link")
+    for side, proteins in ("a", first[kept]), ("b", second[kept]):
+        asked = zip(proteins.tolist(), table[f"residues_{side}"].where(meeting, ""), strict=True)
+        table[f"domain_{side}"] = [domain_at(network.annotation, *own) for own in asked]
     swap = {f"{name}_{a}": f"{name}_{b}" for name in _SIDES for a, b in ("ab", "ba")}
     mirrored = table[table["protein_a"] != table["protein_b"]].rename(columns=swap)
     return pd.concat([table, mirrored], ignore_index=True)
 
 
-def domains_at(network: Network, proteins: pd.Series, residues: pd.Series) -> Ints:
-    """For each protein and list of residues such as 5,7-9, the domain that has most of them."""
-    copies = network.annotation.occurrences.reindex(columns=["protein", "domain", "start", "end"])
-    copies = copies.dropna().drop_duplicates()
-    asked = pd.DataFrame({"protein": proteins.array, "run": residues.str.split(",").array})
-    runs = asked.explode("run").query("run != ''").reset_index(names="row")
-    low, high = (runs["run"].str.replace(cut, "", regex=True).astype(int) for cut in ("-.*", ".*-"))
-    runs = runs.assign(low=low, high=high, inside=high - low + 1)
-    met = runs.merge(copies)
-    met["inside"] = (met[["high", "end"]].min(axis=1) - met[["low", "start"]].max(axis=1) + 1).clip(
-        0
-    )
-    counts = met.groupby(["row", "domain"], as_index=False)["inside"].sum()
-    outside = (
-        runs.groupby("row")["inside"].sum().sub(met.groupby("row")["inside"].sum(), fill_value=0)
-    )
-    best = counts.sort_values("inside", ascending=False, kind="stable").drop_duplicates("row")
-    best = best[best["inside"].to_numpy() >= outside[best["row"]].to_numpy()]
+def domain_at(annotation: Annotation, protein: int, residues: str) -> int:
+    """The domain that has most of a list of residues such as 5,7-9."""
+    if not (spans := spans_in(residues)):
+        return UNPLACED
+    copies, inside = annotation.copies_in(protein), Counter[int]()
+    for domain, start, end in sorted(copy for copy in copies if copy[1]):
+        inside[domain] += sum(max(min(j, end) - max(i, start) + 1, 0) for i, j in spans)
     # A protein without domains has none to miss, but one without positions cannot be told.
-    told = asked["protein"].isin(copies["protein"]) | ~asked["protein"].isin(
-        network.annotation.occurrences["protein"]
-    )
-    domains = np.where(told & asked.index.isin(runs["row"]), OUTSIDE, UNPLACED)
-    domains[best["row"]] = positions(network.annotation.domains, best["domain"])
-    return domains
+    if copies and not inside:
+        return UNPLACED
+    inside[OUTSIDE] = sum(j - i + 1 for i, j in spans) - inside.total()
+    return inside.most_common(1)[0][0]
+
+
+def spans_in(residues: str) -> list[tuple[int, int]]:
+    """The first and last residue of each part of a list such as 5,7-9."""
+    return [(int(i), int(j or i)) for i, j in re.findall(r"(\d+)(?:-(\d+))?", residues)]

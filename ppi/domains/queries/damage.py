@@ -11,10 +11,10 @@ from ppi.domains.model.contacts import Basis, Sites
 from ppi.domains.model.model import Model
 from ppi.domains.model.motifs import motif_classes
 from ppi.domains.queries.alignment import Change
-from ppi.domains.queries.known import spans_in, told_rows
+from ppi.domains.queries.known import told_rows
+from ppi.domains.network.structures import spans_in
 from ppi.domains.queries.parents import Parents
 from ppi.domains.queries.sites import LEAST_MOTIF, SiteNames, contacts_of, is_likely, rows
-from ppi.domains.queries.spans import Spans
 
 _LONGEST_POINT_CHANGE = 3
 POINT_MUTATION = "No chance of loss is given for a point mutation, since none was measured."
@@ -39,7 +39,7 @@ class Damage:
         self._model, self._rates = model, contacts_of(model).loss_rates
         self._protein, self._changes, self._any = protein, changes, bool(changes or removed)
         self._names, domains = model.cached(SiteNames), model.annotation.domains_of(protein)
-        copies = [copy for copy in model.cached(Spans).copies_in(protein) if copy[1]]
+        copies = [copy for copy in model.annotation.copies_in(protein) if copy[1]]
         self._sequence = model.cached(Parents).sequence_of(model.annotation.proteins[protein])
         length = len(self._sequence) or length or estimated_length(model, protein)
         self.is_point = not removed and is_point(changes)
@@ -162,7 +162,7 @@ def is_point(changes: Sequence[Change]) -> bool:
 
 def estimated_length(model: Model, protein: int) -> int:
     """From the end of the protein's last domain."""
-    last_end = max([1, *(end for _, _, end in model.cached(Spans).copies_in(protein))])
+    last_end = max([1, *(end for _, _, end in model.annotation.copies_in(protein))])
     return round(last_end / contacts_of(model).loss_rates.last_domain_end)
 
 

@@ -7,7 +7,6 @@ from ppi.core.errors import InputError
 from ppi.domains.model.model import Model
 from ppi.domains.queries.lookup.wording import some_of
 from ppi.domains.queries.sites import LIKELY
-from ppi.domains.queries.spans import Spans
 
 # A family is a repeat if its copies are this short and its proteins have this many on average.
 _LONGEST_REPEAT, _LEAST_COPIES = 65, 1.25
@@ -73,7 +72,7 @@ def _between_linkers(model: Model, protein: str, sequence: str, start: int, end:
     window = pd.Series(list(sequence)).isin(_HYDROPHOBIC).rolling(_WINDOW, center=True)
     is_linker = window.mean().to_numpy() <= _LINKER_SHARE
     starts: dict[int, int] = {}
-    for domain, first, last in model.cached(Spans).copies_in(
+    for domain, first, last in model.annotation.copies_in(
         model.annotation.proteins.get_loc(protein)
     ):
         is_linker[max(first - 1, 0) : last] = False
@@ -86,7 +85,7 @@ def _between_linkers(model: Model, protein: str, sequence: str, start: int, end:
 
 def _repeats(model: Model) -> pd.Index:
     """Such as WD40 or TPR. A scan misses many of their copies, and the rest do not fold alone."""
-    copies = model.cached(Spans).copies.query("start > 0")
+    copies = model.annotation.copies.query("start > 0")
     families = copies.assign(length=copies["end"] - copies["start"] + 1).groupby("domain")
     is_short = families["length"].median() <= _LONGEST_REPEAT
     is_repeat = is_short & (families.size() >= _LEAST_COPIES * families["protein"].nunique())

@@ -119,5 +119,6 @@ def _embeddings_like(model: Model, given: pd.DataFrame) -> pd.DataFrame:
 def _widened(screen: Screen, wider: Annotation, added: Mask) -> Screen:
     members, further = added.copy(), added.copy()
     members[~added], further[~added] = screen.members, ~screen.universe
-    listed = screen.listed.renumbered(np.flatnonzero(~added))
+    ids = np.flatnonzero(~added)
+    listed = replace(screen.listed, first=ids[screen.listed.first], second=ids[screen.listed.second])
     return replace(screen, annotation=wider, members=members, listed=listed, further=further)

@@ -9,7 +9,6 @@ from ppi.domains.arrays import Floats, Ints, Texts, map_batches
 from ppi.domains.model.model import Model
 from ppi.domains.model.pairs import identify_pairs
 from ppi.domains.network.domain_pairs import combination_batches
-from ppi.domains.network.names import protein_names
 from ppi.domains.queries.known import sources_of
 from ppi.domains.queries.sites import (
     SiteNames,
@@ -19,7 +18,6 @@ from ppi.domains.queries.sites import (
     residues,
     site_columns,
 )
-from ppi.domains.queries.spans import Spans
 
 _LEADING = (
     *("protein_a", "protein_b", "direct", "domain_a", "domain_b", "confidence", "basis"),
@@ -37,8 +35,7 @@ def listed_interfaces(model: Model, runtime: Runtime) -> pd.DataFrame:
 def given_interfaces(model: Model, pairs: pd.DataFrame, runtime: Runtime) -> pd.DataFrame:
     """A row for each of the pairs, in order and as typed. Where there is no answer, `reason` says
     why. `id_a` and `id_b` are the model's proteins that were meant."""
-    covers, network = model.predictor.covers, model.network
-    first, second, reason = identify_pairs(network, covers, pairs, lambda: model.matcher)
+    first, second, reason = identify_pairs(model.matcher, model.predictor.covers, pairs)
     known = np.flatnonzero(first >= 0)
     ends = first[known], second[known]
     found = interfaces_of(model, *ends, direct_of(model, *ends), runtime)
@@ -55,7 +52,7 @@ def interfaces_of(
     model: Model, first: Ints, second: Ints, direct: Floats, runtime: Runtime
 ) -> pd.DataFrame:
     """A row for each pair: whether it touches, its interface, and that interface's residues."""
-    contacts, network, spans = contacts_of(model), model.network, model.cached(Spans)
+    contacts, network = contacts_of(model), model.network
     site_names = model.cached(SiteNames)
 
     def of_batch(batch: slice) -> pd.DataFrame:
@@ -68,7 +65,7 @@ def interfaces_of(
             ("b", theirs, best.domain_b, best.match_b),
         ]:
             # A side is a domain or a motif's match, and the other's span is 0 to 0.
-            start, end = (spans.of(proteins, domains) + site_names.spans[matches]).T
+            start, end = (model.annotation.spans(proteins, domains) + site_names.spans[matches]).T
             columns |= {f"start_{side}": residues(start), f"end_{side}": residues(end)}
         return frame_of(columns)
 
@@ -76,7 +73,7 @@ def interfaces_of(
     sites = pd.concat(
         map_batches("Choosing interfaces", of_batch, work, runtime), ignore_index=True
     )
-    ids, names = network.annotation.proteins, pd.Index(protein_names(network), dtype="str")
+    ids, names = network.annotation.proteins, pd.Index(network.protein_names, dtype="str")
     places = network.find(first, second)
     table = sites.assign(
         protein_a=ids.take(first),

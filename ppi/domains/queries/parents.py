@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ppi.core.ids import parent_of
-from ppi.domains.arrays import Ints
+from ppi.domains.arrays import Ints, ranges
 from ppi.domains.model.model import Model
 from ppi.domains.queries.alignment import Change, align
 
@@ -89,10 +89,8 @@ class Parents:
         count = max(len(sequence) - _WORD + 1, 0)
         own = np.unique(np.ndarray(count, np.uint64, sequence.encode(), strides=(1,)))
         first, last = words.searchsorted(own), words.searchsorted(own, "right")
-        rare = (last > first) & (last - first <= _COMMONEST_WORD)
-        first, counts = first[rare], (last - first)[rare]
-        entries = np.arange(counts.sum()) + (first + counts - counts.cumsum()).repeat(counts)
-        rows, votes = np.unique(owners[entries], return_counts=True)
+        rare = last - first <= _COMMONEST_WORD
+        rows, votes = np.unique(owners[ranges(first[rare], last[rare])[1]], return_counts=True)
         order = np.argsort(-votes, kind="stable")[:_MOST_CANDIDATES]
         chosen = rows[order[votes[order] >= _LEAST_VOTES * votes.max(initial=0)]]
         return list(dict.fromkeys(self._listed_form(self._ids[row]) for row in chosen))

@@ -12,7 +12,6 @@ from ppi.domains.arrays import Floats, Ints, Mask, pair_keys
 from ppi.domains.model.model import Model
 from ppi.domains.model.pairs import has_unseen_domain
 from ppi.domains.model.prediction import Predictor, Tiled, score_tile
-from ppi.domains.network.names import protein_names
 from ppi.domains.network.network import Network
 
 _CELLS_AT_ONCE = 4_000_000
@@ -41,7 +40,7 @@ def screen(model: Model, wanted: Wanted, runtime: Runtime) -> pd.DataFrame:
     first, second, probability = leaders.of_all_pairs(predictor, runtime)
     swap = ~(among[first] & against[second])
     first, second = np.where(swap, second, first), np.where(swap, first, second)
-    names = pd.Index(protein_names(network), dtype="str")
+    names = pd.Index(network.protein_names, dtype="str")
     return pd.DataFrame(
         {
             "protein_a": ids.take(first),

@@ -8,10 +8,9 @@ import pandas as pd
 from ppi.core.errors import InputError
 from ppi.core.frames import Columns
 from ppi.domains.arrays import Floats, Ints, Mask, Texts, sum_by
-from ppi.domains.model.contacts import BASIS_WORDS, Basis, Contacts, Sites
+from ppi.domains.model.contacts import Basis, Contacts, Sites
 from ppi.domains.model.model import Model
 from ppi.domains.model.motifs import MATCHES, motif_classes
-from ppi.domains.network.names import domain_names
 
 # Under this confidence, for the best domain pair and those tied with it, none is called likely.
 LIKELY = 0.25
@@ -20,7 +19,8 @@ LEAST_MOTIF = 0.01
 TIED_NAMED = 4
 _PERCENTS = np.array(["<1%", *(f"{percent}%" for percent in range(1, 101))], dtype=object)
 # "structure" would be read as a structure of the two proteins themselves.
-_BASIS_WORDS = np.append(np.where(BASIS_WORDS == "structure", "families touch", BASIS_WORDS), "")
+_WORDS = {basis: basis.name.lower().replace("_", " ") for basis in Basis}
+_BASIS_WORDS = np.array([*(_WORDS | {Basis.STRUCTURE: "families touch"}).values(), ""], object)
 _GROUNDS = {
     Basis.NONE: "no evidence",
     Basis.NETWORK: "from the network",
@@ -40,7 +40,7 @@ class SiteNames:
 
     def __init__(self, model: Model) -> None:
         classes, matches = motif_classes(model.network), model.tables.get(MATCHES)
-        domains, names = model.annotation.domains.to_numpy(object), domain_names(model.network)
+        domains, names = model.annotation.domains.to_numpy(object), model.network.domain_names
         motifs = np.array([*classes["motif"], ""], dtype=object)
         self.ids = np.append(domains, motifs)
         self.names = np.append(names, np.array([*classes["description"], ""], dtype=object))

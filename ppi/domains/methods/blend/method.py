@@ -158,7 +158,7 @@ class BlendPredictor:
     def explain(self, query: Query, partners: Ints) -> Explanation:
         """Shares of how far each cause moves the strength from the average, up or down."""
         moves = _OF_CAUSE @ self._moves(*self._features(query, partners))
-        return explained(np.abs(moves), self._sizes.explain(query.domains, partners))
+        return explained(np.abs(moves), self._sizes.explain(query, partners))
 
     def _features(self, query: Query, partners: Ints) -> tuple[Floats, Mask]:
         """The features, and whether both proteins have measured pairs."""
@@ -166,7 +166,7 @@ class BlendPredictor:
         ours = theirs = strengths.proteins
         if protein is None:
             ours = strengths.bare(one_row(query.domains, theirs.domains.shape[1]))
-        sums = self._effects.against_all(query.domains)[partners]
+        sums = self._effects.against_all(query)[partners]
         ends = np.full(len(partners), protein or 0), partners
         is_known = protein is not None and strengths.known[protein]
         return strengths.features(ours, theirs, *ends, sums), strengths.known[partners] & is_known

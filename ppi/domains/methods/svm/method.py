@@ -18,7 +18,7 @@ from ppi.domains.arrays import Floats, Ints
 from ppi.domains.methods.fit import Fit
 from ppi.domains.methods.stopping import OUT_OF_TIME, Stopping, StoppingOptions
 from ppi.domains.methods.svm.linear_svm import solve
-from ppi.domains.model.prediction import Fitted, Predictor, State, SumPredictor
+from ppi.domains.model.prediction import Fitted, Predictor, State
 from ppi.domains.network.problem import Problem
 
 # The folds only fit a sigmoid's two numbers, which settle long before the weights do.
@@ -122,4 +122,4 @@ class CalibratedMargin(State, frozen=True):
     def predictor(self, fitted: Fitted) -> Predictor:
         offset = self.offset + self.slope * self.intercept
         weights = fitted.column("score")
-        return SumPredictor(fitted, weights, lambda sums: _sigmoid(self.slope * sums + offset))
+        return fitted.sums(weights, lambda sums: _sigmoid(self.slope * sums + offset))

@@ -10,7 +10,6 @@ from ppi.core.errors import InputError, NotFoundError
 from ppi.core.ids import ALIAS_SEPARATOR, IdMatcher
 from ppi.domains.arrays import Texts, aligned_texts
 from ppi.domains.model.model import Model
-from ppi.domains.network.names import domain_names
 from ppi.domains.queries.lookup.search import Names
 from ppi.domains.queries.lookup.wording import quoted, some_of
 
@@ -32,7 +31,7 @@ class DomainNames(Names):
 
     def __init__(self, model: Model) -> None:
         self._table, domains = model.tables.get("domain_names"), model.annotation.domains
-        super().__init__(domains.to_numpy(object), domain_names(model.network))
+        super().__init__(domains.to_numpy(object), model.network.domain_names)
         self.descriptions = aligned_texts(self._table, "domain", "description", domains)
         # How many proteins have each.
         self.counts = np.bincount(model.annotation.incidence.indices, minlength=len(domains))

@@ -11,7 +11,6 @@ from ppi.domains.queries.lookup.domain_names import DomainNames
 from ppi.domains.queries.lookup.observed import Observed
 from ppi.domains.queries.lookup.protein_names import ProteinNames
 from ppi.domains.queries.parents import Parents
-from ppi.domains.queries.spans import Spans
 
 
 class Region(NamedTuple):
@@ -40,7 +39,7 @@ class LookupIndex:
 
     def regions_of(self, protein: int) -> list[Region]:
         """A protein's domains, from its start to its end."""
-        names, copies = self.domains, self.model.cached(Spans).copies_in(protein)
+        names, copies = self.domains, self.model.annotation.copies_in(protein)
         return [Region(names.ids[domain], names.names[domain], *span) for domain, *span in copies]
 
     def length_of(self, protein: int) -> int | None:

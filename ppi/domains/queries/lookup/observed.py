@@ -17,7 +17,7 @@ class Observed:
         first, second, size = self.listed.first, self.listed.second, len(self._annotation.proteins)
         # Proteins × proteins of places in `listed`.
         self._places = symmetric_matrix(first, second, np.arange(len(first), dtype=np.int32), size)
-        self._partner_counts = model.proteins.partner_counts
+        self._partner_counts = model.network.partner_counts
         self._supports: dict[int, Ints] = {}
 
     def listed_with(self, protein: int, interacting: bool = True) -> Ints:

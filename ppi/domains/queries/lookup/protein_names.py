@@ -26,7 +26,7 @@ class ProteinNames(Names):
             ids = ids.append(given[positions(ids, given) < 0])
         self._table, self._index, self._matcher = tables.get("proteins"), ids, model.matcher
         super().__init__(ids.to_numpy(object), self._texts("name"))
-        self.descriptions, counts = self._texts("description"), model.proteins.partner_counts
+        self.descriptions, counts = self._texts("description"), model.network.partner_counts
         self.partner_counts = self.counts = np.pad(counts, (0, len(ids) - len(counts)))
 
     def candidates(self, query: str) -> list[int]:

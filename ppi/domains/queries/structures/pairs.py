@@ -13,12 +13,10 @@ from ppi.core.errors import InputError
 from ppi.core.runtime import Runtime
 from ppi.domains.arrays import Ints, Mask
 from ppi.domains.model.model import Model
-from ppi.domains.network.names import protein_names
 from ppi.domains.network.structures import domains_at
 from ppi.domains.queries.interfaces import given_interfaces
 from ppi.domains.queries.parents import Parents
 from ppi.domains.queries.sites import SiteNames
-from ppi.domains.queries.spans import Spans
 from ppi.domains.queries.structures.chains import Match, match_chain
 from ppi.domains.queries.structures.complexes import FEWEST_CONTACTS, Complex
 
@@ -39,7 +37,7 @@ class ChainPairs:
                 "with ppi update and `sequences`."
             )
         self._names = dict(
-            zip(model.annotation.proteins, protein_names(model.network), strict=True)
+            zip(model.annotation.proteins, model.network.protein_names, strict=True)
         )
         self._matches = functools.cache(functools.partial(match_chain, parents=self._parents))
         # Chains that are no protein of the model, and those that fit several equally.
@@ -154,7 +152,7 @@ class ChainPairs:
         """For each domain that has positions, which of the residues lie in a copy of it."""
         annotation, within = self._model.annotation, dict[str, Mask]()
         [place] = annotation.proteins.get_indexer([protein])
-        for domain, start, end in self._model.cached(Spans).copies_in(place):
+        for domain, start, end in self._model.annotation.copies_in(place):
             if start:
                 name, inside = annotation.domains[domain], (residues >= start) & (residues <= end)
                 within[name] = within.get(name, False) | inside

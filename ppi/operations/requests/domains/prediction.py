@@ -105,7 +105,7 @@ def _result(
 def _proteins_in(read: Read, role: str, model: Model, notes: list[str]) -> Mask:
     """Those that the model can answer for. The notes tell of the others."""
     typed, covers = read.table["gene"].drop_duplicates(), model.predictor.covers
-    ids, replaced = identify_proteins(model.network, covers, typed, lambda: model.matcher)
+    ids, replaced = identify_proteins(model.matcher, covers, typed)
     if (ids < 0).all():
         finding = (
             f"The model can answer for none of the proteins of `{role}`. If they are new to it, "

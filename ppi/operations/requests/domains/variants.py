@@ -70,7 +70,7 @@ class VariantsRequest(Request[Result]):
 
     def estimated_bytes(self, context: Context) -> int:
         model = context.load(MODEL, self.model)
-        costs, partners = model.cached(Costs), int(model.proteins.partner_counts.max())
+        costs, partners = model.cached(Costs), int(model.network.partner_counts.max())
         if self.changes is not None:
             return UNBOUNDED
         if self.without or self.change:

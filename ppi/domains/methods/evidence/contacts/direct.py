@@ -2,21 +2,21 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from ppi.core.frames import Columns
 from ppi.domains.arrays import Floats, Ints, entries_of, pair_keys, symmetric_matrix
 from ppi.domains.methods.by_screen import Tables
 from ppi.domains.methods.evidence.contacts.closeness import Closeness
 from ppi.domains.methods.evidence.contacts.motif_sites import MotifSites
 from ppi.domains.methods.evidence.contacts.protein_pairs import AgainstAll, PairList, ProteinPairs
-from ppi.domains.methods.evidence.contacts.sites import SiteOdds, joined, ranked, rounded
+from ppi.domains.methods.evidence.contacts.sites import SiteOdds, ranked, rounded
 from ppi.domains.methods.evidence.contacts.told import Told
 from ppi.domains.methods.evidence.contacts.weights import Features, Weights, expit
-from ppi.domains.model.contacts import NOTHING_TOLD, Basis, Sites
+from ppi.domains.model.contacts import Basis, Sites
 from ppi.domains.model.motifs import MATCHES
 from ppi.domains.network.domain_pairs import DomainPairs
 from ppi.domains.network.network import Network
@@ -103,12 +103,8 @@ class DomainContacts:
     def probability(self, first: Ints, second: Ints) -> Floats:
         return self._probability[self._pairs.find(first, second)]
 
-    def told(self, first: Ints, second: Ints) -> Columns:
-        if self._told:
-            return self._told.columns(first, second)
-        return {
-            k: np.full(len(first), x, object if x == "" else None) for k, x in NOTHING_TOLD.items()
-        }
+    def told(self, first: Ints, second: Ints) -> list[dict[str, Any]]:
+        return self._told.rows(first, second) if self._told else []
 
     def sites(self, first: Ints, second: Ints) -> Sites:
         pair, entries = entries_of(self._incidence, first)
@@ -144,9 +140,9 @@ class DomainContacts:
 
     def _once(self, parts: list[SiteOdds]) -> SiteOdds:
         """The first entry of each domain pair, which two proteins can hold in both orders."""
-        found, count = joined(parts), self._pairs.domain_count + 1
+        found, count = SiteOdds.joined(parts), self._pairs.domain_count + 1
         keys = found.pair * count**2 + pair_keys(found.domain_a + 1, found.domain_b + 1, count)
-        return found.chosen(np.unique(keys, return_index=True)[1])
+        return found[np.unique(keys, return_index=True)[1]]
 
     @cached_property
     def _closeness(self) -> Closeness:

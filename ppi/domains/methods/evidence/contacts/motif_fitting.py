@@ -87,8 +87,7 @@ def _binders(log_ratios: Floats) -> Floats:
 def _notes(network: Network, classes_used: int) -> list[str]:
     if not classes_used:
         return ["No protein has a domain that binds one of the motifs. ELM names Pfam's domains."]
-    placed = network.annotation.occurrences.reindex(columns=["start"])["start"].notna()
-    if placed.any():
+    if network.annotation.copies["start"].any():
         return []
     return [
         "The domains have no positions, so motifs were matched inside them too, where they cannot "

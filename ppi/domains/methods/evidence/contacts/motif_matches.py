@@ -21,12 +21,11 @@ def masked_sequences(network: Network) -> pd.Series:
     """Each protein's sequence with its domains blanked out, or "" if it has none."""
     annotation, table = network.annotation, network.side_tables["sequences"]
     given = table.drop_duplicates("protein").set_index("protein")["sequence"]
-    masked = given.reindex(annotation.proteins, fill_value="").to_dict()
-    spans = annotation.occurrences.reindex(columns=["protein", "start", "end"]).dropna()
-    for name, start, end in spans.astype({"start": int, "end": int}).itertuples(index=False):
-        text = masked[name]
-        masked[name] = text[: start - 1] + _CUT * len(text[start - 1 : end]) + text[end:]
-    return pd.Series(masked.values(), dtype="str")
+    masked = given.reindex(annotation.proteins, fill_value="").tolist()
+    for protein, _, start, end in annotation.copies.query("start > 0").to_numpy().tolist():
+        text = masked[protein]
+        masked[protein] = text[: start - 1] + _CUT * len(text[start - 1 : end]) + text[end:]
+    return pd.Series(masked, dtype="str")
 
 
 def find_matches(masked: pd.Series, patterns: dict[int, str], runtime: Runtime) -> pd.DataFrame:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from ppi.domains.arrays import Floats, Ints, sum_by
+from ppi.domains.arrays import Floats, Ints, ranges, sum_by
 from ppi.domains.methods.evidence.contacts.sites import SiteOdds, levelled
 from ppi.domains.model.contacts import Basis
 from ppi.domains.model.motifs import BINDERS, MATCHES
@@ -24,10 +24,10 @@ class MotifSites:
         """The matches in each of two proteins that the other may bind."""
         found = []
         for matched, binders in (first, second), (second, first):
-            pair, rows = _ranges(self._binders["protein"], binders)
+            pair, rows = _equal(self._binders["protein"], binders)
             found.append(self._bound(matched, pair, *(self._binders[x][rows] for x in _OFFER)))
         # In a protein's pair with itself, the two directions are one.
-        return [found[0], found[1].chosen((first != second)[found[1].pair]).mirrored()]
+        return [found[0], found[1][(first != second)[found[1].pair]].mirrored()]
 
     def with_domains(self, domains: Ints, partners: Ints) -> list[SiteOdds]:
         """The same for a new protein, which binds as the known ones with its domains do."""
@@ -39,7 +39,7 @@ class MotifSites:
 
     def _bound(self, ours: Ints, pair: Ints, motif: Ints, domain: Ints, binds: Floats) -> SiteOdds:
         """Overlapping matches that one domain binds are one site, under its likeliest class."""
-        offer, match = _ranges(self._keys, _keys(ours[pair], motif))
+        offer, match = _equal(self._keys, _keys(ours[pair], motif))
         own = {name: values[match] for name, values in self._matches.items()}
         odds = own["share"] * levelled(binds[offer].astype(float) * own["odds"])
         owner = np.unique(_keys(pair, domain)[offer], return_inverse=True)[1]
@@ -57,8 +57,6 @@ def _keys(major: Ints, minor: Ints) -> Ints:
     return (major.astype(np.int64) << 32) + minor
 
 
-def _ranges(keys: Ints, wanted: Ints) -> tuple[Ints, Ints]:
+def _equal(keys: Ints, wanted: Ints) -> tuple[Ints, Ints]:
     """For each of the sorted keys that equals a wanted one: that one's place, and its own."""
-    first, last = keys.searchsorted(wanted), keys.searchsorted(wanted, "right")
-    place = np.arange(len(wanted)).repeat(last - first)
-    return place, np.arange(len(place)) + (last - np.cumsum(last - first))[place]
+    return ranges(keys.searchsorted(wanted), keys.searchsorted(wanted, "right"))

@@ -1,10 +1,10 @@
 """From the odds of two proteins' possible interfaces to their order and confidence."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
-from ppi.domains.arrays import Floats, Ints, Mask, sum_by
+from ppi.domains.arrays import Aligned, Floats, Ints, sum_by
 from ppi.domains.model.contacts import Sites
 
 # The most odds that anything but a known contact gets. Structures cannot fit this.
@@ -13,7 +13,8 @@ _MOST_UNSEEN_ODDS = 4.0
 _TIE_SHARE = 2 / 3
 
 
-class SiteOdds(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class SiteOdds(Aligned):
     """`Sites` in any order, with the odds of each against an interface that cannot be named."""
 
     pair: Ints
@@ -24,11 +25,8 @@ class SiteOdds(NamedTuple):
     match_a: Ints
     match_b: Ints
 
-    def chosen(self, entries: Ints | Mask) -> "SiteOdds":
-        return SiteOdds._make(column[entries] for column in self)
-
     def mirrored(self) -> "SiteOdds":
-        pair, domain_a, domain_b, odds, basis, match_a, match_b = self
+        pair, domain_a, domain_b, odds, basis, match_a, match_b = vars(self).values()
         return SiteOdds(pair, domain_b, domain_a, odds, basis, match_b, match_a)
 
 
@@ -36,16 +34,12 @@ def levelled(odds: Floats) -> Floats:
     return odds / (1 + odds / _MOST_UNSEEN_ODDS)
 
 
-def joined(parts: list[SiteOdds]) -> SiteOdds:
-    return SiteOdds._make(map(np.concatenate, zip(*parts, strict=True)))
-
-
 def ranked(parts: list[SiteOdds]) -> Sites:
     """confidence = odds / (1 + Σ odds of the protein pair's sites)."""
-    found = joined(parts)
+    found = SiteOdds.joined(parts)
     # Equals stand in one order, whichever of the two proteins is the first.
     order = np.lexsort((np.maximum(found.match_a, found.match_b), -found.odds, found.pair))
-    pair, ours, theirs, odds, *rest = found.chosen(order)
+    pair, ours, theirs, odds, *rest = vars(found[order]).values()
     close = odds >= _TIE_SHARE * odds[pair.searchsorted(pair)]
     tied = close & (sum_by(pair, close)[pair] > 1)
     return Sites(pair, ours, theirs, rounded(odds / (1 + sum_by(pair, odds)[pair])), tied, *rest)

@@ -1,14 +1,15 @@
 """How what is known of a protein pair itself bears on its `direct` and its interface."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from ppi.core.frames import Columns
 from ppi.domains.arrays import Floats, Ints, positions
 from ppi.domains.methods.evidence.contacts.protein_pairs import PairList, ProteinPairs
 from ppi.domains.methods.evidence.contacts.sites import SiteOdds
-from ppi.domains.model.contacts import NOTHING_TOLD, Basis
+from ppi.domains.model.contacts import Basis
 from ppi.domains.network.structures import OUTSIDE
 
 # Likelihood ratios of a confident and of a failed prediction. AlphaFold 3 is confident for 22% of
@@ -29,9 +30,12 @@ class Told:
         ends = tuple(positions(proteins, table[f"protein_{side}"]) for side in "ab")
         self._numbers = csr_array((np.arange(len(table)) + 1, ends), (len(proteins),) * 2)
 
-    def columns(self, first: Ints, second: Ints) -> Columns:
+    def rows(self, first: Ints, second: Ints) -> list[dict[str, Any]]:
         rows = self._rows(PairList(first, second))
-        return {k: np.where(rows < 0, x, self._table[k][rows]) for k, x in NOTHING_TOLD.items()}
+        return [
+            {name: column[rows[place]] for name, column in self._table.items()} | {"place": place}
+            for place in np.flatnonzero(rows >= 0).tolist()
+        ]
 
     def direct(self, pairs: ProteinPairs, direct: Floats) -> Floats:
         """A solved pair has 1 or 0. Other evidence multiplies the odds."""

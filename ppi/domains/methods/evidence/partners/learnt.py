@@ -82,7 +82,7 @@ class Learnt:
         cosines = csr_array((len(proteins),) * 2)
         if "cosines" in tables:
             cosines = from_table(tables["cosines"], proteins)
-            added = ~network.main.screened & (np.diff(cosines.indptr) == 0)
+            added = network.main.members & ~network.main.screened & (np.diff(cosines.indptr) == 0)
             embeddings, count = network.side_tables["embeddings"], constants.nearest_by_embedding
             cosines = cosines + nearest_by_embedding(network.main, embeddings, added, count)
         regression = from_table(tables["regression"], proteins)

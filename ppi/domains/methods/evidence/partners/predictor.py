@@ -53,9 +53,8 @@ class PartnerState(msgspec.Struct, frozen=True):
 def fit_partners(network: Network, runtime: Runtime) -> tuple[PartnerState, Tables]:
     """For the network of one screen."""
     screen, constants = network.main, Constants()
-    everyone = np.ones(len(screen.members), dtype=bool)
     embeddings, count = network.side_tables.get("embeddings"), constants.nearest_by_embedding
-    cosines = nearest_by_embedding(screen, embeddings, everyone, count, runtime)
+    cosines = nearest_by_embedding(screen, embeddings, screen.members, count, runtime)
     screened, new, learnt = train(screen, cosines, constants, runtime)
     state = PartnerState(screened, new, tuple(learnt.eigenvalues.tolist()), constants)
     return state, learnt.to_tables(screen.annotation)
