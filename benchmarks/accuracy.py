@@ -13,12 +13,12 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.harness import print_table, real_data
-from benchmarks.networks import files_of
+from benchmarks.networks import files_of, infer, one_screen
 from ppi.core.multiple_testing import adjust
 from ppi.domains.evaluation.evaluate import evaluate
 from ppi.domains.evaluation.options import EvaluationOptions
 from ppi.domains.evaluation.references import References
-from ppi.domains.inference import fit_model, infer
+from ppi.domains.inference import fit_model
 from ppi.domains.model.model import Model
 from ppi.domains.network.network import Network
 from ppi.domains.simulation import SimulationOptions, simulate
@@ -45,7 +45,7 @@ SIMULATIONS: dict[str, dict[str, Any]] = {
 @cache
 def network(name: str) -> Network:
     [screen] = read_network(*files_of(name)).screens
-    return Network.from_tables(screen.interactions, screen.domains)
+    return one_screen(screen.interactions, screen.domains)
 
 
 def judged(name: str, methods: Sequence[str], **options: Any) -> pd.DataFrame:

@@ -16,9 +16,17 @@ import pandas as pd
 
 import ppi
 from benchmarks.harness import PPI, Row, Timing, chosen_parts, print_table, time_call, time_process
-from benchmarks.networks import DIP, HURI, ITO, MENTHA, files_of, run_ppi, tables_of
-from ppi.domains.inference import infer
-from ppi.domains.network.network import Network
+from benchmarks.networks import (
+    DIP,
+    HURI,
+    ITO,
+    MENTHA,
+    files_of,
+    infer,
+    one_screen,
+    run_ppi,
+    tables_of,
+)
 from ppi.domains.network.problem import Problem
 from ppi.domains.network.screen import NetworkOptions
 
@@ -47,7 +55,7 @@ def run_homoppi(interactions: pd.DataFrame, domains: pd.DataFrame) -> tuple[Timi
 
 def beside_homoppi(name: str) -> Iterator[Row]:
     interactions, domains = tables_of(name)
-    network = Network.from_tables(interactions, domains)
+    network = one_screen(interactions, domains)
     domains = domains[domains["protein"].isin(network.annotation.proteins[network.universe])]
     theirs, their_pairs = run_homoppi(interactions, domains)
     ours, summary = run_ppi(files_of(name), "em", repeats=3)
@@ -116,7 +124,7 @@ def beside_linear_svc() -> Iterator[Row]:
     from sklearn.svm import LinearSVC
 
     tables = tables_of(ITO)
-    problem = Problem(Network.from_tables(*tables))
+    problem = Problem(one_screen(*tables))
     universe, size = np.flatnonzero(problem.network.universe), problem.incidence.shape[0]
     first, second = (universe[end] for end in np.triu_indices(len(universe)))
     features = problem.candidates.held_by(problem.incidence, first, second)

@@ -19,7 +19,7 @@ from scipy.optimize import minimize
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.harness import real_data
-from benchmarks.networks import files_of
+from benchmarks.networks import files_of, one_screen
 from ppi.core.runtime import Runtime
 from ppi.domains.arrays import positions
 from ppi.domains.evaluation.references import domain_pairs_in, protein_pairs_in
@@ -111,7 +111,7 @@ class Counted:
         return cls(network, [ScreenCounts(screen, Runtime()) for screen in screens])
 
     @property
-    def interactions(self) -> list[Features]:
+    def interactions(self) -> list[dict]:
         return [screen.interactions for screen in self.counts]
 
     def given(self, clans: bool, structures: pd.DataFrame | None = None) -> "Counted":
@@ -146,7 +146,7 @@ def held_out(name: str):
 @cache
 def simulated():
     drawn = simulate(SimulationOptions(proteins=1500, seed=7))
-    network = Network.from_tables(drawn.interactions, drawn.domains)
+    network = one_screen(drawn.interactions, drawn.domains)
     return Counted.of(network), domain_pairs_in(drawn.planted, network.annotation)
 
 

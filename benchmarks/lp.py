@@ -19,8 +19,7 @@ import pulp
 
 from benchmarks import textbook
 from benchmarks.harness import Row, chosen_parts, print_table, time_call
-from benchmarks.networks import DIP, HURI, MENTHA, files_of, run_ppi, tables_of
-from ppi.domains.inference import infer
+from benchmarks.networks import DIP, HURI, MENTHA, files_of, infer, run_ppi, tables_of
 from ppi.domains.simulation import SimulationOptions, simulate
 
 THRESHOLDS = {"fixed at 0.5": 0.5, "free": None}

@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.harness import print_table, real_data, time_call
+from benchmarks.networks import one_screen
 from ppi.core.runtime import Runtime
 from ppi.domains.evaluation.evaluate import evaluate
 from ppi.domains.evaluation.metrics import RankedExamples
@@ -37,7 +38,7 @@ def network(name: str, embeddings: bool = False) -> Network:
     vectors = path.with_name("embeddings.tsv.gz") if embeddings else None
     tables = read_network(path, path.with_name("domains.tsv.gz"), embeddings=vectors)
     [only] = tables.screens
-    return Network.from_tables(only.interactions, only.domains, **tables.side_tables)
+    return one_screen(only.interactions, only.domains, **tables.side_tables)
 
 
 def judged(of: Network, methods: Sequence[str], **options: Any) -> pd.DataFrame:

@@ -19,28 +19,13 @@ from ppi.domains.model.model import Model, Setup, what_is_predicted
 from ppi.domains.network.domain_pairs import DomainPairs
 from ppi.domains.network.network import Network, ScreenChoices
 from ppi.domains.network.problem import Problem
-from ppi.domains.network.screen import NetworkOptions, Screen, named
+from ppi.domains.network.screen import Screen, named
 from ppi.domains.network.structures import known_contacts
 
 _STRENGTH_NOTE = (
     "This method saw the listed pairs only. It predicts a strength, given that two proteins "
     "interact, and not the chance that they do."
 )
-
-
-def infer(
-    interactions: pd.DataFrame,
-    domains: pd.DataFrame,
-    *,
-    method: str = DEFAULT_METHOD,
-    options: Mapping[str, Any] | None = None,
-    network: NetworkOptions | None = None,
-    runtime: Runtime | None = None,
-    **side_tables: pd.DataFrame,
-) -> Model:
-    """`fit_model` for the tidy tables of one screen."""
-    built = Network.from_tables(interactions, domains, network, **side_tables)
-    return fit_model(built, method, options, runtime)
 
 
 def fit_model(

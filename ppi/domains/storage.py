@@ -11,7 +11,6 @@ from ppi.core.runtime import Runtime
 from ppi.domains.inference import fit_model
 from ppi.domains.methods.table import METHODS
 from ppi.domains.model.model import Model, Setup
-from ppi.domains.network.network import Network
 
 Metadata = Mapping[str, Any]
 Tables = Mapping[str, pd.DataFrame]
@@ -61,8 +60,7 @@ def upgrade(metadata: Metadata, tables: Tables, version: int, runtime: Runtime) 
         metadata = _from_first_format(metadata)
     if not refit:
         return metadata, tables
-    setup = msgspec.convert(metadata["setup"], Setup)
-    network = Network.from_stored(tables, setup.screens, setup.side_tables)
+    network = msgspec.convert(metadata["setup"], Setup).network(tables)
     model = fit_model(network, metadata["method"], metadata["options"], runtime)
     summary = metadata["summary"] | model.summary
     # The stored tables have no repeated rows left to count.

@@ -10,7 +10,7 @@ from starlette.responses import HTMLResponse
 
 from ppi.core.ids import ACCESSION, ISOFORM_OR_CHAIN
 from ppi.domains.methods.table import DEFAULT_METHOD
-from ppi.domains.queries.known import spans_in
+from ppi.domains.network.structures import spans_in
 from ppi.domains.queries.lookup.wording import counted, figure
 from ppi.domains.queries.sites import LIKELY, percents
 

@@ -17,9 +17,10 @@ import pytest
 from numpy.testing import assert_allclose
 
 import ppi
+from benchmarks.networks import infer
 from ppi.core.errors import CancelledError, InputError
 from ppi.core.runtime import Runtime
-from ppi.domains.inference import fit_model, infer
+from ppi.domains.inference import fit_model
 from ppi.domains.methods.table import METHODS
 from ppi.domains.model.prediction import Query, score_tile
 from ppi.domains.network.network import Network
@@ -286,7 +287,7 @@ def cancelled_at(stage):
 def test_em_imports_nothing_that_only_other_methods_need():
     program = """
 import sys
-from ppi.domains.inference import infer
+from benchmarks.networks import infer
 from ppi.domains.simulation import simulate
 drawn = simulate()
 infer(drawn.interactions, drawn.domains, method="em")

@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from numpy.testing import assert_allclose
 
-from ppi.domains.inference import infer
+from benchmarks.networks import infer
 from tests.domains.networks import Listing, small_networks
 
 

@@ -9,13 +9,12 @@ from numpy.testing import assert_allclose
 from scipy.optimize import minimize
 
 import ppi
+from benchmarks.networks import infer, one_screen
 from ppi.core import runtime
 from ppi.core.errors import InputError, LimitError
 from ppi.core.runtime import Runtime
-from ppi.domains.inference import infer
 from ppi.domains.methods.em import likelihood, screening
 from ppi.domains.methods.em import method as em
-from ppi.domains.network.network import Network
 from ppi.domains.network.problem import Problem
 from tests.domains.networks import Listing, pairs_table, simulated, small_networks, tables
 
@@ -139,7 +138,7 @@ def test_a_model_that_stopped_early_says_so_wherever_it_is_used():
 
 def test_a_start_of_the_callers_own():
     network = simulated()
-    problem = Problem(Network.from_tables(*network))
+    problem = Problem(one_screen(*network))
     start = np.full(len(problem.candidates), 0.01)
     fit = em.fit(
         problem, em.EmOptions(max_iterations=0, accelerate=False), runtime.Runtime(), start

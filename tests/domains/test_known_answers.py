@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 
-from ppi.domains.inference import infer
+from benchmarks.networks import infer
 from tests.domains.networks import read_real, shuffled
 
 

@@ -2,9 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from benchmarks.networks import infer, one_screen
 from ppi.core.errors import InputError
-from ppi.domains.inference import fit_model, infer
-from ppi.domains.network.network import Network
+from ppi.domains.inference import fit_model
 from ppi.domains.network.screen import NetworkOptions
 from tests.domains.networks import tables
 
@@ -12,7 +12,7 @@ DOMAINS = {"A": "x", "B": "y", "C": "y", "D": "xz"}
 
 
 def network(rows, columns=(), **options):
-    return Network.from_tables(*tables(rows, DOMAINS, columns), NetworkOptions(**options))
+    return one_screen(*tables(rows, DOMAINS, columns), NetworkOptions(**options))
 
 
 def test_repeats_keep_the_highest_strength():
@@ -64,7 +64,7 @@ def test_a_few_labelled_negatives_are_ambiguous():
     domains = {f"P{number}": "x" for number in range(13)}
     rows = [("P0", f"P{number}", int(number > 1)) for number in range(1, 13)]
     with pytest.raises(InputError, match=r"only 1 usable pairs as negative.*'unlisted'"):
-        Network.from_tables(*tables(rows, domains, ["label"]))
+        one_screen(*tables(rows, domains, ["label"]))
 
 
 def test_the_strength_cut_applies_to_binary_methods_only():
@@ -90,7 +90,7 @@ def test_a_subset_keeps_ids_and_choices_and_narrows_the_universe():
 
 def test_clans_follow_the_domain_names():
     names = pd.DataFrame({"domain": ["z", "y", "x", "w"], "clan": ["CL1", "", "CL1", "CL0"]})
-    built = Network.from_tables(*tables(["AB"], DOMAINS), domain_names=names)
+    built = one_screen(*tables(["AB"], DOMAINS), domain_names=names)
     assert built.annotation.clans.tolist() == [0, -1, 0]
 
 

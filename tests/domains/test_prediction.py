@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks.networks import infer
 from ppi.core.runtime import Runtime
-from ppi.domains.inference import infer
 from ppi.domains.model.prediction import Query
 from ppi.domains.queries.screen import Wanted, screen
 from tests.domains.networks import (

@@ -8,10 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from benchmarks.networks import infer, one_screen
 from ppi.core.errors import LimitError
 from ppi.core.runtime import Runtime
-from ppi.domains.inference import infer
-from ppi.domains.network.network import Network
 from ppi.domains.network.problem import Problem
 from ppi.domains.network.screen import NetworkOptions
 from ppi_solvers.blocks import find_blocks
@@ -53,14 +52,14 @@ def assert_as_listed(problem, listing):
 )
 def test_all_pairs(network, universe, self_pairs):
     options = NetworkOptions(universe=universe, self_pairs=self_pairs)
-    problem = Problem(Network.from_tables(*network, options))
+    problem = Problem(one_screen(*network, options))
     assert_as_listed(problem, Listing(*network, universe, self_pairs))
 
 
 @given(small_networks(), st.booleans())
 def test_listed_pairs(network, numerical):
     options = NetworkOptions(negatives="auto" if numerical else "listed")
-    problem = Problem(Network.from_tables(*network, options), numerical)
+    problem = Problem(one_screen(*network, options), numerical)
     assert_as_listed(problem, Listing(*network, listed=True))
 
 
@@ -72,9 +71,7 @@ def test_a_network_of_many_batches_has_the_rows_of_its_pairs():
     }
     pairs = [(f"P{number}", f"P{number + 1}") for number in range(0, 900, 2)]
     stages = []
-    problem = Problem(
-        Network.from_tables(*tables(pairs, held)), runtime=Runtime(report=stages.append)
-    )
+    problem = Problem(one_screen(*tables(pairs, held)), runtime=Runtime(report=stages.append))
     by_column = problem.rows.matrix.T @ problem.rows.weight
     assert sum(now.stage == "Building rows" for now in stages) > 1
     assert (by_column[problem.groups] == problem.pairs).all()
@@ -83,7 +80,7 @@ def test_a_network_of_many_batches_has_the_rows_of_its_pairs():
 
 @given(small_networks())
 def test_sums_over_the_negative_pairs_are_bounded(network):
-    problem, listing = Problem(Network.from_tables(*network)), Listing(*network)
+    problem, listing = Problem(one_screen(*network)), Listing(*network)
     held = listing.matrix[~listing.positive][:, problem.representatives]
     values = np.random.default_rng(0).random(held.shape[1]).round(1)
     bound = problem.negative_sums_bound(values, np.arange(len(values)))
@@ -92,7 +89,7 @@ def test_sums_over_the_negative_pairs_are_bounded(network):
 
 @given(small_networks())
 def test_blocks_are_the_connected_components(network):
-    problem = Problem(Network.from_tables(*network))
+    problem = Problem(one_screen(*network))
     entries = zip(*problem.rows.matrix.nonzero(), strict=True)
     graph = nx.Graph((("row", row), ("column", column)) for row, column in entries)
     blocks = find_blocks(problem.rows.matrix)

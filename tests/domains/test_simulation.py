@@ -1,9 +1,9 @@
 import pandas as pd
 import pytest
 
+from benchmarks.networks import infer
 from ppi.core.errors import InputError, LimitError
 from ppi.core.runtime import Runtime
-from ppi.domains.inference import infer
 from ppi.domains.network.screen import NetworkOptions
 from ppi.domains.simulation import SimulationOptions, simulate
 from tests.domains.networks import domain_pairs_of, domain_sets

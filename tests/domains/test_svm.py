@@ -6,9 +6,9 @@ from numpy.testing import assert_allclose
 from sklearn.metrics import roc_auc_score
 from sklearn.svm import LinearSVC
 
+from benchmarks.networks import infer, one_screen
 from ppi.core.errors import InputError
-from ppi.domains.inference import fit_model, infer
-from ppi.domains.network.network import Network
+from ppi.domains.inference import fit_model
 from tests.domains.networks import Listing, pairs_table, simulated, small_networks
 
 
@@ -45,7 +45,7 @@ def test_probabilities_are_calibrated_on_pairs_never_seen():
     interactions, domains = simulated(proteins=200, strengths=False)
     listing = Listing(interactions, domains)
     labelled = pairs_table(listing.pairs).assign(label=listing.positive.astype(int))
-    network = Network.from_tables(labelled, domains)
+    network = one_screen(labelled, domains)
     held_out = np.random.default_rng(0).random(len(labelled)) < 0.3
     predictor, test = (
         fit_model(network.without(network.listed[held_out]), "svm").predictor,

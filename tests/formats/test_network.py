@@ -2,8 +2,8 @@ import json
 
 import pytest
 
+from benchmarks.networks import one_screen
 from ppi.core.errors import InputError
-from ppi.domains.network.network import Network
 from ppi.formats import domains
 from ppi.formats.network import read_network
 from ppi.formats.tables import text
@@ -29,7 +29,7 @@ def listed(frame):
 
 def test_both_directions_and_repeats_are_one_interaction():
     tables = read("a,b,score\nP00001,P00002,0.2\nP00002,P00001,0.7\nP00001,P00002,0.2\n")
-    merged = Network.from_tables(tables.screens[0].interactions, tables.screens[0].domains).listed
+    merged = one_screen(tables.screens[0].interactions, tables.screens[0].domains).listed
     assert merged.strength.tolist() == [0.7]
 
 

@@ -186,7 +186,7 @@ def test_overwriting_removes_the_earlier_jobs_and_nothing_of_the_users(run_ppi, 
 
 def test_jobs_say_what_would_spoil_them():
     copies = [("A", "x", 5, 30), ("B", "x", 90, 140), ("C", "x", 5, 30)]
-    sequences = {"A": "M" * 20 + "U" + "K" * 19, "B": "MK" * 25, "C": "MKL" * 15}
+    sequences = {"A": "M" * 20 + "X" + "K" * 19, "B": "MK" * 25, "C": "MUO" * 15}
     model = ppi.infer(
         pairs_table([("A", "B"), ("C", "C")]),
         pd.DataFrame(copies, columns=["protein", "domain", "start", "end"]),
@@ -197,8 +197,9 @@ def test_jobs_say_what_would_spoil_them():
         zipfile.ZipFile(io.BytesIO(result.files["alphafold"])),
         result.summary["notes"],
     )
-    assert len(json.loads(jobs.read(next(n for n in jobs.namelist() if "server" in n)))) == 1
-    assert "usual 20: U in A." in odd and "sequence of B, so" in beyond
+    [job] = json.loads(jobs.read(next(n for n in jobs.namelist() if "server" in n)))
+    assert job["sequences"][0]["proteinChain"]["sequence"] == "MCK" * 15
+    assert "usual 20: X in A." in odd and "sequence of B, so" in beyond
     assert not ppi.interfaces(model, pairs_table(["CC"]), alphafold="zip").summary["notes"]
 
 

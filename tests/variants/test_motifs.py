@@ -10,10 +10,10 @@ import pytest
 from numpy.testing import assert_allclose
 
 import ppi
+from benchmarks.networks import one_screen
 from ppi.core.errors import InputError
 from ppi.core.runtime import Runtime
 from ppi.domains.methods.evidence.contacts.motif_matches import find_matches, masked_sequences
-from ppi.domains.network.network import Network
 from ppi.domains.storage import from_parts, to_parts
 from ppi.formats.motifs import read_motifs
 from tests.variants import world
@@ -152,7 +152,7 @@ def test_matches_are_those_of_a_search_at_every_residue(seed):
     starts = random.integers(1, 45, 40)
     domains = pd.DataFrame({"protein": random.choice(list(sequences), 40), "domain": "D"})
     domains = domains.assign(start=starts, end=starts + random.integers(0, 12, 40))
-    network = Network.from_tables(
+    network = one_screen(
         pd.DataFrame({"protein_a": list(sequences), "protein_b": "P00"}),
         domains,
         sequences=pd.DataFrame(sequences.items(), columns=["protein", "sequence"]),

@@ -124,7 +124,7 @@ LAYOUTS = (
             "touch": (int, "1 if five or more pairs of their residues are within 5 Å, or else 0."),
             "source": (str, "The structure's file, or the predictor and its job."),
             "residues_[ab]": (str, "The residues in contact, in the protein's own numbering."),
-            "ipsae": (float, "A predicted interface's ipSAE. From 0.6 it is confident."),
+            "ipsae": (float, "A predicted interface's ipSAE, from 0 to 1. Higher is surer."),
             "iptm": (float, "The predictor's ipTM for the two chains."),
             "domain_[ab]": (
                 str,

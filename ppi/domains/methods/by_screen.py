@@ -66,7 +66,10 @@ def joint_predictor(fitted: Fitted, states: Sequence[ScreenState | None]) -> Pre
     """A screen whose state is None answers for no pair."""
     network = fitted.network
     parts = [
-        (network.screens[number], state.predictor(network.alone(number), _tables_of(fitted, number)))
+        (
+            network.screens[number],
+            state.predictor(network.alone(number), _tables_of(fitted, number)),
+        )
         for number, state in enumerate(states)
         if state is not None
     ]

@@ -17,7 +17,7 @@ from ppi.domains.model.pairs import predict_pairs
 from ppi.domains.model.prediction import Fitted, Predictor, Query, State
 from ppi.domains.network.annotation import Annotation
 from ppi.domains.network.domain_pairs import DomainPairs
-from ppi.domains.network.network import Network, ScreenChoices
+from ppi.domains.network.network import Network, ScreenChoices, unstacked
 
 Built = TypeVar("Built")
 # Indexes and predictors take about this many times the tables from which they are built.
@@ -38,6 +38,10 @@ class Setup(msgspec.Struct, frozen=True):
     stopped_early: str = ""
     # Which of its tables are the network's side tables. Formats 1 and 2 had no others than these.
     side_tables: tuple[str, ...] = _FIRST_SIDE_TABLES
+
+    def network(self, tables: Mapping[str, pd.DataFrame]) -> Network:
+        held = {name: table for name, table in tables.items() if name in self.side_tables}
+        return Network.from_screens(unstacked(tables, self.screens), held)
 
 
 def _derived(build: Callable[["Model"], Built]) -> Built:
@@ -138,8 +142,7 @@ class Model:
     @_derived
     def network(self) -> Network:
         """The network that the model was fitted to."""
-        choices = self.setup.screens, self.setup.side_tables
-        return self._network or Network.from_stored(self.tables, *choices)
+        return self._network or self.setup.network(self.tables)
 
     @_derived
     def fitted(self) -> Fitted:

@@ -54,7 +54,9 @@ def identify_pairs(
     return first, second, pd.array(_REASONS, dtype="str").take(reasons)
 
 
-def predict_pairs(matcher: ProteinMatcher, predictor: Predictor, pairs: pd.DataFrame) -> pd.DataFrame:
+def predict_pairs(
+    matcher: ProteinMatcher, predictor: Predictor, pairs: pd.DataFrame
+) -> pd.DataFrame:
     """protein_a, protein_b, probability, reason, name_a and name_b."""
     result = pairs[["protein_a", "protein_b"]].astype("str").reset_index(drop=True)
     ids, answered, reasons = _identify_both(matcher, predictor.covers, result)
@@ -100,7 +102,9 @@ def _identify(matcher: ProteinMatcher, covers: Mask, typed: pd.Series) -> tuple[
     return ids, remarks
 
 
-def _identify_both(matcher: ProteinMatcher, covers: Mask, pairs: pd.DataFrame) -> tuple[Ints, Mask, Ints]:
+def _identify_both(
+    matcher: ProteinMatcher, covers: Mask, pairs: pd.DataFrame
+) -> tuple[Ints, Mask, Ints]:
     """2 × pairs of ids, whether each pair has an answer, and its place in `_REASONS`."""
     ends = (pairs[end].astype("str") for end in ("protein_a", "protein_b"))
     ids, remarks = np.stack([_identify(matcher, covers, typed) for typed in ends], axis=1)

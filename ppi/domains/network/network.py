@@ -36,18 +36,6 @@ class Network:
     side_tables: Mapping[str, pd.DataFrame] = field(default_factory=dict)
 
     @classmethod
-    def from_tables(
-        cls,
-        interactions: pd.DataFrame,
-        domains: pd.DataFrame,
-        options: NetworkOptions | None = None,
-        **side_tables: pd.DataFrame,
-    ) -> Self:
-        """A network of one screen."""
-        screen = ScreenTables(interactions, domains, options=options or NetworkOptions())
-        return cls.from_screens([screen], side_tables)
-
-    @classmethod
     def from_screens(
         cls, screens: Sequence[ScreenTables], side_tables: Mapping[str, pd.DataFrame]
     ) -> Self:
@@ -69,20 +57,9 @@ class Network:
             built = [_with_negatives(screen) for screen in built]
         return cls(tuple(built), {name: t.copy(deep=False) for name, t in side_tables.items()})
 
-    @classmethod
-    def from_stored(
-        cls,
-        tables: Mapping[str, pd.DataFrame],
-        screens: Sequence[ScreenChoices],
-        side_tables: Sequence[str],
-    ) -> Self:
-        """From what `to_tables` gave, each screen's choices, and the side tables' names."""
-        held = {name: table for name, table in tables.items() if name in side_tables}
-        return cls.from_screens(_unstacked(tables, screens), held)
-
     def screen_tables(self) -> list[ScreenTables]:
         """What `from_screens` would make these screens from."""
-        return _unstacked(self.to_tables(), self.screens)
+        return unstacked(self.to_tables(), self.screens)
 
     def to_tables(self) -> dict[str, pd.DataFrame]:
         return {
@@ -219,9 +196,11 @@ def _stacked(tables: list[pd.DataFrame]) -> pd.DataFrame:
     return joined.fillna({"expanded": False}).infer_objects()
 
 
-def _unstacked(
+def unstacked(
     tables: Mapping[str, pd.DataFrame], screens: Sequence[ScreenChoices | Screen]
 ) -> list[ScreenTables]:
+    """Each screen's part of what `Network.to_tables` gave."""
+
     def part(name: str, number: int) -> pd.DataFrame:
         table = tables[name]
         return table if len(screens) == 1 else table[table[_SCREEN] == number]

@@ -24,9 +24,13 @@ def model_score(pairs: pd.DataFrame) -> pd.Series:
     return pairs[["ipsae", "iptm"]].max(axis=1)
 
 
+def is_confident(pairs: pd.DataFrame) -> pd.Series:
+    return model_score(pairs) >= CONFIDENT
+
+
 def shows_contact(pairs: pd.DataFrame) -> pd.Series:
     """Whether two chains meet, and not just in a prediction that is short of confident."""
-    return pairs["touch"].astype(bool) & ~(model_score(pairs) < CONFIDENT)
+    return pairs["touch"].astype(bool) & (is_confident(pairs) | model_score(pairs).isna())
 
 
 def known_contacts(network: Network) -> DomainPairs:

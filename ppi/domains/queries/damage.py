@@ -10,9 +10,9 @@ from ppi.domains.arrays import Floats, Ints, Texts
 from ppi.domains.model.contacts import Basis, Sites
 from ppi.domains.model.model import Model
 from ppi.domains.model.motifs import motif_classes
+from ppi.domains.network.structures import spans_in
 from ppi.domains.queries.alignment import Change
 from ppi.domains.queries.known import told_rows
-from ppi.domains.network.structures import spans_in
 from ppi.domains.queries.parents import Parents
 from ppi.domains.queries.sites import LEAST_MOTIF, SiteNames, contacts_of, is_likely, rows
 

@@ -13,6 +13,8 @@ _LONGEST_REPEAT, _LEAST_COPIES = 65, 1.25
 # A fold needs a hydrophobic core, so the middle of a window with so few of these residues is taken
 # for a flexible linker. Of the residues inside yeast's Pfam domains, 1% pass for one.
 _HYDROPHOBIC, _WINDOW, _LINKER_SHARE = list("CFILMVWY"), 41, 0.15
+# Predictors know neither selenocysteine nor pyrrolysine, which fold as cysteine and lysine do.
+_STAND_INS = str.maketrans("UO", "CK")
 
 
 def fragments_of(
@@ -44,9 +46,10 @@ def fragments_of(
             wanted = start.iloc[row] - padding, end.iloc[row] + padding
             bounds[row] = _between_linkers(model, own.iloc[row], whole.iloc[row], *wanted)
         start, end = bounds.T
-        stretches = [text[i - 1 : j] for text, i, j in zip(whole, start, end, strict=True)]
+        texts = whole.str.translate(_STAND_INS)
+        stretches = [text[i - 1 : j] for text, i, j in zip(texts, start, end, strict=True)]
         for label, stretch in zip(labels, stretches, strict=True):
-            odd.update(f"{letter} in {label}" for letter in "BJOUXZ" if letter in stretch)
+            odd.update(f"{letter} in {label}" for letter in "BJXZ" if letter in stretch)
         columns = {"label": labels, "start": start, "end": end, "sequence": stretches}
         fragments = fragments.assign(**{f"{name}_{side}": c for name, c in columns.items()})
     notes = []

@@ -120,5 +120,7 @@ def _widened(screen: Screen, wider: Annotation, added: Mask) -> Screen:
     members, further = added.copy(), added.copy()
     members[~added], further[~added] = screen.members, ~screen.universe
     ids = np.flatnonzero(~added)
-    listed = replace(screen.listed, first=ids[screen.listed.first], second=ids[screen.listed.second])
+    listed = replace(
+        screen.listed, first=ids[screen.listed.first], second=ids[screen.listed.second]
+    )
     return replace(screen, annotation=wider, members=members, listed=listed, further=further)

@@ -22,8 +22,7 @@ def told_rows(model: Model, first: Ints | int | None, second: Ints) -> Iterator[
         )
         if kind == "cross-link" or not row["touch"]:
             row |= {"residues_a": "", "residues_b": ""}
-        yield row | {            "kind": kind,
-            "cited": row["source"] + (score and f" ({score})")}
+        yield row | {"kind": kind, "cited": row["source"] + (score and f" ({score})")}
 
 
 def sources_of(model: Model, first: Ints | int | None, second: Ints) -> list[str]:

@@ -59,7 +59,8 @@ class SiteNames:
         for labels, match in zip(sides, (sites.match_a, sites.match_b), strict=True):
             for entry in (match >= 0).nonzero()[0].tolist():
                 labels[entry] += " at {}-{}".format(*self.spans[match[entry]])
-        return sides[0] + "–" + sides[1]
+        outside = np.maximum(sites.domain_a, sites.domain_b) < 0
+        return np.where(outside, "residues outside any domain", sides[0] + "–" + sides[1])
 
     def motif_spans(self, sites: Sites) -> Columns:
         start, end = self.spans[np.maximum(sites.match_a, sites.match_b)].T

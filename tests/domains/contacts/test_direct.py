@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
-from ppi.domains.inference import infer
+from benchmarks.networks import infer
 from ppi.domains.methods.evidence.contacts.weights import shipped_weights
 
 SIZE = 40

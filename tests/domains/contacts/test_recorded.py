@@ -14,6 +14,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from benchmarks.networks import one_screen
 from ppi.domains.inference import fit_model
 from ppi.domains.network.network import Network
 from ppi.domains.network.screen import ScreenTables
@@ -26,7 +27,7 @@ INTERACTIONS, DOMAINS, PLANTED = (
 
 
 def plain():
-    return Network.from_tables(INTERACTIONS, DOMAINS)
+    return one_screen(INTERACTIONS, DOMAINS)
 
 
 def pooled(**side_tables):
@@ -53,7 +54,7 @@ def with_motifs():
         "pattern": ["PP.PK", "KL$"],
     }
     binding = DOMAINS["domain"].value_counts(sort=False).sort_index().nlargest(2).index
-    return Network.from_tables(
+    return one_screen(
         INTERACTIONS,
         DOMAINS,
         sequences=pd.DataFrame({"protein": proteins, "sequence": sequences}),

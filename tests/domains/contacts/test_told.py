@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from ppi.domains.inference import infer
+from benchmarks.networks import infer
 from ppi.domains.model.contacts import Basis
 
 # a0, a1 and so on have the domains A at 1-50 and X at 101-150; the b have B and Y; n has none.
@@ -62,7 +62,7 @@ def test_a_solved_pair_is_settled_and_a_contact_outweighs_a_non_contact(partner)
     assert direct(model, "a0", partner) == 0
     model = model_told(("a0", partner, apart), (partner, "a0", {"source": "2XYZ"}))
     assert direct(model, "a0", partner) == 1
-    assert model.contacts.told(*ids(model, "a0", partner))["source"].tolist() == ["2XYZ"]
+    assert model.contacts.told(*ids(model, "a0", partner))[0]["source"] == "2XYZ"
 
 
 @pytest.mark.parametrize("partner", ["a3", "a0"], ids=["listed", "unlisted"])
@@ -71,7 +71,7 @@ def test_predictions_multiply_the_odds_once(partner, scores, ratio):
     model = model_told(*(("n", partner, {"evidence": "predicted", "ipsae": x}) for x in scores))
     before, after = direct(untold(), "n", partner), direct(model, "n", partner)
     assert after / (1 - after) == pytest.approx(ratio * before / (1 - before), rel=1e-5)
-    assert model.contacts.told(*ids(model, partner, "n"))["ipsae"].tolist() == [max(scores)]
+    assert model.contacts.told(*ids(model, partner, "n"))[0]["ipsae"] == max(scores)
 
 
 def test_a_cross_link_makes_a_contact_likely_but_names_no_interface():
@@ -89,11 +89,10 @@ def test_the_residues_name_the_interface_and_make_it_a_contact_of_the_families()
     assert model.domain_pairs.query("in_structure")[["domain_a", "domain_b"]].values.tolist() == [
         ["B", "X"]
     ]
-    told = model.contacts.told(
+    [told] = model.contacts.told(
         *map(np.concatenate, zip(ids(model, "a0", "b0"), ids(model, "a1", "b1"), strict=True))
     )
-    assert told["residues_a"].tolist() == ["99-110,60", ""]
-    assert told["evidence"].tolist() == ["solved", ""]
+    assert (told["place"], told["residues_a"], told["evidence"]) == (0, "99-110,60", "solved")
 
 
 def test_residues_outside_any_domain_teach_nothing():

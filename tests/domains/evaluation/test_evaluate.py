@@ -8,14 +8,14 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.metrics import average_precision_score
 
+from benchmarks.networks import infer, one_screen
 from ppi.core.errors import InputError
 from ppi.core.runtime import Runtime
 from ppi.domains.evaluation.evaluate import evaluate
 from ppi.domains.evaluation.options import EvaluationOptions
 from ppi.domains.evaluation.references import References
 from ppi.domains.evaluation.splits import split
-from ppi.domains.inference import fit_model, infer
-from ppi.domains.network.network import Network
+from ppi.domains.inference import fit_model
 from ppi.domains.network.screen import NetworkOptions
 from ppi.domains.simulation import SimulationOptions, simulate
 from tests.domains.networks import shuffled, simulated, tables
@@ -26,7 +26,7 @@ both_ways = pytest.mark.parametrize("hold_out", ["pairs", "proteins"])
 
 def run(network, *methods, reference=None, runtime=None, **options):
     chosen = {method: {} for method in methods}
-    built = Network.from_tables(*network)
+    built = one_screen(*network)
     return evaluate(
         built,
         chosen,
@@ -53,7 +53,7 @@ def random_network(proteins, interactions, seed=0):
 
 
 def test_folds_ask_about_every_pair_exactly_once():
-    network = Network.from_tables(*simulated())
+    network = one_screen(*simulated())
     splits = split(network, EvaluationOptions(), with_unlisted=True)
     asked = [pair for part in splits for pair in pairs_of(*part.asked)]
     every = set(itertools.combinations(np.flatnonzero(network.universe).tolist(), 2))
@@ -66,7 +66,7 @@ def test_folds_ask_about_every_pair_exactly_once():
 def test_nothing_held_out_reaches_training(method, hold_out):
     """A model of the training part is the model of a file that never had the held-out pairs."""
     interactions, domains = simulated(proteins=150)
-    network = Network.from_tables(interactions, domains)
+    network = one_screen(interactions, domains)
     [part] = split(network, EvaluationOptions(hold_out=hold_out, test_share=0.3), True)
     held = part.listed
     assert not pairs_of(*part.asked) & pairs_of(
@@ -98,7 +98,7 @@ def test_held_out_figures_equal_those_worked_out_by_hand():
     interactions, domains = simulated(proteins=100)
     options = {"test_share": 0.3, "negatives_per_positive": 4}
     table = rows((interactions, domains), "association", "asnm", **options)
-    network = Network.from_tables(interactions, domains)
+    network = one_screen(interactions, domains)
     [part] = split(network, EvaluationOptions(**options), with_unlisted=True)
     first, second = part.asked
     different, positive = first != second, np.arange(len(first)) < len(part.listed)
@@ -181,7 +181,7 @@ def test_a_method_that_only_ranks_keeps_its_row_and_gets_a_note():
 
 
 def test_proteins_cannot_be_held_out_of_a_fixed_universe():
-    network = Network.from_tables(*simulated(), NetworkOptions(universe="annotated"))
+    network = one_screen(*simulated(), NetworkOptions(universe="annotated"))
     with pytest.raises(InputError, match="all their pairs for negatives"):
         evaluate(network, {"em": {}}, EvaluationOptions(hold_out="proteins"))
 
@@ -213,7 +213,7 @@ def test_the_top_of_a_screen_and_l3_equal_those_worked_out_by_hand():
     interactions, domains = simulated(proteins=150)
     options = {"test_share": 0.2, "screen_at": (10, 60, 100_000)}
     table = rows((interactions, domains), "evidence", **options)
-    network = Network.from_tables(interactions, domains)
+    network = one_screen(interactions, domains)
     [part] = split(network, EvaluationOptions(**options), with_unlisted=True)
     known, held = np.zeros((2, len(part.tested), len(part.tested)))
     for matrix, listed in [(known, part.training.listed), (held, part.listed)]:

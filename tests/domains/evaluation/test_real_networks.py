@@ -4,18 +4,17 @@ import pandas as pd
 import pytest
 
 import ppi
+from benchmarks.networks import infer, one_screen
 from ppi.domains.evaluation.evaluate import evaluate
 from ppi.domains.evaluation.judge import Judge
 from ppi.domains.evaluation.options import EvaluationOptions
 from ppi.domains.evaluation.questions import Questions
 from ppi.domains.evaluation.references import References
-from ppi.domains.inference import infer
-from ppi.domains.network.network import Network
 from tests.domains.networks import read_real
 
 
 def judged(folder, name, methods, references=None, domains="domains", **options):
-    network = Network.from_tables(*read_real(folder, name, domains))
+    network = one_screen(*read_real(folder, name, domains))
     chosen = {method: {} for method in methods}
     table = evaluate(network, chosen, EvaluationOptions(**options), references).table
     return table.set_index("method")

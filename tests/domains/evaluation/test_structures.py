@@ -6,9 +6,9 @@ import pytest
 from sklearn.metrics import average_precision_score
 
 import ppi
+from benchmarks.networks import one_screen
 from ppi.core.errors import InputError
 from ppi.domains.evaluation.structures import shuffled
-from ppi.domains.network.network import Network
 from ppi.domains.simulation import SimulationOptions, simulate
 from tests.domains.networks import domain_pairs_of, domain_sets
 
@@ -67,7 +67,7 @@ def test_protein_pairs_that_the_methods_were_told_are_not_tested():
 
 
 def test_a_shuffle_keeps_the_degrees_and_loses_the_signal():
-    network = Network.from_tables(*NETWORK)
+    network = one_screen(*NETWORK)
     before, after = network.listed, shuffled(network).listed
     degrees = [np.bincount(np.append(p.first, p.second), minlength=300) for p in (before, after)]
     assert (degrees[1] <= degrees[0]).all() and len(after) > 0.85 * len(before)

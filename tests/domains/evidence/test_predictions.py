@@ -11,8 +11,8 @@ from sklearn.linear_model import Ridge
 from sklearn.metrics import roc_auc_score
 from sklearn.neighbors import NearestNeighbors
 
+from benchmarks.networks import infer, one_screen
 from ppi.core.runtime import Runtime
-from ppi.domains.inference import infer
 from ppi.domains.methods.blend.quadratic import Quadratic
 from ppi.domains.methods.evidence.partners import regression
 from ppi.domains.methods.evidence.partners.embeddings import nearest_by_embedding
@@ -24,7 +24,6 @@ from ppi.domains.methods.evidence.partners.training import examples
 from ppi.domains.methods.evidence.partners.weights import Examples, Term, fit_terms
 from ppi.domains.model.prediction import Query
 from ppi.domains.network.graph import Graph
-from ppi.domains.network.network import Network
 from ppi.domains.network.screen import NetworkOptions
 from tests.domains.networks import pairs_table, simulated, tables
 
@@ -47,14 +46,14 @@ def vectors(proteins, values):
 
 
 def graph_of(**options):
-    return Graph(Network.from_tables(*simulated(**options)).main)
+    return Graph(one_screen(*simulated(**options)).main)
 
 
 @pytest.fixture(scope="module")
 def features_and_dense():
     interactions, domains, clans = with_clans()
     domains = domains[~domains["protein"].str.endswith("7")]
-    screen = Network.from_tables(interactions, domains, domain_names=clans).main
+    screen = one_screen(interactions, domains, domain_names=clans).main
     graph, annotation = Graph(screen), screen.annotation
     embeddings = vectors(annotation.proteins, np.random.default_rng(0).normal(size=(graph.size, 4)))
     cosines = nearest_by_embedding(screen, embeddings, screen.members, 5)
@@ -117,7 +116,7 @@ def test_the_regression_is_ridge_regression_of_a_protein_on_the_others(proteins)
     random = np.random.default_rng(0)
     names = [f"P{number}" for number in range(proteins)]
     edges = random.choice(names, (max(proteins, 200), 2))
-    graph = Graph(Network.from_tables(*tables(edges, dict.fromkeys(names, "x"))).main)
+    graph = Graph(one_screen(*tables(edges, dict.fromkeys(names, "x"))).main)
     partners, degree = graph.adjacency.toarray(), graph.degree
     found = regression.regress(graph, Runtime()).toarray()
     by_degree = np.argsort(-degree, kind="stable")[: np.count_nonzero(degree)]
@@ -148,7 +147,7 @@ def test_the_factors_are_the_leading_eigenvectors():
 
 
 def test_affinities_equal_those_worked_out_by_hand():
-    network = Network.from_tables(*tables(["AB", "CB"], {"A": "x", "B": "y", "C": "xz"}))
+    network = one_screen(*tables(["AB", "CB"], {"A": "x", "B": "y", "C": "xz"}))
     affinity = domain_affinities(Graph(network.main))
     half = 0.5**0.5
     x, y, z = np.array([1.5 + half, 1.5, 0.5 + half]) ** -0.75

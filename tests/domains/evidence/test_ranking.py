@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
+from benchmarks.networks import infer
 from ppi.core.runtime import Runtime
-from ppi.domains.inference import infer
 from ppi.domains.methods.evidence.contacts.counts import ScreenCounts
 from ppi.domains.methods.evidence.contacts.pooling import Pool
 from ppi.domains.methods.evidence.contacts.probabilities import Probabilities

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ppi.domains.inference import infer
+from benchmarks.networks import infer
 from tests.domains.networks import read_real
 
 FIXED = {"threshold": 0.5}

@@ -7,13 +7,12 @@ import numpy as np
 import pytest
 
 from benchmarks import textbook
+from benchmarks.networks import infer, one_screen
 from ppi.core.errors import CancelledError, ComputationError, InputError, LimitError, StateError
 from ppi.core.runtime import Runtime
-from ppi.domains.inference import infer
 from ppi.domains.methods.lp.options import SolverOptions
 from ppi.domains.methods.lp.running import open_solver
 from ppi.domains.methods.table import METHODS
-from ppi.domains.network.network import Network
 from ppi.domains.network.problem import Problem
 from ppi_solvers.solver import Solver
 from tests.domains.lp.reference import column, minimum, rates_of
@@ -48,7 +47,7 @@ def test_a_fitted_threshold_can_be_given_back():
 @pytest.mark.parametrize("method", ["lpbn", "lpem", "emlp", "lpnm", "parsimony"])
 def test_a_program_that_would_not_fit_is_refused(method):
     row = METHODS[method]
-    problem = Problem(Network.from_tables(*NETWORK), row.numerical)
+    problem = Problem(one_screen(*NETWORK), row.numerical)
     with pytest.raises(LimitError, match="linear program of this network would need about"):
         row.function(problem, row.parse({}), Runtime(memory_limit=10_000))
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from ppi.domains.inference import infer
+from benchmarks.networks import infer
 from tests.domains.networks import read_real, shuffled, simulated
 from tests.solvers.programs import INSTALLED, needs
 

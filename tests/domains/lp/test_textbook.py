@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from benchmarks import textbook
-from ppi.domains.inference import infer
+from benchmarks.networks import infer
 from ppi.domains.methods.lp import level
 from ppi_solvers.zero_one import ascent, large, parts
 from tests.domains.lp.reference import (

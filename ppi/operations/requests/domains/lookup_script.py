@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from ppi.core.errors import InputError
-from ppi.domains.queries.known import spans_in
+from ppi.domains.network.structures import spans_in
 from ppi.domains.queries.lookup.index import LookupIndex
 from ppi.domains.queries.lookup.query import LookupQuery
 from ppi.domains.queries.parents import Parents

@@ -9,8 +9,8 @@ from typing import Any, TypeAlias
 from ppi.core.errors import InputError
 from ppi.core.runtime import Runtime
 from ppi.domains.network.network import Network
-from ppi.domains.network.screen import ScreenTables
-from ppi.formats.network import read_network
+from ppi.domains.network.screen import NetworkOptions, ScreenTables
+from ppi.formats.network import read_screens
 from ppi.formats.side_tables import SIDE_TABLES
 from ppi.formats.source import Source
 from ppi.operations.requests.download.folder import folder_inputs
@@ -45,22 +45,23 @@ def _is_absent(value: Any) -> bool:
     return value is None or (isinstance(value, tuple) and not value)
 
 
-def network_of(request: Any, runtime: Runtime) -> tuple[Network, dict[str, Any]]:
-    """The network that a request gives, and the summary of what was read."""
-    tables = read_network(
-        request.interactions,
-        request.domains,
-        further=request.with_,
-        options=request.reading,
-        runtime=runtime,
-        **request.given(SIDE_TABLES),
-    )
-    names = screen_names([screen.name for screen in tables.screens])
+def network_of(
+    request: Any, runtime: Runtime, earlier: Network | None = None
+) -> tuple[Network, dict[str, Any]]:
+    """The network that a request gives or adds to, and the summary of what was read."""
+    if earlier:
+        held, options = earlier.screen_tables(), NetworkOptions()
+        sources = [(screen, None) for screen in request.screen]
+    else:
+        held, options, sources = [], request.network, [(request.interactions, request.domains)]
+    given = [*sources, *request.with_], request.given(SIDE_TABLES)
+    tables = read_screens(*given, request.reading, runtime, earlier)
+    names = screen_names([screen.name for screen in (*held, *tables.screens)])[len(held) :]
     screens = [
-        ScreenTables(screen.interactions, screen.domains, name, request.network)
+        ScreenTables(screen.interactions, screen.domains, name, options)
         for screen, name in zip(tables.screens, names, strict=True)
     ]
-    return Network.from_screens(screens, tables.side_tables), tables.summary()
+    return Network.from_screens([*held, *screens], tables.side_tables), tables.summary()
 
 
 def screen_names(files: list[str]) -> list[str]:

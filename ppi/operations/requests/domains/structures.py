@@ -9,7 +9,7 @@ import pandas as pd
 from ppi.core.account import EXAMPLES_KEPT, Account
 from ppi.core.errors import InputError
 from ppi.domains.model.model import Model
-from ppi.domains.network.structures import CONFIDENT
+from ppi.domains.network.structures import CONFIDENT, is_confident, model_score, shows_contact
 from ppi.domains.queries.structures.pairs import ChainPairs
 from ppi.formats.result import Read
 from ppi.formats.source import Source
@@ -19,6 +19,13 @@ from ppi.operations.framework.request import Request
 from ppi.operations.framework.result import Result
 from ppi.operations.framework.sources import to_file
 from ppi.operations.requests.domains.model_kind import MODEL
+
+_VERDICTS = {
+    "predicted": "{confident:,} of {predicted:,} predicted pairs are confident, with an ipSAE or "
+    f"ipTM of at least {CONFIDENT}.",
+    "interfaces_named": "The model's named interface was borne out in {borne_out:,} of the "
+    "{interfaces_named:,} solved or confident contacts for which it names one.",
+}
 
 
 class StructuresRequest(Request[Result]):
@@ -59,39 +66,20 @@ class StructuresRequest(Request[Result]):
             raise InputError(f"No structure could be read.{causes}", name)
         read = Read(table, account, "PDB or mmCIF", name, unit="structure").summary()
         counts = _tally(table)
-        notes = [*_on_chains(pairs), *_verdict(counts)]
+        notes = [
+            f"{remark}: {len(chains):,} ({'; '.join(chains[:EXAMPLES_KEPT])})."
+            for remark, chains in pairs.remarks.items()
+            if chains
+        ]
+        notes += [text.format(**counts) for key, text in _VERDICTS.items() if counts[key]]
         return Result(table, {"read": {"paths": read}, **counts, "notes": notes})
 
 
 def _tally(table: pd.DataFrame) -> dict[str, int]:
-    score = table[["ipsae", "iptm"]].max(axis=1)
-    believed = (table["touch"] == 1) & ~(score < CONFIDENT)
+    judged = table["borne_out"][shows_contact(table)]
     return {
-        "predicted": int(score.notna().sum()),
-        "confident": int((score >= CONFIDENT).sum()),
-        "interfaces_named": int(table["borne_out"][believed].count()),
-        "borne_out": int(table["borne_out"][believed].sum()),
+        "predicted": int(model_score(table).count()),
+        "confident": int(is_confident(table).sum()),
+        "interfaces_named": int(judged.count()),
+        "borne_out": int(judged.sum()),
     }
-
-
-def _verdict(counts: dict[str, int]) -> list[str]:
-    sentences = {
-        "predicted": "{confident:,} of {predicted:,} predicted pairs are confident, with an ipSAE "
-        "or ipTM of at least {cut}.",
-        "interfaces_named": "The model's named interface was borne out in {borne_out:,} of the "
-        "{interfaces_named:,} solved or confident contacts for which it names one.",
-    }
-    return [text.format(**counts, cut=CONFIDENT) for key, text in sentences.items() if counts[key]]
-
-
-def _on_chains(pairs: ChainPairs) -> list[str]:
-    kinds = {
-        "Structures with fewer than two protein chains, which give no row": pairs.single,
-        "Chains that are no protein of the model, and keep their own names": pairs.strangers,
-        "Chains that fit several proteins, of which the first was taken": pairs.ambiguous,
-    }
-    return [
-        f"{kind}: {len(chains):,} ({'; '.join(chains[:EXAMPLES_KEPT])})."
-        for kind, chains in kinds.items()
-        if chains
-    ]

@@ -5,9 +5,6 @@ from __future__ import annotations
 from ppi.core.errors import InputError
 from ppi.domains.inference import fit_model
 from ppi.domains.model.model import Model
-from ppi.domains.network.network import Network
-from ppi.domains.network.screen import ScreenTables
-from ppi.formats.network import read_screens
 from ppi.formats.options import ReadOptions
 from ppi.formats.side_tables import SIDE_TABLES
 from ppi.formats.source import Source
@@ -44,17 +41,8 @@ class UpdateRequest(SavingRequest, optional_sources=SIDE_TABLES):
 
     def run(self, context: Context) -> Result:
         earlier = context.load(MODEL, self.model)
-        held = earlier.network.screen_tables()
-        sources = [*((screen, None) for screen in self.screen), *self.with_]
-        added = read_screens(
-            sources, self.given(SIDE_TABLES), self.reading, context.runtime, earlier.network
-        )
-        files = [screen.name for screen in added.screens]
-        names = networks.screen_names([*(screen.name for screen in held), *files])[len(held) :]
-        new = zip(added.screens, names, strict=True)
-        screens = [*held, *(ScreenTables(s.interactions, s.domains, name) for s, name in new)]
-        network = Network.from_screens(screens, added.side_tables)
+        network, read = networks.network_of(self, context.runtime, earlier.network)
         model = fit_model(network, earlier.method, earlier.options, context.runtime)
         record = provenance(self) | {"earlier": earlier.summary.get("provenance")}
-        model = model.reporting(read=added.summary(), provenance=record)
+        model = model.reporting(read=read, provenance=record)
         return Result(model.domain_pairs, model.summary, product=Product(MODEL, model))

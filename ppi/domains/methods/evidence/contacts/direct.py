@@ -108,19 +108,17 @@ class DomainContacts:
 
     def sites(self, first: Ints, second: Ints) -> Sites:
         pair, entries = entries_of(self._incidence, first)
-        return self._sites(pair, self._incidence.indices[entries], first, second)
-
-    def sites_with(self, domains: Ints, partners: Ints, protein: int | None = None) -> Sites:
-        ours = np.arange(len(partners)).repeat(len(domains)), np.tile(domains, len(partners))
-        if protein is not None:
-            return self._sites(*ours, np.full(len(partners), protein), partners)
-        motifs = self._motifs.with_domains(domains, partners) if self._motifs else []
-        return ranked([self._once([self._between_domains(*ours, partners)]), *motifs])
-
-    def _sites(self, pair: Ints, ours: Ints, first: Ints, second: Ints) -> Sites:
+        between = self._between_domains(pair, self._incidence.indices[entries], second)
         told = [self._told.sites(first, second)] if self._told else []
         motifs = self._motifs.between(first, second) if self._motifs else []
-        return ranked([self._once([*told, self._between_domains(pair, ours, second)]), *motifs])
+        return ranked([self._once([*told, between]), *motifs])
+
+    def sites_with(self, domains: Ints, partners: Ints, protein: int | None = None) -> Sites:
+        if protein is not None:
+            return self.sites(np.full(len(partners), protein), partners)
+        ours = np.arange(len(partners)).repeat(len(domains)), np.tile(domains, len(partners))
+        motifs = self._motifs.with_domains(domains, partners) if self._motifs else []
+        return ranked([self._once([self._between_domains(*ours, partners)]), *motifs])
 
     def _direct(self, pairs: ProteinPairs, probability: Floats) -> Floats:
         log_odds = self._weights.unlisted.log_odds(self.unlisted_features(pairs, probability))
