@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 NAMES = (
-    *("em", "lp", "growth", "accuracy", "reading", "lookup", "expression", "enrichment"),
+    *("em", "lp", "growth", "memory", "accuracy", "reading", "lookup", "expression", "enrichment"),
     *(
         "set_tests",
         "contacts",

@@ -18,8 +18,6 @@ from ppi.domains.products import scaled
 _USUAL_DIRECT = 0.05
 # Before a network says otherwise, this many families met themselves where this many were expected.
 _PRIOR_MEETINGS = 8.0, 2.0
-# No real protein has more different domains. One that does would make millions of fusions.
-_MOST_FUSED = 100
 
 
 class Pool:
@@ -30,10 +28,13 @@ class Pool:
         annotation, self.network, self.weights = network.annotation, network, weights
         count, incidence, clans = len(annotation.domains), annotation.incidence, annotation.clans
         # Fusions are the architectures with both domains, one of k domains counting 1/√(k − 1).
-        fusing = incidence[annotation.domain_counts <= _MOST_FUSED]
-        architectures = find_architectures(fusing)[0]
+        architectures = find_architectures(incidence)[0]
         others = (np.diff(architectures.indptr) - 1).clip(1)
         fusions = triu(scaled(architectures, others**-0.5).T @ architectures, 1).tocoo()
+        self._holders = holders = incidence.sum(axis=0).clip(1)
+        both = (incidence.T @ incidence)[fusions.coords] if fusions.nnz else 0
+        fused_share = np.sqrt(both / np.sqrt(holders[fusions.row] * holders[fusions.col]))
+        del both
         listed = [known_contacts(network), *(screen.candidates for screen in screens)]
         *told, shares = _told_domain_pairs(network)
         ends = [fusions.coords, told, *((p.first, p.second) for p in listed)]
@@ -41,6 +42,7 @@ class Pool:
         self.pairs = DomainPairs.of_keys([*keys, np.arange(count) * (count + 1)], count)
         first, second = self.pairs.first, self.pairs.second
         fused, taught, known, *places = map(pair_keys(first, second, count).searchsorted, keys)
+        del keys
 
         self.known, self.candidate = np.zeros((2, len(first)), dtype=bool)
         self.known[known], self.expected = True, np.zeros(len(first))
@@ -65,14 +67,9 @@ class Pool:
         # as expected, as in real networks, and 0 where no more often.
         self.homology_weight = float(np.clip(np.log2(met / expected_to_meet), 0, 1))
 
-        self._holders = holders = incidence.sum(axis=0).clip(1)
-        self._fusions, self._fused_share, self._companions = np.zeros((3, len(first)))
-        low, high = fusions.coords
-        both = (fusing.T @ fusing)[low, high] if len(fused) else 0
-        self._fusions[fused] = fusions.data
-        self._fused_share[fused] = np.sqrt(both / np.sqrt(holders[low] * holders[high]))
-        companions = np.log((fusing.sum(axis=1) @ fusing / fusing.sum(axis=0).clip(1)).clip(1))
-        self._companions[fused] = companions[low] + companions[high]
+        self._fusions, self._fused_share = np.zeros((2, len(first)))
+        self._fusions[fused], self._fused_share[fused] = fusions.data, fused_share
+        self._companions = np.log((annotation.domain_counts @ incidence / holders).clip(1))
 
     @property
     def rarity(self) -> Floats:
@@ -98,8 +95,8 @@ class Pool:
     def evidence(self, clans: bool = True, fusions: bool = True) -> Floats:
         """Interactions, fusions and a shared clan, in typical interactions."""
         fused, related = self.weights.fusion * fusions, self.weights.same_clan * clans
-        support = self._supports[0] + self._supports[2]
-        return support + fused * self._fusions + related * self._same_clan
+        total = self._supports[0] + self._supports[2] + fused * self._fusions
+        return np.add(total, related, out=total, where=self._same_clan)
 
     def features(self, clans: bool = True, fusions: bool = True) -> Features:
         """As they are, or as they would be without families and clans, or without fusions."""
@@ -111,16 +108,20 @@ class Pool:
         best, mixed = np.full(pairs.domain_count, -np.inf), np.where(self.same, -np.inf, evidence)
         for end in pairs.first, pairs.second:
             np.maximum.at(best, end, mixed)
+        gap = np.minimum(evidence - np.maximum(best[pairs.first], best[pairs.second]), 0)
+        directness *= between + homodimers
+        directness /= total.clip(1e-9)
+        del mixed, total
+        fused = (self._fusions > 0) & fusions
+        companions = self._companions[pairs.first] + self._companions[pairs.second]
         return {
             "evidence": evidence,
-            "gap_to_best": np.minimum(
-                evidence - np.maximum(best[pairs.first], best[pairs.second]), 0
-            ),
-            "directness": directness * (between + homodimers) / total.clip(1e-9),
+            "gap_to_best": gap,
+            "directness": directness,
             "significance": 1 - self.q_value,
             "candidate": self.candidate,
-            "fused_share": self._fused_share * fusions,
-            "fused_companions": self._companions * fusions,
+            "fused_share": self._fused_share if fusions else fused,
+            "fused_companions": np.multiply(companions, fused, out=companions),
             "homodimer": homodimers > 0,
         }
 

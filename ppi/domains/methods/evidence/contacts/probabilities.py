@@ -38,7 +38,9 @@ class Probabilities:
             self._steps.append(expit(self.log_odds))
         if "structures" in pool.network.side_tables:
             self.log_odds, self.calibrated = given_structures(pool, self.log_odds)
-        self._steps.append(expit(self.log_odds))
+            self._steps.append(expit(self.log_odds))
+        else:
+            self._steps.append(self._steps[-1])
 
     def columns(self) -> Features:
         """For the candidates."""
@@ -47,17 +49,19 @@ class Probabilities:
     def _columns(self) -> Iterator[tuple[str, Floats]]:
         """One at a time, to spare memory. The interval is Wald's, with the evidence as a Poisson
         count."""
-        pool, evidence = self.pool, self.pool.evidence()
+        pool = self.pool
         slope = pool.weights.contact.weights["evidence"]
-        reach = 1.96 * slope / np.sqrt(evidence + pool.weights.pseudocount)
+        reach = 1.96 * slope / np.sqrt(pool.evidence() + pool.weights.pseudocount)
         yield "score", pool.known + self._steps[-1]
         yield "score_low", pool.known + expit(self.log_odds - reach)
         yield "score_high", pool.known + expit(self.log_odds + reach)
-        steps = [0, *self._steps[:-1], self._probability]
+        del reach
+        steps: list[Any] = [0, *self._steps[:-1], self._probability]
         for name, (before, after) in zip(_SOURCES, pairwise(steps), strict=True):
             yield name, after - before
         yield "probability", steps[-1]
-        yield from [("evidence", evidence), ("q_value", pool.q_value), ("expected", pool.expected)]
+        yield "evidence", pool.evidence()
+        yield from [("q_value", pool.q_value), ("expected", pool.expected)]
 
     @property
     def _probability(self) -> Floats:
@@ -83,9 +87,8 @@ class Probabilities:
         """What a model keeps of every pair, to choose interfaces from."""
         pool, greatest = self.pool, np.zeros(len(self.log_odds))
         basis = np.full(len(greatest), Basis.NETWORK, dtype=np.int8)
-        for source, (before, after) in zip(
-            _SOURCES.values(), pairwise([0, *self._steps]), strict=True
-        ):
+        steps: list[Any] = [0, *self._steps]
+        for source, (before, after) in zip(_SOURCES.values(), pairwise(steps), strict=True):
             basis[after - before > greatest] = source
             greatest = np.maximum(greatest, after - before)
         basis[(basis == Basis.NETWORK) & ~pool.candidate] = Basis.NONE
@@ -94,6 +97,7 @@ class Probabilities:
         # A known contact multiplies the odds of `direct`. The excess is the pairs that use it.
         lift = pool.weights.listed.weights
         odds += pool.known * np.expm1(lift["known_contact"] + lift["rare_contact"] * pool.rarity)
+        del greatest
         columns = {"probability": self._probability, "rarity": pool.rarity, "site": odds}
         figures = pd.DataFrame(columns, dtype=np.float32)
         return figures.assign(first=pool.pairs.first, second=pool.pairs.second, basis=basis)
