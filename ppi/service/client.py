@@ -4,15 +4,16 @@ import io
 import itertools
 import os
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from threading import Event
-from typing import Any, Self
+from typing import Any, Self, cast
 
 from ppi.core.addresses import DEFAULT_ADDRESS
 from ppi.core.errors import AuthenticationError, InputError, PpiError, UnavailableError, error_for
 from ppi.core.runtime import Progress, Runtime
 from ppi.formats.source import File, Source
+from ppi.formats.tables.columnar import index_as_columns
 from ppi.operations.framework.fields import Dataset
 from ppi.operations.framework.request import Request, Response
 from ppi.operations.framework.result import Result
@@ -29,13 +30,14 @@ from ppi.operations.workspace.base import Workspace
 from ppi.operations.workspace.submission import check_batch
 from ppi.service.connection import Connection
 from ppi.service.contract import MAX_QUICK_BYTES, RPCS
-from ppi.service.messages import fill, read, read_as
-from ppi.service.requests import fill_request
+from ppi.service.messages import message_of, read, read_as
+from ppi.service.requests import request_values
 from ppi.store.catalogue import Item
 from ppi.store.jobs import Job
 
 _INLINE_CELLS = 5000
 _RESTART_SECONDS = 600
+_ANSWER = "The server's answer"
 _PLAIN_TYPES = {"str", "float64", "int64", "bool"}
 
 
@@ -70,24 +72,20 @@ class Client(Workspace):
         name = operation_of(request).stem
         if name not in RPCS:
             raise InputError(f"{name} works on this machine's files, so no server offers it.")
-        with self._inputs(runtime, inline=True) as to_input:
-            message = fill_request(RPCS[name].request(), request, to_input)
+        with self._sent([request], runtime) as [values]:
             if runtime:
                 runtime.step("Waiting for the server")
-            cancelled = runtime.cancelled if runtime else None
-            if not RPCS[name].method.server_streaming:
-                return _response(request, self._connection.call(name, message, cancelled))
-            result: Any = _gather(self._connection.stream(name, message, cancelled), runtime)
-            return result
+            if RPCS[name].method.server_streaming:
+                return cast(Response, self._result(name, values, runtime))
+            answer = self._connection.call(name, values, runtime.cancelled if runtime else None)
+            return _response(request, answer)
 
     def run_each(self, requests: Sequence[Request[Response]]) -> Iterator[Response | PpiError]:
         """Lookups on one stream: for each, in order, its answer or its error."""
         if any(operation_of(request).name != "lookup" for request in requests):
             raise InputError("Only lookups can share a stream.")
-        with self._inputs(None, inline=True) as to_input:
-            messages = [RPCS["StreamLookup"].request() for _ in requests]
-            for message, request in zip(messages, requests, strict=True):
-                fill_request(message.request, request, to_input)
+        with self._sent(requests, None) as sent:
+            messages = [message_of(RPCS["StreamLookup"].request, {"request": r}) for r in sent]
             for answer in self._connection.stream("StreamLookup", iter(messages)):
                 if answer.error_reason:
                     yield error_for(answer.error_reason, answer.error_message)
@@ -101,19 +99,19 @@ class Client(Workspace):
         runtime: Runtime | None = None,
     ) -> list[Job]:
         check_batch(requests)
-        message = fill(RPCS["SubmitJobs"].request(), {"request_id": request_id})
-        with self._inputs(runtime, inline=False) as to_input:
-            for request in requests:
-                spec = getattr(message.jobs.add(), operation_of(request).name)
-                fill_request(spec, request, to_input)
-            return [read_as(job, Job) for job in self._connection.call("SubmitJobs", message).jobs]
+        with self._sent(requests, runtime, inline=False) as sent:
+            jobs = [
+                {operation_of(r).name: values} for r, values in zip(requests, sent, strict=True)
+            ]
+            answer = self._connection.call("SubmitJobs", {"jobs": jobs, "request_id": request_id})
+            return [read_as(job, Job) for job in answer.jobs]
 
     def watch_job(self, job_id: str, cancelled: Event | None = None) -> Iterator[Job]:
         """As jobs outlast the server's restart, so does a watch that has begun."""
         began, give_up_at = False, None
         while True:
             try:
-                for update in self._stream("WatchJob", cancelled, id=job_id):
+                for update in self._connection.stream("WatchJob", {"id": job_id}, cancelled):
                     began, give_up_at = True, None
                     yield read_as(update, Job)
                 return
@@ -125,8 +123,7 @@ class Client(Workspace):
                 time.sleep(0.5)
 
     def job_result(self, job_id: str, runtime: Runtime | None = None) -> Result:
-        cancelled = runtime.cancelled if runtime else None
-        return _gather(self._stream("GetJobResult", cancelled, id=job_id), runtime)
+        return self._result("GetJobResult", {"id": job_id}, runtime)
 
     def add_dataset(
         self, name: str, source: Source, overwrite: bool = False, runtime: Runtime | None = None
@@ -138,16 +135,29 @@ class Client(Workspace):
     def export_model(
         self, name: str, path: str | os.PathLike[str], overwrite: bool = False
     ) -> None:
-        copy_out((part.data for part in self._stream("ExportModel", name=name)), path, overwrite)
+        parts = self._connection.stream("ExportModel", {"name": name})
+        copy_out((part.data for part in parts), path, overwrite)
 
-    def _stream(self, rpc: str, cancelled: Event | None = None, **values: str) -> Iterator[Any]:
-        return self._connection.stream(rpc, fill(RPCS[rpc].request(), values), cancelled)
+    def _result(self, rpc: str, values: dict[str, Any], runtime: Runtime | None) -> Result:
+        bundle, report = io.BytesIO(), (runtime or Runtime()).report
+        try:
+            for answer in self._connection.stream(
+                rpc, values, runtime.cancelled if runtime else None
+            ):
+                bundle.write(answer.part.bundle)
+                received = Progress("Receiving the result", bundle.tell(), answer.part.bundle_bytes)
+                report(received if bundle.tell() else read_as(answer.part.job, Job).status)
+        except PpiError as error:
+            with suppress(InputError):  # a whole result comes first only if saving alone failed
+                error.result = Result.read(File(_ANSWER, bundle.getvalue()))
+            raise
+        return Result.read(File(_ANSWER, bundle.getvalue()))
 
     @contextmanager
-    def _inputs(
-        self, runtime: Runtime | None, inline: bool
-    ) -> Iterator[Callable[[Any, str], dict[str, Any]]]:
-        """Turns sources into Input fields. What it uploads is sent once, and lasts the block."""
+    def _sent(
+        self, requests: Sequence[Request[Any]], runtime: Runtime | None, inline: bool = True
+    ) -> Iterator[list[dict[str, Any]]]:
+        """The values of their messages. What it uploads is sent once, and lasts the block."""
         uploads: dict[int, dict[str, Any]] = {}
 
         def to_input(source: Any, role: str) -> dict[str, Any]:
@@ -162,7 +172,7 @@ class Client(Workspace):
             return uploads[id(source)]
 
         try:
-            yield to_input
+            yield [request_values(request, to_input) for request in requests]
         finally:
             for sent in uploads.values():
                 with suppress(PpiError):  # the server clears them in a day anyway
@@ -177,7 +187,7 @@ class Client(Workspace):
         # and it is the call that is cancelled, not the reading.
         chunks = reported_chunks(file, "Uploading", runtime and Runtime(report=runtime.report))
         data = (request(data=chunk) for chunk in itertools.chain([next(chunks, b"")], chunks))
-        messages = itertools.chain([fill(request(), {"header": header})], data)
+        messages = itertools.chain([message_of(request, {"header": header})], data)
         cancelled = runtime.cancelled if runtime else None
         return read_as(self._connection.call("UploadDataset", messages, cancelled), Item)
 
@@ -185,8 +195,6 @@ class Client(Workspace):
 def _inline(source: Any, role: str) -> dict[str, Any] | None:
     """The Input for a source that is small enough to spare an upload, and perhaps a job."""
     if hasattr(source, "dtypes"):
-        from ppi.formats.tables.columnar import index_as_columns
-
         frame = index_as_columns(source)
         # Other types go as Parquet, so that they become text just as they do locally.
         if frame.size > _INLINE_CELLS or not {str(kind) for kind in frame.dtypes} <= _PLAIN_TYPES:
@@ -205,25 +213,4 @@ def _inline(source: Any, role: str) -> dict[str, Any] | None:
 
 def _response(request: Request[Response], message: Any) -> Response:
     kind = request.response_type()
-    response: Any = Result(**read(message)) if kind is Result else read_as(message, kind)
-    return response
-
-
-def _gather(responses: Iterable[Any], runtime: Runtime | None) -> Result:
-    bundle = io.BytesIO()
-    try:
-        for part in (response.part for response in responses):
-            bundle.write(part.bundle)
-            if runtime and part.HasField("job"):
-                runtime.report(read_as(part.job, Job).status)
-            elif runtime:
-                runtime.report(Progress("Receiving the result", bundle.tell(), part.bundle_bytes))
-    except PpiError as error:
-        with suppress(InputError):  # a whole result comes first only if saving alone failed
-            error.result = _unpacked(bundle)
-        raise
-    return _unpacked(bundle)
-
-
-def _unpacked(bundle: io.BytesIO) -> Result:
-    return Result.read(File("The server's answer", bundle.getvalue()))
+    return cast(Response, Result(**read(message)) if kind is Result else read_as(message, kind))

@@ -19,6 +19,7 @@ from ppi.service.contract import (
     RPCS,
     error_of,
 )
+from ppi.service.messages import message_of
 from ppi.store.store import home_folder
 
 
@@ -32,16 +33,17 @@ class Connection:
         self.channel = _open_channel(self._address, ca_file or os.environ.get("PPI_CA_FILE"))
 
     def call(self, name: str, request: Any, cancelled: Event | None = None) -> Any:
-        """The response. Setting `cancelled` cancels the call."""
-        stub, settings = self._stub(name), self._settings()
+        """The response to a request's values, or to messages. `cancelled` cancels the call."""
+        stub, request = self._prepared(name, request)
         with self._errors():
             if not cancelled:
-                return stub(request, **settings)
-            return _cancellable(stub.future(request, **settings), cancelled).result()
+                return stub(request, **self._settings())
+            return _cancellable(stub.future(request, **self._settings()), cancelled).result()
 
     def stream(self, name: str, request: Any, cancelled: Event | None = None) -> Iterator[Any]:
         """The responses. Leaving them early, or setting `cancelled`, cancels the call."""
-        responses = _cancellable(self._stub(name)(request, **self._settings()), cancelled)
+        stub, request = self._prepared(name, request)
+        responses = _cancellable(stub(request, **self._settings()), cancelled)
         try:
             with self._errors():
                 yield from responses
@@ -57,10 +59,11 @@ class Connection:
         except grpc.RpcError as failure:
             raise error_of(failure, str(self._address)) from None
 
-    def _stub(self, name: str) -> Any:
+    def _prepared(self, name: str, request: Any) -> tuple[Any, Any]:
         rpc = RPCS[name]
         make = getattr(self.channel, rpc.shape)
-        return make(rpc.path, rpc.request.SerializeToString, rpc.response.FromString)
+        stub = make(rpc.path, rpc.request.SerializeToString, rpc.response.FromString)
+        return stub, request if rpc.method.client_streaming else message_of(rpc.request, request)
 
     def _settings(self) -> dict[str, Any]:
         metadata = [BUNDLE_METADATA]

@@ -18,7 +18,7 @@ from ppi.operations.framework.sources import chunks_of, size_of
 from ppi.operations.table import OPERATIONS, Operation
 from ppi.service.contract import MAX_QUICK_BYTES, RPCS, Rpc
 from ppi.service.gate import Gate
-from ppi.service.messages import fill
+from ppi.service.messages import message_of
 from ppi.service.requests import read_request
 from ppi.service.tables import fill_rows, slices_of
 from ppi.store.bundle import bundle_bytes, stream_bundle, verify_whole
@@ -144,13 +144,13 @@ def response_bytes(rpc_name: str, values: Any) -> bytes:
     """From a response's values, unless they were encoded where the request ran."""
     if isinstance(values, bytes):
         return values
-    return fill(RPCS[rpc_name].response(), values).SerializeToString()
+    return message_of(RPCS[rpc_name].response, values).SerializeToString()
 
 
 def _typed_bytes(rpc_name: str, result: Result) -> bytes:
     """With `rows` and `facts` in the place of the table and the summary."""
     values = {"facts": result.summary, "tables": result.tables, "files": result.files}
-    response = fill(RPCS[rpc_name].response(), values)
+    response = message_of(RPCS[rpc_name].response, values)
     fill_rows(response.rows, result.table)
     return response.SerializeToString()
 

@@ -8,41 +8,38 @@ from typing import Any
 import msgspec
 from google.protobuf import json_format
 from google.protobuf.message import Message
+from google.protobuf.message_factory import GetMessageClass
 
 from ppi.core.errors import InputError
+from ppi.service.tables import to_frame, to_message
 
 # Protos only gain fields: where one took a single value, the further ones go in `more_NAME`.
 _MORE = "more_"
 
 
-def fill(message: Any, value: Any) -> Any:
-    """Set a message from what `read` gives, or from a dataclass. None leaves a field out."""
-    message.SetInParent()
-    match message.DESCRIPTOR.name:
+def message_of(kind: Any, value: Any) -> Any:
+    """A message of a class, from what `read` gives or from a dataclass. None leaves a field out."""
+    fields = {field.name: field for field in kind.DESCRIPTOR.fields}
+    match kind.DESCRIPTOR.name:
         case "Struct" | "Value":  # which hold what JSON does, so NaN becomes null
             text = msgspec.json.encode(value, enc_hook=lambda scalar: scalar.item())
-            json_format.ParseDict(msgspec.json.decode(text), message)
+            return json_format.ParseDict(msgspec.json.decode(text), kind())
         case "Timestamp":
-            message.FromDatetime(value)
+            return value
         case "Table":
-            from ppi.service.tables import fill_table  # which needs pandas
-
-            fill_table(message, value)
-        case _ if wrapped := _wrapped(message, type(value)):
-            fill(wrapped, value)
-        case _ if isinstance(value, tuple):  # of files that go together
-            fill(
-                message, {f.name: v for f, v in zip(message.DESCRIPTOR.fields, value, strict=True)}
-            )
-        case _:
-            fields = message.DESCRIPTOR.fields_by_name
-            for name, item in (vars(value) if dataclasses.is_dataclass(value) else value).items():
-                if _MORE + name in fields:
-                    _set(message, fields[_MORE + name], item[1:])
-                    item = next(iter(item), None)
-                if item is not None and name in fields:
-                    _set(message, fields[name], item)
-    return message
+            return to_message(value)
+    if isinstance(value, tuple):  # of files that go together
+        value = dict(zip(fields, value, strict=True))
+    elif name := _wrapping_field(kind, type(value)):
+        value = {name: value}
+    values = dict(vars(value) if dataclasses.is_dataclass(value) else value)
+    for name in [name for name in values if _MORE + name in fields and values[name] is not None]:
+        values[name], *values[_MORE + name] = values[name] or [None]
+    given = {n: _encoded(f, values[n]) for n, f in fields.items() if values.get(n) is not None}
+    try:
+        return kind(**given)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"The {kind.__name__} cannot be sent: {error}.") from error
 
 
 def read(message: Any) -> Any:
@@ -55,51 +52,36 @@ def read(message: Any) -> Any:
         case "Timestamp":
             return message.ToDatetime(UTC)
         case "Table":
-            from ppi.service.tables import to_frame
-
             return to_frame(message)
-    values = {field.name: _get(field, value) for field, value in message.ListFields()}
+    values = {field.name: _decoded(field, value) for field, value in message.ListFields()}
     for name in [name.removeprefix(_MORE) for name in values if name.startswith(_MORE)]:
         values[name] = [*([values[name]] if name in values else []), *values.pop(_MORE + name)]
     return values
 
 
 def read_as(message: Message, response: type) -> Any:
-    """The inverse of `fill` for a dataclass."""
-    return msgspec.convert(read(_wrapped(message, response) or message), response)
+    """The inverse of `message_of` for a dataclass."""
+    values = read(message)
+    return msgspec.convert(values.get(_wrapping_field(message, response), values), response)
 
 
-def _wrapped(message: Message, value_type: type) -> Any:
-    """The Job or the Item in a response that holds nothing else."""
+def _wrapping_field(message: Any, value_type: type) -> str | None:
+    """That of the Job or the Item, in a response that holds nothing else."""
     fields = message.DESCRIPTOR.fields
     held = fields[0].message_type if len(fields) == 1 else None
-    return getattr(message, fields[0].name) if held and held.name == value_type.__name__ else None
+    return fields[0].name if held and held.name == value_type.__name__ else None
 
 
-def _set(message: Message, field: Any, value: Any) -> None:
-    target = getattr(message, field.name)
-    if field.message_type is None:
-        try:
-            if field.is_repeated:
-                target.extend(value)
-            else:
-                prefix = field.enum_type and _prefix(field.enum_type)
-                setattr(message, field.name, prefix + value.upper() if prefix else value)
-        except (TypeError, ValueError) as error:
-            raise InputError(f"{field.name} cannot be sent: {error}.") from error
-    elif not field.is_repeated:
-        fill(target, value)
-    elif hasattr(target, "add"):
-        for item in value:
-            fill(target.add(), item)
-    elif field.message_type.fields_by_name["value"].message_type:
-        for key, item in value.items():
-            fill(target[key], item)
-    else:
-        target.update(value)
+def _encoded(field: Any, value: Any) -> Any:
+    if not (held := field.message_type):
+        return _prefix(field.enum_type) + value.upper() if field.enum_type else value
+    if held.GetOptions().map_entry:
+        return {key: _encoded(held.fields_by_name["value"], item) for key, item in value.items()}
+    kind = GetMessageClass(held)
+    return [message_of(kind, v) for v in value] if field.is_repeated else message_of(kind, value)
 
 
-def _get(field: Any, value: Any) -> Any:
+def _decoded(field: Any, value: Any) -> Any:
     if field.enum_type:
         if (member := field.enum_type.values_by_number.get(value)) is None:
             raise InputError(f"{field.name} cannot be {value}.")

@@ -1,53 +1,45 @@
 """Requests to and from their messages."""
 
+import dataclasses
 from collections.abc import Callable, Mapping
 from typing import Any
 
 from google.protobuf.message import Message
 
 from ppi.core.errors import InputError
-from ppi.core.options import describe
+from ppi.core.options import Options, describe
 from ppi.formats.source import File
 from ppi.operations.framework.fields import Dataset
-from ppi.operations.framework.inputs import checked_sources, map_sources, named_sources
-from ppi.operations.framework.request import TABLE_CHOICES, Request
+from ppi.operations.framework.request import TABLE_CHOICES, Request, TableChoices
 from ppi.operations.table import Operation
 from ppi.operations.workspace.submission import check_sendable
-from ppi.service.messages import fill, read
+from ppi.service.messages import read
 
 
 def read_request(operation: Operation, message: Message) -> Request[Any]:
     """No string in the message becomes a source, so none can be taken for a path."""
     values = read(message)
     values.pop("typed", None)  # which chooses the response's form, and is no part of the work
-    inputs: dict[str, Any] = {}
-    for info in describe(operation.request, "source"):
-        given = checked_sources(info, values.pop(info.public_name, None))
-        inputs |= named_sources(info, given)
-        values[info.name] = map_sources(info, given, _source)
     for info in describe(operation.request, "group"):
-        given = _table_choices(inputs) if info.name == TABLE_CHOICES else values.get(info.name, {})
-        values[info.name] = info.subject.parse(given)
-    return operation.request.from_flat(**values)
+        values[info.name] = info.subject.parse(values.get(info.name, {}))
+    request = operation.request.from_flat(**values)
+    inputs = request.sources()  # so far, the fields of each Input
+    if hasattr(request, TABLE_CHOICES):
+        request = dataclasses.replace(request, **{TABLE_CHOICES: _table_choices(inputs)})
+    return request.with_inputs({role: _source(given, role) for role, given in inputs.items()})
 
 
-def fill_request(
-    message: Message, request: Request[Any], to_input: Callable[[Any, str], Mapping[str, Any]]
-) -> Any:
+def request_values(
+    request: Request[Any], to_input: Callable[[Any, str], dict[str, Any]]
+) -> dict[str, Any]:
     """`to_input` gives the fields of an Input for a source and its role, uploading if it must."""
     check_sendable(request)
-    values = dict(vars(request))
-    choices = values.get(TABLE_CHOICES)
-
-    def with_choices(source: Any, name: str) -> dict[str, Any]:
-        return {**to_input(source, name), **(vars(choices) if choices else {})}
-
-    for info in describe(type(request), "source"):
-        values[info.public_name] = map_sources(info, values[info.name], with_choices)
-    return fill(message, values)
+    choices = getattr(request, TABLE_CHOICES, Options()).as_dict()
+    inputs = {role: to_input(source, role) | choices for role, source in request.sources().items()}
+    return {name.removesuffix("_"): v for name, v in vars(request.with_inputs(inputs)).items()}
 
 
-def _table_choices(inputs: Mapping[str, Mapping[str, Any]]) -> dict[str, Any]:
+def _table_choices(inputs: Mapping[str, Mapping[str, Any]]) -> Any:
     """What every Input says goes to whichever it fits, and anything else to its own alone."""
     columns, sheets = [], []
     for name, given in inputs.items():
@@ -58,7 +50,7 @@ def _table_choices(inputs: Mapping[str, Mapping[str, Any]]) -> dict[str, Any]:
             everywhere = all(other.get("sheet") == sheet for other in inputs.values())
             sheets.append(sheet if everywhere else f"{name}={sheet}")
     sheet = ",".join(dict.fromkeys(sheets)) or None
-    return {"columns": tuple(dict.fromkeys(columns)), "sheet": sheet}
+    return TableChoices(tuple(dict.fromkeys(columns)), sheet)
 
 
 def _source(given: Mapping[str, Any], role: str) -> Any:

@@ -15,9 +15,9 @@ _LISTS = {"f": "numbers", "i": "integers", "u": "integers", "b": "flags"}
 _FILLERS = {"texts": "", "numbers": np.nan, "integers": 0, "flags": False}
 
 
-def fill_table(message: Table, table: pd.DataFrame) -> None:
+def to_message(table: pd.DataFrame) -> Table:
     # All columns at once: making a Series of each takes longer than sending a lookup's rows.
-    cells = table.to_numpy(object).T
+    message, cells = Table(), table.to_numpy(object).T
     for name, dtype, values in zip(table.columns, table.dtypes, cells.tolist(), strict=True):
         column, kind = message.columns.add(name=str(name)), _LISTS.get(dtype.kind, "texts")
         try:
@@ -27,6 +27,7 @@ def fill_table(message: Table, table: pd.DataFrame) -> None:
             series = pd.Series(values, dtype=TEXT if kind == "texts" else dtype)
             column.missing.extend(np.flatnonzero(series.isna()).tolist())
             getattr(column, kind).extend(series.to_numpy(object, na_value=_FILLERS[kind]).tolist())
+    return message
 
 
 def fill_rows(rows: Any, table: pd.DataFrame) -> None:

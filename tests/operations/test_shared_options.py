@@ -10,7 +10,8 @@ from ppi.cli.building import build_command
 from ppi.core.options import describe
 from ppi.operations.table import OPERATIONS
 from ppi.service.contract import RPCS
-from ppi.service.requests import fill_request, read_request
+from ppi.service.messages import message_of
+from ppi.service.requests import read_request, request_values
 from tests.examples import NETWORK, ROOT
 
 
@@ -46,8 +47,8 @@ def needed(operation):
 
 
 def as_sent(operation, request):
-    message = RPCS[operation.stem].request()
-    return read_request(operation, fill_request(message, request, lambda *_: {"text": "x"}))
+    values = request_values(request, lambda *_: {"text": "x"})
+    return read_request(operation, message_of(RPCS[operation.stem].request, values))
 
 
 def as_queued(operation, request):

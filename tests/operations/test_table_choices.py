@@ -10,14 +10,16 @@ from ppi.operations.requests.domains.inference import InferRequest
 from ppi.operations.requests.genes.expression import SelectGenesRequest
 from ppi.operations.table import OPERATIONS
 from ppi.service.contract import RPCS
-from ppi.service.requests import fill_request, read_request
+from ppi.service.messages import message_of
+from ppi.service.requests import read_request, request_values
 from tests.examples import NETWORK
 
 
 def test_the_choices_survive_a_message_and_a_job_record():
     chosen = {"columns": {"gene": "Probe, id", "labels.label": 2}, "sheet": "matrix=S1"}
     request = SelectGenesRequest.from_flat("m", "l", label_column="kind", **chosen)
-    message = fill_request(RPCS["SelectGenes"].request(), request, lambda *_: {"text": "x"})
+    values = request_values(request, lambda *_: {"text": "x"})
+    message = message_of(RPCS["SelectGenes"].request, values)
     options = json.loads(json.dumps(request.flat_options()))
     queued = SelectGenesRequest.from_flat(**options, **request.inputs())
     for built in (request, queued, read_request(OPERATIONS["select_genes"], message)):

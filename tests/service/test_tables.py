@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ppi.core.errors import InputError
-from ppi.service.tables import fill_table, slices_of, to_frame
+from ppi.service.tables import slices_of, to_frame, to_message
 from ppi.v1.common_pb2 import Column, Table
 
 ROWS = st.tuples(
@@ -22,9 +22,7 @@ TYPES = {"text": "str", "number": float, "count": int, "flag": "boolean", "place
 def test_a_table_comes_back_as_it_went(rows):
     columns = zip(TYPES.items(), zip(*rows, strict=True), strict=True)
     frame = pd.DataFrame({name: pd.array(list(values), kind) for (name, kind), values in columns})
-    message = Table()
-    fill_table(message, frame)
-    back = to_frame(Table.FromString(message.SerializeToString()))
+    back = to_frame(Table.FromString(to_message(frame).SerializeToString()))
     pd.testing.assert_frame_equal(back.astype(TYPES), frame.astype(TYPES), check_exact=True)
 
 

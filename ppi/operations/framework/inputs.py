@@ -41,14 +41,8 @@ def map_sources(info: OptionInfo, value: Any, convert: Callable[[Any, str], Any]
     return None if value is None else converted(value, 1)
 
 
-def named_sources(info: OptionInfo, value: Any) -> dict[str, Any]:
-    named: dict[str, Any] = {}
-    map_sources(info, value, lambda source, name: named.setdefault(name, source))
-    return named
-
-
 def gather_sources(info: OptionInfo, values: dict[str, Any]) -> None:
-    """The inverse of `named_sources`: moves a field's files in `values` under its name."""
+    """Moves a field's files, which `values` has by their own names, under the field's name."""
     if info.public_name in values and info.name not in values:
         values[info.name] = values.pop(info.public_name)
     entries = [values[info.name]] if info.name in values else []

@@ -12,12 +12,7 @@ from ppi.core.methods import Method, options_by_name
 from ppi.core.options import OptionInfo, Options, describe, option
 from ppi.formats.choices import COLUMNS_HELP, SHEET_HELP, as_entries, choosing, column_choices
 from ppi.operations.framework.fields import group, source
-from ppi.operations.framework.inputs import (
-    checked_sources,
-    gather_sources,
-    map_sources,
-    named_sources,
-)
+from ppi.operations.framework.inputs import checked_sources, gather_sources, map_sources
 from ppi.operations.framework.kinds import Kind
 from ppi.operations.framework.result import Result
 
@@ -161,7 +156,7 @@ class Request(Options, Generic[Response]):
         """Each file, table or data set that was given, under a name of its own."""
         named: dict[str, Any] = {}
         for info in describe(type(self), "source"):
-            named |= named_sources(info, getattr(self, info.name))
+            map_sources(info, getattr(self, info.name), lambda s, name: named.setdefault(name, s))
         return named
 
     def given(self, rows: Iterable[SideTable | OptionInfo]) -> dict[str, Any]:
