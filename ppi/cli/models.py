@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+import pandas as pd
 
 from ppi.cli.building import WorkspaceGroup
 from ppi.cli.flags import OUTPUT_PATH, saved_names
@@ -36,8 +37,6 @@ def show(workspace: Workspace, name: str, top: int | None, **flags: Any) -> None
 
     --summary gives the options, input checksums and versions that made it.
     """
-    import pandas as pd
-
     from ppi.operations.requests.domains.domain_pairs import MAX_PAGE_SIZE, ListDomainPairsRequest
 
     outputs = Outputs(**flags, rows_shown=top, was_told=True)

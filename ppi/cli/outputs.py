@@ -1,30 +1,31 @@
 """Where a command's output goes: aligned and short in a terminal, and whole in a file or pipe."""
 
-from __future__ import annotations
-
+import io
 import os
 import sys
+import zipfile
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 import msgspec
+import pandas as pd
 
 from ppi.cli.flags import Flag, output_flag
-from ppi.cli.folders import check_folder, unpack
 from ppi.cli.spelling import as_flags
 from ppi.cli.waiting import interruptibly, progress_shown
-from ppi.core.errors import InputError, PpiError
-from ppi.core.files import check_writable, is_stream, open_output
+from ppi.core.errors import AlreadyExistsError, InputError, PpiError
+from ppi.core.files import check_writable, is_stream, storage_errors
+from ppi.core.results.edges import require_edges
 from ppi.core.results.notes import notes, readings
 from ppi.core.results.table import BY_OPERATION
 from ppi.core.runtime import Runtime
+from ppi.formats.alphafold import JOB_FILES, is_unchanged_job
+from ppi.formats.writing import NETWORK_WRITERS, output_format, write_table
 from ppi.operations.framework.result import Result
-
-if TYPE_CHECKING:
-    import pandas as pd
+from ppi.operations.framework.sources import copy_out
 
 _HOW_TO_GET_ALL = "--top N shows more rows; --out FILE or a pipe gets all."
 
@@ -66,9 +67,6 @@ class Outputs:
         self, inputs: Iterable[object] = (), tables: Iterable[str] = (), operation: str = ""
     ) -> None:
         """Refuse now what would fail, or do harm, after the work."""
-        from ppi.core.results.edges import require_edges
-        from ppi.formats.writing import NETWORK_WRITERS, output_format
-
         for path in filter(None, (self.out, *map(self.parts.get, tables))):
             is_network = output_format(path) in NETWORK_WRITERS
             if is_network and path is self.out and operation in BY_OPERATION:
@@ -84,7 +82,12 @@ class Outputs:
         if len({path.resolve() for path in ordinary}) < len(ordinary):
             raise InputError("Two outputs would go to the same file.")
         for folder in self.folders.values():
-            check_folder(folder, bool(self.overwrite))
+            if folder.exists() and not folder.is_dir():
+                raise InputError("It is a file, and a folder is needed.", str(folder))
+            if not self.overwrite and folder.exists() and any(folder.iterdir()):
+                raise AlreadyExistsError(
+                    f"{folder} is not empty. Choose another, or use `overwrite`."
+                )
 
     def write_from(self, work: Callable[[Runtime], Result]) -> None:
         """Wait for the work and write its result, even if its model then could not be saved."""
@@ -99,35 +102,50 @@ class Outputs:
 
     def write(self, result: Result) -> None:
         """Standard output comes last, since a pipe such as `| head` ends the process."""
-        from ppi.formats.writing import write_table
-
-        table, summary, remarks = result.table.iloc[: self.top], result.summary, []
+        table, summary = result.table.iloc[: self.top], result.summary
+        absent = {n: p for n, p in self.parts.items() if n not in {*result.files, *result.tables}}
+        remarks = [
+            f"With these options there is no {n} to write to {p}." for n, p in absent.items()
+        ]
         with progress_shown("Writing"):
             if self.summary:
-                with open_output(self.summary) as stream:
-                    stream.write(msgspec.json.format(msgspec.json.encode(summary)) + b"\n")
+                facts = msgspec.json.format(msgspec.json.encode(summary))
+                copy_out([facts, b"\n"], self.summary, overwrite=True)
             for name, folder in self.folders.items():
-                unpack(result.files[name], folder)
+                _unpack(result.files[name], folder)
             for name, path in self.parts.items():
                 if name in result.files:
-                    with open_output(path) as stream:
-                        stream.write(result.files[name])
+                    copy_out([result.files[name]], path, overwrite=True)
                 elif name in result.tables:
                     write_table(result.tables[name], path)
-                else:
-                    remarks.append(f"With these options there is no {name} to write to {path}.")
             if self.out and not is_stream(self.out):
                 write_table(table, self.out, summary)
-                remarks += [f"Wrote {len(table):,} rows to {self.out}."] * sys.stderr.isatty()
+        written = [
+            f"{len(table):,} rows to {path}" if path is self.out else str(path)
+            for path in (*self.paths(), *self.folders.values())
+            if not is_stream(path) and path not in absent.values()
+        ]
+        if written and sys.stderr.isatty():
+            remarks.append(f"Wrote {', '.join(written)}.")
         read, noted = ([] if self.was_told else readings(summary)), [*notes(summary), *remarks]
         if self.out is None and sys.stdout.isatty():
+            from ppi.core.results.terminal import print_table
+
             say(read, "dim")
-            show_table(result.table, summary, self.top or self.rows_shown, _HOW_TO_GET_ALL)
+            print_table(result.table, summary, self.top or self.rows_shown, _HOW_TO_GET_ALL)
             say(noted)  # after the table, which would push them out of sight
             return
         say([*read, *noted])
         if self.out is None or is_stream(self.out):
             write_table(table, self.out, summary)
+
+
+def _unpack(content: bytes, folder: Path) -> None:
+    """An earlier run's jobs go, or they would be folded again. All other files stay."""
+    with storage_errors(str(folder)):
+        for path in filter(is_unchanged_job, [p for kind in JOB_FILES for p in folder.glob(kind)]):
+            path.unlink()
+        zipfile.ZipFile(io.BytesIO(content)).extractall(folder)
 
 
 def say(messages: Iterable[str], style: str = "") -> None:
@@ -136,34 +154,19 @@ def say(messages: Iterable[str], style: str = "") -> None:
     if not sys.stderr.isatty():
         click.echo("".join(f"{line}\n" for line in lines), err=True, nl=False)
         return
-    from rich.console import Console
+    from ppi.core.results.terminal import print_lines  # rich, which a pipe does without
 
-    from ppi.core.results.terminal import print_lines
-
-    print_lines(lines, Console(stderr=True), style)
-
-
-def show_table(
-    table: pd.DataFrame, summary: Mapping[str, Any], rows: int | None, advice: str
-) -> None:
-    from rich.console import Console
-
-    from ppi.core.results.terminal import print_view
-    from ppi.core.results.view import FIRST_ROWS, short_view
-
-    print_view(short_view(table, summary, rows or FIRST_ROWS), Console(), advice)
+    print_lines(lines, style=style)
 
 
 def write_rows(
     rows: Iterable[Mapping[str, Any]], columns: Iterable[str], shown: int | None = sys.maxsize
 ) -> None:
     """A listing, on standard output."""
-    import pandas as pd
-
-    from ppi.formats.writing import write_table
-
     table = pd.DataFrame(list(rows), columns=list(columns), dtype=object)
     if sys.stdout.isatty():
-        show_table(table, {}, shown, "A pipe, such as | less -S, gets all.")
+        from ppi.core.results.terminal import print_table
+
+        print_table(table, {}, shown, "A pipe, such as | less -S, gets all.")
     else:
         write_table(table)

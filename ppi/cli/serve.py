@@ -16,12 +16,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+import ppi
 from ppi.cli.flags import SectionedCommand, given, option_flag
-from ppi.cli.outputs import show_table
 from ppi.core.addresses import Address
 from ppi.core.errors import AlreadyExistsError, StateError
 from ppi.operations.framework.keywords import group_keywords
 from ppi.operations.workspace.limits import Limits
+from ppi.service.access import TOKEN_FILE
 from ppi.service.settings import Settings
 
 if TYPE_CHECKING:
@@ -59,13 +60,12 @@ def serve(example: bool, **values: Any) -> None:
     _allow_many_files()
     _log_as_json(settings.log_level)
 
-    from ppi.service.access import token_path
     from ppi.service.server import Server
 
     with ExitStack() as running:
         server = running.enter_context(Server(settings))
         page = _start_page(server, settings) if settings.web else None
-        click.echo(f"gRPC:  {server.address}\nToken: in {token_path(server.workspace.store.home)}")
+        click.echo(f"gRPC:  {server.address}\nToken: in {server.workspace.store.home / TOKEN_FILE}")
         if page:
             running.callback(page.stop)
             click.echo(f"Page:  {page.link}")
@@ -85,11 +85,11 @@ def serve(example: bool, **values: Any) -> None:
 
 def _show_example(server: Server) -> None:
     """Infer the model `example`, unless a model has that name, and show how to use it."""
-    from ppi.operations.requests.stored.example import example_path
+    from ppi.core.results.terminal import print_table
 
     workspace = server.workspace
     files: dict[str, Any] = {
-        name: example_path(f"{name}.tsv") for name in ("interactions", "domains", "proteins")
+        name: ppi.example_path(f"{name}.tsv") for name in ("interactions", "domains", "proteins")
     }
     with suppress(AlreadyExistsError):
         workspace.infer(**files, save="example")
@@ -97,7 +97,7 @@ def _show_example(server: Server) -> None:
         return
     best = workspace.list_domain_pairs("example", page_size=5).table
     click.echo("\nThe best domain pairs of the model `example`, from simulated data:\n")
-    show_table(best, {}, rows=None, advice="")
+    print_table(best, {}, rows=None, advice="")
     program = shlex.quote(str(Path(sys.executable).with_name("ppi")))
     call = f"{program} lookup example SIM002 --top 5 --server {shlex.quote(str(server.address))}"
     click.echo(f"\nIn another terminal, try:\n  {call}\n")

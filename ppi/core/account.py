@@ -1,7 +1,7 @@
 """The account of a read or a filter, so that nothing is dropped in silence."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from itertools import islice
 from typing import Any
 
@@ -31,5 +31,4 @@ class Account:
         omission.examples += [str(example)[:_EXAMPLE_LENGTH] for example in wanted]
 
     def as_dict(self) -> dict[str, Any]:
-        left_out = {reason: dict(vars(omission)) for reason, omission in self.left_out.items()}
-        return {"taken": self.taken, "left_out": left_out}
+        return asdict(self)

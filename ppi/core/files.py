@@ -65,10 +65,10 @@ def try_lock(descriptor: int, exclusive: bool) -> bool:
     return True
 
 
-def is_locked(path: Path) -> bool:
+def is_locked(path: Path, by_readers_too: bool = True) -> bool:
     # Opened for writing, without which NFS gives no exclusive lock.
-    with suppress(OSError), path.open("r+b") as stream:
-        return not try_lock(stream.fileno(), exclusive=True)
+    with suppress(OSError), path.open("r+b" if by_readers_too else "rb") as stream:
+        return not try_lock(stream.fileno(), exclusive=by_readers_too)
     return False
 
 

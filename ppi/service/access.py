@@ -10,22 +10,18 @@ from pathlib import Path
 
 from ppi.core.addresses import Address
 from ppi.core.errors import StateError
-from ppi.core.files import atomic_write, try_lock
+from ppi.core.files import atomic_write, is_locked, try_lock
 from ppi.store.store import SERVER_LOCK
 
-_TOKEN = "token"
+TOKEN_FILE = "token"
 _MIN_TOKEN_LENGTH = 16
 _RECORD_WIDTH = 600
 _EVERY_INTERFACE = ("0.0.0.0", "::")
 
 
-def token_path(home: Path) -> Path:
-    return home / _TOKEN
-
-
 def server_token(home: Path) -> str:
     """The store's token, made on first use."""
-    path = token_path(home)
+    path = home / TOKEN_FILE
     if not path.exists():
         with atomic_write(path, mode=0o600) as stream:
             stream.write(secrets.token_urlsafe(32).encode() + b"\n")
@@ -76,16 +72,13 @@ def find_token(home: Path, address: Address) -> str | None:
     try:
         if (home / SERVER_LOCK).exists() and not _serves_at(home, address):
             return None
-        return token_path(home).read_text(errors="replace").strip()
+        return (home / TOKEN_FILE).read_text(errors="replace").strip()
     except OSError:
         return None
 
 
 def is_served(home: Path) -> bool:
-    if not (home / SERVER_LOCK).exists():
-        return False
-    with (home / SERVER_LOCK).open() as lock:
-        return not try_lock(lock.fileno(), exclusive=False)
+    return is_locked(home / SERVER_LOCK, by_readers_too=False)
 
 
 def _serves_at(home: Path, address: Address) -> bool:

@@ -163,6 +163,12 @@ def test_top_asks_for_more_rows(terminal, line):
     assert more - few in (14, 15)  # the last line may be shorter
 
 
+def test_every_file_that_was_written_is_named(terminal):
+    files = "--summary facts.json --volcano volcano.svg --out genes.csv --top 7"
+    shown = terminal(f"expression select {MATRIX} {files}").end()
+    assert shown.lines[-1] == "Wrote 7 rows to genes.csv, facts.json, volcano.svg."
+
+
 def test_explain_answers_in_sentences(terminal):
     shown = terminal("explain m KIN3 HEL23").end()
     assert shown.lines[-1].endswith(".") and "domain_a" not in shown.text

@@ -14,7 +14,7 @@ from rich.text import Text
 
 from ppi.core.results.layout import Summary
 from ppi.core.results.notes import notes, printable
-from ppi.core.results.view import ShortView, Shown, short_view
+from ppi.core.results.view import FIRST_ROWS, Shown, short_view
 
 _GAP = 2
 # Text is not cut to less than this, and a longer heading takes several lines.
@@ -22,35 +22,39 @@ _NARROWEST = 12
 _NARROWEST_UNCUT = 32
 
 
-def print_view(view: ShortView, console: Console, advice: str) -> None:
-    """`advice` says how to get what is left out."""
+def print_table(
+    table: pd.DataFrame, summary: Summary, rows: int | None, advice: str, to: Console | None = None
+) -> None:
+    """Its short view. `advice` says how to get what is left out."""
+    view, console = short_view(table, summary, rows or FIRST_ROWS), to or Console()
     print_lines(view.sentences, console)
     columns = [_padded(column) for column in view.columns]
     widths = _widths(columns, console.width)
-    table = Table(box=None, padding=(0, _GAP, 0, 0), pad_edge=False)
+    grid = Table(box=None, padding=(0, _GAP, 0, 0), pad_edge=False)
     for column, width in zip(columns, widths, strict=False):
-        table.add_column(
+        grid.add_column(
             Text(column.name, justify="right" if column.numeric else "left"),
             width=width,
             no_wrap=not column.uncut,
             overflow="fold" if column.uncut else "ellipsis",
         )
     for row in zip(*(column.cells for column in columns[: len(widths)]), strict=True):
-        table.add_row(*map(Text, row))
+        grid.add_row(*map(Text, row))
     if widths:
-        console.print(table, new_line_start=bool(view.sentences))
+        console.print(grid, new_line_start=bool(view.sentences))
     print_lines(view.footer(len(widths), advice), console, "dim")
 
 
 def as_text(table: pd.DataFrame, summary: Summary) -> str:
     """The short view and the notes, for Python's prompt."""
     console = Console(file=(text := io.StringIO()), force_jupyter=False, color_system=None)
-    print_view(short_view(table, summary), console, "The whole table is .table.")
+    print_table(table, summary, None, "The whole table is .table.", console)
     print_lines(notes(summary), console)
     return text.getvalue().rstrip()
 
 
-def print_lines(lines: Iterable[str], console: Console, style: str = "") -> None:
+def print_lines(lines: Iterable[str], to: Console | None = None, style: str = "") -> None:
+    console = to or Console(stderr=True)
     for line in lines:
         console.print(Text(printable(line), style))
 
