@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pandas as pd
-from rapidfuzz import fuzz
 
 from ppi.core.ids import ALIAS_SEPARATOR, IdMatcher
 
@@ -46,6 +45,8 @@ class Entry(NamedTuple):
         if self.domains and other.domains:
             return not self.domains.isdisjoint(other.domains)
         if self.sequence and other.sequence:
+            from rapidfuzz import fuzz  # which most commands do without
+
             shorter, longer = sorted([self.sequence, other.sequence], key=len)
             return fuzz.partial_ratio(shorter[:_RESIDUES_COMPARED], longer) >= _LEAST_IDENTITY
         return not other.domains and other.partners <= _RIVAL_SHARE * self.partners
