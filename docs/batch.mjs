@@ -50,7 +50,9 @@ const batch = await promisify(jobs.submitJobs.bind(jobs))(
 );
 
 for (const { id, options } of batch.jobs) {
-  for await (const { job } of jobs.watchJob({ id }, token)) console.error(id, job.state);
+  for await (const { job } of jobs.watchJob({ id }, token)) {
+    console.error(id, job.state, job.progress?.stage ?? "");
+  }
   // A table comes in pieces, each a list of columns. A failed job throws its error here.
   const table = {};
   for await (const { part } of jobs.getJobResult({ id }, token)) {
