@@ -126,8 +126,15 @@ class DomainPairSums:
         return self.domain_pairs.symmetric(self.values)
 
     def against_all(self, query: Query) -> Floats:
-        partner, _, _, numbers = self._terms(query.domains, np.arange(len(self.covers)))
-        sums = sum_by(partner, self.values[numbers], len(self.covers))
+        _, others, numbers = self.domain_pairs.with_any(domains := query.domains)
+        by_domain = sum_by(others, self.values[numbers], self.domain_pairs.domain_count)
+        sums = self.annotation.incidence @ by_domain
+        if len(domains) > 1:
+            # A protein that has two of the domains itself met their pair in both orders.
+            holders = np.concatenate([self.annotation.proteins_with(d) for d in domains])
+            overlapping = np.flatnonzero(np.bincount(holders) > 1)
+            partner, _, _, numbers = self._terms(domains, overlapping)
+            sums[overlapping] = sum_by(partner, self.values[numbers], len(overlapping))
         return np.where(self.covers, self.link(sums), np.nan)
 
     def explain(self, query: Query, partners: Ints) -> Explanation:
