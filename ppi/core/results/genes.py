@@ -129,7 +129,9 @@ LAYOUTS = (
                 "start": (int, "Where the window starts."),
                 "window": (int, "Its length."),
                 "p_value": _TEST["p_value"],
+                "q_value": _TEST["q_value"],
             },
+            short=("*_[ab]", "distance", "q_value", "correlation", "shift", "start", "window"),
             edge=(f"{kind}_a", f"{kind}_b"),
         )
         for kind in ("gene", "sample")

@@ -2,13 +2,14 @@
 
 import copy
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import pandas as pd
 
 from ppi.core.errors import InputError
 from ppi.core.runtime import Runtime
-from ppi.domains.evaluation.fits import L3, MethodOptions, held_out_answers
+from ppi.domains.evaluation.fits import L3, MethodOptions, answer, run_fits
 from ppi.domains.evaluation.interactions import score_interactions
 from ppi.domains.evaluation.metrics import Scores
 from ppi.domains.evaluation.options import EvaluationOptions
@@ -120,12 +121,17 @@ def _held_out(
     splits = split(network, options, with_unlisted=bool(binary))
     # A held-out protein is on no path.
     paths: MethodOptions = {L3: {}} if binary and options.hold_out == "pairs" else {}
-    answers = held_out_answers(splits, {**methods, **paths}, _tops(splits, options), runtime)
+    limit, turns = runtime.memory_limit, list(zip(splits, _tops(splits, options), strict=True))
+    tasks = {
+        name: [partial(answer, split, name, own, top, limit) for split, top in turns]
+        for name, own in {**methods, **paths}.items()
+    }
+    answers = run_fits(tasks, runtime)
     of_binary = {name: answers[name] for name in [*binary, *paths]}
     tests = [score_interactions(splits, of_binary, options, runtime)] if binary else []
     if numerical:
-        tests.append(score_strengths(splits, {name: answers[name].predictions for name in methods}))
-    return tests, [name for name, answer in answers.items() if not answer.converged]
+        tests.append(score_strengths(splits, {name: answers[name] for name in methods}))
+    return tests, [name for name, own in answers.items() if not all(a.converged for a in own)]
 
 
 def _tops(splits: list[Split], options: EvaluationOptions) -> list[int]:

@@ -1,5 +1,6 @@
 """The many fits of an evaluation, spread over workers."""
 
+import operator
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias, TypeVar
@@ -27,17 +28,17 @@ L3 = "L3"
 
 @dataclass(frozen=True, eq=False)
 class Answers:
-    """A method's, to all the splits."""
+    """A method's, to one split."""
 
-    # For their `asked` pairs, end to end. 0 where it cannot tell.
+    # For its `asked` pairs. 0 where it cannot tell.
     predictions: Floats
-    # For each split that was screened, whether each of its best new pairs was held out.
-    hits: list[Mask]
+    # If it was screened, whether each of the best new pairs was held out.
+    hits: Mask | None
     converged: bool
 
 
 def run_fits(
-    fit: Callable[[Any], Output], tasks: Mapping[str, Sequence[Any]], runtime: Runtime
+    tasks: Mapping[str, Sequence[Callable[[], Output]]], runtime: Runtime
 ) -> dict[str, list[Output]]:
     """All side by side. Methods take very unequal times, so each is a stage of its own."""
     stages = (
@@ -47,34 +48,17 @@ def run_fits(
     )
     runtime.step(*next(stages))
     outputs = []
-    for output in runtime.map(fit, [task for own in tasks.values() for task in own]):
+    for output in runtime.map(operator.call, [task for own in tasks.values() for task in own]):
         outputs.append(output)
         runtime.step(*next(stages, ("Scoring", 0, 0)))
     return {name: [outputs.pop(0) for _ in own] for name, own in tasks.items()}
 
 
-def held_out_answers(
-    splits: Sequence[Split], methods: MethodOptions, tops: Sequence[int], runtime: Runtime
-) -> dict[str, Answers]:
-    """`tops` has, for each split, how many of a whole screen's best pairs are wanted."""
-    limit = runtime.memory_limit
-    tasks = {
-        name: [(split, name, options, top, limit) for split, top in zip(splits, tops, strict=True)]
-        for name, options in methods.items()
-    }
-    return {
-        name: Answers(
-            np.concatenate([part.predictions for part in parts]),
-            [hits for part in parts for hits in part.hits],
-            all(part.converged for part in parts),
-        )
-        for name, parts in run_fits(_answer, tasks, runtime).items()
-    }
-
-
-def _answer(task: tuple[Split, str, Mapping[str, Any], int, int]) -> Answers:
-    """One fit and the questions put to it. It may run on another machine."""
-    split, method, options, top, memory_limit = task
+def answer(
+    split: Split, method: str, options: Mapping[str, Any], top: int, memory_limit: int
+) -> Answers:
+    """One fit and the questions put to it, perhaps on another machine. `top` is how many of a
+    whole screen's best pairs are wanted."""
     runtime, network = Runtime(memory_limit=memory_limit), split.training
     scorer: Predictor | PathsOfThree
     converged = True
@@ -91,11 +75,11 @@ def _answer(task: tuple[Split, str, Mapping[str, Any], int, int]) -> Answers:
     told, predictions = covers[first] & covers[second], np.zeros(len(first))
     predictions[told] = scorer.pairs(first[told], second[told])
     if not top or (method != L3 and METHODS[method].numerical):
-        return Answers(predictions, [], converged)
+        return Answers(predictions, None, converged)
     wanted = Wanted(covers & split.new, covers, top, new_only=True)
     # What only another screen lists is new to this one.
     best = Leaders(Network((network.main,)), wanted).of_all_pairs(scorer, runtime)
     held = split.listed[split.listed.positive]
     keys = pair_keys(best[0], best[1], len(covers))
     hits = np.isin(keys, pair_keys(held.first, held.second, len(covers)))
-    return Answers(predictions, [hits], converged)
+    return Answers(predictions, hits, converged)

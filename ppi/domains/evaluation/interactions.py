@@ -20,7 +20,7 @@ _TOLERANCE = 0.25
 
 def score_interactions(
     splits: Sequence[Split],
-    answers: Mapping[str, Answers],
+    answers: Mapping[str, Sequence[Answers]],
     options: EvaluationOptions,
     runtime: Runtime,
 ) -> Scores:
@@ -40,7 +40,8 @@ def score_interactions(
     population = np.where(positive, 1, splits[0].stands_for)
     fair |= not (all_pairs and fair.any())
     missed = options.share if by_pair and all_pairs else 0
-    scored = {name: answer.predictions for name, answer in answers.items()}
+    scored = {name: np.concatenate([a.predictions for a in own]) for name, own in answers.items()}
+    hits = {name: [a.hits for a in own if a.hits is not None] for name, own in answers.items()}
     scored["degrees"] = np.concatenate([_by_degrees(split) for split in splits])
     scored["constant"] = np.full(len(counted), np.mean([_density(split) for split in splits]))
     scores, jackknife = Scores(), Jackknife(first, second)
@@ -49,9 +50,9 @@ def score_interactions(
         predicted = scored[name][counted]
         ranking = RankedExamples(predicted, positive)
         row = scores.rows[name] = jackknife.estimate(partial(ranking.measures, weights))
-        if name in answers and (hits := answers[name].hits):
+        if screens := hits.get(name):
             for rank in sorted(set(options.screen_at) - {0}):
-                shares = [found[:rank].mean() if len(found) >= rank else np.nan for found in hits]
+                shares = [each[:rank].mean() if len(each) >= rank else np.nan for each in screens]
                 row[f"screen_precision_{rank}"] = float(np.mean(shares))
         scores.tables["curves"][name] = ranking.curve(weights)
         if name == L3:  # a count, and no probability
@@ -67,7 +68,7 @@ def score_interactions(
         "held_out_interactions": int(positive.sum()),
         "held_out_negatives": int((~positive).sum()),
         "negatives_per_positive": float(weights[~positive].sum() / positive.sum()),
-        "screened_folds": max(len(answer.hits) for answer in answers.values()),
+        "screened_folds": max(map(len, hits.values())),
     }
     return scores
 

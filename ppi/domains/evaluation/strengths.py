@@ -8,6 +8,7 @@ import pandas as pd
 
 from ppi.core.errors import InputError
 from ppi.domains.arrays import Floats, Mask
+from ppi.domains.evaluation.fits import Answers
 from ppi.domains.evaluation.metrics import Jackknife, Scores
 from ppi.domains.evaluation.splits import Split
 from ppi.domains.methods.blend.features import measured_pairs
@@ -15,8 +16,9 @@ from ppi.domains.methods.blend.features import measured_pairs
 _ERROR_EDGES = np.arange(11) / 10
 
 
-def score_strengths(splits: Sequence[Split], predictions: Mapping[str, Floats]) -> Scores:
-    """`predictions` are for the splits' `asked` pairs, end to end."""
+def score_strengths(splits: Sequence[Split], answers: Mapping[str, Sequence[Answers]]) -> Scores:
+    """`answers` has each method's, to each of the splits."""
+    predictions = {name: np.hstack([a.predictions for a in own]) for name, own in answers.items()}
     first, second = np.hstack([split.asked for split in splits])
     truth = np.hstack([np.r_[s.listed.strength, s.unlisted[0] * np.nan] for s in splits])
     means = [measured_pairs(split.training.main).strength.mean() for split in splits]

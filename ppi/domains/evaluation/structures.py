@@ -3,6 +3,7 @@ which partners are direct."""
 
 import dataclasses
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -29,24 +30,20 @@ def score_structures(
     questions = Questions(network)
     judge = Judge(questions, references, ranks)
     judge.check()
-    rows = {name: name for name in methods}
+    ask = partial(_answer, network, runtime.memory_limit)
+    tasks = {name: [partial(ask, network, name, own)] for name, own in methods.items()}
     if references.contacts is not None:
-        rows[SHUFFLED] = next(iter(methods))
-    tasks = {
-        row: [(network, row == SHUFFLED, name, methods[name], runtime.memory_limit)]
-        for row, name in rows.items()
-    }
-    answers = {row: answer for row, (answer,) in run_fits(_answer, tasks, runtime).items()}
+        tasks[SHUFFLED] = [partial(ask, shuffled(network), *next(iter(methods.items())))]
+    answers = {row: answer for row, (answer,) in run_fits(tasks, runtime).items()}
     unconverged = [name for name in methods if not answers[name].converged]
     return judge.scores(answers | questions.baselines()), unconverged
 
 
-def _answer(task: tuple[Network, bool, str, Mapping[str, Any], int]) -> ContactAnswers:
-    network, shuffle, method, options, memory_limit = task
-    seen = shuffled(network) if shuffle else network
-    return Questions(network).put_to(
-        fit_model(seen, method, options, Runtime(memory_limit=memory_limit))
-    )
+def _answer(
+    asked: Network, memory_limit: int, seen: Network, method: str, options: Mapping[str, Any]
+) -> ContactAnswers:
+    model = fit_model(seen, method, options, Runtime(memory_limit=memory_limit))
+    return Questions(asked).put_to(model)
 
 
 def shuffled(network: Network) -> Network:

@@ -15,15 +15,10 @@ from ppi.enrichment.library import Library
 from ppi.enrichment.ontology import links
 from ppi.enrichment.universe import Universe
 from ppi.expression.arrays import unit_rows
-from ppi.expression.clustering.guided import GuidedOptions, agreement, guided
-from ppi.expression.clustering.methods import (
-    HierarchicalOptions,
-    KMeansOptions,
-    Partition,
-    hierarchical,
-    kmeans,
-)
+from ppi.expression.clustering.guided import agreement, guided
+from ppi.expression.clustering.methods import Partition, hierarchical, kmeans
 from ppi.expression.clustering.profiles import Profiles
+from ppi.expression.methods import documented
 from ppi.expression.options import Preparation
 from ppi.expression.preparation import prepare_matrix
 
@@ -33,27 +28,9 @@ _FEW_GENES, _SURELY_WHOLE = 200, 1000
 _FOLLOWED = 0.3  # of the variance that the level leaves, beyond the share that chance gives it
 CLUSTERING_METHODS: MethodTable[Method[Callable[..., Partition]]] = MethodTable(
     "clustering method",
-    Method(
-        name="hierarchical",
-        function=hierarchical,
-        options=HierarchicalOptions,
-        description="Joins the two closest clusters again and again, and cuts the tree.",
-        citation="Eisen et al. 1998",
-    ),
-    Method(
-        name="kmeans",
-        function=kmeans,
-        options=KMeansOptions,
-        description="Moves a fixed number of centres to the means of their nearest rows.",
-        citation="Lloyd 1982",
-    ),
-    Method(
-        name="guided",
-        function=guided,
-        options=GuidedOptions,
-        description="Takes the most general GO terms, or any gene sets, whose genes behave alike.",
-        citation="Fang et al. 2006",
-    ),
+    Method(name="hierarchical", **documented(hierarchical)),
+    Method(name="kmeans", **documented(kmeans)),
+    Method(name="guided", **documented(guided)),
 )
 
 

@@ -21,7 +21,7 @@ class Distance(Method[Callable[[np.ndarray, np.ndarray, Any], np.ndarray]]):
     of_series: bool = False
     # Rows as points whose squared Euclidean distance grows with this one, for k-means.
     as_points: Callable[[np.ndarray], np.ndarray] | None = None
-    # More columns about row i of one block and row i of another.
+    # More columns about row i of one block and row i of another, with their `p_value`.
     details: Callable[[np.ndarray, np.ndarray, Any], pd.DataFrame] | None = None
 
 

@@ -36,11 +36,12 @@ class GuidedOptions(Options):
 def guided(
     profiles: Profiles, options: GuidedOptions, runtime: Runtime, annotation: Library
 ) -> Partition:
-    """The most general terms whose genes are co-expressed (after Fang et al. 2006).
+    """Takes the most general GO terms, or any gene sets, whose genes behave alike.
 
     A term's spread is the mean distance between its genes over that between all genes. From the
     roots down, each path stops at its first term with `min_genes` and a spread within `max_spread`.
     Largest first, those become clusters unless an earlier one holds over `max_overlap` of them.
+    Source: Fang et al. 2006.
     """
     sizes = annotation.members.sum(axis=0)
     # A parent holds all that its child does, so these terms keep every path to the top.

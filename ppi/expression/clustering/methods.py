@@ -55,10 +55,11 @@ class HierarchicalOptions(CountOptions):
 
 
 def hierarchical(profiles: Profiles, options: HierarchicalOptions, runtime: Runtime) -> Partition:
-    """Agglomerative clustering (Eisen et al. 1998), as R's `hclust` and `cutree` make it.
+    """Joins the two closest clusters again and again, and cuts the tree.
 
-    The two clusters at the least `linkage` distance are joined until one is left, and the tree is
-    cut into `clusters`, or at `height`.
+    Closeness is by `linkage`, and the cut into `clusters` or at `height`, as R's `hclust` and
+    `cutree` make them.
+    Source: Eisen et al. 1998.
     """
     from scipy.cluster.hierarchy import fcluster, leaves_list, linkage
 
@@ -87,10 +88,12 @@ class KMeansOptions(CountOptions):
 
 
 def kmeans(profiles: Profiles, options: KMeansOptions, runtime: Runtime) -> Partition:
-    """k-means (Lloyd 1982): minimises Σ (x − its centre)² over the values that are present.
+    """Moves a fixed number of centres to the means of their nearest rows.
 
-    scikit-learn makes `starts` fits with each gap at its column's mean. The best then goes on by
-    Lloyd's steps in which gaps take no part, until no row moves or for `max_iterations`.
+    It minimises Σ (x − its centre)² over the values that are present. scikit-learn makes `starts`
+    fits with each gap at its column's mean. The best then goes on by Lloyd's steps in which gaps
+    take no part, until no row moves or for `max_iterations`.
+    Source: Lloyd 1982.
     """
     from sklearn.cluster import KMeans
     from sklearn.exceptions import ConvergenceWarning

@@ -1,5 +1,6 @@
 """The rows of a matrix that can be compared, and the distances between all of them."""
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -8,11 +9,12 @@ from typing import Any, Literal, Self, TypeAlias
 import numpy as np
 import pandas as pd
 
-from ppi.core.account import Account
 from ppi.core.blas import one_blas_thread
 from ppi.core.errors import InputError, LimitError
+from ppi.core.multiple_testing import adjust
 from ppi.core.options import Options
 from ppi.core.runtime import Runtime, thread_map
+from ppi.expression.arrays import account_of
 from ppi.expression.clustering.correlation import FEWEST_SHARED, varies
 from ppi.expression.clustering.distances import DEFAULT_DISTANCE, DISTANCES, Distance
 
@@ -31,7 +33,7 @@ class Profiles:
     source_rows: np.ndarray  # where each profile stands along its axis of the matrix
     distance: Distance
     options: Options
-    account: Account
+    account: dict[str, Any]
     pairs_without_distance: int = 0
 
     @classmethod
@@ -55,13 +57,10 @@ class Profiles:
         if row.of_shape and values.size:
             faults[f"fewer than {FEWEST_SHARED} values"] = present < FEWEST_SHARED
             faults["constant values"] = ~varies(values)
-        account, usable = Account(), np.ones(len(values), dtype=bool)
-        for reason, faulty in faults.items():
-            account.leave_out(reason, (usable & faulty).sum(), names[usable & faulty])
-            usable &= ~faulty
-        account.taken = int(usable.sum())
-        if account.taken < 2:
-            reasons = "".join(f"; {o.count:,} with {why}" for why, o in account.left_out.items())
+        account, usable = account_of(names, faults), ~np.any(list(faults.values()), axis=0)
+        if usable.sum() < 2:
+            left_out = account["left_out"].items()
+            reasons = "".join(f"; {each['count']:,} with {why}" for why, each in left_out)
             raise InputError(
                 f"Fewer than two of the {len(values):,} {axis}s can be compared by the "
                 f"{distance} distance{reasons}."
@@ -73,7 +72,7 @@ class Profiles:
         return len(self.names)
 
     def summary(self) -> dict[str, Any]:
-        summary = self.account.as_dict() | {"pairs_without_distance": self.pairs_without_distance}
+        summary = self.account | {"pairs_without_distance": self.pairs_without_distance}
         summary |= {"distance": self.distance.name, "distance_options": self.options.as_dict()}
         if self.pairs_without_distance:
             summary["notes"] = [
@@ -149,4 +148,6 @@ def closest_pairs(profiles: Profiles, count: int, runtime: Runtime) -> pd.DataFr
         runtime.step("describing pairs", top, len(table))
         left, right = profiles.values[pairs[:, top : top + _DETAILS_AT_ONCE]]
         details.append(describe(left, right, profiles.options))
-    return table.join(pd.concat(details, ignore_index=True))
+    table = table.join(pd.concat(details, ignore_index=True))
+    # These are the best of all pairs, so every pair counts as a test.
+    return table.assign(q_value=adjust(table["p_value"], tests=math.comb(len(profiles), 2)))

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.signal import lfilter
-from scipy.stats import spearmanr
+from scipy.stats import false_discovery_control, spearmanr
 
 from benchmarks.enrichment import TIMES, shifted_pairs
 from ppi.core.errors import InputError, LimitError
@@ -24,6 +24,15 @@ def test_finds_planted_shifts_that_pearson_misses():
     found = best("clarity")["shift"].to_dict()
     assert len(found.items() & planted.items()) >= 18
     assert not planted.keys() & set(best("pearson").index)
+
+
+def test_the_best_pairs_of_noise_are_corrected_for_all_pairs():
+    matrix = pd.DataFrame(np.random.default_rng(0).normal(size=(40, 12))).rename(index=str)
+    profiles = Profiles.of(matrix, distance="clarity")
+    few, every = (closest_pairs(profiles, count, Runtime()) for count in (5, 780))
+    assert few["p_value"].min() < 0.01 < 0.2 < few["q_value"].min()
+    np.testing.assert_allclose(every["q_value"], false_discovery_control(every["p_value"]))
+    assert (few["q_value"] >= every["q_value"][:5]).all()
 
 
 def test_shifted_copies_cluster_together():

@@ -178,7 +178,7 @@ class ClusterRequest(Clustering):
 class DistancesRequest(Comparing):
     """Measure the distance between every two genes, or samples, or list only the closest pairs.
 
-    For CLARITY, the closest pairs come with their shift, window, correlation and p value.
+    For CLARITY, the closest pairs come with their shift, window, correlation, p and q value.
     """
 
     axis: Literal["genes", "samples"] = option("genes", "What to compare.")
