@@ -89,12 +89,6 @@ def fingerprints(matrix: csr_array, seed: int = 0) -> Hashes:
     return ones @ random_hashes(matrix.shape[1], seed)
 
 
-def listed_rows(held: csr_array, positive: Mask, strength: Floats, multiplicity: Ints) -> Rows:
-    """Rows for listed protein pairs, given the columns that each holds."""
-    every = Rows(held, positive.astype(float), (~positive).astype(float), multiplicity, strength)
-    return every.take(np.diff(held.indptr) > 0).merged()
-
-
 def find_architectures(incidence: csr_array) -> tuple[csr_array, Ints]:
     """The distinct sets of domains, and each protein's number among them."""
     architecture_of, examples = distinct(fingerprints(incidence))

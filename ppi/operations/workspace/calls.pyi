@@ -582,7 +582,7 @@ class Calls:
             runtime: Runtime | None = None) -> Result:
         """Measure the distance between every two genes, or samples, or list only the closest pairs.
 
-        For CLARITY, the closest pairs come with their shift, window, correlation and p value."""
+        For CLARITY, the closest pairs come with their shift, window, correlation, p and q value."""
     def enrich(self,
             genes: 'Input',
             background: 'Input | None' = None,

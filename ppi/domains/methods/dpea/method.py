@@ -15,7 +15,7 @@ from ppi.domains.methods.fit import Fit
 from ppi.domains.methods.stopping import Stopping, StoppingOptions
 from ppi.domains.model.prediction import to_probability, to_rate
 from ppi.domains.network.problem import Problem
-from ppi.domains.network.rows import listed_rows
+from ppi.domains.network.rows import Rows
 
 # Roughly the row entries that one batch of refits visits in a sweep.
 _BATCH = 200_000
@@ -36,9 +36,9 @@ class DpeaOptions(Options):
 def fit(problem: Problem, options: DpeaOptions, runtime: Runtime) -> Fit:
     from ppi.domains.methods.dpea.loops import MOST_SWEEPS, Evidence, exclusion_scores, sweep
 
-    held = problem.held[problem.positive][:, problem.representatives]
-    interacts = np.ones(held.shape[0], dtype=bool)
-    rows = listed_rows(held, interacts, np.full(len(interacts), np.nan), problem.multiplicity)
+    held = problem.listed_columns[problem.positive]
+    ones = np.ones(held.shape[0])
+    rows = Rows(held, ones, 0 * ones, problem.multiplicity, np.nan * ones).merged()
     by_row, by_column = rows.matrix, rows.matrix.tocsc()
     interacting = problem.interacting[problem.representatives]
     pairs = problem.pairs[problem.representatives]
