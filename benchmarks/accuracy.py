@@ -44,7 +44,7 @@ SIMULATIONS: dict[str, dict[str, Any]] = {
 
 @cache
 def network(name: str) -> Network:
-    [screen] = read_network(*files_of(name)).screens
+    [screen] = read_network([files_of(name)]).screens
     return one_screen(screen.interactions, screen.domains)
 
 

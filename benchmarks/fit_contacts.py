@@ -89,7 +89,7 @@ def organism(name: str) -> str:
 @cache
 def everything() -> Network:
     """All the networks as screens of one, so that they share their domains' ids."""
-    screens = read_network(*files_of(NETWORKS[0]), further=[*map(files_of, NETWORKS[1:])]).screens
+    screens = read_network([*map(files_of, NETWORKS)]).screens
     names = read_domain_names(real_data() / "names/pfam_names.tsv.gz").table
     tables = [
         ScreenTables(s.interactions, s.domains, n) for s, n in zip(screens, NETWORKS, strict=True)

@@ -36,7 +36,7 @@ SPLITS = 5
 def network(name: str, embeddings: bool = False) -> Network:
     path = real_data() / f"{name}.tsv.gz"
     vectors = path.with_name("embeddings.tsv.gz") if embeddings else None
-    tables = read_network(path, path.with_name("domains.tsv.gz"), embeddings=vectors)
+    tables = read_network([(path, path.with_name("domains.tsv.gz"))], embeddings=vectors)
     [only] = tables.screens
     return one_screen(only.interactions, only.domains, **tables.side_tables)
 

@@ -52,7 +52,7 @@ def protein2ipr(folder: Path) -> Iterator[dict[str, object]]:
         with subprocess.Popen(["sh", "-c", 'cat "$@" > "$0"', pipe, *[part] * repeats]):
             ours = _python(
                 "from ppi.formats.network import read_network as read; "
-                f"[screen] = read({str(folder / 'network.tsv')!r}, {str(pipe)!r}).screens; "
+                f"[screen] = read([({str(folder / 'network.tsv')!r}, {str(pipe)!r})]).screens; "
                 "print(len(screen.domains))"
             )
         if int(ours.value) != 3 * repeats:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -40,28 +40,17 @@ class NetworkTables:
 
 
 def read_network(
-    interactions: Source,
-    domains: Source,
-    *,
-    further: Sequence[tuple[Source, Source]] = (),
+    sources: Sequence[tuple[Source, Source | None]],
     options: ReadOptions | None = None,
     runtime: Runtime | None = None,
+    earlier: Network | None = None,
     **side_sources: Any,
 ) -> NetworkTables:
-    """The keywords are the names of `SIDE_TABLES`."""
-    sources = [(interactions, domains), *further]
-    return read_screens(sources, side_sources, options or ReadOptions(), runtime)
+    """From each screen's interactions and domains. The keywords are the names of `SIDE_TABLES`.
 
-
-def read_screens(
-    sources: Sequence[tuple[Source, Source | None]],
-    side_sources: Mapping[str, Any],
-    options: ReadOptions,
-    runtime: Runtime | None,
-    earlier: Network | None = None,
-) -> NetworkTables:
-    """The options hold for every screen that can honour them, but the formats are the first
-    screen's. What is read adds to an `earlier` network, whose domains a screen may borrow."""
+    The options hold for every screen that can honour them, but the formats are the first screen's.
+    What is read adds to an `earlier` network, whose domains a screen may borrow.
+    """
     held = earlier.screen_tables() if earlier else []
     tables, reads = dict(earlier.side_tables if earlier else {}), dict[str, Read]()
     given = [r for r in SIDE_TABLES if not r.repeated and side_sources.get(r.name) is not None]
@@ -69,7 +58,7 @@ def read_screens(
         reads[row.name] = row.read(side_sources[row.name], runtime)
         if not row.by_protein:
             _add(tables, row, reads[row.name].table)
-    files, of_screens = _read_screens(sources, options, tables, runtime, held)
+    files, of_screens = _read_screens(sources, options or ReadOptions(), tables, runtime, held)
     for row in SIDE_TABLES[:2]:  # a domain file may hold names and sequences too
         found = [own.side_tables[row.name] for _, own in files if row.name in own.side_tables]
         if found and row not in given:

@@ -4,6 +4,7 @@ from pathlib import PurePath
 
 import numpy as np
 import pandas as pd
+import pyarrow.compute as pc
 
 from ppi.formats.coordinates.jobs import NO_SCORES
 from ppi.formats.result import ENDS, Read
@@ -55,7 +56,7 @@ def protein_contacts(table: Table) -> Read:
     if "decoy" in rows:
         rows = rows.drop(rows.yes_or_no("decoy"), "a decoy")
     if is_linked:
-        within = np.equal(*(rows.strings(end) for end in ENDS), dtype=object)
+        within = pc.equal(*map(rows.text, ENDS))
         rows = rows.drop(within, "a link that may lie within one molecule")
     pairs = solved_pairs(rows.select(*ENDS).frame(), table.name)
     for score in (name for name in ("ipsae", "iptm") if name in rows):

@@ -43,7 +43,7 @@ def test_an_unnamed_third_column_is_said_to_be_the_strength():
 def test_labelled_pairs_with_strings_ids_keep_their_negatives(yes, no):
     table = file(tsv([("7.Q1", "7.Q2", yes), ("7.Q1", "7.Q3", no), ("7.Q2", "7.Q3", no)]))
     assert len(read_pairs(table).table) == 3
-    [screen] = read_network(table, file(DOMAINS)).screens
+    [screen] = read_network([(table, file(DOMAINS))]).screens
     assert screen.interactions.to_numpy().tolist() == [
         ["Q1", "Q2", 1],
         ["Q1", "Q3", 0],
@@ -163,7 +163,7 @@ def test_structures_may_name_a_gene_before_each_domain():
 def test_structures_by_other_ids_are_refused_with_the_columns_that_would_match():
     table = file("domain1,domain2,acc1,acc2\nSH2,SH3_1,PF00017,PF00018\n")
     with pytest.raises(InputError, match=r"None of its domains.*PF00017.*SH2.*domain_b=acc2"):
-        read_network(file("Q1,Q2\n"), file(DOMAINS), structures=table)
+        read_network([(file("Q1,Q2\n"), file(DOMAINS))], structures=table)
 
 
 @pytest.mark.parametrize("score", ["pDockQ", "model_confidence", "mean pLDDT", "iptm+ptm"])
@@ -234,7 +234,7 @@ def test_a_name_in_a_further_screen_never_hides_the_protein_that_it_means():
     domains = file(DOMAINS + "Q4,PF00001\n")
     further = file("bait,prey\nBAIT,KIN\nBAIT,TWO\n")
     first = file("Q1,Q2\nQ1,Q3\n")
-    tables = read_network(first, domains, further=[(further, domains)], proteins=proteins)
+    tables = read_network([(first, domains), (further, domains)], proteins=proteins)
     assert tables.screens[1].interactions.to_numpy().tolist() == [["Q4", "Q1"]]
     assert left_out(tables.reads["with.1.interactions"]) == {"an id fits several proteins": 1}
     model = ppi.infer(first, domains, "association", with_=(further, domains), proteins=proteins)
@@ -244,7 +244,7 @@ def test_a_name_in_a_further_screen_never_hides_the_protein_that_it_means():
 def test_a_name_that_two_organisms_share_is_that_of_the_screens_own():
     proteins = file("protein,name\nQ1,CDC42\nQ2,BEM1\nH1,CDC42\nH2,PAK1\n")
     human = file("bait,prey\nCDC42,PAK1\n"), file("protein,domain\nH1,PF00017\nH2,PF00069\n")
-    tables = read_network(file("CDC42,BEM1\n"), file(DOMAINS), further=[human], proteins=proteins)
+    tables = read_network([(file("CDC42,BEM1\n"), file(DOMAINS)), human], proteins=proteins)
     assert [screen.interactions.to_numpy().tolist() for screen in tables.screens] == [
         [["Q1", "Q2"]],
         [["H1", "H2"]],

@@ -20,7 +20,7 @@ P00003,CLB2,YPR119W|CLN2
 
 def read(interactions, domains=DOMAINS, **others):
     files = {role: file(content, role) for role, content in others.items()}
-    return read_network(file(interactions, "network"), file(domains, "domains"), **files)
+    return read_network([(file(interactions, "network"), file(domains, "domains"))], **files)
 
 
 def listed(frame):

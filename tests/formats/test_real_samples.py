@@ -78,11 +78,11 @@ def test_a_real_export_without_domains_says_so(real_data):
 
 def test_orf_names_meet_accessions_through_the_yeast_protein_table(real_data):
     yeast, network = real_data / "yeast", real_data / "formats/string_physical_links.txt"
-    tables = read_network(network, yeast / "domains.tsv.gz", proteins=yeast / "proteins.tsv.gz")
+    tables = read_network([(network, yeast / "domains.tsv.gz")], proteins=yeast / "proteins.tsv.gz")
     assert tables.screens[0].interactions.iloc[0].tolist() == [
         "P00401",
         "P10834",
         0.292,
     ]  # COX1 and PET54
     with pytest.raises(InputError, match="No protein in common"):
-        read_network(network, yeast / "domains.tsv.gz")
+        read_network([(network, yeast / "domains.tsv.gz")])

@@ -10,7 +10,7 @@ from ppi.core.errors import InputError
 from ppi.core.runtime import Runtime
 from ppi.domains.network.network import Network
 from ppi.domains.network.screen import NetworkOptions, ScreenTables
-from ppi.formats.network import read_screens
+from ppi.formats.network import read_network
 from ppi.formats.side_tables import SIDE_TABLES
 from ppi.formats.source import Source
 from ppi.operations.requests.download.folder import folder_inputs
@@ -54,8 +54,8 @@ def network_of(
         sources = [(screen, None) for screen in request.screen]
     else:
         held, options, sources = [], request.network, [(request.interactions, request.domains)]
-    given = [*sources, *request.with_], request.given(SIDE_TABLES)
-    tables = read_screens(*given, request.reading, runtime, earlier)
+    sources += request.with_
+    tables = read_network(sources, request.reading, runtime, earlier, **request.given(SIDE_TABLES))
     names = screen_names([screen.name for screen in (*held, *tables.screens)])[len(held) :]
     screens = [
         ScreenTables(screen.interactions, screen.domains, name, options)
