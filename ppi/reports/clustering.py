@@ -9,16 +9,8 @@ from matplotlib.figure import Figure
 
 from ppi.expression.clustering.cluster import CLUSTERING_METHODS, Clusters
 from ppi.reports.heat_maps import Side, heat_map
-from ppi.reports.page import (
-    REMARK,
-    Block,
-    Picture,
-    Sections,
-    class_sizes,
-    in_words,
-    render_page,
-    some_of,
-)
+from ppi.reports.page import REMARK, Picture, Sections, class_sizes, in_words, render_page, some_of
+from ppi.reports.set_names import named_sets
 
 _CLUSTERS_LISTED = 100
 _CAPTION = (
@@ -55,40 +47,53 @@ def cluster_report(
     symbols: Mapping[str, str],
     summary: dict[str, Any],
 ) -> bytes:
-    said = list(map(_finding, found))
+    tables = [_by_size(each, classes, symbols) for each in found]
+    said = list(map(_finding, found, tables))
     if fewer := summary.get("less_variable_genes"):
         said.append(f"Only the most variable genes were used, which left out {fewer:,}.")
     sections: Sections = {
-        "What was found": [" ".join(said), *summary.get("notes", ()), Picture(figure, _CAPTION)],
-        **{f"Clusters of {each.profiles.axis}s": _listed(each, classes, symbols) for each in found},
+        "What was found": [" ".join(said), *summary.get("notes", ()), Picture(figure, _CAPTION)]
     }
+    for clusters, table in zip(found, tables, strict=True):
+        cut = f"The table has the {_CLUSTERS_LISTED} largest." * (len(table) > _CLUSTERS_LISTED)
+        heading = f"Clusters of {clusters.profiles.axis}s"
+        sections[heading] = [_facts(clusters), cut, table.head(_CLUSTERS_LISTED)]
     return render_page("Clusters", sections, summary)
 
 
-def _finding(clusters: Clusters) -> str:
-    rows, count, profiles = clusters.partition.rows, clusters.summary["clusters"], clusters.profiles
-    text = f"{len(set(rows)):,} of {len(profiles):,} {profiles.axis}s lie in {count:,} cluster"
-    repeats = f" Some are in several, so the sizes add up to {len(rows):,}."
-    return f"{text}{'s' * (count != 1)}." + repeats * (len(set(rows)) < len(rows))
+def _finding(clusters: Clusters, table: pd.DataFrame) -> str:
+    rows, profiles, count = clusters.partition.rows, clusters.profiles, len(table)
+    who = f"{len(set(rows)):,} of" if len(set(rows)) < len(profiles) else "The"
+    text = f"{who} {len(profiles):,} {profiles.axis}s lie in {count:,} cluster{'s' * (count != 1)}."
+    text += f" Some are in several, so the sizes add up to {len(rows):,}." * (
+        len(set(rows)) < len(rows)
+    )
+    names = table.get("set", "cluster " + table["cluster"]).head(3)
+    largest = "; ".join(f"{name}, with {table['size'][at]:,}" for at, name in names.items())
+    return text + f" The largest: {largest}." * (count > 1)
 
 
-def _listed(clusters: Clusters, classes: pd.Series, symbols: Mapping[str, str]) -> list[Block]:
-    """Each cluster's first genes, or all its samples, in the heat map's order."""
-    own, axis, distance = clusters.summary, clusters.profiles.axis, clusters.profiles.distance
+def _facts(clusters: Clusters) -> dict[str, Any]:
+    own, distance = clusters.summary, clusters.profiles.distance
     facts = {"Method": in_words(CLUSTERING_METHODS, own["method"])}
     if linkage := own["options"].get("linkage"):
         facts["Linkage between clusters"] = linkage
     facts["Distance"] = f"{distance.score}. {distance.description}"
-    if "agreement" in own and own["method"] != "guided":  # whose clusters are the sets
+    if "agreement" in own:
         facts["Agreement with the annotation (1 is chance)"] = own["agreement"]["ratio"]
-    groups = clusters.table.sort_values("order").groupby("cluster")
-    table = groups.first().drop(columns=[axis, "order"]).assign(size=groups.size())
+    return facts
+
+
+def _by_size(clusters: Clusters, classes: pd.Series, symbols: Mapping[str, str]) -> pd.DataFrame:
+    """A row for each cluster, with its first genes or all its samples, in the heat map's order."""
+    axis, groups = clusters.profiles.axis, clusters.table.sort_values("order").groupby("cluster")
+    table = groups.size().to_frame("size")
+    if "term" in clusters.table:  # A guided cluster is a gene set.
+        table = table.join(named_sets(groups.first())[["set", "id", "spread"]])
     if axis == "gene":
         table[REMARK] = groups[axis].agg(lambda ids: some_of([symbols.get(id, id) for id in ids]))
     else:
         table[REMARK] = groups[axis].agg(", ".join)
         labels = groups[axis].agg(lambda ids: class_sizes(classes.reindex(ids).value_counts()))
         table = table.assign(classes=labels) if len(classes) else table
-    largest = table.nlargest(_CLUSTERS_LISTED, "size").reset_index().astype({"cluster": str})
-    cut = f"The table has the {len(largest)} largest." if len(largest) < len(table) else ""
-    return [facts, cut, largest]
+    return table.nlargest(len(table), "size").reset_index().astype({"cluster": str})

@@ -75,7 +75,8 @@ def enrichment_report(
         found += [Picture(running_sum_plot(table), _RUNNING_SUMS)] if "nes" in table else []
         if "list" in table:  # The plot leaves out the lists without a significant set.
             each = named_sets(by_p.drop_duplicates("list").head(_ROWS_SHOWN))
-            heading = f"The best set of {len(each):,} of the {summary['lists']:,} lists"
+            which = "each" if len(each) == summary["lists"] else f"{len(each):,}"
+            heading = f"The best set of {which} of the {summary['lists']:,} lists"
             sections[heading] = [each[["list", "query_size", "set", "q_value"]]]
         # Beside a score, the overlap is the whole set or has no part in p.
         figures = ["q_value", "p_value", *(list(best.filter(_SCORES)) or _COUNTS), "set_size"]

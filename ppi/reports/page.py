@@ -84,9 +84,11 @@ def _shown(block: Block) -> dict[str, Any]:
     if isinstance(block, Picture):
         png = figure_bytes(block.figure)
         inches = int.from_bytes(png[16:20]) / DOTS_PER_INCH  # the width, in the PNG's header
-        style = f"width: {_USUAL_REM_PER_INCH * inches:.1f}rem"
-        style += f"; min-width: {_LEAST_REM_PER_INCH * inches:.1f}rem" * (inches > _WIDE_INCHES)
-        return {"image": base64.b64encode(png).decode(), "caption": block.caption, "style": style}
+        style, caption = f"width: {_USUAL_REM_PER_INCH * inches:.1f}rem", block.caption
+        if inches > _WIDE_INCHES:
+            style += f"; min-width: {_LEAST_REM_PER_INCH * inches:.1f}rem"
+            caption += " If the picture is wider than the window, scroll it sideways."
+        return {"image": base64.b64encode(png).decode(), "caption": caption, "style": style}
     if isinstance(block, pd.DataFrame):
         remarks, block = list(block.get(REMARK, ())), block.drop(columns=REMARK, errors="ignore")
         rows = [[_cell(value) for value in row] for row in block.itertuples(index=False)]

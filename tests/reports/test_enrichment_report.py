@@ -117,7 +117,7 @@ def test_lists_without_a_significant_set_are_counted_and_have_a_row(drawn):
     found = ppi.enrich(sets[["gene"]].assign(list=lists), sets=sets, report="html")
     assert "16 of the 28 lists have one at q ≤ 0.05" in opening(found)
     assert drawn[0].axes[0].get_xlabel() == "the 16 of 28 lists with the clearest sets"
-    rows = re.search(r"best set of 28 of the 28 lists (.*?) The sets", words(found))[1]
+    rows = re.search(r"best set of each of the 28 lists (.*?) The sets", words(found))[1]
     assert set(re.findall(r"L\d+", rows)) == set(lists)
 
 

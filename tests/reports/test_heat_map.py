@@ -73,15 +73,29 @@ def test_each_sample_stands_under_its_class_and_each_gene_has_its_symbol(drawn, 
     assert under == {**labels, "s8": "no label"}
     assert axis == "both" or shown[:3] == ["s0", "s3", "s6"]
     assert "FOS" in [label.get_text() for label in cells.get_yticklabels()]
-    assert "FOS" in words(found) and "6 of 6 genes lie in" in opening(found)
+    assert "FOS" in words(found) and "The 6 genes lie in" in opening(found)
 
 
 def test_a_guided_report_counts_the_genes_that_it_clustered_and_claims_no_agreement(drawn):
     matrix = noise(30, 12)
     matrix[:6] += 5 * matrix.iloc[-1]
     sets = pd.DataFrame({"set": ["tight"] * 6 + ["loose"] * 24, "gene": matrix.index})
-    said = words(ppi.cluster(matrix, method="guided", sets=sets, report="html"))
-    assert "6 of 30 genes lie in 1 cluster" in said and "Agreement" not in said
+    found = ppi.cluster(matrix, method="guided", sets=sets, report="html")
+    assert opening(found) == "6 of 30 genes lie in 1 cluster."
+    assert "Agreement" not in words(found) and "agreement" not in found.summary["genes"]
+    assert "Agreement" in words(ppi.cluster(matrix, sets=sets, report="html"))
+
+
+def test_a_guided_report_opens_with_the_names_of_its_largest_sets(drawn, tmp_path):
+    matrix = noise(40, 12)
+    matrix[:6] += 5 * matrix.iloc[-1]
+    matrix[6:14] += 5 * matrix.iloc[-2]
+    sets = {"Stabilization-of-p53": range(6), "Mitosis": range(6, 14), "Other": range(14, 40)}
+    rows = [[name, f"R-HSA-{len(at)}", *matrix.index[at]] for name, at in sets.items()]
+    (gmt := tmp_path / "sets.gmt").write_text("\n".join(map("\t".join, rows)))
+    found = ppi.cluster(matrix, method="guided", sets=gmt, report="html")
+    assert opening(found).endswith("The largest: Mitosis, with 8; Stabilization-of-p53, with 6.")
+    assert "size set id spread" in words(found) and "8 Mitosis R-HSA-8" in words(found)
 
 
 def test_genes_in_two_guided_clusters_count_once_and_have_the_annotation_s_symbols(drawn, tmp_path):
@@ -99,7 +113,7 @@ def test_genes_in_two_guided_clusters_count_once_and_have_the_annotation_s_symbo
     (gaf := tmp_path / "go.gaf").write_text("!gaf-version: 2.1\n" + "".join(rows))
     found = ppi.cluster(matrix, method="guided", ontology=obo, annotations=gaf, report="html")
     said = "8 of 40 genes lie in 2 clusters. Some are in several, so the sizes add up to 10."
-    assert opening(found) == said and "SYM7" in words(found)
+    assert opening(found).startswith(said) and "SYM7" in words(found)
 
 
 def test_each_of_over_80_samples_can_be_placed(drawn):

@@ -75,14 +75,17 @@ def test_the_plots_of_a_selection(drawn, count):
     assert_readable(*drawn)
 
 
-def test_the_error_curve(drawn):
-    ppi.classify(*study(4), genes=4, sizes=[1, 4, 32], report="html")
-    assert_readable(drawn[0])
+@pytest.mark.parametrize("count", [4, 30])
+def test_the_plots_of_a_classifier(drawn, count):
+    ppi.classify(*study(count), genes=4, sizes=[1, 32], folds=3, report="html")
+    assert_readable(*drawn)
 
 
-def test_the_running_sums(drawn):
-    ranking = pd.DataFrame({"gene": GENES, "score": range(450, -450, -1)})
-    ppi.enrich(ranking, sets=SETS, test="gsea", permutations=100, report="html")
+@pytest.mark.parametrize("count", [1, 4, 30])
+def test_the_running_sums(drawn, count):
+    ranking = pd.DataFrame({"gene": GENES[:120], "score": range(60, -60, -1)})
+    lists = pd.concat(ranking.assign(list=f"WM, higher in the liver {n}") for n in range(count))
+    ppi.enrich(lists, sets=SETS, test="gsea", permutations=100, report="html")
     assert_readable(*drawn)
 
 

@@ -45,9 +45,9 @@ def test_a_wide_picture_keeps_a_width_that_grows_with_the_zoom():
     pictures = [Picture(new_figure(inches, 1), "") for inches in (14, 4)]
     for picture in pictures:
         picture.figure.add_subplot(xticks=[], yticks=[])
-    wide, plain = re.findall(
-        r'alt="" style="(.*?)"', render_page("t", {"s": pictures}, {}).decode()
-    )
+    page = render_page("t", {"s": pictures}, {}).decode()
+    wide, plain = re.findall(r'<img .*? style="(.*?)"', page)
+    assert page.count("scroll it sideways.</figcaption>") == 1
     assert (wide, plain) == ("width: 99.4rem; min-width: 71.0rem", "width: 29.4rem")
 
 

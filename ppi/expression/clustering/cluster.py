@@ -94,6 +94,7 @@ def cluster(
     }
     if annotation is not None:
         summary["annotated"] = int(np.count_nonzero(np.diff(annotation.members.indptr)))
+    if annotation is not None and not guide:  # Guided clusters are the sets, and so must agree.
         summary["agreement"] = agreement(partition, annotation)
     return Clusters(profiles, partition, summary)
 

@@ -171,7 +171,7 @@ def test_guided_passes_over_a_set_that_a_cluster_mostly_holds():
 def test_guided_finds_nothing_in_noise():
     noise = pd.DataFrame(np.random.default_rng(0).normal(size=(60, 24)), GENES)
     found = cluster(noise, method="guided", library=library_of(SETS))
-    assert found.table.empty and found.summary["agreement"]["ratio"] is None
+    assert found.table.empty and "agreement" not in found.summary
 
 
 def test_agreement_equals_a_mean_over_pairs_and_is_one_by_chance():
