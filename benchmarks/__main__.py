@@ -5,17 +5,8 @@ import sys
 
 NAMES = (
     *("em", "lp", "growth", "memory", "accuracy", "reading", "lookup", "expression", "enrichment"),
-    *(
-        "set_tests",
-        "contacts",
-        "screens",
-        "partners",
-        "variants",
-        "structures",
-        "service",
-        "interfaces",
-        "reliability",
-    ),
+    *("set_tests", "contacts", "screens", "partners", "variants", "structures", "complexes"),
+    *("service", "interfaces", "reliability"),
 )
 
 chosen = sys.argv[1:] or NAMES

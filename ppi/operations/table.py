@@ -48,6 +48,7 @@ _LONG = (
     Operation(
         "domains.structures", "Structures", "structures", "Read solved and predicted structures."
     ),
+    Operation("domains.complexes", "Complex", "complex", "Wire a complex or a pull-down."),
     Operation("domains.variants", "Variants", "variants", "Say which partners a variant loses."),
     Operation("domains.evaluation", "Evaluate", "evaluate", "Compare methods on held-out data."),
     Operation(

@@ -25,6 +25,7 @@ _sym_db = _symbol_database.Default()
 from ppi.v1 import check_pb2 as ppi_dot_v1_dot_check__pb2
 from ppi.v1 import clustering_pb2 as ppi_dot_v1_dot_clustering__pb2
 from ppi.v1 import common_pb2 as ppi_dot_v1_dot_common__pb2
+from ppi.v1 import complexes_pb2 as ppi_dot_v1_dot_complexes__pb2
 from ppi.v1 import enrichment_pb2 as ppi_dot_v1_dot_enrichment__pb2
 from ppi.v1 import evaluation_pb2 as ppi_dot_v1_dot_evaluation__pb2
 from ppi.v1 import expression_pb2 as ppi_dot_v1_dot_expression__pb2
@@ -36,43 +37,43 @@ from ppi.v1 import structures_pb2 as ppi_dot_v1_dot_structures__pb2
 from ppi.v1 import variants_pb2 as ppi_dot_v1_dot_variants__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x11ppi/v1/jobs.proto\x12\x06ppi.v1\x1a\x12ppi/v1/check.proto\x1a\x17ppi/v1/clustering.proto\x1a\x13ppi/v1/common.proto\x1a\x17ppi/v1/enrichment.proto\x1a\x17ppi/v1/evaluation.proto\x1a\x17ppi/v1/expression.proto\x1a\x16ppi/v1/inference.proto\x1a\x17ppi/v1/interfaces.proto\x1a\x12ppi/v1/joins.proto\x1a\x13ppi/v1/models.proto\x1a\x17ppi/v1/structures.proto\x1a\x15ppi/v1/variants.proto\"\xd0\t\n\x07JobSpec\x12%\n\x05infer\x18\x01 \x01(\x0b\x32\x14.ppi.v1.InferRequestH\x00\x12\'\n\x06update\x18\x19 \x01(\x0b\x32\x15.ppi.v1.UpdateRequestH\x00\x12)\n\x07predict\x18\x02 \x01(\x0b\x32\x16.ppi.v1.PredictRequestH\x00\x12\'\n\x06screen\x18\x03 \x01(\x0b\x32\x15.ppi.v1.ScreenRequestH\x00\x12+\n\x08simulate\x18\x04 \x01(\x0b\x32\x17.ppi.v1.SimulateRequestH\x00\x12\x32\n\x0cimport_model\x18\x05 \x01(\x0b\x32\x1a.ppi.v1.ImportModelRequestH\x00\x12-\n\tnormalize\x18\x06 \x01(\x0b\x32\x18.ppi.v1.NormalizeRequestH\x00\x12\x32\n\x0cselect_genes\x18\x07 \x01(\x0b\x32\x1a.ppi.v1.SelectGenesRequestH\x00\x12+\n\x08\x63lassify\x18\x08 \x01(\x0b\x32\x17.ppi.v1.ClassifyRequestH\x00\x12:\n\x10\x61pply_classifier\x18\t \x01(\x0b\x32\x1e.ppi.v1.ApplyClassifierRequestH\x00\x12\'\n\x06reduce\x18\n \x01(\x0b\x32\x15.ppi.v1.ReduceRequestH\x00\x12)\n\x07\x63luster\x18\x0b \x01(\x0b\x32\x16.ppi.v1.ClusterRequestH\x00\x12-\n\tdistances\x18\x0c \x01(\x0b\x32\x18.ppi.v1.DistancesRequestH\x00\x12\'\n\x06\x65nrich\x18\r \x01(\x0b\x32\x15.ppi.v1.EnrichRequestH\x00\x12\x33\n\radd_gene_sets\x18\x0e \x01(\x0b\x32\x1a.ppi.v1.AddGeneSetsRequestH\x00\x12\x38\n\x0f\x65nrich_clusters\x18\x0f \x01(\x0b\x32\x1d.ppi.v1.EnrichClustersRequestH\x00\x12:\n\x10\x65nrich_selection\x18\x10 \x01(\x0b\x32\x1e.ppi.v1.EnrichSelectionRequestH\x00\x12\x38\n\x0f\x65nrich_partners\x18\x11 \x01(\x0b\x32\x1d.ppi.v1.EnrichPartnersRequestH\x00\x12\x36\n\x0e\x65nrich_domains\x18\x12 \x01(\x0b\x32\x1c.ppi.v1.EnrichDomainsRequestH\x00\x12.\n\nlink_genes\x18\x13 \x01(\x0b\x32\x18.ppi.v1.LinkGenesRequestH\x00\x12+\n\x08\x65valuate\x18\x14 \x01(\x0b\x32\x17.ppi.v1.EvaluateRequestH\x00\x12/\n\ninterfaces\x18\x15 \x01(\x0b\x32\x19.ppi.v1.InterfacesRequestH\x00\x12+\n\x08variants\x18\x16 \x01(\x0b\x32\x17.ppi.v1.VariantsRequestH\x00\x12/\n\nstructures\x18\x17 \x01(\x0b\x32\x19.ppi.v1.StructuresRequestH\x00\x12\x34\n\rcheck_samples\x18\x18 \x01(\x0b\x32\x1b.ppi.v1.CheckSamplesRequestH\x00\x42\t\n\x07request\"F\n\x11SubmitJobsRequest\x12\x1d\n\x04jobs\x18\x01 \x03(\x0b\x32\x0f.ppi.v1.JobSpec\x12\x12\n\nrequest_id\x18\x02 \x01(\t\"/\n\x12SubmitJobsResponse\x12\x19\n\x04jobs\x18\x01 \x03(\x0b\x32\x0b.ppi.v1.Job\"\x1b\n\rGetJobRequest\x12\n\n\x02id\x18\x01 \x01(\t\"*\n\x0eGetJobResponse\x12\x18\n\x03job\x18\x01 \x01(\x0b\x32\x0b.ppi.v1.Job\"\x1d\n\x0fWatchJobRequest\x12\n\n\x02id\x18\x01 \x01(\t\",\n\x10WatchJobResponse\x12\x18\n\x03job\x18\x01 \x01(\x0b\x32\x0b.ppi.v1.Job\"Y\n\x0fListJobsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\x12\x1f\n\x05state\x18\x03 \x01(\x0e\x32\x10.ppi.v1.JobState\"F\n\x10ListJobsResponse\x12\x19\n\x04jobs\x18\x01 \x03(\x0b\x32\x0b.ppi.v1.Job\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\x1e\n\x10\x43\x61ncelJobRequest\x12\n\n\x02id\x18\x01 \x01(\t\"-\n\x11\x43\x61ncelJobResponse\x12\x18\n\x03job\x18\x01 \x01(\x0b\x32\x0b.ppi.v1.Job\"!\n\x13GetJobResultRequest\x12\n\n\x02id\x18\x01 \x01(\t\"8\n\x14GetJobResultResponse\x12 \n\x04part\x18\x01 \x01(\x0b\x32\x12.ppi.v1.ResultPart\"D\n\x10\x43learJobsRequest\x12\x1c\n\x0folder_than_days\x18\x01 \x01(\x01H\x00\x88\x01\x01\x42\x12\n\x10_older_than_days\"6\n\x11\x43learJobsResponse\x12\x0c\n\x04jobs\x18\x01 \x01(\x05\x12\x13\n\x0b\x66reed_bytes\x18\x02 \x01(\x03\x32\xdb\x03\n\nJobService\x12\x43\n\nSubmitJobs\x12\x19.ppi.v1.SubmitJobsRequest\x1a\x1a.ppi.v1.SubmitJobsResponse\x12\x37\n\x06GetJob\x12\x15.ppi.v1.GetJobRequest\x1a\x16.ppi.v1.GetJobResponse\x12?\n\x08WatchJob\x12\x17.ppi.v1.WatchJobRequest\x1a\x18.ppi.v1.WatchJobResponse0\x01\x12=\n\x08ListJobs\x12\x17.ppi.v1.ListJobsRequest\x1a\x18.ppi.v1.ListJobsResponse\x12@\n\tCancelJob\x12\x18.ppi.v1.CancelJobRequest\x1a\x19.ppi.v1.CancelJobResponse\x12K\n\x0cGetJobResult\x12\x1b.ppi.v1.GetJobResultRequest\x1a\x1c.ppi.v1.GetJobResultResponse0\x01\x12@\n\tClearJobs\x12\x18.ppi.v1.ClearJobsRequest\x1a\x19.ppi.v1.ClearJobsResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x11ppi/v1/jobs.proto\x12\x06ppi.v1\x1a\x12ppi/v1/check.proto\x1a\x17ppi/v1/clustering.proto\x1a\x13ppi/v1/common.proto\x1a\x16ppi/v1/complexes.proto\x1a\x17ppi/v1/enrichment.proto\x1a\x17ppi/v1/evaluation.proto\x1a\x17ppi/v1/expression.proto\x1a\x16ppi/v1/inference.proto\x1a\x17ppi/v1/interfaces.proto\x1a\x12ppi/v1/joins.proto\x1a\x13ppi/v1/models.proto\x1a\x17ppi/v1/structures.proto\x1a\x15ppi/v1/variants.proto\"\xfb\t\n\x07JobSpec\x12%\n\x05infer\x18\x01 \x01(\x0b\x32\x14.ppi.v1.InferRequestH\x00\x12\'\n\x06update\x18\x19 \x01(\x0b\x32\x15.ppi.v1.UpdateRequestH\x00\x12)\n\x07predict\x18\x02 \x01(\x0b\x32\x16.ppi.v1.PredictRequestH\x00\x12\'\n\x06screen\x18\x03 \x01(\x0b\x32\x15.ppi.v1.ScreenRequestH\x00\x12+\n\x08simulate\x18\x04 \x01(\x0b\x32\x17.ppi.v1.SimulateRequestH\x00\x12\x32\n\x0cimport_model\x18\x05 \x01(\x0b\x32\x1a.ppi.v1.ImportModelRequestH\x00\x12-\n\tnormalize\x18\x06 \x01(\x0b\x32\x18.ppi.v1.NormalizeRequestH\x00\x12\x32\n\x0cselect_genes\x18\x07 \x01(\x0b\x32\x1a.ppi.v1.SelectGenesRequestH\x00\x12+\n\x08\x63lassify\x18\x08 \x01(\x0b\x32\x17.ppi.v1.ClassifyRequestH\x00\x12:\n\x10\x61pply_classifier\x18\t \x01(\x0b\x32\x1e.ppi.v1.ApplyClassifierRequestH\x00\x12\'\n\x06reduce\x18\n \x01(\x0b\x32\x15.ppi.v1.ReduceRequestH\x00\x12)\n\x07\x63luster\x18\x0b \x01(\x0b\x32\x16.ppi.v1.ClusterRequestH\x00\x12-\n\tdistances\x18\x0c \x01(\x0b\x32\x18.ppi.v1.DistancesRequestH\x00\x12\'\n\x06\x65nrich\x18\r \x01(\x0b\x32\x15.ppi.v1.EnrichRequestH\x00\x12\x33\n\radd_gene_sets\x18\x0e \x01(\x0b\x32\x1a.ppi.v1.AddGeneSetsRequestH\x00\x12\x38\n\x0f\x65nrich_clusters\x18\x0f \x01(\x0b\x32\x1d.ppi.v1.EnrichClustersRequestH\x00\x12:\n\x10\x65nrich_selection\x18\x10 \x01(\x0b\x32\x1e.ppi.v1.EnrichSelectionRequestH\x00\x12\x38\n\x0f\x65nrich_partners\x18\x11 \x01(\x0b\x32\x1d.ppi.v1.EnrichPartnersRequestH\x00\x12\x36\n\x0e\x65nrich_domains\x18\x12 \x01(\x0b\x32\x1c.ppi.v1.EnrichDomainsRequestH\x00\x12.\n\nlink_genes\x18\x13 \x01(\x0b\x32\x18.ppi.v1.LinkGenesRequestH\x00\x12+\n\x08\x65valuate\x18\x14 \x01(\x0b\x32\x17.ppi.v1.EvaluateRequestH\x00\x12/\n\ninterfaces\x18\x15 \x01(\x0b\x32\x19.ppi.v1.InterfacesRequestH\x00\x12+\n\x08variants\x18\x16 \x01(\x0b\x32\x17.ppi.v1.VariantsRequestH\x00\x12/\n\nstructures\x18\x17 \x01(\x0b\x32\x19.ppi.v1.StructuresRequestH\x00\x12\x34\n\rcheck_samples\x18\x18 \x01(\x0b\x32\x1b.ppi.v1.CheckSamplesRequestH\x00\x12)\n\x07\x63omplex\x18\x1a \x01(\x0b\x32\x16.ppi.v1.ComplexRequestH\x00\x42\t\n\x07request\"F\n\x11SubmitJobsRequest\x12\x1d\n\x04jobs\x18\x01 \x03(\x0b\x32\x0f.ppi.v1.JobSpec\x12\x12\n\nrequest_id\x18\x02 \x01(\t\"/\n\x12SubmitJobsResponse\x12\x19\n\x04jobs\x18\x01 \x03(\x0b\x32\x0b.ppi.v1.Job\"\x1b\n\rGetJobRequest\x12\n\n\x02id\x18\x01 \x01(\t\"*\n\x0eGetJobResponse\x12\x18\n\x03job\x18\x01 \x01(\x0b\x32\x0b.ppi.v1.Job\"\x1d\n\x0fWatchJobRequest\x12\n\n\x02id\x18\x01 \x01(\t\",\n\x10WatchJobResponse\x12\x18\n\x03job\x18\x01 \x01(\x0b\x32\x0b.ppi.v1.Job\"Y\n\x0fListJobsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\x12\x1f\n\x05state\x18\x03 \x01(\x0e\x32\x10.ppi.v1.JobState\"F\n\x10ListJobsResponse\x12\x19\n\x04jobs\x18\x01 \x03(\x0b\x32\x0b.ppi.v1.Job\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\x1e\n\x10\x43\x61ncelJobRequest\x12\n\n\x02id\x18\x01 \x01(\t\"-\n\x11\x43\x61ncelJobResponse\x12\x18\n\x03job\x18\x01 \x01(\x0b\x32\x0b.ppi.v1.Job\"!\n\x13GetJobResultRequest\x12\n\n\x02id\x18\x01 \x01(\t\"8\n\x14GetJobResultResponse\x12 \n\x04part\x18\x01 \x01(\x0b\x32\x12.ppi.v1.ResultPart\"D\n\x10\x43learJobsRequest\x12\x1c\n\x0folder_than_days\x18\x01 \x01(\x01H\x00\x88\x01\x01\x42\x12\n\x10_older_than_days\"6\n\x11\x43learJobsResponse\x12\x0c\n\x04jobs\x18\x01 \x01(\x05\x12\x13\n\x0b\x66reed_bytes\x18\x02 \x01(\x03\x32\xdb\x03\n\nJobService\x12\x43\n\nSubmitJobs\x12\x19.ppi.v1.SubmitJobsRequest\x1a\x1a.ppi.v1.SubmitJobsResponse\x12\x37\n\x06GetJob\x12\x15.ppi.v1.GetJobRequest\x1a\x16.ppi.v1.GetJobResponse\x12?\n\x08WatchJob\x12\x17.ppi.v1.WatchJobRequest\x1a\x18.ppi.v1.WatchJobResponse0\x01\x12=\n\x08ListJobs\x12\x17.ppi.v1.ListJobsRequest\x1a\x18.ppi.v1.ListJobsResponse\x12@\n\tCancelJob\x12\x18.ppi.v1.CancelJobRequest\x1a\x19.ppi.v1.CancelJobResponse\x12K\n\x0cGetJobResult\x12\x1b.ppi.v1.GetJobResultRequest\x1a\x1c.ppi.v1.GetJobResultResponse0\x01\x12@\n\tClearJobs\x12\x18.ppi.v1.ClearJobsRequest\x1a\x19.ppi.v1.ClearJobsResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'ppi.v1.jobs_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_JOBSPEC']._serialized_start=309
-  _globals['_JOBSPEC']._serialized_end=1541
-  _globals['_SUBMITJOBSREQUEST']._serialized_start=1543
-  _globals['_SUBMITJOBSREQUEST']._serialized_end=1613
-  _globals['_SUBMITJOBSRESPONSE']._serialized_start=1615
-  _globals['_SUBMITJOBSRESPONSE']._serialized_end=1662
-  _globals['_GETJOBREQUEST']._serialized_start=1664
-  _globals['_GETJOBREQUEST']._serialized_end=1691
-  _globals['_GETJOBRESPONSE']._serialized_start=1693
-  _globals['_GETJOBRESPONSE']._serialized_end=1735
-  _globals['_WATCHJOBREQUEST']._serialized_start=1737
-  _globals['_WATCHJOBREQUEST']._serialized_end=1766
-  _globals['_WATCHJOBRESPONSE']._serialized_start=1768
-  _globals['_WATCHJOBRESPONSE']._serialized_end=1812
-  _globals['_LISTJOBSREQUEST']._serialized_start=1814
-  _globals['_LISTJOBSREQUEST']._serialized_end=1903
-  _globals['_LISTJOBSRESPONSE']._serialized_start=1905
-  _globals['_LISTJOBSRESPONSE']._serialized_end=1975
-  _globals['_CANCELJOBREQUEST']._serialized_start=1977
-  _globals['_CANCELJOBREQUEST']._serialized_end=2007
-  _globals['_CANCELJOBRESPONSE']._serialized_start=2009
-  _globals['_CANCELJOBRESPONSE']._serialized_end=2054
-  _globals['_GETJOBRESULTREQUEST']._serialized_start=2056
-  _globals['_GETJOBRESULTREQUEST']._serialized_end=2089
-  _globals['_GETJOBRESULTRESPONSE']._serialized_start=2091
-  _globals['_GETJOBRESULTRESPONSE']._serialized_end=2147
-  _globals['_CLEARJOBSREQUEST']._serialized_start=2149
-  _globals['_CLEARJOBSREQUEST']._serialized_end=2217
-  _globals['_CLEARJOBSRESPONSE']._serialized_start=2219
-  _globals['_CLEARJOBSRESPONSE']._serialized_end=2273
-  _globals['_JOBSERVICE']._serialized_start=2276
-  _globals['_JOBSERVICE']._serialized_end=2751
+  _globals['_JOBSPEC']._serialized_start=333
+  _globals['_JOBSPEC']._serialized_end=1608
+  _globals['_SUBMITJOBSREQUEST']._serialized_start=1610
+  _globals['_SUBMITJOBSREQUEST']._serialized_end=1680
+  _globals['_SUBMITJOBSRESPONSE']._serialized_start=1682
+  _globals['_SUBMITJOBSRESPONSE']._serialized_end=1729
+  _globals['_GETJOBREQUEST']._serialized_start=1731
+  _globals['_GETJOBREQUEST']._serialized_end=1758
+  _globals['_GETJOBRESPONSE']._serialized_start=1760
+  _globals['_GETJOBRESPONSE']._serialized_end=1802
+  _globals['_WATCHJOBREQUEST']._serialized_start=1804
+  _globals['_WATCHJOBREQUEST']._serialized_end=1833
+  _globals['_WATCHJOBRESPONSE']._serialized_start=1835
+  _globals['_WATCHJOBRESPONSE']._serialized_end=1879
+  _globals['_LISTJOBSREQUEST']._serialized_start=1881
+  _globals['_LISTJOBSREQUEST']._serialized_end=1970
+  _globals['_LISTJOBSRESPONSE']._serialized_start=1972
+  _globals['_LISTJOBSRESPONSE']._serialized_end=2042
+  _globals['_CANCELJOBREQUEST']._serialized_start=2044
+  _globals['_CANCELJOBREQUEST']._serialized_end=2074
+  _globals['_CANCELJOBRESPONSE']._serialized_start=2076
+  _globals['_CANCELJOBRESPONSE']._serialized_end=2121
+  _globals['_GETJOBRESULTREQUEST']._serialized_start=2123
+  _globals['_GETJOBRESULTREQUEST']._serialized_end=2156
+  _globals['_GETJOBRESULTRESPONSE']._serialized_start=2158
+  _globals['_GETJOBRESULTRESPONSE']._serialized_end=2214
+  _globals['_CLEARJOBSREQUEST']._serialized_start=2216
+  _globals['_CLEARJOBSREQUEST']._serialized_end=2284
+  _globals['_CLEARJOBSRESPONSE']._serialized_start=2286
+  _globals['_CLEARJOBSRESPONSE']._serialized_end=2340
+  _globals['_JOBSERVICE']._serialized_start=2343
+  _globals['_JOBSERVICE']._serialized_end=2818
 # @@protoc_insertion_point(module_scope)

@@ -1,6 +1,7 @@
 from ppi.v1 import check_pb2 as _check_pb2
 from ppi.v1 import clustering_pb2 as _clustering_pb2
 from ppi.v1 import common_pb2 as _common_pb2
+from ppi.v1 import complexes_pb2 as _complexes_pb2
 from ppi.v1 import enrichment_pb2 as _enrichment_pb2
 from ppi.v1 import evaluation_pb2 as _evaluation_pb2
 from ppi.v1 import expression_pb2 as _expression_pb2
@@ -19,7 +20,7 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class JobSpec(_message.Message):
-    __slots__ = ("infer", "update", "predict", "screen", "simulate", "import_model", "normalize", "select_genes", "classify", "apply_classifier", "reduce", "cluster", "distances", "enrich", "add_gene_sets", "enrich_clusters", "enrich_selection", "enrich_partners", "enrich_domains", "link_genes", "evaluate", "interfaces", "variants", "structures", "check_samples")
+    __slots__ = ("infer", "update", "predict", "screen", "simulate", "import_model", "normalize", "select_genes", "classify", "apply_classifier", "reduce", "cluster", "distances", "enrich", "add_gene_sets", "enrich_clusters", "enrich_selection", "enrich_partners", "enrich_domains", "link_genes", "evaluate", "interfaces", "variants", "structures", "check_samples", "complex")
     INFER_FIELD_NUMBER: _ClassVar[int]
     UPDATE_FIELD_NUMBER: _ClassVar[int]
     PREDICT_FIELD_NUMBER: _ClassVar[int]
@@ -45,6 +46,7 @@ class JobSpec(_message.Message):
     VARIANTS_FIELD_NUMBER: _ClassVar[int]
     STRUCTURES_FIELD_NUMBER: _ClassVar[int]
     CHECK_SAMPLES_FIELD_NUMBER: _ClassVar[int]
+    COMPLEX_FIELD_NUMBER: _ClassVar[int]
     infer: _inference_pb2.InferRequest
     update: _inference_pb2.UpdateRequest
     predict: _inference_pb2.PredictRequest
@@ -70,7 +72,8 @@ class JobSpec(_message.Message):
     variants: _variants_pb2.VariantsRequest
     structures: _structures_pb2.StructuresRequest
     check_samples: _check_pb2.CheckSamplesRequest
-    def __init__(self, infer: _Optional[_Union[_inference_pb2.InferRequest, _Mapping]] = ..., update: _Optional[_Union[_inference_pb2.UpdateRequest, _Mapping]] = ..., predict: _Optional[_Union[_inference_pb2.PredictRequest, _Mapping]] = ..., screen: _Optional[_Union[_inference_pb2.ScreenRequest, _Mapping]] = ..., simulate: _Optional[_Union[_inference_pb2.SimulateRequest, _Mapping]] = ..., import_model: _Optional[_Union[_models_pb2.ImportModelRequest, _Mapping]] = ..., normalize: _Optional[_Union[_expression_pb2.NormalizeRequest, _Mapping]] = ..., select_genes: _Optional[_Union[_expression_pb2.SelectGenesRequest, _Mapping]] = ..., classify: _Optional[_Union[_expression_pb2.ClassifyRequest, _Mapping]] = ..., apply_classifier: _Optional[_Union[_expression_pb2.ApplyClassifierRequest, _Mapping]] = ..., reduce: _Optional[_Union[_expression_pb2.ReduceRequest, _Mapping]] = ..., cluster: _Optional[_Union[_clustering_pb2.ClusterRequest, _Mapping]] = ..., distances: _Optional[_Union[_clustering_pb2.DistancesRequest, _Mapping]] = ..., enrich: _Optional[_Union[_enrichment_pb2.EnrichRequest, _Mapping]] = ..., add_gene_sets: _Optional[_Union[_enrichment_pb2.AddGeneSetsRequest, _Mapping]] = ..., enrich_clusters: _Optional[_Union[_joins_pb2.EnrichClustersRequest, _Mapping]] = ..., enrich_selection: _Optional[_Union[_joins_pb2.EnrichSelectionRequest, _Mapping]] = ..., enrich_partners: _Optional[_Union[_joins_pb2.EnrichPartnersRequest, _Mapping]] = ..., enrich_domains: _Optional[_Union[_joins_pb2.EnrichDomainsRequest, _Mapping]] = ..., link_genes: _Optional[_Union[_joins_pb2.LinkGenesRequest, _Mapping]] = ..., evaluate: _Optional[_Union[_evaluation_pb2.EvaluateRequest, _Mapping]] = ..., interfaces: _Optional[_Union[_interfaces_pb2.InterfacesRequest, _Mapping]] = ..., variants: _Optional[_Union[_variants_pb2.VariantsRequest, _Mapping]] = ..., structures: _Optional[_Union[_structures_pb2.StructuresRequest, _Mapping]] = ..., check_samples: _Optional[_Union[_check_pb2.CheckSamplesRequest, _Mapping]] = ...) -> None: ...
+    complex: _complexes_pb2.ComplexRequest
+    def __init__(self, infer: _Optional[_Union[_inference_pb2.InferRequest, _Mapping]] = ..., update: _Optional[_Union[_inference_pb2.UpdateRequest, _Mapping]] = ..., predict: _Optional[_Union[_inference_pb2.PredictRequest, _Mapping]] = ..., screen: _Optional[_Union[_inference_pb2.ScreenRequest, _Mapping]] = ..., simulate: _Optional[_Union[_inference_pb2.SimulateRequest, _Mapping]] = ..., import_model: _Optional[_Union[_models_pb2.ImportModelRequest, _Mapping]] = ..., normalize: _Optional[_Union[_expression_pb2.NormalizeRequest, _Mapping]] = ..., select_genes: _Optional[_Union[_expression_pb2.SelectGenesRequest, _Mapping]] = ..., classify: _Optional[_Union[_expression_pb2.ClassifyRequest, _Mapping]] = ..., apply_classifier: _Optional[_Union[_expression_pb2.ApplyClassifierRequest, _Mapping]] = ..., reduce: _Optional[_Union[_expression_pb2.ReduceRequest, _Mapping]] = ..., cluster: _Optional[_Union[_clustering_pb2.ClusterRequest, _Mapping]] = ..., distances: _Optional[_Union[_clustering_pb2.DistancesRequest, _Mapping]] = ..., enrich: _Optional[_Union[_enrichment_pb2.EnrichRequest, _Mapping]] = ..., add_gene_sets: _Optional[_Union[_enrichment_pb2.AddGeneSetsRequest, _Mapping]] = ..., enrich_clusters: _Optional[_Union[_joins_pb2.EnrichClustersRequest, _Mapping]] = ..., enrich_selection: _Optional[_Union[_joins_pb2.EnrichSelectionRequest, _Mapping]] = ..., enrich_partners: _Optional[_Union[_joins_pb2.EnrichPartnersRequest, _Mapping]] = ..., enrich_domains: _Optional[_Union[_joins_pb2.EnrichDomainsRequest, _Mapping]] = ..., link_genes: _Optional[_Union[_joins_pb2.LinkGenesRequest, _Mapping]] = ..., evaluate: _Optional[_Union[_evaluation_pb2.EvaluateRequest, _Mapping]] = ..., interfaces: _Optional[_Union[_interfaces_pb2.InterfacesRequest, _Mapping]] = ..., variants: _Optional[_Union[_variants_pb2.VariantsRequest, _Mapping]] = ..., structures: _Optional[_Union[_structures_pb2.StructuresRequest, _Mapping]] = ..., check_samples: _Optional[_Union[_check_pb2.CheckSamplesRequest, _Mapping]] = ..., complex: _Optional[_Union[_complexes_pb2.ComplexRequest, _Mapping]] = ...) -> None: ...
 
 class SubmitJobsRequest(_message.Message):
     __slots__ = ("jobs", "request_id")

@@ -36,6 +36,20 @@ _INTERFACE: Columns = {
     "motif_confidence": (float, "The chance that the motif is the interface, if they touch."),
     "screens": (str, "The screens that list the pair, if the model has several."),
 }
+_GIVEN_PAIR: Columns = {
+    "id_[ab]": (str, "For given pairs: the proteins that the names meant."),
+    **_REASON,
+}
+_PULLDOWN: Columns = {
+    "bait": (str, "For a pull-down: the bait, as the table has it. It is side a of the interface."),
+    "prey": (str, "The prey, which is side b."),
+    "call": (str, "Whether the prey is direct, is bridged, or is the bait itself."),
+    "bridge": (str, "The prey through which a bridged one most likely hangs on."),
+    "bridge_direct": (float, "The chance that it touches its bridge."),
+    "bridge_interface": (str, "The interface of the bridge and the prey, in a sentence."),
+    "*_name": (str, "The name of the bait, the prey or the bridge."),
+    "*_id": (str, "The protein that the bait or the prey meant."),
+}
 _SHORT_INTERFACE = ("domain_a", "domain_b", "confidence")
 _DOMAIN_PAIR_FIGURES: Columns = {
     "probability": (float, "The chance that the domains interact; by default, that they touch."),
@@ -106,15 +120,46 @@ LAYOUTS = (
     Layout(
         ("interfaces",),
         key=("protein_a", "protein_b", "direct", "interface"),
-        columns={
-            **_PROTEIN_PAIR,
-            **_INTERFACE,
-            "id_[ab]": (str, "For given pairs: the proteins that the names meant."),
-            **_REASON,
-        },
+        columns={**_PROTEIN_PAIR, **_INTERFACE, **_GIVEN_PAIR},
         short=("protein_a", "protein_b", "direct", *_SHORT_INTERFACE, "basis", "source", "reason"),
         names=_PAIR_NAMES | _DOMAIN_NAMES,
         edge=("protein_a", "protein_b"),
+    ),
+    Layout(
+        ("complex",),
+        key=("protein_a", "protein_b", "direct", "interface", "wired"),
+        columns={
+            **_PROTEIN_PAIR,
+            **_INTERFACE,
+            **_GIVEN_PAIR,
+            **_PULLDOWN,
+            "direct": (float, "The chance that the two touch, given that they come down together."),
+            "wired": (bool, "Whether the likeliest way to connect all the subunits has this pair."),
+            "complex": (str, "For a table of complexes: the one that holds the pair."),
+        },
+        short=(
+            *("complex", "protein_a", "protein_b", "direct", "wired", *_SHORT_INTERFACE),
+            *("source", "reason"),
+        ),
+        names=_PAIR_NAMES | _DOMAIN_NAMES,
+        explained=("direct", "wired", "confidence"),
+        edge=("protein_a", "protein_b"),
+    ),
+    Layout(
+        key=("bait", "prey", "direct", "bridge", "call", "interface"),
+        columns={
+            **_INTERFACE,
+            **_PULLDOWN,
+            "direct": (float, "The chance that it touches the bait."),
+        },
+        short=(
+            *("bait", "prey", "call", "direct", "bridge", "bridge_direct", "reason"),
+            *(*_SHORT_INTERFACE, "source"),
+        ),
+        names={"prey": "prey_name", "bridge": "bridge_name"} | _DOMAIN_NAMES,
+        parts="bait",
+        explained=("direct", "bridge_direct", "confidence"),
+        edge=("bait", "prey"),
     ),
     Layout(
         ("structures",),

@@ -25,6 +25,10 @@ class Basis(IntEnum):
     PREDICTED = 8
 
 
+# Only a solved structure makes a contact more probable than this.
+MOST_UNSOLVED = 0.99
+
+
 @dataclass(frozen=True, eq=False)
 class Sites(Aligned):
     """The ways in which some protein pairs could touch: an entry for each, by pair, best first."""
@@ -74,6 +78,9 @@ class Contacts(Protocol):
 
     def told(self, first: Ints, second: Ints) -> list[dict[str, Any]]:
         """The row of `pair_evidence` for each pair that has one, with the pair's `place`."""
+
+    def told_log_odds(self, proteins: Ints) -> Floats:
+        """For each pair among these, what that evidence adds to the log odds: ±inf if solved."""
 
     def sites(self, first: Ints, second: Ints) -> Sites: ...
 

@@ -57,26 +57,30 @@ def read_gene_lists(
         if role == "background" and (layout := known_layout(table, source)):
             header = Header(layout.after, {"gene": layout.id_column}, layout.names)
             return table.result(_of_table(table, header, False, False), layout.format, "gene")
-        if not (rows := _below_title(table)):
-            raise table.nothing_left()
-        one_list, in_columns = table.is_told("gene", "all"), table.is_told("list", "header")
-        named = None if one_list or in_columns else _named_columns(table)
-        names = [plain_name(name) for name in rows[0].cells if name]
-        is_open = not (named or scores or in_columns or "gene" in table.choices)
-        if is_open and _has_columns(table, rows) and _are_side_by_side(rows[1:]):
-            in_columns = table.has_column_names or all(map(_LIST_NAME.fullmatch, names))
-            if not in_columns or role == "background":
-                raise table.error(_SEVERAL_COLUMNS, rows[0].line)
-        if in_columns:
-            return table.result(_stacked(table, rows[0]), "a list in each column", "gene")
-        if not one_list and (
-            named or scores or "gene" in table.choices or _has_columns(table, rows)
-        ):
-            header = named or _unnamed_columns(table, rows, scores or role == "background")
-            return table.result(_of_table(table, header, scores, statistics), "table")
-        table.leave_out_above(rows[0].line)
-        genes = table.batch_of(_typed_ids(table, rows[0].line - 1), {"gene": 0})
-        return table.result(_without_footer(genes), "list", "gene")
+        return gene_lists(table, scores, statistics, role == "background")
+
+
+def gene_lists(
+    table: Table, scores: bool = False, statistics: bool = False, is_background: bool = False
+) -> Read:
+    if not (rows := _below_title(table)):
+        raise table.nothing_left()
+    one_list, in_columns = table.is_told("gene", "all"), table.is_told("list", "header")
+    named = None if one_list or in_columns else _named_columns(table)
+    names = [plain_name(name) for name in rows[0].cells if name]
+    is_open = not (named or scores or in_columns or "gene" in table.choices)
+    if is_open and _has_columns(table, rows) and _are_side_by_side(rows[1:]):
+        in_columns = table.has_column_names or all(map(_LIST_NAME.fullmatch, names))
+        if not in_columns or is_background:
+            raise table.error(_SEVERAL_COLUMNS, rows[0].line)
+    if in_columns:
+        return table.result(_stacked(table, rows[0]), "a list in each column", "gene")
+    if not one_list and (named or scores or "gene" in table.choices or _has_columns(table, rows)):
+        header = named or _unnamed_columns(table, rows, scores or is_background)
+        return table.result(_of_table(table, header, scores, statistics), "table")
+    table.leave_out_above(rows[0].line)
+    genes = table.batch_of(_typed_ids(table, rows[0].line - 1), {"gene": 0})
+    return table.result(_without_footer(genes), "list", "gene")
 
 
 def _named_columns(table: Table) -> Header | None:

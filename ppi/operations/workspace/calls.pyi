@@ -164,6 +164,23 @@ class Calls:
         Chains are matched to the model's proteins by sequence. Each pair of chains gets its residues in
         the proteins' own numbering, the domains that meet, and for a prediction ipSAE and ipTM. Give
         the table to 'ppi update' as its structures, and the model learns from it."""
+    def complex(self,
+            model: 'str | Model',
+            members: 'Input | None' = None,
+            names: str | Sequence[str] = (),
+            bait: str | None = None,
+            cut: float | None = None,
+            alphafold: Optional[Literal['zip']] = None,
+            jobs: int = 20,
+            *,
+            columns: str | Sequence[str] | Mapping[str, str | int] = (),
+            sheet: str | None = None,
+            runtime: Runtime | None = None) -> Result:
+        """Say who touches whom in a complex or a pull-down.
+
+        For a list of subunits, each pair gets its chance of contact, given that they form one complex,
+        and 'wired' marks the likeliest way in which they hang together. For a table of baits and preys,
+        each prey that passes the table's cut is called direct, or bridged by another prey."""
     def variants(self,
             model: 'str | Model',
             protein: str | None = None,

@@ -15,13 +15,14 @@ from ppi.operations.workspace.base import Workspace
 from typing import Any
 
 __all__ = ['batch', 'add_dataset', 'add_gene_sets', 'apply_classifier', 'cancel_job',
-'check_samples', 'classify', 'clear_jobs', 'cluster', 'delete_dataset', 'delete_model', 'distances',
-'download', 'enrich', 'enrich_clusters', 'enrich_domains', 'enrich_partners', 'enrich_selection',
-'evaluate', 'example', 'explain_pair', 'export_model', 'get_job', 'get_model', 'import_model',
-'infer', 'interfaces', 'job_result', 'link_genes', 'list_datasets', 'list_domain_pairs',
-'list_jobs', 'list_methods', 'list_models', 'list_solvers', 'lookup', 'lookup_domain', 'normalize',
-'predict', 'reduce', 'run', 'screen', 'search_proteins', 'select_genes', 'simulate', 'structures',
-'submit', 'update', 'variants', 'wait_for_job', 'watch_job']
+'check_samples', 'classify', 'clear_jobs', 'cluster', 'complex', 'delete_dataset', 'delete_model',
+'distances', 'download', 'enrich', 'enrich_clusters', 'enrich_domains', 'enrich_partners',
+'enrich_selection', 'evaluate', 'example', 'explain_pair', 'export_model', 'get_job', 'get_model',
+'import_model', 'infer', 'interfaces', 'job_result', 'link_genes', 'list_datasets',
+'list_domain_pairs', 'list_jobs', 'list_methods', 'list_models', 'list_solvers', 'lookup',
+'lookup_domain', 'normalize', 'predict', 'reduce', 'run', 'screen', 'search_proteins',
+'select_genes', 'simulate', 'structures', 'submit', 'update', 'variants', 'wait_for_job',
+'watch_job']
 NAMES: list[str]
 INFER_HELP: str
 _local: Workspace
@@ -33,6 +34,7 @@ check_samples = _local.check_samples
 classify = _local.classify
 clear_jobs = _local.clear_jobs
 cluster = _local.cluster
+complex = _local.complex
 delete_dataset = _local.delete_dataset
 delete_model = _local.delete_model
 distances = _local.distances
@@ -325,6 +327,23 @@ def batch(operation: "Literal['cluster']",
         max_spread: float = ...,
         min_genes: int = ...,
         max_overlap: float = ...) -> list[Request[Any]]:
+    """A request for every combination of the values in `each`, to pass to `submit`.
+
+    An option in either place goes only to the methods that have it. In `save`, `$method` and the
+    like stand for that combination's values, and `$number` for its place in the batch."""
+@overload
+def batch(operation: "Literal['complex']",
+        each: Mapping[str, Sequence[Any]],
+        *,
+        model: 'str | Model' = ...,
+        members: 'Input | None' = ...,
+        names: str | Sequence[str] = ...,
+        bait: str | None = ...,
+        cut: float | None = ...,
+        alphafold: Optional[Literal['zip']] = ...,
+        jobs: int = ...,
+        columns: str | Sequence[str] | Mapping[str, str | int] = ...,
+        sheet: str | None = ...) -> list[Request[Any]]:
     """A request for every combination of the values in `each`, to pass to `submit`.
 
     An option in either place goes only to the methods that have it. In `save`, `$method` and the

@@ -1,6 +1,6 @@
 """Pieces of the sentences that lookups give."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 
 
@@ -16,6 +16,12 @@ def shortened(text: str, length: int = 60) -> str:
 def some_of(items: Sequence[str], shown: int = 5) -> str:
     rest = f" and {len(items) - shown:,} more" if len(items) > shown else ""
     return ", ".join(items[:shown]) + rest
+
+
+def listings(groups: Mapping[str, Iterable[str]]) -> list[str]:
+    """A note for each title that has any names."""
+    distinct = {title: list(dict.fromkeys(map(shortened, own))) for title, own in groups.items()}
+    return [f"{title}: {some_of(names)}." for title, names in distinct.items() if names]
 
 
 def titled(name: str, accession: str) -> str:

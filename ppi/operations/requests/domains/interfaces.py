@@ -22,7 +22,7 @@ from ppi.operations.framework.result import Result
 from ppi.operations.requests.domains.lookup_costs import ROW, SITE, UNBOUNDED, Costs, read_if_small
 from ppi.operations.requests.domains.model_kind import MODEL
 
-MAX_ALPHAFOLD_JOBS = 5000
+MAX_ALPHAFOLD_JOBS, PADDING = 5000, 20
 _JOB_BYTES = 200_000
 
 
@@ -48,7 +48,9 @@ class InterfacesRequest(Request[Result]):
         "Each row's two fragments, as jobs for AlphaFold 3, its Server, ColabFold and Boltz.",
         FOLDER,
     )
-    padding: int = option(20, "The fewest residues to add at each end of a domain.", at_least=0)
+    padding: int = option(
+        PADDING, "The fewest residues to add at each end of a domain.", at_least=0
+    )
 
     def is_quick(self) -> bool:
         return self.pairs is not None
@@ -91,17 +93,20 @@ class InterfacesRequest(Request[Result]):
             ].reset_index(drop=True)
         if self.top:
             table = worth_testing(table, self.top)
-        files = {"alphafold": self._jobs(model, table, summary["notes"])} if self.alphafold else {}
+        files = {}
+        if self.alphafold:
+            files["alphafold"] = alphafold_jobs(model, table, self.padding, summary["notes"])
         return Result(table, summary | {"pairs": len(table)}, files=files)
 
-    def _jobs(self, model: Model, table: pd.DataFrame, notes: list[str]) -> bytes:
-        if len(table) > MAX_ALPHAFOLD_JOBS:
-            raise LimitError(
-                f"These are {len(table):,} pairs, and `alphafold` writes {MAX_ALPHAFOLD_JOBS:,} "
-                "jobs at most. Choose some with `top`."
-            )
-        fragments, remarks = fragments_of(model, table, self.padding)
-        if len(table) and not len(fragments):
-            raise InputError(f"No job can be written. {remarks[0]}")
-        notes += remarks
-        return alphafold_zip(fragments)
+
+def alphafold_jobs(model: Model, table: pd.DataFrame, padding: int, notes: list[str]) -> bytes:
+    if len(table) > MAX_ALPHAFOLD_JOBS:
+        raise LimitError(
+            f"These are {len(table):,} pairs, and `alphafold` writes {MAX_ALPHAFOLD_JOBS:,} "
+            "jobs at most. Choose some with `top`."
+        )
+    fragments, remarks = fragments_of(model, table, padding)
+    if len(table) and not len(fragments):
+        raise InputError(f"No job can be written. {remarks[0]}")
+    notes += remarks
+    return alphafold_zip(fragments)

@@ -106,6 +106,9 @@ class DomainContacts:
     def told(self, first: Ints, second: Ints) -> list[dict[str, Any]]:
         return self._told.rows(first, second) if self._told else []
 
+    def told_log_odds(self, proteins: Ints) -> Floats:
+        return self._told.log_odds_among(proteins) if self._told else np.zeros((len(proteins),) * 2)
+
     def sites(self, first: Ints, second: Ints) -> Sites:
         pair, entries = entries_of(self._incidence, first)
         between = self._between_domains(pair, self._incidence.indices[entries], second)

@@ -6,18 +6,18 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from ppi.domains.arrays import Floats, Ints, positions
+from ppi.domains.arrays import Floats, Ints, Mask, positions
 from ppi.domains.methods.evidence.contacts.protein_pairs import PairList, ProteinPairs
 from ppi.domains.methods.evidence.contacts.sites import SiteOdds
-from ppi.domains.model.contacts import Basis
+from ppi.domains.model.contacts import MOST_UNSOLVED, Basis
 from ppi.domains.network.structures import OUTSIDE
 
 # Likelihood ratios of a confident and of a failed prediction. AlphaFold 3 is confident for 22% of
 # established yeast pairs and 2% of random ones (Lambourne et al. 2026).
 _CONFIDENT, _FAILED = 10.0, 0.8
 # By judgement, a cross-link is worth a confident prediction, and makes a contact this likely at
-# least. Only a solved structure gives more than the second figure.
-_LEAST_LINKED, _MOST_UNSOLVED = 0.5, 0.99
+# least.
+_LEAST_LINKED = 0.5
 # The odds of the interface that the residues show. A contact of two families has under 100.
 _SOLVED_ODDS, _PREDICTED_ODDS = 10_000.0, 200.0
 
@@ -41,14 +41,23 @@ class Told:
         """A solved pair has 1 or 0. Other evidence multiplies the odds."""
         rows, direct = self._rows(pairs), direct.copy()
         told = np.flatnonzero(rows >= 0)
-        kind, touch, linked = (self._table[x][rows[told]] for x in ("evidence", "touch", "linked"))
-        ratio = np.where(kind == "predicted", np.where(touch, _CONFIDENT, _FAILED), 1)
-        weighed = direct[told] * ratio * _CONFIDENT**linked
-        moved = (weighed / (weighed + 1 - direct[told])).clip(
-            _LEAST_LINKED * linked, _MOST_UNSOLVED
-        )
-        direct[told] = np.where(kind == "solved", touch, moved)
+        solved, touch, linked, ratio = self._weighed(rows[told])
+        weighed = direct[told] * ratio
+        moved = (weighed / (weighed + 1 - direct[told])).clip(_LEAST_LINKED * linked, MOST_UNSOLVED)
+        direct[told] = np.where(solved, touch, moved)
         return direct
+
+    def log_odds_among(self, proteins: Ints) -> Floats:
+        numbers = self._numbers[proteins][:, proteins].astype(int)
+        solved, touch, _, ratio = self._weighed(numbers.data - 1)
+        numbers.data = np.where(solved, np.where(touch, np.inf, -np.inf), np.log(ratio))
+        return numbers.toarray()
+
+    def _weighed(self, rows: Ints) -> tuple[Mask, Mask, Mask, Floats]:
+        """Whether each row is solved, touches and is cross-linked, and its likelihood ratio."""
+        kind, touch, linked = (self._table[x][rows] for x in ("evidence", "touch", "linked"))
+        ratio = np.where(kind == "predicted", np.where(touch, _CONFIDENT, _FAILED), 1)
+        return kind == "solved", touch, linked, ratio * _CONFIDENT**linked
 
     def sites(self, first: Ints, second: Ints) -> SiteOdds:
         rows = self._rows(PairList(first, second))

@@ -1,0 +1,1 @@
+"""Who touches whom among proteins that were purified together."""

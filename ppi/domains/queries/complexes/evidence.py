@@ -1,0 +1,98 @@
+"""What a model knows of every pair among some proteins, as symmetric matrices."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+
+from ppi.domains.arrays import Floats, Ints, aligned_texts, symmetric_matrix
+from ppi.domains.methods.evidence.contacts.weights import Features, expit
+from ppi.domains.model.contacts import MOST_UNSOLVED
+from ppi.domains.model.model import Model
+from ppi.domains.model.prediction import score_tile
+from ppi.domains.network.screen import Screen
+from ppi.domains.queries.sites import contacts_of
+
+_PAIRS_SAMPLED = 2000
+# A screen whose partners share this part of their other partners has a weight of 1.
+_TYPICAL_OVERLAP, _LEAST_OVERLAP = 0.1, 0.05
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    # The model's `direct`, without what predictions and cross-links of the pair added to it.
+    direct: Floats
+    # The log odds that those add. It is ±inf for a pair that was solved.
+    told: Floats
+    # What says more among proteins that were purified together than in the whole network.
+    features: Features
+
+    @classmethod
+    def among(cls, model: Model, proteins: Ints) -> "Evidence":
+        contacts, probability = contacts_of(model), np.zeros(len(model.annotation.proteins))
+        direct = score_tile(model.predictor, model.annotation, proteins, proteins)
+        for row, protein in zip(direct, proteins.tolist(), strict=True):
+            probability[proteins] = np.nan_to_num(row)
+            domains = model.annotation.domains_of(protein)
+            row[:] = contacts.direct_against_all(domains, protein, probability)[proteins]
+        np.fill_diagonal(direct, 0)
+        told = contacts.told_log_odds(proteins)
+        ratio = np.exp(np.where(np.isinf(told), 0, told))
+        return cls(direct / (direct + (1 - direct) * ratio), told, _features(model, proteins))
+
+    def as_told(self, log_odds: Floats) -> Floats:
+        """The probability: 1 or 0 for a solved pair, and never certain for another."""
+        return np.where(
+            np.isinf(self.told), self.told > 0, expit(log_odds + self.told).clip(0, MOST_UNSOLVED)
+        )
+
+
+def _features(model: Model, proteins: Ints) -> Features:
+    incidence = model.annotation.incidence[proteins].astype(float)
+    domains = np.unique(incidence.indices)
+    first, second = np.meshgrid(domains, domains)
+    touch = contacts_of(model).probability(first.ravel(), second.ravel()).reshape(first.shape) == 1
+    own = incidence[:, domains].toarray()
+    given = pd.Series(model.cached(_log_lengths)[proteins])
+    lengths = (given - given.mean()).fillna(0).to_numpy()
+    return {
+        "known_contact": own @ touch @ own.T > 0,
+        "size": np.full((len(proteins),) * 2, np.log(len(proteins) - 1)),
+        # A long subunit has more surface.
+        "length": np.add.outer(lengths, lengths),
+        "screens": sum(
+            _per_partner(each[proteins][:, proteins]) for each in model.cached(_listings)
+        ),
+    }
+
+
+def _per_partner(listings: csr_array) -> Floats:
+    """A screen that lists a subunit with all the others does not tell which it touches."""
+    partners = np.diff(listings.indptr).clip(1)
+    return listings.toarray() / np.minimum.outer(partners, partners)
+
+
+def _log_lengths(model: Model) -> Floats:
+    sequences = model.tables.get("sequences")
+    texts = aligned_texts(sequences, "protein", "sequence", model.annotation.proteins)
+    return np.log([len(text) or np.nan for text in texts])
+
+
+def _listings(model: Model) -> list[csr_array]:
+    return [_weighted_listing(screen) for screen in model.network.screens]
+
+
+def _weighted_listing(screen: Screen) -> csr_array:
+    """A screen's interactions, which weigh more if strong, and more in a screen of pairs such as
+    two-hybrid than in one of whole complexes, where partners share their other partners."""
+    listed = screen.listed[screen.listed.positive & (screen.listed.first != screen.listed.second)]
+    size = len(screen.members)
+    links = symmetric_matrix(listed.first, listed.second, np.ones(len(listed)), size)
+    sample = listed[np.arange(0, len(listed), 1 + len(listed) // _PAIRS_SAMPLED)]
+    ours, theirs = links[sample.first], links[sample.second]
+    overlaps = (ours * theirs).sum(axis=1) / np.minimum(ours.sum(axis=1), theirs.sum(axis=1))
+    overlap = overlaps.sum() / max(len(overlaps), 1)
+    weight = (_TYPICAL_OVERLAP + _LEAST_OVERLAP) / (overlap + _LEAST_OVERLAP)
+    ranks = pd.Series(listed.strength).rank(pct=True).fillna(0.5).to_numpy()
+    return symmetric_matrix(listed.first, listed.second, weight * (ranks + 0.5), size)
