@@ -132,7 +132,7 @@ def fitted(
             weights[1:] *= 2 / len(touch)
         own = {name: values[judged] for name, values in features(evidence).items()}
         parts.append((own, touch[judged], weights[judged]))
-    return regress(names, parts)
+    return regress(names, parts, ridge=1)
 
 
 @cache

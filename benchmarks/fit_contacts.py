@@ -160,10 +160,10 @@ def examples(features, truth, among, likely, share: float = 1.0) -> tuple:
     return {name: values[rows] for name, values in features.items()}, truth[rows], counts
 
 
-def regress(names: list[str], parts: list[tuple]) -> Logistic:
+def regress(names: list[str], parts: list[tuple], ridge: float = RIDGE) -> Logistic:
     design = np.array([np.concatenate([part[0][name] for part in parts]) for name in names], float)
     truth, counts = (np.concatenate([part[place] for part in parts]) for place in (1, 2))
-    fit = LogisticRegression(C=1 / RIDGE, solver="newton-cholesky", tol=1e-9)
+    fit = LogisticRegression(C=1 / ridge, solver="newton-cholesky", tol=1e-9)
     fit.fit(design.T, truth, counts)
     return Logistic(float(fit.intercept_[0]), dict(zip(names, fit.coef_[0].tolist(), strict=True)))
 

@@ -53,7 +53,7 @@ def identified(
 
 def ids_of(model: Model, typed: pd.Series) -> Ints:
     """Each protein's id, or -1."""
-    return identify_proteins(model.network, model.predictor.covers, typed, lambda: model.matcher)[0]
+    return identify_proteins(model.matcher, model.predictor.covers, typed)[0]
 
 
 def _first_known(model: Model, spellings: Sequence[pd.Series | None]) -> tuple[pd.Series, Ints]:

@@ -12,9 +12,11 @@ from ppi.domains.model.contacts import MOST_UNSOLVED
 from ppi.domains.model.model import Model
 from ppi.domains.model.prediction import score_tile
 from ppi.domains.network.screen import Screen
+from ppi.domains.queries.lookup.protein_names import ProteinNames
 from ppi.domains.queries.sites import contacts_of
 
 _PAIRS_SAMPLED = 2000
+_LENGTH_WITH_ONE_DOMAIN = 350
 # A screen whose partners share this part of their other partners has a weight of 1.
 _TYPICAL_OVERLAP, _LEAST_OVERLAP = 0.1, 0.05
 
@@ -54,13 +56,12 @@ def _features(model: Model, proteins: Ints) -> Features:
     first, second = np.meshgrid(domains, domains)
     touch = contacts_of(model).probability(first.ravel(), second.ravel()).reshape(first.shape) == 1
     own = incidence[:, domains].toarray()
-    given = pd.Series(model.cached(_log_lengths)[proteins])
-    lengths = (given - given.mean()).fillna(0).to_numpy()
+    lengths = model.cached(_log_lengths)[proteins]
     return {
         "known_contact": own @ touch @ own.T > 0,
         "size": np.full((len(proteins),) * 2, np.log(len(proteins) - 1)),
         # A long subunit has more surface.
-        "length": np.add.outer(lengths, lengths),
+        "length": np.add.outer(lengths, lengths) - 2 * lengths.mean(),
         "screens": sum(
             _per_partner(each[proteins][:, proteins]) for each in model.cached(_listings)
         ),
@@ -74,9 +75,12 @@ def _per_partner(listings: csr_array) -> Floats:
 
 
 def _log_lengths(model: Model) -> Floats:
-    sequences = model.tables.get("sequences")
-    texts = aligned_texts(sequences, "protein", "sequence", model.annotation.proteins)
-    return np.log([len(text) or np.nan for text in texts])
+    """From the sequences, else from the table of proteins, else from the number of domains."""
+    ids, counts = model.annotation.proteins, model.annotation.domain_counts.clip(1)
+    texts = aligned_texts(model.tables.get("sequences"), "protein", "sequence", ids)
+    lengths = [np.array([len(text) for text in texts]), ProteinNames(model).lengths[: len(ids)]]
+    guess = _LENGTH_WITH_ONE_DOMAIN * np.sqrt(counts)
+    return np.log(np.select([each > 0 for each in lengths], lengths, guess))
 
 
 def _listings(model: Model) -> list[csr_array]:
