@@ -8,7 +8,18 @@ import typing
 from collections.abc import Mapping
 from dataclasses import MISSING, dataclass, replace
 from types import MappingProxyType, NoneType
-from typing import Annotated, Any, Literal, Self, TypedDict, TypeVar, Unpack, get_args, get_origin
+from typing import (
+    Annotated,
+    Any,
+    ClassVar,
+    Literal,
+    Self,
+    TypedDict,
+    TypeVar,
+    Unpack,
+    get_args,
+    get_origin,
+)
 
 import msgspec
 
@@ -129,12 +140,15 @@ class OptionInfo:
 class Options:
     """Every subclass is a frozen dataclass, whose `option` fields are checked on construction."""
 
+    declared: ClassVar[tuple[OptionInfo, ...]] = ()
+
     def __init_subclass__(cls, kw_only: bool = False) -> None:
         super().__init_subclass__()
         dataclass(frozen=True, kw_only=kw_only)(cls)
-        for field in dataclasses.fields(cls):
-            if "info" in field.metadata and field.name in cls.__annotations__:
-                field.metadata = MappingProxyType({"info": _completed(field, cls.__module__)})
+        fields = [field for field in dataclasses.fields(cls) if "info" in field.metadata]
+        for field in (field for field in fields if field.name in cls.__annotations__):
+            field.metadata = MappingProxyType({"info": _completed(field, cls.__module__)})
+        cls.declared = tuple(field.metadata["info"] for field in fields)
 
     def __post_init__(self) -> None:
         for info in describe(type(self)):
@@ -154,10 +168,9 @@ class Options:
         return {info.name: getattr(self, info.name) for info in describe(type(self))}
 
 
-def describe(options: type, *roles: str) -> list[OptionInfo]:
-    """The fields of a dataclass that have these roles; by default, its options."""
-    infos = (field.metadata.get("info") for field in dataclasses.fields(options))
-    return [info for info in infos if info and info.role in (roles or ["option"])]
+def describe(options: type[Options], *roles: str) -> list[OptionInfo]:
+    """The fields that have these roles; by default, the options."""
+    return [info for info in options.declared if info.role in (roles or ("option",))]
 
 
 def _completed(field: dataclasses.Field[Any], module: str) -> OptionInfo:

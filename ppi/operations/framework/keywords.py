@@ -13,7 +13,7 @@ from inspect import Parameter
 from typing import Any, Literal
 
 from ppi.core.methods import Method, options_by_name
-from ppi.core.options import OptionInfo, describe
+from ppi.core.options import OptionInfo, Options, describe
 from ppi.core.runtime import Runtime
 from ppi.operations.framework.request import Request, TableChoices
 
@@ -30,7 +30,7 @@ def own_keywords(request: type[Request[Any]]) -> list[OptionInfo]:
     return sorted(own, key=lambda info: info.kw_only)
 
 
-def group_keywords(options: type, section: str = "Options") -> list[OptionInfo]:
+def group_keywords(options: type[Options], section: str = "Options") -> list[OptionInfo]:
     return [replace(_explained(info), section=section, kw_only=True) for info in describe(options)]
 
 

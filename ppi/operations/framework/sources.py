@@ -1,22 +1,17 @@
 """Turning whatever was given as a source into bytes that can be stored or sent."""
 
-from __future__ import annotations
-
 import io
 import os
 import tempfile
 import zipfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any
+from typing import IO, Any
 
 from ppi.core.errors import InputError
 from ppi.core.files import check_writable, open_output
 from ppi.core.runtime import Runtime
 from ppi.formats.source import File, as_file
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 # Well under gRPC's default limit of 4 MiB a message.
 CHUNK_BYTES = 2**20
@@ -30,13 +25,17 @@ def to_file(source: Any, role: str) -> File:
     """A path as it is, and a DataFrame or graph as Parquet, called after its role."""
     if is_file(source):
         return as_file(source)
+    import pandas as pd
     import pyarrow as pa
     from pyarrow import parquet
 
+    from ppi.formats.interactions import edges_if_graph
     from ppi.formats.tables.columnar import as_array, index_as_columns
     from ppi.formats.writing import write_stream
 
-    frame = index_as_columns(_as_frame(source, role))
+    if not isinstance(frame := edges_if_graph(source), pd.DataFrame):
+        raise InputError(f"Give a path or a DataFrame, not a {type(source).__name__}.", role)
+    frame = index_as_columns(frame)
     names = [str(name) for name in frame.columns]
     stream = io.BytesIO()
     if len(set(names)) < len(names):  # which Parquet cannot hold
@@ -91,13 +90,3 @@ def copy_out(chunks: Iterable[bytes], path: str | os.PathLike[str], overwrite: b
     check_writable(Path(path), overwrite)
     with open_output(Path(path)) as stream:
         stream.writelines(chunks)
-
-
-def _as_frame(source: Any, role: str) -> pd.DataFrame:
-    import pandas as pd
-
-    from ppi.formats.interactions import edges_if_graph
-
-    if isinstance(frame := edges_if_graph(source), pd.DataFrame):
-        return frame
-    raise InputError(f"Give a path or a DataFrame, not a {type(source).__name__}.", role)

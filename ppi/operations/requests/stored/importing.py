@@ -1,7 +1,5 @@
 """Taking in a model or classifier that was exported elsewhere."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import pandas as pd
