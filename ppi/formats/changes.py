@@ -1,6 +1,5 @@
 """Reading a list of protein variants, such as R175H, with or without their proteins."""
 
-from ppi.core.runtime import Runtime
 from ppi.formats.result import Read
 from ppi.formats.source import Source
 from ppi.formats.tables import Header, Table, find_header, open_table
@@ -11,9 +10,9 @@ _COLUMNS = {
 }
 
 
-def read_changes(source: Source, *, runtime: Runtime | None = None) -> Read:
+def read_changes(source: Source) -> Read:
     """change, and protein if the file has it. Without a header, the protein comes first."""
-    with open_table(source, runtime, "changes", _header) as table:
+    with open_table(source, "changes", _header) as table:
         if (header := _header(table)) is None:
             if (width := table.width) > 2:
                 raise table.missing_columns("the columns protein and change", "protein", "change")

@@ -1,4 +1,4 @@
-"""Which columns and sheets the user named, for whichever tables are read meanwhile.
+"""The columns and sheets that the user named, and the runtime, for the tables read meanwhile.
 
 They are in force around a whole request, so that every reader obeys them without passing them on.
 A choice that no table could honour is an error.
@@ -13,6 +13,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ppi.core.errors import InputError
+from ppi.core.runtime import Runtime
 from ppi.formats.source import File, as_file
 
 COLUMNS_HELP = (
@@ -36,6 +37,7 @@ class Choices:
     given: list[Choice] = field(default_factory=list)
     sources: dict[str, Any] = field(default_factory=dict)
     unread: set[str] = field(default_factory=set)
+    runtime: Runtime = field(default_factory=Runtime)
     used: set[Choice] = field(default_factory=set)
     # What the tables had instead, for the message about a choice that none of them took.
     columns_seen: dict[str, str] = field(default_factory=dict)
@@ -85,10 +87,11 @@ def choosing(
     columns: Sequence[str] | Mapping[str, Any] = (),
     sheet: str | None = None,
     sources: Mapping[str, Any] | None = None,
+    runtime: Runtime | None = None,
 ) -> Iterator[None]:
     """`sources` are the inputs that will be read, by the names that the user knows them by."""
-    inputs = {name: source for name, source in (sources or {}).items() if source is not None}
-    choices = Choices([*column_choices(columns), *sheet_choices(sheet)], inputs, set(inputs))
+    given, inputs = [*column_choices(columns), *sheet_choices(sheet)], dict(sources or {})
+    choices = Choices(given, inputs, set(inputs), runtime or Runtime())
     token = _IN_FORCE.set(choices)
     try:
         yield

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import pyarrow.compute as pc
 
-from ppi.core.runtime import Runtime
 from ppi.formats.enrichment.gene_lists import gene_lists
 from ppi.formats.pulldowns import pulldown, pulldown_header
 from ppi.formats.result import Read
@@ -25,16 +24,14 @@ _COPIES_OR_PARALOGUES = r"\(\d*\)|\[|,[^\[\]|]*\]|\]"
 _NO_PROTEIN = r"^(?:CHEBI:|URS\w{10}|EBI-\d|CPX-\d)"
 
 
-def read_purified(
-    source: Source, has_bait: bool = False, cut: float | None = None, runtime: Runtime | None = None
-) -> Read:
+def read_purified(source: Source, has_bait: bool = False, cut: float | None = None) -> Read:
     """A pull-down as `pulldown` gives it, or the column protein, and complex if there are several.
     `has_bait` says that the user has named a bait, so that even a bare list holds preys."""
 
     def fits(sheet: Table) -> Header | None:
         return pulldown_header(sheet, has_bait) or find_header(sheet, _COLUMNS, ["protein"])
 
-    with open_table(source, runtime, "members", fits) as table:
+    with open_table(source, "members", fits) as table:
         if header := pulldown_header(table, has_bait):
             return pulldown(table, header, cut)
         if cut is not None:

@@ -33,9 +33,9 @@ _DIALECTS = {
 }
 
 
-def read_domain_names(source: Source, *, runtime: Runtime | None = None) -> Read:
+def read_domain_names(source: Source) -> Read:
     """domain, name, description, clan, and for InterPro entries any pfam_members."""
-    with open_table(source, runtime, "domain names", _fits) as table:
+    with open_table(source, "domain names", _fits) as table:
         header = _header(table)
         if not (format := "table" if header else recognise(_DIALECTS, table)):
             expected = "Pfam-A.clans.tsv, or the column domain with name or clan"

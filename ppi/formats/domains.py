@@ -9,7 +9,6 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ppi.core.runtime import Runtime
 from ppi.formats.dialects import domain_table, fixed, hmmer, uniprot
 from ppi.formats.options import DomainDatabase, ReadOptions
 from ppi.formats.proteins import tidy_proteins
@@ -54,7 +53,6 @@ def read_domains(
     source: Source,
     options: ReadOptions | None = None,
     *,
-    runtime: Runtime | None = None,
     needed: Callable[[], Collection[str]] | None = None,
     domain_names: pd.DataFrame | None = None,
 ) -> Read:
@@ -64,7 +62,7 @@ def read_domains(
     `domain_names` say which of HMMER's overlapping hits compete.
     """
     options = options or ReadOptions()
-    with open_table(source, runtime, "domains", _format_of) as table:
+    with open_table(source, "domains", _format_of) as table:
         format = options.domains_format or _format_of(table) or "table"
         batches = _DIALECTS[format].read(table, options)
         if format == "uniprot":

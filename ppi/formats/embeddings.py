@@ -28,15 +28,13 @@ _COLUMNS = {
 }
 
 
-def read_embeddings(
-    source: Source, runtime: Runtime | None = None, *, among: Collection[str] | None = None
-) -> Read:
+def read_embeddings(source: Source, *, among: Collection[str] | None = None) -> Read:
     """protein, and a float32 column for each dimension: "0", "1" and so on.
 
     Of an HDF5 file, which may cover all of Swiss-Prot, only the proteins `among` these are read.
     """
     from_hdf5 = partial(_hdf5_vectors, among=among)
-    with open_table(source, runtime, "embeddings", hdf5=from_hdf5) as table:
+    with open_table(source, "embeddings", hdf5=from_hdf5) as table:
         header = _layout(table)
         batches, keys = header.batches(table), list(header.columns)[1:]
         rows = table.gather(b.with_ids("protein").without_totals("protein") for b in batches)

@@ -10,7 +10,6 @@ import pandas as pd
 import pyarrow as pa
 
 from ppi.core.errors import InputError
-from ppi.core.runtime import Runtime
 from ppi.formats.choices import Choice
 from ppi.formats.dialects import fixed, interaction_table, mitab, sif, string_links
 from ppi.formats.options import ReadOptions
@@ -45,7 +44,6 @@ def read_interactions(
     source: Source,
     options: ReadOptions | None = None,
     *,
-    runtime: Runtime | None = None,
     role: str = "interactions",
     skipped: set[str] | None = None,
 ) -> Read:
@@ -56,7 +54,7 @@ def read_interactions(
     such an option is then added to it, with a note.
     """
     options, unfit = options or ReadOptions(), set[str]()
-    with open_table(edges_if_graph(source), runtime, role, _format_of) as table:
+    with open_table(edges_if_graph(source), role, _format_of) as table:
         format = options.interactions_format or _format_of(table) or "table"
         own = Choice("", "strength", options.score_column or "")
         if options.score_column is not None:
@@ -79,9 +77,9 @@ def read_interactions(
         return table.result(_without_empty_columns(rows), format)
 
 
-def read_pairs(source: Source, *, runtime: Runtime | None = None) -> Read:
+def read_pairs(source: Source) -> Read:
     """protein_a and protein_b of every row, in order."""
-    with open_table(edges_if_graph(source), runtime, "pairs", _format_of) as table:
+    with open_table(edges_if_graph(source), "pairs", _format_of) as table:
         format = _format_of(table) or "table"
         if format == "table":
             batches = interaction_table.read_columns(table, {})

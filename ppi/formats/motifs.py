@@ -5,7 +5,6 @@ from dataclasses import replace
 import pandas as pd
 import pyarrow as pa
 
-from ppi.core.runtime import Runtime
 from ppi.domains.network.motifs import motif_family
 from ppi.formats.domains import without_version
 from ppi.formats.motif_patterns import pattern_fault
@@ -35,10 +34,10 @@ _AS_PFAM = {
 }
 
 
-def read_motifs(classes: Source, binders: Source, runtime: Runtime | None = None) -> Read:
+def read_motifs(classes: Source, binders: Source) -> Read:
     """motif, description, pattern, probability and domain: a row for each binding Pfam domain."""
-    bound = _binders(read_named(binders, runtime, "motif binders", _BINDERS, required=2))
-    rows = _classes(read_named(classes, runtime, "motif classes", _CLASSES, required=3))
+    bound = _binders(read_named(binders, "motif binders", _BINDERS, required=2))
+    rows = _classes(read_named(classes, "motif classes", _CLASSES, required=3))
     described, binding = _by_motif(rows), _by_motif(bound)
     inherited = _inherited(described, binding)
     domains = pd.concat([binding["domain"], inherited["domain"]])

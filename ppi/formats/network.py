@@ -12,7 +12,6 @@ import pandas as pd
 from ppi.core.account import Account
 from ppi.core.errors import InputError
 from ppi.core.ids import IdMatcher, parent_of, unwrapped
-from ppi.core.runtime import Runtime
 from ppi.domains.network.network import Network
 from ppi.domains.network.screen import ScreenTables
 from ppi.formats.domains import read_domains
@@ -42,7 +41,6 @@ class NetworkTables:
 def read_network(
     sources: Sequence[tuple[Source, Source | None]],
     options: ReadOptions | None = None,
-    runtime: Runtime | None = None,
     earlier: Network | None = None,
     **side_sources: Any,
 ) -> NetworkTables:
@@ -55,10 +53,10 @@ def read_network(
     tables, reads = dict(earlier.side_tables if earlier else {}), dict[str, Read]()
     given = [r for r in SIDE_TABLES if not r.repeated and side_sources.get(r.name) is not None]
     for row in given:
-        reads[row.name] = row.read(side_sources[row.name], runtime)
+        reads[row.name] = row.read(side_sources[row.name])
         if not row.by_protein:
             _add(tables, row, reads[row.name].table)
-    files, of_screens = _read_screens(sources, options or ReadOptions(), tables, runtime, held)
+    files, of_screens = _read_screens(sources, options or ReadOptions(), tables, held)
     for row in SIDE_TABLES[:2]:  # a domain file may hold names and sequences too
         found = [own.side_tables[row.name] for _, own in files if row.name in own.side_tables]
         if found and row not in given:
@@ -83,7 +81,7 @@ def read_network(
     structures = side_sources.get("structures")
     structures = structures if isinstance(structures, tuple) else [structures]
     for number, source in enumerate((each for each in structures if each is not None), 1):
-        read = reads["structures" + f".{number}" * (number > 1)] = read_structures(source, runtime)
+        read = reads["structures" + f".{number}" * (number > 1)] = read_structures(source)
         _add_contacts(tables, read, pd.concat(domains), ours, linker, matcher)
     return NetworkTables(screens, tables, of_screens | reads)
 
@@ -133,7 +131,6 @@ def _read_screens(
     sources: Sequence[tuple[Source, Source | None]],
     options: ReadOptions,
     side_tables: dict[str, pd.DataFrame],
-    runtime: Runtime | None,
     held: list[ScreenTables],
 ) -> tuple[list[tuple[Read, Read]], dict[str, Read]]:
     """Each screen's interactions and domains, and the files' reads by a request's names."""
@@ -142,7 +139,7 @@ def _read_screens(
     for number, (interactions, domains) in enumerate(sources):
         prefix = f"with.{number + bool(held)}." if number or held else ""
         role, unfit = f"{prefix}interactions", skipped[number] if sources[1:] else None
-        pairs = read_interactions(interactions, options, runtime=runtime, role=role, skipped=unfit)
+        pairs = read_interactions(interactions, options, role=role, skipped=unfit)
         reads[role], needed = pairs, partial(_spellings, pairs.table, proteins)
         if domains is None:
             # Of a model of several organisms, the domains of this screen's own.
@@ -150,7 +147,7 @@ def _read_screens(
             nearest = max(held, key=lambda screen: screen.domains["protein"].isin(ids).sum())
             own = Read(nearest.domains, Account(), "table", "the model")
         else:
-            own = read_domains(domains, options, runtime=runtime, needed=needed, domain_names=names)
+            own = read_domains(domains, options, needed=needed, domain_names=names)
             reads[f"{prefix}domains"] = own
         files.append((pairs, own))
         options = replace(options, interactions_format=None, domains_format=None)

@@ -5,7 +5,6 @@ import re
 import pandas as pd
 
 from ppi.core.ids import ALIAS_SEPARATOR
-from ppi.core.runtime import Runtime
 from ppi.formats.result import Read
 from ppi.formats.source import Source
 from ppi.formats.tables import Batch, read_named
@@ -42,9 +41,9 @@ _PHRASES = re.compile(r"\s*[;|]\s*")
 _TAXON_PREFIX = re.compile(r"^\d+\.")
 
 
-def read_proteins(source: Source, *, runtime: Runtime | None = None) -> Read:
+def read_proteins(source: Source) -> Read:
     """protein, name, aliases (joined by |), description, and length where known."""
-    rows = read_named(source, runtime, "proteins", PROTEIN_COLUMNS, required=1)
+    rows = read_named(source, "proteins", PROTEIN_COLUMNS, required=1)
     format = "uniprot" if rows.table.has_columns("entry") else "table"
     return rows.table.result(tidy_proteins(rows.without_totals("protein")), format)
 

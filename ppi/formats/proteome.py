@@ -8,7 +8,6 @@ import pandas as pd
 
 from ppi.core.account import Account
 from ppi.core.ids import ACCESSION, ALIAS_SEPARATOR, IdMatcher
-from ppi.core.runtime import Runtime
 from ppi.formats.domains import read_domains
 from ppi.formats.options import DomainDatabase, ReadOptions
 from ppi.formats.result import ENDS, Read
@@ -39,10 +38,10 @@ _ALIAS_COLUMNS = ["id", "alias", "kind"]
 
 
 class Proteome:
-    def __init__(self, export: File, database: DomainDatabase, runtime: Runtime) -> None:
-        self._runtime, self._database = runtime, database
-        self._entries = read_named(export, runtime, "entries", _COLUMNS, len(_COLUMNS)).frame()
-        read = read_domains(export, ReadOptions(domain_database=database), runtime=runtime)
+    def __init__(self, export: File, database: DomainDatabase) -> None:
+        self._database = database
+        self._entries = read_named(export, "entries", _COLUMNS, len(_COLUMNS)).frame()
+        read = read_domains(export, ReadOptions(domain_database=database))
         self.domains, self.proteins = read.table, read.side_tables["proteins"]
         self.sequences = read.side_tables["sequences"]
         # For every entry, the one that stands for its gene.
@@ -141,10 +140,10 @@ class Proteome:
         return _among(links.table, known, links.account)
 
 
-def read_string_aliases(aliases: File, runtime: Runtime) -> pd.DataFrame:
+def read_string_aliases(aliases: File) -> pd.DataFrame:
     """id, alias, and its kind: accession, locus or name."""
     rows = []
-    with open_table(aliases, runtime) as table:
+    with open_table(aliases) as table:
         # By lines, since STRING quotes nothing and some aliases hold a quotation mark.
         for _, text in table.lines():
             cells = text.split("\t")
@@ -156,9 +155,9 @@ def read_string_aliases(aliases: File, runtime: Runtime) -> pd.DataFrame:
     return frame.assign(id=_without_taxon(frame["id"]))
 
 
-def read_isoforms(additional: File, runtime: Runtime) -> dict[str, str]:
+def read_isoforms(additional: File) -> dict[str, str]:
     """From a reference proteome's additional sequences: the entry that each is an isoform of."""
-    with open_table(additional, runtime) as table:
+    with open_table(additional) as table:
         titles = [found.groups() for _, text in table.lines() if (found := _ISOFORM.match(text))]
         if not titles:
             raise table.error("It names no isoforms.")

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from ppi.core.runtime import Runtime
 from ppi.core.sequences import check_protein
 from ppi.formats.proteins import PROTEIN_NAMES
 from ppi.formats.result import Read
@@ -21,9 +20,9 @@ _DECORATION = re.compile(r"[\s\d.\0-]+")
 _Record = tuple[int, str, str]
 
 
-def read_sequences(source: Source, *, runtime: Runtime | None = None) -> Read:
+def read_sequences(source: Source) -> Read:
     """protein and sequence, in capitals. A UniProt title gives its accession."""
-    with open_table(source, runtime, "sequences", lambda t: named_id_columns(t, _COLUMNS)) as table:
+    with open_table(source, "sequences", lambda t: named_id_columns(t, _COLUMNS)) as table:
         is_fasta = any(row.cells[0].startswith(">") for row in table.head)
         if not is_fasta and all(len(row.cells) < 2 for row in table.sample):
             raise table.error(

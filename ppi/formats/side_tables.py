@@ -5,7 +5,6 @@ import pkgutil
 from dataclasses import dataclass
 from typing import Any
 
-from ppi.core.runtime import Runtime
 from ppi.formats.result import Read
 
 
@@ -24,9 +23,9 @@ class SideTable:
     # it replaces them all.
     key: str = ""
 
-    def read(self, given: Any, runtime: Runtime | None) -> Read:
+    def read(self, given: Any) -> Read:
         reader = pkgutil.resolve_name(f"ppi.formats.{self.name}:read_{self.name}")
-        return reader(*(given if self.parts else [given]), runtime=runtime)
+        return reader(*(given if self.parts else [given]))
 
 
 SIDE_TABLES = (

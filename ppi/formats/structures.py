@@ -7,7 +7,6 @@ from functools import partial
 import numpy as np
 import pyarrow.compute as pc
 
-from ppi.core.runtime import Runtime
 from ppi.formats.domains import without_version
 from ppi.formats.protein_contacts import has_protein_contacts, protein_contacts
 from ppi.formats.result import Read
@@ -33,12 +32,10 @@ _DOMINE = Dialect("DOMINE", r"PF\d{5}\|PF\d{5}\|[01]\|[01]\|")
 _BEHIND_GENE = r"^[^/]+/(?P<found>(?:PF|IPR)[\d.]+)$"
 
 
-def read_structures(source: Source, runtime: Runtime | None = None) -> Read:
+def read_structures(source: Source) -> Read:
     """A table of protein pairs as `protein_contacts` gives it. Otherwise domain_a ≤ domain_b, each
     pair once, and whether any structure has them in two chains."""
-    with open_table(
-        source, runtime, "structures", lambda t: _header(t) or has_protein_contacts(t)
-    ) as table:
+    with open_table(source, "structures", lambda t: _header(t) or has_protein_contacts(t)) as table:
         # The table of `ppi structures` names both, and its domains follow from its residues.
         if has_protein_contacts(table) and (table.has_columns("touch") or not _header(table)):
             return protein_contacts(table)
@@ -51,9 +48,9 @@ def read_structures(source: Source, runtime: Runtime | None = None) -> Read:
         return table.result(rows.drop(pairs.duplicated(list(ENDS)), "listed twice"), format)
 
 
-def read_domain_pairs(source: Source, *, runtime: Runtime | None = None) -> Read:
+def read_domain_pairs(source: Source) -> Read:
     """A reference list: domain_a and domain_b, where they are seen to touch between two chains."""
-    with open_table(source, runtime, "reference", _header) as table:
+    with open_table(source, "reference", _header) as table:
         format, rows = _contacts(table)
         rows = rows.keep(rows.columns["interchain"], "not seen between two chains")
         return table.result(rows.select(*ENDS), format)

@@ -9,6 +9,7 @@ import pytest
 
 from ppi.core.errors import CancelledError, InputError
 from ppi.core.runtime import Runtime
+from ppi.formats.choices import choosing
 from ppi.formats.domains import read_domains
 from ppi.formats.interactions import read_interactions, read_pairs
 from ppi.formats.proteins import read_proteins
@@ -219,8 +220,8 @@ def test_a_pipe_can_be_read(tmp_path, save):
 def test_reading_can_be_cancelled():
     runtime = Runtime()
     runtime.cancelled.set()
-    with pytest.raises(CancelledError):
-        read_pairs(file("A1 B1\n"), runtime=runtime)
+    with pytest.raises(CancelledError), choosing(runtime=runtime):
+        read_pairs(file("A1 B1\n"))
 
 
 def test_columns_that_are_not_read_may_hold_anything():

@@ -15,6 +15,7 @@ from pyarrow import parquet
 
 from ppi.core.errors import InputError, LimitError
 from ppi.core.runtime import Runtime
+from ppi.formats.choices import choosing
 from ppi.formats.domain_names import read_domain_names
 from ppi.formats.domains import read_domains
 from ppi.formats.interactions import read_interactions, read_pairs
@@ -140,5 +141,8 @@ def test_a_file_past_a_limit_is_refused(make):
 
 
 def test_rows_that_would_not_fit_in_memory_are_refused():
-    with pytest.raises(LimitError, match="memory limit"):
-        read_pairs(file("A1\tB1\n" * 100_000), runtime=Runtime(memory_limit=4 << 20))
+    with (
+        pytest.raises(LimitError, match="memory limit"),
+        choosing(runtime=Runtime(memory_limit=4 << 20)),
+    ):
+        read_pairs(file("A1\tB1\n" * 100_000))

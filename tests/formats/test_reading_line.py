@@ -73,7 +73,8 @@ def test_progress_is_the_share_of_the_files_bytes(pack):
     ids = random.Random(0)
     content = pack("".join(f"A{ids.getrandbits(300)}\tB1\n" for _ in range(90_000)))
     reports = []
-    read_pairs(file(content), runtime=Runtime(report=reports.append))
+    with choosing(runtime=Runtime(report=reports.append)):
+        read_pairs(file(content))
     done = [report.done for report in reports if report.total == len(content)]
     assert done == sorted(done) and 0 < done[0] < done[-1] == len(content)
 

@@ -7,7 +7,6 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ppi.core.runtime import Runtime
 from ppi.formats.enrichment.gene_sets import has_two_columns, memberships, named_memberships
 from ppi.formats.options import AnnotationOptions
 from ppi.formats.result import Read
@@ -33,12 +32,10 @@ _MAIN_TAXON_SHARE = 0.9
 _TAXA_THAT_SETTLE_IT = 50
 
 
-def read_annotations(
-    source: Source, options: AnnotationOptions | None = None, *, runtime: Runtime | None = None
-) -> Read:
+def read_annotations(source: Source, options: AnnotationOptions | None = None) -> Read:
     """The columns gene and term and, where the format has them, the gene's name and aliases."""
     options = options or AnnotationOptions()
-    with open_table(source, runtime, "annotations", _has_terms) as table:
+    with open_table(source, "annotations", _has_terms) as table:
         is_told = table.choices.get("term") or "gene" in table.choices
         if not is_told and (format := recognise(_DIALECTS, table)):
             rows = _associations(table, _DIALECTS[format].header(table), options)

@@ -7,7 +7,6 @@ from itertools import dropwhile
 
 import pyarrow.compute as pc
 
-from ppi.core.runtime import Runtime
 from ppi.enrichment.id_map import numbers_rows
 from ppi.formats.enrichment.gene_sets import GENE_COLUMN
 from ppi.formats.enrichment.gene_statistics import statistic_columns, with_statistics
@@ -47,13 +46,12 @@ def read_gene_lists(
     scores: bool = False,
     statistics: bool = False,
     role: str = "genes",
-    runtime: Runtime | None = None,
 ) -> Read:
     """The column gene, with `list` if the file names several.
 
     `statistics` adds what a table of results has beside its genes; `scores` also demands a score.
     """
-    with open_table(source, runtime, role, _named_columns) as table:
+    with open_table(source, role, _named_columns) as table:
         if role == "background" and (layout := known_layout(table, source)):
             header = Header(layout.after, {"gene": layout.id_column}, layout.names)
             return table.result(_of_table(table, header, False, False), layout.format, "gene")

@@ -9,7 +9,6 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ppi.core.runtime import Runtime
 from ppi.formats.result import Read
 from ppi.formats.source import Source
 from ppi.formats.tables import Header, Row, Table, find_header, find_id_columns, open_table
@@ -45,9 +44,9 @@ _BETWEEN_IDS = r"\s*[,;|]\s*"
 _LIST_OF_IDS = rf"^\S+({_BETWEEN_IDS}[^\s,;|]{{2,}})+[,;|]?$"
 
 
-def read_gene_sets(source: Source, *, runtime: Runtime | None = None) -> Read:
+def read_gene_sets(source: Source) -> Read:
     """The columns term, gene and, if the file has one, name."""
-    with open_table(source, runtime, "sets", named_memberships) as table:
+    with open_table(source, "sets", named_memberships) as table:
         start = " ".join(table.head[0].cells)
         if start.startswith(("format-version:", "[Term]")):
             raise table.error("This is an ontology. Give it as the ontology, with annotations.")

@@ -4,7 +4,6 @@ from functools import partial
 
 import pyarrow.compute as pc
 
-from ppi.core.runtime import Runtime
 from ppi.formats.enrichment.gene_sets import GENE_COLUMN
 from ppi.formats.result import Read
 from ppi.formats.source import Source
@@ -19,9 +18,9 @@ _ENDS = {"from": GENE_COLUMN, "to": []}
 _header = partial(find_header, wanted=_ENDS, required=["from"])
 
 
-def read_id_map(source: Source, *, runtime: Runtime | None = None) -> Read:
+def read_id_map(source: Source) -> Read:
     """Every column that may hold ids, as text. Which are used is decided by the ids at hand."""
-    with open_table(source, runtime, "id map", _header) as table:
+    with open_table(source, "id map", _header) as table:
         rows = [row for row in table.sample if len(row.cells) > 1]
         if not rows:
             raise table.missing_columns("at least two columns, such as probe and gene")

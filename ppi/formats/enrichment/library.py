@@ -7,7 +7,6 @@ from dataclasses import replace
 import pandas as pd
 
 from ppi.core.errors import InputError
-from ppi.core.runtime import Runtime
 from ppi.enrichment.library import Library
 from ppi.formats.domain_names import read_domain_names
 from ppi.formats.domains import read_domains
@@ -29,7 +28,6 @@ def read_library(
     domains: Source | None = None,
     domain_names: Source | None = None,
     options: AnnotationOptions | None = None,
-    runtime: Runtime | None = None,
 ) -> Library:
     """From `sets`; or from an ontology with annotations; or else with a set for each domain.
 
@@ -37,19 +35,19 @@ def read_library(
     """
     reads, names, genes = dict[str, Read](), None, None
     if domain_names is not None:
-        reads["domain_names"] = read_domain_names(domain_names, runtime=runtime)
+        reads["domain_names"] = read_domain_names(domain_names)
         names = reads["domain_names"].table
     if domains is not None:
         chosen = ReadOptions(domain_database=options.domain_database if options else None)
-        reads["domains"] = read_domains(domains, chosen, runtime=runtime, domain_names=names)
+        reads["domains"] = read_domains(domains, chosen, domain_names=names)
         if (genes := reads["domains"].side_tables.get("proteins")) is not None:
             genes = genes.rename(columns=_AS_SETS)
     if sets is not None:
-        reads["sets"] = read_gene_sets(sets, runtime=runtime)
+        reads["sets"] = read_gene_sets(sets)
         library = Library.from_sets(reads["sets"].table)
     elif ontology is not None:
-        terms, reads["ontology"] = read_ontology(ontology, runtime=runtime)
-        reads["annotations"] = read_annotations(annotations, options, runtime=runtime)
+        terms, reads["ontology"] = read_ontology(ontology)
+        reads["annotations"] = read_annotations(annotations, options)
         table = reads["annotations"].table
         if domains is not None:
             table = _through_domains(table, reads["domains"])

@@ -9,7 +9,6 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from ppi.core.runtime import Runtime
 from ppi.enrichment.ontology import Ontology
 from ppi.formats.result import Read
 from ppi.formats.source import Source
@@ -18,9 +17,9 @@ from ppi.formats.tables import Table, open_table
 _PART_OF, _COMMENT = re.compile(r"(?:part_of|BFO:0000050)\s+(.*)"), re.compile(r"[\s!{].*")
 
 
-def read_ontology(source: Source, *, runtime: Runtime | None = None) -> tuple[Ontology, Read]:
+def read_ontology(source: Source) -> tuple[Ontology, Read]:
     """The ontology, and the account of its reading, whose table is the current terms."""
-    with open_table(source, runtime, "ontology") as table:
+    with open_table(source, "ontology") as table:
         (_, header), terms, parents, former = next(stanzas := _stanzas(table)), [], [], []
         for line, tags in (stanza for stanza in stanzas if "[Term]" in stanza[1]):
             if not (id := "".join(_ids(tags["id"][:1]))):

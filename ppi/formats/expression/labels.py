@@ -11,7 +11,6 @@ import pandas as pd
 
 from ppi.core.account import Account
 from ppi.core.errors import InputError
-from ppi.core.runtime import Runtime
 from ppi.formats.expression.matrix import read_matrix
 from ppi.formats.expression.roles import NO_VALUE, refuse_unnamed_patients, used_columns
 from ppi.formats.expression.sample_ids import decorated_names, same_names
@@ -80,7 +79,6 @@ def read_labelled(
     needs_label: bool = True,
     genes: Collection[str] = (),
     samples_in_rows: bool = False,
-    runtime: Runtime | None = None,
 ) -> Labelled:
     """With no `labels`, no sample has one. `genes` and `samples_in_rows` are `read_matrix`'s.
 
@@ -90,7 +88,7 @@ def read_labelled(
     columns = columns or LabelColumns()
     listed, labelled = set(), None
     if labels is not None:
-        with open_table(labels, runtime, "labels", has_labels) as table:
+        with open_table(labels, "labels", has_labels) as table:
             sheet = read_sheet(table)
         if (id_column := sheet.id_column) is not None:
             listed, labelled = set(sheet.cells[id_column]) - {""}, partial(_joined, sheet)
@@ -101,7 +99,6 @@ def read_labelled(
         labelled=labelled,
         genes=genes,
         samples_in_rows=samples_in_rows,
-        runtime=runtime,
     )
     if labels is None:
         return Labelled(read.table, pd.DataFrame(columns=_ROLES), {"matrix": read.summary()})

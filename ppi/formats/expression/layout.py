@@ -67,7 +67,7 @@ def known_layout(table: Table, source: Source) -> Layout | None:
         if any(map(geo.starts_table, table.head[:-2])):
             return _geo_layout(table, table.head)
         # A table is passed through once, so a description that outruns its head is read apart.
-        with choosing(), open_table(source, table.runtime) as again:
+        with choosing(runtime=table.runtime), open_table(source) as again:
             if geo.is_soft(table.head):  # Its description has no tabs to guess by.
                 table.delimiter = again.delimiter = "\t"
             return _geo_layout(table, again.rows())

@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from ppi.core.ids import REPEAT_MARK
-from ppi.core.runtime import Runtime
 from ppi.formats.expression import geo
 from ppi.formats.expression.layout import Layout, known_layout, table_layout
 from ppi.formats.expression.sample_ids import chosen_names, known_share
@@ -41,7 +40,6 @@ def read_matrix(
     labelled: Callable[[list[str], list[str]], Collection[str]] | None = None,
     genes: Collection[str] = (),
     samples_in_rows: bool = False,
-    runtime: Runtime | None = None,
 ) -> Read:
     """`table` has genes as its index, samples as its columns, and NaN where a value is missing.
 
@@ -49,7 +47,7 @@ def read_matrix(
     from all names and those that may be samples; or else all that hold numbers. Samples in rows are
     recognised by the ids of the `listed` samples or of the `genes` that the caller expects.
     """
-    with open_table(source, runtime, "matrix", _has_samples) as table:
+    with open_table(source, "matrix", _has_samples) as table:
         layout = known_layout(table, source) or table_layout(table, {*listed, *genes})
         names = _kept_apart(table, layout.names, "column name", layout.value_columns)
 

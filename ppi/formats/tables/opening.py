@@ -25,7 +25,6 @@ from ppi.formats.unpacking import unpacked
 @contextmanager
 def open_table(
     source: Source,
-    runtime: Runtime | None = None,
     role: str = "table",
     fits: Callable[[Table], object] = lambda sheet: False,
     hdf5: Callable[[IO[bytes], str, Runtime], pd.DataFrame] | None = None,
@@ -35,8 +34,8 @@ def open_table(
     `fits` says whether a sheet of a workbook has the columns that are needed. Only a caller
     that can make a table of an HDF5 file gives `hdf5`.
     """
-    runtime, choices = runtime or Runtime(), choices_in_force()
-    input = choices.input_of(source, role)
+    choices = choices_in_force()
+    runtime, input = choices.runtime, choices.input_of(source, role)
     runtime.step(f"Reading the {role}")
     table: Table
     with ExitStack() as stack:
@@ -67,16 +66,14 @@ def open_table(
     choices.done_with(input)
 
 
-def read_named(
-    source: Source, runtime: Runtime | None, role: str, wanted: ColumnNames, required: int
-) -> Batch:
+def read_named(source: Source, role: str, wanted: ColumnNames, required: int) -> Batch:
     """The rows of a table whose header names the first `required` of `wanted`, and two in all.
 
     A row needs an id in the first of them. The table of the rows gives the result.
     """
     keys = list(wanted)[: max(required, 2)]
     header_of = partial(find_header, wanted=wanted, required=keys[:required], fewest=2)
-    with open_table(source, runtime, role, header_of) as table:
+    with open_table(source, role, header_of) as table:
         if (header := header_of(table)) is None:
             raise table.missing_columns(f"{role}, with columns such as {', '.join(keys)}", *keys)
         return header.gather(table, keys[0])

@@ -70,11 +70,9 @@ class Request(Options, Generic[Response]):
         raise NotImplementedError
 
     def execute(self, context: Context) -> Response:
-        """Run, with the chosen columns and sheets in force for every reader."""
-        choices = getattr(self, TABLE_CHOICES, None)
-        if choices is None or not (choices.columns or choices.sheet):
-            return self.run(context)
-        with choosing(choices.columns, choices.sheet, self.sources()):
+        """Run, with the chosen columns and sheets and the runtime in force for every reader."""
+        chosen = getattr(self, TABLE_CHOICES, None) or TableChoices()
+        with choosing(chosen.columns, chosen.sheet, self.sources(), context.runtime):
             return self.run(context)
 
     def estimated_bytes(self, context: Context) -> int:

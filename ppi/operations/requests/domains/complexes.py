@@ -9,7 +9,6 @@ import pandas as pd
 
 from ppi.core.errors import InputError
 from ppi.core.options import option
-from ppi.core.runtime import Runtime
 from ppi.domains.model.model import Model
 from ppi.domains.queries.complexes.baits import identified
 from ppi.domains.queries.complexes.preys import prey_calls
@@ -67,7 +66,7 @@ class ComplexRequest(Request[Result]):
 
     def estimated_bytes(self, context: Context) -> int:
         model = context.load(MODEL, self.model)
-        rows = read_if_small(lambda source: self._read(context.runtime), self._source())
+        rows = read_if_small(lambda source: self._read(), self._source())
         if rows is None:
             return UNBOUNDED
         pairs = 2 * len(rows) if "prey" in rows else len(rows) ** 2 // 2
@@ -77,7 +76,7 @@ class ComplexRequest(Request[Result]):
     def run(self, context: Context) -> Result:
         model, runtime = context.load(MODEL, self.model), context.runtime
         contacts_of(model)
-        read = self._read(runtime)
+        read = self._read()
         if "prey" in read.table:
             found, notes = identified(model, read.table, self.bait)
             calls, *ends = prey_calls(model, found, runtime)
@@ -103,8 +102,8 @@ class ComplexRequest(Request[Result]):
             raise InputError("Give either a file of `members`, or their `names`.")
         return File("names", "\n".join(self.names).encode()) if self.names else self.members
 
-    def _read(self, runtime: Runtime) -> Read:
-        return read_purified(self._source(), self.bait is not None, self.cut, runtime)
+    def _read(self) -> Read:
+        return read_purified(self._source(), self.bait is not None, self.cut)
 
 
 def _with_given_columns(calls: pd.DataFrame, read: Read) -> pd.DataFrame:

@@ -70,10 +70,10 @@ class EvaluateRequest(Request[Result], optional_sources=SIDE_TABLES):
     def run(self, context: Context) -> Result:
         runtime, reads = context.runtime, {}
         if self.reference is not None:
-            reads["reference"] = read_domain_pairs(self.reference, runtime=runtime)
+            reads["reference"] = read_domain_pairs(self.reference)
         if self.direct_reference is not None:
-            reads["direct_reference"] = read_pairs(self.direct_reference, runtime=runtime)
-        network, read = networks.network_of(self, runtime)
+            reads["direct_reference"] = read_pairs(self.direct_reference)
+        network, read = networks.network_of(self)
         methods = {name: options_of(METHODS[name], self.options) for name in self.method}
         known = (reads[role].table if role in reads else None for role in _REFERENCES)
         references = References(*known) if reads else None

@@ -3,7 +3,6 @@
 from typing import Any
 
 from ppi.core.ids import IdMatcher
-from ppi.core.runtime import Runtime
 from ppi.domains.model.model import Model
 from ppi.formats.options import ReadOptions
 from ppi.formats.result import Read
@@ -17,9 +16,7 @@ def are_given(request: Any) -> bool:
     return any(x is not None for x in (request.domains, request.embeddings, request.proteins))
 
 
-def added_to(
-    model: Model, request: Any, runtime: Runtime
-) -> tuple[Model, dict[str, Read], list[str]]:
+def added_to(model: Model, request: Any) -> tuple[Model, dict[str, Read], list[str]]:
     """The model with the request's further proteins, what was read, and notes."""
     if not are_given(request):
         return model, {}, []
@@ -34,13 +31,13 @@ def added_to(
         database = database_of(model.annotation.domains)
         options = ReadOptions(domain_database=None if database == "pfam" else database)
         clans = model.network.side_tables.get("domain_names")
-        file = read_domains(request.domains, options, runtime=runtime, domain_names=clans)
+        file = read_domains(request.domains, options, domain_names=clans)
         reads["domains"], domains, proteins = file, file.table, file.side_tables.get("proteins")
     if request.proteins is not None:
-        reads["proteins"] = read_proteins(request.proteins, runtime=runtime)
+        reads["proteins"] = read_proteins(request.proteins)
         proteins = reads["proteins"].table
     if request.embeddings is not None:
-        reads["embeddings"] = read_embeddings(request.embeddings, runtime)
+        reads["embeddings"] = read_embeddings(request.embeddings)
         ids = reads["embeddings"].table["protein"]
         annotated = [] if domains is None else domains["protein"].unique().tolist()
         matcher = IdMatcher.of_proteins(proteins, [*annotated, *model.annotation.proteins])

@@ -45,7 +45,7 @@ class InferRequest(SavingRequest, optional_sources=SIDE_TABLES):
         super().__post_init__()
 
     def run(self, context: Context) -> Result:
-        network, read = networks.network_of(self, context.runtime)
+        network, read = networks.network_of(self)
         model = fit_model(network, self.method, self.options, context.runtime)
         model = model.reporting(read=read, provenance=provenance(self))
         return Result(model.domain_pairs, model.summary, product=Product(MODEL, model))

@@ -76,7 +76,7 @@ class InterfacesRequest(Request[Result]):
         if self.pairs is None:
             table = listed_interfaces(model, runtime)
         else:
-            pairs = read_pairs(self.pairs, runtime=runtime)
+            pairs = read_pairs(self.pairs)
             table = given_interfaces(model, pairs.table, runtime)
             if table["direct"].isna().all():
                 finding = (

@@ -117,7 +117,7 @@ class LookupRequest(Request[Result]):
         """One result for all the sequences, whose tables gain a last column `query`."""
         from ppi.formats.sequences import read_sequences
 
-        read, parts = read_sequences(self.fasta, runtime=context.runtime), defaultdict(list)
+        read, parts = read_sequences(self.fasta), defaultdict(list)
         if len(read.table) > MAX_SEQUENCES:
             raise LimitError(
                 f"{read.name} has {len(read.table):,} sequences, and a lookup takes "

@@ -7,7 +7,6 @@ from pathlib import Path, PurePath
 from typing import Any, TypeAlias
 
 from ppi.core.errors import InputError
-from ppi.core.runtime import Runtime
 from ppi.domains.network.network import Network
 from ppi.domains.network.screen import NetworkOptions, ScreenTables
 from ppi.formats.network import read_network
@@ -45,9 +44,7 @@ def _is_absent(value: Any) -> bool:
     return value is None or (isinstance(value, tuple) and not value)
 
 
-def network_of(
-    request: Any, runtime: Runtime, earlier: Network | None = None
-) -> tuple[Network, dict[str, Any]]:
+def network_of(request: Any, earlier: Network | None = None) -> tuple[Network, dict[str, Any]]:
     """The network that a request gives or adds to, and the summary of what was read."""
     if earlier:
         held, options = earlier.screen_tables(), NetworkOptions()
@@ -55,7 +52,7 @@ def network_of(
     else:
         held, options, sources = [], request.network, [(request.interactions, request.domains)]
     sources += request.with_
-    tables = read_network(sources, request.reading, runtime, earlier, **request.given(SIDE_TABLES))
+    tables = read_network(sources, request.reading, earlier, **request.given(SIDE_TABLES))
     names = screen_names([screen.name for screen in (*held, *tables.screens)])[len(held) :]
     screens = [
         ScreenTables(screen.interactions, screen.domains, name, options)

@@ -46,8 +46,8 @@ class PredictRequest(Request[Result]):
 
     def run(self, context: Context) -> Result:
         model = context.load(MODEL, self.model)
-        model, reads, notes = further_proteins.added_to(model, self, context.runtime)
-        pairs = read_pairs(self.pairs, runtime=context.runtime)
+        model, reads, notes = further_proteins.added_to(model, self)
+        pairs = read_pairs(self.pairs)
         table = model.predict(pairs.table)
         if table["probability"].isna().all():
             first = table["reason"].iloc[0]
@@ -82,11 +82,11 @@ class ScreenRequest(Request[Result]):
         from ppi.formats.enrichment.gene_lists import read_gene_lists
 
         runtime, model = context.runtime, context.load(MODEL, self.model)
-        model, reads, notes = further_proteins.added_to(model, self, runtime)
+        model, reads, notes = further_proteins.added_to(model, self)
         sets = {}
         for role, given in [("among", self.among), ("against", self.against)]:
             if given is not None:
-                reads[role] = read_gene_lists(given, role=role, runtime=runtime)
+                reads[role] = read_gene_lists(given, role=role)
                 sets[role] = _proteins_in(reads[role], role, model, notes)
         among = sets.get("among", model.predictor.covers)
         limits = self.top, self.min_probability, self.new_only

@@ -41,7 +41,7 @@ class UpdateRequest(SavingRequest, optional_sources=SIDE_TABLES):
 
     def run(self, context: Context) -> Result:
         earlier = context.load(MODEL, self.model)
-        network, read = networks.network_of(self, context.runtime, earlier.network)
+        network, read = networks.network_of(self, earlier.network)
         model = fit_model(network, earlier.method, earlier.options, context.runtime)
         record = provenance(self) | {"earlier": earlier.summary.get("provenance")}
         model = model.reporting(read=read, provenance=record)

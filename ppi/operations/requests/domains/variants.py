@@ -112,7 +112,7 @@ class VariantsRequest(Request[Result]):
         self, index: LookupIndex, context: Context, summary: dict[str, Any]
     ) -> list[Variant]:
         """A row that does not fit is left out and counted, unless none fits."""
-        read, variants, faults = read_changes(self.changes, runtime=context.runtime), [], {}
+        read, variants, faults = read_changes(self.changes), [], {}
         if "protein" not in read.table and not self.protein:
             raise InputError("It has no column of proteins, so give the `protein`.", read.name)
         summary["read"], rows = {"changes": read.summary()}, read.table.drop_duplicates()
@@ -142,7 +142,7 @@ class VariantsRequest(Request[Result]):
         if self.sequence:
             records = [parse_sequence(self.sequence, "")]
         else:
-            read = read_sequences(self.fasta, runtime=context.runtime)
+            read = read_sequences(self.fasta)
             records, summary["read"] = read.table.to_numpy().tolist(), {"fasta": read.summary()}
         variants, strangers = [], []
         for number, (title, sequence) in enumerate(records):

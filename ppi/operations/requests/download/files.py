@@ -46,7 +46,7 @@ class DownloadFiles:
         self.summary |= {"missing": {}, "notes": []}
         with self._cache.forgetting_unreadable():
             entries = self._databases.uniprot_entries(organism)
-            self._proteome = Proteome(_file(entries), database, self._runtime)
+            self._proteome = Proteome(_file(entries), database)
         self._uniprot = [entries.origin]
         if not organism.reviewed:
             self._keep_one_a_gene()
@@ -62,11 +62,11 @@ class DownloadFiles:
             advice = "Give `network='uniprot'` or another `string_version`."
             raise NotFoundError(f"{error} {advice}") from None
         options = ReadOptions("string", score_column="experimental", min_score=min_score)
-        links = read_interactions(_file(download), options, runtime=self._runtime)
+        links = read_interactions(_file(download), options)
         origins, aliases = [download.origin], None
         with self._optional("STRING's aliases", "more of its pairs may be lost"):
             download = self._databases.string("protein.aliases", self._organism, version)
-            aliases = read_string_aliases(_file(download), self._runtime)
+            aliases = read_string_aliases(_file(download))
             origins.append(download.origin)
         self._add_interactions(*self._proteome.string_interactions(links, aliases), *origins)
 
@@ -93,7 +93,7 @@ class DownloadFiles:
         tables, origins = [], []
         with self._optional("Pfam's names", "its domains go by their accessions"):
             download = self._databases.pfam("Pfam-A.clans.tsv.gz")
-            tables.append(read_domain_names(_file(download), runtime=self._runtime).table)
+            tables.append(read_domain_names(_file(download)).table)
             origins.append(download.origin)
         if of_interpro:
             with self._optional("InterPro's names", "its entries go by their accessions"):
@@ -106,21 +106,21 @@ class DownloadFiles:
     def add_structures(self) -> None:
         with self._optional("3did's contacts", "structures.tsv was not written"):
             download = self._databases.contacts()
-            contacts = read_structures(_file(download), self._runtime).table
+            contacts = read_structures(_file(download)).table
             self._add_table("structures.tsv", contacts.astype({"interchain": int}), download.origin)
             self.summary["structures"] = len(contacts)
 
     def add_solved_pairs(self) -> None:
         with self._optional("Interactome3D's pairs", "solved_pairs.tsv was not written"):
             if download := self._databases.solved_pairs(self._organism):
-                pairs = read_structures(_file(download), self._runtime).table
+                pairs = read_structures(_file(download)).table
                 self._add_table("solved_pairs.tsv", pairs[[*ENDS, "source"]], download.origin)
                 self.summary["solved_pairs"] = len(pairs)
 
     def add_motifs(self) -> None:
         with self._optional("ELM's motifs", "their two files were not written"):
             classes, binders = self._databases.elm_motifs()
-            motifs = read_motifs(_file(classes), _file(binders), self._runtime).table
+            motifs = read_motifs(_file(classes), _file(binders)).table
             for name, download in zip(FILES["motifs"], (classes, binders), strict=True):
                 self._add(name, *download)
             self.summary["motifs"] = motifs["motif"].nunique()
@@ -131,7 +131,7 @@ class DownloadFiles:
             import_h5py()  # Before a gigabyte is fetched in vain.
             download = self._databases.uniprot_embeddings(self._organism)
             proteins = self._proteome.proteins["protein"].tolist()
-            vectors = read_embeddings(_file(download), self._runtime, among=proteins).table
+            vectors = read_embeddings(_file(download), among=proteins).table
             self._add_table("embeddings.parquet", vectors, download.origin)
             self.summary["embeddings"] = len(vectors)
             self.summary["notes"].append(
@@ -156,7 +156,7 @@ class DownloadFiles:
         isoform_of: dict[str, str] = {}
         with self._optional("UniProt's list of isoforms", "genes are told by name and locus"):
             for download in self._databases.uniprot_isoforms(self._organism):
-                isoform_of |= read_isoforms(_file(download), self._runtime)
+                isoform_of |= read_isoforms(_file(download))
                 self._uniprot.append(download.origin)
         self.summary["entries"] = self._proteome.keep_one_a_gene(isoform_of).as_dict()
 

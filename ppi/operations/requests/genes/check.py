@@ -36,7 +36,7 @@ class CheckSamplesRequest(OnMatrix):
     columns: LabelColumns = group(LabelColumns)
 
     def run(self, context: Context) -> Result:
-        read = self.read(self.labels, self.columns, context.runtime, needs_label=False)
+        read = self.read(self.labels, self.columns, needs_label=False)
         if _BYTES_A_PAIR * read.matrix.shape[1] ** 2 > context.runtime.memory_limit:
             raise LimitError("So many samples would not fit in memory. Choose some with `samples`.")
         checked = check_samples(read.matrix, read.labels, read.others, self.preparation)

@@ -10,7 +10,6 @@ import pandas as pd
 
 from ppi.core.errors import InputError
 from ppi.core.options import option
-from ppi.core.runtime import Runtime
 from ppi.expression.accuracy import describe_error
 from ppi.expression.classifiers import CLASSIFIERS, DEFAULT_CLASSIFIER
 from ppi.expression.classify import assess_on_test_set, call_and_score, classify_matrix
@@ -101,8 +100,8 @@ class ClassifyRequest(IdMapping, SavingRequest):
 
     def run(self, context: Context) -> Result:
         runtime = context.runtime
-        training, test = self._read(runtime)
-        reads, id_map = training.summary, self.read_map(training.summary, runtime)
+        training, test = self._read()
+        reads, id_map = training.summary, self.read_map(training.summary)
         symbols = None if id_map is None else gene_symbols(training.matrix.index, id_map)[0]
         result = classify_matrix(
             training.matrix,
@@ -138,18 +137,14 @@ class ClassifyRequest(IdMapping, SavingRequest):
         product = Product(CLASSIFIER, replace(result.classifier, summary=summary))
         return Result(result.predictions, summary, {"chosen": result.genes}, files, product)
 
-    def _read(self, runtime: Runtime) -> tuple[Labelled, Labelled | None]:
-        read = read_labelled(
-            self.matrix, self.labels, self.columns, split_column=self.split, runtime=runtime
-        )
+    def _read(self) -> tuple[Labelled, Labelled | None]:
+        read = read_labelled(self.matrix, self.labels, self.columns, split_column=self.split)
         if self.split:
             return read.train_and_test()
         if self.test is None:
             return read, None
         genes = read.matrix.index
-        test = read_labelled(
-            self.test, self.test_labels, self.columns, genes=genes, runtime=runtime
-        )
+        test = read_labelled(self.test, self.test_labels, self.columns, genes=genes)
         return read, test if self.test_labels is not None else test.labelled_by(read)
 
     def _related(self, training: Labelled, test: Labelled) -> pd.Series:
@@ -186,8 +181,8 @@ class ApplyClassifierRequest(Request[Result]):
 
     def _read(self, context: Context) -> tuple[TrainedClassifier, Labelled]:
         classifier = context.load(CLASSIFIER, self.classifier)
-        options = {"genes": classifier.genes, "independent": False, "runtime": context.runtime}
-        return classifier, read_labelled(self.matrix, self.labels, self.columns, **options)
+        how: dict[str, Any] = {"genes": classifier.genes, "independent": False}
+        return classifier, read_labelled(self.matrix, self.labels, self.columns, **how)
 
     def run(self, context: Context) -> Result:
         classifier, read = self._read(context)

@@ -12,7 +12,6 @@ import pandas as pd
 from ppi.core.errors import InputError
 from ppi.core.ids import IdMatcher
 from ppi.core.options import option
-from ppi.core.runtime import Runtime
 from ppi.enrichment.gene_tables import best_genes
 from ppi.enrichment.universe import no_match
 from ppi.expression.clustering.cluster import (
@@ -51,10 +50,10 @@ class Comparing(OnMatrix, kw_only=True):
     samples: tuple[str, ...] = option((), SAMPLES_HELP)
 
     def prepared(
-        self, runtime: Runtime, labels: Source | None = None, label_column: str | None = None
+        self, labels: Source | None = None, label_column: str | None = None
     ) -> tuple[Labelled, pd.DataFrame, dict[str, Any]]:
         """The inputs, the matrix to compare, and the start of a summary."""
-        read = self.read(labels, LabelColumns(label_column, "none", self.samples), runtime)
+        read = self.read(labels, LabelColumns(label_column, "none", self.samples))
         values, preparation = prepare_for_distances(read.matrix, self.preparation)
         return read, values, {"read": read.summary, "preparation": preparation}
 
@@ -121,13 +120,13 @@ class ClusterRequest(Clustering):
             raise InputError("Gene sets are of no use in clustering samples.")
         if self.genes and self.gene_list is None:
             raise InputError("`genes` goes with a `gene_list`. Else use `most_variable`.")
-        read, matrix, summary = self.prepared(runtime, self.labels, self.label_column)
-        id_map, symbols = self.read_map(summary["read"], runtime), None
+        read, matrix, summary = self.prepared(self.labels, self.label_column)
+        id_map, symbols = self.read_map(summary["read"]), None
         if id_map is not None:
             with suppress(*[InputError] * has_sets):  # A map to the sets' ids needs no symbols.
                 symbols = gene_symbols(read.matrix.index, id_map)[0]
         if self.gene_list is not None:
-            listed = read_gene_lists(self.gene_list, statistics=True, runtime=runtime)
+            listed = read_gene_lists(self.gene_list, statistics=True)
             ids, summary["notes"] = best_genes(listed.table, self.genes)
             rows = pd.Index(listed_rows(listed, read.matrix.index, ids, symbols))
             if len(lost := rows.difference(matrix.index)):
@@ -187,7 +186,7 @@ class DistancesRequest(Comparing):
     )
 
     def run(self, context: Context) -> Result:
-        _, matrix, summary = self.prepared(context.runtime)
+        _, matrix, summary = self.prepared()
         matrix = self.most_variable_of(matrix, summary)
         profiles = self.profiles(matrix, "gene" if self.axis == "genes" else "sample")
         if self.top is not None:

@@ -10,7 +10,6 @@ from typing import Any, ClassVar
 import pandas as pd
 
 from ppi.core.errors import InputError
-from ppi.core.runtime import Runtime
 from ppi.enrichment.analysis import GeneLists, enrich
 from ppi.enrichment.gene_tables import (
     cut_results,
@@ -91,7 +90,7 @@ class Enriching(IdMapping, kw_only=True):
 
     def run(self, context: Context) -> Result:
         (library, about), reads = self.load_library(context), dict[str, Any]()
-        id_map = self.read_map(reads, context.runtime)
+        id_map = self.read_map(reads)
         made = self.to_test(context, library, id_map)
         if id_map is None and made.proteins is not None:
             id_map = names_as_id_map(made.proteins, library.matcher)
@@ -135,19 +134,19 @@ class EnrichingFiles(Enriching):
     genes: Source = source(GENES_HELP)
     gene_table: GeneTableOptions = group(GeneTableOptions)
 
-    def read_genes(self, runtime: Runtime | None = None) -> Read:
+    def read_genes(self) -> Read:
         ranked = self.enrichment.test in RANKING_TESTS
-        return read_gene_lists(self.genes, scores=ranked, statistics=True, runtime=runtime)
+        return read_gene_lists(self.genes, scores=ranked, statistics=True)
 
     def to_test(self, context: Context, library: Library, id_map: pd.DataFrame | None) -> ToTest:
-        read, background = self.read_genes(context.runtime), None
+        read, background = self.read_genes(), None
         genes, ids = read.table, read.table["gene"].tolist()
         if id_map is None and not any(map(library.matcher.candidates, ids)):
             finding = no_match(ids, "the list", "the gene sets", library.examples)
             raise nothing_matches(read, ["gene"], library.matcher.match, finding)
         summary: dict[str, Any] = {"read": {"genes": read.summary()}}
         if (given := self.sources().get("background")) is not None:
-            universe = read_gene_lists(given, role="background", runtime=context.runtime)
+            universe = read_gene_lists(given, role="background")
             summary["read"]["background"] = universe.summary()
             background = universe.table["gene"].tolist()
         if self.enrichment.test in RANKING_TESTS:
@@ -197,7 +196,7 @@ class AddGeneSetsRequest(GeneSetFiles, SavingRequest, kw_only=True):
     saves = GENE_SETS
 
     def run(self, context: Context) -> Result:
-        library = self.read_library(context.runtime)
+        library = self.read_library()
         library.summary["provenance"] = provenance(self)
         table = library.sets.assign(size=library.set_sizes)
         return Result(table, summarize(library), product=Product(GENE_SETS, library))

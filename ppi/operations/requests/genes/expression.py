@@ -8,7 +8,6 @@ from typing import Any, ClassVar
 
 from ppi.core.errors import InputError
 from ppi.core.options import option
-from ppi.core.runtime import Runtime
 from ppi.expression.normalization import NORMALIZATIONS, normalize_matrix
 from ppi.expression.options import DesignOptions, Preparation
 from ppi.expression.reduction import REDUCTIONS, reduce_matrix
@@ -35,7 +34,7 @@ class NormalizeRequest(OnMatrix):
     options: Mapping[str, Any] = method_options(NORMALIZATIONS, chosen_by="method")
 
     def run(self, context: Context) -> Result:
-        read = self.read(None, LabelColumns(samples=self.samples), context.runtime)
+        read = self.read(None, LabelColumns(samples=self.samples))
         matrix, summary = normalize_matrix(
             read.matrix, self.method, self.options, self.preparation, context.runtime
         )
@@ -56,7 +55,7 @@ class Selecting(IdMapping, kw_only=True):
     design: DesignOptions = group(DesignOptions)
     preparation: Preparation = group(Preparation)
 
-    def read_study(self, matrix: Source, labels: Source, runtime: Runtime) -> Labelled:
+    def read_study(self, matrix: Source, labels: Source) -> Labelled:
         """With the columns that the design names. Those of a trend take the place of the labels."""
         design, label = self.design, self.columns.label_column
         if design.trend and label not in (None, design.trend):
@@ -64,7 +63,7 @@ class Selecting(IdMapping, kw_only=True):
                 "A `trend` replaces `label_column`. To adjust for that, use `covariate`."
             )
         columns = replace(self.columns, label_column=design.trend or label)
-        return read_labelled(matrix, labels, columns, covariates=design.columns, runtime=runtime)
+        return read_labelled(matrix, labels, columns, covariates=design.columns)
 
     def select(self, study: Labelled, method: str, genes: int | None, **how: Any) -> Selection:
         how |= {"groups": study.groups, "covariates": study.covariates, **self.design.as_dict()}
@@ -104,8 +103,8 @@ class SelectGenesRequest(Selecting):
         if len(set(self.design.contrast)) > 1 and (self.volcano or self.report):
             raise InputError("A `volcano` or `report` shows one `contrast`, so ask for each alone.")
         runtime = context.runtime
-        read = self.read_study(self.matrix, self.labels, runtime)
-        id_map = self.read_map(read.summary, runtime)
+        read = self.read_study(self.matrix, self.labels)
+        id_map = self.read_map(read.summary)
         selection = self.select(
             read,
             self.method,
@@ -143,7 +142,7 @@ class ReduceRequest(OnMatrix):
 
     def run(self, context: Context) -> Result:
         runtime = context.runtime
-        read = self.read(self.labels, self.columns, runtime)
+        read = self.read(self.labels, self.columns)
         reduced = reduce_matrix(read.matrix, self.method, self.options, self.preparation, runtime)
         summary = reduced.summary | {"read": read.summary}
         files = {}

@@ -9,7 +9,6 @@ from typing import Any
 import pandas as pd
 
 from ppi.core.errors import InputError
-from ppi.core.runtime import Runtime
 from ppi.enrichment.library import Library
 from ppi.enrichment.ontology import links
 from ppi.formats.enrichment.id_maps import read_id_map
@@ -69,7 +68,7 @@ class GeneSetFiles(Request[Result], kw_only=True):
         """Which of the four were given."""
         return self.inputs().keys() & {"sets", "ontology", "annotations", "domains"}
 
-    def read_library(self, runtime: Runtime) -> Library:
+    def read_library(self) -> Library:
         given = self.set_files
         if "annotations" not in given and (
             self.annotation.organism or self.annotation.exclude_evidence
@@ -78,10 +77,10 @@ class GeneSetFiles(Request[Result], kw_only=True):
                 "`organism` and `exclude_evidence` choose among annotations, and there are none."
             )
         if given == {"sets"}:
-            return _joined([read_library(sets=file, runtime=runtime) for file in self.sets])
+            return _joined([read_library(sets=file) for file in self.sets])
         if given == {"domains"} or given - {"domains"} == {"ontology", "annotations"}:
             sources = {name: getattr(self, name) for name in given}
-            return read_library(**sources, options=self.annotation, runtime=runtime)
+            return read_library(**sources, options=self.annotation)
         found = f", not {' and '.join(sorted(given))}" if given else ""
         raise InputError(f"Give one source of gene sets: {_CHOICES}{found}.")
 
@@ -96,7 +95,7 @@ class GeneSetChoice(GeneSetFiles, kw_only=True):
         if self.library is None:
             if not self.set_files:
                 raise InputError(f"Give gene sets: a saved library's name, {_CHOICES}.")
-            library = self.read_library(context.runtime)
+            library = self.read_library()
             return library, summarize(library)
         if self.set_files or self.annotation != AnnotationOptions():
             raise InputError(
@@ -112,11 +111,11 @@ class IdMapping(Request[Result], kw_only=True):
         "A table whose columns link ids, such as probes to genes and proteins.", optional=True
     )
 
-    def read_map(self, reads: dict[str, Any], runtime: Runtime) -> pd.DataFrame | None:
+    def read_map(self, reads: dict[str, Any]) -> pd.DataFrame | None:
         """The map, if there is one. The summary of its reading goes into `reads`."""
         if self.id_map is None:
             return None
-        read = read_id_map(self.id_map, runtime=runtime)
+        read = read_id_map(self.id_map)
         reads["id_map"] = read.summary()
         return read.table
 

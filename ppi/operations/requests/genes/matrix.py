@@ -6,7 +6,6 @@ from dataclasses import KW_ONLY
 from typing import Any
 
 from ppi.core.options import option
-from ppi.core.runtime import Runtime
 from ppi.expression.options import Preparation
 from ppi.formats.expression.labels import Labelled, read_labelled
 from ppi.formats.options import LabelColumns
@@ -27,8 +26,6 @@ class OnMatrix(Request[Result]):
     samples_in_rows: bool = option(False, "The matrix has a row for each sample.")
     preparation: Preparation = group(Preparation)
 
-    def read(
-        self, labels: Source | None, columns: LabelColumns, runtime: Runtime, **how: Any
-    ) -> Labelled:
+    def read(self, labels: Source | None, columns: LabelColumns, **how: Any) -> Labelled:
         how |= {"samples_in_rows": self.samples_in_rows, "independent": False}
-        return read_labelled(self.matrix, labels, columns, runtime=runtime, **how)
+        return read_labelled(self.matrix, labels, columns, **how)

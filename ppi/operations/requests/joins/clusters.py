@@ -24,7 +24,7 @@ class EnrichClustersRequest(Enriching, Clustering):
     extra_tables: ClassVar[Mapping[str, str]] = {"members": "Each gene's cluster."}
 
     def to_test(self, context: Context, library: Library, id_map: pd.DataFrame | None) -> ToTest:
-        _, matrix, summary = self.prepared(context.runtime)
+        _, matrix, summary = self.prepared()
         matrix = self.most_variable_of(matrix, summary)
         profiles = self.profiles(matrix, "gene")
         genes = cluster(profiles, self.method, self.options, library, id_map, context.runtime)

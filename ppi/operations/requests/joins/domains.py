@@ -27,8 +27,8 @@ class EnrichDomainsRequest(EnrichingFiles):
     domain_database: DomainDatabase | None = option(None, DOMAIN_DATABASE_HELP)
 
     def load_library(self, context: Context) -> tuple[Library, dict[str, Any]]:
-        options, runtime = AnnotationOptions(domain_database=self.domain_database), context.runtime
+        options = AnnotationOptions(domain_database=self.domain_database)
         library = read_library(
-            domains=self.domains, domain_names=self.domain_names, options=options, runtime=runtime
+            domains=self.domains, domain_names=self.domain_names, options=options
         )
         return library, summarize(library)

@@ -58,18 +58,18 @@ class LinkGenesRequest(SelectingFirst):
         if self.labels is None and self.gene_list is None:
             raise InputError("Give labels, by which to select genes, or a `gene_list`.")
         if self.labels is None:
-            read = read_matrix(self.matrix, samples=self.columns.samples, runtime=runtime)
+            read = read_matrix(self.matrix, samples=self.columns.samples)
             matrix, labels, reads = read.table, None, {"matrix": read.summary()}
         else:
-            study = self.read_study(self.matrix, self.labels, runtime)
+            study = self.read_study(self.matrix, self.labels)
             matrix, labels, reads = study.matrix, study.labels, dict(study.summary)
         if self.gene_list is None:
             selection = self.selected(study, runtime)
             genes, summary["selection"] = selection.table["gene"].tolist(), selection.summary
         else:
-            read = read_gene_lists(self.gene_list, runtime=runtime)
+            read = read_gene_lists(self.gene_list)
             genes, reads["gene_list"] = listed_rows(read, matrix.index), read.summary()
-        proteins, summary["genes"] = _proteins_of(genes, model, self.read_map(reads, runtime))
+        proteins, summary["genes"] = _proteins_of(genes, model, self.read_map(reads))
         links, summary["pairs"] = _links_among(
             proteins, model, self.min_probability, self.top, runtime
         )

@@ -73,7 +73,7 @@ class EnrichSelectionRequest(Enriching, SelectingFirst, GeneSetChoice):
         test = self.enrichment.test
         chooses_genes = self.genes is not None or self.method != DEFAULT_SELECTOR
         by_camera = test == "camera" or (test is None and not chooses_genes)
-        study = self.read_study(self.matrix, self.labels, context.runtime)
+        study = self.read_study(self.matrix, self.labels)
         selection = self.selected(study, context.runtime, may_be_empty=by_camera)
         if by_camera:
             lists, note = _for_camera(selection)
