@@ -232,7 +232,7 @@ def test_a_column_that_rules_a_row_out_is_obeyed(name, cells, expected):
 @pytest.mark.parametrize(
     ("content", "expected"),
     [
-        ("PreyGene\tPrey\tBait\tAvgP\tSaintScore\nG\tB1\tA1\t0.1\t0\n", ("A1", "B1", 0)),
+        ("PreyGene\tPrey\tBait\tAvgP\tSaintScore\nG\tB1\tA1\t0.1\t1\n", ("A1", "B1", 1)),
         (
             "GeneA\tGeneB\tUniprotA\tUniprotB\tpNI\tpInt\n1\t2\tA1\tB1\t0.1\t0.9\n",
             ("A1", "B1", 0.9),

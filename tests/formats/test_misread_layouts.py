@@ -24,11 +24,33 @@ CDS = "ATGGCTAGCAAAGGAGAAGAACTTTTCACTGGAGTTGTCCCA"
 
 @pytest.mark.parametrize("name", ["BFDR", "FDR", "p-value", "adj.P.Val", "q_value", "padj"])
 def test_an_error_rate_is_never_advised_or_taken_as_a_strength(name):
-    table = file(f"bait,prey,{name}\nQ1,Q2,0\nQ1,Q3,0.7\n")
+    table = file(f"source,target,{name}\nQ1,Q2,0\nQ1,Q3,0.7\n")
     found = read_interactions(table)
     assert (found.not_read, found.notes) == ([name], [])
     with pytest.raises(InputError, match="the lower it is, the better"):
         read_interactions(table, ReadOptions(score_column=name))
+
+
+@pytest.mark.parametrize(
+    ("columns", "hit", "background", "reason"),
+    [
+        ("SaintScore,BFDR", "0.7,0.05", "0.9,0.06", "BFDR is not at most 0.05"),
+        ("BFDR", "0", "0.7", "BFDR is not at most 0.05"),
+        ("MIST", "0.75", "0.5", "MIST is not at least 0.75"),
+        ("padj,log2FC", "0.01,3", "0.01,-3", "depleted, and not enriched"),
+    ],
+)
+def test_a_pull_downs_background_is_no_interaction(columns, hit, background, reason):
+    table = file(f"Bait,Prey,{columns}\nQ1,Q2,{hit}\nQ1,Q3,{background}\n")
+    found = read_interactions(table)
+    assert found.table["protein_b"].tolist() == ["Q2"] and left_out(found) == {reason: 1}
+    with choosing("cut=none"):
+        assert read_interactions(table).table["protein_b"].tolist() == ["Q2", "Q3"]
+
+
+def test_the_users_own_cut_replaces_a_pull_downs():
+    table = file("Bait,Prey,SaintScore,BFDR\nQ1,Q2,0.6,0.2\nQ1,Q3,0.4,0.3\n")
+    assert rows(read_interactions(table, ReadOptions(min_score=0.5))) == [("Q1", "Q2", 0.6)]
 
 
 def test_an_unnamed_third_column_is_said_to_be_the_strength():

@@ -30,8 +30,8 @@ WIDE = tsv([["protein", *(f"e{n}" for n in range(500))], ["P1", *range(500)]])
         (
             read_interactions,
             SAINT,
-            "a table, 2 rows. Pairs from Bait and Prey, strength from SaintScore. "
-            "Not read: BFDR, FoldChange.",
+            "a table, 1 row taken. Pairs from Bait and Prey, strength from SaintScore, "
+            "cut from BFDR. Not read: FoldChange.",
         ),
         (
             read_pairs,
@@ -62,7 +62,7 @@ def test_the_line_gives_format_rows_and_columns(reader, content, line):
 
 
 def test_the_summary_has_the_same_facts_and_follows_the_users_choice():
-    with choosing("strength=none"):
+    with choosing("strength=none,cut=none"):
         summary = read_interactions(file(SAINT)).summary()
     assert summary["columns"] == {"protein_a": ["Bait"], "protein_b": ["Prey"]}
     assert summary["not_read"] == ["SaintScore", "BFDR", "FoldChange"]
@@ -86,6 +86,7 @@ def _sequence(protein):
 PROTEINS = [f"SIM{number:03}" for number in range(1, 401)]
 VECTORS = random.Random(0)
 MADE = {
+    "members": "SIM001\nSIM002\nSIM004\n",
     "sequences": "".join(f">{protein}\n{_sequence(protein)}\n" for protein in PROTEINS),
     "fasta": f">SIM002\n{_sequence('SIM002')[:300]}\n",
     "changes": f"protein,change\nSIM002,{_sequence('SIM002')[9]}10*\n",
@@ -123,6 +124,7 @@ REQUESTS = [
     ("predict", f"pairs {FURTHER}", MODEL),
     ("screen", f"among against {FURTHER}", MODEL),
     ("interfaces", "pairs", MODEL),
+    ("complex", "members", MODEL),
     ("variants", "fasta", MODEL),
     ("variants", "changes", MODEL),
     ("lookup", "fasta", MODEL),

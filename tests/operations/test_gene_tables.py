@@ -221,7 +221,7 @@ def test_genes_without_a_symbol_go_by_their_ids(named):
     columns = {"test_id": GENES, "gene_id": GENES, "gene": symbols, "test_stat": Z, "q_value": Q}
     found = ppi.enrich(pd.DataFrame(columns), sets=SETS)
     assert counts(found.table)[0] == ["up", "up", 20, 20, 200]
-    assert "Gene from gene and gene_id" in found.summary["read"]["genes"]["reading"]
+    assert "gene from gene and gene_id" in found.summary["read"]["genes"]["reading"]
 
 
 def test_either_half_of_an_id_with_its_symbol_matches():

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ppi.formats.dialects import non_interactions
 from ppi.formats.options import ReadOptions
+from ppi.formats.pulldowns import passing, pulldown_header
 from ppi.formats.tables import Batch, Dialect, Row, Table, find_header, find_id_columns
 from ppi.formats.tables.cells import YES
 from ppi.formats.tables.header import named_id_columns
@@ -70,7 +71,7 @@ def read(table: Table, options: ReadOptions, **other_names: list[str]) -> Iterat
     kinds = non_interactions.COLUMNS
     if table.is_told("kind", "none"):
         kinds = {key: [] for key in kinds}  # That takes every row, whatever its other columns say.
-    batches = read_columns(table, _EVIDENCE_COLUMNS | kinds | other_names)
+    batches = read_columns(table, _EVIDENCE_COLUMNS | kinds | other_names, options)
     strength, kind = (table.name_of(key) for key in ("strength", "kind"))
     if _LOWER_IS_BETTER.fullmatch(plain_name(strength)):
         raise table.error(
@@ -83,15 +84,20 @@ def read(table: Table, options: ReadOptions, **other_names: list[str]) -> Iterat
             f"p values or anything else, give {table.columns_option('strength=none')}."
         )
     # It takes all their cells to judge these columns.
-    is_judged = table.columns_read.keys() & {"label", "outcome", "kind", "mode", "observed"}
-    for rows in [table.gather(batches)] if is_judged else batches:
+    judged = {"label", "outcome", "kind", "mode", "observed", "score"}
+    for rows in [table.gather(batches)] if judged & table.columns_read.keys() else batches:
+        if "score" in rows:
+            rows = passing(rows, None)
+            table.merge_roles("cut", ["score", "change"])
         if "expanded" in rows:
             rows = rows.with_columns(expanded=rows.matches("expanded", YES))
         is_cytoscapes = plain_name(kind).endswith("interaction")
         yield non_interactions.without_non_interactions(rows, is_cytoscapes)
 
 
-def read_columns(table: Table, others: ColumnNames) -> Iterator[Batch]:
+def read_columns(
+    table: Table, others: ColumnNames, options: ReadOptions | None = None
+) -> Iterator[Batch]:
     """The two proteins of every row, and those of the other columns that the table has."""
     if _NETWORKX.recognises(table):
         return _networkx_edges(table)
@@ -99,7 +105,17 @@ def read_columns(table: Table, others: ColumnNames) -> Iterator[Batch]:
     if _is_cytoscapes(table) and not named_id_columns(table, _pair_columns(table)):
         header = find_header(table, {"edge": ["sharedname", "name"], **others}, ["edge"])
     header = header or find_id_columns(table, {**_pair_columns(table), **others}, ["strength"])
+    if options and (options.min_score is None or "strength" not in header.columns):
+        header.columns.update(_cut_columns(table))
     return (_with_ends(batch).without_totals("protein_a") for batch in header.batches(table))
+
+
+def _cut_columns(table: Table) -> dict[str, int]:
+    """A pull-down lists its background too, which only its own score tells from its hits."""
+    header = None if table.is_told("cut", "none") else pulldown_header(table, has_bait=False)
+    if header is None or "score" not in header.columns:
+        return {}
+    return {key: at for key, at in header.columns.items() if key in ("score", "change")}
 
 
 def _pair_columns(table: Table) -> ColumnNames:
