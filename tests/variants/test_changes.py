@@ -179,7 +179,8 @@ def test_a_script_selects_the_interface_and_the_change(format, told, ours, their
     assert selected(script, format, with_text(ADAPTOR, 49, "W"))[2] == {51}
     commands = [line for line in script.decode().splitlines() if not line.startswith("#")]
     assert b";" not in script and not any(line.startswith("b") for line in commands)
-    assert "The change lies in a likely domain of this pair." in result.summary["answer"]
+    said = "The change lies in a domain that is a likely interface of this pair."
+    assert said in result.summary["answer"]
 
 
 def test_a_script_says_what_it_lacks():

@@ -1,5 +1,6 @@
 """A pair's figures as sentences that a biologist can read aloud."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -62,6 +63,7 @@ def answer(
             own, other = (some_of(row[f"residues_{s}"].split(","), _SPANS_NAMED) for s in "ab")
             said.append(f"There, residues {own} of {labels[0]} meet {other} of {labels[1]}.")
     if place := facts.get("at_interface"):
+        place = re.sub(r"(\w+) (domain|motif)", r"\2 that is a \1 interface", place)
         where = "outside the possible interfaces" if place == "elsewhere" else f"in a {place}"
         said.append(f"The change lies {where} of this pair.")
     if reason:

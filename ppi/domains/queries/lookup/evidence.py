@@ -124,12 +124,9 @@ class Evidence:
 
     def links(self) -> Columns:
         """The known interactions among the partners."""
-        listed, among = (
-            self._index.observed.listed,
-            self._index.observed.among(self.ranking.partners),
-        )
-        ends = listed.first[among], listed.second[among]
-        return interaction_columns(self._index, *ends, among)
+        observed = self._index.observed
+        among, listed = observed.among(self.ranking.partners), observed.listed
+        return interaction_columns(self._index, listed.first[among], listed.second[among], among)
 
     def totals(self) -> dict[str, Floats]:
         """Each partner's shares by cause, with all its domain pairs as one."""

@@ -4,7 +4,7 @@ import re
 
 from ppi.domains.queries.lookup.domain_names import as_accession
 from ppi.domains.queries.lookup.index import LookupIndex
-from ppi.domains.queries.lookup.query import LookupQuery, query_of_domains, query_of_entries
+from ppi.domains.queries.lookup.query import LookupQuery, query_of_domains, query_of_protein
 from ppi.domains.queries.lookup.sequences import Scanner, query_of_sequence
 from ppi.domains.queries.lookup.wording import some_of
 
@@ -19,18 +19,17 @@ def query_of_text(index: LookupIndex, text: str, scanner: Scanner) -> LookupQuer
     text, proteins = text.strip(), index.proteins
     if text.startswith(">"):
         return query_of_sequence(index, text, scanner)
-    if entries := proteins.candidates(text):
-        return query_of_entries(index, text, entries)
+    if proteins.candidates(text):
+        return query_of_protein(index, text)
     pieces = re.split("[,\n]", text)
     terms = index.domains.terms_in(pieces)
     domains = [term for term in terms if index.domains.knows(term)]
     # Of several words the last may be cut short, as in "cyclin B".
     matches = proteins.find if " " in text else proteins.with_words
     if not _is_domain_list(text, terms, domains) and len(matches(text)):
-        offer = _offer(index, domains if domains == terms else [])
-        if not (entries := proteins.described_as(text)):
-            raise proteins.unknown(text, offer)
-        return query_of_entries(index, text, entries).noting(offer)
+        meant = [index.domains.titled(d) for term in domains for d in index.domains.meanings(term)]
+        offer = f"If you meant the domain {some_of(meant)}, ask for it by its accession."
+        return query_of_protein(index, text, offer if meant and domains == terms else "")
     if domains:
         return query_of_domains(index, pieces)
     if reads_as_sequence(text):
@@ -42,13 +41,6 @@ def _is_domain_list(text: str, terms: list[str], domains: list[str]) -> bool:
     """Whether it cannot be words: it has an accession or a name like SH3_1, or is a clear list."""
     listed = len(terms) > 1 and domains == terms and re.search("[,;+\n]", text)
     return bool(listed) or any(as_accession(term) or "_" in term for term in domains)
-
-
-def _offer(index: LookupIndex, terms: list[str]) -> str:
-    names = index.domains
-    if not (found := [names.titled(domain) for term in terms for domain in names.meanings(term)]):
-        return ""
-    return f"If you meant the domain {some_of(found)}, ask for it by its accession."
 
 
 def reads_as_sequence(text: str) -> bool:

@@ -1,18 +1,34 @@
 """Ranking a query's partners."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
-from ppi.domains.arrays import Floats, Ints, Mask, sum_by
+from ppi.core.options import Options, option
+from ppi.domains.arrays import Aligned, Floats, Ints, Mask, sum_by
 from ppi.domains.queries.damage import Damage
 from ppi.domains.queries.lookup.index import LookupIndex
-from ppi.domains.queries.lookup.options import PartnerOptions
 from ppi.domains.queries.lookup.query import LookupQuery, can_predict
+
+MAX_PARTNERS = 100_000
+
+
+class PartnerOptions(Options):
+    top: int = option(50, "How many partners to give.", at_least=1, at_most=MAX_PARTNERS)
+    new_only: bool = option(False, "Leave out the partners that are already known.")
+    min_probability: float = option(
+        0.0, "Give no new partner under this probability.", at_least=0, at_most=1
+    )
+    order: Literal["direct", "probability"] = option(
+        "direct",
+        "direct: the likeliest to touch first, known or new, where the method can tell. "
+        "probability: known partners and then new ones, each by probability.",
+    )
 
 
 @dataclass(frozen=True, eq=False)
-class Partners:
+class Partners(Aligned):
     """Arrays with an entry for each partner. A probability that cannot be told is NaN."""
 
     partners: Ints
@@ -24,12 +40,6 @@ class Partners:
     # The probability that a variant loses what its parent has: 0 unless the query is one, and NaN
     # for a point mutation.
     lost: Floats
-
-    def __len__(self) -> int:
-        return len(self.partners)
-
-    def __getitem__(self, chosen: Ints) -> "Partners":
-        return Partners(*(column[chosen] for column in vars(self).values()))
 
 
 def rank_partners(index: LookupIndex, asked: LookupQuery, options: PartnerOptions) -> Partners:

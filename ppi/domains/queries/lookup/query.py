@@ -60,22 +60,18 @@ class LookupQuery:
         return facts | {"domains": index.domains.ids[self.query.domains].tolist()}
 
 
-def query_of_protein(index: LookupIndex, name: str) -> LookupQuery:
-    """By id, name, alias or whole description, in any letter case."""
-    if entries := index.proteins.candidates(name) or index.proteins.described_as(name):
-        return query_of_entries(index, name, entries)
-    raise index.proteins.unknown(name)
-
-
-def query_of_entries(index: LookupIndex, name: str, entries: list[int]) -> LookupQuery:
-    """The main entry, if all that have this name are records of one protein."""
+def query_of_protein(index: LookupIndex, name: str, offer: str = "") -> LookupQuery:
+    """By id, name, alias or whole description, in any letter case. Of several records of one
+    protein it is the main entry. `offer` is a sentence on what else the name may have meant."""
     names = index.proteins
+    if not (entries := names.candidates(name) or names.described_as(name)):
+        raise names.unknown(name, offer)
     if len(proteins := names.distinct(entries)) > 1:
         listing = some_of([_told_apart(index, main) for main in proteins], _CANDIDATES_SHOWN)
         raise InputError(
             f"{quoted(name)} names {len(proteins)} proteins: {listing}. Ask for one by its id."
         )
-    [(main, others)], notes = proteins.items(), []
+    [(main, others)], notes = proteins.items(), [offer]
     if (parent := parent_of(unwrapped(name))) and parent.upper() == names.ids[main]:
         notes.append(f"The model does not list {name}, so this answers for {parent.upper()}.")
     if counts := [f"{names.ids[other]} has {names.partner_counts[other]:,}" for other in others]:

@@ -12,8 +12,8 @@ from ppi.domains.model.model import Model
 from ppi.domains.queries.lookup.free_text import query_of_text
 from ppi.domains.queries.lookup.index import LookupIndex
 from ppi.domains.queries.lookup.listings import domain_listing, domain_partners, protein_listing
-from ppi.domains.queries.lookup.options import MAX_PARTNERS
 from ppi.domains.queries.lookup.pair import explain_pair
+from ppi.domains.queries.lookup.partners import MAX_PARTNERS
 from ppi.domains.queries.lookup.query import query_of_protein
 from ppi.domains.queries.lookup.wording import quoted
 from ppi.domains.queries.variants import variant_of_change

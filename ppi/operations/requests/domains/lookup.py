@@ -16,8 +16,7 @@ from ppi.domains.queries.lookup.evidence import Evidence
 from ppi.domains.queries.lookup.free_text import query_of_text
 from ppi.domains.queries.lookup.index import LookupIndex
 from ppi.domains.queries.lookup.listings import region_columns
-from ppi.domains.queries.lookup.options import PartnerOptions
-from ppi.domains.queries.lookup.partners import rank_partners
+from ppi.domains.queries.lookup.partners import PartnerOptions, rank_partners
 from ppi.domains.queries.lookup.query import LookupQuery, can_predict, query_of_domains
 from ppi.domains.queries.lookup.sequences import Scanner, query_of_sequence
 from ppi.formats.source import Source

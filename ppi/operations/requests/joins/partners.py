@@ -10,8 +10,7 @@ from ppi.core.errors import InputError
 from ppi.core.options import option
 from ppi.domains.model.model import Model
 from ppi.domains.queries.lookup.index import LookupIndex
-from ppi.domains.queries.lookup.options import MAX_PARTNERS, PartnerOptions
-from ppi.domains.queries.lookup.partners import rank_partners
+from ppi.domains.queries.lookup.partners import MAX_PARTNERS, PartnerOptions, rank_partners
 from ppi.domains.queries.lookup.query import query_of_protein
 from ppi.enrichment.analysis import GeneLists
 from ppi.enrichment.library import Library
