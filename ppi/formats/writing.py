@@ -45,14 +45,16 @@ def write_table(
         stream: Any = stack.enter_context(open_output(Path(path)))
         if Path(path).suffix.lower() == ".gz":
             stream = stack.enter_context(gzip.GzipFile("", "wb", 3, stream, mtime=0))
-        if format in NETWORK_WRITERS:
-            NETWORK_WRITERS[format](edges_of(index_as_columns(frame), summary), stream)
-        else:
-            write_stream(frame, stream, format)
+        write_stream(frame, stream, format, summary)
 
 
-def write_stream(frame: pd.DataFrame, stream: IO[bytes], format: str = "tsv") -> None:
-    _WRITERS[format](index_as_columns(frame), stream)
+def write_stream(
+    frame: pd.DataFrame, stream: IO[bytes], format: str = "tsv", summary: Summary | None = None
+) -> None:
+    if format in NETWORK_WRITERS:
+        NETWORK_WRITERS[format](edges_of(index_as_columns(frame), summary), stream)
+    else:
+        _WRITERS[format](index_as_columns(frame), stream)
 
 
 def output_format(path: str | os.PathLike[str]) -> str:

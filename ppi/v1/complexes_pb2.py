@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from ppi.v1 import common_pb2 as ppi_dot_v1_dot_common__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16ppi/v1/complexes.proto\x12\x06ppi.v1\x1a\x13ppi/v1/common.proto\"\xc6\x01\n\x0e\x43omplexRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x1e\n\x07members\x18\x02 \x01(\x0b\x32\r.ppi.v1.Input\x12\r\n\x05names\x18\x03 \x03(\t\x12\x11\n\x04\x62\x61it\x18\x04 \x01(\tH\x00\x88\x01\x01\x12\x10\n\x03\x63ut\x18\x05 \x01(\x01H\x01\x88\x01\x01\x12\x16\n\talphafold\x18\x06 \x01(\tH\x02\x88\x01\x01\x12\x11\n\x04jobs\x18\x07 \x01(\x05H\x03\x88\x01\x01\x42\x07\n\x05_baitB\x06\n\x04_cutB\x0c\n\n_alphafoldB\x07\n\x05_jobs\"3\n\x0f\x43omplexResponse\x12 \n\x04part\x18\x01 \x01(\x0b\x32\x12.ppi.v1.ResultPart2N\n\x0e\x43omplexService\x12<\n\x07\x43omplex\x12\x16.ppi.v1.ComplexRequest\x1a\x17.ppi.v1.ComplexResponse0\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16ppi/v1/complexes.proto\x12\x06ppi.v1\x1a\x13ppi/v1/common.proto\"\xe6\x01\n\x0e\x43omplexRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x1e\n\x07members\x18\x02 \x01(\x0b\x32\r.ppi.v1.Input\x12\r\n\x05names\x18\x03 \x03(\t\x12\x11\n\x04\x62\x61it\x18\x04 \x01(\tH\x00\x88\x01\x01\x12\x10\n\x03\x63ut\x18\x05 \x01(\x01H\x01\x88\x01\x01\x12\x16\n\talphafold\x18\x06 \x01(\tH\x02\x88\x01\x01\x12\x11\n\x04jobs\x18\x07 \x01(\x05H\x03\x88\x01\x01\x12\x13\n\x06report\x18\x08 \x01(\tH\x04\x88\x01\x01\x42\x07\n\x05_baitB\x06\n\x04_cutB\x0c\n\n_alphafoldB\x07\n\x05_jobsB\t\n\x07_report\"3\n\x0f\x43omplexResponse\x12 \n\x04part\x18\x01 \x01(\x0b\x32\x12.ppi.v1.ResultPart2N\n\x0e\x43omplexService\x12<\n\x07\x43omplex\x12\x16.ppi.v1.ComplexRequest\x1a\x17.ppi.v1.ComplexResponse0\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,9 +33,9 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'ppi.v1.complexes_pb2', _glo
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_COMPLEXREQUEST']._serialized_start=56
-  _globals['_COMPLEXREQUEST']._serialized_end=254
-  _globals['_COMPLEXRESPONSE']._serialized_start=256
-  _globals['_COMPLEXRESPONSE']._serialized_end=307
-  _globals['_COMPLEXSERVICE']._serialized_start=309
-  _globals['_COMPLEXSERVICE']._serialized_end=387
+  _globals['_COMPLEXREQUEST']._serialized_end=286
+  _globals['_COMPLEXRESPONSE']._serialized_start=288
+  _globals['_COMPLEXRESPONSE']._serialized_end=339
+  _globals['_COMPLEXSERVICE']._serialized_start=341
+  _globals['_COMPLEXSERVICE']._serialized_end=419
 # @@protoc_insertion_point(module_scope)

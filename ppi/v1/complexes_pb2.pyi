@@ -8,7 +8,7 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class ComplexRequest(_message.Message):
-    __slots__ = ("model", "members", "names", "bait", "cut", "alphafold", "jobs")
+    __slots__ = ("model", "members", "names", "bait", "cut", "alphafold", "jobs", "report")
     MODEL_FIELD_NUMBER: _ClassVar[int]
     MEMBERS_FIELD_NUMBER: _ClassVar[int]
     NAMES_FIELD_NUMBER: _ClassVar[int]
@@ -16,6 +16,7 @@ class ComplexRequest(_message.Message):
     CUT_FIELD_NUMBER: _ClassVar[int]
     ALPHAFOLD_FIELD_NUMBER: _ClassVar[int]
     JOBS_FIELD_NUMBER: _ClassVar[int]
+    REPORT_FIELD_NUMBER: _ClassVar[int]
     model: str
     members: _common_pb2.Input
     names: _containers.RepeatedScalarFieldContainer[str]
@@ -23,7 +24,8 @@ class ComplexRequest(_message.Message):
     cut: float
     alphafold: str
     jobs: int
-    def __init__(self, model: _Optional[str] = ..., members: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., names: _Optional[_Iterable[str]] = ..., bait: _Optional[str] = ..., cut: _Optional[float] = ..., alphafold: _Optional[str] = ..., jobs: _Optional[int] = ...) -> None: ...
+    report: str
+    def __init__(self, model: _Optional[str] = ..., members: _Optional[_Union[_common_pb2.Input, _Mapping]] = ..., names: _Optional[_Iterable[str]] = ..., bait: _Optional[str] = ..., cut: _Optional[float] = ..., alphafold: _Optional[str] = ..., jobs: _Optional[int] = ..., report: _Optional[str] = ...) -> None: ...
 
 class ComplexResponse(_message.Message):
     __slots__ = ("part",)

@@ -12,28 +12,23 @@ from ppi.core.errors import NotFoundError, PpiError
 from ppi.operations.workspace.local import LocalWorkspace
 from ppi.web.access import STATIC_PATH, Gate
 from ppi.web.request import ViewRequest
-from ppi.web.views import finding, protein, saved
+from ppi.web.views import finding, protein, saved, wiring
 
-# An ending asks for a file of what the view shows.
+# Each with the endings that ask for a file of what it shows.
 VIEWS = {
     "": protein.lookup,
-    "pair": protein.pair_alone,
     "partners.tsv": protein.lookup,
-    "alphafold": protein.alphafold,
-    "alphafold.zip": protein.alphafold,
-    "loss": protein.loss,
-    "loss.tsv": protein.loss,
+    "pair": protein.pair_alone,
+    **dict.fromkeys(["alphafold", "alphafold.zip"], protein.alphafold),
+    **dict.fromkeys(["loss", "loss.tsv"], protein.loss),
+    **dict.fromkeys(["wiring", "wiring.tsv", "wiring.graphml"], wiring.wiring),
+    **dict.fromkeys(["wiring_jobs", "wiring_jobs.zip"], wiring.jobs),
+    "which": finding.which,
     "domain": finding.domain,
     "search": finding.search,
     "elsewhere": finding.elsewhere,
     "complete": finding.complete,
     "models": saved.models_and_jobs,
-}
-_STATUSES = {
-    "NOT_FOUND": 404,
-    "INVALID_INPUT": 400,
-    "LIMIT_EXCEEDED": 400,
-    "FAILED_PRECONDITION": 409,
 }
 
 
@@ -46,8 +41,7 @@ def build_app(workspace: LocalWorkspace, gate: Gate) -> Starlette:
                 raise NotFoundError("The page has nothing at this address.")
             return VIEWS[view](request)
         except PpiError as error:
-            status = _STATUSES.get(error.reason, 500)
-            return request.show("problem.html", status, message=str(error))
+            return request.show("problem.html", error)
 
     routes = [
         Mount(STATIC_PATH, StaticFiles(packages=[("ppi.web", "static")])),

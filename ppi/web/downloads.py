@@ -13,24 +13,24 @@ from ppi.operations.framework.result import Result
 from ppi.web.request import ViewRequest
 
 
-def as_tsv(table: pd.DataFrame, title: str) -> Response:
-    write_stream(table.reset_index(drop=True), content := io.BytesIO())
-    return as_download(content.getvalue(), title, "tsv", "text/tab-separated-values")
+def as_table(request: ViewRequest, table: pd.DataFrame, title: str) -> Response:
+    write_stream(table.reset_index(drop=True), content := io.BytesIO(), request.ending)
+    return _as_file(request, content, title)
 
 
 def as_jobs(request: ViewRequest, result: Result, title: str) -> Response:
     """At an address that ends in .zip the jobs, with any notes. Without it, what they hold."""
     content, notes = io.BytesIO(result.files["alphafold"]), result.summary["notes"]
     with zipfile.ZipFile(content, "a") as archive:
-        if not request.view.endswith(".zip"):
+        if not request.ending:
             jobs = re.findall(">(.*)", archive.read(COLABFOLD_FILE).decode())
             return request.show("alphafold.html", jobs=jobs, notes=notes)
         if notes:
             archive.writestr("READ_THIS_FIRST.txt", "\n".join([*notes, ""]))
-    return as_download(content.getvalue(), f"alphafold_{title}", "zip", "application/zip")
+    return _as_file(request, content, f"alphafold_{title}")
 
 
-def as_download(content: bytes, title: str, ending: str, media_type: str) -> Response:
+def _as_file(request: ViewRequest, content: io.BytesIO, title: str) -> Response:
     name = re.sub(r"[^A-Za-z0-9]+", "_", title)[:60]
-    headers = {"Content-Disposition": f'attachment; filename="{name}.{ending}"'}
-    return Response(content, headers=headers, media_type=media_type)
+    headers = {"Content-Disposition": f'attachment; filename="{name}.{request.ending}"'}
+    return Response(content.getvalue(), headers=headers, media_type="application/octet-stream")

@@ -1,5 +1,6 @@
 """One request to the page: what it asks, of which model, and the addresses that lead on."""
 
+import re
 from functools import cached_property
 from typing import Any
 from urllib.parse import urlencode
@@ -8,9 +9,9 @@ import pandas as pd
 from starlette.datastructures import QueryParams
 from starlette.responses import Response
 
-from ppi.core.errors import InputError
+from ppi.core.errors import InputError, PpiError
 from ppi.domains.methods.table import DEFAULT_METHOD
-from ppi.domains.queries.lookup.options import MAX_PARTNERS
+from ppi.domains.queries.lookup.partners import MAX_PARTNERS
 from ppi.operations.requests.domains.model_kind import MODEL
 from ppi.operations.requests.stored.catalogues import ListModelsRequest
 from ppi.operations.workspace.base import Workspace
@@ -19,8 +20,16 @@ from ppi.web.rendering import render
 from ppi.web.tables import in_order
 
 _USUAL_ROWS, _GROWTH = 50, 5
+# Commas and the like part names, and so do spaces, except in one such as cyclin B1.
+_NAME = re.compile(r"(?:[A-Za-z][a-z]{4,} (?:[A-Z]\d?|\d)(?![^\s,;+/|])|[^\s,;+/|]+)")
 # What says which list is shown, and in what order.
-_OF_A_LIST = ("q", "new", "known", "without", "residues", "top", "sort", "side_sort")
+_OF_A_LIST = ("q", "bait", "new", "known", "without", "residues", "top", "sort", "side_sort")
+_STATUSES = {
+    "NOT_FOUND": 404,
+    "INVALID_INPUT": 400,
+    "LIMIT_EXCEEDED": 400,
+    "FAILED_PRECONDITION": 409,
+}
 
 
 class ViewRequest:
@@ -28,8 +37,11 @@ class ViewRequest:
 
     def __init__(self, workspace: Workspace, home: str, view: str, parameters: QueryParams) -> None:
         self.workspace, self.home, self.view, self.parameters = workspace, home, view, parameters
+        self.ending = view.partition(".")[2]
         self.query = parameters.get("q", "").strip()
+        self.words = [word for word in _NAME.findall(self.query) if word not in ("and", "with")]
         self.partner = parameters.get("with", "").strip()
+        self.bait = parameters.get("bait", "").strip() or None
         self.sort = parameters.get("sort", "")
         self.new_only = parameters.get("new") == "1"
         self.known_only = parameters.get("known") == "1" and not self.new_only
@@ -80,6 +92,9 @@ class ViewRequest:
         values = {name: v for name, v in {"model": self.model, **parameters}.items() if v}
         return f"{self.home}/{view}?{urlencode(values, doseq=True)}"
 
+    def url_of_proteins(self, protein: str, partner: str = "", **parameters: Any) -> str:
+        return self.url(q=protein, **{"with": partner}, **parameters)
+
     def varied(self, view: str | None = None, **changes: Any) -> str:
         """Of this list, with some changes."""
         kept = {name: self.parameters.getlist(name) for name in _OF_A_LIST}
@@ -88,8 +103,9 @@ class ViewRequest:
     def with_partner(self, protein: str, view: str = "", **changes: Any) -> str:
         return self.varied(view, **{"with": protein}, **changes)
 
-    def show(self, template: str, status: int = 200, **values: Any) -> Response:
-        return render(template, status, request=self, **values)
+    def show(self, template: str, error: PpiError | None = None, **values: Any) -> Response:
+        status = 200 if error is None else _STATUSES.get(error.reason, 500)
+        return render(template, status, request=self, error=error, **values)
 
 
 def _as_a_default(item: Item) -> tuple[Any, ...]:

@@ -11,6 +11,7 @@ from ppi.core.errors import InputError
 Row: TypeAlias = dict[str, Any]
 # Where the first is empty, the page shows the second in its place.
 _STAND_INS = {"name": ("protein", "domain"), "partner_name": ("partner",)}
+_STAND_INS |= {"name_a": ("protein_a",), "prey_name": ("prey",)}
 
 
 def rows_of(table: pd.DataFrame) -> list[Row]:

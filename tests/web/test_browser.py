@@ -7,6 +7,7 @@ import zipfile
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+import networkx as nx
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
@@ -265,6 +266,73 @@ def test_two_words_ask_about_the_unclear_name(tab):
     expect(tab.get_by_role("alert")).to_contain_text("is called “CKD1”")
     follow(tab, "CDK1")
     expect(tab.locator("#pair h2")).to_have_text("CDK1 with CLN1")
+    tab.select_option("select", "human")
+    ask(tab, "cyclin B1 CDK2")
+    expect(tab.get_by_role("alert")).to_contain_text("is called “cyclin B1”")
+    follow(tab, "CCNB1")
+    expect(tab.locator("#pair h2")).to_have_text("CCNB1 with CDK2")
+
+
+def test_a_pasted_list_opens_its_wiring_with_files_for_cytoscape_and_alphafold(tab, workspace):
+    members = ["CDK1", "CLN1", "GEN3", "GEN4", "GEN7"]
+    expected = workspace.complex("small", names=members, alphafold="zip")
+    contacts = expected.tables["wiring"]
+    ask(tab, "\n".join(members).replace("CDK1", "CKD1"))
+    follow(tab, "CKD1")
+    follow(tab, "CDK1")
+    expect(tab.locator("h1")).to_have_text("The wiring of 5 proteins")
+    assert figures(tab, "Direct") == pytest.approx(expected.table["direct"].tolist(), abs=0.005)
+    drawn = [
+        text.partition(":")[0] for text in tab.locator("a:has(.line) title").all_text_contents()
+    ]
+    assert sorted(drawn) == sorted(contacts["name_a"] + " – " + contacts["name_b"])
+    graph = nx.read_graphml(download(tab, "Cytoscape"))
+    assert set(map(frozenset, graph.edges)) == set(
+        map(frozenset, contacts[["id_a", "id_b"]].values)
+    )
+    follow(tab, "Pair")
+    table = pd.read_csv(download(tab, "Table"), sep="\t")
+    assert (table["name_a"] + " – " + table["name_b"]).tolist() == names(tab, "#pairs")
+    with zipfile.ZipFile(download(tab, "AlphaFold jobs")) as archive:
+        # Every pair but the solved one.
+        assert archive.read("colabfold.fasta").count(b">") == 9
+    follow(tab, "What’s in it?")
+    expect(tab.locator("h1")).to_have_text("9 AlphaFold jobs")
+    tab.go_back()
+    follow(tab, "GEN3 – GEN4")
+    expect(tab.locator("#direct")).to_contain_text("Solved: 9XYZ")
+
+
+def test_a_list_too_long_for_a_complex_can_be_given_its_bait(tab, workspace):
+    preys = [f"GEN{number}" for number in range(3, 204)]
+    ask(tab, ", ".join(preys))
+    expect(tab.get_by_role("alert")).to_contain_text("200 at most")
+    tab.get_by_label("Bait").fill("cdk1")
+    with tab.expect_navigation():
+        tab.get_by_role("button", name="Draw").click()
+    expected = workspace.complex("small", names=preys, bait="CDK1").table.head(50)
+    assert tab.locator("#pairs :is(.known, .new)").all_inner_texts() == expected["call"].tolist()
+    expect(tab.locator(".network circle")).to_have_count(201)
+    follow(tab, "GEN80")
+    follow(tab, "Go on without “GEN80”")
+    expect(tab.locator("#pairs h2")).to_have_text("200 preys")
+
+
+@pytest.mark.parametrize("bait", ["", "CDK1"])
+def test_no_label_of_a_wiring_is_cut_or_lies_on_another(tab, bait):
+    faults = """svg => {
+        const frame = svg.getBoundingClientRect();
+        const boxes = [...svg.querySelectorAll("text")].map(text => text.getBoundingClientRect());
+        const meet = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom - 1
+            && b.top < a.bottom - 1;
+        return boxes.filter(a => boxes.some(b => a !== b && meet(a, b)) || a.top < frame.top
+            || a.bottom > frame.bottom || a.left < frame.left || a.right > frame.right).length;
+    }"""
+    home = tab.url
+    for count in (2, 3, 29, 70):
+        members = ["A0A023PXF5-long", *world.PROTEINS[1 : count + 1]]
+        tab.goto(f"{home}wiring?q={'+'.join(members)}&bait={bait}")
+        assert tab.locator(".network").evaluate(faults) == 0, count
 
 
 def test_a_variant_as_people_write_it(tab):
@@ -275,9 +343,14 @@ def test_a_variant_as_people_write_it(tab):
     expect(tab.locator("#losses tr", has_text="CLN1")).to_contain_text("domain that likely binds")
     assert "Chance of loss" not in tab.inner_text("#losses")
     follow(tab, "CLN1")
-    expect(tab.locator("#answer")).to_contain_text("The change lies in a likely domain")
+    expect(tab.locator("#answer")).to_contain_text("in a domain that is a likely interface")
     ask(tab, f"CLN1 CDK1 {change}")
     expect(tab.locator("#pair h2")).to_have_text(f"CDK1 {change} with CLN1")
+    assert not tab.locator("#pair").get_by_text("AlphaFold").count()
+    ask(tab, f"CDK1 {change} CLN1 A5P")
+    expect(tab.locator("#missing")).to_contain_text(f"{change}, A5P")
+    ask(tab, f"GEN3_000537.3:p.{change}")
+    expect(tab.get_by_role("alert")).to_contain_text("is called 'GEN3_000537.3:p.")
     ask(tab, "CDK1 c.88G>C")
     expect(tab.get_by_role("alert")).to_contain_text("its change of the protein")
 
@@ -448,6 +521,10 @@ def test_a_protein_a_domain_a_model_and_a_job_named_like_a_script_stay_text(tab)
         stays_text()
     expect(tab.locator("#models tbody tr")).to_have_count(5)
     expect(tab.locator("#queued")).to_contain_text(SCRIPT)
+    tab.select_option("select", "small")
+    ask(tab, f"CDK1 CLN1 {world.SCRIPTED}")
+    stays_text()
+    expect(tab.locator(".network")).to_contain_text(SCRIPT)
 
 
 def test_on_a_phone_nothing_is_cut_off_and_every_figure_has_its_label(tab):
@@ -460,6 +537,7 @@ def test_on_a_phone_nothing_is_cut_off_and_every_figure_has_its_label(tab):
         *("", "?q=CDK1", "?q=CDK1&with=CLN1", "?q=CDK1&model=stopped", "?q=shared"),
         *("domain?q=Kinase", "loss?q=CDK1&without=PF00001", "models", "nowhere"),
         *("alphafold?q=CDK1", "?q=GEN3+shared", "?q=GEN3+GEN4"),
+        *("?q=CDK1+CLN1+GEN3+nobody", "wiring?q=CLN1+GEN3+nobody&bait=CDK1"),
     ]:
         tab.goto(home + address)
         assert tab.evaluate("document.documentElement.scrollWidth") == 360, address

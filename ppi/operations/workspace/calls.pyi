@@ -172,6 +172,7 @@ class Calls:
             cut: float | None = None,
             alphafold: Optional[Literal['zip']] = None,
             jobs: int = 20,
+            report: Optional[Literal['html']] = None,
             *,
             columns: str | Sequence[str] | Mapping[str, str | int] = (),
             sheet: str | None = None,

@@ -342,6 +342,7 @@ def batch(operation: "Literal['complex']",
         cut: float | None = ...,
         alphafold: Optional[Literal['zip']] = ...,
         jobs: int = ...,
+        report: Optional[Literal['html']] = ...,
         columns: str | Sequence[str] | Mapping[str, str | int] = ...,
         sheet: str | None = ...) -> list[Request[Any]]:
     """A request for every combination of the values in `each`, to pass to `submit`.

@@ -1,14 +1,17 @@
 """The first view, a search, and a domain: the ways to a protein."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache, partial
+from itertools import groupby
 
 import numpy as np
 import pandas as pd
 from starlette.responses import RedirectResponse, Response
 
 from ppi.core.errors import InputError, NotFoundError, PpiError
+from ppi.domains.queries.lookup.wording import shortened
 from ppi.domains.queries.notation import is_change
 from ppi.operations.framework.result import Result
 from ppi.web.request import ViewRequest
@@ -16,9 +19,8 @@ from ppi.web.tables import Row, rows_of
 
 _PROTEINS_OFFERED, _DOMAINS_OFFERED = 7, 3
 _STARTING_PAIRS, _EXAMPLES = 8, 2
-_BETWEEN_NAMES = re.compile(r"(?:\s+(?:and|with)\s|[\s,;+/])+")
-# As in CDK2-CCNA2, TP53:p.R175H, TP53(R175H) and BRAFV600E.
-_WITHIN_A_WORD = re.compile(r"[-–_:(]|(?=[A-Z]\d{2,}[A-Z*]$)")
+# As in TP53:p.R175H and TP53(R175H), else CDK2-CCNA2 and NKX2-1_R178L, else BRAFV600E.
+_TWO_IN_A_WORD = re.compile(r"(.+?)[:(](.+?)\)?|(.+)[-–_](.+)|(.+?)([A-Z]\d{2,}[A-Z*])")
 # So many words tell what a text is. Each takes a search.
 _WORDS_TRIED = 6
 
@@ -41,62 +43,66 @@ def domain(request: ViewRequest) -> Response:
     return request.show("domain.html", summary=result.summary, partners=partners, proteins=proteins)
 
 
-def search(request: ViewRequest) -> Response:
-    return _matches(request, _search(request))
+def search(request: ViewRequest, error: InputError | NotFoundError | None = None) -> Response:
+    """Also for text that a lookup refused. Its error is shown unless there is a choice to make."""
+    found = request.workspace.search_proteins(request.model, request.query, top=request.rows_needed)
+    summary, is_unknown = found.summary, isinstance(error, NotFoundError)
+    if summary["named"][1:] or (is_unknown and (summary["proteins"] or summary["domains"])):
+        error = None
+    elif is_unknown and (of_several := several_names(request, last_resort=True)):
+        return of_several
+    proteins, domains = _both(request, found.table, found.tables["domains"])
+    return request.show("search.html", error, summary=summary, proteins=proteins, domains=domains)
 
 
 def several_names(request: ViewRequest, last_resort: bool = False) -> Response | None:
     """A pair, a complex, or a protein with its changes. Where most words are names this comes
     before any other reading, since many proteins have a domain of their own name. As a last resort
     one name is enough, and two may be written as one word."""
-    search = cache(partial(request.workspace.search_proteins, request.model, top=_PROTEINS_OFFERED))
-    words = list(filter(None, _BETWEEN_NAMES.split(request.query)))
-    if is_joined := last_resort and len(words) == 1:
-        words = list(filter(None, _WITHIN_A_WORD.split(words[0].removesuffix(")"), maxsplit=1)))
+    offers, words = cache(partial(_offers, request)), request.words
+    if joined := last_resort and len(words) == 1 and _TWO_IN_A_WORD.fullmatch(words[0]):
+        words = list(filter(None, joined.groups()))
 
     def named(word: str) -> list[str]:
-        return search(word).summary["named"]
+        return offers(word).summary["named"]
 
     if len(words) < 2 or named(request.query):
         return None
-    changes = [word for word in words[1:_WORDS_TRIED] if is_change(word) and not named(word)]
+    # Only the first run of changes, since any later one is of another protein.
+    runs = groupby(words[1:_WORDS_TRIED], lambda word: is_change(word) and not named(word))
+    changes = next((list(run) for are_changes, run in runs if are_changes), [])
     names = [word for word in words if word not in changes]
     share = np.mean([bool(named(name)) for name in names[:_WORDS_TRIED]])
     if last_resort:
-        is_meant = share > 0 or (bool(changes) and not is_joined)
+        is_meant = share > 0 or (bool(changes) and not joined)
     else:
         # "BRCA2 and CDKN1A interacting" describes one protein.
-        is_meant = share == 1 or (share > 0.5 and not search(request.query).summary["proteins"])
+        is_meant = share == 1 or (share > 0.5 and not offers(request.query).summary["proteins"])
     if not is_meant:
         return None
-    domains = [_domain_called(search(name), name) for name in names[:_WORDS_TRIED]]
+    domains = [_domain_called(offers(name), name) for name in names[:_WORDS_TRIED]]
     offer: Row = {"domains": all(domains) and not names[_WORDS_TRIED:] and ", ".join(domains)}
     if len(names) > 2 and share > 0.5:
         return RedirectResponse(request.url("wiring", q=" ".join(words), **offer), 303)
     for name in names:
         if len(named(name)) != 1:
-            values = {"words": words, "name": name, "choices": rows_of(search(name).table)}
-            status = 200 if named(name) else 404
-            return request.show("which.html", status, named=named(name), **values)
+            return which(request, words, name)
     if len(names) == 1:
         return RedirectResponse(request.url("loss", q=names[0], residues=",".join(changes)), 303)
     # A change is of the name before it.
     first, second = names[::-1] if changes and words[1] not in changes else names
-    pair = {"q": first, "with": second, "change": "+".join(changes)}
-    return RedirectResponse(request.url(**pair, **offer), 303)
+    url = request.url_of_proteins(first, second, change="+".join(changes), **offer)
+    return RedirectResponse(url, 303)
 
 
-def alternatives(request: ViewRequest, error: InputError | NotFoundError) -> Response:
-    """Text that names no one protein is searched for."""
-    found = _search(request)
-    summary, unknown = found.summary, isinstance(error, NotFoundError)
-    if len(summary["named"]) > 1 or (unknown and (summary["proteins"] or summary["domains"])):
-        return _matches(request, found)
-    if unknown:
-        return several_names(request, True) or _matches(request, found, 404, str(error))
-    if not summary["named"]:
-        return _matches(request, found, 400, str(error))
-    raise error
+def which(request: ViewRequest, words: Sequence[str] = (), name: str = "") -> Response:
+    """What one of several names may mean, each as a link to the same question."""
+    name = name or request.parameters.get("name", "")
+    found = _offers(request, name)
+    named, choices = found.summary["named"], rows_of(found.table)
+    unknown = NotFoundError(f"No protein of this model is called “{shortened(name)}”.")
+    values = {"words": words or request.words, "name": name, "named": named, "choices": choices}
+    return request.show("which.html", None if named else unknown, **values)
 
 
 def elsewhere(request: ViewRequest) -> Response:
@@ -112,24 +118,18 @@ def elsewhere(request: ViewRequest) -> Response:
 
 
 def complete(request: ViewRequest) -> Response:
-    found = request.workspace.search_proteins(request.model, request.query, top=_PROTEINS_OFFERED)
+    found = _offers(request, request.query)
     domains = rows_of(found.tables["domains"].head(_DOMAINS_OFFERED))
     return request.show("offers.html", proteins=rows_of(found.table), domains=domains)
 
 
-def _search(request: ViewRequest) -> Result:
-    return request.workspace.search_proteins(request.model, request.query, top=request.rows_needed)
+def _offers(request: ViewRequest, text: str) -> Result:
+    return request.workspace.search_proteins(request.model, text, top=_PROTEINS_OFFERED)
 
 
 def _domain_called(found: Result, name: str) -> str:
     rows = rows_of(found.tables["domains"])
     return next((row["domain"] for row in rows if row["name"].lower() == name.lower()), "")
-
-
-def _matches(request: ViewRequest, found: Result, status: int = 200, message: str = "") -> Response:
-    proteins, domains = _both(request, found.table, found.tables["domains"])
-    values = {"summary": found.summary, "proteins": proteins, "domains": domains}
-    return request.show("search.html", status, message=message, **values)
 
 
 def _both(request: ViewRequest, main: pd.DataFrame, side: pd.DataFrame) -> list[list[Row]]:

@@ -8,12 +8,12 @@ from starlette.responses import RedirectResponse, Response
 
 from ppi.core.errors import InputError, NotFoundError, StateError
 from ppi.domains.queries.lookup.evidence import DOMAIN_PAIR, MOTIF
-from ppi.domains.queries.lookup.options import MAX_PARTNERS
+from ppi.domains.queries.lookup.partners import MAX_PARTNERS
 from ppi.domains.queries.notation import is_change
 from ppi.operations.framework.result import Result
 from ppi.operations.requests.domains.lookup import ASK_FOR_MORE
-from ppi.reports.wiring import DOUBTFUL, FAINT, FIRM, Line, Node, draw_network
-from ppi.web.downloads import as_jobs, as_tsv
+from ppi.reports.wiring import draw_partners
+from ppi.web.downloads import as_jobs, as_table
 from ppi.web.pair_picture import draw_joins, draw_tracks
 from ppi.web.request import ViewRequest
 from ppi.web.tables import Row, in_order, rows_of
@@ -30,10 +30,10 @@ def lookup(request: ViewRequest) -> Response:
     try:
         about, table = _partners(request)
     except (InputError, NotFoundError) as error:
-        return finding.alternatives(request, error)
-    if request.view.endswith(".tsv"):
-        return as_tsv(table, f"partners_{about['label']}")
-    partners = rows_of(table)
+        return finding.search(request, error)
+    if request.ending:
+        return as_table(request, table, f"partners_{about['label']}")
+    partners, drawn = rows_of(table), table.head(_PARTNERS_DRAWN)
     boxes = about["track"]["boxes"] if about["query"]["found_by"] == "domains" else []
     # One domain's name means the domain. Its accession asks for a protein that has only it.
     if len(boxes) == 1 and boxes[0]["domain"].casefold() not in request.query.casefold():
@@ -43,7 +43,7 @@ def lookup(request: ViewRequest) -> Response:
         "lookup.html",
         **about,
         partners=partners,
-        network=_network(request, about, partners),
+        network=draw_partners(about["label"], drawn, about["links"], request.with_partner),
         pair=_pair(request, chosen) if chosen else None,
     )
 
@@ -70,17 +70,17 @@ def loss(request: ViewRequest) -> Response:
         *request.parameters.get("residues", "").split(","),
     )
     about, parts = _alone(request), [part for part in given if part.strip()]
-    if not parts and request.view == "loss":
+    if not parts and not request.ending:
         return request.show("loss.html", **about)
     is_variant = parts and all(map(is_change, parts))
     asked: Row = {"change": ["+".join(parts)]} if is_variant else {"without": parts}
     try:
         result = request.workspace.variants(request.model, request.query, **asked)
     except InputError as error:
-        return request.show("loss.html", 400, **about, message=str(error))
+        return request.show("loss.html", error, **about)
     [variant], table = result.summary["variants"], request.shown(result.table)
-    if request.view.endswith(".tsv"):
-        return as_tsv(table, variant["variant"])
+    if request.ending:
+        return as_table(request, table, variant["variant"])
     about |= {"notes": result.summary["notes"], "expected": result.table["lost"].sum()}
     return request.show("loss.html", **about, **asked, variant=variant, losses=rows_of(table))
 
@@ -121,17 +121,6 @@ def _about(result: Result) -> Row:
         "track": draw_tracks(rows_of(result.tables["regions"]), {"a": query["length"]})["a"],
         "can_be_folded": result.summary["has_sequences"] and protein,
     }
-
-
-def _network(request: ViewRequest, about: Row, partners: list[Row]) -> str:
-    """The first partners around the query, and the known interactions among them."""
-    nodes, lines = {"": Node(about["label"])}, []
-    for row in partners[:_PARTNERS_DRAWN]:
-        protein, look = row["protein"], FIRM if row["known"] else DOUBTFUL
-        nodes[protein] = Node(row["name"] or protein, look, request.with_partner(protein))
-        lines.append(Line("", protein, look))
-    lines += [Line(row["protein_a"], row["protein_b"], FAINT) for row in rows_of(about["links"])]
-    return draw_network(nodes, lines, centre="")
 
 
 def _pair(request: ViewRequest, partner: str) -> Row:

@@ -30,11 +30,8 @@ def _inputs(request: ViewRequest, name: str) -> dict[str, str]:
     except PpiError as error:
         return {"unreadable": str(error)}
     files = {role: read["file"] for role, read in summary.get("read", {}).items() if "file" in read}
-    return (
-        {"an earlier model, and": ""} | files
-        if "earlier" in summary.get("provenance", {})
-        else files
-    )
+    is_update = "earlier" in summary.get("provenance", {})
+    return {"an earlier model, and": ""} | files if is_update else files
 
 
 def _newest(request: ViewRequest, states: tuple[JobState, ...]) -> list[Job]:

@@ -60,6 +60,7 @@ class ComplexRequest(Request[Result]):
         "The jobs that would settle most, for AlphaFold 3, its Server, ColabFold and Boltz.", FOLDER
     )
     jobs: int = option(20, "How many such jobs to write.", at_least=1, at_most=MAX_ALPHAFOLD_JOBS)
+    report: str | None = attachment("A self-contained report with a picture of the wiring.", "html")
 
     def is_quick(self) -> bool:
         return True
@@ -89,12 +90,16 @@ class ComplexRequest(Request[Result]):
             keys = [key for key in ("protein", "bait", "prey") if key in read.table]
             raise nothing_matches(read, keys, model.matcher.match, finding)
         wiring = pairs[pairs["wired"] | (pairs["direct"] >= LIKELY)].reset_index(drop=True)
-        summary: dict[str, Any] = {"method": model.method, "notes": model.caveats + notes}
+        summary: dict[str, Any] = model.about | {"notes": model.caveats + notes}
         summary |= {"read": {"members": read.summary()}, "pairs": len(table)}
         files = {}
         if self.alphafold:
             doubtful = _most_in_doubt(pairs).head(self.jobs).reset_index(drop=True)
             files["alphafold"] = alphafold_jobs(model, doubtful, PADDING, summary["notes"])
+        if self.report:
+            from ppi.reports.complexes import complex_report
+
+            files["report"] = complex_report(table, wiring, summary)
         return Result(table, summary, {"wiring": wiring}, files)
 
     def _source(self) -> Source:
