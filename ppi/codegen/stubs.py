@@ -10,15 +10,13 @@ from ppi.operations.table import JOB_OPERATIONS, OPERATIONS
 from ppi.operations.workspace import functions
 from ppi.operations.workspace.batch import batch
 
-# Requests name the last four as text, so that a command need not import them.
+# Requests name the last two as text, so that a command need not import them.
 _HEADER = """\
 # Generated from the request types by `make api`. Do not edit.
 # ruff: noqa
 # fmt: off
 from typing import Any, Literal, Optional, Union, overload
 from ppi.domains.model.model import Model
-from ppi.enrichment.library import Library
-from ppi.expression.trained import TrainedClassifier
 from ppi.operations.framework.inputs import Input"""
 _QUALIFIED = re.compile(r"\b((?:ppi|collections|typing)[a-z_.]*)\.([A-Z]\w+)")
 

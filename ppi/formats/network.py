@@ -1,7 +1,5 @@
 """Reading a network's files together, and putting them all in the domain file's ids."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial

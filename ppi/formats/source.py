@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias, Union
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -18,7 +18,7 @@ class File:
     content: Path | bytes
 
 
-Source: TypeAlias = "str | os.PathLike[str] | File | pd.DataFrame | nx.Graph"
+Source: TypeAlias = Union[str, os.PathLike[str], File, "pd.DataFrame", "nx.Graph"]
 
 
 def as_file(source: str | os.PathLike[str] | File) -> File:

@@ -35,7 +35,7 @@ class Operation:
 # Work that a server runs as a job.
 _LONG = (
     Operation("domains.inference", "Infer", "infer", "Infer which domain pairs interact."),
-    Operation("domains.updating", "Update", "update", "Add structures or a screen to a model."),
+    Operation("domains.inference", "Update", "update", "Add structures or a screen to a model."),
     Operation(
         "domains.prediction", "Predict", "predict", "Predict protein pairs with a saved model."
     ),

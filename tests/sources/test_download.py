@@ -338,12 +338,12 @@ def test_the_folder_gives_all_that_was_written():
     assert read_motifs(*inputs["motifs"]).table["domain"].tolist() == ["PF00001"]
     vectors = read_embeddings(inputs["embeddings"]).table.set_index("protein")
     assert vectors["15"].to_dict() == {"P00001": 0.25, "P00002": 0.5, "P00003": 0.75, "P00004": 1}
-    inputs["motifs"][1].unlink()
+    Path(inputs["motifs"][1]).unlink()
     with pytest.raises(InputError, match="Motifs need both"):
         folder_inputs(Path("yeast"))
     with pytest.raises(InputError, match=r"no interactions\.tsv or domains\.tsv"):
         folder_inputs(Path())
-    with pytest.raises(InputError, match="Cannot open it as a folder"):
+    with pytest.raises(InputError, match="or else the folder of a download"):
         folder_inputs(inputs["domains"])
 
 

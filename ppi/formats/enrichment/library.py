@@ -1,7 +1,5 @@
 """From whichever files a user has to a library of gene sets."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import pandas as pd

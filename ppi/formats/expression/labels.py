@@ -70,7 +70,7 @@ class Labelled:
 
 def read_labelled(
     matrix: Source,
-    labels: "Source | None",
+    labels: Source | None,
     columns: LabelColumns | None = None,
     *,
     split_column: str | None = None,

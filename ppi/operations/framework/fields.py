@@ -1,4 +1,4 @@
-"""The kinds of field that a request has besides plain options.
+"""All that a request declares its fields with.
 
 A field without a default is a command's argument; the others are its flags.
 """
@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from ppi.core.methods import MethodTable
 from ppi.core.options import Options, declare
+from ppi.core.options import option as option
 
 DATASET_PREFIX = "dataset:"
 # The format of an attachment of many files. A command takes a folder, and unpacks it there.

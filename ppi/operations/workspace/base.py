@@ -7,8 +7,7 @@ from threading import Event
 
 from ppi.core.runtime import Runtime
 from ppi.formats.source import Source
-from ppi.operations.framework.request import Request, Response
-from ppi.operations.framework.result import Result
+from ppi.operations.framework import Request, Response, Result
 from ppi.operations.workspace.calls import Calls
 from ppi.store.catalogue import Item
 from ppi.store.jobs import Job

@@ -7,8 +7,8 @@ from string import Template
 from typing import Any
 
 from ppi.core.errors import InputError, LimitError
+from ppi.operations.framework import Request
 from ppi.operations.framework.fields import DATASET_PREFIX, Dataset
-from ppi.operations.framework.request import Request
 from ppi.operations.table import operation_named
 
 MAX_COMBINATIONS = 10_000

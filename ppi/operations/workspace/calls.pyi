@@ -3,13 +3,12 @@
 # fmt: off
 from typing import Any, Literal, Optional, Union, overload
 from ppi.domains.model.model import Model
-from ppi.enrichment.library import Library
-from ppi.expression.trained import TrainedClassifier
 from ppi.operations.framework.inputs import Input
 from collections.abc import Mapping
 from collections.abc import Sequence
 from ppi.core.runtime import Runtime
-from ppi.domains.model.model import Model
+from ppi.enrichment.library import Library
+from ppi.expression.trained import TrainedClassifier
 from ppi.operations.framework.result import Result
 from ppi.operations.requests.domains.domain_pairs import DomainPairPage
 from ppi.operations.requests.stored.catalogues import DatasetPage
@@ -215,14 +214,6 @@ class Calls:
             structures: 'Input | Sequence[Input]' = (),
             motifs: 'tuple[Input, Input] | None' = None,
             embeddings: 'Input | None' = None,
-            hold_out: Literal['pairs', 'proteins', 'none'] = 'pairs',
-            folds: int | None = None,
-            test_share: float | None = None,
-            negatives_per_positive: float = 10.0,
-            without_domains: bool = False,
-            screen_at: int | Sequence[int] = (500, 5000),
-            precision_at: int | Sequence[int] = (10, 100, 1000),
-            seed: int = 0,
             interactions_format: Optional[Literal['table', 'mitab', 'biogrid', 'string', 'hippie', 'sif']] = None,
             domains_format: Optional[Literal['table', 'interproscan', 'hmmer', 'pfam', 'protein2ipr', 'uniprot']] = None,
             organism: str | None = None,
@@ -238,6 +229,14 @@ class Calls:
             strength_cut: float = 0.0,
             columns: str | Sequence[str] | Mapping[str, str | int] = (),
             sheet: str | None = None,
+            hold_out: Literal['pairs', 'proteins', 'none'] = 'pairs',
+            folds: int | None = None,
+            test_share: float | None = None,
+            negatives_per_positive: float = 10.0,
+            without_domains: bool = False,
+            screen_at: int | Sequence[int] = (500, 5000),
+            precision_at: int | Sequence[int] = (10, 100, 1000),
+            seed: int = 0,
             use_strengths: bool = True,
             false_negative_rate: float = 0.8,
             false_positive_rate: float = 0.00025,
@@ -467,7 +466,7 @@ class Calls:
         holds each sample's call from when it was held out, or with a test set, the calls for that.
         With an id map, the chosen genes get their symbols."""
     def apply_classifier(self,
-            classifier: 'str | TrainedClassifier',
+            classifier: str | TrainedClassifier,
             matrix: 'Input',
             labels: 'Input | None' = None,
             max_absent: float = 0.0,
@@ -526,7 +525,7 @@ class Calls:
             ontology: 'Input | None' = None,
             annotations: 'Input | None' = None,
             domains: 'Input | None' = None,
-            library: 'str | Library | None' = None,
+            library: str | Library | None = None,
             samples_in_rows: bool = False,
             distance: str = 'pearson',
             distance_options: Mapping[str, Any] | None = None,
@@ -610,7 +609,7 @@ class Calls:
             ontology: 'Input | None' = None,
             annotations: 'Input | None' = None,
             domains: 'Input | None' = None,
-            library: 'str | Library | None' = None,
+            library: str | Library | None = None,
             id_map: 'Input | None' = None,
             plot: Optional[Literal['png', 'svg']] = None,
             report: Optional[Literal['html']] = None,
@@ -663,7 +662,7 @@ class Calls:
             ontology: 'Input | None' = None,
             annotations: 'Input | None' = None,
             domains: 'Input | None' = None,
-            library: 'str | Library | None' = None,
+            library: str | Library | None = None,
             samples_in_rows: bool = False,
             distance: str = 'pearson',
             distance_options: Mapping[str, Any] | None = None,
@@ -727,7 +726,7 @@ class Calls:
             ontology: 'Input | None' = None,
             annotations: 'Input | None' = None,
             domains: 'Input | None' = None,
-            library: 'str | Library | None' = None,
+            library: str | Library | None = None,
             id_map: 'Input | None' = None,
             options: Mapping[str, Any] | None = None,
             method: str = 'robust-t',
@@ -796,7 +795,7 @@ class Calls:
         The test is CAMERA, which allows for co-expression. With `genes` or another `method` it is
         Fisher's, of the selected genes against those measured. The table is that of `enrich`."""
     def enrich_partners(self,
-            model: str | Model,
+            model: 'str | Model',
             protein: str,
             partners: int = 50,
             new_only: bool = False,
@@ -807,7 +806,7 @@ class Calls:
             ontology: 'Input | None' = None,
             annotations: 'Input | None' = None,
             domains: 'Input | None' = None,
-            library: 'str | Library | None' = None,
+            library: str | Library | None = None,
             id_map: 'Input | None' = None,
             plot: Optional[Literal['png', 'svg']] = None,
             report: Optional[Literal['html']] = None,
@@ -953,8 +952,8 @@ class Calls:
         cannot tell is empty."""
     def explain_pair(self,
             model: 'str | Model',
-            protein_a: 'str',
-            protein_b: 'str',
+            protein_a: str,
+            protein_b: str,
             hmms: 'Input | None' = None,
             max_interactions: int = 100,
             change: str | None = None,
@@ -968,14 +967,14 @@ class Calls:
         is the share of the network's interactions that are less likely to be direct."""
     def lookup_domain(self,
             model: 'str | Model',
-            domain: 'str',
+            domain: str,
             top: int = 50,
             *,
             runtime: Runtime | None = None) -> Result:
         """Rank the domains that one domain may bind, best score first."""
     def search_proteins(self,
             model: 'str | Model',
-            text: 'str',
+            text: str,
             top: int = 20,
             *,
             runtime: Runtime | None = None) -> Result:
@@ -1033,7 +1032,7 @@ class Calls:
             runtime: Runtime | None = None) -> ModelDetails:
         """A saved model or classifier, with the options, inputs and versions that made it."""
     def list_domain_pairs(self,
-            model: str | Model,
+            model: 'str | Model',
             *,
             page_size: int = 1000,
             page_token: str = '',

@@ -10,10 +10,8 @@ from typing import Any
 from ppi.core.errors import CancelledError, keeping
 from ppi.core.runtime import Runtime, Work
 from ppi.formats.source import File, Source
-from ppi.operations.framework.context import Context
+from ppi.operations.framework import Context, Request, Response, Result, SavingRequest
 from ppi.operations.framework.kinds import Kind, Product, Value
-from ppi.operations.framework.request import Request, Response, SavingRequest
-from ppi.operations.framework.result import Result
 from ppi.operations.framework.sources import chunks_of, copy_out, reported_chunks, to_file
 from ppi.operations.workspace.base import Workspace
 from ppi.operations.workspace.limits import MEBIBYTE, Limits

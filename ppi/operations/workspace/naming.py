@@ -9,9 +9,8 @@ from ppi.core.files import atomic_write
 from ppi.core.options import describe
 from ppi.core.runtime import Runtime
 from ppi.formats.source import File
+from ppi.operations.framework import Kind, Request
 from ppi.operations.framework.fields import Dataset
-from ppi.operations.framework.kinds import Kind
-from ppi.operations.framework.request import Request
 from ppi.operations.requests.domains.model_kind import needs_refit, upgraded
 from ppi.store.bundle import bundle_bytes, read_bundle, read_manifest, verify_whole
 from ppi.store.catalogue import PLAIN_FILE

@@ -8,7 +8,7 @@ from typing import Any
 from ppi.core.errors import PpiError, StorageError
 from ppi.core.runtime import Runtime
 from ppi.formats.source import File
-from ppi.operations.framework.kinds import Kind
+from ppi.operations.framework import Kind
 from ppi.operations.requests.domains.model_kind import MODEL
 from ppi.operations.requests.genes.classification import CLASSIFIER
 from ppi.operations.requests.genes.gene_sets import GENE_SETS

@@ -10,9 +10,8 @@ from typing import Any
 from ppi.core.errors import AlreadyExistsError, InputError
 from ppi.core.options import describe
 from ppi.core.runtime import Runtime
+from ppi.operations.framework import Request, Result, SavingRequest
 from ppi.operations.framework.fields import Dataset
-from ppi.operations.framework.request import Request, SavingRequest
-from ppi.operations.framework.result import Result
 from ppi.operations.framework.sources import reported_chunks, to_file
 from ppi.operations.table import JOB_OPERATIONS, operation_of
 from ppi.operations.workspace.limits import Limits

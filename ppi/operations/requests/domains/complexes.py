@@ -1,15 +1,10 @@
 """Who touches whom in a complex or a pull-down."""
 
-from __future__ import annotations
-
-from collections.abc import Mapping
 from typing import Any, ClassVar
 
 import pandas as pd
 
 from ppi.core.errors import InputError
-from ppi.core.options import option
-from ppi.domains.model.model import Model
 from ppi.domains.queries.complexes.baits import identified
 from ppi.domains.queries.complexes.preys import prey_calls
 from ppi.domains.queries.complexes.probabilities import LIKELY
@@ -20,13 +15,11 @@ from ppi.formats.pulldowns import GIVEN
 from ppi.formats.result import Read
 from ppi.formats.source import File, Source
 from ppi.formats.unmatched import nothing_matches
-from ppi.operations.framework.context import Context
-from ppi.operations.framework.fields import FOLDER, attachment, source, stored
-from ppi.operations.framework.request import Request
-from ppi.operations.framework.result import Result
+from ppi.operations.framework import Context, Result
+from ppi.operations.framework.fields import FOLDER, attachment, option, source
 from ppi.operations.requests.domains.interfaces import MAX_ALPHAFOLD_JOBS, PADDING, alphafold_jobs
 from ppi.operations.requests.domains.lookup_costs import ROW, SITE, UNBOUNDED, Costs, read_if_small
-from ppi.operations.requests.domains.model_kind import MODEL
+from ppi.operations.requests.domains.model_kind import OnModel
 
 _LEADING = (
     *("bait", "prey", "direct", "bridge", "domain_a", "domain_b", "confidence"),
@@ -34,7 +27,7 @@ _LEADING = (
 )
 
 
-class ComplexRequest(Request[Result]):
+class ComplexRequest(OnModel[Result]):
     """Say who touches whom in a complex or a pull-down.
 
     For a list of subunits, each pair gets its chance of contact, given that they form one complex,
@@ -43,11 +36,10 @@ class ComplexRequest(Request[Result]):
     """
 
     optional_arguments = ("members",)
-    extra_tables: ClassVar[Mapping[str, str]] = {
+    extra_tables: ClassVar = {
         "wiring": "The likeliest contacts alone. For Cytoscape, give a .graphml or .sif file."
     }
 
-    model: str | Model = stored(MODEL, "A saved model's name.")
     members: Source | None = source(
         "A list of subunits, a table of complexes, or a pull-down.", optional=True
     )
@@ -66,7 +58,7 @@ class ComplexRequest(Request[Result]):
         return True
 
     def estimated_bytes(self, context: Context) -> int:
-        model = context.load(MODEL, self.model)
+        model = self.load_model(context)
         rows = read_if_small(lambda source: self._read(), self._source())
         if rows is None:
             return UNBOUNDED
@@ -75,7 +67,7 @@ class ComplexRequest(Request[Result]):
         return pairs * each + len(rows) * (len(rows) + len(model.annotation.proteins)) * SITE
 
     def run(self, context: Context) -> Result:
-        model, runtime = context.load(MODEL, self.model), context.runtime
+        model, runtime = self.load_model(context), context.runtime
         contacts_of(model)
         read = self._read()
         if "prey" in read.table:

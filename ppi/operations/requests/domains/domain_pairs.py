@@ -1,16 +1,14 @@
 """Paging through a saved model's domain pairs."""
 
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import dataclass
 
 import pandas as pd
 
 from ppi.core.errors import StateError
-from ppi.core.options import option
-from ppi.domains.model.model import Model
-from ppi.operations.framework.context import Context
-from ppi.operations.framework.fields import stored
-from ppi.operations.framework.paging import PageRequest, position_in
-from ppi.operations.requests.domains.model_kind import MODEL
+from ppi.operations.framework import Context, PageRequest
+from ppi.operations.framework.fields import option
+from ppi.operations.framework.paging import position_in
+from ppi.operations.requests.domains.model_kind import OnModel
 from ppi.store.files import StoredFile
 
 MAX_PAGE_SIZE = 10_000
@@ -23,15 +21,13 @@ class DomainPairPage:
     total_size: int = 0
 
 
-class ListDomainPairsRequest(PageRequest[DomainPairPage]):
+class ListDomainPairsRequest(OnModel[DomainPairPage], PageRequest[DomainPairPage], kw_only=True):
     """A page of a model's domain pairs, best score first."""
 
-    model: str | Model = stored(MODEL, "A saved model's name.")
-    _: KW_ONLY
     page_size: int = option(1000, "How many to return.", at_least=1, at_most=MAX_PAGE_SIZE)
 
     def run(self, context: Context) -> DomainPairPage:
-        pairs = context.load(MODEL, self.model).domain_pairs
+        pairs = self.load_model(context).domain_pairs
         edition = self.model.content.name[:8] if isinstance(self.model, StoredFile) else ""
         offset, _, token_edition = self.page_token.partition("-")
         start = position_in(offset) if self.page_token else 0

@@ -1,14 +1,9 @@
 """Questions to a saved model about one pair or one domain, and a search of its names."""
 
-from __future__ import annotations
-
-from collections.abc import Mapping
 from typing import Any, ClassVar
 
 from ppi.core.errors import InputError
-from ppi.core.options import option
 from ppi.domains.methods.table import METHODS
-from ppi.domains.model.model import Model
 from ppi.domains.queries.lookup.free_text import query_of_text
 from ppi.domains.queries.lookup.index import LookupIndex
 from ppi.domains.queries.lookup.listings import domain_listing, domain_partners, protein_listing
@@ -17,19 +12,15 @@ from ppi.domains.queries.lookup.partners import MAX_PARTNERS
 from ppi.domains.queries.lookup.query import query_of_protein
 from ppi.domains.queries.lookup.wording import quoted
 from ppi.domains.queries.variants import variant_of_change
-from ppi.formats.source import Source
-from ppi.operations.framework.context import Context
-from ppi.operations.framework.fields import attachment, source, stored, text
-from ppi.operations.framework.request import Request
-from ppi.operations.framework.result import Result
-from ppi.operations.requests.domains.lookup import MODEL_HELP
+from ppi.operations.framework import Context, Result, Source
+from ppi.operations.framework.fields import attachment, option, source, text
 from ppi.operations.requests.domains.lookup_costs import PLAIN_ROW, ROW, Costs
 from ppi.operations.requests.domains.lookup_script import pair_script
-from ppi.operations.requests.domains.model_kind import MODEL
+from ppi.operations.requests.domains.model_kind import OnModel
 from ppi.operations.requests.domains.scanner import HMMS_HELP, scanner_of
 
 
-class ExplainPairRequest(Request[Result]):
+class ExplainPairRequest(OnModel[Result]):
     """Explain one protein pair: whether it is direct, its interface, and the causes.
 
     The table has a row for each domain pair, the likeliest interface first, and then for each other
@@ -38,13 +29,12 @@ class ExplainPairRequest(Request[Result]):
     """
 
     reads_tables = False
-    extra_tables: ClassVar[Mapping[str, str]] = {
+    extra_tables: ClassVar = {
         "interactions": "The observed interactions that support the domain pairs.",
         "shared_partners": "The partners that the two proteins share.",
         "regions": "Both proteins' domains, with their positions where known.",
     }
 
-    model: str | Model = stored(MODEL, MODEL_HELP)
     protein_a: str = text("A protein's id, name, ORF or alias; domains; or a sequence.")
     protein_b: str = text("Its partner's id, name, ORF or alias.")
     hmms: Source | None = source(HMMS_HELP, optional=True)
@@ -57,7 +47,7 @@ class ExplainPairRequest(Request[Result]):
     )
 
     def estimated_bytes(self, context: Context) -> int:
-        model = context.load(MODEL, self.model)
+        model = self.load_model(context)
         costs = model.cached(Costs)
         pairs = costs.most_domains * costs.domains_in(self.protein_a)
         given = min(pairs * self.max_interactions, 2 * len(model.network.listed))
@@ -66,7 +56,7 @@ class ExplainPairRequest(Request[Result]):
         return first + pairs * ROW + given * PLAIN_ROW
 
     def run(self, context: Context) -> Result:
-        index = LookupIndex(context.load(MODEL, self.model))
+        index = LookupIndex(self.load_model(context))
         summary = index.model.about
         first = query_of_text(index, self.protein_a, scanner_of(self.hmms, context, summary))
         second = query_of_protein(index, self.protein_b)
@@ -83,23 +73,22 @@ class ExplainPairRequest(Request[Result]):
         return Result(causes, summary | facts, tables, files)
 
 
-class LookupDomainRequest(Request[Result]):
+class LookupDomainRequest(OnModel[Result]):
     """Rank the domains that one domain may bind, best score first."""
 
-    extra_tables: ClassVar[Mapping[str, str]] = {"holders": "The proteins that have the domain."}
+    extra_tables: ClassVar = {"holders": "The proteins that have the domain."}
 
-    model: str | Model = stored(MODEL, MODEL_HELP)
     domain: str = text("A Pfam or InterPro accession, or a domain's name.")
     top: int = option(50, "How many partners to give.", at_least=1, at_most=MAX_PARTNERS)
 
     def estimated_bytes(self, context: Context) -> int:
-        index = LookupIndex(context.load(MODEL, self.model))
+        index = LookupIndex(self.load_model(context))
         domain = index.domains.one(self.domain.strip())
         partners = min(self.top, len(index.model.domain_pair_ids.partners_of(domain)[0]))
         return int(partners + index.domains.counts[domain]) * ROW
 
     def run(self, context: Context) -> Result:
-        index = LookupIndex(context.load(MODEL, self.model))
+        index = LookupIndex(self.load_model(context))
         names, domain = index.domains, index.domains.one(self.domain.strip())
         table, total = domain_partners(index, domain, self.top)
         holders = index.proteins.ranked(index.model.annotation.proteins_with(domain))
@@ -117,27 +106,26 @@ class LookupDomainRequest(Request[Result]):
         return Result(table, summary, {"holders": proteins})
 
 
-class SearchProteinsRequest(Request[Result]):
+class SearchProteinsRequest(OnModel[Result]):
     """Search the ids, names, aliases and descriptions of a model's proteins and domains.
 
     Whole names come first, then their beginnings, then words anywhere. If nothing matches, the
     closest spellings are given. In the summary, 'named' has the proteins that are called just so.
     """
 
-    extra_tables: ClassVar[Mapping[str, str]] = {"domains": "The domains that match."}
+    extra_tables: ClassVar = {"domains": "The domains that match."}
 
-    model: str | Model = stored(MODEL, MODEL_HELP)
     text: str = text("Words, or the beginning of a name.")
     top: int = option(20, "How many matches to give.", at_least=1, at_most=MAX_PARTNERS)
 
     def estimated_bytes(self, context: Context) -> int:
-        index = LookupIndex(context.load(MODEL, self.model))
+        index = LookupIndex(self.load_model(context))
         return min(self.top, len(index.proteins.ids) + len(index.domains.ids)) * ROW
 
     def run(self, context: Context) -> Result:
         if not self.text.strip():
             raise InputError("Give some text to search for.")
-        index = LookupIndex(context.load(MODEL, self.model))
+        index = LookupIndex(self.load_model(context))
         searches = index.proteins, index.domains
         proteins, domains = (search.find(self.text) for search in searches)
         summary: dict[str, Any] = {"proteins": len(proteins), "domains": len(domains), "notes": []}

@@ -1,28 +1,18 @@
-"""From a user's files to a model."""
+"""From a user's files to a model, and from a saved model and more files to a better one."""
 
-from __future__ import annotations
-
-from collections.abc import Mapping
-from typing import Any
-
-from ppi.core.options import option
+from ppi.core.errors import InputError
 from ppi.domains.inference import fit_model
-from ppi.domains.methods.table import DEFAULT_METHOD, METHODS
-from ppi.domains.network.screen import NetworkOptions
+from ppi.domains.methods.table import DEFAULT_METHOD
 from ppi.formats.options import ReadOptions
 from ppi.formats.side_tables import SIDE_TABLES
-from ppi.formats.source import Source
-from ppi.operations.framework.context import Context
-from ppi.operations.framework.fields import group, method_options, source
-from ppi.operations.framework.kinds import Product
+from ppi.operations.framework import Context, Product, Result, SavingRequest, Source
+from ppi.operations.framework.fields import group, option, source
 from ppi.operations.framework.provenance import provenance
-from ppi.operations.framework.request import SavingRequest
-from ppi.operations.framework.result import Result
-from ppi.operations.requests.domains import networks
-from ppi.operations.requests.domains.model_kind import MODEL
+from ppi.operations.requests.domains.model_kind import MODEL, OnModel
+from ppi.operations.requests.domains.networks import OnNetwork, Screens, further_screens, network_of
 
 
-class InferRequest(SavingRequest, optional_sources=SIDE_TABLES):
+class InferRequest(OnNetwork, SavingRequest):
     """Infer which domain pairs interact, from a protein network and each protein's domains.
 
     The table holds every candidate domain pair, best score first. Save the model to predict and
@@ -30,22 +20,41 @@ class InferRequest(SavingRequest, optional_sources=SIDE_TABLES):
     """
 
     saves = MODEL
-    optional_arguments = ("domains",)
 
-    interactions: Source = source(networks.INTERACTIONS_HELP)
-    domains: Source | None = source(networks.DOMAINS_HELP, optional=True)
     method: str = option(DEFAULT_METHOD, "How to infer.")
-    with_: networks.Screens = source(networks.WITH_HELP, parts=networks.PARTS, repeated=True)
-    options: Mapping[str, Any] = method_options(METHODS, chosen_by="method")
-    reading: ReadOptions = group(ReadOptions)
-    network: NetworkOptions = group(NetworkOptions)
-
-    def __post_init__(self) -> None:
-        networks.take_folder(self)
-        super().__post_init__()
+    with_: Screens = further_screens()
 
     def run(self, context: Context) -> Result:
-        network, read = networks.network_of(self)
+        network, read = network_of(self)
         model = fit_model(network, self.method, self.options, context.runtime)
         model = model.reporting(read=read, provenance=provenance(self))
+        return Result(model.domain_pairs, model.summary, product=Product(MODEL, model))
+
+
+class UpdateRequest(OnModel[Result], SavingRequest, optional_sources=SIDE_TABLES):
+    """Add structures, a screen or other tables to a saved model, without its files.
+
+    The model is fitted again, by the same method and options, from what it holds and what is added.
+    The table is that of 'ppi infer'.
+    """
+
+    saves = MODEL
+
+    screen: tuple[Source, ...] = source(
+        "A further screen, among proteins whose domains the model has.", repeated=True
+    )
+    with_: Screens = further_screens()
+    reading: ReadOptions = group(ReadOptions)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not self.sources():
+            raise InputError("Give something to add, such as `structures` or `screen`.")
+
+    def run(self, context: Context) -> Result:
+        earlier = self.load_model(context)
+        network, read = network_of(self, earlier.network)
+        model = fit_model(network, earlier.method, earlier.options, context.runtime)
+        record = provenance(self) | {"earlier": earlier.summary.get("provenance")}
+        model = model.reporting(read=read, provenance=record)
         return Result(model.domain_pairs, model.summary, product=Product(MODEL, model))

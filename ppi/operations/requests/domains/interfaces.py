@@ -1,32 +1,26 @@
 """Which partners touch, and through which domains."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import pandas as pd
 
 from ppi.core.errors import InputError, LimitError
-from ppi.core.options import option
 from ppi.domains.model.model import Model
 from ppi.domains.queries.fragments import fragments_of
 from ppi.domains.queries.interfaces import given_interfaces, listed_interfaces, worth_testing
 from ppi.formats.alphafold import alphafold_zip
 from ppi.formats.interactions import read_pairs
-from ppi.formats.source import Source
 from ppi.formats.unmatched import nothing_matches
-from ppi.operations.framework.context import Context
-from ppi.operations.framework.fields import FOLDER, attachment, source, stored
-from ppi.operations.framework.request import Request
-from ppi.operations.framework.result import Result
+from ppi.operations.framework import Context, Result, Source
+from ppi.operations.framework.fields import FOLDER, attachment, option, source
 from ppi.operations.requests.domains.lookup_costs import ROW, SITE, UNBOUNDED, Costs, read_if_small
-from ppi.operations.requests.domains.model_kind import MODEL
+from ppi.operations.requests.domains.model_kind import OnModel
 
 MAX_ALPHAFOLD_JOBS, PADDING = 5000, 20
 _JOB_BYTES = 200_000
 
 
-class InterfacesRequest(Request[Result]):
+class InterfacesRequest(OnModel[Result]):
     """Say which protein pairs touch, and through which domains.
 
     'direct' is the chance that two proteins touch, and 'confidence' the chance that, if they do,
@@ -36,7 +30,6 @@ class InterfacesRequest(Request[Result]):
 
     optional_arguments = ("pairs",)
 
-    model: str | Model = stored(MODEL, "A saved model's name.")
     pairs: Source | None = source("Protein pairs, listed or not, by id or name.", optional=True)
     top: int | None = option(
         None, "Keep this many worth testing, spread over distinct domain pairs.", at_least=1
@@ -56,7 +49,7 @@ class InterfacesRequest(Request[Result]):
         return self.pairs is not None
 
     def estimated_bytes(self, context: Context) -> int:
-        model = context.load(MODEL, self.model)
+        model = self.load_model(context)
         pairs = (
             model.network.listed if self.pairs is None else read_if_small(read_pairs, self.pairs)
         )
@@ -66,7 +59,7 @@ class InterfacesRequest(Request[Result]):
         return len(pairs) * (ROW + model.cached(Costs).most_domains ** 2 * SITE) + jobs * _JOB_BYTES
 
     def run(self, context: Context) -> Result:
-        model, runtime = context.load(MODEL, self.model), context.runtime
+        model, runtime = self.load_model(context), context.runtime
         summary: dict[str, Any] = {"method": model.method, "notes": model.caveats}
         if self.unsolved and not model.tables.keys() & {"structures", "protein_contacts"}:
             raise InputError(

@@ -1,17 +1,12 @@
 """Ranking one protein's partners."""
 
-from __future__ import annotations
-
 from collections import defaultdict
-from collections.abc import Mapping
 from typing import Any, ClassVar
 
 import pandas as pd
 
 from ppi.core.errors import InputError, LimitError
 from ppi.core.frames import frame_of
-from ppi.core.options import option
-from ppi.domains.model.model import Model
 from ppi.domains.queries.lookup.evidence import Evidence
 from ppi.domains.queries.lookup.free_text import query_of_text
 from ppi.domains.queries.lookup.index import LookupIndex
@@ -19,21 +14,17 @@ from ppi.domains.queries.lookup.listings import region_columns
 from ppi.domains.queries.lookup.partners import PartnerOptions, rank_partners
 from ppi.domains.queries.lookup.query import LookupQuery, can_predict, query_of_domains
 from ppi.domains.queries.lookup.sequences import Scanner, query_of_sequence
-from ppi.formats.source import Source
-from ppi.operations.framework.context import Context
-from ppi.operations.framework.fields import group, source, stored
-from ppi.operations.framework.request import Request
-from ppi.operations.framework.result import Result
+from ppi.operations.framework import Context, Result, Source
+from ppi.operations.framework.fields import group, option, source
 from ppi.operations.requests.domains.lookup_costs import Costs
-from ppi.operations.requests.domains.model_kind import MODEL
+from ppi.operations.requests.domains.model_kind import OnModel
 from ppi.operations.requests.domains.scanner import HMMS_HELP, scanner_of
 
 MAX_SEQUENCES = 1000
 ASK_FOR_MORE = "Ask for more with `top`, or for new ones with `new_only=True`."
-MODEL_HELP = "A saved model's name."
 
 
-class LookupRequest(Request[Result]):
+class LookupRequest(OnModel[Result]):
     """Rank the partners of a protein, given by name, by its domains or by its sequence.
 
     The partners likeliest to touch come first, known or new. 'direct' is that chance, and
@@ -44,13 +35,12 @@ class LookupRequest(Request[Result]):
 
     optional_arguments = ("query",)
     reads_tables = False
-    extra_tables: ClassVar[Mapping[str, str]] = {
+    extra_tables: ClassVar = {
         "causes": "With `details`: every share of every partner's probability.",
         "links": "With `details`: the known interactions among the partners.",
         "regions": "With `details`: the query's domains, with their positions where known.",
     }
 
-    model: str | Model = stored(MODEL, MODEL_HELP)
     query: str | None = option(None, "A protein's id, name, ORF or alias; domains; or a sequence.")
     domains: tuple[str, ...] = option((), "A new protein's domains, Pfam or InterPro.")
     sequence: str | None = option(None, "A protein's sequence.")
@@ -69,12 +59,12 @@ class LookupRequest(Request[Result]):
             raise InputError("Give exactly one of: a query, domains, a sequence, or a FASTA file.")
 
     def estimated_bytes(self, context: Context) -> int:
-        costs = context.load(MODEL, self.model).cached(Costs)
+        costs = self.load_model(context).cached(Costs)
         text = f">{self.sequence}" if self.sequence else ",".join(self.domains) or self.query or ""
         return costs.of_query(text, self.fasta, self.hmms, self.partners.top, self.details)
 
     def run(self, context: Context) -> Result:
-        index = LookupIndex(context.load(MODEL, self.model))
+        index = LookupIndex(self.load_model(context))
         summary: dict[str, Any] = index.model.about | {"queries": []}
         scanner = scanner_of(self.hmms, context, summary)
         if self.fasta is not None:

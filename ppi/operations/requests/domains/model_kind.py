@@ -1,4 +1,4 @@
-"""How a model is saved. Its science is imported only once a model is read or written."""
+"""How a model is saved and asked for. Its science is imported only once one is read or written."""
 
 from __future__ import annotations
 
@@ -7,7 +7,8 @@ import pkgutil
 from typing import TYPE_CHECKING, Any
 
 from ppi.core.runtime import Runtime
-from ppi.operations.framework.kinds import Kind
+from ppi.operations.framework import Context, Kind, Request, Response
+from ppi.operations.framework.fields import stored
 from ppi.store.bundle import Bundle, Manifest
 
 if TYPE_CHECKING:
@@ -25,14 +26,14 @@ def _describe(model: Model) -> dict[str, Any]:
     return {"method": model.method, **counts, "domain_pairs": len(model.domain_pairs), **stop}
 
 
-def needs_refit(stored: Manifest) -> bool:
-    is_model = stored.kind == MODEL.name
-    return is_model and _storage("needs_refit", stored.metadata, stored.format_version)
+def needs_refit(manifest: Manifest) -> bool:
+    is_model = manifest.kind == MODEL.name
+    return is_model and _storage("needs_refit", manifest.metadata, manifest.format_version)
 
 
-def upgraded(stored: Bundle, runtime: Runtime | None = None) -> Bundle:
-    earlier = stored.metadata, stored.tables, stored.format_version
-    return Bundle(stored.kind, *_storage("upgrade", *earlier, runtime or Runtime()))
+def upgraded(bundle: Bundle, runtime: Runtime | None = None) -> Bundle:
+    earlier = bundle.metadata, bundle.tables, bundle.format_version
+    return Bundle(bundle.kind, *_storage("upgrade", *earlier, runtime or Runtime()))
 
 
 MODEL: Kind[Model] = Kind(
@@ -43,3 +44,10 @@ MODEL: Kind[Model] = Kind(
     try_out=functools.partial(_storage, "try_out"),
     upgrade=upgraded,
 )
+
+
+class OnModel(Request[Response]):
+    model: str | Model = stored(MODEL, "A saved model's name.")
+
+    def load_model(self, context: Context) -> Model:
+        return context.load(MODEL, self.model)

@@ -1,38 +1,31 @@
 """Predictions for given protein pairs, and for all of them."""
 
-from __future__ import annotations
-
 import numpy as np
 from pandas import DataFrame
 
 from ppi.core.account import EXAMPLES_KEPT
-from ppi.core.options import option
 from ppi.domains.arrays import Mask
 from ppi.domains.model.model import Model
 from ppi.domains.model.pairs import identify_proteins
 from ppi.formats.interactions import read_pairs
 from ppi.formats.result import Read
-from ppi.formats.source import Source
 from ppi.formats.unmatched import nothing_matches
-from ppi.operations.framework.context import Context
-from ppi.operations.framework.fields import source, stored
-from ppi.operations.framework.request import Request
-from ppi.operations.framework.result import Result
+from ppi.operations.framework import Context, Result, Source
+from ppi.operations.framework.fields import option, source
 from ppi.operations.requests.domains import further_proteins
-from ppi.operations.requests.domains.model_kind import MODEL
+from ppi.operations.requests.domains.model_kind import OnModel
 
 # Measured on pairs of the hubs of a human database, which cost the most.
 _BYTES_PER_PAIR = 2000
 
 
-class PredictRequest(Request[Result]):
+class PredictRequest(OnModel[Result]):
     """Predict protein pairs, in the input's order.
 
     Where the model cannot tell, the probability is empty and `reason` says why. It also says where
     an isoform was answered for by its parent.
     """
 
-    model: str | Model = stored(MODEL, "A saved model's name.")
     pairs: Source = source("Protein pairs, by id or by a name that the model knows.")
     domains: Source | None = source(further_proteins.DOMAINS_HELP, optional=True)
     embeddings: Source | None = source(further_proteins.EMBEDDINGS_HELP, optional=True)
@@ -45,7 +38,7 @@ class PredictRequest(Request[Result]):
         return _BYTES_PER_PAIR * len(read_pairs(self.pairs).table)
 
     def run(self, context: Context) -> Result:
-        model = context.load(MODEL, self.model)
+        model = self.load_model(context)
         model, reads, notes = further_proteins.added_to(model, self)
         pairs = read_pairs(self.pairs)
         table = model.predict(pairs.table)
@@ -59,10 +52,9 @@ class PredictRequest(Request[Result]):
         return _result(table, model, {"pairs": pairs} | reads, notes, unknown=unknown)
 
 
-class ScreenRequest(Request[Result]):
+class ScreenRequest(OnModel[Result]):
     """Score every protein against every other, and keep the likeliest pairs."""
 
-    model: str | Model = stored(MODEL, "A saved model's name.")
     top: int = option(10_000, "How many pairs to keep.", at_least=1, at_most=10_000_000)
     min_probability: float = option(0.0, "Keep none under this.", at_least=0, at_most=1)
     new_only: bool = option(False, "Leave out the interactions that are already known.")
@@ -81,7 +73,7 @@ class ScreenRequest(Request[Result]):
         from ppi.domains.queries.screen import Wanted, screen
         from ppi.formats.enrichment.gene_lists import read_gene_lists
 
-        runtime, model = context.runtime, context.load(MODEL, self.model)
+        runtime, model = context.runtime, self.load_model(context)
         model, reads, notes = further_proteins.added_to(model, self)
         sets = {}
         for role, given in [("among", self.among), ("against", self.against)]:

@@ -1,7 +1,5 @@
 """Which HMMs a request scans with, loaded only if it meets a new sequence."""
 
-from __future__ import annotations
-
 import functools
 import sys
 from typing import Any
@@ -11,7 +9,7 @@ from ppi.core.runtime import Runtime
 from ppi.domains.queries.lookup.scanning import scan
 from ppi.domains.queries.lookup.sequences import Scanner
 from ppi.formats.source import File, Source, as_file
-from ppi.operations.framework.context import Context
+from ppi.operations.framework import Context
 from ppi.operations.framework.loaded import LOADED
 from ppi.operations.framework.sources import is_file
 from ppi.store.files import StoredFile

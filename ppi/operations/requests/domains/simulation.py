@@ -3,10 +3,8 @@
 from typing import ClassVar
 
 from ppi.domains.simulation import SimulationOptions, simulate
-from ppi.operations.framework.context import Context
+from ppi.operations.framework import Context, Request, Result
 from ppi.operations.framework.fields import group
-from ppi.operations.framework.request import Request
-from ppi.operations.framework.result import Result
 
 
 class SimulateRequest(Request[Result]):

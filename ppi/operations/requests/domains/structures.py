@@ -1,24 +1,18 @@
 """What solved and predicted structures show of a model's proteins."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 import pandas as pd
 
 from ppi.core.account import EXAMPLES_KEPT, Account
 from ppi.core.errors import InputError
-from ppi.domains.model.model import Model
 from ppi.domains.network.structures import CONFIDENT, is_confident, model_score, shows_contact
 from ppi.domains.queries.structures.pairs import ChainPairs
 from ppi.formats.result import Read
-from ppi.formats.source import Source
-from ppi.operations.framework.context import Context
-from ppi.operations.framework.fields import source, stored
-from ppi.operations.framework.request import Request
-from ppi.operations.framework.result import Result
+from ppi.operations.framework import Context, Result, Source
+from ppi.operations.framework.fields import source
 from ppi.operations.framework.sources import to_file
-from ppi.operations.requests.domains.model_kind import MODEL
+from ppi.operations.requests.domains.model_kind import OnModel
 
 _VERDICTS = {
     "predicted": "{confident:,} of {predicted:,} predicted pairs are confident, with an ipSAE or "
@@ -28,7 +22,7 @@ _VERDICTS = {
 }
 
 
-class StructuresRequest(Request[Result]):
+class StructuresRequest(OnModel[Result]):
     """Say which proteins touch in solved and predicted structures, and where.
 
     Chains are matched to the model's proteins by sequence. Each pair of chains gets its residues in
@@ -39,7 +33,6 @@ class StructuresRequest(Request[Result]):
     optional_arguments = ("paths",)
     reads_tables = False
 
-    model: str | Model = stored(MODEL, "A saved model's name.")
     paths: tuple[Source, ...] = source(
         "PDB and mmCIF files; or the folders and zips that AlphaFold 3, its Server, ColabFold and "
         "Boltz write.",
@@ -54,7 +47,7 @@ class StructuresRequest(Request[Result]):
     def run(self, context: Context) -> Result:
         from ppi.formats.coordinates.reading import read_complexes
 
-        pairs, account = ChainPairs(context.load(MODEL, self.model)), Account()
+        pairs, account = ChainPairs(self.load_model(context)), Account()
         files = [to_file(value, role) for role, value in self.sources().items()]
         table = pairs.table(read_complexes(files, account, context.runtime), context.runtime)
         name = Path(files[0].name).name + f" and {len(files) - 1:,} more" * (len(files) > 1)

@@ -1,13 +1,9 @@
 """Which partners an isoform or a mutant loses."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from typing import Any
 
 from ppi.core.errors import InputError, NotFoundError
-from ppi.core.options import option
-from ppi.domains.model.model import Model
 from ppi.domains.queries.lookup.index import LookupIndex
 from ppi.domains.queries.lookup.query import query_of_protein
 from ppi.domains.queries.lookup.sequences import parse_sequence
@@ -22,16 +18,13 @@ from ppi.domains.queries.variants import (
 )
 from ppi.formats.changes import read_changes
 from ppi.formats.sequences import read_sequences
-from ppi.formats.source import Source
-from ppi.operations.framework.context import Context
-from ppi.operations.framework.fields import source, stored
-from ppi.operations.framework.request import Request
-from ppi.operations.framework.result import Result
+from ppi.operations.framework import Context, Result, Source
+from ppi.operations.framework.fields import option, source
 from ppi.operations.requests.domains.lookup_costs import UNBOUNDED, Costs
-from ppi.operations.requests.domains.model_kind import MODEL
+from ppi.operations.requests.domains.model_kind import OnModel
 
 
-class VariantsRequest(Request[Result]):
+class VariantsRequest(OnModel[Result]):
     """Give the chance that an isoform or a mutant loses each known partner of its protein.
 
     Name a protein and its `change` or what it is `without`, or give sequences, each of which is
@@ -41,7 +34,6 @@ class VariantsRequest(Request[Result]):
 
     optional_arguments = ("protein",)
 
-    model: str | Model = stored(MODEL, "A saved model's name.")
     protein: str | None = option(
         None, "A protein's id, name, ORF or alias. Sequences are then all taken for its variants."
     )
@@ -69,7 +61,7 @@ class VariantsRequest(Request[Result]):
         return True
 
     def estimated_bytes(self, context: Context) -> int:
-        model = context.load(MODEL, self.model)
+        model = self.load_model(context)
         costs, partners = model.cached(Costs), int(model.network.partner_counts.max())
         if self.changes is not None:
             return UNBOUNDED
@@ -78,7 +70,7 @@ class VariantsRequest(Request[Result]):
         return costs.of_sequences(self.sequence, self.fasta, partners)
 
     def run(self, context: Context) -> Result:
-        model = context.load(MODEL, self.model)
+        model = self.load_model(context)
         contacts_of(model)
         index = LookupIndex(model)
         summary: dict[str, Any] = {"method": model.method, "notes": model.caveats}

@@ -1,16 +1,16 @@
 """A download's folder: its files, and the record of where each came from."""
 
 import filecmp
+import os
 import shutil
 from collections.abc import Collection, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+import pandas as pd
 
 from ppi.core.errors import AlreadyExistsError, InputError, StorageError
 from ppi.core.files import atomic_write
-
-if TYPE_CHECKING:
-    import pandas as pd
+from ppi.formats.writing import write_table
 
 # By the field of a request that takes them.
 FILES = {
@@ -26,8 +26,10 @@ FILES = {
 RECORD = "sources.tsv"
 
 
-def folder_inputs(folder: Path) -> dict[str, Path | tuple[Path, ...]]:
+def folder_inputs(given: object) -> dict[str, str | tuple[str, ...]]:
     """The files that a download wrote and that are still there, by the field that takes each."""
+    if not (isinstance(given, str | os.PathLike) and (folder := Path(given)).is_dir()):
+        raise InputError("The request needs `domains`, or else the folder of a download.")
     try:
         present = {path.name for path in folder.iterdir()}
     except OSError as error:
@@ -41,19 +43,16 @@ def folder_inputs(folder: Path) -> dict[str, Path | tuple[Path, ...]]:
     if len(present.intersection(FILES["motifs"])) == 1:
         cause = f"Motifs need both {' and '.join(FILES['motifs'])}."
         raise InputError(f"{cause} Add the missing one, or remove the other.", str(folder))
-    found = {key: tuple(folder / name for name in FILES[key] if name in present) for key in FILES}
+    # As text, like a command's arguments, which are kept from being written over.
+    found = {key: tuple(str(folder / n) for n in FILES[key] if n in present) for key in FILES}
     return {key: paths if FILES[key][1:] else paths[0] for key, paths in found.items() if paths}
 
 
 def write_folder(
-    files: Mapping[str, Path], record: "pd.DataFrame", folder: Path, overwrite: bool
-) -> "pd.DataFrame":
+    files: Mapping[str, Path], record: pd.DataFrame, folder: Path, overwrite: bool
+) -> pd.DataFrame:
     """Copy nothing unless all `files` may be copied. Returns the folder's whole record, in which
     the files that were not asked for again keep their rows."""
-    import pandas as pd
-
-    from ppi.formats.writing import write_table
-
     try:
         present = [name for name in files if (folder / name).exists()]
         same = {name for name in present if filecmp.cmp(files[name], folder / name, shallow=False)}

@@ -4,16 +4,13 @@ import os
 import re
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import ClassVar, Literal
+from typing import Literal
 
 import pandas as pd
 
 from ppi.core.errors import InputError
-from ppi.core.options import option
-from ppi.operations.framework.context import Context
-from ppi.operations.framework.fields import text
-from ppi.operations.framework.request import Request
-from ppi.operations.framework.result import Result
+from ppi.operations.framework import Context, Request, Result
+from ppi.operations.framework.fields import option, text
 from ppi.operations.requests.download.files import DownloadFiles
 from ppi.operations.requests.download.folder import unrenewed_inputs, write_folder
 from ppi.sources.cache import Cache
@@ -30,7 +27,7 @@ class DownloadRequest(Request[Result]):
     is asked about 100 proteins at a time. A run that is stopped goes on where it was.
     """
 
-    local_only: ClassVar = True
+    local_only = True
 
     organism: str = text("A name such as yeast, human, fly or ecoli, or an NCBI taxon id.")
     folder: str | None = option(None, "Where the files go. By default the organism's name.")

@@ -1,8 +1,5 @@
 """Checking a matrix's samples."""
 
-from __future__ import annotations
-
-from collections.abc import Mapping
 from typing import ClassVar
 
 from ppi.core.errors import LimitError
@@ -10,10 +7,8 @@ from ppi.expression.check import check_samples
 from ppi.expression.options import Preparation
 from ppi.formats.expression.labels import Labelled
 from ppi.formats.options import LabelColumns
-from ppi.formats.source import Source
-from ppi.operations.framework.context import Context
+from ppi.operations.framework import Context, Result, Source
 from ppi.operations.framework.fields import group, source
-from ppi.operations.framework.result import Result
 from ppi.operations.requests.genes.matrix import OnMatrix
 
 _BYTES_A_PAIR = 64
@@ -27,7 +22,7 @@ class CheckSamplesRequest(OnMatrix):
     columns of the labels that explain variation beyond the classes, such as a batch.
     """
 
-    extra_tables: ClassVar[Mapping[str, str]] = {"variation": "The columns that explain variation."}
+    extra_tables: ClassVar = {"variation": "The columns that explain variation."}
     optional_arguments = ("labels",)
 
     labels: Source | None = source(

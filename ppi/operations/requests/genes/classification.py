@@ -1,7 +1,5 @@
 """Training a classifier with an estimate of its error, and applying a saved one."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import fields, replace
 from typing import Any, ClassVar
@@ -9,7 +7,6 @@ from typing import Any, ClassVar
 import pandas as pd
 
 from ppi.core.errors import InputError
-from ppi.core.options import option
 from ppi.expression.accuracy import describe_error
 from ppi.expression.classifiers import CLASSIFIERS, DEFAULT_CLASSIFIER
 from ppi.expression.classify import assess_on_test_set, call_and_score, classify_matrix
@@ -22,13 +19,16 @@ from ppi.expression.trained import TrainedClassifier
 from ppi.expression.training import Recipe
 from ppi.formats.expression.labels import Labelled, read_labelled
 from ppi.formats.options import LabelColumns
-from ppi.formats.source import Source
-from ppi.operations.framework.context import Context
-from ppi.operations.framework.fields import attachment, group, method_options, source, stored
-from ppi.operations.framework.kinds import Kind, Product
+from ppi.operations.framework import Context, Kind, Product, Request, Result, SavingRequest, Source
+from ppi.operations.framework.fields import (
+    attachment,
+    group,
+    method_options,
+    option,
+    source,
+    stored,
+)
 from ppi.operations.framework.provenance import provenance
-from ppi.operations.framework.request import Request, SavingRequest
-from ppi.operations.framework.result import Result
 from ppi.operations.requests.genes.check import check_note
 from ppi.operations.requests.genes.gene_sets import IdMapping
 from ppi.operations.requests.genes.matrix import LABELS_HELP, MATRIX_HELP
@@ -59,7 +59,7 @@ class ClassifyRequest(IdMapping, SavingRequest):
     """
 
     saves = CLASSIFIER
-    extra_tables: ClassVar[Mapping[str, str]] = {
+    extra_tables: ClassVar = {
         "chosen": "The classifier's genes, and how often the folds chose each gene.",
     }
 

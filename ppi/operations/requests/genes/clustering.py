@@ -1,7 +1,5 @@
 """Clustering a matrix, and the distances behind it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from contextlib import suppress
@@ -11,7 +9,6 @@ import pandas as pd
 
 from ppi.core.errors import InputError
 from ppi.core.ids import IdMatcher
-from ppi.core.options import option
 from ppi.enrichment.gene_tables import best_genes
 from ppi.enrichment.universe import no_match
 from ppi.expression.clustering.cluster import (
@@ -29,11 +26,9 @@ from ppi.formats.enrichment.gene_lists import read_gene_lists
 from ppi.formats.expression.labels import Labelled
 from ppi.formats.options import SAMPLES_HELP, LabelColumns
 from ppi.formats.result import Read
-from ppi.formats.source import Source
 from ppi.formats.unmatched import nothing_matches
-from ppi.operations.framework.context import Context
-from ppi.operations.framework.fields import attachment, method_options, source
-from ppi.operations.framework.result import Result
+from ppi.operations.framework import Context, Result, Source
+from ppi.operations.framework.fields import attachment, method_options, option, source
 from ppi.operations.requests.genes.gene_sets import GeneSetChoice, IdMapping
 from ppi.operations.requests.genes.matrix import OnMatrix
 from ppi.reports.figures import ImageFormat, figure_bytes
@@ -84,7 +79,7 @@ class ClusterRequest(Clustering):
     log2 first. With gene sets, the summary says how well the clusters agree with them.
     """
 
-    extra_tables: ClassVar[Mapping[str, str]] = {
+    extra_tables: ClassVar = {
         "sample_table": "The samples' clusters.",
         "gene_tree": "The genes' merges, as R's hclust gives them.",
         "sample_tree": "The samples' merges.",

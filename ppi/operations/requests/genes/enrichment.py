@@ -1,7 +1,5 @@
 """Testing gene lists against gene sets, and saving a library of them."""
 
-from __future__ import annotations
-
 from abc import abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -24,14 +22,11 @@ from ppi.enrichment.options import RANKING_TESTS, EnrichmentOptions, GeneTableOp
 from ppi.enrichment.universe import no_match
 from ppi.formats.enrichment.gene_lists import read_gene_lists
 from ppi.formats.result import Read
-from ppi.formats.source import Source
 from ppi.formats.unmatched import nothing_matches
-from ppi.operations.framework.context import Context
+from ppi.operations.framework import Context, Product, Result, SavingRequest, Source
 from ppi.operations.framework.fields import attachment, group, source
-from ppi.operations.framework.kinds import Product
 from ppi.operations.framework.provenance import provenance
-from ppi.operations.framework.request import TABLE_CHOICES, SavingRequest
-from ppi.operations.framework.result import Result
+from ppi.operations.framework.request import TABLE_CHOICES
 from ppi.operations.requests.genes.gene_sets import (
     GENE_SETS,
     GeneSetChoice,

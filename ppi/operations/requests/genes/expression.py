@@ -1,13 +1,10 @@
 """Normalising a matrix, selecting its genes and reducing it."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, ClassVar
 
 from ppi.core.errors import InputError
-from ppi.core.options import option
 from ppi.expression.normalization import NORMALIZATIONS, normalize_matrix
 from ppi.expression.options import DesignOptions, Preparation
 from ppi.expression.reduction import REDUCTIONS, reduce_matrix
@@ -15,10 +12,8 @@ from ppi.expression.selection.select import Selection, select_genes, with_symbol
 from ppi.expression.selection.table import DEFAULT_SELECTOR, SELECTORS
 from ppi.formats.expression.labels import Labelled, read_labelled
 from ppi.formats.options import SAMPLES_HELP, LabelColumns
-from ppi.formats.source import Source
-from ppi.operations.framework.context import Context
-from ppi.operations.framework.fields import attachment, group, method_options, source
-from ppi.operations.framework.result import Result
+from ppi.operations.framework import Context, Result, Source
+from ppi.operations.framework.fields import attachment, group, method_options, option, source
 from ppi.operations.requests.genes.check import check_note
 from ppi.operations.requests.genes.gene_sets import IdMapping
 from ppi.operations.requests.genes.matrix import LABELS_HELP, MATRIX_HELP, OnMatrix
@@ -80,7 +75,7 @@ class SelectGenesRequest(Selecting):
     here, from all samples, gives an error that is far too low.
     """
 
-    extra_tables: ClassVar[Mapping[str, str]] = {
+    extra_tables: ClassVar = {
         "absent": "The genes that were measured in some classes and never in another."
     }
 
@@ -132,7 +127,7 @@ class SelectGenesRequest(Selecting):
 class ReduceRequest(OnMatrix):
     """Project the samples on their leading components. The table has a row for each sample."""
 
-    extra_tables: ClassVar[Mapping[str, str]] = {"loadings": "Each gene's loadings."}
+    extra_tables: ClassVar = {"loadings": "Each gene's loadings."}
 
     method: str = option("pca", "How to reduce.")
     labels: Source | None = source("Classes, to colour the report by.", optional=True)

@@ -1,7 +1,5 @@
 """The fields by which a request names its gene sets and its id map, and the saved library."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from typing import Any
@@ -15,11 +13,9 @@ from ppi.formats.enrichment.id_maps import read_id_map
 from ppi.formats.enrichment.library import read_library
 from ppi.formats.options import AnnotationOptions
 from ppi.formats.source import File, Source
-from ppi.operations.framework.context import Context
+from ppi.operations.framework import Context, Kind, Request, Result
 from ppi.operations.framework.fields import group, source, stored
-from ppi.operations.framework.kinds import Kind, Parts
-from ppi.operations.framework.request import Request
-from ppi.operations.framework.result import Result
+from ppi.operations.framework.kinds import Parts
 
 _CHOICES = "sets (a GMT file or two columns), an ontology with annotations, or domains"
 _ENDINGS = re.compile(r"(?<=.)(\.(gm[tx]|[ct]sv|txt|xlsx?|parquet|gz|zip))+$", re.IGNORECASE)

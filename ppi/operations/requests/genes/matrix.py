@@ -1,18 +1,13 @@
 """What the requests that take an expression matrix share."""
 
-from __future__ import annotations
-
 from dataclasses import KW_ONLY
 from typing import Any
 
-from ppi.core.options import option
 from ppi.expression.options import Preparation
 from ppi.formats.expression.labels import Labelled, read_labelled
 from ppi.formats.options import LabelColumns
-from ppi.formats.source import Source
-from ppi.operations.framework.fields import group, source
-from ppi.operations.framework.request import Request
-from ppi.operations.framework.result import Result
+from ppi.operations.framework import Request, Result, Source
+from ppi.operations.framework.fields import group, option, source
 
 MATRIX_HELP = "Genes by samples: a table, a GEO series matrix, GCT, RES, PCL or CDT."
 LABELS_HELP = "Each sample's class: a table, a CLS file or a GEO series matrix."

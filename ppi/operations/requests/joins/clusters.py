@@ -1,6 +1,5 @@
 """The gene sets that stand out in each cluster of a matrix."""
 
-from collections.abc import Mapping
 from typing import ClassVar
 
 import pandas as pd
@@ -9,7 +8,7 @@ from ppi.core.errors import InputError
 from ppi.enrichment.analysis import GeneLists
 from ppi.enrichment.library import Library
 from ppi.expression.clustering.cluster import cluster
-from ppi.operations.framework.context import Context
+from ppi.operations.framework import Context
 from ppi.operations.requests.genes.clustering import Clustering
 from ppi.operations.requests.genes.enrichment import Enriching, ToTest
 from ppi.reports.figures import figure_bytes
@@ -21,7 +20,7 @@ class EnrichClustersRequest(Enriching, Clustering):
     The table is that of `enrich`, with each cluster's number in the column list.
     """
 
-    extra_tables: ClassVar[Mapping[str, str]] = {"members": "Each gene's cluster."}
+    extra_tables: ClassVar = {"members": "Each gene's cluster."}
 
     def to_test(self, context: Context, library: Library, id_map: pd.DataFrame | None) -> ToTest:
         _, matrix, summary = self.prepared()

@@ -1,16 +1,12 @@
 """The domains that stand out in a list of proteins."""
 
-from __future__ import annotations
-
 from typing import Any
 
-from ppi.core.options import option
 from ppi.enrichment.library import Library
 from ppi.formats.enrichment.library import read_library
 from ppi.formats.options import DOMAIN_DATABASE_HELP, AnnotationOptions, DomainDatabase
-from ppi.formats.source import Source
-from ppi.operations.framework.context import Context
-from ppi.operations.framework.fields import source
+from ppi.operations.framework import Context, Source
+from ppi.operations.framework.fields import option, source
 from ppi.operations.requests.genes.enrichment import BACKGROUND_HELP, EnrichingFiles
 from ppi.operations.requests.genes.gene_sets import summarize
 

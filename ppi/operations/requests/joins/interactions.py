@@ -1,8 +1,6 @@
 """The interactions among chosen genes, with their co-expression."""
 
-from __future__ import annotations
-
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,7 +8,6 @@ import pandas as pd
 from ppi.core.account import Account
 from ppi.core.errors import InputError, LimitError
 from ppi.core.ids import without_repeat_mark
-from ppi.core.options import option
 from ppi.core.runtime import Runtime
 from ppi.domains.model.model import Model
 from ppi.domains.model.prediction import score_tile
@@ -22,11 +19,9 @@ from ppi.expression.clustering.correlation import pearson
 from ppi.expression.preparation import prepare_matrix
 from ppi.formats.enrichment.gene_lists import read_gene_lists
 from ppi.formats.expression.matrix import read_matrix
-from ppi.formats.source import Source
-from ppi.operations.framework.context import Context
-from ppi.operations.framework.fields import source, stored
-from ppi.operations.framework.result import Result
-from ppi.operations.requests.domains.model_kind import MODEL
+from ppi.operations.framework import Context, Result, Source
+from ppi.operations.framework.fields import option, source
+from ppi.operations.requests.domains.model_kind import OnModel
 from ppi.operations.requests.genes.clustering import listed_rows
 from ppi.operations.requests.genes.matrix import LABELS_HELP, MATRIX_HELP
 from ppi.operations.requests.joins.selection import SelectingFirst
@@ -35,15 +30,14 @@ MOST_PROTEINS = 3000  # 4.5 million pairs
 _ROWS_AT_ONCE = 200
 
 
-class LinkGenesRequest(SelectingFirst):
+class LinkGenesRequest(OnModel[Result], SelectingFirst):
     """List the known and predicted interactions among selected genes, with their co-expression.
 
     Give labels, to select the genes here, or a gene list. Known pairs come first.
     """
 
-    optional_arguments: ClassVar[tuple[str, ...]] = ("labels",)
+    optional_arguments = ("labels",)
 
-    model: str | Model = stored(MODEL, "A saved model's name.")
     matrix: Source = source(MATRIX_HELP)
     labels: Source | None = source(LABELS_HELP, optional=True)
     gene_list: Source | None = source("The genes to link, under the matrix's ids.", optional=True)
@@ -53,7 +47,7 @@ class LinkGenesRequest(SelectingFirst):
     )
 
     def run(self, context: Context) -> Result:
-        runtime, model = context.runtime, context.load(MODEL, self.model)
+        runtime, model = context.runtime, self.load_model(context)
         summary: dict[str, Any] = {"method": model.method, "predicts": model.predicts}
         if self.labels is None and self.gene_list is None:
             raise InputError("Give labels, by which to select genes, or a `gene_list`.")

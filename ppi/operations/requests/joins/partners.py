@@ -1,13 +1,11 @@
 """The gene sets that stand out among a protein's partners."""
 
-from collections.abc import Mapping
 from typing import ClassVar
 
 import numpy as np
 import pandas as pd
 
 from ppi.core.errors import InputError
-from ppi.core.options import option
 from ppi.domains.model.model import Model
 from ppi.domains.queries.lookup.index import LookupIndex
 from ppi.domains.queries.lookup.partners import MAX_PARTNERS, PartnerOptions, rank_partners
@@ -16,22 +14,21 @@ from ppi.enrichment.analysis import GeneLists
 from ppi.enrichment.library import Library
 from ppi.enrichment.set_tests import degree_strata
 from ppi.formats.source import File
-from ppi.operations.framework.context import Context
-from ppi.operations.framework.fields import stored, text
-from ppi.operations.requests.domains.model_kind import MODEL
+from ppi.operations.framework import Context, Result
+from ppi.operations.framework.fields import option, text
+from ppi.operations.requests.domains.model_kind import OnModel
 from ppi.operations.requests.genes.enrichment import Enriching, ToTest
 from ppi.operations.requests.genes.gene_sets import GeneSetChoice
 
 
-class EnrichPartnersRequest(Enriching, GeneSetChoice):
+class EnrichPartnersRequest(OnModel[Result], Enriching, GeneSetChoice):
     """Test a protein's known and predicted partners against proteins of like degree.
 
     The table is that of `enrich`.
     """
 
-    extra_tables: ClassVar[Mapping[str, str]] = {"ranking": "The partners that were tested."}
+    extra_tables: ClassVar = {"ranking": "The partners that were tested."}
 
-    model: str | Model = stored(MODEL, "A saved model's name.")
     protein: str = text("An accession, gene name or alias.")
     partners: int = option(
         50, "How many partners to take, in the order of a lookup.", at_least=1, at_most=MAX_PARTNERS
@@ -45,7 +42,7 @@ class EnrichPartnersRequest(Enriching, GeneSetChoice):
     )
 
     def to_test(self, context: Context, library: Library, id_map: pd.DataFrame | None) -> ToTest:
-        model = context.load(MODEL, self.model)
+        model = self.load_model(context)
         index = LookupIndex(model)
         asked = query_of_protein(index, self.protein)
         wanted = PartnerOptions(self.partners, self.new_only, self.min_probability)

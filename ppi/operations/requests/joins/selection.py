@@ -1,13 +1,11 @@
 """Selecting genes for a join, and the gene sets that differ between the classes of a matrix."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from typing import ClassVar
 
 import pandas as pd
 
 from ppi.core.errors import InputError
-from ppi.core.options import option
 from ppi.core.runtime import Runtime
 from ppi.enrichment.analysis import GeneLists
 from ppi.enrichment.library import Library
@@ -16,9 +14,8 @@ from ppi.expression.selection.comparison import contrast_statistics
 from ppi.expression.selection.select import Selection
 from ppi.expression.selection.table import DEFAULT_SELECTOR
 from ppi.formats.expression.labels import Labelled
-from ppi.formats.source import Source
-from ppi.operations.framework.context import Context
-from ppi.operations.framework.fields import source
+from ppi.operations.framework import Context, Source
+from ppi.operations.framework.fields import option, source
 from ppi.operations.requests.genes.enrichment import AS_INDEPENDENT, Enriching, ToTest
 from ppi.operations.requests.genes.expression import Selecting
 from ppi.operations.requests.genes.gene_sets import GeneSetChoice
@@ -64,7 +61,7 @@ class EnrichSelectionRequest(Enriching, SelectingFirst, GeneSetChoice):
     Fisher's, of the selected genes against those measured. The table is that of `enrich`.
     """
 
-    extra_tables: ClassVar[Mapping[str, str]] = {"selected": "The genes that were selected."}
+    extra_tables: ClassVar = {"selected": "The genes that were selected."}
 
     matrix: Source = source(MATRIX_HELP)
     labels: Source = source(LABELS_HELP)

@@ -3,11 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from ppi.core.options import option
-from ppi.operations.framework.context import Context
-from ppi.operations.framework.fields import text
-from ppi.operations.framework.paging import PageRequest
-from ppi.operations.framework.request import Request
+from ppi.operations.framework import Context, PageRequest, Request
+from ppi.operations.framework.fields import option, text
 from ppi.store.bundle import read_manifest
 from ppi.store.catalogue import Item
 from ppi.store.files import StoredFile

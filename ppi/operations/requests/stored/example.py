@@ -9,9 +9,7 @@ import pandas as pd
 from ppi.core.errors import InputError, unknown_name
 from ppi.core.files import check_writable
 from ppi.core.options import option
-from ppi.operations.framework.context import Context
-from ppi.operations.framework.request import Request
-from ppi.operations.framework.result import Result
+from ppi.operations.framework import Context, Request, Result
 from ppi.operations.framework.sources import copy_out
 
 

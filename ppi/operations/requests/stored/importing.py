@@ -5,12 +5,8 @@ from typing import Any
 import pandas as pd
 
 from ppi.core.errors import InputError
-from ppi.formats.source import Source
-from ppi.operations.framework.context import Context
+from ppi.operations.framework import Context, Kind, Product, Result, SavingRequest, Source
 from ppi.operations.framework.fields import source
-from ppi.operations.framework.kinds import Kind, Product
-from ppi.operations.framework.request import SavingRequest
-from ppi.operations.framework.result import Result
 from ppi.operations.framework.sources import to_file
 from ppi.operations.requests.domains.model_kind import MODEL
 from ppi.store.bundle import read_bundle

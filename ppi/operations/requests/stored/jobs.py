@@ -2,11 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from ppi.core.options import option
-from ppi.operations.framework.context import Context
-from ppi.operations.framework.fields import text
-from ppi.operations.framework.paging import PageRequest, position_in
-from ppi.operations.framework.request import Request
+from ppi.operations.framework import Context, PageRequest, Request
+from ppi.operations.framework.fields import option, text
+from ppi.operations.framework.paging import position_in
 from ppi.store.jobs import Job, JobState
 
 _SECONDS_A_DAY = 24 * 3600

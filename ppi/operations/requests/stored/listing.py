@@ -6,8 +6,7 @@ from typing import Any
 from ppi.core.errors import unknown_name
 from ppi.core.methods import MethodTable
 from ppi.core.options import OptionInfo, describe, option
-from ppi.operations.framework.context import Context
-from ppi.operations.framework.request import Request
+from ppi.operations.framework import Context, Request
 from ppi.operations.table import JOB_OPERATIONS, OPERATIONS
 
 _TYPE_NAMES = {bool: "boolean", int: "integer", float: "number", str: "string"}
