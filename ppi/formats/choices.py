@@ -1,10 +1,9 @@
 """The columns and sheets that the user named, and the runtime, for the tables read meanwhile.
 
 They are in force around a whole request, so that every reader obeys them without passing them on.
-A choice that no table could honour is an error.
+A choice that no table could honour is an error. How each input was read comes back the same way.
 """
 
-import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -14,7 +13,8 @@ from typing import Any, NamedTuple
 
 from ppi.core.errors import InputError
 from ppi.core.runtime import Runtime
-from ppi.formats.source import File, as_file
+from ppi.formats.result import Read
+from ppi.formats.source import as_file, is_file
 
 COLUMNS_HELP = (
     "What a table calls its columns, as in protein_a=AD,protein_b=DB,strength=pInt. A number "
@@ -39,6 +39,8 @@ class Choices:
     unread: set[str] = field(default_factory=set)
     runtime: Runtime = field(default_factory=Runtime)
     used: set[Choice] = field(default_factory=set)
+    # By input, and without their tables, which would stay in memory.
+    reads: dict[str, Read] = field(default_factory=dict)
     # What the tables had instead, for the message about a choice that none of them took.
     columns_seen: dict[str, str] = field(default_factory=dict)
     sheets_seen: dict[str, str] = field(default_factory=dict)
@@ -50,14 +52,19 @@ class Choices:
     def input_of(self, source: Any, role: str) -> str:
         """The request's name for a source, which its reader calls `role`."""
         names = [name for name, given in self.sources.items() if given is source]
-        names.sort(key=lambda name: name not in self.unread)
+        names = [name for name in names if name in self.unread] or names
         role = role.replace(" ", "_")
         return role if role in names or not names else names[0]
 
+    def summary(self) -> dict[str, Any]:
+        """How each input was read, in the order of the inputs."""
+        return {name: self.reads[name].summary() for name in self.sources if name in self.reads}
+
     def is_repeated(self, name: str) -> bool:
         """Whether several inputs are the file of this name."""
-        files = (s for s in self.sources.values() if isinstance(s, str | os.PathLike | File))
-        return sum(as_file(each).name == name for each in files) > 1
+        return (
+            sum(as_file(each).name == name for each in filter(is_file, self.sources.values())) > 1
+        )
 
     def done_with(self, input: str) -> None:
         """After the last input, so that a mistake shows before the long work and not after it."""
@@ -88,13 +95,13 @@ def choosing(
     sheet: str | None = None,
     sources: Mapping[str, Any] | None = None,
     runtime: Runtime | None = None,
-) -> Iterator[None]:
+) -> Iterator[Choices]:
     """`sources` are the inputs that will be read, by the names that the user knows them by."""
     given, inputs = [*column_choices(columns), *sheet_choices(sheet)], dict(sources or {})
     choices = Choices(given, inputs, set(inputs), runtime or Runtime())
     token = _IN_FORCE.set(choices)
     try:
-        yield
+        yield choices
     finally:
         _IN_FORCE.reset(token)
     choices.check_all_used()

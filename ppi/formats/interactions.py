@@ -41,11 +41,7 @@ _LACKING = {
 
 
 def read_interactions(
-    source: Source,
-    options: ReadOptions | None = None,
-    *,
-    role: str = "interactions",
-    skipped: set[str] | None = None,
+    source: Source, options: ReadOptions | None = None, *, skipped: set[str] | None = None
 ) -> Read:
     """protein_a, protein_b, and any of strength, observed, trials, label and expanded.
 
@@ -54,7 +50,7 @@ def read_interactions(
     such an option is then added to it, with a note.
     """
     options, unfit = options or ReadOptions(), set[str]()
-    with open_table(edges_if_graph(source), role, _format_of) as table:
+    with open_table(edges_if_graph(source), "interactions", _format_of) as table:
         format = options.interactions_format or _format_of(table) or "table"
         own = Choice("", "strength", options.score_column or "")
         if options.score_column is not None:
@@ -77,9 +73,9 @@ def read_interactions(
         return table.result(_without_empty_columns(rows), format)
 
 
-def read_pairs(source: Source) -> Read:
+def read_pairs(source: Source, role: str = "pairs") -> Read:
     """protein_a and protein_b of every row, in order."""
-    with open_table(edges_if_graph(source), "pairs", _format_of) as table:
+    with open_table(edges_if_graph(source), role, _format_of) as table:
         format = _format_of(table) or "table"
         if format == "table":
             batches = interaction_table.read_columns(table, {})

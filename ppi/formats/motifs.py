@@ -1,7 +1,5 @@
 """Reading short linear motifs, and the domains that bind them, from ELM's two files."""
 
-from dataclasses import replace
-
 import pandas as pd
 import pyarrow as pa
 
@@ -45,8 +43,8 @@ def read_motifs(classes: Source, binders: Source) -> Read:
     used = binding.index.isin([*described.index, *inherited["relative"]])
     bound = bound.keep(used, "its class is not among the motifs")
     motifs = described.join(domains, how="inner").drop_duplicates().reset_index(drop=True)
-    read = rows.table.result(motifs, "elm")
-    return replace(read, parts={"binders": bound.table.result(bound, "elm")})
+    bound.table.result(bound, "elm")
+    return rows.table.result(motifs, "elm")
 
 
 def _inherited(classes: pd.DataFrame, binders: pd.DataFrame) -> pd.DataFrame:

@@ -1,9 +1,9 @@
 """Reading a network's files together, and putting them all in the domain file's ids."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -24,16 +24,11 @@ from ppi.formats.structures import read_structures
 from ppi.formats.unmatched import examples, nothing_matches
 
 
-@dataclass(frozen=True)
-class NetworkTables:
-    """Tidy tables that share their ids, with screens named by their files; and each read."""
+class NetworkTables(NamedTuple):
+    """Tidy tables that share their ids, with screens named by their files."""
 
     screens: list[ScreenTables]
     side_tables: dict[str, pd.DataFrame]
-    reads: dict[str, Read]
-
-    def summary(self) -> dict[str, Any]:
-        return {role: read.summary() for role, read in self.reads.items()}
 
 
 def read_network(
@@ -54,7 +49,7 @@ def read_network(
         reads[row.name] = row.read(side_sources[row.name])
         if not row.by_protein:
             _add(tables, row, reads[row.name].table)
-    files, of_screens = _read_screens(sources, options or ReadOptions(), tables, held)
+    files = _read_screens(sources, options or ReadOptions(), tables, held)
     for row in SIDE_TABLES[:2]:  # a domain file may hold names and sequences too
         found = [own.side_tables[row.name] for _, own in files if row.name in own.side_tables]
         if found and row not in given:
@@ -78,10 +73,9 @@ def read_network(
         _add(tables, row, table.drop_duplicates("protein", ignore_index=True))
     structures = side_sources.get("structures")
     structures = structures if isinstance(structures, tuple) else [structures]
-    for number, source in enumerate((each for each in structures if each is not None), 1):
-        read = reads["structures" + f".{number}" * (number > 1)] = read_structures(source)
+    for read in (read_structures(each) for each in structures if each is not None):
         _add_contacts(tables, read, pd.concat(domains), ours, linker, matcher)
-    return NetworkTables(screens, tables, of_screens | reads)
+    return NetworkTables(screens, tables)
 
 
 def _add(tables: dict[str, pd.DataFrame], row: SideTable, table: pd.DataFrame) -> None:
@@ -130,15 +124,13 @@ def _read_screens(
     options: ReadOptions,
     side_tables: dict[str, pd.DataFrame],
     held: list[ScreenTables],
-) -> tuple[list[tuple[Read, Read]], dict[str, Read]]:
-    """Each screen's interactions and domains, and the files' reads by a request's names."""
-    files, reads, skipped = [], {}, [set[str]() for _ in sources]
+) -> list[tuple[Read, Read]]:
+    """Each screen's interactions and domains."""
+    files, skipped = [], [set[str]() for _ in sources]
     proteins, names = side_tables.get("proteins"), side_tables.get("domain_names")
-    for number, (interactions, domains) in enumerate(sources):
-        prefix = f"with.{number + bool(held)}." if number or held else ""
-        role, unfit = f"{prefix}interactions", skipped[number] if sources[1:] else None
-        pairs = read_interactions(interactions, options, role=role, skipped=unfit)
-        reads[role], needed = pairs, partial(_spellings, pairs.table, proteins)
+    for (interactions, domains), unfit in zip(sources, skipped, strict=True):
+        pairs = read_interactions(interactions, options, skipped=unfit if sources[1:] else None)
+        needed = partial(_spellings, pairs.table, proteins)
         if domains is None:
             # Of a model of several organisms, the domains of this screen's own.
             ids = needed()
@@ -146,7 +138,6 @@ def _read_screens(
             own = Read(nearest.domains, Account(), "table", "the model")
         else:
             own = read_domains(domains, options, needed=needed, domain_names=names)
-            reads[f"{prefix}domains"] = own
         files.append((pairs, own))
         options = replace(options, interactions_format=None, domains_format=None)
     for option in sorted(set.intersection(*skipped or [set()])):
@@ -154,7 +145,7 @@ def _read_screens(
     is_hmmer = any(own.format == "hmmer" for _, own in files)
     if options.max_evalue != ReadOptions().max_evalue and not is_hmmer:
         raise InputError("`max_evalue` is for HMMER's tables, and no domain file is one.")
-    return files, reads
+    return files
 
 
 def _spellings(pairs: pd.DataFrame, proteins: pd.DataFrame | None) -> set[str]:

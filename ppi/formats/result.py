@@ -49,8 +49,6 @@ class Read:
     unit: str = "row"
     # The first cells of the columns that were not read, for advice where no id matches.
     other_cells: dict[str, list[str]] = field(default_factory=dict, repr=False)
-    # The reads of further files that went into the table.
-    parts: dict[str, "Read"] = field(default_factory=dict)
     # What else the file holds, as a UniProt export does proteins and sequences.
     side_tables: dict[str, "pd.DataFrame"] = field(default_factory=dict, repr=False)
 
@@ -64,7 +62,6 @@ class Read:
             "not_read": self.not_read,
             **self.account.as_dict(),
             "notes": list(self.notes),
-            **{role: part.summary() for role, part in self.parts.items()},
         }
 
     def reading(self) -> str:

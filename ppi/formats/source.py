@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias, Union
+from typing import TYPE_CHECKING, TypeAlias, TypeGuard, Union
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -19,6 +19,10 @@ class File:
 
 
 Source: TypeAlias = Union[str, os.PathLike[str], File, "pd.DataFrame", "nx.Graph"]
+
+
+def is_file(source: object) -> TypeGuard[str | os.PathLike[str] | File]:
+    return isinstance(source, str | os.PathLike | File)
 
 
 def as_file(source: str | os.PathLike[str] | File) -> File:

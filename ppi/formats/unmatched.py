@@ -3,9 +3,11 @@
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 
+import pandas as pd
+
 from ppi.core.account import EXAMPLES_KEPT
 from ppi.core.errors import InputError
-from ppi.formats.result import Read
+from ppi.formats.result import ENDS, Read
 
 _MOST_IDS_TRIED = 300
 
@@ -34,6 +36,15 @@ def nothing_matches(
         entries = map("{}={}".format, failed, (name.removeprefix("column ") for name in better))
         sentences.append(f"{rates} would match: give `columns='{','.join(entries)}'`.")
     return InputError(" ".join(sentences), read.name)
+
+
+def require_an_answer(
+    pairs: Read, answers: pd.DataFrame, column: str, is_known: Callable[[str], object]
+) -> None:
+    if answers[column].isna().all():
+        count, first = len(answers), answers["reason"].iloc[0]
+        finding = f"The model can answer for none of its {count:,} pairs (the first: {first})."
+        raise nothing_matches(pairs, ENDS, is_known, finding)
 
 
 def examples(ids: Iterable[str]) -> str:

@@ -12,7 +12,7 @@ from typing import Any, Self, cast
 from ppi.core.addresses import DEFAULT_ADDRESS
 from ppi.core.errors import AuthenticationError, InputError, PpiError, UnavailableError, error_for
 from ppi.core.runtime import Progress, Runtime
-from ppi.formats.source import File, Source
+from ppi.formats.source import File, Source, is_file
 from ppi.formats.tables.columnar import index_as_columns
 from ppi.operations.framework.fields import Dataset
 from ppi.operations.framework.request import Request, Response
@@ -20,7 +20,6 @@ from ppi.operations.framework.result import Result
 from ppi.operations.framework.sources import (
     chunks_of,
     copy_out,
-    is_file,
     reported_chunks,
     size_of,
     to_file,

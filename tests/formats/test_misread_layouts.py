@@ -256,9 +256,10 @@ def test_a_name_in_a_further_screen_never_hides_the_protein_that_it_means():
     domains = file(DOMAINS + "Q4,PF00001\n")
     further = file("bait,prey\nBAIT,KIN\nBAIT,TWO\n")
     first = file("Q1,Q2\nQ1,Q3\n")
-    tables = read_network([(first, domains), (further, domains)], proteins=proteins)
+    with choosing(sources={"interactions": first, "with.1.interactions": further}) as seen:
+        tables = read_network([(first, domains), (further, domains)], proteins=proteins)
     assert tables.screens[1].interactions.to_numpy().tolist() == [["Q4", "Q1"]]
-    assert left_out(tables.reads["with.1.interactions"]) == {"an id fits several proteins": 1}
+    assert left_out(seen.reads["with.1.interactions"]) == {"an id fits several proteins": 1}
     model = ppi.infer(first, domains, "association", with_=(further, domains), proteins=proteins)
     assert model.matcher.match("KIN") == "Q1"
 

@@ -1,10 +1,12 @@
 import json
+from types import SimpleNamespace
 
 import pytest
 
 from benchmarks.networks import one_screen
 from ppi.core.errors import InputError
 from ppi.formats import domains
+from ppi.formats.choices import choosing
 from ppi.formats.network import read_network
 from ppi.formats.tables import text
 from tests.formats.samples import STRING, UNIPROT_HEADERS, UNIPROT_ROWS, file, tsv
@@ -20,7 +22,9 @@ P00003,CLB2,YPR119W|CLN2
 
 def read(interactions, domains=DOMAINS, **others):
     files = {role: file(content, role) for role, content in others.items()}
-    return read_network([(file(interactions, "network"), file(domains, "domains"))], **files)
+    with choosing() as seen:
+        tables = read_network([(file(interactions, "network"), file(domains, "domains"))], **files)
+    return SimpleNamespace(**tables._asdict(), reads=seen.reads)
 
 
 def listed(frame):
@@ -37,7 +41,7 @@ def test_namespaces_meet_through_names_and_aliases():
     tables = read("bait,prey\nYBR160W,cln2\nypr119w,SHARED\n", proteins=PROTEINS)
     assert listed(tables.screens[0].interactions) == [("P00001", "P00002")]
     assert "SHARED may be P00001 or P00002" in " ".join(tables.reads["interactions"].notes)
-    assert json.loads(json.dumps(tables.summary()))["interactions"]["taken"] == 1
+    assert json.loads(json.dumps(tables.reads["interactions"].summary()))["taken"] == 1
 
 
 def test_everything_takes_the_domain_files_ids():

@@ -64,14 +64,15 @@ def test_a_contact_counts_once_in_either_order():
 
 
 def test_each_motif_is_joined_to_its_pfam_domains():
-    read = read_motifs(file(CLASSES), file(BINDERS))
+    with choosing() as seen:
+        read = read_motifs(file(CLASSES), file(BINDERS))
     assert rows(read) == [
         ("LIG_AB_1", "A ligand", "P..P.{0,2}[KR]", 0.002, "PF00018"),
         ("LIG_AB_1", "A ligand", "P..P.{0,2}[KR]", 0.002, "PF14604"),
         ("DOC_C_1", "A dock", "(^M|[^P])L$", 1e-5, "PF00134"),
     ]
     assert left_out(read) == {"no Pfam domain is listed as binding it": 1}
-    assert left_out(read.parts["binders"]) == {
+    assert left_out(seen.reads["motif_binders"]) == {
         "the domain is not Pfam's": 1,
         "its class is not among the motifs": 1,
     }

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+import ppi
 from ppi.core.errors import InputError
 from ppi.formats.choices import Choice, choices_in_force
 from ppi.operations.requests.domains.inference import InferRequest
@@ -47,6 +48,19 @@ def test_the_flags_are_in_force_while_the_request_runs(run_ppi, monkeypatch):
     monkeypatch.setattr(InferRequest, "run", report)
     ran = run_ppi("infer", *NETWORK, "--columns", "strength=p, final", "--sheet", "S")
     assert "Seen." in ran.stderr
+
+
+def test_a_file_that_is_two_inputs_is_accounted_for_as_each():
+    network, domains = NETWORK
+    given = {"with_": [NETWORK], "direct_reference": network, "folds": 2}
+    read = ppi.evaluate(network, domains, **given).summary["read"]
+    assert list(read) == [
+        "interactions",
+        "domains",
+        "direct_reference",
+        "with.1.interactions",
+        "with.1.domains",
+    ]
 
 
 def test_a_choice_that_fits_nothing_is_an_error_on_a_server(client):

@@ -1,7 +1,5 @@
 """From whichever files a user has to a library of gene sets."""
 
-from dataclasses import replace
-
 import pandas as pd
 
 from ppi.core.errors import InputError
@@ -31,31 +29,21 @@ def read_library(
 
     Beside `domains`, the annotations are of domains, and a protein takes those of its own.
     """
-    reads, names, genes = dict[str, Read](), None, None
-    if domain_names is not None:
-        reads["domain_names"] = read_domain_names(domain_names)
-        names = reads["domain_names"].table
+    if sets is not None:
+        return Library.from_sets(read_gene_sets(sets).table)
+    names, genes = None if domain_names is None else read_domain_names(domain_names).table, None
     if domains is not None:
         chosen = ReadOptions(domain_database=options.domain_database if options else None)
-        reads["domains"] = read_domains(domains, chosen, domain_names=names)
-        if (genes := reads["domains"].side_tables.get("proteins")) is not None:
+        held = read_domains(domains, chosen, domain_names=names)
+        if (genes := held.side_tables.get("proteins")) is not None:
             genes = genes.rename(columns=_AS_SETS)
-    if sets is not None:
-        reads["sets"] = read_gene_sets(sets)
-        library = Library.from_sets(reads["sets"].table)
-    elif ontology is not None:
-        terms, reads["ontology"] = read_ontology(ontology)
-        reads["annotations"] = read_annotations(annotations, options)
-        table = reads["annotations"].table
-        if domains is not None:
-            table = _through_domains(table, reads["domains"])
-        library = Library.from_ontology(terms, table, table if "aliases" in table else genes)
-    else:
-        pairs = reads["domains"].table[["domain", "protein"]].drop_duplicates()
+    if ontology is None:
+        pairs = held.table[["domain", "protein"]].drop_duplicates()
         pairs = pairs if names is None else pairs.merge(names[["domain", "name"]], how="left")
-        library = Library.from_sets(pairs.rename(columns=_AS_SETS), genes)
-    files = {name: read.summary() for name, read in reads.items()}
-    return replace(library, summary=library.summary | {"read": files})
+        return Library.from_sets(pairs.rename(columns=_AS_SETS), genes)
+    terms, table = read_ontology(ontology), read_annotations(annotations, options).table
+    table = table if domains is None else _through_domains(table, held)
+    return Library.from_ontology(terms, table, table if "aliases" in table else genes)
 
 
 def _through_domains(annotations: pd.DataFrame, domains: Read) -> pd.DataFrame:

@@ -10,15 +10,13 @@ from collections.abc import Iterator
 import pandas as pd
 
 from ppi.enrichment.ontology import Ontology
-from ppi.formats.result import Read
 from ppi.formats.source import Source
 from ppi.formats.tables import Table, open_table
 
 _PART_OF, _COMMENT = re.compile(r"(?:part_of|BFO:0000050)\s+(.*)"), re.compile(r"[\s!{].*")
 
 
-def read_ontology(source: Source) -> tuple[Ontology, Read]:
-    """The ontology, and the account of its reading, whose table is the current terms."""
+def read_ontology(source: Source) -> Ontology:
     with open_table(source, "ontology") as table:
         (_, header), terms, parents, former = next(stanzas := _stanzas(table)), [], [], []
         for line, tags in (stanza for stanza in stanzas if "[Term]" in stanza[1]):
@@ -42,7 +40,8 @@ def read_ontology(source: Source) -> tuple[Ontology, Read]:
             _frame(former, "former", "term"),
             [*header["data-version"], *header["date"], ""][0],
         )
-        return ontology, table.result(ontology.terms, "obo", "term")
+        table.result(ontology.terms, "obo", "term")
+        return ontology
 
 
 def _stanzas(table: Table) -> Iterator[tuple[int, dict[str, list[str]]]]:

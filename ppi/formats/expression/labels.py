@@ -1,7 +1,7 @@
 """Reading labels, and joining them to a matrix by sample id."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
@@ -32,7 +32,6 @@ class Labelled:
 
     matrix: pd.DataFrame
     sheet: pd.DataFrame
-    summary: dict[str, Any]
     others: pd.DataFrame = field(default_factory=pd.DataFrame)
 
     @property
@@ -52,20 +51,17 @@ class Labelled:
         ids = same_names(other.sheet.index, self.matrix.columns)
         return replace(self, sheet=other.sheet.rename(index=ids))
 
-    def train_and_test(self) -> tuple["Labelled", "Labelled"]:
-        parts = self.sheet["split"].reindex(self.matrix.columns).fillna("").str.lower()
+    def train_and_test(self, account: Account) -> tuple["Labelled", "Labelled"]:
+        matrix = self.matrix
+        parts = self.sheet["split"].reindex(matrix.columns).fillna("").str.lower()
         train, test = (parts.str.startswith(word).to_numpy() for word in ("train", "test"))
         if not (train.any() and test.any()):
             found = parts.unique()[:5].tolist()
             raise InputError(f"The split column must say train or test, but it has {found}.")
         neither = parts.index[~(train | test)]
-        account = Account(taken=len(parts) - len(neither))
+        account.taken = len(parts) - len(neither)
         account.leave_out("neither train nor test", len(neither), neither)
-        summary = self.summary | {"split": account.as_dict()}
-        return (
-            replace(self, matrix=self.matrix.loc[:, train], summary=summary),
-            replace(self, matrix=self.matrix.loc[:, test], summary=summary),
-        )
+        return replace(self, matrix=matrix.loc[:, train]), replace(self, matrix=matrix.loc[:, test])
 
 
 def read_labelled(
@@ -77,10 +73,9 @@ def read_labelled(
     covariates: Sequence[str] = (),
     independent: bool = True,
     needs_label: bool = True,
-    genes: Collection[str] = (),
-    samples_in_rows: bool = False,
+    **how: Any,
 ) -> Labelled:
-    """With no `labels`, no sample has one. `genes` and `samples_in_rows` are `read_matrix`'s.
+    """With no `labels`, no sample has one. `how` goes to `read_matrix`.
 
     `independent` says that the work takes samples of different groups to be independent. Unless it
     `needs_label`, a file of which no column is clearly the label gives no sample one.
@@ -92,16 +87,9 @@ def read_labelled(
             sheet = read_sheet(table)
         if (id_column := sheet.id_column) is not None:
             listed, labelled = set(sheet.cells[id_column]) - {""}, partial(_joined, sheet)
-    read = read_matrix(
-        matrix,
-        samples=columns.samples,
-        listed=listed,
-        labelled=labelled,
-        genes=genes,
-        samples_in_rows=samples_in_rows,
-    )
+    read = read_matrix(matrix, samples=columns.samples, listed=listed, labelled=labelled, **how)
     if labels is None:
-        return Labelled(read.table, pd.DataFrame(columns=_ROLES), {"matrix": read.summary()})
+        return Labelled(read.table, pd.DataFrame(columns=_ROLES))
     samples = read.table.columns
     asked = {"split": split_column} | {_COVARIATE + name: name for name in covariates}
     used = used_columns(sheet, columns, asked, needs_label)
@@ -127,9 +115,8 @@ def read_labelled(
         if column in values.index:
             values = values.drop(index=column)
             read.account.leave_out(f"it is the {role}", 1, [column])
-    of_labels = table.result(tidy, sheet.format, "sample").summary()
-    summary = {"matrix": read.summary(), "labels": of_labels}
-    return Labelled(values, tidy, summary, others.mask(others.isin(NO_VALUE)))
+    table.result(tidy, sheet.format, "sample")
+    return Labelled(values, tidy, others.mask(others.isin(NO_VALUE)))
 
 
 def _joined(sheet: Sheet, every: list[str], usual: list[str]) -> dict[str, str]:

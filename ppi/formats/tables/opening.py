@@ -1,6 +1,5 @@
 """Opening any source as a table. Its content decides how, never its name."""
 
-import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
@@ -12,7 +11,7 @@ import pandas as pd
 from ppi.core.errors import InputError
 from ppi.core.runtime import Runtime
 from ppi.formats.choices import SHEET, choices_in_force
-from ppi.formats.source import File, Source, as_file
+from ppi.formats.source import Source, as_file, is_file
 from ppi.formats.tables.batch import Batch
 from ppi.formats.tables.columnar import FrameTable, read_parquet
 from ppi.formats.tables.header import find_header
@@ -29,7 +28,7 @@ def open_table(
     fits: Callable[[Table], object] = lambda sheet: False,
     hdf5: Callable[[IO[bytes], str, Runtime], pd.DataFrame] | None = None,
 ) -> Iterator[Table]:
-    """`role` is what messages call a source that has no name, such as a DataFrame.
+    """`role` is what the reader calls the source, which a request may know by another name.
 
     `fits` says whether a sheet of a workbook has the columns that are needed. Only a caller
     that can make a table of an HDF5 file gives `hdf5`.
@@ -40,8 +39,8 @@ def open_table(
     table: Table
     with ExitStack() as stack:
         if isinstance(source, pd.DataFrame):
-            table = FrameTable(source, role, runtime, input, "frame")
-        elif isinstance(source, str | os.PathLike | File):
+            table = FrameTable(source, input, runtime, input, "frame")
+        elif is_file(source):
             kind, stream = stack.enter_context(unpacked(file := as_file(source), runtime))
             about = file.name, runtime, input, kind
             if kind == "excel":

@@ -3,6 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import combinations, islice
 from statistics import multimode
 from typing import NamedTuple
@@ -80,6 +81,7 @@ class Table(ABC):
         self.choices = choices_in_force().for_input(input)
         self.keys_offered: dict[str, None] = {}
         self.honoured: set[Choice] = set()
+        self._reads = choices_in_force().reads
         self._undecoded: dict[int, str] = {}
 
     @property
@@ -300,12 +302,13 @@ class Table(ABC):
         used = {at for places in self.columns_read.values() for at in places}
         unused = [at for at in range(len(self.header_names)) if at not in used]
         rows_seen = self.sample[1:]
-        read = Read(frame, self.account, format, self.name, self.notes, unit=unit)
+        read = Read(pd.DataFrame(), self.account, format, self.name, self.notes, unit=unit)
         read.columns.update({k: [*map(self.name_at, v)] for k, v in self.columns_read.items() if v})
         read.not_read.extend(map(self.name_at, unused))
         for name, at in zip(read.not_read, unused[:_MOST_OTHER_COLUMNS], strict=False):
             read.other_cells[name] = [row.cell(at) for row in rows_seen]
-        return read
+        self._reads[self.input] = read
+        return replace(read, table=frame, side_tables={})
 
 
 def usual_width(rows: Sequence[Row]) -> int:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, get_arg
 from ppi.core.errors import InputError, unknown_name
 from ppi.core.methods import Method, options_by_name
 from ppi.core.options import OptionInfo, Options, describe, option
-from ppi.formats.choices import COLUMNS_HELP, SHEET_HELP, as_entries, choosing, column_choices
+from ppi.formats import choices
 from ppi.operations.framework.fields import group, source
 from ppi.operations.framework.inputs import checked_sources, gather_sources, map_sources
 from ppi.operations.framework.kinds import Kind
@@ -27,13 +27,13 @@ TABLE_CHOICES = "table_choices"
 class TableChoices(Options):
     """The options that every request which reads tables has."""
 
-    columns: tuple[str, ...] = option((), COLUMNS_HELP)
-    sheet: str | None = option(None, SHEET_HELP)
+    columns: tuple[str, ...] = option((), choices.COLUMNS_HELP)
+    sheet: str | None = option(None, choices.SHEET_HELP)
 
     def __post_init__(self) -> None:
         if self.columns:
-            object.__setattr__(self, "columns", as_entries(self.columns))
-            column_choices(self.columns)  # refuses bad entries before a job is queued
+            object.__setattr__(self, "columns", choices.as_entries(self.columns))
+            choices.column_choices(self.columns)  # refuses bad entries before a job is queued
         super().__post_init__()
 
 
@@ -72,8 +72,15 @@ class Request(Options, Generic[Response]):
     def execute(self, context: Context) -> Response:
         """Run, with the chosen columns and sheets and the runtime in force for every reader."""
         chosen = getattr(self, TABLE_CHOICES, None) or TableChoices()
-        with choosing(chosen.columns, chosen.sheet, self.sources(), context.runtime):
-            return self.run(context)
+        with choices.choosing(chosen.columns, chosen.sheet, self.sources(), context.runtime):
+            response = self.run(context)
+            if isinstance(response, Result) and (reads := self.reads()):
+                response.summary["read"] = reads | response.summary.get("read", {})
+        return response
+
+    def reads(self) -> dict[str, Any]:
+        """How each input was read so far. A result gets this unasked, but not a report or model."""
+        return choices.choices_in_force().summary()
 
     def estimated_bytes(self, context: Context) -> int:
         """About the memory that a small request's answer needs, beyond the loaded model."""

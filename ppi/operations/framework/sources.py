@@ -11,14 +11,10 @@ from typing import IO, Any
 from ppi.core.errors import InputError
 from ppi.core.files import check_writable, open_output
 from ppi.core.runtime import Runtime
-from ppi.formats.source import File, as_file
+from ppi.formats.source import File, as_file, is_file
 
 # Well under gRPC's default limit of 4 MiB a message.
 CHUNK_BYTES = 2**20
-
-
-def is_file(source: Any) -> bool:
-    return isinstance(source, str | os.PathLike | File)
 
 
 def to_file(source: Any, role: str) -> File:

@@ -128,7 +128,9 @@ def test_what_is_no_gene_sets_is_named(text, message):
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n"])
 def test_obo_terms(ending):
-    ontology, read = read_ontology(typed(OBO.replace("\n", ending)))
+    with choosing() as seen:
+        ontology = read_ontology(typed(OBO.replace("\n", ending)))
+    read = seen.reads["ontology"]
     assert ontology.terms.to_numpy().tolist()[:2] == [
         ["GO:0000001", "root", "things"],
         ["GO:0000002", 'a "quoted" name: with a colon', "places"],
@@ -167,9 +169,9 @@ def test_a_gaf_with_an_ontology():
         gaf_row("F", 4, ""),
         gaf_row("G", 55),
     ]
-    library = read_library(
-        ontology=typed(OBO), annotations=typed("!gaf-version: 2.2\n" + "".join(rows))
-    )
+    gaf = typed("!gaf-version: 2.2\n" + "".join(rows))
+    with choosing() as seen:
+        library = read_library(ontology=typed(OBO), annotations=gaf)
     assert sets_of(library) == {
         "GO:0000001": {"PA", "PB", "PC"},
         "GO:0000002": {"PA", "PB", "PC"},
@@ -177,7 +179,7 @@ def test_a_gaf_with_an_ontology():
         "GO:0000004": {"PF"},
     }
     assert [library.matcher.match(name) for name in ("b", "YB", "old")] == ["PB", "PB", None]
-    assert list(library.summary["read"]["annotations"]["left_out"]) == ["negated by NOT"]
+    assert list(seen.reads["annotations"].account.left_out) == ["negated by NOT"]
     assert [entry["examples"] for entry in library.summary["memberships"]["left_out"].values()] == [
         ["GO:0000006"],
         ["GO:0000055"],
@@ -246,7 +248,7 @@ def test_real_samples(real_data):
     assert len(read_annotations(real_data / "ontology/pfam2go_2016-06.txt.gz").table) == 10_616
     for path in (folder / "go_excerpt.obo", real_data / "ontology/goslim_generic_2026-01-23.obo"):
         text = path.read_text().split("[Typedef]")[0]
-        assert len(read_ontology(path)[0].terms) == text.count("[Term]") - text.count(
+        assert len(read_ontology(path).terms) == text.count("[Term]") - text.count(
             "is_obsolete: true"
         )
 

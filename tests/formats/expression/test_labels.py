@@ -1,7 +1,9 @@
 import pandas as pd
 import pytest
 
+from ppi.core.account import Account
 from ppi.core.errors import InputError
+from ppi.formats.choices import choosing
 from ppi.formats.expression.labels import read_labelled
 from ppi.formats.options import LabelColumns
 from ppi.formats.source import File
@@ -127,11 +129,12 @@ SHEET = "sample,label\n" + "".join(f"{id},{id[:2]}\n" for id in IDS)
 )
 def test_the_samples_are_the_columns_that_the_labels_name(form):
     names = [form.format(id, number) for number, id in enumerate(IDS)]
-    found = read(SHEET, wide(["Q.value.x", *names, "blank"]))
+    with choosing() as seen:
+        found = read(SHEET, wide(["Q.value.x", *names, "blank"]))
     assert found.matrix.loc["P1"].to_dict() == dict(zip(names, [20, 30, 40, 50], strict=True))
     assert found.labels[names].tolist() == ["wt", "wt", "ko", "do"]
-    assert found.summary["matrix"]["not_read"] == ["Q.value.x", "blank"]
-    assert bool(found.summary["labels"]["notes"]) == (form != "{}")
+    assert seen.reads["matrix"].not_read == ["Q.value.x", "blank"]
+    assert bool(seen.reads["labels"].notes) == (form != "{}")
 
 
 def test_rs_x_before_a_number_is_no_part_of_the_id():
@@ -160,13 +163,14 @@ def test_maxquant_gives_its_lfq_intensities_without_decoys_and_contaminants(labe
     rows = [["Protein IDs", "Peptide counts (all)", "Intensity", *blocks, "Reverse", "Contaminant"]]
     for id, flags in {"A;B": ",", "C": "+,", "D": ",+", "CON__E": ","}.items():
         rows.append([id, "3;2", "99", *"12345678", *flags.split(",")])
-    found = read_labelled(File("p.txt", "\n".join(map("\t".join, rows)).encode()), labels)
+    with choosing() as seen:
+        found = read_labelled(File("p.txt", "\n".join(map("\t".join, rows)).encode()), labels)
     assert found.matrix.to_dict("split") == {
         "index": ["A;B"],
         "columns": blocks[4:],
         "data": [[5, 6, 7, 8]],
     }
-    assert found.summary["matrix"]["reading"].startswith("p.txt: MaxQuant's protein groups, 1 gene")
+    assert seen.reads["matrix"].reading().startswith("p.txt: MaxQuant's protein groups, 1 gene")
 
 
 def test_fragpipe_gives_its_intensities():
@@ -179,9 +183,9 @@ def test_fragpipe_gives_its_intensities():
 def test_a_split_column_parts_the_samples_and_lends_its_labels():
     text = "sample,label,set\nS-1,a,Train\nS-2,b,train\nS-3,a,test\nS-4,b,later\n"
     whole = read_labelled(MATRIX, File("labels.csv", text.encode()), split_column="set")
-    train, test = whole.train_and_test()
+    train, test = whole.train_and_test(split := Account())
     assert (list(train.matrix), list(test.matrix)) == (["S-1", "S-2"], ["S-3"])
-    assert test.summary["split"]["left_out"]["neither train nor test"]["examples"] == ["S-4"]
+    assert split.left_out["neither train nor test"].examples == ["S-4"]
     respelt = read_labelled(MATRIX.rename(columns={"S-4": "s.4"}), None)
     assert respelt.labelled_by(whole).labels["s.4"] == "b"
 

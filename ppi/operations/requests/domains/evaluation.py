@@ -14,8 +14,6 @@ from ppi.operations.framework.provenance import provenance
 from ppi.operations.framework.request import options_of
 from ppi.operations.requests.domains.networks import OnNetwork, Screens, further_screens, network_of
 
-_REFERENCES = "reference", "direct_reference"
-
 
 class EvaluateRequest(OnNetwork):
     """Compare methods on held-out pairs or proteins, and against structures.
@@ -44,18 +42,15 @@ class EvaluateRequest(OnNetwork):
     evaluation: EvaluationOptions = group(EvaluationOptions)
 
     def run(self, context: Context) -> Result:
-        reads = {}
+        contacts = direct = None
         if self.reference is not None:
-            reads["reference"] = read_domain_pairs(self.reference)
+            contacts = read_domain_pairs(self.reference).table
         if self.direct_reference is not None:
-            reads["direct_reference"] = read_pairs(self.direct_reference)
-        network, read = network_of(self)
+            direct = read_pairs(self.direct_reference, "direct_reference").table
         methods = {name: options_of(METHODS[name], self.options) for name in self.method}
-        known = (reads[role].table if role in reads else None for role in _REFERENCES)
-        references = References(*known) if reads else None
-        evaluation = evaluate(network, methods, self.evaluation, references, context.runtime)
-        read |= {role: reference.summary() for role, reference in reads.items()}
-        evaluation.summary.update(read=read, provenance=provenance(self))
+        known = None if contacts is None and direct is None else References(contacts, direct)
+        evaluation = evaluate(network_of(self), methods, self.evaluation, known, context.runtime)
+        evaluation.summary.update(read=self.reads(), provenance=provenance(self))
         files = {}
         if self.report:
             from ppi.reports.evaluation import evaluation_report

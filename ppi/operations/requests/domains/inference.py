@@ -25,9 +25,8 @@ class InferRequest(OnNetwork, SavingRequest):
     with_: Screens = further_screens()
 
     def run(self, context: Context) -> Result:
-        network, read = network_of(self)
-        model = fit_model(network, self.method, self.options, context.runtime)
-        model = model.reporting(read=read, provenance=provenance(self))
+        model = fit_model(network_of(self), self.method, self.options, context.runtime)
+        model = model.reporting(read=self.reads(), provenance=provenance(self))
         return Result(model.domain_pairs, model.summary, product=Product(MODEL, model))
 
 
@@ -53,8 +52,8 @@ class UpdateRequest(OnModel[Result], SavingRequest, optional_sources=SIDE_TABLES
 
     def run(self, context: Context) -> Result:
         earlier = self.load_model(context)
-        network, read = network_of(self, earlier.network)
+        network = network_of(self, earlier.network)
         model = fit_model(network, earlier.method, earlier.options, context.runtime)
         record = provenance(self) | {"earlier": earlier.summary.get("provenance")}
-        model = model.reporting(read=read, provenance=record)
+        model = model.reporting(read=self.reads(), provenance=record)
         return Result(model.domain_pairs, model.summary, product=Product(MODEL, model))

@@ -10,7 +10,7 @@ from ppi.domains.queries.fragments import fragments_of
 from ppi.domains.queries.interfaces import given_interfaces, listed_interfaces, worth_testing
 from ppi.formats.alphafold import alphafold_zip
 from ppi.formats.interactions import read_pairs
-from ppi.formats.unmatched import nothing_matches
+from ppi.formats.unmatched import require_an_answer
 from ppi.operations.framework import Context, Result, Source
 from ppi.operations.framework.fields import FOLDER, attachment, option, source
 from ppi.operations.requests.domains.lookup_costs import ROW, SITE, UNBOUNDED, Costs, read_if_small
@@ -71,15 +71,7 @@ class InterfacesRequest(OnModel[Result]):
         else:
             pairs = read_pairs(self.pairs)
             table = given_interfaces(model, pairs.table, runtime)
-            if table["direct"].isna().all():
-                finding = (
-                    f"The model can answer for none of its {len(table):,} pairs "
-                    f"(the first: {table['reason'].iloc[0]})."
-                )
-                raise nothing_matches(
-                    pairs, ["protein_a", "protein_b"], model.matcher.match, finding
-                )
-            summary["read"] = {"pairs": pairs.summary()}
+            require_an_answer(pairs, table, "direct", model.matcher.match)
         if self.unsolved:
             table = table[
                 ~(table["in_structure"] | table["source"].str.match("solved|predicted"))

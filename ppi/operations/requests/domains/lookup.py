@@ -112,7 +112,6 @@ class LookupRequest(OnModel[Result]):
                 f"{read.name} has {len(read.table):,} sequences, and a lookup takes "
                 f"{MAX_SEQUENCES:,}. For a proteome, infer a model with its domains and screen it."
             )
-        summary["read"] = {"fasta": read.summary()}
         for number, (title, sequence) in enumerate(read.table.to_numpy()):
             context.runtime.step("Looking up sequences", number, len(read.table))
             asked = query_of_sequence(index, sequence, scanner, title)

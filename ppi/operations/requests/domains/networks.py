@@ -46,8 +46,8 @@ class OnNetwork(Request[Result], optional_sources=SIDE_TABLES):
         super().__post_init__()
 
 
-def network_of(request: Any, earlier: Network | None = None) -> tuple[Network, dict[str, Any]]:
-    """The network that a request gives or adds to, and the summary of what was read."""
+def network_of(request: Any, earlier: Network | None = None) -> Network:
+    """The network that a request gives or adds to."""
     if earlier:
         held, options = earlier.screen_tables(), NetworkOptions()
         sources = [(screen, None) for screen in request.screen]
@@ -60,7 +60,7 @@ def network_of(request: Any, earlier: Network | None = None) -> tuple[Network, d
         ScreenTables(screen.interactions, screen.domains, name, options)
         for screen, name in zip(tables.screens, names, strict=True)
     ]
-    return Network.from_screens([*held, *screens], tables.side_tables), tables.summary()
+    return Network.from_screens([*held, *screens], tables.side_tables)
 
 
 def _screen_names(files: list[str]) -> list[str]:

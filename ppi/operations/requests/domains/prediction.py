@@ -4,19 +4,23 @@ import numpy as np
 from pandas import DataFrame
 
 from ppi.core.account import EXAMPLES_KEPT
+from ppi.core.ids import IdMatcher
 from ppi.domains.arrays import Mask
 from ppi.domains.model.model import Model
 from ppi.domains.model.pairs import identify_proteins
 from ppi.formats.interactions import read_pairs
+from ppi.formats.options import ReadOptions
 from ppi.formats.result import Read
-from ppi.formats.unmatched import nothing_matches
+from ppi.formats.unmatched import nothing_matches, require_an_answer
 from ppi.operations.framework import Context, Result, Source
 from ppi.operations.framework.fields import option, source
-from ppi.operations.requests.domains import further_proteins
 from ppi.operations.requests.domains.model_kind import OnModel
 
 # Measured on pairs of the hubs of a human database, which cost the most.
 _BYTES_PER_PAIR = 2000
+_DOMAINS_HELP = "The domains of further proteins, which the model does not have."
+_EMBEDDINGS_HELP = "Further proteins' embeddings, of the same kind as the model's."
+_PROTEINS_HELP = "Further proteins' names and aliases."
 
 
 class PredictRequest(OnModel[Result]):
@@ -27,29 +31,21 @@ class PredictRequest(OnModel[Result]):
     """
 
     pairs: Source = source("Protein pairs, by id or by a name that the model knows.")
-    domains: Source | None = source(further_proteins.DOMAINS_HELP, optional=True)
-    embeddings: Source | None = source(further_proteins.EMBEDDINGS_HELP, optional=True)
-    proteins: Source | None = source(further_proteins.PROTEINS_HELP, optional=True)
+    domains: Source | None = source(_DOMAINS_HELP, optional=True)
+    embeddings: Source | None = source(_EMBEDDINGS_HELP, optional=True)
+    proteins: Source | None = source(_PROTEINS_HELP, optional=True)
 
     def is_quick(self) -> bool:
-        return not further_proteins.are_given(self)
+        return self.sources().keys() == {"pairs"}
 
     def estimated_bytes(self, context: Context) -> int:
         return _BYTES_PER_PAIR * len(read_pairs(self.pairs).table)
 
     def run(self, context: Context) -> Result:
-        model = self.load_model(context)
-        model, reads, notes = further_proteins.added_to(model, self)
-        pairs = read_pairs(self.pairs)
-        table = model.predict(pairs.table)
-        if table["probability"].isna().all():
-            first = table["reason"].iloc[0]
-            finding = (
-                f"The model can answer for none of its {len(table):,} pairs (the first: {first})."
-            )
-            raise nothing_matches(pairs, ["protein_a", "protein_b"], model.matcher.match, finding)
-        unknown = int(table["probability"].isna().sum())
-        return _result(table, model, {"pairs": pairs} | reads, notes, unknown=unknown)
+        model, notes = _with_further_proteins(self.load_model(context), self)
+        table = model.predict((pairs := read_pairs(self.pairs)).table)
+        require_an_answer(pairs, table, "probability", model.matcher.match)
+        return _result(table, model, notes, unknown=int(table["probability"].isna().sum()))
 
 
 class ScreenRequest(OnModel[Result]):
@@ -65,33 +61,59 @@ class ScreenRequest(OnModel[Result]):
     against: Source | None = source(
         "A list of proteins. Keep the pairs whose protein_b is in it.", optional=True
     )
-    domains: Source | None = source(further_proteins.DOMAINS_HELP, optional=True)
-    embeddings: Source | None = source(further_proteins.EMBEDDINGS_HELP, optional=True)
-    proteins: Source | None = source(further_proteins.PROTEINS_HELP, optional=True)
+    domains: Source | None = source(_DOMAINS_HELP, optional=True)
+    embeddings: Source | None = source(_EMBEDDINGS_HELP, optional=True)
+    proteins: Source | None = source(_PROTEINS_HELP, optional=True)
 
     def run(self, context: Context) -> Result:
         from ppi.domains.queries.screen import Wanted, screen
         from ppi.formats.enrichment.gene_lists import read_gene_lists
 
-        runtime, model = context.runtime, self.load_model(context)
-        model, reads, notes = further_proteins.added_to(model, self)
-        sets = {}
-        for role, given in [("among", self.among), ("against", self.against)]:
-            if given is not None:
-                reads[role] = read_gene_lists(given, role=role)
-                sets[role] = _proteins_in(reads[role], role, model, notes)
+        model, notes = _with_further_proteins(self.load_model(context), self)
+        sets = {
+            role: _proteins_in(read_gene_lists(given, role=role), role, model, notes)
+            for role, given in self.sources().items()
+            if role in ("among", "against")
+        }
         among = sets.get("among", model.predictor.covers)
         limits = self.top, self.min_probability, self.new_only
-        found = screen(model, Wanted(among, sets.get("against", among), *limits), runtime)
-        return _result(found, model, reads, notes)
+        found = screen(model, Wanted(among, sets.get("against", among), *limits), context.runtime)
+        return _result(found, model, notes)
 
 
-def _result(
-    table: DataFrame, model: Model, reads: dict[str, Read], notes: list[str], **more: int
-) -> Result:
+def _with_further_proteins(
+    model: Model, request: PredictRequest | ScreenRequest
+) -> tuple[Model, list[str]]:
+    """The model with those that the request adds, and notes."""
+    if request.sources().keys().isdisjoint(["domains", "embeddings", "proteins"]):
+        return model, []
+    from ppi.domains.queries.further import with_further_proteins
+    from ppi.formats.domains import database_of, read_domains
+    from ppi.formats.embeddings import read_embeddings
+    from ppi.formats.proteins import read_proteins
+
+    domains = embeddings = proteins = None
+    if request.domains is not None:
+        # Pfam is the readers' default. To name it would drop a wrong file's rows unexplained.
+        database = database_of(model.annotation.domains)
+        options = ReadOptions(domain_database=None if database == "pfam" else database)
+        clans = model.network.side_tables.get("domain_names")
+        read = read_domains(request.domains, options, domain_names=clans)
+        domains, proteins = read.table, read.side_tables.get("proteins")
+    if request.proteins is not None:
+        proteins = read_proteins(request.proteins).table
+    if request.embeddings is not None:
+        vectors = read_embeddings(request.embeddings).table
+        annotated = [] if domains is None else domains["protein"].unique().tolist()
+        matcher = IdMatcher.of_proteins(proteins, [*annotated, *model.annotation.proteins])
+        matched = [matcher.match(protein) or protein for protein in vectors["protein"]]
+        embeddings = vectors.assign(protein=matched).drop_duplicates("protein")
+    return with_further_proteins(model, domains, embeddings, proteins)
+
+
+def _result(table: DataFrame, model: Model, notes: list[str], **more: int) -> Result:
     about = {"method": model.method, "predicts": model.predicts, "pairs": len(table), **more}
-    read = {"read": {role: read.summary() for role, read in reads.items()}} if reads else {}
-    return Result(table, about | read | {"notes": [*model.caveats, *notes]})
+    return Result(table, about | {"notes": [*model.caveats, *notes]})
 
 
 def _proteins_in(read: Read, role: str, model: Model, notes: list[str]) -> Mask:

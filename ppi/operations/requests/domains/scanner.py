@@ -8,10 +8,9 @@ from ppi.core.errors import InputError, NotFoundError, StateError
 from ppi.core.runtime import Runtime
 from ppi.domains.queries.lookup.scanning import scan
 from ppi.domains.queries.lookup.sequences import Scanner
-from ppi.formats.source import File, Source, as_file
+from ppi.formats.source import File, Source, as_file, is_file
 from ppi.operations.framework import Context
 from ppi.operations.framework.loaded import LOADED
-from ppi.operations.framework.sources import is_file
 from ppi.store.files import StoredFile
 
 DEFAULT_HMMS = "hmms"

@@ -107,7 +107,7 @@ class VariantsRequest(OnModel[Result]):
         read, variants, faults = read_changes(self.changes), [], {}
         if "protein" not in read.table and not self.protein:
             raise InputError("It has no column of proteins, so give the `protein`.", read.name)
-        summary["read"], rows = {"changes": read.summary()}, read.table.drop_duplicates()
+        rows = read.table.drop_duplicates()
         for number, row in enumerate(rows.to_dict("records")):
             context.runtime.step("Reading changes", number, len(rows))
             name = row.get("protein", self.protein)
@@ -134,8 +134,7 @@ class VariantsRequest(OnModel[Result]):
         if self.sequence:
             records = [parse_sequence(self.sequence, "")]
         else:
-            read = read_sequences(self.fasta)
-            records, summary["read"] = read.table.to_numpy().tolist(), {"fasta": read.summary()}
+            records = read_sequences(self.fasta).table.to_numpy().tolist()
         variants, strangers = [], []
         for number, (title, sequence) in enumerate(records):
             context.runtime.step("Aligning sequences", number, len(records))

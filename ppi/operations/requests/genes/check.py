@@ -40,7 +40,7 @@ class CheckSamplesRequest(OnMatrix):
             "study, give it to select as a covariate or as the groups."
             for column, share in checked.variation[["column", "share"]].to_numpy()
         ]
-        summary = {"read": read.summary, "found": checked.sentence(), "notes": notes}
+        summary = {"found": checked.sentence(), "notes": notes}
         return Result(checked.samples, summary, {"variation": checked.variation})
 
 

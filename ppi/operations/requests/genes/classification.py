@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 
 import pandas as pd
 
+from ppi.core.account import Account
 from ppi.core.errors import InputError
 from ppi.expression.accuracy import describe_error
 from ppi.expression.classifiers import CLASSIFIERS, DEFAULT_CLASSIFIER
@@ -99,9 +100,7 @@ class ClassifyRequest(IdMapping, SavingRequest):
             raise InputError("`test_labels` needs a test matrix.")
 
     def run(self, context: Context) -> Result:
-        runtime = context.runtime
-        training, test = self._read()
-        reads, id_map = training.summary, self.read_map(training.summary)
+        (training, test), id_map = self._read(split := Account()), self.read_map()
         symbols = None if id_map is None else gene_symbols(training.matrix.index, id_map)[0]
         result = classify_matrix(
             training.matrix,
@@ -114,14 +113,14 @@ class ClassifyRequest(IdMapping, SavingRequest):
             bias=self.bias,
             permutations=self.permutations,
             seed=self.seed,
-            runtime=runtime,
+            runtime=context.runtime,
         )
         if symbols is not None:
             result.genes.insert(1, "symbol", symbols[result.genes["gene"]].to_numpy())
         if test:
             related = self._related(training, test).to_numpy()
             result = assess_on_test_set(result, test.matrix, test.labels, related)
-            reads = reads | {"test": test.summary} if self.test is not None else reads
+        reads = self.reads() | ({"split": split.as_dict()} if self.split else {})
         summary = result.summary | {"read": reads}
         summary["notes"] = [check_note(training, self.preparation), *summary["notes"]]
         files = {}
@@ -137,10 +136,10 @@ class ClassifyRequest(IdMapping, SavingRequest):
         product = Product(CLASSIFIER, replace(result.classifier, summary=summary))
         return Result(result.predictions, summary, {"chosen": result.genes}, files, product)
 
-    def _read(self) -> tuple[Labelled, Labelled | None]:
+    def _read(self, split: Account) -> tuple[Labelled, Labelled | None]:
         read = read_labelled(self.matrix, self.labels, self.columns, split_column=self.split)
         if self.split:
-            return read.train_and_test()
+            return read.train_and_test(split)
         if self.test is None:
             return read, None
         genes = read.matrix.index
@@ -189,7 +188,6 @@ class ApplyClassifierRequest(Request[Result]):
         table, summary = call_and_score(
             classifier, read.matrix, read.labels, False, self.max_absent, self.call_unlike
         )
-        summary["read"] = read.summary
         if "error" in summary:
             summary["notes"].append(describe_error(summary))
         return Result(table, summary)

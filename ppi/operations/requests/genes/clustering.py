@@ -50,7 +50,7 @@ class Comparing(OnMatrix, kw_only=True):
         """The inputs, the matrix to compare, and the start of a summary."""
         read = self.read(labels, LabelColumns(label_column, "none", self.samples))
         values, preparation = prepare_for_distances(read.matrix, self.preparation)
-        return read, values, {"read": read.summary, "preparation": preparation}
+        return read, values, {"preparation": preparation}
 
     def most_variable_of(self, values: pd.DataFrame, summary: dict[str, Any]) -> pd.DataFrame:
         if self.most_variable is None or self.most_variable >= len(values):
@@ -116,7 +116,7 @@ class ClusterRequest(Clustering):
         if self.genes and self.gene_list is None:
             raise InputError("`genes` goes with a `gene_list`. Else use `most_variable`.")
         read, matrix, summary = self.prepared(self.labels, self.label_column)
-        id_map, symbols = self.read_map(summary["read"]), None
+        id_map, symbols = self.read_map(), None
         if id_map is not None:
             with suppress(*[InputError] * has_sets):  # A map to the sets' ids needs no symbols.
                 symbols = gene_symbols(read.matrix.index, id_map)[0]
@@ -129,7 +129,6 @@ class ClusterRequest(Clustering):
                     f"The preparation left out {len(lost):,} listed genes: {some(lost)}."
                 )
             matrix = matrix[matrix.index.isin(rows)]
-            summary["read"]["gene_list"] = listed.summary()
         matrix = self.most_variable_of(matrix, summary)
         genes = samples = library = None
         if self.axis != "genes":  # first, since it is quick, and some methods refuse it
@@ -146,7 +145,7 @@ class ClusterRequest(Clustering):
             summary[f"{clusters.profiles.axis}s"] = clusters.summary
             if (merges := clusters.merges) is not None:
                 tables[f"{clusters.profiles.axis}_tree"] = merges
-        table, files = found[0].table, {}
+        table, files, summary["read"] = found[0].table, {}, self.reads()
         if genes and symbols is not None:
             table.insert(1, "symbol", symbols[table["gene"]].to_numpy())
         if self.heat_map or self.report:

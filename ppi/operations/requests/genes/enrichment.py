@@ -84,8 +84,7 @@ class Enriching(IdMapping, kw_only=True):
         """The request's own work, before the test."""
 
     def run(self, context: Context) -> Result:
-        (library, about), reads = self.load_library(context), dict[str, Any]()
-        id_map = self.read_map(reads)
+        (library, about), id_map = self.load_library(context), self.read_map()
         made = self.to_test(context, library, id_map)
         if id_map is None and made.proteins is not None:
             id_map = names_as_id_map(made.proteins, library.matcher)
@@ -100,7 +99,7 @@ class Enriching(IdMapping, kw_only=True):
         )
         summary |= made.summary | {
             "library": about,
-            "read": made.summary.get("read", {}) | reads,
+            "read": self.reads(),
             "options": options.as_dict() | (table_options.as_dict() if table_options else {}),
             "notes": [*made.summary.get("notes", ()), *summary["notes"]],
         }
@@ -139,11 +138,9 @@ class EnrichingFiles(Enriching):
         if id_map is None and not any(map(library.matcher.candidates, ids)):
             finding = no_match(ids, "the list", "the gene sets", library.examples)
             raise nothing_matches(read, ["gene"], library.matcher.match, finding)
-        summary: dict[str, Any] = {"read": {"genes": read.summary()}}
+        summary: dict[str, Any] = {}
         if (given := self.sources().get("background")) is not None:
-            universe = read_gene_lists(given, role="background")
-            summary["read"]["background"] = universe.summary()
-            background = universe.table["gene"].tolist()
+            background = read_gene_lists(given, role="background").table["gene"].tolist()
         if self.enrichment.test in RANKING_TESTS:
             summary["notes"] = ranking_notes(genes)
         elif is_table_of_results(genes):
@@ -192,6 +189,6 @@ class AddGeneSetsRequest(GeneSetFiles, SavingRequest, kw_only=True):
 
     def run(self, context: Context) -> Result:
         library = self.read_library()
-        library.summary["provenance"] = provenance(self)
+        library.summary.update(read=self.reads(), provenance=provenance(self))
         table = library.sets.assign(size=library.set_sizes)
         return Result(table, summarize(library), product=Product(GENE_SETS, library))

@@ -33,7 +33,7 @@ class NormalizeRequest(OnMatrix):
         matrix, summary = normalize_matrix(
             read.matrix, self.method, self.options, self.preparation, context.runtime
         )
-        summary["read"] = read.summary
+        summary["read"] = self.reads()
         files = {}
         if self.report:
             from ppi.reports.expression import normalization_report
@@ -99,7 +99,7 @@ class SelectGenesRequest(Selecting):
             raise InputError("A `volcano` or `report` shows one `contrast`, so ask for each alone.")
         runtime = context.runtime
         read = self.read_study(self.matrix, self.labels)
-        id_map = self.read_map(read.summary)
+        id_map = self.read_map()
         selection = self.select(
             read,
             self.method,
@@ -111,7 +111,7 @@ class SelectGenesRequest(Selecting):
         if id_map is not None:
             selection = with_symbols(selection, id_map)
         notes = [check_note(read, self.preparation), *selection.summary["notes"]]
-        selection.summary.update(read=read.summary, notes=notes)
+        selection.summary.update(read=self.reads(), notes=notes)
         files = {}
         if self.volcano:
             from ppi.reports.expression_plots import volcano
@@ -139,7 +139,7 @@ class ReduceRequest(OnMatrix):
         runtime = context.runtime
         read = self.read(self.labels, self.columns)
         reduced = reduce_matrix(read.matrix, self.method, self.options, self.preparation, runtime)
-        summary = reduced.summary | {"read": read.summary}
+        summary = reduced.summary | {"read": self.reads()}
         files = {}
         if self.report:
             from ppi.reports.expression import reduction_report

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from pathlib import PurePath
 from typing import Any
 
 import pandas as pd
@@ -12,7 +13,7 @@ from ppi.enrichment.ontology import links
 from ppi.formats.enrichment.id_maps import read_id_map
 from ppi.formats.enrichment.library import read_library
 from ppi.formats.options import AnnotationOptions
-from ppi.formats.source import File, Source
+from ppi.formats.source import File, Source, as_file, is_file
 from ppi.operations.framework import Context, Kind, Request, Result
 from ppi.operations.framework.fields import group, source, stored
 from ppi.operations.framework.kinds import Parts
@@ -73,7 +74,7 @@ class GeneSetFiles(Request[Result], kw_only=True):
                 "`organism` and `exclude_evidence` choose among annotations, and there are none."
             )
         if given == {"sets"}:
-            return _joined([read_library(sets=file) for file in self.sets])
+            return _joined(self.sets)
         if given == {"domains"} or given - {"domains"} == {"ontology", "annotations"}:
             sources = {name: getattr(self, name) for name in given}
             return read_library(**sources, options=self.annotation)
@@ -107,24 +108,17 @@ class IdMapping(Request[Result], kw_only=True):
         "A table whose columns link ids, such as probes to genes and proteins.", optional=True
     )
 
-    def read_map(self, reads: dict[str, Any]) -> pd.DataFrame | None:
-        """The map, if there is one. The summary of its reading goes into `reads`."""
-        if self.id_map is None:
-            return None
-        read = read_id_map(self.id_map)
-        reads["id_map"] = read.summary()
-        return read.table
+    def read_map(self) -> pd.DataFrame | None:
+        return None if self.id_map is None else read_id_map(self.id_map).table
 
 
-def _joined(libraries: list[Library]) -> Library:
-    """Each is called after its file."""
-    if len(libraries) == 1:
-        return libraries[0]
+def _joined(sources: tuple[Source, ...]) -> Library:
+    """Of several, each is called after its file."""
     named: dict[str, Library] = {}
-    for number, library in enumerate(libraries, 1):
-        name = _ENDINGS.sub("", library.summary["read"]["sets"]["file"])
-        named[f"{name} {number}" if name in named else name] = library
-    return Library.joined(named)
+    for number, given in enumerate(sources, 1):
+        name = _ENDINGS.sub("", PurePath(as_file(given).name).name) if is_file(given) else "sets"
+        named[f"{name} {number}" if name in named else name] = read_library(sets=given)
+    return Library.joined(named) if sources[1:] else named[name]
 
 
 def summarize(library: Library) -> dict[str, Any]:

@@ -52,25 +52,24 @@ class LinkGenesRequest(OnModel[Result], SelectingFirst):
         if self.labels is None and self.gene_list is None:
             raise InputError("Give labels, by which to select genes, or a `gene_list`.")
         if self.labels is None:
-            read = read_matrix(self.matrix, samples=self.columns.samples)
-            matrix, labels, reads = read.table, None, {"matrix": read.summary()}
+            matrix, labels = read_matrix(self.matrix, samples=self.columns.samples).table, None
         else:
             study = self.read_study(self.matrix, self.labels)
-            matrix, labels, reads = study.matrix, study.labels, dict(study.summary)
+            matrix, labels = study.matrix, study.labels
         if self.gene_list is None:
             selection = self.selected(study, runtime)
             genes, summary["selection"] = selection.table["gene"].tolist(), selection.summary
         else:
-            read = read_gene_lists(self.gene_list)
-            genes, reads["gene_list"] = listed_rows(read, matrix.index), read.summary()
-        proteins, summary["genes"] = _proteins_of(genes, model, self.read_map(reads))
+            genes = listed_rows(read_gene_lists(self.gene_list), matrix.index)
+        proteins, summary["genes"] = _proteins_of(genes, model, self.read_map())
         links, summary["pairs"] = _links_among(
             proteins, model, self.min_probability, self.top, runtime
         )
-        summary |= {"notes": model.caveats, "read": reads}
         # A level that is left in the samples would make all genes correlate.
         prepared, _ = prepare_matrix(matrix, self.preparation, levelling="all")
-        return Result(_with_coexpression(links, prepared, labels), summary)
+        return Result(
+            _with_coexpression(links, prepared, labels), summary | {"notes": model.caveats}
+        )
 
 
 def _proteins_of(

@@ -77,7 +77,7 @@ class EnrichSelectionRequest(Enriching, SelectingFirst, GeneSetChoice):
         else:
             lists = GeneLists(selection.table[["gene"]], selection.measured.tolist())
             note = f"{AS_INDEPENDENT} `test='camera'` allows for that."
-        summary = {"selection": selection.summary, "read": dict(study.summary), "notes": [note]}
+        summary = {"selection": selection.summary, "notes": [note]}
         return ToTest(lists, summary, {"selected": selection.table})
 
 
