@@ -25,6 +25,7 @@ from ppi.domains.methods.evidence.contacts.weights import Logistic
 from ppi.domains.model.model import Model
 from ppi.domains.queries import complexes as package
 from ppi.domains.queries.complexes.evidence import Evidence
+from ppi.domains.queries.complexes.preys import carriers
 from ppi.domains.queries.complexes.probabilities import (
     WiringWeights,
     pair_features,
@@ -233,7 +234,19 @@ def pulldowns() -> Iterator[Row]:
                 case.judged[1:] = False
                 cases.append(case)
         chances = [pulldown_contacts(case.evidence, shipped_weights()) for case in cases]
-        yield {"Model": ", ".join(networks)} | beside_direct(cases, chances, best=False)
+        row = {"Model": ", ".join(networks)} | beside_direct(cases, chances, best=False)
+        yield row | right_calls(cases, chances)
+
+
+def right_calls(cases: Sequence[Case], chances: Sequence[np.ndarray]) -> Row:
+    parents = [carriers(chance) for chance in chances]
+    touches = [c.touch[np.arange(len(p)) + 1, p] for c, p in zip(cases, parents, strict=True)]
+    is_direct, touch = np.concatenate(parents) == 0, np.concatenate(touches)
+    return {
+        "Preys that touch the bait": np.concatenate([case.touch[0, 1:] for case in cases]).mean(),
+        "Of those called direct": touch[is_direct].mean(),
+        "Bridged preys that touch their bridge": touch[~is_direct].mean(),
+    }
 
 
 def speed() -> Iterator[Row]:

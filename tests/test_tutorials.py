@@ -35,7 +35,7 @@ def test_every_step_gives_what_the_page_shows(real_data, tmp_path, topic):
     for cell in re.findall(r"^\| (`.*`) \|", introduction, re.MULTILINE):
         for name in re.findall("`(.*?)`", cell):
             # Where two organisms have a file of one name, yeast's is the last.
-            (tmp_path / name).symlink_to(max(real_data.glob(f"*/{name}")))
+            (tmp_path / name).symlink_to(max([*real_data.glob(name), *real_data.glob(f"*/{name}")]))
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     environment = {"PATH": path, "PPI_HOME": str(tmp_path / "home")}
     assert steps

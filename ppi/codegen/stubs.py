@@ -31,12 +31,13 @@ def calls_stub() -> str:
 
 
 def functions_stub() -> str:
-    """The functions of `ppi`: a workspace's methods, but for `infer` and `batch`."""
+    """The functions of `ppi`: a workspace's methods, but for `infer`, `update` and `batch`."""
+    fits = functions.FITS
     return _stub(
         textwrap.fill(f"__all__ = {['batch', *functions.NAMES]}", 100),
-        "NAMES: list[str]\nINFER_HELP: str\n_local: ppi.operations.workspace.base.Workspace",
-        *(f"{name} = _local.{name}" for name in functions.NAMES if name != "infer"),
-        _function("infer", inspect.signature(functions.infer), functions.INFER_HELP),
+        "NAMES: list[str]\nFITS: dict[str, str]\n_local: ppi.operations.workspace.base.Workspace",
+        *(f"{name} = _local.{name}" for name in functions.NAMES if name not in fits),
+        *(_function(n, inspect.signature(getattr(functions, n)), fits[n]) for n in fits),
         *map(_batch_overload, sorted(JOB_OPERATIONS)),
     )
 

@@ -56,8 +56,9 @@ def pulldown(table: Table, header: Header, cut: float | None) -> Read:
     rows = passing(rows.with_columns(**{k: v for k, v in numbers.items() if v is not None}), cut)
     names = {key: rows.text(key) for key in ("prey_name", "bait_name") if key in rows}
     rows = rows.with_columns(**names).select(*ids, *names, *given)
-    frame = rows.frame().convert_dtypes(convert_string=False, convert_floating=False)
-    return replace(table.result(frame, "a pull-down"), not_read=[])
+    frame = rows.frame()
+    whole = frame.select_dtypes("number").convert_dtypes().select_dtypes("integer")
+    return replace(table.result(frame.assign(**whole), "a pull-down"), not_read=[])
 
 
 def passing(rows: Batch, cut: float | None) -> Batch:

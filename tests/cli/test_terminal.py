@@ -34,6 +34,7 @@ CALLS = {
     "predict": ("m pairs.tsv", "protein_a protein_b probability"),
     "screen": ("m --new-only", "protein_a protein_b probability known"),
     "interfaces": ("m", "protein_a protein_b direct domain_a domain_b confidence"),
+    "complex": ("m pulldown.tsv", "bait prey call direct bridge"),
     "variants": ("m ADA1 --without DOM056", "variant partner lost"),
     "evaluate": ("interactions.tsv domains.tsv --method association --folds 2", "roc_auc"),
     "simulate": ("--proteins 100", "protein_a protein_b"),

@@ -39,6 +39,7 @@ TABLES = {
     "lookup_domain": asked(lambda model: ppi.lookup_domain(model, "DOM011")),
     "search_proteins": lambda: [ppi.search_proteins(model(), "kinase").table],
     "interfaces": lambda: [ppi.interfaces(model(), p).table for p in (None, DATA / "pairs.tsv")],
+    "complex": lambda: [ppi.complex(model(), names=["KIN3", "HEL23", "ADA1", "NOBODY"]).table],
     "variants": lambda: [ppi.variants(model(), "ADA1", without="DOM056").table],
     "evaluate": lambda: [
         ppi.evaluate(

@@ -47,6 +47,8 @@ def estimate(operation, model, **options):
         ("lookup_domain", {"domain": "D1", "top": 100_000}, True),
         ("search_proteins", {"text": "p", "top": 100_000}, True),
         ("interfaces", {"pairs": pairs_table([("P0", "P1")] * 1000)}, True),
+        ("complex", {"names": [f"P{n}" for n in range(50)]}, True),
+        ("complex", {"names": [f"P{n}" for n in range(1, 200)], "bait": "P0"}, True),
         ("variants", {"protein": "P0", "without": ["D0"]}, True),
     ],
 )

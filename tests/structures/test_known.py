@@ -96,7 +96,7 @@ def test_the_table_of_structures_reads_back(tmp_path):
     table = ppi.structures(model(), File("1abc.pdb", made.make_pdb_string().encode())).table
     for name in ("t.tsv", "t.csv", "t.parquet"):
         ppi.write_table(table, tmp_path / name)
-        updated = ppi.update(model(), structures=tmp_path / name).product.value
+        updated = ppi.update(model(), structures=tmp_path / name)
         rows = updated.tables["protein_contacts"][SHOWN].values.tolist()
         assert rows == [[A, B, True, "solved", "1abc", "10-15", "20-25"]]
 

@@ -159,7 +159,7 @@ def test_unfinished_and_damaged_jobs_are_counted_and_never_pass_for_solved(tmp_p
 def test_a_prediction_counts_as_confident_where_a_model_would_believe_it(tmp_path):
     made, pae = structure(pair(), side_by_side(0, 0)), np.full((120, 120), 30.0)
     result = ppi.structures(model(), write_files(tmp_path, job_files("boltz", "j", made, pae, 0.7)))
-    told = ppi.update(model(), structures=result.table).product.value
+    told = ppi.update(model(), structures=result.table)
     before, after = (ppi.explain_pair(each, A, B).summary["direct"] for each in (model(), told))
     assert result.table["ipsae"][0] == 0 and after > before and result.summary["confident"] == 1
 

@@ -43,7 +43,7 @@ _GIVEN_PAIR: Columns = {
 _PULLDOWN: Columns = {
     "bait": (str, "For a pull-down: the bait, as the table has it. It is side a of the interface."),
     "prey": (str, "The prey, which is side b."),
-    "call": (str, "Whether the prey is direct, is bridged, or is the bait itself."),
+    "call": (str, "Bridged if another prey is likelier to carry it, or else direct or bait."),
     "bridge": (str, "The prey through which a bridged one most likely hangs on."),
     "bridge_direct": (float, "The chance that it touches its bridge."),
     "bridge_interface": (str, "The interface of the bridge and the prey, in a sentence."),
@@ -153,12 +153,12 @@ LAYOUTS = (
             "direct": (float, "The chance that it touches the bait."),
         },
         short=(
-            *("bait", "prey", "call", "direct", "bridge", "bridge_direct", "reason"),
-            *(*_SHORT_INTERFACE, "source"),
+            *("bait", "prey", "call", "direct", "bridge", "bridge_direct"),
+            *(*_SHORT_INTERFACE, "source", "reason"),
         ),
         names={"prey": "prey_name", "bridge": "bridge_name"} | _DOMAIN_NAMES,
         parts="bait",
-        explained=("direct", "bridge_direct", "confidence"),
+        explained=("call", "direct", "bridge_direct", "confidence"),
         edge=("bait", "prey"),
     ),
     Layout(

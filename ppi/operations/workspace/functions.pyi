@@ -24,7 +24,7 @@ __all__ = ['batch', 'add_dataset', 'add_gene_sets', 'apply_classifier', 'cancel_
 'select_genes', 'simulate', 'structures', 'submit', 'update', 'variants', 'wait_for_job',
 'watch_job']
 NAMES: list[str]
-INFER_HELP: str
+FITS: dict[str, str]
 _local: Workspace
 add_dataset = _local.add_dataset
 add_gene_sets = _local.add_gene_sets
@@ -72,7 +72,6 @@ select_genes = _local.select_genes
 simulate = _local.simulate
 structures = _local.structures
 submit = _local.submit
-update = _local.update
 variants = _local.variants
 wait_for_job = _local.wait_for_job
 watch_job = _local.watch_job
@@ -130,6 +129,31 @@ def infer(interactions: 'Input',
     """Infer which domain pairs interact, from a network and each protein's domains.
 
     Returns the `Model`, whose `domain_pairs` holds every candidate, best score first."""
+def update(model: 'str | Model',
+        screen: 'Input | Sequence[Input]' = (),
+        with_: 'tuple[Input, Input] | Sequence[tuple[Input, Input]]' = (),
+        *,
+        save: str | None = None,
+        overwrite: bool = False,
+        proteins: 'Input | None' = None,
+        sequences: 'Input | None' = None,
+        domain_names: 'Input | None' = None,
+        structures: 'Input | Sequence[Input]' = (),
+        motifs: 'tuple[Input, Input] | None' = None,
+        embeddings: 'Input | None' = None,
+        interactions_format: Optional[Literal['table', 'mitab', 'biogrid', 'string', 'hippie', 'sif']] = None,
+        domains_format: Optional[Literal['table', 'interproscan', 'hmmer', 'pfam', 'protein2ipr', 'uniprot']] = None,
+        organism: str | None = None,
+        min_score: float | None = None,
+        min_count: int | None = None,
+        experiments: str | Sequence[str] = (),
+        score_column: str | None = None,
+        domain_database: Optional[Literal['pfam', 'interpro', 'cdd', 'gene3d', 'ncbifam', 'panther', 'prosite', 'smart', 'superfamily']] = None,
+        max_evalue: float = 0.01,
+        columns: str | Sequence[str] | Mapping[str, str | int] = (),
+        sheet: str | None = None,
+        runtime: Runtime | None = None) -> Model:
+    """Add structures, a screen or other tables to a model. Returns the new `Model`."""
 @overload
 def batch(operation: "Literal['add_gene_sets']",
         each: Mapping[str, Sequence[Any]],

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ppi.core.runtime import Runtime
+from ppi.domains.arrays import Floats, Ints
 from ppi.domains.model.model import Model
 from ppi.domains.queries.complexes.evidence import Evidence
 from ppi.domains.queries.complexes.probabilities import LIKELY, pulldown_contacts, shipped_weights
@@ -37,6 +38,14 @@ def prey_calls(
     return table, on_bait.assign(wired=calls["call"] == "direct"), on_bridge.assign(wired=True)
 
 
+def carriers(touch: Floats) -> Ints:
+    """What each prey hangs on: 0 for the bait, or else another prey's place. A prey that is likely
+    to touch the bait hangs on it, though another prey be likelier still."""
+    weights = touch.copy()
+    weights[0] += touch[0] >= LIKELY
+    return likeliest_parents(weights)[1:]
+
+
 def _interfaces(model: Model, pairs: pd.DataFrame, runtime: Runtime) -> pd.DataFrame:
     table = given_interfaces(model, pairs.reset_index(drop=True), runtime).set_axis(pairs.index)
     return table.assign(**pairs[["bait", "direct"]])
@@ -53,10 +62,7 @@ def _calls(model: Model, rows: pd.DataFrame) -> pd.DataFrame:
     if len(preys):
         proteins = np.append(bait, preys["prey_id"])
         touch = pulldown_contacts(Evidence.among(model, proteins), shipped_weights())
-        # A prey that is likely to touch the bait is direct, though another prey be likelier still.
-        weights = touch.copy()
-        weights[0] += touch[0] >= LIKELY
-        parents = likeliest_parents(weights)[1:]
+        parents = carriers(touch)
         is_bridged = parents != 0
         own = {
             "direct": touch[0, 1:],

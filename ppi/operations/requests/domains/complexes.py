@@ -108,7 +108,8 @@ def _with_given_columns(calls: pd.DataFrame, read: Read) -> pd.DataFrame:
     given = read.table.filter(regex=f"^{GIVEN}").rename(columns=lambda n: n.removeprefix(GIVEN))
     repeats = [end for end in ("bait", "prey") if end in given and read.columns[end] == [end]]
     table = calls[[*_LEADING, *calls.columns.drop(list(_LEADING))]]
-    return table.join(given.drop(columns=repeats), rsuffix="_given").reset_index(drop=True)
+    given = given.drop(columns=repeats).rename(columns=lambda n: n + "_given" * (n in table))
+    return table.join(given).reset_index(drop=True)
 
 
 def _most_in_doubt(pairs: pd.DataFrame) -> pd.DataFrame:
