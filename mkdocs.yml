@@ -41,6 +41,7 @@ nav:
   - Protein networks:
       - interfaces.md
       - lookup.md
+      - complexes.md
       - structures.md
       - variants.md
       - predictions.md

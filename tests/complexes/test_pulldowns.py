@@ -28,7 +28,7 @@ SAINT = tsv(
 def test_each_prey_that_passes_is_kept_with_the_users_columns():
     result = ppi.complex(world.model(), file(SAINT))
     table = result.table.set_index(["bait", "prey"], drop=False)
-    assert list(table)[:7] == ["bait", "prey", "direct", "bridge", "domain_a", "domain_b", "confidence"]
+    assert " ".join(list(table)[:7]) == "bait prey direct bridge domain_a domain_b confidence"
     assert list(table)[-5:] == ["PreyGene", "Spec", "SaintScore", "BFDR", "call_given"]
     assert len(table) == 5 and ("GEN20", OTHER) not in table.index
     assert table.loc["GEN20", FAR].tolist()[-4:] == ["3|2", 0.9, 0.05, "007"]

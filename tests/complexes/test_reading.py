@@ -9,7 +9,8 @@ from tests.formats.samples import file
 PORTAL = (
     "#Complex ac\tRecommended name\tIdentifiers (and stoichiometry) of molecules in complex\t"
     "Expanded participant list\n"
-    "CPX-1\tOne, with RNA\tCPX-9(1)|P11111(2)\tP11111(2)|P22222(0)|CHEBI:29105(1)|URS00005F1B2D_9606(1)\n"
+    "CPX-1\tOne, with RNA\tCPX-9(1)|P11111(2)\t"
+    "P11111(2)|P22222(0)|CHEBI:29105(1)|URS00005F1B2D_9606(1)\n"
     "CPX-2\tTwo\tP33333(1)\t[P33333,P44444](1)|P55555-PRO_0000001(1)\n"
 )
 

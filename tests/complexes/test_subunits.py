@@ -33,7 +33,7 @@ def told(**columns):
 @given(subunits)
 def test_every_pair_is_answered_and_the_wiring_is_the_likeliest_tree(names):
     table = ppi.complex(world.model(), names=names).table
-    assert list(table)[:6] == ["protein_a", "protein_b", "direct", "domain_a", "domain_b", "confidence"]
+    assert " ".join(list(table)[:6]) == "protein_a protein_b direct domain_a domain_b confidence"
     assert set(by_pair(table).index) == set(map(" ".join, combinations(sorted(names), 2)))
     assert (
         table["direct"].between(0, 1, "neither").all() and table["direct"].is_monotonic_decreasing
