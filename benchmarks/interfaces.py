@@ -1,8 +1,10 @@
 """Every feature by Python, the command line and gRPC, on simulated inputs of three sizes.
 
-Arguments choose sizes (tiny, usual, large) and features (by any word of their name).
+Arguments choose sizes (tiny, usual, large) and features (by any word of their name), as in
+python -m benchmarks.interfaces tiny large structures update complex check
 """
 
+import json
 import os
 import sys
 import tempfile
@@ -11,6 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import gemmi
 import numpy as np
 import pandas as pd
 
@@ -20,7 +23,8 @@ from benchmarks.serving import ServerProcess
 from ppi.cli.flags import flag_name
 from ppi.operations.table import OPERATIONS
 
-SAMPLES = 60
+SAMPLES, RESIDUES, PREYS = 60, 300, 50
+AMINO_ACIDS = list("ACDEFGHIKLMNPQRSTVWY")
 
 
 @dataclass(frozen=True)
@@ -29,13 +33,44 @@ class Size:
     pairs: int
     genes: int
     sets: int
+    jobs: int
+    subunits: int
+    baits: int
 
 
 SIZES = {
-    "tiny": Size(proteins=100, pairs=10, genes=100, sets=20),
-    "usual": Size(proteins=2000, pairs=100_000, genes=2000, sets=2000),
-    "large": Size(proteins=20_000, pairs=1_000_000, genes=20_000, sets=20_000),
+    "tiny": Size(proteins=100, pairs=10, genes=100, sets=20, jobs=1, subunits=5, baits=1),
+    "usual": Size(
+        proteins=2000, pairs=100_000, genes=2000, sets=2000, jobs=20, subunits=20, baits=20
+    ),
+    "large": Size(
+        proteins=20_000,
+        pairs=1_000_000,
+        genes=20_000,
+        sets=20_000,
+        jobs=200,
+        subunits=80,
+        baits=200,
+    ),
 }
+
+
+def write_jobs(pairs: pd.DataFrame, sequences: dict[str, str], folder: Path) -> None:
+    """As ColabFold does. The two chains are straight, and part after their first residues."""
+    folder.mkdir()
+    errors = np.random.default_rng(0).uniform(1, 30, (2 * RESIDUES, 2 * RESIDUES)).round(2)
+    scores = json.dumps({"pae": errors.tolist(), "iptm": 0.6})
+    for pair in pairs.to_numpy()[:, :2]:
+        atoms = []
+        for slope, chain, protein in zip((0, 0.1), "AB", pair, strict=True):
+            for number, letter in enumerate(sequences[protein], 1):
+                name = gemmi.expand_one_letter(letter, gemmi.ResidueKind.AA)
+                for z, atom in enumerate(("N", "CA", "C", "O", "CB", "CG", "CD", "CE")):
+                    place = f"{3.8 * number:8.3f}{slope * (number + 20):8.3f}{1.5 * z:8.3f}"
+                    atoms.append(f"ATOM      1  {atom:3} {name} {chain}{number:4}    {place}\n")
+        job = f"{'_'.join(pair)}_{{}}_rank_001_alphafold2_multimer_v3_model_1_seed_000"
+        (folder / f"{job.format('unrelaxed')}.pdb").write_text("".join(atoms))
+        (folder / f"{job.format('scores')}.json").write_text(scores)
 
 
 def write_inputs(size: Size, folder: Path) -> dict[str, Path]:
@@ -48,6 +83,7 @@ def write_inputs(size: Size, folder: Path) -> dict[str, Path]:
     values = random.normal(8, 1, (size.genes, SAMPLES))
     values[:20] += 1.5 * labels
     members = size.sets * 40
+    hubs = made.table["protein_a"].value_counts().index.to_numpy()
     tables = {
         "interactions": made.table,
         "domains": made.tables["domains"],
@@ -55,6 +91,13 @@ def write_inputs(size: Size, folder: Path) -> dict[str, Path]:
             random.choice(proteins, (size.pairs, 2)), columns=["protein_a", "protein_b"]
         ),
         "solved": made.table.iloc[::20, :2],
+        "subunits": pd.DataFrame({"subunit": hubs[: size.subunits]}),
+        "pull-down": pd.DataFrame(
+            {
+                "bait": hubs[: size.baits].repeat(PREYS),
+                "prey": random.choice(proteins, size.baits * PREYS),
+            }
+        ),
         "matrix": pd.DataFrame(values.round(4), pd.Index(genes, name="gene"), samples),
         "labels": pd.DataFrame({"sample": samples, "label": np.where(labels, "ill", "well")}),
         "genes": pd.DataFrame({"gene": genes[: size.genes // 20]}),
@@ -68,7 +111,11 @@ def write_inputs(size: Size, folder: Path) -> dict[str, Path]:
     }
     for name, table in tables.items():
         ppi.write_table(table, folder / f"{name}.tsv")
-    return {name: folder / f"{name}.tsv" for name in tables}
+    sequences = {name: "".join(random.choice(AMINO_ACIDS, RESIDUES)) for name in proteins}
+    files = {"sequences": folder / "proteins.fasta", "jobs": folder / f"{size.jobs} jobs"}
+    files["sequences"].write_text("".join(f">{name}\n{own}\n" for name, own in sequences.items()))
+    write_jobs(made.table.sample(size.jobs, random_state=0), sequences, files["jobs"])
+    return files | {name: folder / f"{name}.tsv" for name in tables}
 
 
 def features(files: dict[str, Path], size: Size, saved: str) -> Iterator[tuple[str, list, dict]]:
@@ -81,6 +128,9 @@ def features(files: dict[str, Path], size: Size, saved: str) -> Iterator[tuple[s
         yield "infer", network, {"method": method}
     yield "infer", network, {"method": "lpbn", "time_limit": 20}
     yield "update", [model], {"structures": files["solved"]}
+    yield "structures", [model, files["jobs"]], {}
+    yield "complex", [model, files["subunits"]], {}
+    yield "complex", [model, files["pull-down"]], {}
     yield "evaluate", network, {}
     yield "predict", [model, files["pairs"]], {}
     yield "screen", [model], {}
@@ -106,12 +156,14 @@ def measure(server: ServerProcess, folder: Path, words: list[str]) -> Iterator[d
     for size_name in [word for word in words if word in SIZES] or SIZES:
         size = SIZES[size_name]
         files = write_inputs(size, folder)
-        ppi.infer(files["interactions"], files["domains"], save=f"{size_name} model")
+        network = files["interactions"], files["domains"]
+        ppi.infer(*network, sequences=files["sequences"], save=f"{size_name} model")
         ppi.classify(files["matrix"], files["labels"], save=f"{size_name} classifier")
         ppi.add_gene_sets(sets=files["sets"], save=f"{size_name} sets")
         for name, arguments, options in features(files, size, size_name):
             operation = OPERATIONS[name]
             title = f"{operation.command} {options.get('method', '')}".strip()
+            title += f" of a {arguments[1].stem}" if files["pull-down"] in arguments else ""
             if set(words) - set(SIZES) and not set(words) & set(title.split()):
                 continue
             request = operation.request.from_flat(*arguments, **options)

@@ -34,8 +34,8 @@ def read_purified(source: Source, has_bait: bool = False, cut: float | None = No
     with open_table(source, "members", fits) as table:
         if header := pulldown_header(table, has_bait):
             return pulldown(table, header, cut)
-        if cut is not None:
-            raise table.missing_columns("a pull-down, to which `cut` applies", "prey", "score")
+        if cut is not None or find_header(table, {"bait": ["baits?"]}, ["bait"]):
+            raise table.missing_columns("a pull-down, with a column of preys", "prey")
         if header := _members_header(table):
             return _complexes(table, header)
         read = gene_lists(table)

@@ -75,3 +75,8 @@ def test_without_a_known_score_every_prey_is_taken_and_no_cut_applies():
 def test_with_a_named_bait_a_table_of_proteins_holds_preys():
     read = read_purified(file("Gene,FDR\nP1,0.01\nP2,0.5\n"), has_bait=True)
     assert read.table["prey"].tolist() == ["P1"]
+
+
+def test_a_table_of_baits_without_preys_is_no_list_of_subunits():
+    with pytest.raises(InputError, match="column of preys"):
+        read_purified(file("Bait,Gene,BFDR\nB1,P1,0\n"))

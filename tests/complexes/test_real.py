@@ -37,6 +37,6 @@ def test_nine_in_ten_preys_of_each_bait_are_called(real_data):
     given = pd.read_csv(human / "pulldowns_saint.txt.gz", sep="\t").query("BFDR <= 0.05")
     called = table[table["call"] != ""].groupby("bait").size()
     assert (called / given.groupby("Bait").size() >= 0.9).all()
-    stk3 = table[table["bait"] == "STK3"].set_index("prey")
+    stk3 = table[table["bait"] == "STK3"].set_index("prey_name")
     assert set(stk3.loc[["SAV1", "RASSF5", "STK4"], "call"]) == {"direct"}
     assert set(stk3.loc[["STRN", "STRN4", "MOB4", "STRIP1"], "call"]) == {"bridged"}

@@ -71,11 +71,12 @@ def test_the_third_of_three_must_hold_two_that_do_not_meet():
 
 
 def test_a_protein_that_the_model_lacks_stays_with_the_reason():
-    result = ppi.complex(world.model(), names=["GEN10", "NOBODY", SIX[1], SIX[0]])
+    result = ppi.complex(world.model(), names=["YAL010W", "NOBODY", SIX[1], SIX[0]])
     answered, *others = result.table.itertuples()
     assert (answered.id_a, answered.id_b, answered.wired) == (*SIX[:2], True)
     assert len(others) == 2 and all(np.isnan(row.direct) and row.reason for row in others)
     notes = " ".join(result.summary["notes"])
+    assert "another name: YAL010W as GEN10." in notes
     assert "cannot answer for: NOBODY" in notes and f"in the list already: {SIX[0]}" in notes
 
 

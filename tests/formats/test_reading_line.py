@@ -95,7 +95,6 @@ MADE = {
     "motifs.binders": "motif,domain\nM1,PF00018\n",
     "embeddings": tsv([protein, VECTORS.random(), VECTORS.random()] for protein in PROTEINS),
     "with.1.interactions": "SIM001,SIM009\nSIM003,SIM011\n",
-    "members": "\n".join(PROTEINS[:5]),
     "among": "\n".join(PROTEINS[:40]),
     "against": "\n".join(PROTEINS[20:60]),
 }

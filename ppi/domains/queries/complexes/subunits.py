@@ -37,14 +37,18 @@ def subunit_pairs(
     table = table.assign(direct=pairs["direct"].where(answered), wired=pairs["wired"] & answered)
     if (pairs["complex"] != "").any():
         table["complex"] = pairs["complex"]
-    left_out = {
+    names = pd.Series(model.network.protein_names[members["id"]], typed.index)
+    renamed = (members["id"] >= 0) & (names != "") & (names.str.upper() != typed.str.upper())
+    renamed &= ~typed.isin(model.annotation.proteins)
+    remarks = {
+        "Subunits that are shown by another name": (typed + " as " + names)[renamed],
         "Names of a protein that is in the list already": typed[repeated],
         "Complexes of one protein, which have no pairs": complexes.size()
         .loc[lambda n: n < 2]
         .index,
         "Proteins that the model cannot answer for": typed[members["id"] < 0],
     }
-    return table, listings(left_out)
+    return table, listings(remarks)
 
 
 def _pairs(model: Model, members: pd.DataFrame) -> pd.DataFrame:
