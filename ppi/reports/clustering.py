@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
 
+from ppi.domains.queries.lookup.wording import counted
 from ppi.expression.clustering.cluster import CLUSTERING_METHODS, Clusters
+from ppi.reports.figures import Plot
 from ppi.reports.heat_maps import Side, heat_map
-from ppi.reports.page import REMARK, Picture, Sections, class_sizes, in_words, render_page, some_of
+from ppi.reports.page import REMARK, Sections, class_sizes, genes_listed, in_words, render_page
 from ppi.reports.set_names import named_sets
 
 _CLUSTERS_LISTED = 100
@@ -24,7 +25,7 @@ def cluster_map(
     genes: Clusters | None,
     samples: Clusters | None,
     classes: pd.Series | None = None,
-) -> Figure:
+) -> Plot:
     """An axis that was not clustered keeps the matrix's order, within any classes."""
 
     def side(clusters: Clusters | None) -> Side:
@@ -37,11 +38,11 @@ def cluster_map(
     if classes is not None and classes.notna().any():
         bar = classes.reindex(matrix.columns).fillna("no label").to_numpy()
         top = top if samples else Side(np.argsort(pd.factorize(bar)[0], kind="stable"))
-    return heat_map(matrix, side(genes), top, bar)
+    return heat_map(matrix, side(genes), top, _CAPTION, bar)
 
 
 def cluster_report(
-    figure: Figure,
+    figure: Plot,
     found: list[Clusters],
     classes: pd.Series,
     symbols: Mapping[str, str],
@@ -51,9 +52,7 @@ def cluster_report(
     said = list(map(_finding, found, tables))
     if fewer := summary.get("less_variable_genes"):
         said.append(f"Only the most variable genes were used, which left out {fewer:,}.")
-    sections: Sections = {
-        "What was found": [" ".join(said), *summary.get("notes", ()), Picture(figure, _CAPTION)]
-    }
+    sections: Sections = {"What was found": [" ".join(said), *summary.get("notes", ()), figure]}
     for clusters, table in zip(found, tables, strict=True):
         cut = f"The table has the {_CLUSTERS_LISTED} largest." * (len(table) > _CLUSTERS_LISTED)
         heading = f"Clusters of {clusters.profiles.axis}s"
@@ -62,15 +61,14 @@ def cluster_report(
 
 
 def _finding(clusters: Clusters, table: pd.DataFrame) -> str:
-    rows, profiles, count = clusters.partition.rows, clusters.profiles, len(table)
-    who = f"{len(set(rows)):,} of" if len(set(rows)) < len(profiles) else "The"
-    text = f"{who} {len(profiles):,} {profiles.axis}s lie in {count:,} cluster{'s' * (count != 1)}."
-    text += f" Some are in several, so the sizes add up to {len(rows):,}." * (
-        len(set(rows)) < len(rows)
-    )
+    rows, profiles = clusters.partition.rows, clusters.profiles
+    placed = len(set(rows))
+    who = f"{placed:,} of" if placed < len(profiles) else "The"
+    text = f"{who} {len(profiles):,} {profiles.axis}s lie in {counted(len(table), 'cluster')}."
+    text += f" Some are in several, so the sizes add up to {len(rows):,}." * (placed < len(rows))
     names = table.get("set", "cluster " + table["cluster"]).head(3)
     largest = "; ".join(f"{name}, with {table['size'][at]:,}" for at, name in names.items())
-    return text + f" The largest: {largest}." * (count > 1)
+    return text + f" The largest: {largest}." * (len(table) > 1)
 
 
 def _facts(clusters: Clusters) -> dict[str, Any]:
@@ -91,7 +89,7 @@ def _by_size(clusters: Clusters, classes: pd.Series, symbols: Mapping[str, str])
     if "term" in clusters.table:  # A guided cluster is a gene set.
         table = table.join(named_sets(groups.first())[["set", "id", "spread"]])
     if axis == "gene":
-        table[REMARK] = groups[axis].agg(lambda ids: some_of([symbols.get(id, id) for id in ids]))
+        table[REMARK] = groups[axis].agg(lambda ids: genes_listed(ids, symbols))
     else:
         table[REMARK] = groups[axis].agg(", ".join)
         labels = groups[axis].agg(lambda ids: class_sizes(classes.reindex(ids).value_counts()))

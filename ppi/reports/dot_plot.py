@@ -7,17 +7,20 @@ import pandas as pd
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.colors import PowerNorm
-from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from ppi.enrichment.analysis import SIGNIFICANT
-from ppi.reports.figures import LABEL_POINTS, inches_of, new_figure, saying, shortened, with_legend
+from ppi.reports.figures import LABEL_POINTS, Plot, inches_of, saying, shortened
 from ppi.reports.set_names import named_sets
 
 _MOST_SETS = 20
 _MOST_LISTS = 40
 _LEAST_WIDTH, _LIST_INCHES, _SET_INCHES = 2.8, 0.24, 0.32
 _SMALLEST_DOT, _LARGEST_DOT = 12, 200  # square points
+_CAPTION = (
+    "The sets of smallest p. A dot's area shows its number of genes, and its colour q; it is "
+    f"hollow where q is above {SIGNIFICANT}."
+)
 # The first of these columns that a table has is its effect: its label, and its value by chance.
 _EFFECTS = {
     "nes": ("normalised enrichment score", 0),
@@ -27,7 +30,7 @@ _EFFECTS = {
 }
 
 
-def dot_plot(table: pd.DataFrame, lists: int = 1) -> Figure:
+def dot_plot(table: pd.DataFrame, lists: int = 1) -> Plot:
     """The best sets by their effect or, for several `lists`, the best of each by list."""
     if table.empty:
         return saying("No set is listed.")
@@ -37,7 +40,7 @@ def dot_plot(table: pd.DataFrame, lists: int = 1) -> Figure:
     rows, terms = pd.factorize(shown["key"])
     across, names = pd.factorize(shown.get("list", shown["key"][:0]))
     width, height = max(_LEAST_WIDTH, _LIST_INCHES * len(names)), _SET_INCHES * max(len(terms), 6)
-    figure = new_figure(width, height)
+    figure = Plot(_CAPTION, width, height)
     axes = figure.add_subplot(axisbelow=True, ylim=(len(terms) - 0.4, -0.6))
     effect = next(name for name in _EFFECTS if name in table)
     if lists > 1:
@@ -59,7 +62,7 @@ def dot_plot(table: pd.DataFrame, lists: int = 1) -> Figure:
     by_size = effect != "fold_enrichment" or (shown[effect] < 1).any()
     _draw_dots(axes, across, rows, shown["set_size" if by_size else "overlap"], shown["q_value"])
     title = "genes in the set" if by_size else "listed genes in the set"
-    return with_legend(figure, axes.collections[1:], title=title, borderpad=0.7)
+    return figure.with_legend(axes.collections[1:], title=title, borderpad=0.7)
 
 
 def _best_of_lists(table: pd.DataFrame) -> pd.DataFrame:

@@ -7,29 +7,13 @@ import pandas as pd
 
 from ppi.enrichment.analysis import SIGNIFICANT
 from ppi.enrichment.library import Library
+from ppi.reports import page
 from ppi.reports.dot_plot import dot_plot
-from ppi.reports.page import (
-    CORRECTIONS,
-    REMARK,
-    Block,
-    Picture,
-    Sections,
-    meanings,
-    render_page,
-    some_of,
-)
+from ppi.reports.page import CORRECTIONS, REMARK, Block, Sections
 from ppi.reports.running_sum import running_sum_plot
 from ppi.reports.set_names import named_sets
 
 _ROWS_SHOWN = 200
-_CAPTION = (
-    "The sets of smallest p. A dot's area shows its number of genes, and its colour q; it is "
-    f"hollow where q is above {SIGNIFICANT}."
-)
-_RUNNING_SUMS = (
-    "The running sum rises at each gene of the set, marked below it, and falls at all others. Its "
-    "furthest point from 0 is the enrichment score, and the shaded genes are the leading edge."
-)
 _TESTS = {
     "enrichment": "Fisher's exact test, one-sided, for more overlap than chance",
     "depletion": "Fisher's exact test, one-sided, for less overlap than chance",
@@ -59,8 +43,7 @@ def enrichment_report(
 
     def remark(row: Mapping[Any, Any]) -> str:
         """A set's id, where it is from, and its genes."""
-        named = library.symbols(ids := row["genes"].split("|")) | symbols
-        genes = some_of([named.get(id, id) for id in ids])
+        genes = page.genes_listed(ids := row["genes"].split("|"), library.symbols(ids) | symbols)
         genes = genes and f"{_GENES.get(summary['test'], 'Overlapping genes')}: {genes}"
         return " · ".join(filter(None, (row["id"], row.get("namespace"), genes)))
 
@@ -71,8 +54,8 @@ def enrichment_report(
     found: list[Block] = [_finding(by_p, summary), summary.get("about", {}), " ".join(notes)]
     sections: Sections = {"What was found": found}
     if not table.empty:
-        found.append(Picture(dot_plot(table, summary["lists"]), _CAPTION))
-        found += [Picture(running_sum_plot(table), _RUNNING_SUMS)] if "nes" in table else []
+        found.append(dot_plot(table, summary["lists"]))
+        found += [running_sum_plot(table)] if "nes" in table else []
         if "list" in table:  # The plot leaves out the lists without a significant set.
             each = named_sets(by_p.drop_duplicates("list").head(_ROWS_SHOWN))
             which = "each" if len(each) == summary["lists"] else f"{len(each):,}"
@@ -83,10 +66,10 @@ def enrichment_report(
         shown = best.filter(["list", "set", *figures])
         shown[REMARK] = list(map(remark, best.to_dict("records")))
         some = f"The best {len(best)} of {len(table):,} rows"
-        explained = meanings("enrich", list(best.filter(figures)))
+        explained = page.meanings("enrich", list(best.filter(figures)))
         sections[some if len(best) < len(table) else "The sets"] = [explained, shown]
     sections["The test"] = [_facts(table, summary)]
-    return render_page("Gene sets", sections, summary)
+    return page.render_page("Gene sets", sections, summary)
 
 
 def _finding(table: pd.DataFrame, summary: Mapping[str, Any]) -> str:

@@ -6,8 +6,8 @@ import pandas as pd
 from ppi.core.results.layout import matching
 from ppi.domains.evaluation.evaluate import Evaluation
 from ppi.domains.methods.table import DEFAULT_METHOD, METHODS
-from ppi.reports.figures import curve_styles, new_figure, with_legend
-from ppi.reports.page import Block, Picture, Sections, meanings, render_page
+from ppi.reports.figures import Plot, curve_styles
+from ppi.reports.page import Block, Sections, meanings, render_page
 
 _MEASURES = {
     "Precision": "The share of the pairs above a cut that are true.",
@@ -162,10 +162,10 @@ def _with_interval(value: float, low: float, high: float) -> str:
     return f"{value:.3f}\N{NO-BREAK SPACE}({low:.3f}–\N{WORD JOINER}{high:.3f})"
 
 
-def _plot(evaluation: Evaluation, table: str, axis: dict[str, str], caption: str) -> Picture:
+def _plot(evaluation: Evaluation, table: str, axis: dict[str, str], caption: str) -> Plot:
     """A curve for each method. `axis` leads from the labels of x and y to their formulas."""
     (xlabel, x), (ylabel, y) = axis.items()
-    figure, styles = new_figure(height=3.2), curve_styles(evaluation.table["method"])
+    figure, styles = Plot(caption, height=3.2), curve_styles(evaluation.table["method"])
     axes = figure.add_subplot(xlabel=xlabel, ylabel=ylabel)
     for method, rows in evaluation.tables[table].groupby("method", sort=False):
         points, style = np.c_[rows.eval(x), rows.eval(y)], styles[method] | {"label": method}
@@ -179,10 +179,10 @@ def _plot(evaluation: Evaluation, table: str, axis: dict[str, str], caption: str
         elif axis is _CALIBRATION:
             points = points[points.all(axis=1)]
         axes.plot(*points.T, markersize=3.5, markevery=max(1, len(points) // 10), **style)
-    with_legend(figure, list(axes.lines))
+    figure.with_legend(list(axes.lines))
     if axis is _CALIBRATION:
         least = min(0.1, *axes.dataLim.min) / 2
         axes.loglog([least, 1], [least, 1], color="#c5cbd3", zorder=0)
     else:
         axes.set(xlim=(0, 1), ylim=(0, 1.02))
-    return Picture(figure, caption)
+    return figure

@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from ppi.core.methods import MethodTable
+from ppi.domains.queries.lookup.wording import some_of
 from ppi.expression.accuracy import ESTIMATE_WORDS, describe_error
 from ppi.expression.arrays import as_matrix
 from ppi.expression.classifiers import CLASSIFIERS
@@ -26,7 +27,6 @@ from ppi.reports.page import (
     in_words,
     meanings,
     render_page,
-    some_of,
 )
 
 _ROWS_SHOWN = 50
@@ -142,7 +142,7 @@ def _miscalled(result: Classification) -> str:
     calls = result.predictions.reindex(columns=["sample", "label", "predicted"]).dropna()
     wrong = calls[(calls["label"] != "") & (calls["label"] != calls["predicted"])]
     named = [f"{row.sample} ({row.label}, called {row.predicted})" for row in wrong.itertuples()]
-    return f"Miscalled: {some_of(named)}." if named else ""
+    return f"Miscalled: {some_of(named, 20)}." if named else ""
 
 
 def _genes(

@@ -13,19 +13,22 @@ from ppi.expression.reduction import Reduced
 from ppi.expression.scale import apparent_scale
 from ppi.expression.selection.select import USUAL_Q, Selection
 from ppi.reports import figures
-from ppi.reports.figures import COLOURS, new_figure, shortened, with_legend
+from ppi.reports.figures import COLOURS, Plot, shortened
 from ppi.reports.heat_maps import Side, heat_map
-from ppi.reports.page import Picture
 
 _NAMED_IN_VOLCANO = 10
 _NAMED_AMONG_SAMPLES = 6
+_DISTRIBUTIONS = (
+    "Each sample's median, middle half, and 5th to 95th percentile. Samples that can be compared "
+    "have bars that are alike."
+)
 
 
-def distributions(matrices: Mapping[str, pd.DataFrame]) -> Picture:
+def distributions(matrices: Mapping[str, pd.DataFrame]) -> Plot:
     """A panel for each of two matrices, with a bar for each sample."""
     samples = next(iter(matrices.values())).columns
     width, places = figures.room_for_samples(len(samples)), np.arange(len(samples))
-    figure, thickness = new_figure(width, 4), min(8, 45 * width / len(samples))
+    figure, thickness = Plot(_DISTRIBUTIONS, width, 4), min(8, 45 * width / len(samples))
     figure.subplots(2, sharex=True, subplot_kw={"ylabel": "value", "xlim": (-1, len(samples))})
     for axes, (title, matrix) in zip(figure.axes, matrices.items(), strict=True):
         low, lower, median, upper, high = matrix.quantile([0.05, 0.25, 0.5, 0.75, 0.95]).to_numpy()
@@ -38,15 +41,14 @@ def distributions(matrices: Mapping[str, pd.DataFrame]) -> Picture:
             linear = 10 ** np.floor(np.log10(np.nanmedian(high) / 30 or 1))
             axes.set_yscale("symlog", linthresh=linear)
     figures.name_ticks(axes.xaxis, samples, "samples")
-    caption = "Each sample's median, middle half, and 5th to 95th percentile."
-    return Picture(figure, f"{caption} Samples that can be compared have bars that are alike.")
+    return figure
 
 
 def is_unlogged(matrix: pd.DataFrame) -> bool:
     return apparent_scale(sample_rows(matrix)) == "intensities"
 
 
-def volcano(selection: Selection) -> Picture:
+def volcano(selection: Selection) -> Plot:
     """Every tested gene, whatever the table was cut to, with the best of each side named."""
     genes, sides, summary = selection.ranked, selection.comparison.sides, selection.summary
     if "q_value" not in genes:
@@ -60,7 +62,9 @@ def volcano(selection: Selection) -> Picture:
         kinds = [(f"higher in {lower}", x < 0), (f"higher in {higher}", x > 0)]
     unit = "log2 fold change" if summary["values"]["log"] else "difference"
     signs = summary.get("signs", "highest class minus lowest")[:70]
-    figure = new_figure()
+    passed = f"q ≤ {USUAL_Q}" + " and pass the fold-change cut" * bool(cut)
+    caption = f"A point for each gene. Those in colour have {passed}."
+    figure = Plot(f"{caption} The higher a point, the surer its difference.")
     axes = figure.add_subplot(xlabel=f"{unit}, {signs}", ylabel="−log10 of the p value")
     axes.scatter(x[~passing], y[~passing], s=5, c="0.7", linewidths=0, rasterized=True)
     for (kind, chosen), colour in zip(kinds, COLOURS, strict=False):
@@ -70,10 +74,7 @@ def volcano(selection: Selection) -> Picture:
         axes.axvline(edge, color="0.4", linestyle="--", linewidth=0.8)
     best = genes.assign(x=x, y=y)[passing].groupby(x[passing] > 0).head(_NAMED_IN_VOLCANO)
     _name_points(axes, best[["x", "y"]].set_axis(gene_names(best)))
-    with_legend(figure, axes.collections[1:], markerscale=2)
-    passed = f"q ≤ {USUAL_Q}" + " and pass the fold-change cut" * bool(cut)
-    caption = f"A point for each gene. Those in colour have {passed}."
-    return Picture(figure, f"{caption} The higher a point, the surer its difference.")
+    return figure.with_legend(axes.collections[1:], markerscale=2)
 
 
 def _name_points(axes: Axes, points: pd.DataFrame) -> None:
@@ -98,11 +99,16 @@ def gene_names(genes: pd.DataFrame) -> pd.Series:
     return genes.get("symbol", genes["gene"]).replace("", None).fillna(genes["gene"])
 
 
-def components(reduced: Reduced, labels: pd.Series) -> Picture:
+def components(reduced: Reduced, labels: pd.Series) -> Plot:
     """The samples on their first two components, with the outermost named."""
     points = reduced.scores.set_index("sample").reindex(columns=["PC1", "PC2"], fill_value=0)
     classes, shares = labels.reindex(points.index), [*reduced.summary["variance_shares"], 0]
-    figure, groups = new_figure(), points.groupby(classes.fillna("no label")).indices
+    caption = (
+        "A point for each sample, along the two directions in which the samples differ most. They "
+        f"were found from {reduced.summary['genes']['taken']:,} genes, blind to any labels. The "
+        "outermost samples are named."
+    )
+    figure, groups = Plot(caption), points.groupby(classes.fillna("no label")).indices
     axes = figure.add_subplot(xlabel=f"PC1 ({shares[0]:.0%} of the variance)")
     axes.set_ylabel(f"PC2 ({shares[1]:.0%})")
     for name, style in figures.curve_styles(groups).items():
@@ -111,16 +117,10 @@ def components(reduced: Reduced, labels: pd.Series) -> Picture:
         )
     outermost = np.argsort(-(points**2).sum(axis=1).to_numpy())[:_NAMED_AMONG_SAMPLES]
     _name_points(axes, points.iloc[outermost])
-    with_legend(figure, axes.collections if classes.notna().any() else [])
-    caption = (
-        "A point for each sample, along the two directions in which the samples differ most. They "
-        f"were found from {reduced.summary['genes']['taken']:,} genes, blind to any labels. The "
-        "outermost samples are named."
-    )
-    return Picture(figure, caption)
+    return figure.with_legend(axes.collections if classes.notna().any() else [])
 
 
-def class_map(matrix: pd.DataFrame, labels: pd.Series) -> Picture:
+def class_map(matrix: pd.DataFrame, labels: pd.Series) -> Plot:
     """The heat map with samples by class, and genes by the class in which they are highest."""
     classes = labels.reindex(matrix.columns).dropna().sort_values(kind="stable")
     shown = matrix[classes.index]
@@ -130,18 +130,18 @@ def class_map(matrix: pd.DataFrame, labels: pd.Series) -> Picture:
         f"The best {len(matrix)} genes; grey is missing. Genes that were chosen to part the "
         "classes do so even in noise, so this picture is no evidence by itself."
     )
-    return Picture(heat_map(shown, genes, samples), caption)
+    return heat_map(shown, genes, samples, caption)
 
 
-def error_curve(curve: Mapping[str, list[float]], chance: float) -> Picture:
-    axes = (figure := new_figure(height=2.4)).add_subplot(xlabel="genes", ylabel="error (%)")
+def error_curve(curve: Mapping[str, list[float]], chance: float) -> Plot:
+    caption = (
+        "Genes are chosen again in every fold of the training samples. The lowest point is "
+        "optimistic, because it is the best of several tries."
+    )
+    axes = (figure := Plot(caption, height=2.4)).add_subplot(xlabel="genes", ylabel="error (%)")
     errors, label = np.multiply(curve["error"], 100), "error on unseen samples"
     axes.plot(curve["genes"], errors, "o-", color=COLOURS[0], label=label, clip_on=False)
     axes.axhline(100 * chance, color="0.4", linestyle="--", label="always the largest class")
     axes.set_xscale("log", base=2)
     axes.set_ylim(0, 110 * max(chance, *curve["error"]))
-    caption = (
-        "Genes are chosen again in every fold of the training samples. The lowest point is "
-        "optimistic, because it is the best of several tries."
-    )
-    return Picture(with_legend(figure, axes.lines), caption)
+    return figure.with_legend(axes.lines)

@@ -6,13 +6,12 @@ import numpy as np
 import pandas as pd
 from matplotlib import colormaps
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from matplotlib.transforms import Affine2D, Transform
 from scipy.optimize import isotonic_regression
 
 from ppi.expression.clustering.correlation import z_scores
 from ppi.reports import figures
-from ppi.reports.figures import COLOURS, LABEL_INCHES, LABEL_POINTS, shortened
+from ppi.reports.figures import COLOURS, LABEL_INCHES, LABEL_POINTS, Plot, shortened
 
 _MOST_PIXELS = 1200  # more rows than this are averaged in runs, which a screen would do anyway
 _GENES_NAMED = 80
@@ -29,15 +28,19 @@ class Side(NamedTuple):
 
 
 def heat_map(
-    matrix: pd.DataFrame, genes: Side, samples: Side, classes: np.ndarray | None = None
-) -> Figure:
+    matrix: pd.DataFrame,
+    genes: Side,
+    samples: Side,
+    caption: str,
+    classes: np.ndarray | None = None,
+) -> Plot:
     """Genes by samples, with each gene scaled to mean 0 and variance 1. `classes` get a bar."""
     shown = matrix.iloc[genes.order, samples.order]
     if shown.empty:
         return figures.saying("No cluster was found.")
     rows, columns = shown.shape
     height = max(2.5, LABEL_INCHES * rows) if rows <= _GENES_NAMED else 9
-    figure = figures.new_figure(width := figures.room_for_samples(columns), height)
+    figure = Plot(caption, width := figures.room_for_samples(columns), height)
     _draw_cells(axes := figure.add_subplot(), shown)
     axes.yaxis.set_ticks_position("left" if genes.groups is None else "right")
     # What stands beside the map is placed by row or column, and by inches from the map's edge.
@@ -56,7 +59,7 @@ def heat_map(
     key = axes.inset_axes((0, 1 + (depth + 0.6) / height, 3.2 / width, 0.1 / height))
     label = "standard deviations from the gene's mean"
     figure.colorbar(axes.images[0], key, orientation="horizontal", label=label)
-    return figures.with_legend(figure, bars, 1 + (depth + 0.75) / height)
+    return figure.with_legend(bars, 1 + (depth + 0.75) / height)
 
 
 def _beyond(edge: Transform, inches: float) -> dict[str, Any]:

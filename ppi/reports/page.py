@@ -1,20 +1,19 @@
 """The frame of every report: one HTML file that loads nothing and runs nothing."""
 
 import base64
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple, TypeAlias
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, TypeAlias
 
 import jinja2
 import pandas as pd
-from markupsafe import Markup
-from matplotlib.figure import Figure
 
 from ppi.core.methods import MethodTable
 from ppi.core.results.layout import Summary, matching
 from ppi.core.results.notes import notes, readings
 from ppi.core.results.table import BY_OPERATION
 from ppi.core.version import __version__
-from ppi.reports.figures import DOTS_PER_INCH, figure_bytes
+from ppi.domains.queries.lookup.wording import some_of
+from ppi.reports.figures import DOTS_PER_INCH, Plot
 
 CORRECTIONS = {
     "bh": "Benjamini and Hochberg's false discovery rate",
@@ -29,16 +28,8 @@ _USUAL_REM_PER_INCH, _LEAST_REM_PER_INCH = 7, 5
 # A wider picture would be too small to read on a phone, and scrolls sideways there.
 _WIDE_INCHES = 7
 
-
-class Picture(NamedTuple):
-    """A figure and its caption, which is also its alternative text."""
-
-    figure: Figure
-    caption: str
-
-
-# A paragraph, a table (its index is not shown), a list of named facts, or a picture.
-Block: TypeAlias = str | pd.DataFrame | Mapping[str, Any] | Picture
+# A paragraph, an SVG drawing, a table (its index is not shown), a list of named facts, or a plot.
+Block: TypeAlias = str | pd.DataFrame | Mapping[str, Any] | Plot
 Sections: TypeAlias = dict[str, Sequence[Block]]
 
 
@@ -49,10 +40,10 @@ def render_page(title: str, sections: Sections, summary: Summary) -> bytes:
     """
     inputs = [*readings(summary), *notes({**summary, "notes": ()})]
     sections = sections | {"Inputs, and what was left out": inputs}
-    shown = {heading: list(map(_shown, blocks)) for heading, blocks in sections.items()}
     templates = jinja2.Environment(loader=jinja2.PackageLoader("ppi.reports"), autoescape=True)
-    page = templates.get_template("page.html")
-    return page.render(title=title, sections=shown, version=__version__).encode()
+    templates.filters |= {"cell": _cell, "image": _image}
+    page = templates.get_template("page.html", globals={"REMARK": REMARK, "version": __version__})
+    return page.render(title=title, sections=sections).encode()
 
 
 def meanings(operation: str, columns: Sequence[str]) -> dict[str, str]:
@@ -71,37 +62,18 @@ def class_sizes(sizes: Mapping[str, int] | pd.Series) -> str:
     return ", ".join(f"{size:,} {name}" for name, size in sizes.items())
 
 
-def some_of(names: Sequence[str], most: int = 20) -> str:
-    more = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + more
+def genes_listed(ids: Iterable[str], symbols: Mapping[str, str]) -> str:
+    return some_of([symbols.get(id, id) for id in ids], 20)
 
 
-def _shown(block: Block) -> dict[str, Any]:
-    if isinstance(block, Markup):  # an SVG whose text is escaped already
-        return {"drawing": block}
-    if isinstance(block, str):
-        return {"paragraph": block.split("`")}
-    if isinstance(block, Picture):
-        png = figure_bytes(block.figure)
-        inches = int.from_bytes(png[16:20]) / DOTS_PER_INCH  # the width, in the PNG's header
-        style, caption = f"width: {_USUAL_REM_PER_INCH * inches:.1f}rem", block.caption
-        if inches > _WIDE_INCHES:
-            style += f"; min-width: {_LEAST_REM_PER_INCH * inches:.1f}rem"
-            caption += " If the picture is wider than the window, scroll it sideways."
-        return {"image": base64.b64encode(png).decode(), "caption": caption, "style": style}
-    if isinstance(block, pd.DataFrame):
-        remarks, block = list(block.get(REMARK, ())), block.drop(columns=REMARK, errors="ignore")
-        rows = [[_cell(value) for value in row] for row in block.itertuples(index=False)]
-        styles = [_style(dtype, [row[at] for row in rows]) for at, dtype in enumerate(block.dtypes)]
-        return {"columns": list(block), "styles": styles, "rows": rows, "remarks": remarks}
-    return {"facts": [(name, _cell(value)) for name, value in block.items()]}
-
-
-def _style(dtype: Any, cells: list[str]) -> str:
-    """Long text is given room, so that a narrow screen scrolls and does not stack its words."""
-    if pd.api.types.is_numeric_dtype(dtype):
-        return "number"
-    return "short" if max(map(len, cells), default=0) <= 20 else "long"
+def _image(plot: Plot) -> dict[str, str]:
+    png, caption = plot.as_bytes(), plot.caption
+    inches = int.from_bytes(png[16:20]) / DOTS_PER_INCH  # the width, in the PNG's header
+    style = f"width: {_USUAL_REM_PER_INCH * inches:.1f}rem"
+    if inches > _WIDE_INCHES:
+        style += f"; min-width: {_LEAST_REM_PER_INCH * inches:.1f}rem"
+        caption += " If the picture is wider than the window, scroll it sideways."
+    return {"png": base64.b64encode(png).decode(), "caption": caption, "style": style}
 
 
 def _cell(value: Any) -> str:

@@ -4,20 +4,23 @@ import textwrap
 
 import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
 
-from ppi.reports.figures import COLOURS, NARROW, new_figure, saying
+from ppi.reports.figures import COLOURS, Plot, saying
 from ppi.reports.set_names import named_sets
 
 _SETS_DRAWN = 4
+_CAPTION = (
+    "The running sum rises at each gene of the set, marked below it, and falls at all others. Its "
+    "furthest point from 0 is the enrichment score, and the shaded genes are the leading edge."
+)
 
 
-def running_sum_plot(table: pd.DataFrame) -> Figure:
+def running_sum_plot(table: pd.DataFrame) -> Plot:
     """A panel for each of the best sets, from the columns of `gsea.WALK`."""
     if table.empty:
         return saying("No set is listed.")
     best = named_sets(table.nsmallest(_SETS_DRAWN, "p_value"))
-    figure = new_figure(NARROW, 1.7 * len(best))
+    figure = Plot(_CAPTION, height=1.7 * len(best))
     figure.subplots(len(best), sharex=True, subplot_kw={"ylabel": "running sum"})
     for axes, row in zip(figure.axes, best.to_dict("records"), strict=True):
         steps = np.full(row["universe_size"], -1 / max(row["universe_size"] - row["set_size"], 1))

@@ -71,7 +71,7 @@ def test_a_test_set_without_labels_has_no_miscalled_sample(drawn):
 def test_each_class_is_named_over_its_samples(count):
     matrix = pd.DataFrame(np.random.default_rng(0).normal(size=(10, 24)))
     labels = pd.Series([f"lymphoblastic, type {n % count:02}" for n in range(24)])
-    axes = class_map(matrix, labels).figure.axes[0]
+    axes = class_map(matrix, labels).axes[0]
     assert [name.get_text() for name in axes.texts] == sorted(set(labels))
     assert labels[[int(t.get_text()) for t in axes.get_xticklabels()]].is_monotonic_increasing
 
@@ -84,7 +84,7 @@ def test_an_outlying_sample_is_named_among_the_components(drawn):
 
 
 def test_the_volcano_shows_every_gene_and_says_which_class_is_higher():
-    figure = volcano(select_genes(*simulate(shift=4), genes=2, fold_change=4)).figure
+    figure = volcano(select_genes(*simulate(shift=4), genes=2, fold_change=4))
     grey, lower, higher = (points.get_offsets() for points in figure.axes[0].collections)
     assert len(grey) == 114 and lower[:, 0].max() < -2 and higher[:, 0].min() > 2
     legend = [text.get_text() for text in figure.legends[0].texts]

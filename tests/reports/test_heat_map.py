@@ -6,7 +6,6 @@ from scipy.stats import zscore
 
 import ppi
 from ppi.reports.clustering import cluster_map
-from ppi.reports.figures import figure_bytes
 from tests.expression.clustering.matrices import cluster
 from tests.reports.reading import opening, words
 
@@ -47,7 +46,7 @@ def test_a_tree_as_deep_as_it_is_wide_is_drawn():
         chain, cluster(chain, options={"linkage": "single"}, distance="euclidean"), None
     )
     assert len(branches(figure)) == 1499
-    assert figure_bytes(figure).startswith(b"\x89PNG")
+    assert figure.as_bytes().startswith(b"\x89PNG")
 
 
 @pytest.mark.parametrize("method", ["kmeans", "guided"])

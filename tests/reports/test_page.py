@@ -4,15 +4,15 @@ import re
 import pandas as pd
 from matplotlib.image import imread
 
-from ppi.reports.figures import figure_bytes, new_figure, saying, with_legend
-from ppi.reports.page import REMARK, Picture, render_page
+from ppi.reports.figures import Plot, saying
+from ppi.reports.page import REMARK, render_page
 
 SCRIPT = "<script>alert(1)</script>"
 
 
 def test_users_text_stays_text_in_every_kind_of_block():
     table = pd.DataFrame({f"a_{SCRIPT}": [SCRIPT], REMARK: [SCRIPT]})
-    picture = Picture(saying(SCRIPT), f'">{SCRIPT}')
+    picture = saying(f'">{SCRIPT}')
     blocks = [f"{SCRIPT}`{SCRIPT}`", table, {SCRIPT: SCRIPT}, picture]
     page = render_page(SCRIPT, {SCRIPT: blocks}, {"input": {"reading": SCRIPT}}).decode()
     assert "<script" not in page
@@ -24,27 +24,26 @@ def test_numbers_are_rounded_and_missing_ones_blank():
     table = pd.DataFrame({"id": ["007", None], "n": [12345, 2], "p": [0.123456, float("nan")]})
     page = render_page("t", {"s": [table]}, {}).decode()
     assert (
-        '<td class="short">007</td><td class="number">12,345</td><td class="number">0.123</td>'
-        in page
+        '<td><div>007</div></td><td class="number">12,345</td><td class="number">0.123</td>' in page
     )
-    assert '<td class="short"></td><td class="number">2</td><td class="number"></td>' in page
+    assert '<td><div></div></td><td class="number">2</td><td class="number"></td>' in page
 
 
 def test_dollar_signs_are_no_formula_and_logarithmic_ticks_are_plain_numbers():
     broken = r"$\nonsense{$"
-    figure = new_figure()
+    figure = Plot("")
     axes = figure.subplots()
     axes.barh([f"{broken} {number}" for number in range(12)], range(1, 13), label=broken)
     axes.set(title=broken, xlabel=broken, xscale="log")
     axes.legend()
-    assert figure_bytes(figure, "svg").startswith(b"<?xml")
+    assert figure.as_bytes("svg").startswith(b"<?xml")
     assert {"1", "10"} <= {label.get_text() for label in axes.get_xticklabels()}
 
 
 def test_a_wide_picture_keeps_a_width_that_grows_with_the_zoom():
-    pictures = [Picture(new_figure(inches, 1), "") for inches in (14, 4)]
+    pictures = [Plot("", inches, 1) for inches in (14, 4)]
     for picture in pictures:
-        picture.figure.add_subplot(xticks=[], yticks=[])
+        picture.add_subplot(xticks=[], yticks=[])
     page = render_page("t", {"s": pictures}, {}).decode()
     wide, plain = re.findall(r'<img .*? style="(.*?)"', page)
     assert page.count("scroll it sideways.</figcaption>") == 1
@@ -52,7 +51,7 @@ def test_a_wide_picture_keeps_a_width_that_grows_with_the_zoom():
 
 
 def test_the_image_grows_so_that_no_label_or_key_is_cut():
-    axes = (figure := new_figure(1, 1)).add_subplot(xlabel="W" * 40, ylabel="W" * 20)
-    with_legend(figure, axes.plot([0, 1], label="W" * 60))
-    pixels = imread(io.BytesIO(figure_bytes(figure)))
+    axes = (figure := Plot("", 1, 1)).add_subplot(xlabel="W" * 40, ylabel="W" * 20)
+    figure.with_legend(axes.plot([0, 1], label="W" * 60))
+    pixels = imread(io.BytesIO(figure.as_bytes()))
     assert pixels[[0, -1]].min() == pixels[:, [0, -1]].min() == 1 > pixels.min()

@@ -31,7 +31,6 @@ from ppi.operations.framework import Context, Result, Source
 from ppi.operations.framework.fields import attachment, method_options, option, source
 from ppi.operations.requests.genes.gene_sets import GeneSetChoice, IdMapping
 from ppi.operations.requests.genes.matrix import OnMatrix
-from ppi.reports.figures import ImageFormat, figure_bytes
 
 
 class Comparing(OnMatrix, kw_only=True):
@@ -67,9 +66,7 @@ class Clustering(Comparing, GeneSetChoice, IdMapping, kw_only=True):
 
     method: str = option(DEFAULT_CLUSTERING, "How to cluster.")
     options: Mapping[str, Any] = method_options(CLUSTERING_METHODS, chosen_by="method")
-    heat_map: ImageFormat | None = attachment(
-        "The clustered heat map, with its trees.", "png", "svg"
-    )
+    heat_map: str | None = attachment("The clustered heat map, with its trees.", "png", "svg")
 
 
 class ClusterRequest(Clustering):
@@ -155,7 +152,7 @@ class ClusterRequest(Clustering):
             names |= {} if symbols is None else symbols[symbols != ""].to_dict()
             figure = cluster_map(matrix.rename(index=names), genes, samples, read.labels)
             if self.heat_map:
-                files["heat_map"] = figure_bytes(figure, self.heat_map)
+                files["heat_map"] = figure.as_bytes(self.heat_map)
             if self.report:
                 files["report"] = cluster_report(figure, found, read.labels, names, summary)
         return Result(table, summary, tables, files)

@@ -34,7 +34,6 @@ from ppi.operations.requests.genes.gene_sets import (
     IdMapping,
     summarize,
 )
-from ppi.reports.figures import ImageFormat, figure_bytes
 
 GENES_HELP = (
     "Genes: an id a line, a table's column gene with a column list for several lists, a whole "
@@ -73,7 +72,7 @@ class Enriching(IdMapping, kw_only=True):
     """A request that ends in an enrichment table. They differ in how they make their lists."""
 
     enrichment: EnrichmentOptions = group(EnrichmentOptions)
-    plot: ImageFormat | None = attachment("A dot plot of the best sets.", "png", "svg")
+    plot: str | None = attachment("A dot plot of the best sets.", "png", "svg")
     report: str | None = attachment("A page with the plot and the best sets.", "html")
 
     # From GeneSetChoice, unless the request has a source of sets of its own.
@@ -107,11 +106,11 @@ class Enriching(IdMapping, kw_only=True):
         if self.plot:
             from ppi.reports.dot_plot import dot_plot
 
-            files["plot"] = figure_bytes(dot_plot(table, summary["lists"]), self.plot)
+            files["plot"] = dot_plot(table, summary["lists"]).as_bytes(self.plot)
         if running_sum := getattr(self, "running_sum", None):
             from ppi.reports.running_sum import running_sum_plot
 
-            files["running_sum"] = figure_bytes(running_sum_plot(table), running_sum)
+            files["running_sum"] = running_sum_plot(table).as_bytes(running_sum)
         if self.report:
             from ppi.reports.enrichment import enrichment_report
 
@@ -160,7 +159,7 @@ class EnrichRequest(EnrichingFiles, GeneSetChoice):
     """
 
     background: Source | None = source(BACKGROUND_HELP, optional=True)
-    running_sum: ImageFormat | None = attachment(
+    running_sum: str | None = attachment(
         "For gsea, the running sums of the best sets.", "png", "svg"
     )
 

@@ -17,7 +17,6 @@ from ppi.operations.framework.fields import attachment, group, method_options, o
 from ppi.operations.requests.genes.check import check_note
 from ppi.operations.requests.genes.gene_sets import IdMapping
 from ppi.operations.requests.genes.matrix import LABELS_HELP, MATRIX_HELP, OnMatrix
-from ppi.reports.figures import ImageFormat, figure_bytes
 
 
 class NormalizeRequest(OnMatrix):
@@ -89,9 +88,7 @@ class SelectGenesRequest(Selecting):
         None, "List only genes that change at least this many times, up or down.", at_least=1
     )
     seed: int = option(0, "The seed of random draws.", at_least=0)
-    volcano: ImageFormat | None = attachment(
-        "Each gene's p value against its change.", "png", "svg"
-    )
+    volcano: str | None = attachment("Each gene's p value against its change.", "png", "svg")
     report: str | None = attachment("An HTML report.", "html")
 
     def run(self, context: Context) -> Result:
@@ -116,7 +113,7 @@ class SelectGenesRequest(Selecting):
         if self.volcano:
             from ppi.reports.expression_plots import volcano
 
-            files["volcano"] = figure_bytes(volcano(selection).figure, self.volcano)
+            files["volcano"] = volcano(selection).as_bytes(self.volcano)
         if self.report:
             from ppi.reports.expression import selection_report
 

@@ -11,7 +11,6 @@ from ppi.expression.clustering.cluster import cluster
 from ppi.operations.framework import Context
 from ppi.operations.requests.genes.clustering import Clustering
 from ppi.operations.requests.genes.enrichment import Enriching, ToTest
-from ppi.reports.figures import figure_bytes
 
 
 class EnrichClustersRequest(Enriching, Clustering):
@@ -39,6 +38,6 @@ class EnrichClustersRequest(Enriching, Clustering):
         if self.heat_map:
             from ppi.reports.clustering import cluster_map
 
-            files["heat_map"] = figure_bytes(cluster_map(matrix, genes, None), self.heat_map)
+            files["heat_map"] = cluster_map(matrix, genes, None).as_bytes(self.heat_map)
         clusters = GeneLists(lists, profiles.names.tolist())
         return ToTest(clusters, summary, {"members": members}, files)
