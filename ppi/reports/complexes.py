@@ -6,15 +6,10 @@ from ppi.core.results.layout import Summary
 from ppi.domains.queries.complexes.probabilities import LIKELY
 from ppi.domains.queries.lookup.wording import counted, listings
 from ppi.reports.page import REMARK, Block, Sections, meanings, render_page
-from ppi.reports.wiring import draw_complex, draw_pulldown
+from ppi.reports.wiring import HOW_TO_READ, draw_complex, draw_pulldown
 
 _MOST_DRAWN = 50
 _OF_PAIRS, _OF_PREYS = ["direct", "wired", "source"], ["call", "direct", "bridge", "bridge_direct"]
-_LINES = (
-    "The thicker a solid line, the likelier the contact. Every protein must hang on somewhere, so "
-    "a thin line is only the best of poor choices. The figure beside a prey is its chance of "
-    "touching the protein that it hangs on."
-)
 
 
 def complex_report(table: pd.DataFrame, wiring: pd.DataFrame, summary: Summary) -> bytes:
@@ -22,27 +17,26 @@ def complex_report(table: pd.DataFrame, wiring: pd.DataFrame, summary: Summary) 
     table, wiring = (t if by in t else t.assign(complex="") for t in (table, wiring))
     groups = list(table.groupby(by, sort=False))
     findings: dict[str, Block] = {}
-    sections: Sections = {"What was found": [findings]}
+    columns = meanings("complex", _OF_PREYS if by == "bait" else _OF_PAIRS)
+    sections: Sections = {"What was found": [findings, *summary["notes"]]}
+    sections["How to read it"] = [HOW_TO_READ[by], columns]
     for name, own in groups[:_MOST_DRAWN]:
         title = f"The {by} {name}".strip()
         blocks = _preys(own) if by == "bait" else _pairs(own, wiring[wiring[by] == name])
         findings[title], *sections[title] = blocks
     if rest := len(groups[_MOST_DRAWN:]):
         findings[f"{rest:,} more"] = "They are in the result's table, and are not drawn."
-    columns = meanings("complex", _OF_PREYS if by == "bait" else _OF_PAIRS)
-    sections["How to read it"] = [_LINES, columns, *summary["notes"]]
     return render_page("Who touches whom", sections, summary)
 
 
 def _pairs(pairs: pd.DataFrame, wiring: pd.DataFrame) -> list[Block]:
-    finding = (
-        f"Expect about {pairs['direct'].sum():,.0f} of its {counted(len(pairs), 'pair')} to touch. "
-        f"A contact is likelier than not for {(pairs['direct'] >= LIKELY).sum():,}."
-    )
     first, second = (_named(wiring, f"name_{side}", f"protein_{side}") for side in "ab")
     listed = wiring.assign(pair=first + " – " + second, **{REMARK: wiring["interface"]})
     listed["wired"] = listed["wired"].map({True: "yes", False: "no"})
-    return [finding, draw_complex(pairs, wiring), listed[["pair", *_OF_PAIRS, REMARK]]]
+    direct, likeliest = pairs["direct"].dropna(), listings({"The likeliest": listed["pair"]})
+    finding = f"Expect about {direct.sum():,.0f} of {counted(len(direct), 'pair')} to touch."
+    table = listed[["pair", *_OF_PAIRS, REMARK]].loc[:, lambda shown: (shown != "").any()]
+    return [" ".join([finding, *likeliest]), draw_complex(pairs, wiring), table]
 
 
 def _preys(rows: pd.DataFrame) -> list[Block]:

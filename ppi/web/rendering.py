@@ -13,6 +13,7 @@ from ppi.domains.methods.table import DEFAULT_METHOD
 from ppi.domains.network.structures import spans_in
 from ppi.domains.queries.lookup.wording import counted, figure
 from ppi.domains.queries.sites import LIKELY, percents
+from ppi.reports.wiring import HOW_TO_READ
 
 _LONGEST_DESCRIPTION = 2000
 _ENTRIES = {
@@ -47,7 +48,11 @@ def _score(value: float) -> str:
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("ppi.web"), autoescape=True, lstrip_blocks=True
 )
-_TEMPLATES.globals |= {"LIKELY": LIKELY, "DEFAULT_METHOD": DEFAULT_METHOD}
+_TEMPLATES.globals |= {
+    "LIKELY": LIKELY,
+    "DEFAULT_METHOD": DEFAULT_METHOD,
+    "HOW_TO_READ": HOW_TO_READ,
+}
 _TEMPLATES.tests["refuted"] = lambda row: "listed as not interacting" in (row["explanation"] or "")
 _TEMPLATES.filters |= {
     "entry_url": _entry_url,

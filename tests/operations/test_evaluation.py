@@ -36,7 +36,7 @@ def test_the_command_writes_a_table_details_and_a_report(run_ppi, tmp_path):
     counts = pd.read_csv(errors, sep="\t").groupby("method")["pairs"].sum()
     assert set(counts) == {json.loads(summary.read_text())["held_out_strengths"]}
     page = report.read_text()
-    assert page.count('<img src="data:image/png') == page.count("<img") == 3
+    assert page.count('<img src="data:image/png') == page.count("<img") == 5
     assert "&lt;img src=x" in page
     assert f"{table.loc['em', 'average_precision']:.3f}" in page
 

@@ -18,7 +18,8 @@ def test_a_complex_is_drawn_with_its_contacts_and_the_subunit_that_has_no_answer
     members = ["CDK1", "CLN1", "GEN3", world.SCRIPTED, "nobody"]
     result = ppi.complex(world.model(), names=members, report="html")
     expected = round(result.table["direct"].sum())
-    assert f"Expect about {expected} of its 10 pairs to touch." in opening(result)
+    best = " – ".join(result.table.loc[0, ["name_a", "name_b"]])
+    assert f"Expect about {expected} of 6 pairs to touch. The likeliest: {best}," in opening(result)
     [picture] = pictures(result)
     titles = [group.findtext("title") for group in picture.iter("g")]
     contacts = result.tables["wiring"]
@@ -26,7 +27,7 @@ def test_a_complex_is_drawn_with_its_contacts_and_the_subunit_that_has_no_answer
         contacts["name_a"] + " – " + contacts["name_b"]
     )
     assert {"nobody", world.SCRIPT} < set(titles) and b"<script" not in result.files["report"]
-    assert "cannot answer for: nobody" in words(result)
+    assert "cannot answer for: nobody" in words(result).partition("How to read it")[0]
 
 
 def test_each_prey_stands_under_the_protein_that_it_hangs_on():

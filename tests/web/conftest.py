@@ -29,7 +29,7 @@ def like_human():
         ("P7", "CBY1", "", "chibby 1, beta catenin antagonist", "PF00001"),
         ("P8", "CTNNB1", "", "catenin beta 1", "PF00001"),
         ("P9", "NFKBIA", "IKBA", "NFKB inhibitor alpha", "PF00001"),
-        ("P10", "MED6", "", "mediator complex subunit 6", "PF04934"),
+        ("P10", "MED6", "MED6-MED8", "mediator complex subunit 6", "PF04934"),
         ("P11", "MED8", "", "mediator complex subunit 8", "PF10232"),
     ]
     table = pd.DataFrame(rows, columns=["protein", "name", "aliases", "description", "domain"])

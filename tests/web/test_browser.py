@@ -268,9 +268,18 @@ def test_two_words_ask_about_the_unclear_name(tab):
     expect(tab.locator("#pair h2")).to_have_text("CDK1 with CLN1")
     tab.select_option("select", "human")
     ask(tab, "cyclin B1 CDK2")
-    expect(tab.get_by_role("alert")).to_contain_text("is called “cyclin B1”")
+    expect(tab.locator("#pair h2")).to_have_text("CCNB1 with CDK2")
+    ask(tab, "cyclin B CDK2")
+    expect(tab.get_by_role("alert")).to_contain_text("is called “cyclin B”")
     follow(tab, "CCNB1")
     expect(tab.locator("#pair h2")).to_have_text("CCNB1 with CDK2")
+    ask(tab, "cyclin B1 CDK2 CDKN1A")
+    for link in ("cyclin B1", "CCNB1"):
+        follow(tab, link)
+    expect(tab.locator("#pairs .number .bar")).to_have_count(3)
+    ask(tab, "cyclin D CDK2")
+    follow(tab, "Do you mean a pair, with “cyclin D” as one protein?")
+    expect(tab.get_by_role("alert")).to_contain_text("is called “cyclin D”")
 
 
 def test_a_pasted_list_opens_its_wiring_with_files_for_cytoscape_and_alphafold(tab, workspace):
@@ -342,6 +351,7 @@ def test_a_variant_as_people_write_it(tab):
         expect(tab.locator("#losses h2")).to_have_text(f"With {change}")
     expect(tab.locator("#losses tr", has_text="CLN1")).to_contain_text("domain that likely binds")
     assert "Chance of loss" not in tab.inner_text("#losses")
+    assert in_residues(tab, ".mark", 90) == [[29, 1]]
     follow(tab, "CLN1")
     expect(tab.locator("#answer")).to_contain_text("in a domain that is a likely interface")
     ask(tab, f"CLN1 CDK1 {change}")
@@ -363,6 +373,8 @@ def test_proteins_and_pairs_come_before_other_readings(tab):
         assert names(tab, "#proteins")[0] == first, text
     ask(tab, ">sp|P24941|CDK2_HUMAN Cyclin-dependent kinase 2\n" + world.SEQUENCES[world.KINASE])
     expect(tab.locator("h1")).to_contain_text("CDK2 P24941")
+    ask(tab, "Ha Ras")
+    expect(tab.locator("h1")).to_contain_text("HRAS")
     ask(tab, "MED6 MED8")
     expect(tab.locator("#pair h2")).to_have_text("MED6 with MED8")
     follow(tab, "What would a protein with those domains bind?")
@@ -379,7 +391,7 @@ def test_a_solved_pair_gives_its_source_and_marks_its_residues(tab):
     expect(tab.locator("#partners tr", has_text="solved").locator("a")).to_have_text("GEN3")
     expect(tab.locator("#direct")).to_contain_text("Solved: 9XYZ")
     expect(tab.locator("#residues")).to_contain_text("GEN4: 30-31GEN3: 20-29, 40")
-    assert in_residues(tab, ".contact", 165) == [[29, 2], [19, 10], [39, 1]]
+    assert in_residues(tab, ".mark", 165) == [[29, 2], [19, 10], [39, 1]]
 
 
 def test_a_slow_pair_shows_that_it_loads_and_a_sort_leaves_it_open(tab):

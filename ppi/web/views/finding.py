@@ -68,6 +68,9 @@ def several_names(request: ViewRequest, last_resort: bool = False) -> Response |
 
     if len(words) < 2 or named(request.query):
         return None
+    # "14-3-3 zeta" is one protein, but "NME1 NME2" are two, although there is an NME1-NME2.
+    if named(hyphenated := "-".join(words)) and any(len(named(word)) != 1 for word in words):
+        return RedirectResponse(request.url(q=hyphenated), 303)
     # Only the first run of changes, since any later one is of another protein.
     runs = groupby(words[1:_WORDS_TRIED], lambda word: is_change(word) and not named(word))
     changes = next((list(run) for are_changes, run in runs if are_changes), [])

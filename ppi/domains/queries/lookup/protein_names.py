@@ -36,8 +36,10 @@ class ProteinNames(Names):
             found = self._matcher.entries(parent)
         return self.best_connected_first(found)
 
-    def described_as(self, text: str) -> list[int]:
-        """The entries that have this as their whole description, or as another full name."""
+    def called(self, text: str) -> list[int]:
+        """`candidates`, or else those with this as their whole description or another full name."""
+        if entries := self.candidates(text):
+            return entries
         wanted, found = " ".join(text.lower().split()), self.with_words(text).tolist()
         return [p for p in found if wanted in _full_names(self.descriptions[p].lower())]
 

@@ -64,7 +64,7 @@ def query_of_protein(index: LookupIndex, name: str, offer: str = "") -> LookupQu
     """By id, name, alias or whole description, in any letter case. Of several records of one
     protein it is the main entry. `offer` is a sentence on what else the name may have meant."""
     names = index.proteins
-    if not (entries := names.candidates(name) or names.described_as(name)):
+    if not (entries := names.called(name)):
         raise names.unknown(name, offer)
     if len(proteins := names.distinct(entries)) > 1:
         listing = some_of([_told_apart(index, main) for main in proteins], _CANDIDATES_SHOWN)

@@ -2,6 +2,8 @@
 
 from typing import Any, ClassVar
 
+import numpy as np
+
 from ppi.core.errors import InputError
 from ppi.domains.methods.table import METHODS
 from ppi.domains.queries.lookup.free_text import query_of_text
@@ -129,8 +131,9 @@ class SearchProteinsRequest(OnModel[Result]):
         searches = index.proteins, index.domains
         proteins, domains = (search.find(self.text) for search in searches)
         summary: dict[str, Any] = {"proteins": len(proteins), "domains": len(domains), "notes": []}
-        named = index.proteins.distinct(index.proteins.candidates(self.text.strip()))
+        named = index.proteins.distinct(index.proteins.called(self.text.strip()))
         summary["named"] = index.proteins.ids[list(named)].tolist()
+        proteins = proteins[np.argsort(~np.isin(proteins, list(named)), kind="stable")]
         if not len(proteins):
             proteins = index.proteins.suggest(self.text)
             offer = " These are the closest." if len(proteins) else ""
