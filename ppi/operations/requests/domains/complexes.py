@@ -13,7 +13,7 @@ from ppi.domains.queries.sites import contacts_of
 from ppi.formats.complexes import read_purified
 from ppi.formats.pulldowns import GIVEN
 from ppi.formats.result import Read
-from ppi.formats.source import File, Source
+from ppi.formats.source import Source
 from ppi.formats.unmatched import nothing_matches
 from ppi.operations.framework import Context, Result
 from ppi.operations.framework.fields import FOLDER, attachment, option, source
@@ -97,7 +97,9 @@ class ComplexRequest(OnModel[Result]):
     def _source(self) -> Source:
         if (self.members is None) == (not self.names):
             raise InputError("Give either a file of `members`, or their `names`.")
-        return File("names", "\n".join(self.names).encode()) if self.names else self.members
+        # As a table, since a bare list would be split at spaces, or read as having a header.
+        named = pd.DataFrame({"prey" if self.bait else "protein": self.names})
+        return named if self.members is None else self.members
 
     def _read(self) -> Read:
         return read_purified(self._source(), self.bait is not None, self.cut)
