@@ -71,22 +71,21 @@ class LinearProgram:
         names = "matrix", "target", "dual_lower", "dual_upper"
         return replace(self, **{name: getattr(self, name)[rows] for name in names})
 
+    def of_columns(self, columns: Selection) -> "LinearProgram":
+        """Without the other columns."""
+        own = {name: getattr(self, name)[columns] for name in ("cost", "lower", "upper")}
+        return replace(self, matrix=self.matrix[:, columns], **own)
+
     def restricted(
         self, rows: Selection, columns: Selection, values: Floats, duals: Floats
     ) -> "LinearProgram":
         """These rows and columns, with the other columns held at `values` and rows at `duals`."""
         held_values, held_duals = values.copy(), duals.copy()
         held_values[columns] = held_duals[rows] = 0
-        cost, part = self.reduced_costs(held_duals), self.of_rows(rows)
-        return replace(
-            part,
-            cost=cost[columns],
-            lower=self.lower[columns],
-            upper=self.upper[columns],
-            matrix=part.matrix[:, columns],
-            target=part.shortfalls(held_values),
-            offset=self.offset + float(self.target @ held_duals + cost @ held_values),
-        )
+        cost, taken = self.reduced_costs(held_duals), self.of_rows(rows)
+        offset = self.offset + float(self.target @ held_duals + cost @ held_values)
+        taken = replace(taken, cost=cost, target=taken.shortfalls(held_values), offset=offset)
+        return taken.of_columns(columns)
 
 
 def _penalty(amounts: Floats, low: Floats, high: Floats, tolerance: float) -> float:

@@ -21,7 +21,7 @@ Item = TypeVar("Item")
 Output = TypeVar("Output")
 
 # PIQP cannot be interrupted, and past this many entries it may take over a second.
-QUICK_LEAST_NORM = 25_000
+_QUICK_LEAST_NORM = 25_000
 # How long after its deadline a solver may take to hand back what it has.
 _GRACE_SECONDS = 1.5
 _REPORT_SECONDS = 0.2
@@ -105,7 +105,7 @@ class Solver:
 
     def least_norm(self, constraints: LinearProgram, weights: Floats) -> Floats | None:
         """The feasible point of least `weights @ x**2`, or None if time ran out or PIQP failed."""
-        in_child = constraints.matrix.nnz > QUICK_LEAST_NORM
+        in_child = constraints.matrix.nnz > _QUICK_LEAST_NORM
         return self._call("piqp", "ppi_solvers.least_norm", (constraints, weights), in_child)
 
     def _claim(self, program: LinearProgram) -> Solution:

@@ -39,4 +39,5 @@ def test_it_finds_what_scipy_does():
 def test_it_gives_way_where_factorising_is_cheaper_than_going_on(monkeypatch):
     monkeypatch.setattr(ascent, "STEPS_TO_SETTLE", 0)
     monkeypatch.setattr(ascent, "FIRST_STEPS", 1)
+    monkeypatch.setattr(ascent, "FACTORISATIONS", 0)
     assert least_norm_of_a_cover()[1] is None

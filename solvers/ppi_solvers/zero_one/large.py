@@ -17,13 +17,14 @@ from ppi_solvers.program import LinearProgram
 from ppi_solvers.solver import Solver
 from ppi_solvers.zero_one.parts import Point, solve_directly, starting_point
 from ppi_solvers.zero_one.pdhg import Iterate, iterates
+from ppi_solvers.zero_one.presolve import Presolve
 
 # PDHG's point is exact with an error under the first, or with two in a row under the second.
 EXACT, ROUNDING = 1e-12, 1e-10
 # Simplex takes over some rounds after the gap has shrunk to this share of its first size.
 _NEAR, _MOST_ROUNDS = 5e-5, 30
 # Its time grows faster than a round's, so it waits one more round for every so many binding rows.
-_ROUNDS_NEAR, _ROWS_PER_ROUND, _LEAST_ROUNDS_NEAR = 4, 2_500, 8
+_ROUNDS_NEAR, _ROWS_PER_ROUND, _LEAST_ROUNDS_NEAR = 4, 2_500, 16
 # It also waits while the last rounds have cut the error to this share.
 FAST = 0.02
 # It is not tried if more rows than this rest on their kinks, unless no gap is allowed.
@@ -102,7 +103,9 @@ def _solve_in_boxes(program: LinearProgram, recent: deque[Iterate], solver: Solv
             dual_lower=np.maximum(program.dual_lower, centre.duals - dual_radii),
             dual_upper=np.minimum(program.dual_upper, centre.duals + dual_radii),
         )
-        point = _solve_box(box, solver)
+        presolve = Presolve(box, solver)
+        found = solve_directly(solver, presolve.program)
+        point = Point(*presolve.restored(found.values, found.duals), found.exact)
         held_rows = _held_back(
             program.shortfalls(point.values) / (1 + program.matrix @ point.values),
             below=box.dual_lower > program.dual_lower,
@@ -120,37 +123,9 @@ def _solve_in_boxes(program: LinearProgram, recent: deque[Iterate], solver: Solv
     return None
 
 
-def _solve_box(box: LinearProgram, solver: Solver) -> Point:
-    box = _decided(box)
-    rows, columns = box.dual_lower < box.dual_upper, box.lower < box.upper
-    values, duals = box.lower.copy(), box.dual_lower.copy()
-    found = solve_directly(solver, box.restricted(rows, columns, values, duals))
-    values[columns], duals[rows] = found.values, found.duals
-    return Point(values, duals, found.exact)
-
-
 def _radii(moves: Floats, least: float) -> Floats:
     typical = np.sqrt(moves @ moves / max(int(np.count_nonzero(moves)), 1))
     return 4 * np.abs(moves) + max(typical, least)
-
-
-def _decided(box: LinearProgram) -> LinearProgram:
-    """Each range shrunk to one end if nothing in the box could pull it from there."""
-    for _ in range(4):
-        over, short = box.shortfalls(box.lower) < 0, box.shortfalls(box.upper) > 0
-        box = replace(
-            box,
-            dual_lower=np.where(short, box.dual_upper, box.dual_lower),
-            dual_upper=np.where(over, box.dual_lower, box.dual_upper),
-        )
-        costly = box.reduced_costs(box.dual_upper) > 0
-        gainful = box.reduced_costs(box.dual_lower) < 0
-        box = replace(
-            box,
-            lower=np.where(gainful, box.upper, box.lower),
-            upper=np.where(costly, box.lower, box.upper),
-        )
-    return box
 
 
 def _held_back(pull: Floats, below: Mask, above: Mask) -> Mask:

@@ -1,6 +1,6 @@
 """Cutting a program into independent parts of a size that suits a solver, and solving one."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -44,22 +44,10 @@ def split(program: LinearProgram) -> tuple[list[Part], Part | None]:
     batch = np.where(large, np.inf, np.cumsum(sizes * ~large) // _BATCH_SIZE)
     batch = np.unique(batch, return_inverse=True)[1]
     members = _members(batch[blocks.of_row]), _members(batch[blocks.of_column])
-    place = np.empty(len(program.cost), dtype=program.matrix.indices.dtype)
-    parts = []
-    for rows, columns in zip(*members, strict=True):
-        # `restricted` would pass over the whole program for each part.
-        place[columns], taken = np.arange(len(columns)), program.matrix[rows]
-        shape = len(rows), len(columns)
-        alone = LinearProgram(
-            cost=program.cost[columns],
-            lower=program.lower[columns],
-            upper=program.upper[columns],
-            matrix=csr_array((taken.data, place[taken.indices], taken.indptr), shape),
-            target=program.target[rows],
-            dual_lower=program.dual_lower[rows],
-            dual_upper=program.dual_upper[rows],
-        )
-        parts.append(Part(alone, rows, columns))
+    parts = [
+        Part(replace(program.of_rows(rows).of_columns(columns), offset=0), rows, columns)
+        for rows, columns in zip(*members, strict=True)
+    ]
     return (parts[:-1], parts[-1]) if large.any() else (parts, None)
 
 

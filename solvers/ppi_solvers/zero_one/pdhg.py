@@ -1,7 +1,7 @@
 """PDHG, a restarted primal–dual method, for programs on which simplex would not finish.
 
 It is the reflected Halpern form of the primal–dual hybrid gradient, with diagonal step sizes.
-Each round iterates only on the rows and columns that have lately been in play, which near an
+Each round is a restart, on the rows and columns that have lately been in play, which near an
 optimum are a small share of a large program. HiGHS's own method of this kind takes as many
 iterations, but on the whole matrix, and loses its progress when restarted on a part.
 """
@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from ppi_solvers.arrays import Floats, Ints, Mask
 from ppi_solvers.program import LinearProgram
 from ppi_solvers.solver import Solver
-from ppi_solvers.zero_one.loops import Side, by_length, pdhg_steps
+from ppi_solvers.zero_one.loops import Side, StepShares, by_length, pdhg_steps
 
 # The first round's iterations, their growth from round to round, and their most.
 _FIRST_ROUND, _GROWTH, _LONGEST_ROUND = 50, 1.2, 4000
@@ -27,10 +27,10 @@ _PATIENCE, _MORE_PATIENCE, _MOST_PATIENCE = 3, 3, 100
 _NEW_ROWS = 0.4
 # The first round has the rows that push columns up, and those of up to this many columns.
 _SHORT_ROW = 2
+# Rounds longer than this also take the rows nearest their targets, this many for each binding one.
+# Otherwise the values, which wander among the optima, would break one after another, a round each.
+_LONG_ROUND, _NEAR_ROWS = 200, 0.25
 _ITERATIONS_PER_CHECK = 40
-# Restart when the residual has fallen to the first share, or to the second and risen again,
-# or when the third share of the round's iterations has passed without a restart.
-_SUFFICIENT, _NECESSARY, _OVERDUE = 0.1, 0.8, 0.9
 _STEP_SIZE, _LONE_STEP = 0.998, 1e9
 # The most that a round changes the balance of the steps. Once one side has converged it would run
 # away, and the other side's long steps would cross rows that are not in the working set.
@@ -59,6 +59,7 @@ def iterates(program: LinearProgram, solver: Solver) -> Iterator[Iterate]:
     lengths = np.diff(program.matrix.indptr)
     row_set = _WorkingSet((program.dual_upper > 0) | (lengths <= _SHORT_ROW))
     column_set = _WorkingSet(np.ones(len(values), bool))
+    row_shares, column_shares = StepShares(len(duals)), StepShares(len(values))
     weight, iterations = 1.0, float(_FIRST_ROUND)
     while not solver.expired():
         rows, columns = row_set.members, column_set.members
@@ -68,13 +69,23 @@ def iterates(program: LinearProgram, solver: Solver) -> Iterator[Iterate]:
         values[columns] = (part_values - _LONE_STEP * part.cost).clip(part.lower, part.upper)
         duals[rows] = (part_duals + _LONE_STEP * part.target).clip(part.dual_lower, part.dual_upper)
         part, linked_rows, linked = by_length(part)
-        values[columns[linked]], duals[rows[linked_rows]], weight = _round(
-            part, part_values[linked], part_duals[linked_rows], weight, int(iterations), solver
+        rows, columns = rows[linked_rows], columns[linked]
+        start = part_values[linked], part_duals[linked_rows]
+        shares = column_shares.of(columns), row_shares.of(rows)
+        values[columns], duals[rows], weight = _round(
+            part, start, shares, weight, int(iterations), solver
         )
+        column_shares.record(columns, values[columns] - start[0])
+        row_shares.record(rows, duals[rows] - start[1])
         del part
         inside = (program.dual_lower < duals) & (duals < program.dual_upper)
-        latest, live, row_gaps, column_gaps = _assessed(program, values, duals, inside)
+        shortfalls = program.shortfalls(values)
+        latest, live, row_gaps, column_gaps = _assessed(program, values, duals, shortfalls, inside)
         yield latest
+        if iterations > _LONG_ROUND:
+            room = np.where(inside, np.inf, np.abs(shortfalls))
+            nearest = min(int(_NEAR_ROWS * latest.binding), len(room) - 1)
+            inside |= room < np.partition(room, nearest)[nearest]
         row_set.renew(inside, live, row_gaps, math.ceil(_NEW_ROWS * len(values)))
         # With more free duals than columns, the duals would drift past any column that was let go.
         drifting = latest.binding > len(values)
@@ -84,10 +95,9 @@ def iterates(program: LinearProgram, solver: Solver) -> Iterator[Iterate]:
 
 
 def _assessed(
-    program: LinearProgram, values: Floats, duals: Floats, binding: Mask
+    program: LinearProgram, values: Floats, duals: Floats, shortfalls: Floats, binding: Mask
 ) -> tuple[Iterate, Ints, Floats, Floats]:
     """Also the few rows that cost or pull anything, their gaps, and the gaps of all columns."""
-    shortfalls = program.shortfalls(values)
     short = (shortfalls > 0) & (program.dual_upper > 0)
     over = (shortfalls < 0) & (program.dual_lower < 0)
     live = np.flatnonzero((duals != 0) | short | over)
@@ -141,47 +151,27 @@ class _WorkingSet:
 
 def _round(
     program: LinearProgram,
-    values: Floats,
-    duals: Floats,
+    start: tuple[Floats, Floats],
+    shares: tuple[Floats, Floats],
     weight: float,
     iterations: int,
     solver: Solver,
 ) -> tuple[Floats, Floats, float]:
-    """`weight` balances the steps of the duals against those of the values."""
+    """Each pair is of the values and the duals. `weight` balances their steps."""
     matrix, transposed = program.matrix, program.matrix.T.tocsr()
-    row_scale, column_scale = (np.diff(side.indptr) / _STEP_SIZE for side in (matrix, transposed))
+    column_scale = transposed @ shares[1] / shares[0] / _STEP_SIZE
+    row_scale = matrix @ shares[0] / shares[1] / _STEP_SIZE
     rows = Side.of(matrix, program.target, program.dual_lower, program.dual_upper, 1 / row_scale)
     columns = Side.of(transposed, program.cost, program.lower, program.upper, 1 / column_scale)
-    primal, dual = np.tile(values, (4, 1)), np.tile(duals, (4, 1))
-    done, age, first_residual, last_residual = 0, 0, np.inf, np.inf
-    least_weight, most_weight = weight / _WEIGHT_CHANGE, weight * _WEIGHT_CHANGE
-    while done < iterations and not solver.expired():
-        count = min(_ITERATIONS_PER_CHECK if age else 1, iterations - done)
-        pdhg_steps(columns, rows, primal, dual, weight, age, count)
-        done, age = done + count, age + count
-        # The length of the last step, in the norm in which the method contracts.
-        moved, dual_moved = primal[3] - primal[2], dual[3] - dual[2]
-        squares = weight * column_scale @ moved**2 + row_scale @ dual_moved**2 / weight
-        residual = np.sqrt(max(squares + 2 * dual_moved @ (matrix @ moved), 0))
-        if age == 1:
-            first_residual, last_residual = residual, np.inf
-        elif done < iterations and (
-            residual < _SUFFICIENT * first_residual
-            or last_residual < residual < _NECESSARY * first_residual
-            or age > _OVERDUE * done
-        ):
-            distances = _restart(primal, column_scale), _restart(dual, row_scale)
-            age = 0
-            if min(distances) > 1e-12:
-                weight = math.sqrt(weight * distances[1] / distances[0])
-                weight = min(max(weight, least_weight), most_weight)
-        else:
-            last_residual = residual
+    primal, dual = (np.tile(point, (4, 1)) for point in start)
+    for done in range(0, iterations, _ITERATIONS_PER_CHECK):
+        count = min(_ITERATIONS_PER_CHECK, iterations - done)
+        pdhg_steps(columns, rows, primal, dual, weight, done, count)
+        if solver.expired():
+            break
+    moved = math.sqrt(column_scale @ (primal[2] - primal[1]) ** 2)
+    dual_moved = math.sqrt(row_scale @ (dual[2] - dual[1]) ** 2)
+    if min(moved, dual_moved) > 1e-12:
+        change = math.sqrt(dual_moved / moved / weight)
+        weight *= min(max(change, 1 / _WEIGHT_CHANGE), _WEIGHT_CHANGE)
     return primal[2], dual[2], weight
-
-
-def _restart(state: Floats, scale: Floats) -> float:
-    """Start again from the latest projection, and give the distance from the last start."""
-    distance = np.sqrt(scale @ (state[2] - state[1]) ** 2)
-    state[:2] = state[2]
-    return float(distance)

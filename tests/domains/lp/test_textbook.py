@@ -110,6 +110,7 @@ def test_each_way_to_finish_a_large_block_gives_the_same(
     if finish == "piqp":
         monkeypatch.setattr(ascent, "STEPS_TO_SETTLE", 0)
         monkeypatch.setattr(ascent, "FIRST_STEPS", 1)
+        monkeypatch.setattr(ascent, "FACTORISATIONS", 0)
     network = simulated(families=20, planted=12)
     models = [check_margins(network, "lpbn", {"threshold": t}) for t in (None, 0.5)]
     models.append(check_lpnm(network))
