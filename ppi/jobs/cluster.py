@@ -5,7 +5,7 @@ Dask cannot stop a running task, so each of ours only supervises a process that 
 
 import dataclasses
 import functools
-import time
+import sys
 import uuid
 import warnings
 from collections.abc import Callable, Iterator
@@ -37,19 +37,18 @@ class ClusterExecutor(Executor):
         self._address, self._workers = address, workers
         self._topic = f"ppi-progress-{uuid.uuid4().hex}"
         self._progress: dict[str, Progress | None] = {}
-        self._threads, self._counted_at = 0, 0.0
         self._client = self._connect()
 
     def capacity(self) -> int:
-        if time.monotonic() > self._counted_at + 1:
-            self._threads = 0
-            with suppress(OSError, UnavailableError):
-                if self._client.status == "closed":
-                    self._client = self._connect()
-                if self._client.status == "running":
-                    self._threads = sum(self._ask_threads().values())
-            self._counted_at = time.monotonic()
-        return min(self._threads, self._workers or self._threads)
+        with suppress(OSError, UnavailableError):
+            if self._client.status == "closed":
+                self._client = self._connect()
+            if self._client.status == "running":
+                # With a timeout, which `Client.nthreads` lacks: a scheduler can fall silent.
+                scheduler: Any = self._client.scheduler
+                threads = self._client.sync(scheduler.ncores, callback_timeout=_ANSWER_SECONDS)
+                return min(sum(threads.values()), self._workers or sys.maxsize)
+        return 0
 
     @contextmanager
     def run(self, task: Task, supervision: Supervision) -> Iterator[TaskOutput]:
@@ -77,11 +76,6 @@ class ClusterExecutor(Executor):
 
     def close(self) -> None:
         self._client.close(timeout=2)
-
-    def _ask_threads(self) -> dict[str, int]:
-        # With a timeout, which `Client.nthreads` lacks: a scheduler can fall silent.
-        scheduler: Any = self._client.scheduler
-        return self._client.sync(scheduler.ncores, callback_timeout=_ANSWER_SECONDS)
 
     def _connect(self) -> distributed.Client:
         try:
@@ -129,7 +123,7 @@ def _run_job(task: Task, memory_limit: int | None, topic: str) -> TaskOutput:
     def report(progress: Progress) -> None:
         node.log_event(topic, {"key": key, "progress": dataclasses.asdict(progress)})
 
-    def spread(function: bytes, items: list[bytes]) -> Iterator[bytes]:
+    def spread(function: bytes, items: list[bytes]) -> list[bytes]:
         # The job gives up its thread meanwhile, or jobs could fill the cluster and starve folds.
         with distributed.worker_client() as client:
             shared = client.submit(bytes, function, pure=False)
@@ -143,7 +137,7 @@ def _run_job(task: Task, memory_limit: int | None, topic: str) -> TaskOutput:
                     report(Progress("Working on the cluster", len(outputs), len(futures)))
             finally:
                 client.cancel([shared, *futures])
-        return iter(outputs)
+        return outputs
 
     with _pool.call(perform, task, Supervision(check, report, memory_limit, spread)) as output:
         product = output.product and _bytes(output.product)

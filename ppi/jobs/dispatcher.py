@@ -150,16 +150,15 @@ class Dispatcher:
         if isinstance(error, PutOffError | StoreBusyError) or (died and self._stopping.wait(0.2)):
             self._stopping.wait(1)  # for the executor to notice that it has no capacity
             self._jobs.requeue(job.id)
+        elif died and self._jobs.count_crash(job.id) < MAX_CRASHES:
+            self._jobs.requeue(job.id)
         elif died:
-            if self._jobs.count_crash(job.id) < MAX_CRASHES:
-                self._jobs.requeue(job.id)
-            else:
-                message = f"The job killed its worker {MAX_CRASHES} times, last with {error}."
-                self._jobs.fail(job.id, ComputationError(message))
+            message = f"The job killed its worker {MAX_CRASHES} times, last with {error}."
+            self._jobs.end(job.id, ComputationError(message))
         elif isinstance(error, PpiError):
-            self._jobs.fail(job.id, error)
+            self._jobs.end(job.id, error)
         else:
-            self._jobs.fail(job.id, PpiError("A fault in ppi; see the server's log."))
+            self._jobs.end(job.id, PpiError("A fault in ppi; see the server's log."))
 
     def _persistently(self, change: Callable[[], object]) -> None:
         """Try until the disk has room again, or the server stops and leaves it to the next."""

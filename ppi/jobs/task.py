@@ -7,14 +7,13 @@ import pickle
 import tempfile
 import time
 import traceback
-import uuid
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from ppi.core.errors import ComputationError, LimitError, PpiError, StorageError
-from ppi.core.files import storage_errors, write_through
+from ppi.core.files import atomic_write
 from ppi.core.methods import options_by_name
 from ppi.core.options import describe
 from ppi.core.runtime import Progress, Runtime, Work, thread_map
@@ -79,13 +78,9 @@ def _request_of(task: Task) -> Request[Any]:
 
 
 def _write(bundle: Bundle) -> Path:
-    path = Path(tempfile.gettempdir(), uuid.uuid4().hex)
-    try:
-        with storage_errors(f"the {bundle.kind}"), write_through(path) as stream:
-            write_bundle(bundle, stream)
-    except StorageError:
-        path.unlink(missing_ok=True)
-        raise
+    path = Path(tempfile.gettempdir(), bundle.kind)
+    with atomic_write(path) as stream:
+        write_bundle(bundle, stream)
     return path
 
 
@@ -105,8 +100,7 @@ def answer(work: Work, argument: Any, memory_limit: int, parent_maps: bool) -> A
         now, is_new = time.monotonic(), progress.stage != stage
         if is_new or now > reported_at + _SECONDS_BETWEEN_REPORTS:
             reported_at, stage = now, progress.stage
-            plain = Progress(progress.stage, int(progress.done), int(progress.total))
-            tell_parent("progress", plain)
+            tell_parent(Progress(progress.stage, int(progress.done), int(progress.total)))
 
     LOADED.limit = memory_limit // 4
     spread = _map_by_parent if parent_maps else thread_map
@@ -126,9 +120,7 @@ def answer(work: Work, argument: Any, memory_limit: int, parent_maps: bool) -> A
 def _map_by_parent(function: Callable[[Any], Any], items: Iterable[Any], /) -> Iterator[Any]:
     """The parent passes the items on as bytes, and imports nothing."""
     packed = [pickle.dumps(item) for item in items]
-    tell_parent("map", pickle.dumps(function), packed)
-    for _ in packed:
-        yield pickle.loads(ask_parent("next"))
+    return map(pickle.loads, ask_parent(pickle.dumps(function), packed))
 
 
 def apply_packed(call: tuple[bytes, bytes], runtime: Runtime) -> bytes:

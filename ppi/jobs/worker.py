@@ -3,6 +3,7 @@
 import math
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
@@ -39,7 +40,7 @@ class Supervision:
     report: Callable[[Progress], None] = lambda progress: None
     memory_limit: int | None = None
     # Spreads a pickled function over pickled items. Without it the worker uses its own threads.
-    map: Callable[[bytes, list[bytes]], Iterator[bytes]] | None = None
+    map: Callable[[bytes, list[bytes]], list[bytes]] | None = None
 
 
 class WorkerPool:
@@ -90,18 +91,16 @@ class WorkerPool:
     ) -> Any:
         limit = supervision.memory_limit or default_memory_limit()
         measured_at = time.monotonic()
-        mapped: Iterator[bytes] = iter(())
         # Passed on at the next measurement, so that quick stages cost no write each.
-        latest: Progress | None = None
+        latest: deque[Progress] = deque(maxlen=1)
 
         def watch() -> None:
-            nonlocal measured_at, latest
+            nonlocal measured_at
             supervision.check()
             if time.monotonic() < measured_at + POLL_SECONDS:
                 return
             if latest:
-                supervision.report(latest)
-                latest = None
+                supervision.report(latest.pop())
             measured_at, used = time.monotonic(), worker.memory()
             if used > limit:
                 raise LimitError(f"The work used over {limit / 2**20:,.0f} MiB of memory.")
@@ -111,16 +110,8 @@ class WorkerPool:
             self._used[share] = used
             self._trim_idle()
 
-        def reply(kind: str, *content: Any) -> bytes | None:
-            nonlocal mapped, latest
-            if kind == "progress":
-                [latest] = content
-            elif kind == "map" and supervision.map:
-                mapped = supervision.map(*content)
-            return next(mapped) if kind == "next" else None
-
-        call = (work, argument, limit, supervision.map is not None)
-        return worker.call("ppi.jobs.task:answer", *call, watch=watch, reply=reply)
+        call = "ppi.jobs.task:answer", work, argument, limit, supervision.map is not None
+        return worker.call(*call, watch=watch, hear=latest.append, reply=supervision.map)
 
     @contextmanager
     def _borrow(self) -> Iterator[Child]:

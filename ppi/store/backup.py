@@ -2,7 +2,6 @@
 
 import dataclasses
 import shutil
-from contextlib import ExitStack
 from pathlib import Path
 
 from ppi.core.errors import AlreadyExistsError, InputError, StorageError
@@ -12,35 +11,29 @@ from ppi.store.bundle import verify_whole
 from ppi.store.files import StoredFile
 from ppi.store.store import FILES, INDEX, Store
 
-# Each takes a file descriptor.
-_MOST_HELD = 100
-
 
 def back_up(store: Store, target: Path, runtime: Runtime) -> tuple[list[StoredFile], list[str]]:
     """Returns the files, and what is wrong with any that is not whole in the store or the copy.
 
-    Files are copied until few are left. Those few are held from the moment that the index is
-    read. The store is not changed, and the copy has its version."""
+    The index is read again whenever a file could not be copied, since that may have been deleted
+    meanwhile. The store is not changed, and the copy has its version."""
     if target.resolve().is_relative_to(store.home.resolve()):
         raise InputError("A backup cannot be inside the store that it copies.", str(target))
     faults: dict[str, str] = {}  # for each file that was tried, what is wrong with its copy, or ""
-    index = b""
-    with storage_errors(str(target)), ExitStack() as held:
+    with storage_errors(str(target)):
         if target.exists() and (not target.is_dir() or any(target.iterdir())):
             raise AlreadyExistsError(f"{target} exists. A backup needs a new or empty folder.")
         target.mkdir(mode=0o700, parents=True, exist_ok=True)
         (target / FILES).mkdir(mode=0o700)
-        while not index:
+        while True:
             with store.database.transaction(reading=True):
-                wanted = store.files.in_use()
-                missing = [file for file in wanted if file.id not in faults]
-                if len(missing) <= _MOST_HELD:
-                    index = store.database.content()
-                    for file in missing:
-                        store.files.hold(file, held)
+                wanted, index = store.files.in_use(), store.database.content()
+            missing = [file for file in wanted if file.id not in faults]
             for number, file in enumerate(missing):
                 runtime.step("Copying", number, len(missing))
                 faults[file.id] = _copy(file, target / FILES)
+            if not any(faults[file.id] for file in missing):
+                break
         for deleted_meanwhile in faults.keys() - {file.id for file in wanted}:
             (target / FILES / deleted_meanwhile).unlink(missing_ok=True)
         # Last, so that a copy which was cut short cannot be taken for a store.

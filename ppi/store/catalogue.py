@@ -105,8 +105,8 @@ class Catalogue:
             self._delete("create_time <= ?", time.time() - seconds)
 
     def _delete(self, condition: str, value: object) -> None:
-        statement = f"DELETE FROM items WHERE catalogue = ? AND {condition} RETURNING file"
-        self._files.let_go(file for (file,) in self._database.query(statement, self._noun, value))
+        rows = f"items WHERE catalogue = ? AND {condition}"
+        self._files.delete_references(rows, self._noun, value)
 
     def _rows(self, name: str) -> list[sqlite3.Row]:
         return self._database.query(

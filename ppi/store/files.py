@@ -11,7 +11,7 @@ import re
 import sqlite3
 import time
 import uuid
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -142,15 +142,12 @@ class Files:
         )
         return [self.of_row(row, row["name"]) for row in rows]
 
-    def let_go(self, ids: Iterable[str]) -> None:
-        """Call it in the transaction that ends a reference to them. The last one deletes a file."""
-        for file_id in ids:
-            self._database.query(
-                "UPDATE files SET deleted = 1 WHERE id = ?"
-                " AND NOT EXISTS (SELECT 1 FROM files_in_use WHERE file = ?)",
-                *(file_id, file_id),
-            )
-            self._database.after_commit(functools.partial(self._remove_if_deleted, file_id))
+    def delete_references(self, rows: str, *values: object) -> None:
+        """Delete these rows of a table, in a transaction. A file goes with its last reference."""
+        for (file_id,) in self._database.query(f"DELETE FROM {rows} RETURNING file", *values):
+            if not self.is_in_use(file_id):
+                self._database.query("UPDATE files SET deleted = 1 WHERE id = ?", file_id)
+                self._database.after_commit(functools.partial(self._remove_if_deleted, file_id))
 
     @contextmanager
     def using(self, find: Callable[[], Found]) -> Iterator[Found]:
@@ -160,16 +157,13 @@ class Files:
                 found = find()
                 files = list(found.values()) if isinstance(found, Mapping) else [found]
                 for file in files:
-                    self.hold(file, held)
+                    held.callback(self._remove_if_deleted, file.id)
+                    with suppress(OSError):  # for `verify` to report
+                        stream = held.enter_context(file.content.open("rb"))
+                        try_lock(stream.fileno(), exclusive=False)
             for file in files:
                 file.verify()
             yield found
-
-    def hold(self, file: StoredFile, held: ExitStack) -> None:
-        """Call it in the transaction that found the file."""
-        held.callback(self._remove_if_deleted, file.id)
-        with suppress(OSError):  # for whoever reads it to report
-            try_lock(held.enter_context(file.content.open("rb")).fileno(), exclusive=False)
 
     def sweep(self) -> int:
         """Finish the removals that a crash cut short, and return the bytes freed."""

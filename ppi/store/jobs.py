@@ -27,7 +27,7 @@ from ppi.store.files import Files, StoredFile
 JobState = Literal["queued", "running", "done", "failed", "cancelled"]
 UNFINISHED = "state IN ('queued', 'running')"
 LONG_RUNNING = "state = 'running' AND NOT brief"
-_RESULT = "(result)"
+_RESULT, _HELD = "(result)", "job_files WHERE job = ?"
 # A brief job waits only for other brief ones.
 _SELECT = f"""SELECT *, iif(state = 'queued', (
     SELECT count(*) FROM jobs AS earlier WHERE earlier.{UNFINISHED}
@@ -209,18 +209,27 @@ class Jobs:
         with self._database.transaction():
             if self.get(job_id).finished:
                 raise CancelledError("The job was cancelled.")
-            self._end(job_id, error)
+            self.end(job_id, error)
             self._hold(job_id, _RESULT, result)
 
-    def fail(self, job_id: str, error: PpiError) -> Job:
-        """End a job with an error, unless it has ended already."""
+    def end(self, job_id: str, error: PpiError | None) -> Job:
+        """End a job and let its inputs go, unless it has ended already."""
+        ending = ("done", "", "")
+        if error:
+            state = "cancelled" if isinstance(error, CancelledError) else "failed"
+            ending = (state, error.reason, str(error))
         with self._database.transaction():
-            if not self.get(job_id).finished:
-                self._end(job_id, error)
+            if self._database.query(
+                "UPDATE jobs SET state = ?, error_reason = ?, error_message = ?, end_time = ?,"
+                f" progress = '{{}}' WHERE id = ? AND {UNFINISHED} RETURNING id",
+                *(*ending, time.time(), job_id),
+            ):
+                self._files.delete_references(_HELD, job_id)
+                self._database.after_commit(self.announce_change)
             return self.get(job_id)
 
     def cancel(self, job_id: str) -> Job:
-        return self.fail(job_id, CancelledError(f"Job {job_id} was cancelled."))
+        return self.end(job_id, CancelledError(f"Job {job_id} was cancelled."))
 
     def mark_delivered(self, job_id: str) -> None:
         with self._database.transaction():
@@ -243,25 +252,8 @@ class Jobs:
         for (job_id,) in rows:
             with self._database.transaction():
                 self._database.query("DELETE FROM jobs WHERE id = ?", job_id)
-                self._let_go(job_id)
+                self._files.delete_references(_HELD, job_id)
         return len(rows)
-
-    def _end(self, job_id: str, error: PpiError | None) -> None:
-        ending = ("done", "", "")
-        if error:
-            state = "cancelled" if isinstance(error, CancelledError) else "failed"
-            ending = (state, error.reason, str(error))
-        self._database.query(
-            "UPDATE jobs SET state = ?, error_reason = ?, error_message = ?, end_time = ?,"
-            " progress = '{}' WHERE id = ?",
-            *(*ending, time.time(), job_id),
-        )
-        self._let_go(job_id)
-        self._database.after_commit(self.announce_change)
-
-    def _let_go(self, job_id: str) -> None:
-        rows = self._database.query("DELETE FROM job_files WHERE job = ? RETURNING file", job_id)
-        self._files.let_go(row["file"] for row in rows)
 
     def _hold(self, job_id: str, role: str, file: StoredFile) -> None:
         self._files.record(file)

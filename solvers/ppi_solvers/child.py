@@ -23,7 +23,6 @@ import psutil
 
 _POLL_SECONDS = 0.05
 _EXIT_SECONDS = 0.3
-_LENGTH_BYTES = 8
 _PROGRAM = f"from {__name__} import _serve; _serve()"
 
 
@@ -40,10 +39,10 @@ class _Channel:
         threading.Thread(target=self._read, args=[source, at_end], daemon=True).start()
 
     def send(self, *message: Any) -> None:
+        # Pickled twice, so that what cannot be loaded fails in `receive` and spoils no stream.
         content = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
         with self._sending, suppress(OSError):  # the next read finds out why
-            self._sink.write(len(content).to_bytes(_LENGTH_BYTES))
-            self._sink.write(content)
+            pickle.dump(content, self._sink)
             self._sink.flush()
 
     def receive(self, seconds: float | None = None) -> Any:
@@ -51,12 +50,9 @@ class _Channel:
         return pickle.loads(self._received.get(timeout=seconds))
 
     def _read(self, source: IO[bytes], at_end: Callable[[], object]) -> None:
-        with source, suppress(OSError):
-            while length := int.from_bytes(source.read(_LENGTH_BYTES)):
-                if len(content := source.read(length)) < length:
-                    break
-                self._received.put(content)
-                del content
+        with source, suppress(OSError, EOFError, pickle.UnpicklingError):
+            while True:
+                self._received.put(pickle.load(source))
         at_end()
         self._received.put(b"")
 
@@ -110,12 +106,13 @@ class Child:
         function: str,
         *arguments: Any,
         watch: Callable[[], object] = lambda: None,
-        reply: Callable[..., Any] = lambda *question: None,
+        hear: Callable[[Any], object] = lambda news: None,
+        reply: Callable[..., Any] | None = None,
     ) -> Any:
         """What `function`, given as "module:name", returns or raises in the child.
 
-        `watch` is called often, and abandons the call by raising. `reply` hears what the function
-        says with `tell_parent` or `ask_parent`.
+        `watch` is called often, and abandons the call by raising. `hear` gets what the function
+        says with `tell_parent`, and `reply` answers its `ask_parent`.
         """
         self._busy = True
         self._channel.send(function, arguments)
@@ -127,15 +124,15 @@ class Child:
                 continue
             except EOFError:
                 raise self._death() from None
-            if kind in ("told", "asked"):
-                answer = reply(*content)
-                if kind == "asked":
-                    self._channel.send(answer)
-                continue
-            self._busy = False
-            if kind == "raised":
-                raise content
-            return content
+            if kind == "told":
+                hear(content)
+            elif kind == "asked":
+                self._channel.send(reply and reply(*content))
+            else:
+                self._busy = False
+                if kind == "raised":
+                    raise content
+                return content
 
     def memory(self) -> int:
         """The bytes that it and its own children hold, without the libraries that they share."""
@@ -196,7 +193,7 @@ _parent: _Channel
 _asking = threading.Lock()
 
 
-def tell_parent(*news: Any) -> None:
+def tell_parent(news: Any) -> None:
     _parent.send("told", news)
 
 

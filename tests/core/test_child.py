@@ -8,7 +8,7 @@ import pytest
 
 from benchmarks.serving import is_working, wait_until
 from ppi.core.memory import machine_memory
-from ppi_solvers.child import Child, ChildDiedError, ask_parent
+from ppi_solvers.child import Child, ChildDiedError, ask_parent, tell_parent
 
 pytestmark = pytest.mark.slow
 HERE = "tests.core.test_child"
@@ -20,7 +20,7 @@ def chatter():
 
 
 def start_sleeper_and_hang():
-    ask_parent(subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"]).pid)
+    tell_parent(subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"]).pid)
     time.sleep(600)
 
 
@@ -45,7 +45,7 @@ def test_closing_ends_what_the_child_started():
 
     with Child() as child, pytest.raises(TimeoutError):
         hear = lambda pid: started.append(psutil.Process(pid))  # noqa: E731
-        child.call(f"{HERE}:start_sleeper_and_hang", watch=watch, reply=hear)
+        child.call(f"{HERE}:start_sleeper_and_hang", watch=watch, hear=hear)
     wait_until(lambda: not is_working(started[0]), seconds=20)
 
 
