@@ -1,8 +1,10 @@
 """A family's table of methods: the one place where a method is given its name."""
 
-from collections.abc import Iterable, Iterator, Mapping
+import inspect
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 from ppi.core.errors import unknown_name
 from ppi.core.options import OptionInfo, Options, describe
@@ -20,6 +22,16 @@ class Method(Generic[Function]):
     options: type[Options] = Options
     score: str = ""
     citation: str = ""
+
+    @classmethod
+    def of(cls, name: str, function: Callable[..., Any], **more: Any) -> Self:
+        """From the type of the function's `options`, and its docstring's opening and labels."""
+        text, parameters = inspect.getdoc(function) or "", inspect.signature(function).parameters
+        labelled = dict(re.findall(r"^(Score|Source): (.*?)\.$", text, re.MULTILINE | re.DOTALL))
+        more |= {"function": function, "options": parameters["options"].annotation}
+        description = text.partition("\n\n")[0].replace("\n", " ")
+        score, citation = (labelled.get(key, "").replace("\n", " ") for key in ("Score", "Source"))
+        return cls(name=name, description=description, score=score, citation=citation, **more)
 
     def parse(self, values: Mapping[str, Any]) -> Any:
         """This method's options, checked, from what a user gave."""

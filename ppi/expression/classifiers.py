@@ -18,7 +18,6 @@ from ppi.core.methods import Method, MethodTable
 from ppi.core.options import Options, option
 from ppi.expression.arrays import median_gamma, ratio, unit_rows
 from ppi.expression.linear_model import one_way
-from ppi.expression.methods import documented
 from ppi.expression.resampling import inner_folds
 from ppi.expression.study import Study
 
@@ -269,10 +268,10 @@ class Classifier(Method[Callable[[Study, Any], Rule]]):
 
 CLASSIFIERS = MethodTable(
     "classifier",
-    Classifier(name="dlda", **documented(diagonal_discriminant)),
-    Classifier(name="lda", **documented(fisher_discriminant)),
-    Classifier(name="knn", **documented(nearest_neighbours)),
-    Classifier(name="centroid", **documented(nearest_centroid), fewest_genes=3),
-    Classifier(name="prognosis", **documented(prognosis), binary=True, fewest_genes=3),
-    Classifier(name="svm", **documented(support_vector_machine)),
+    Classifier.of("dlda", diagonal_discriminant),
+    Classifier.of("lda", fisher_discriminant),
+    Classifier.of("knn", nearest_neighbours),
+    Classifier.of("centroid", nearest_centroid, fewest_genes=3),
+    Classifier.of("prognosis", prognosis, binary=True, fewest_genes=3),
+    Classifier.of("svm", support_vector_machine),
 )

@@ -14,7 +14,6 @@ from ppi.core.methods import Method, MethodTable
 from ppi.core.options import Options, option
 from ppi.core.runtime import Runtime, thread_map
 from ppi.expression import arrays, smoothing
-from ppi.expression.methods import documented
 from ppi.expression.options import Preparation
 from ppi.expression.preparation import prepare
 from ppi.expression.scale import apparent_scale
@@ -188,13 +187,13 @@ def unchanged(values: np.ndarray, options: Options, runtime: Runtime) -> None:
 
 NORMALIZATIONS: MethodTable[Method[Callable[[np.ndarray, Any, Runtime], None]]] = MethodTable(
     "normalisation",
-    Method(name="quantile", **documented(quantile)),
-    Method(name="loess", **documented(loess_to_mean)),
-    Method(name="loess-pairs", **documented(loess_by_pairs)),
-    Method(name="contrast", **documented(contrast)),
-    Method(name="scaling", **documented(scaling)),
-    Method(name="invariant-set", **documented(invariant_set)),
-    Method(name="none", **documented(unchanged)),
+    Method.of("quantile", quantile),
+    Method.of("loess", loess_to_mean),
+    Method.of("loess-pairs", loess_by_pairs),
+    Method.of("contrast", contrast),
+    Method.of("scaling", scaling),
+    Method.of("invariant-set", invariant_set),
+    Method.of("none", unchanged),
 )
 # The other methods are given the logarithms of raw intensities, and their result is raised again.
 _ON_ANY_SCALE = ("quantile", "scaling", "none")

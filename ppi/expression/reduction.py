@@ -13,7 +13,6 @@ from ppi.core.methods import Method, MethodTable
 from ppi.core.options import Options, option
 from ppi.core.runtime import Runtime
 from ppi.expression.arrays import median_gamma, sample_rows
-from ppi.expression.methods import documented
 from ppi.expression.options import Preparation
 from ppi.expression.preparation import prepare
 from ppi.expression.transforms import GeneScaling
@@ -114,8 +113,8 @@ def _leading_shares(variances: np.ndarray, options: PcaOptions) -> np.ndarray:
 
 REDUCTIONS: MethodTable[Method[Callable[[np.ndarray, Any], Components]]] = MethodTable(
     "reduction",
-    Method(name="pca", **documented(pca)),
-    Method(name="kernel-pca", **documented(kernel_pca)),
+    Method.of("pca", pca),
+    Method.of("kernel-pca", kernel_pca),
 )
 
 

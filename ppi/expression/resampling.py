@@ -14,7 +14,6 @@ from numpy.random import Generator, default_rng
 from ppi.core.errors import InputError
 from ppi.core.methods import Method, MethodTable
 from ppi.core.options import Options, option
-from ppi.expression.methods import documented
 from ppi.expression.study import Study
 
 DEFAULT_ESTIMATE = "cv"
@@ -115,7 +114,7 @@ def shuffled_labels(study: Study, random: Generator) -> Study:
 # Each draws the splits from which a classifier's error is estimated.
 ESTIMATES: MethodTable[Method[Callable[[Study, Any, Generator], list[Split]]]] = MethodTable(
     "error estimate",
-    Method(name="cv", **documented(repeated_folds)),
-    Method(name="loo", **documented(leave_one_out)),
-    Method(name="632plus", **documented(bootstrap)),
+    Method.of("cv", repeated_folds),
+    Method.of("loo", leave_one_out),
+    Method.of("632plus", bootstrap),
 )

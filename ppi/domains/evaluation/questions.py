@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from ppi.core.options import Options
 from ppi.domains.arrays import Floats, Mask, sum_by
 from ppi.domains.evaluation.references import protein_pairs_in
-from ppi.domains.methods import cosine
+from ppi.domains.methods.counting import cosine
 from ppi.domains.methods.evidence.contacts.closeness import Closeness
 from ppi.domains.methods.evidence.contacts.protein_pairs import PairList
 from ppi.domains.model.contacts import Basis, Contacts
@@ -99,7 +100,7 @@ class Questions:
         candidates, screen = problem.candidates, self.network.main
         fused = (problem.within.sum(axis=0) > 0) & (candidates.first != candidates.second)
         scores = {
-            "cosine, fusions first": cosine.scores(problem) + fused,
+            "cosine, fusions first": cosine(problem, Options(), problem.runtime).score + fused,
             "interaction count": problem.interacting.astype(float),
         }
         answers = {name: ContactAnswers(own, None, own[held.col]) for name, own in scores.items()}

@@ -1,7 +1,4 @@
-"""EMLP (Hayashida, Ueda and Akutsu 2003): LPBN, with each rate kept near the one that EM finds.
-
-The bounds are (1 ± `leeway`) θ_d, for the rates θ after `max_iterations` plain EM steps.
-"""
+"""EMLP: LPBN, with each rate kept near the one that EM finds."""
 
 import math
 from dataclasses import replace
@@ -28,6 +25,12 @@ class EmlpOptions(MarginOptions, em.ErrorRates):
 
 
 def fit(problem: Problem, options: EmlpOptions, runtime: Runtime) -> Fit:
+    """As lpbn, with each rate kept near the one that EM finds.
+
+    The bounds are (1 ± `leeway`) θ_d, for the rates θ after `max_iterations` plain EM steps.
+    Score: the probability.
+    Source: Hayashida, Ueda and Akutsu 2003.
+    """
     from ppi.domains.methods.lp.margins import Margins
     from ppi.domains.methods.lp.running import as_fit, open_solver
     from ppi_solvers.zero_one.optimum import Optimum

@@ -1,4 +1,4 @@
-"""LPEM (Hayashida, Ueda and Akutsu 2003): EM, started from LPBN's λ or else `start_floor`."""
+"""LPEM: EM, started from LPBN's λ or else `start_floor`."""
 
 import time
 from dataclasses import replace
@@ -28,6 +28,11 @@ class LpemOptions(MarginOptions, em.EmOptions):
 
 
 def fit(problem: Problem, options: LpemOptions, runtime: Runtime) -> Fit:
+    """EM, started from the result of lpbn.
+
+    Score: the probability.
+    Source: Hayashida, Ueda and Akutsu 2003.
+    """
     started = time.monotonic()
     first = lpbn.fit(problem, options, runtime)
     if options.time_limit is not None:

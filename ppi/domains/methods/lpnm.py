@@ -1,8 +1,4 @@
-"""LPNM (Hayashida, Ueda and Akutsu 2003): a linear program for numerical strengths.
-
-Minimise Σ |s + ln(1 − ρ)| over the listed pairs, where s is the sum of a pair's rates and ρ its
-strength, cut to `probability_cap`.
-"""
+"""LPNM: a linear program for numerical strengths."""
 
 import numpy as np
 
@@ -21,6 +17,13 @@ class LpnmOptions(SolverOptions):
 
 
 def fit(problem: Problem, options: LpnmOptions, runtime: Runtime) -> Fit:
+    """A linear program that fits the strengths with the least total error.
+
+    Minimise Σ |s + ln(1 − ρ)| over the listed pairs, where s is the sum of a pair's rates and ρ its
+    strength, cut to `probability_cap`.
+    Score: the probability.
+    Source: Hayashida, Ueda and Akutsu 2003.
+    """
     from ppi.domains.methods.lp.running import as_fit, check_program_fits, open_solver
     from ppi_solvers.program import LinearProgram
     from ppi_solvers.zero_one.optimum import Optimum

@@ -1,8 +1,4 @@
-"""Parsimony (Guimarães et al. 2006): the fewest domain pairs that explain the interactions.
-
-Minimise Σ x_d over 0 ≤ x ≤ 1, such that the domain pairs of each interaction add up to at least 1.
-The score is the mean x_d over `samples` draws, which keep an interaction with `reliability`.
-"""
+"""Parsimony: the fewest domain pairs that explain the interactions."""
 
 import numpy as np
 
@@ -26,6 +22,13 @@ class ParsimonyOptions(SolverOptions):
 
 
 def fit(problem: Problem, options: ParsimonyOptions, runtime: Runtime) -> Fit:
+    """The fewest domain pairs that explain random samples of the interactions.
+
+    Minimise Σ x_d over 0 ≤ x ≤ 1, such that the domain pairs of each interaction add up to at least
+    1. The score is the mean x_d over `samples` draws, which keep an interaction with `reliability`.
+    Score: the domain pair's mean share in those explanations.
+    Source: Guimarães et al. 2006.
+    """
     from ppi.domains.methods.lp.cover import mean_cover
     from ppi.domains.methods.lp.running import as_ranking, check_program_fits, open_solver
 

@@ -18,7 +18,6 @@ from ppi.expression.arrays import unit_rows
 from ppi.expression.clustering.guided import agreement, guided
 from ppi.expression.clustering.methods import Partition, hierarchical, kmeans
 from ppi.expression.clustering.profiles import Profiles
-from ppi.expression.methods import documented
 from ppi.expression.options import Preparation
 from ppi.expression.preparation import prepare_matrix
 
@@ -28,9 +27,9 @@ _FEW_GENES, _SURELY_WHOLE = 200, 1000
 _FOLLOWED = 0.3  # of the variance that the level leaves, beyond the share that chance gives it
 CLUSTERING_METHODS: MethodTable[Method[Callable[..., Partition]]] = MethodTable(
     "clustering method",
-    Method(name="hierarchical", **documented(hierarchical)),
-    Method(name="kmeans", **documented(kmeans)),
-    Method(name="guided", **documented(guided)),
+    Method.of("hierarchical", hierarchical),
+    Method.of("kmeans", kmeans),
+    Method.of("guided", guided),
 )
 
 

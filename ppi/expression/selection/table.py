@@ -8,7 +8,6 @@ import pandas as pd
 
 from ppi.core.errors import InputError
 from ppi.core.methods import Method, MethodTable
-from ppi.expression.methods import documented
 from ppi.expression.selection import elimination, robust, sampling, scores, stepwise, t_tests
 from ppi.expression.selection.ranking import DEFAULT_GENES, Rank, for_every_pair
 from ppi.expression.study import Study
@@ -41,25 +40,25 @@ class Selector(Method[Rank]):
 
 SELECTORS = MethodTable(
     "selector",
-    Selector(name="robust-t", **documented(robust.robust_t), takes_design=True),
-    Selector(name="t", **documented(t_tests.welch_t), takes_design=True, as_in_r=True),
-    Selector(name="pooled-t", **documented(t_tests.pooled_t), takes_design=True, as_in_r=True),
-    Selector(name="moderated-t", **documented(t_tests.limma_t), takes_design=True, as_in_r=True),
-    Selector(name="snr", **documented(scores.signal_to_noise)),
-    Selector(name="fisher", **documented(scores.fisher_score)),
-    Selector(name="bss-wss", **documented(scores.between_to_within)),
-    Selector(name="tnom", **documented(scores.tnom)),
-    Selector(name="information-gain", **documented(scores.information_gain)),
-    Selector(name="naive-bayes", **documented(scores.naive_bayes_relevance)),
-    Selector(name="correlation", **documented(scores.correlation)),
-    Selector(name="forward", **documented(stepwise.forward)),
-    Selector(name="greedy-pairs", **documented(stepwise.greedy_pairs)),
-    Selector(name="all-pairs", **documented(stepwise.all_pairs)),
-    Selector(name="svm-rfe", **documented(elimination.svm_rfe)),
-    Selector(name="e-rfe", **documented(elimination.entropy_rfe)),
-    Selector(name="sampling", **documented(sampling.sampling)),
-    Selector(name="iterative-lda", **documented(stepwise.iterative_lda)),
-    Selector(name="signature", **documented(scores.signature)),
-    Selector(name="tissue-specific", **documented(scores.tissue_specific), needs_replicates=False),
-    Selector(name="tissue-selective", **documented(scores.tissue_outlier), needs_replicates=False),
+    Selector.of("robust-t", robust.robust_t, takes_design=True),
+    Selector.of("t", t_tests.welch_t, takes_design=True, as_in_r=True),
+    Selector.of("pooled-t", t_tests.pooled_t, takes_design=True, as_in_r=True),
+    Selector.of("moderated-t", t_tests.limma_t, takes_design=True, as_in_r=True),
+    Selector.of("snr", scores.signal_to_noise),
+    Selector.of("fisher", scores.fisher_score),
+    Selector.of("bss-wss", scores.between_to_within),
+    Selector.of("tnom", scores.tnom),
+    Selector.of("information-gain", scores.information_gain),
+    Selector.of("naive-bayes", scores.naive_bayes_relevance),
+    Selector.of("correlation", scores.correlation),
+    Selector.of("forward", stepwise.forward),
+    Selector.of("greedy-pairs", stepwise.greedy_pairs),
+    Selector.of("all-pairs", stepwise.all_pairs),
+    Selector.of("svm-rfe", elimination.svm_rfe),
+    Selector.of("e-rfe", elimination.entropy_rfe),
+    Selector.of("sampling", sampling.sampling),
+    Selector.of("iterative-lda", stepwise.iterative_lda),
+    Selector.of("signature", scores.signature),
+    Selector.of("tissue-specific", scores.tissue_specific, needs_replicates=False),
+    Selector.of("tissue-selective", scores.tissue_outlier, needs_replicates=False),
 )

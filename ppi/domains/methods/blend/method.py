@@ -1,11 +1,4 @@
-"""The default method's counterpart for strengths: a ridge regression on a few shrunk means.
-
-    strength(i, j) = mean + intercept + Σ slope_k z_k + Σ product_kl z_k z_l
-
-The features z are the two proteins' own strengths, their domains', and their neighbourhoods'. The
-coefficients are fitted on pairs held out from the features. It has no options, and no source but
-docs/methods.md.
-"""
+"""The default method's counterpart for strengths: a ridge regression on a few shrunk means."""
 
 from collections.abc import Iterable
 
@@ -69,7 +62,17 @@ class BlendState(State, frozen=True):
 
 
 def fit(problem: Problem, options: Options, runtime: Runtime) -> Fit:
-    """A domain pair's figures are those of the first screen in which it is a candidate."""
+    """Predicts a strength from those of the two proteins, of their domains and of their neighbours.
+
+        strength(i, j) = mean + intercept + Σ slope_k z_k + Σ product_kl z_k z_l
+
+    The features z are the two proteins' own strengths, their domains', and their neighbourhoods'.
+    The coefficients are fitted on pairs held out from the features. It has no options, and no
+    source but docs/methods.md.
+    A domain pair's figures are those of the first screen in which it is a candidate.
+    Score: the strength of two new proteins that hold only these domains.
+    Source: This project.
+    """
     states, tables = zip(*fit_screens(problem.network, _fit_screen, runtime), strict=True)
     effects = pd.concat([own["effects"] for own in tables if own])
     effects = effects.drop_duplicates(["first", "second"]).sort_values(["first", "second"])

@@ -1,10 +1,4 @@
-"""Domain pair exclusion analysis (Riley et al. 2005).
-
-The score is the log-likelihood that is lost when a domain pair is held at `floor`.
-The probabilities are the fixed point of λ_d ← (λ_d Σ 1/p + 1) / (N_d + 2), the sum being over the
-interactions that hold d. It maximises a strictly concave function of the rates, so it is unique,
-and is found here one rate at a time by Newton's method. No non-interacting pair is ever listed.
-"""
+"""Domain pair exclusion analysis."""
 
 import numpy as np
 
@@ -34,6 +28,16 @@ class DpeaOptions(Options):
 
 
 def fit(problem: Problem, options: DpeaOptions, runtime: Runtime) -> Fit:
+    """How much worse the interactions are explained without a domain pair.
+
+    The score is the log-likelihood that is lost when a domain pair is held at `floor`. The
+    probabilities are the fixed point of λ_d ← (λ_d Σ 1/p + 1) / (N_d + 2), the sum being over the
+    interactions that hold d. It maximises a strictly concave function of the rates, so it is
+    unique, and is found here one rate at a time by Newton's method. No non-interacting pair is ever
+    listed.
+    Score: the log-likelihood lost by excluding the domain pair.
+    Source: Riley et al. 2005.
+    """
     from ppi.domains.methods.dpea.loops import MOST_SWEEPS, Evidence, exclusion_scores, sweep
 
     held = problem.listed_columns[problem.positive]

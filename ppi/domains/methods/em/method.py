@@ -1,9 +1,4 @@
-"""Maximum likelihood by expectation–maximisation (Deng et al. 2002).
-
-Two proteins interact with probability p = 1 − Π(1 − λ_d), and are observed to with p(1 − fn) +
-(1 − p)fp, for the `false_negative_rate` fn and `false_positive_rate` fp. A plain step multiplies
-λ_d by the mean over its protein pairs of P(observation | they interact) / P(observation).
-"""
+"""Maximum likelihood by expectation–maximisation."""
 
 import math
 from collections import deque
@@ -51,7 +46,16 @@ class EmOptions(StoppingOptions, ErrorRates):
 
 
 def fit(problem: Problem, options: EmOptions, runtime: Runtime, start: Floats | None = None) -> Fit:
-    """`start` is a probability for each candidate; by default, the association method's."""
+    """Maximum likelihood, allowing for missed and false interactions.
+
+    Two proteins interact with probability p = 1 − Π(1 − λ_d), and are observed to with p(1 − fn) +
+    (1 − p)fp, for the `false_negative_rate` fn and `false_positive_rate` fp. A plain step
+    multiplies λ_d by the mean over its protein pairs of P(observation | they interact) /
+    P(observation).
+    `start` is a probability for each candidate; by default, the association method's.
+    Score: the probability.
+    Source: Deng et al. 2002.
+    """
     stopping = Stopping(options)
     unstarted = start is None
     if start is None:

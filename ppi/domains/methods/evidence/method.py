@@ -38,13 +38,18 @@ class EvidenceState(State, frozen=True, kw_only=True):
 
 
 def fit(problem: Problem, options: EvidenceOptions, runtime: Runtime) -> Fit:
-    """A domain pair's `probability` of contact is a logistic regression, whose main feature is
+    """The chance that a domain pair touches, from all screens, fusions and known structures; which
+    partners are direct; and which proteins a screen would list.
+
+    A domain pair's `probability` of contact is a logistic regression, whose main feature is
 
         ln(Σ trust / √(r q) + 4 fusions + 1.5 same clan + 0.2) − ¼ ln(1 + expected),
 
-    with the sum over the interactions that hold the pair. `use_strengths` lets a file's scores
-    into the trust. The method is this project's own, with weights fitted to contacts in solved
+    with the sum over the interactions that hold the pair. `use_strengths` lets a file's scores into
+    the trust. The method is this project's own, with weights fitted to contacts in solved
     structures. docs/default-method.md states it in full.
+    Score: the chance of a contact; for a known one, 1 plus the chance that it would have had.
+    Source: This project.
     """
     # Evidence must not count twice, whereas each predictor learns from the whole of its screen.
     once, weights = problem.network.without_repeats, shipped_weights()

@@ -1,9 +1,4 @@
-"""A linear support vector machine (Hayashida, Ueda and Akutsu 2003).
-
-Each protein pair is an example, with a 0/1 feature for each candidate. The weights minimise
-‖w‖²/2 + Σ c max(0, 1 − y(w · x + b))², where each class carries half of the total `cost`. Platt
-scaling, fitted to `calibration_folds` held-out folds, turns margins into probabilities.
-"""
+"""A linear support vector machine."""
 
 from dataclasses import replace
 
@@ -42,6 +37,14 @@ class SvmOptions(StoppingOptions):
 
 
 def fit(problem: Problem, options: SvmOptions, runtime: Runtime) -> Fit:
+    """A linear support vector machine with a feature for each domain pair.
+
+    Each protein pair is an example, with a 0/1 feature for each candidate. The weights minimise
+    ‖w‖²/2 + Σ c max(0, 1 − y(w · x + b))², where each class carries half of the total `cost`. Platt
+    scaling, fitted to `calibration_folds` held-out folds, turns margins into probabilities.
+    Score: the domain pair's weight.
+    Source: Hayashida, Ueda and Akutsu 2003.
+    """
     stopping, fold_limits = Stopping(options), replace(options, max_iterations=_FOLD_ITERATIONS)
     fold_stoppings = [Stopping(fold_limits) for _ in range(options.calibration_folds)]
     # A last row for the pairs that hold nothing, and a last column for the intercept.
