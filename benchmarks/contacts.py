@@ -17,10 +17,9 @@ from benchmarks import fit_contacts as fitting
 from benchmarks.fit_contacts import EARLIER, NETWORKS, Counted, alone, organism, reference
 from benchmarks.harness import Row, chosen_parts, print_table, real_data
 from ppi.domains.arrays import positions
-from ppi.domains.evaluation.judge import Judge
+from ppi.domains.evaluation.judge import Judge, References
 from ppi.domains.evaluation.metrics import precision_at
 from ppi.domains.evaluation.questions import ContactAnswers, Questions
-from ppi.domains.evaluation.references import References, protein_pairs_in
 from ppi.domains.evaluation.structures import shuffled
 from ppi.domains.methods.evidence.contacts.closeness import Closeness
 from ppi.domains.methods.evidence.contacts.protein_pairs import PairList
@@ -234,7 +233,7 @@ def half_told() -> Iterator[Row]:
                 case.network.screens, {**case.network.side_tables, "protein_contacts": half}
             )
             after = fitting.contacts_of(Counted(told, case.counts), trained("yeast")).listed_direct
-            rest = protein_pairs_in(half, annotation).find(listed.first, listed.second) < 0
+            rest = annotation.pairs_in(half, "protein").find(listed.first, listed.second) < 0
             figures.append([average_precision_score(truth[rest], x[rest]) for x in (before, after)])
         yield {
             "Also given": structures,

@@ -22,7 +22,6 @@ from benchmarks.harness import real_data
 from benchmarks.networks import files_of, one_screen
 from ppi.core.runtime import Runtime
 from ppi.domains.arrays import positions
-from ppi.domains.evaluation.references import domain_pairs_in, protein_pairs_in
 from ppi.domains.methods.evidence import contacts as package
 from ppi.domains.methods.evidence.contacts.counts import ScreenCounts
 from ppi.domains.methods.evidence.contacts.direct import (
@@ -147,7 +146,7 @@ def held_out(name: str):
 def simulated():
     drawn = simulate(SimulationOptions(proteins=1500, seed=7))
     network = one_screen(drawn.interactions, drawn.domains)
-    return Counted.of(network), domain_pairs_in(drawn.planted, network.annotation)
+    return Counted.of(network), network.annotation.pairs_in(drawn.planted, "domain")
 
 
 def examples(features, truth, among, likely, share: float = 1.0) -> tuple:
@@ -386,7 +385,7 @@ def unlisted_sample(name: str) -> tuple:
 
 @cache
 def _contacts():
-    return domain_pairs_in(reference("contacts").query("interchain"), everything().annotation)
+    return everything().annotation.pairs_in(reference("contacts").query("interchain"), "domain")
 
 
 def is_contact(first, second):
@@ -395,7 +394,7 @@ def is_contact(first, second):
 
 @cache
 def _direct(annotation, species: str):
-    return protein_pairs_in(reference(f"direct_{species}"), annotation)
+    return annotation.pairs_in(reference(f"direct_{species}"), "protein")
 
 
 def is_direct(network: Network, name: str, first, second):
@@ -420,7 +419,7 @@ def touches(network: Network, name: str, first, second):
     motifs = pd.read_csv(path, sep="\t", usecols=[0, 2, 3], index_col=False).set_axis(
         columns, axis=1
     )
-    bound = protein_pairs_in(motifs[motifs["motif"].str.match("LIG|DOC|DEG")], network.annotation)
+    bound = network.annotation.pairs_in(motifs[motifs["motif"].str.match("LIG|DOC|DEG")], "protein")
     return is_direct(network, name, first, second) | (bound.find(first, second) >= 0)
 
 

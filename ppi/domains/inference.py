@@ -1,6 +1,5 @@
 """From a network and a method's name to a model."""
 
-import copy
 import dataclasses
 import time
 from collections.abc import Mapping
@@ -19,7 +18,7 @@ from ppi.domains.model.model import Model, Setup, what_is_predicted
 from ppi.domains.network.domain_pairs import DomainPairs
 from ppi.domains.network.network import Network, ScreenChoices
 from ppi.domains.network.problem import Problem
-from ppi.domains.network.screen import Screen, named
+from ppi.domains.network.screen import Screen
 from ppi.domains.network.structures import known_contacts
 
 _STRENGTH_NOTE = (
@@ -136,14 +135,12 @@ def _summary(method: InferenceMethod, problem: Problem, fit: Fit) -> dict[str, A
 
 
 def _of_screen(method: InferenceMethod, problem: Problem, screen: Screen) -> dict[str, Any]:
-    account, listed = copy.deepcopy(screen.account), screen.listed
+    account, listed = screen.account, screen.listed
     taken, proteins = screen.counted, screen.screened
     if method.needs_domains:
-        bare = listed[screen.counted & ~screen.usable]
-        account.leave_out("a protein has no domain", len(bare), named(screen.annotation, bare))
+        account = screen.account_of_usable("a protein has no domain")
         taken, proteins = problem.in_use(screen), screen.universe
         account.leave_out("no strength is given", int((screen.usable & ~taken).sum()))
-    account.taken = int(taken.sum())
     positive = listed.strength > 0 if method.numerical else listed.positive
     negatives = "unlisted" if problem.uses_all_pairs(screen) else "listed"
     return {
@@ -151,5 +148,5 @@ def _of_screen(method: InferenceMethod, problem: Problem, screen: Screen) -> dic
         "proteins": int(proteins.sum()),
         "interactions": int(positive[taken].sum()),
         "network": {**screen.options.as_dict(), "negatives": negatives},
-        "listed_pairs": account.as_dict(),
+        "listed_pairs": account.as_dict() | {"taken": int(taken.sum())},
     }

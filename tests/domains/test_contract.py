@@ -22,7 +22,7 @@ from ppi.core.errors import CancelledError, InputError
 from ppi.core.runtime import Runtime
 from ppi.domains.inference import fit_model
 from ppi.domains.methods.table import METHODS
-from ppi.domains.model.prediction import Query, score_tile
+from ppi.domains.model.prediction import Query
 from ppi.domains.network.network import Network
 from ppi.domains.network.screen import NetworkOptions, ScreenTables
 from ppi.domains.storage import from_parts, needs_refit, to_parts, upgrade
@@ -200,7 +200,7 @@ def test_pairs_lookups_and_screens_give_the_same_symmetric_figures(method, model
     for protein in covered:
         assert_allclose(predictor.against_all(model.query(protein)), square[protein], rtol=1e-9)
     rows, columns = covered[::-2], covered[1::3]
-    tile = score_tile(predictor, model.annotation, rows, columns)
+    tile = predictor.tile(rows, columns)
     assert_allclose(tile, square[np.ix_(rows, columns)], rtol=1e-9)
 
     found = ppi.screen(model, top=100_000, min_probability=1e-12).table

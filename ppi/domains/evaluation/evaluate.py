@@ -1,6 +1,5 @@
 """Fitting methods to parts of a network, and scoring them beside the trivial baselines."""
 
-import copy
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -11,17 +10,16 @@ from ppi.core.errors import InputError
 from ppi.core.runtime import Runtime
 from ppi.domains.evaluation.fits import L3, MethodOptions, answer, run_fits
 from ppi.domains.evaluation.interactions import score_interactions
+from ppi.domains.evaluation.judge import References
 from ppi.domains.evaluation.metrics import Scores
 from ppi.domains.evaluation.options import EvaluationOptions
 from ppi.domains.evaluation.questions import STRUCTURE_BASELINES
-from ppi.domains.evaluation.references import References
 from ppi.domains.evaluation.splits import Split, split, tested_in
 from ppi.domains.evaluation.strengths import score_strengths
 from ppi.domains.evaluation.structures import score_structures
 from ppi.domains.methods.table import METHODS
 from ppi.domains.network.network import Network
 from ppi.domains.network.problem import Problem
-from ppi.domains.network.screen import Screen, named
 
 BASELINES = (L3, "degrees", *STRUCTURE_BASELINES, "constant")
 # Folds are screened whole until about this many pairs have been, but always one.
@@ -72,6 +70,7 @@ def evaluate(
         held_out, stopped = _held_out(network, chosen, options, runtime)
         tests, unconverged = [*held_out, *tests], [*unconverged, *stopped]
     main = network.main
+    usable = main.account_of_usable("a protein has no domain, so the pair is not judged")
     proteins, pairs = tested_in(main, options)
     summary = {
         "methods": list(methods),
@@ -81,7 +80,7 @@ def evaluate(
         **({"folds": options.turns, "test_share": options.share} if predicting else {}),
         **{name: value for test in tests for name, value in test.summary.items()},
         "network": network.main.options.as_dict(),
-        "listed_pairs": _account(main, options),
+        "listed_pairs": (main.account if options.without_domains else usable).as_dict(),
         "notes": [
             *(f"{name} only ranks, so it needs a reference to be judged." for name in unjudged),
             *(f"At least one fit of {name} did not converge." for name in sorted({*unconverged})),
@@ -94,17 +93,6 @@ def evaluate(
         for name, by_method in test.tables.items()
     }
     return Evaluation(_joined([*methods, *BASELINES], tests), tables, summary)
-
-
-def _account(screen: Screen, options: EvaluationOptions) -> dict[str, Any]:
-    """What became of the listed pairs."""
-    account = copy.deepcopy(screen.account)
-    if not options.without_domains:
-        bare = screen.listed[screen.counted & ~screen.usable]
-        reason = "a protein has no domain, so the pair is not judged"
-        account.leave_out(reason, len(bare), named(screen.annotation, bare))
-        account.taken = int(screen.usable.sum())
-    return account.as_dict()
 
 
 def _held_out(

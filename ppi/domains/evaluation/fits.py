@@ -18,7 +18,7 @@ from ppi.domains.methods.evidence.partners.predictor import fit_partners
 from ppi.domains.methods.table import METHODS
 from ppi.domains.model.prediction import Fitted, Predictor
 from ppi.domains.network.network import Network
-from ppi.domains.queries.screen import Leaders, Wanted
+from ppi.domains.queries.screen import Wanted, best_pairs
 
 # Each method's own options, by its name.
 MethodOptions: TypeAlias = Mapping[str, Mapping[str, Any]]
@@ -78,7 +78,9 @@ def answer(
         return Answers(predictions, None, converged)
     wanted = Wanted(covers & split.new, covers, top, new_only=True)
     # What only another screen lists is new to this one.
-    best = Leaders(Network((network.main,)), wanted).of_all_pairs(scorer, runtime)
+    best = best_pairs(
+        Network((network.main,)), scorer.tile, lambda a, b, _: a != b, wanted, runtime
+    )
     held = split.listed[split.listed.positive]
     keys = pair_keys(best[0], best[1], len(covers))
     hits = np.isin(keys, pair_keys(held.first, held.second, len(covers)))

@@ -89,7 +89,7 @@ def _kinds(split: Split, all_pairs: bool, by_pair: bool) -> Mask:
 def _by_degrees(split: Split) -> Floats:
     """From the product of the training degrees. A new protein gets the mean for its domains."""
     graph = Graph(split.training.main)
-    plain = graph.screen.screened & (not graph.lists_negatives)
+    plain = graph.screen.screened & (not graph.screen.lists_negatives)
     degree = np.where(plain, graph.degree, graph.shrunk_degree)
     relative = degree / degree[graph.screen.screened & split.tested].mean()
     first, second = split.asked

@@ -1,6 +1,7 @@
 """Scoring answers about contacts against lists of known ones."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property, partial
 
 import numpy as np
@@ -11,10 +12,17 @@ from ppi.core.errors import InputError
 from ppi.domains.arrays import Floats, Ints, Mask, sum_by
 from ppi.domains.evaluation.metrics import Jackknife, RankedExamples, Scores, precision_at
 from ppi.domains.evaluation.questions import SHUFFLED, ContactAnswers, Questions
-from ppi.domains.evaluation.references import References, domain_pairs_in, protein_pairs_in
 
 _BIN_EDGES = np.array([0, 0.01, 0.03, 0.1, 0.3, 1])
 _TOP, _FEWEST_PARTNERS = 5, 20
+
+
+@dataclass(frozen=True, eq=False)
+class References:
+    """Known contacts between domains, and between proteins."""
+
+    contacts: pd.DataFrame | None = None
+    direct: pd.DataFrame | None = None
 
 
 class Judge:
@@ -27,10 +35,10 @@ class Judge:
         self.judged, self._self_pairs = ~same & ~questions.given, same & ~questions.given
         self._touches, self._direct = np.zeros(len(candidates), bool), np.zeros(len(pairs), bool)
         if references.contacts is not None:
-            contacts = domain_pairs_in(references.contacts, annotation)
+            contacts = annotation.pairs_in(references.contacts, "domain")
             self._touches = contacts.find(candidates.first, candidates.second) >= 0
         if references.direct is not None:
-            direct = protein_pairs_in(references.direct, annotation)
+            direct = annotation.pairs_in(references.direct, "protein")
             self._direct = direct.find(pairs.first, pairs.second) >= 0
 
     def check(self) -> None:

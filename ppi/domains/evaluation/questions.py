@@ -8,7 +8,6 @@ import numpy as np
 
 from ppi.core.options import Options
 from ppi.domains.arrays import Floats, Mask, sum_by
-from ppi.domains.evaluation.references import protein_pairs_in
 from ppi.domains.methods.counting import cosine
 from ppi.domains.methods.evidence.contacts.closeness import Closeness
 from ppi.domains.methods.evidence.contacts.protein_pairs import PairList
@@ -56,7 +55,7 @@ class Questions:
         asked = self.problem.positive & (listed.first != listed.second)
         if told is None:
             return asked
-        pairs = protein_pairs_in(told, self.network.annotation)
+        pairs = self.network.annotation.pairs_in(told, "protein")
         return asked & (pairs.find(listed.first, listed.second) < 0)
 
     @cached_property

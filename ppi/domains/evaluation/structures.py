@@ -11,10 +11,9 @@ import numpy as np
 from ppi.core.runtime import Runtime
 from ppi.domains.arrays import pair_keys
 from ppi.domains.evaluation.fits import run_fits
-from ppi.domains.evaluation.judge import Judge
+from ppi.domains.evaluation.judge import Judge, References
 from ppi.domains.evaluation.metrics import Scores
 from ppi.domains.evaluation.questions import SHUFFLED, ContactAnswers, Questions
-from ppi.domains.evaluation.references import References
 from ppi.domains.inference import fit_model
 from ppi.domains.network.network import Network
 

@@ -13,8 +13,7 @@ import pandas as pd
 
 from ppi.core.runtime import Runtime
 from ppi.domains.arrays import Floats, Ints, Mask
-from ppi.domains.model.prediction import Explanation, Fitted, Predictor, Query, score_tile
-from ppi.domains.network.annotation import Annotation
+from ppi.domains.model.prediction import Explanation, Fitted, Predictor, Query
 from ppi.domains.network.network import Network
 from ppi.domains.network.screen import Screen
 
@@ -73,12 +72,12 @@ def joint_predictor(fitted: Fitted, states: Sequence[ScreenState | None]) -> Pre
         for number, state in enumerate(states)
         if state is not None
     ]
-    return parts[0][1] if len(network.screens) == 1 else _Joint(parts, network.annotation)
+    return parts[0][1] if len(network.screens) == 1 else _Joint(parts)
 
 
 class _Joint:
-    def __init__(self, parts: Sequence[tuple[Screen, Predictor]], annotation: Annotation) -> None:
-        self._parts, self._annotation = [part for _, part in parts], annotation
+    def __init__(self, parts: Sequence[tuple[Screen, Predictor]]) -> None:
+        self._parts = [part for _, part in parts]
         # Screens × proteins: 0 if it is not covered, 1 if it is, and 2 if it was screened too.
         self._coverage = np.array([p.covers * (1 + s.screened) for s, p in parts], dtype=np.int8)
         self.covers: Mask = self._coverage.max(axis=0) > 0
@@ -99,7 +98,7 @@ class _Joint:
         values = np.full((len(rows), len(columns)), np.nan)
         for part, chosen in self._answering(rows[:, None], columns[None]):
             ours, theirs = chosen.any(axis=1), chosen.any(axis=0)
-            scores = score_tile(part, self._annotation, rows[ours], columns[theirs])
+            scores = part.tile(rows[ours], columns[theirs])
             values[chosen] = scores[chosen[ours][:, theirs]]
         return values
 

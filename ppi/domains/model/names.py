@@ -89,9 +89,7 @@ class ProteinMatcher(IdMatcher):
 
     def entry(self, protein: str) -> Entry:
         network, name = self.network, self._gene_names.get(protein, "")
-        annotation, table = network.annotation, network.side_tables.get("sequences")
-        own = () if table is None else table["sequence"][table["protein"] == protein]
-        sequence = next(iter(own), "")
+        annotation, sequence = network.annotation, network.sequences.get(protein, "")
         if protein not in annotation.proteins:
             return Entry(protein, name, sequence=sequence)
         place = annotation.proteins.get_loc(protein)

@@ -4,7 +4,6 @@ from enum import IntEnum
 
 import numpy as np
 import pandas as pd
-from pandas.api.extensions import ExtensionArray
 
 from ppi.core.ids import parent_of, unwrapped
 from ppi.domains.arrays import Floats, Ints, Mask, positions
@@ -34,24 +33,11 @@ _WORDINGS = (
     "{} was answered for by its gene's entry with the most partners",
 )
 # For each remark on the first protein with each on the second, and last one on the two together.
-_REASONS = [
+REASONS = [
     "; ".join(filter(None, [first.format("protein_a"), second.format("protein_b")]))
     for first in _WORDINGS
     for second in _WORDINGS
 ] + ["the two proteins share no screen"]
-
-
-def identify_pairs(
-    matcher: ProteinMatcher, covers: Mask, pairs: pd.DataFrame
-) -> tuple[Ints, Ints, ExtensionArray]:
-    """Both proteins' ids, which are -1 where there is no answer for the pair, and the reason.
-
-    A pair with an answer has a reason only if a parent stands in for an isoform or a chain, or a
-    main entry for a gene.
-    """
-    ids, answered, reasons = _identify_both(matcher, covers, pairs)
-    first, second = np.where(answered, ids, -1)
-    return first, second, pd.array(_REASONS, dtype="str").take(reasons)
 
 
 def predict_pairs(
@@ -59,7 +45,7 @@ def predict_pairs(
 ) -> pd.DataFrame:
     """protein_a, protein_b, probability, reason, name_a and name_b."""
     result = pairs[["protein_a", "protein_b"]].astype("str").reset_index(drop=True)
-    ids, answered, reasons = _identify_both(matcher, predictor.covers, result)
+    ids, answered, reasons = identify_pairs(matcher, predictor.covers, result)
     probability = np.full(len(result), np.nan)
     probability[answered] = predictor.pairs(*ids[:, answered])
     unseen = has_unseen_domain(matcher.network)[ids] & (probability == 0)
@@ -67,7 +53,7 @@ def predict_pairs(
     names = pd.array([*matcher.network.protein_names, ""], dtype="str")
     return result.assign(
         probability=np.where(untold, np.nan, probability),
-        reason=pd.array(_REASONS, dtype="str").take(
+        reason=pd.array(REASONS, dtype="str").take(
             np.where(untold, _joined(unseen * _Remark.UNSEEN_DOMAIN), reasons)
         ),
         name_a=names.take(ids[0]),
@@ -102,16 +88,20 @@ def _identify(matcher: ProteinMatcher, covers: Mask, typed: pd.Series) -> tuple[
     return ids, remarks
 
 
-def _identify_both(
+def identify_pairs(
     matcher: ProteinMatcher, covers: Mask, pairs: pd.DataFrame
 ) -> tuple[Ints, Mask, Ints]:
-    """2 × pairs of ids, whether each pair has an answer, and its place in `_REASONS`."""
+    """2 × pairs of ids, whether each pair has an answer, and its place in `REASONS`.
+
+    A pair with an answer has a reason only if a parent stands in for an isoform or a chain, or a
+    main entry for a gene.
+    """
     ends = (pairs[end].astype("str") for end in ("protein_a", "protein_b"))
     ids, remarks = np.stack([_identify(matcher, covers, typed) for typed in ends], axis=1)
     answered = _is_answered(remarks).all(axis=0)
     remarks[_is_answered(remarks) & ~answered] = _Remark.NONE
     apart = answered & ~matcher.network.share_a_screen(*ids)
-    return ids, answered & ~apart, np.where(apart, len(_REASONS) - 1, _joined(remarks))
+    return ids, answered & ~apart, np.where(apart, len(REASONS) - 1, _joined(remarks))
 
 
 def _is_answered(remarks: Ints) -> Mask:

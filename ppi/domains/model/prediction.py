@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Protocol, runtime_checkable
+from typing import Protocol
 
 import msgspec
 import numpy as np
@@ -18,6 +18,7 @@ from ppi.domains.network.network import Network
 
 # 1 − exp(−40) rounds to 1, so this stands for certainty and still adds up.
 CERTAIN_RATE = 40.0
+CAUSES = ("degrees", "domains", "neighbours")
 
 
 def to_rate(probability: Floats) -> Floats:
@@ -61,6 +62,11 @@ class Explanation:
         return cls(none, none, none, np.zeros(0), other)
 
 
+def shares_of(amounts: Floats) -> dict[str, Floats]:
+    """By cause, from `CAUSES` × partners."""
+    return dict(zip(CAUSES, amounts / amounts.sum(axis=0).clip(1e-300), strict=True))
+
+
 class Predictor(Protocol):
     """Proteins and domains are ids of the model's annotation."""
 
@@ -74,24 +80,10 @@ class Predictor(Protocol):
     def against_all(self, query: Query) -> Floats:
         """The prediction for the query with every protein; NaN for those not covered."""
 
+    def tile(self, rows: Ints, columns: Ints) -> Floats:
+        """Rows × columns of predictions, for covered proteins."""
+
     def explain(self, query: Query, partners: Ints) -> Explanation: ...
-
-
-@runtime_checkable
-class Tiled(Protocol):
-    """What scores many pairs at once faster than protein by protein."""
-
-    def tile(self, rows: Ints, columns: Ints) -> Floats: ...
-
-
-def score_tile(
-    scorer: Predictor | Tiled, annotation: Annotation, rows: Ints, columns: Ints
-) -> Floats:
-    """Rows × columns of predictions, for covered proteins."""
-    if isinstance(scorer, Tiled):
-        return scorer.tile(rows, columns)
-    queries = (Query(annotation.domains_of(protein), protein) for protein in rows.tolist())
-    return np.array([scorer.against_all(query)[columns] for query in queries])
 
 
 @dataclass(frozen=True, eq=False)

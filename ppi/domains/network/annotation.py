@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from ppi.domains.arrays import Ints, Mask, positions
+from ppi.domains.arrays import Ints, Mask, pair_keys, positions
+from ppi.domains.network.domain_pairs import DomainPairs
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +51,14 @@ class Annotation:
     @cached_property
     def annotated(self) -> Mask:
         return self.domain_counts > 0
+
+    def pairs_in(self, table: pd.DataFrame, kind: Literal["domain", "protein"]) -> DomainPairs:
+        """A table's pairs of such ids, sorted, and without those that are not known here."""
+        names = self.domains if kind == "domain" else self.proteins
+        ends = positions(names, table[f"{kind}_a"]), positions(names, table[f"{kind}_b"])
+        return DomainPairs.of_keys(
+            [pair_keys(*ends, len(names))[np.minimum(*ends) >= 0]], len(names)
+        )
 
     def domains_of(self, protein: int) -> Ints:
         start, stop = self.incidence.indptr[protein : protein + 2]

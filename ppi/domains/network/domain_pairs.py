@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
@@ -17,7 +16,6 @@ from ppi.domains.arrays import (
     entries_of,
     map_batches,
     pair_keys,
-    positions,
     sorted_once,
     symmetric_matrix,
 )
@@ -49,17 +47,11 @@ def combination_batches(incidence: csr_array, first: Ints, second: Ints) -> list
 
 @dataclass(frozen=True, eq=False)
 class DomainPairs:
-    """Distinct unordered pairs of domains, by id."""
+    """Distinct unordered pairs of domains, by id. It serves for pairs of proteins too."""
 
     first: Ints
     second: Ints
     domain_count: int
-
-    @classmethod
-    def named(cls, first: pd.Series, second: pd.Series, names: pd.Index) -> "DomainPairs":
-        """Sorted, and without the pairs that have a name outside `names`."""
-        ends = positions(names, first), positions(names, second)
-        return cls.of_keys([pair_keys(*ends, len(names))[np.minimum(*ends) >= 0]], len(names))
 
     @classmethod
     def of_keys(cls, keys: list[Ints], domain_count: int) -> "DomainPairs":
@@ -99,7 +91,7 @@ class DomainPairs:
         return np.append(keys[order], self.domain_count**2), np.append(order, np.int32(-1))
 
     @cached_property
-    def _numbers_from_one(self) -> csr_array:
+    def numbers_from_one(self) -> csr_array:
         return self.symmetric(np.arange(1, len(self) + 1, dtype=np.int32))
 
     def find(self, first: Ints, second: Ints) -> Ints:
@@ -117,7 +109,7 @@ class DomainPairs:
     def with_any(self, domains: Ints) -> tuple[Ints, Ints, Ints]:
         """For each pair that has one of these domains: that one's place among them, the other
         domain, and where the pair stands in the list."""
-        numbers = self._numbers_from_one
+        numbers = self.numbers_from_one
         place, entries = entries_of(numbers, domains)
         return place, numbers.indices[entries], numbers.data[entries] - 1
 

@@ -7,7 +7,7 @@ import msgspec
 import numpy as np
 from scipy.sparse import csr_array
 
-from ppi.domains.arrays import Floats, symmetric_matrix
+from ppi.domains.arrays import Floats
 from ppi.domains.network.screen import ListedPairs, Screen
 
 
@@ -29,10 +29,6 @@ class Graph:
     def size(self) -> int:
         return len(self.screen.annotation.proteins)
 
-    @property
-    def lists_negatives(self) -> bool:
-        return self.screen.lists_negatives
-
     @cached_property
     def listed(self) -> ListedPairs:
         listed = self.screen.listed
@@ -40,8 +36,7 @@ class Graph:
 
     @cached_property
     def adjacency(self) -> csr_array:
-        edges = self.listed[self.listed.positive]
-        return symmetric_matrix(edges.first, edges.second, np.ones(len(edges)), self.size)
+        return self.listed[self.listed.positive].links(self.size)
 
     @cached_property
     def degree(self) -> Floats:
@@ -55,7 +50,7 @@ class Graph:
     def tested(self) -> Floats:
         """How much each protein was tested: 1 on average if screened, and 0 if not."""
         screened = self.screen.screened
-        if not self.lists_negatives:
+        if not self.screen.lists_negatives:
             return screened.astype(float)
         tests = np.bincount(np.append(self.listed.first, self.listed.second), minlength=self.size)
         return tests * screened.sum() / max(tests.sum(), 1)
@@ -63,29 +58,19 @@ class Graph:
     @cached_property
     def tested_share(self) -> float:
         """The share of the screened proteins' pairs that are in use."""
-        if not self.lists_negatives:
+        if not self.screen.lists_negatives:
             return 1.0
         return min(1.0, 2 * max(len(self.listed), 1) / float(self.screen.screened.sum()) ** 2)
 
-    @cached_property
-    def domain_degree(self) -> Floats:
-        """The mean degree of the proteins with each domain."""
-        incidence, prior = self.screen.annotation.incidence, self.shrinkage.average_proteins
-        degrees = self.degree @ incidence + prior * self.mean_degree
-        return degrees / (self.tested @ incidence + prior)
-
-    @cached_property
-    def degree_without_domains(self) -> float:
-        """The mean degree of the proteins that have no domain."""
-        chosen, prior = ~self.screen.annotation.annotated, self.shrinkage.average_proteins
-        degrees = self.degree[chosen].sum() + prior * self.mean_degree
-        return degrees / (self.tested[chosen].sum() + prior)
-
     def typical_degree(self, incidence: csr_array) -> Floats:
-        """The mean degree for each row's domains."""
+        """The mean degree of the proteins with each row's domains, or of those with none."""
+        annotation, prior = self.screen.annotation, self.shrinkage.average_proteins
+        by_domain, without = (
+            (self.degree @ members + prior * self.mean_degree) / (self.tested @ members + prior)
+            for members in (annotation.incidence, ~annotation.annotated)
+        )
         counts = np.diff(incidence.indptr)
-        means = incidence @ self.domain_degree / counts.clip(1)
-        return np.where(counts > 0, means, self.degree_without_domains)
+        return np.where(counts > 0, incidence @ by_domain / counts.clip(1), without)
 
     @cached_property
     def shrunk_degree(self) -> Floats:

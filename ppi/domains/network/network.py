@@ -85,6 +85,19 @@ class Network:
         return np.where(names == "", of_entries, names)
 
     @cached_property
+    def sequences(self) -> dict[str, str]:
+        """By the protein's id, which need not be one of the annotation's."""
+        table = self.side_tables.get("sequences", pd.DataFrame(columns=["protein", "sequence"]))
+        return dict(zip(table["protein"].tolist(), table["sequence"].tolist(), strict=True))
+
+    @cached_property
+    def lengths(self) -> dict[str, int]:
+        """Likewise: from the sequences, else from the table of proteins."""
+        table = pd.DataFrame(self.side_tables.get("proteins"), columns=["protein", "length"])
+        given = table.dropna().groupby("protein")["length"].max().astype(int).to_dict()
+        return given | {protein: len(text) for protein, text in self.sequences.items()}
+
+    @cached_property
     def partner_counts(self) -> Ints:
         """Each protein's known partners, itself among them if it binds itself."""
         edges = self.listed[self.listed.positive]
@@ -146,10 +159,14 @@ class Network:
 
     def find(self, first: Ints, second: Ints) -> Ints:
         """Where these pairs, in either order, stand in `listed`, or -1."""
-        return self._listed_ids.find(first, second)
+        return self.listed_ids.find(first, second)
+
+    def interacts(self, first: Ints, second: Ints) -> Mask:
+        places = self.find(first, second)
+        return (places >= 0) & self.listed.positive[places]
 
     @cached_property
-    def _listed_ids(self) -> DomainPairs:
+    def listed_ids(self) -> DomainPairs:
         return DomainPairs(self.listed.first, self.listed.second, len(self.annotation.proteins))
 
     @property

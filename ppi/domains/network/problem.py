@@ -118,20 +118,16 @@ class Problem:
         return unlisted + (self.held.T @ self._only_listed).astype(np.int64)
 
     @cached_property
-    def _grouping(self) -> tuple[Ints, Ints]:
-        # A random sum over the protein pairs that hold a candidate fingerprints that set of pairs.
-        sums = self._all_pairs.twice_sum(random_hashes(self.incidence.shape[0], seed=1))
-        return distinct(sums + fingerprints(self.held[self._only_listed].T))
-
-    @property
     def groups(self) -> Ints:
         """Each candidate's column of `rows`: the same for those in just the same protein pairs."""
-        return self._grouping[0]
+        # A random sum over the protein pairs that hold a candidate fingerprints that set of pairs.
+        sums = self._all_pairs.twice_sum(random_hashes(self.incidence.shape[0], seed=1))
+        return distinct(sums + fingerprints(self.held[self._only_listed].T))[0]
 
-    @property
+    @cached_property
     def representatives(self) -> Ints:
         """Each column's first candidate."""
-        return self._grouping[1]
+        return distinct(self.groups)[1]
 
     @cached_property
     def multiplicity(self) -> Ints:
@@ -210,10 +206,7 @@ class Problem:
     @cached_property
     def _only_listed(self) -> Mask:
         """Which of `listed` are in use only because they are listed."""
-        (screens, self_pairs), first, second = (
-            self._universes,
-            self.listed.first,
-            self.listed.second,
-        )
+        screens, self_pairs = self._universes
+        first, second = self.listed.first, self.listed.second
         shared = (screens[first] & screens[second]).any(axis=1)
         return ~np.where(first == second, self_pairs[first], shared)

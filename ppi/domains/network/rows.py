@@ -1,6 +1,5 @@
 """Weighted rows: protein pairs that hold the same candidates, taken together."""
 
-import dataclasses
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -65,28 +64,18 @@ class Rows:
         # Bytes are sorted in linear time.
         return np.argsort(np.diff(self.matrix.indptr).clip(max=255).astype(np.uint8), kind="stable")
 
-    def take(self, rows: Ints | Mask, columns: Ints | Mask | None = None) -> Self:
+    def take(self, rows: Ints | Mask, columns: Ints | Mask | slice = slice(None)) -> Self:
         """Some rows, and optionally only some columns, in the order given."""
-        taken = dataclasses.replace(
-            self,
-            matrix=self.matrix[rows],
-            positive=self.positive[rows],
-            negative=self.negative[rows],
-            strength=self.strength[rows],
-        )
-        if columns is None:
-            return taken
-        return dataclasses.replace(
-            taken, matrix=taken.matrix[:, columns], multiplicity=self.multiplicity[columns]
-        )
+        matrix, counts = self.matrix[rows][:, columns], (self.positive[rows], self.negative[rows])
+        return type(self)(matrix, *counts, self.multiplicity[columns], self.strength[rows])
 
 
-def fingerprints(matrix: csr_array, seed: int = 0) -> Hashes:
+def fingerprints(matrix: csr_array) -> Hashes:
     """A word for each row that depends only on which columns it has."""
     ones = type(matrix)(
         (np.ones(matrix.nnz, np.uint64), matrix.indices, matrix.indptr), matrix.shape
     )
-    return ones @ random_hashes(matrix.shape[1], seed)
+    return ones @ random_hashes(matrix.shape[1])
 
 
 def find_architectures(incidence: csr_array) -> tuple[csr_array, Ints]:

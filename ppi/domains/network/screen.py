@@ -1,5 +1,6 @@
 """One screen's interactions in canonical order, and the choices of which protein pairs count."""
 
+import copy
 import dataclasses
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -8,11 +9,12 @@ from typing import Literal, Self
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
 
 from ppi.core.account import EXAMPLES_KEPT, Account
 from ppi.core.errors import InputError
 from ppi.core.options import Options, option
-from ppi.domains.arrays import Aligned, Floats, Ints, Mask, pair_keys, positions
+from ppi.domains.arrays import Aligned, Floats, Ints, Mask, pair_keys, positions, symmetric_matrix
 from ppi.domains.network.annotation import Annotation
 
 # Fewer labelled negatives than this, for each positive, may be a few asides and not a design.
@@ -57,6 +59,12 @@ class ListedPairs(Aligned):
         keys = pair_keys(self.first, self.second, count)
         order = np.lexsort((~self.positive, keys))
         return order[np.diff(keys[order], prepend=-1) > 0]
+
+    def links(self, count: int, values: Floats | None = None) -> csr_array:
+        """Proteins × proteins: the value, or else 1, of each pair of two different ones."""
+        mixed = self.first != self.second
+        values = np.ones(mixed.sum()) if values is None else values[mixed]
+        return symmetric_matrix(self.first[mixed], self.second[mixed], values, count)
 
     def proteins(self, count: int) -> Mask:
         """Which of `count` proteins are in any of the pairs."""
@@ -105,7 +113,7 @@ class Screen:
         members[positions(annotation.proteins, tables.domains["protein"])] = True
         screen = cls(tables.name, annotation, members, listed, options, account)
         excluded = listed[~screen.counted]
-        account.leave_out("self pairs are excluded", len(excluded), named(annotation, excluded))
+        account.leave_out("self pairs are excluded", len(excluded), _named(annotation, excluded))
         account.taken = len(listed) - len(excluded)
         return screen
 
@@ -144,6 +152,12 @@ class Screen:
     def screened(self) -> Mask:
         """The proteins whose pairs count to the default method, with domains or without."""
         return self.universe | self.listed[self.counted].proteins(len(self.members))
+
+    def account_of_usable(self, reason: str) -> Account:
+        """The account with the pairs that domains cannot explain left out too."""
+        account, bare = copy.deepcopy(self.account), self.listed[self.counted & ~self.usable]
+        account.leave_out(reason, len(bare), _named(self.annotation, bare))
+        return dataclasses.replace(account, taken=int(self.usable.sum()))
 
     def to_table(self) -> pd.DataFrame:
         """The listed pairs as a tidy table, whose `label` says which interact."""
@@ -191,7 +205,7 @@ def _merge_repeats(
     account.leave_out(
         "merged with another row of the same pair",
         len(keys) - len(listed),
-        named(annotation, listed[repeated]),
+        _named(annotation, listed[repeated]),
     )
     return listed, labelled_negative
 
@@ -213,7 +227,7 @@ def _decide(options: NetworkOptions, usable: ListedPairs, negatives: int) -> Net
     return dataclasses.replace(options, negatives="listed" if negatives else "unlisted")
 
 
-def named(annotation: Annotation, pairs: ListedPairs) -> Iterator[str]:
+def _named(annotation: Annotation, pairs: ListedPairs) -> Iterator[str]:
     for first, second in zip(pairs.first, pairs.second, strict=True):
         yield f"{annotation.proteins[first]} {annotation.proteins[second]}"
 

@@ -13,7 +13,6 @@ from ppi.domains.model.motifs import motif_classes
 from ppi.domains.network.structures import spans_in
 from ppi.domains.queries.alignment import Change
 from ppi.domains.queries.known import told_rows
-from ppi.domains.queries.parents import Parents
 from ppi.domains.queries.sites import LEAST_MOTIF, SiteNames, contacts_of, is_likely, rows
 
 _LONGEST_POINT_CHANGE = 3
@@ -28,20 +27,15 @@ class Damage:
     """To one protein of the network: changed residues, and domains that are gone whole."""
 
     def __init__(
-        self,
-        model: Model,
-        protein: int,
-        changes: Sequence[Change],
-        removed: Sequence[int] = (),
-        length: int | None = None,
+        self, model: Model, protein: int, changes: Sequence[Change], removed: Sequence[int] = ()
     ) -> None:
-        """The changes are in order and apart. `length` is for a protein without a sequence."""
+        """The changes are in order and apart."""
         self._model, self._rates = model, contacts_of(model).loss_rates
         self._protein, self._changes, self._any = protein, changes, bool(changes or removed)
         self._names, domains = model.cached(SiteNames), model.annotation.domains_of(protein)
         copies = [copy for copy in model.annotation.copies_in(protein) if copy[1]]
-        self._sequence = model.cached(Parents).sequence_of(model.annotation.proteins[protein])
-        length = len(self._sequence) or length or estimated_length(model, protein)
+        self._sequence = model.network.sequences.get(name := model.annotation.proteins[protein], "")
+        length = model.network.lengths.get(name) or estimated_length(model, protein)
         self.is_point = not removed and is_point(changes)
         self._gone = gone = np.zeros(max([length, *(c.stop for c in changes)]), dtype=bool)
         for change in changes:
@@ -78,11 +72,8 @@ class Damage:
         interface and is destroyed. A domain pair counts only as far as the two proteins touch."""
         broken = np.minimum(np.nan_to_num(self._shares) / self._rates.fatal_share, 1)
         broken *= not self.is_point
-        ours, theirs, annotation = (
-            broken[sites.domain_a],
-            broken[sites.domain_b],
-            self._model.annotation,
-        )
+        ours, theirs = broken[sites.domain_a], broken[sites.domain_b]
+        annotation = self._model.annotation
         matched, is_motif = sites.match_a >= 0, sites.basis == Basis.MOTIF
         found = list(rows(sites.domain_a[matched], sites.match_a[matched]))
         kept = {entry: self._still_matches(*entry) for entry in set(found)}

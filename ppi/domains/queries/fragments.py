@@ -29,14 +29,14 @@ def fragments_of(
     """
     if "sequences" not in model.tables:
         raise InputError("The model has no sequences to cut. Infer it again with `sequences`.")
-    sequences = model.tables["sequences"].drop_duplicates("protein").set_index("protein")
+    sequences = pd.Series(model.network.sequences)
     ids = {side: interfaces.get(f"id_{side}", interfaces[f"protein_{side}"]) for side in "ab"}
     table = interfaces[ids["a"].isin(sequences.index) & ids["b"].isin(sequences.index)]
     cut = (table["confidence"] >= LIKELY) & ~table["tie"]
     fragments, odd, beyond = table[[]], set[str](), set[str]()
     for side in "ab":
         own, names = ids[side][table.index], table[f"name_{side}"]
-        whole, labels = own.map(sequences["sequence"]).astype("str"), names.where(names != "", own)
+        whole, labels = own.map(sequences).astype("str"), names.where(names != "", own)
         start, end, length = table[f"start_{side}"], table[f"end_{side}"], whole.str.len()
         fits = (end <= length).fillna(True).astype(bool)
         beyond.update(labels[~fits])

@@ -7,7 +7,7 @@ from ppi.core.frames import frame_of
 from ppi.core.runtime import Runtime
 from ppi.domains.arrays import Floats, Ints, Texts, map_batches
 from ppi.domains.model.model import Model
-from ppi.domains.model.pairs import identify_pairs
+from ppi.domains.model.pairs import REASONS, identify_pairs
 from ppi.domains.network.domain_pairs import combination_batches
 from ppi.domains.queries.known import sources_of
 from ppi.domains.queries.sites import (
@@ -35,9 +35,8 @@ def listed_interfaces(model: Model, runtime: Runtime) -> pd.DataFrame:
 def given_interfaces(model: Model, pairs: pd.DataFrame, runtime: Runtime) -> pd.DataFrame:
     """A row for each of the pairs, in order and as typed. Where there is no answer, `reason` says
     why. `id_a` and `id_b` are the model's proteins that were meant."""
-    first, second, reason = identify_pairs(model.matcher, model.predictor.covers, pairs)
-    known = np.flatnonzero(first >= 0)
-    ends = first[known], second[known]
+    ids, answered, reasons = identify_pairs(model.matcher, model.predictor.covers, pairs)
+    known, ends = np.flatnonzero(answered), (ids[0, answered], ids[1, answered])
     found = interfaces_of(model, *ends, direct_of(model, *ends), runtime)
     found = found.assign(id_a=found["protein_a"], id_b=found["protein_b"])
     table = found.set_axis(known).reindex(range(len(pairs)))
@@ -45,7 +44,7 @@ def given_interfaces(model: Model, pairs: pd.DataFrame, runtime: Runtime) -> pd.
     flags = {name: False for name, kind in found.dtypes.items() if kind == "bool"}
     typed = {end: pairs[end].astype("str").array for end in ("protein_a", "protein_b")}
     table = table.fillna(blanks | flags).astype(dict.fromkeys(flags, bool))
-    return table.assign(**typed, reason=reason)
+    return table.assign(**typed, reason=pd.array(REASONS, dtype="str").take(reasons))
 
 
 def interfaces_of(
@@ -74,7 +73,6 @@ def interfaces_of(
         map_batches("Choosing interfaces", of_batch, work, runtime), ignore_index=True
     )
     ids, names = network.annotation.proteins, pd.Index(network.protein_names, dtype="str")
-    places = network.find(first, second)
     table = sites.assign(
         protein_a=ids.take(first),
         protein_b=ids.take(second),
@@ -82,10 +80,12 @@ def interfaces_of(
         name_a=names.take(first),
         name_b=names.take(second),
         source=pd.array(sources_of(model, first, second), dtype="str"),
-        known=(places >= 0) & network.listed.positive[places],
+        known=network.interacts(first, second),
     )
     if len(network.screens) > 1:
-        table["screens"] = pd.array(np.append(_screens(model), "")[places], dtype="str")
+        table["screens"] = pd.array(
+            np.append(_screens(model), "")[network.find(first, second)], dtype="str"
+        )
     return table[[*_LEADING, *table.columns.drop(list(_LEADING))]]
 
 

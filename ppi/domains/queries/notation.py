@@ -8,7 +8,6 @@ from ppi.domains.queries.alignment import Change
 from ppi.domains.queries.damage import estimated_length
 from ppi.domains.queries.lookup.index import LookupIndex
 from ppi.domains.queries.lookup.wording import quoted
-from ppi.domains.queries.parents import Parents
 
 _NAMES = "Ala Cys Asp Glu Phe Gly His Ile Lys Leu Met Asn Pro Gln Arg Ser Thr Sec Val Trp Tyr Ter"
 _LETTERS = dict(zip(_NAMES.upper().split(), "ACDEFGHIKLMNPQRSTUVWY*", strict=True))
@@ -30,7 +29,7 @@ def _parts(text: str) -> list[str]:
 
 def parse_changes(index: LookupIndex, protein: int, text: str) -> Iterator[Change]:
     """One variant's changes, which + or ; joins. Reference residues must be the sequence's."""
-    sequence = index.model.cached(Parents).sequence_of(index.proteins.ids[protein])
+    sequence = index.model.network.sequences.get(index.proteins.ids[protein], "")
     for part in _parts(text):
         found = _CHANGE.fullmatch(part)
         if not found or (found["new"] and (found["last"] or not found["old"])):

@@ -1,12 +1,12 @@
 """Which of a model's proteins a sequence is an isoform or a mutant of."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from ppi.core.ids import parent_of
 from ppi.domains.arrays import Ints, ranges
@@ -50,21 +50,13 @@ class Parents:
     """A model's sequences, by protein and by their k-mers."""
 
     def __init__(self, model: Model) -> None:
-        table = model.network.side_tables.get("sequences", {"protein": [], "sequence": []})
-        self._ids: list[str] = pa.array(table["protein"], pa.large_string()).to_pylist()
-        self._sequences = pa.array(table["sequence"], pa.large_string())
-        self._rows = {protein: row for row, protein in enumerate(self._ids)}
-        self._in_network = model.annotation.proteins
-
-    def sequence_of(self, protein: str) -> str:
-        return self._sequences[self._rows[protein]].as_py() if protein in self._rows else ""
+        self.sequences, self._in_network = model.network.sequences, model.annotation.proteins
 
     def with_sequence(self, sequence: str) -> list[str]:
-        found = pc.equal(self._sequences, pa.scalar(sequence, pa.large_string()))
-        return [self._ids[row] for row in pc.indices_nonzero(found).to_pylist()]
+        return [protein for protein, own in self.sequences.items() if own == sequence]
 
     def aligned(self, protein: str, sequence: str) -> Parent:
-        own = self.sequence_of(protein)
+        own = self.sequences.get(protein, "")
         changes = align(own, sequence)
         return Parent(protein, len(own), changes, len(own) - sum(c.stop - c.start for c in changes))
 
@@ -80,12 +72,12 @@ class Parents:
 
     def containing(self, pattern: str) -> list[str]:
         """For a peptide, which may hold no whole word. A dot stands for any residue."""
-        found = pc.indices_nonzero(pc.match_substring_regex(self._sequences, pattern)).to_pylist()
-        return list(dict.fromkeys(self._listed_form(self._ids[row]) for row in found))
+        found = compress(self.sequences, map(re.compile(pattern).search, self.sequences.values()))
+        return list(dict.fromkeys(map(self._listed_form, found)))
 
     def candidates(self, sequence: str) -> list[str]:
         """The proteins that share the most words with it."""
-        words, owners = self._words
+        words, owners, ids = self._words
         count = max(len(sequence) - _WORD + 1, 0)
         own = np.unique(np.ndarray(count, np.uint64, sequence.encode(), strides=(1,)))
         first, last = words.searchsorted(own), words.searchsorted(own, "right")
@@ -93,21 +85,21 @@ class Parents:
         rows, votes = np.unique(owners[ranges(first[rare], last[rare])[1]], return_counts=True)
         order = np.argsort(-votes, kind="stable")[:_MOST_CANDIDATES]
         chosen = rows[order[votes[order] >= _LEAST_VOTES * votes.max(initial=0)]]
-        return list(dict.fromkeys(self._listed_form(self._ids[row]) for row in chosen))
+        return list(dict.fromkeys(self._listed_form(ids[row]) for row in chosen))
 
     def _listed_form(self, protein: str) -> str:
         """An isoform that the network does not list has only its parent's partners to lose."""
         parent = parent_of(protein) or protein
-        return parent if parent in self._rows and protein not in self._in_network else protein
+        return parent if parent in self.sequences and protein not in self._in_network else protein
 
     @cached_property
-    def _words(self) -> tuple[np.ndarray, Ints]:
-        """Sorted, with the row that each begins in."""
-        text = "".join(self._sequences.to_pylist()).encode()
+    def _words(self) -> tuple[np.ndarray, Ints, list[str]]:
+        """Sorted, with the place of the protein that each begins in; and the proteins' ids."""
+        text = "".join(self.sequences.values()).encode()
         words = np.frombuffer(text, np.uint64, len(text) // _WORD)
-        order, ends = words.argsort(), np.cumsum(pc.binary_length(self._sequences))
+        order, ends = words.argsort(), np.cumsum([*map(len, self.sequences.values())])
         owners = ends.searchsorted(np.arange(len(words)) * _WORD, "right").astype(np.int32)
-        return words[order], owners[order]
+        return words[order], owners[order], list(self.sequences)
 
 
 def _without_tags(near: list[Parent], length: int) -> list[Parent]:

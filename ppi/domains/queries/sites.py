@@ -20,7 +20,7 @@ TIED_NAMED = 4
 _PERCENTS = np.array(["<1%", *(f"{percent}%" for percent in range(1, 101))], dtype=object)
 # "structure" would be read as a structure of the two proteins themselves.
 _WORDS = {basis: basis.name.lower().replace("_", " ") for basis in Basis}
-_BASIS_WORDS = np.array([*(_WORDS | {Basis.STRUCTURE: "families touch"}).values(), ""], object)
+BASIS_WORDS = np.array([*(_WORDS | {Basis.STRUCTURE: "families touch"}).values(), ""], object)
 _GROUNDS = {
     Basis.NONE: "no evidence",
     Basis.NETWORK: "from the network",
@@ -94,7 +94,7 @@ def site_columns(sites: Sites, count: int, names: SiteNames) -> Columns:
         "domain_a": names.ids[best.domain_a],
         "domain_b": names.ids[best.domain_b],
         "confidence": best.confidence,
-        "basis": basis_words(best),
+        "basis": BASIS_WORDS[best.basis],
         "domain_name_a": names.names[best.domain_a],
         "domain_name_b": names.names[best.domain_b],
         "in_structure": best.basis == Basis.STRUCTURE.value,
@@ -136,10 +136,6 @@ def sites_at(sites: Sites, entries: Ints) -> Sites:
     """An entry of -1 gives a blank site, whose numbers are -1 and whose confidence is NaN."""
     columns = vars(sites).items()
     return Sites(*(np.concatenate((c, [_NO_SITE.get(name, -1)]))[entries] for name, c in columns))
-
-
-def basis_words(sites: Sites) -> Texts:
-    return _BASIS_WORDS[sites.basis]
 
 
 def residues(positions: Ints) -> pd.arrays.IntegerArray:

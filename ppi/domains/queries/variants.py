@@ -74,7 +74,7 @@ def variant_of_change(index: LookupIndex, protein: int, text: str) -> Variant:
     if any(after.start < before.stop for before, after in pairwise(changes)):
         raise InputError(f"The changes of {quoted(text)} overlap.")
     notes = []
-    if not index.model.cached(Parents).sequence_of(index.proteins.ids[protein]):
+    if not index.model.network.sequences.get(index.proteins.ids[protein], ""):
         notes.append(f"The model has no sequence of {label}, so no reference residue was checked.")
     return Variant(f"{label} {shortened(text)}", protein, changes, in_words(changes), notes=notes)
 
@@ -119,8 +119,7 @@ def lost_partners(
     for done in np.unique(number).tolist():
         runtime.step("Weighing variants", done, len(variants))
         variant, own = variants[done], slice(*number.searchsorted([done, done + 1]))
-        protein, length = variant.protein, index.length_of(variant.protein)
-        damage = Damage(model, protein, variant.changes, variant.removed, length)
+        damage = Damage(model, protein := variant.protein, variant.changes, variant.removed)
         if damage.has_unplaced_domains:
             unplaced[proteins.labels[protein]] = None
         second[own] = partners = np.sort(index.observed.listed_with(protein))

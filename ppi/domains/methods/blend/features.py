@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ppi.core.runtime import Runtime
-from ppi.domains.arrays import Floats, Ints, Mask, sum_by, symmetric_matrix
+from ppi.domains.arrays import Floats, Ints, Mask, sum_by
 from ppi.domains.methods.neighbours import closest
 from ppi.domains.network.screen import ListedPairs, Screen
 from ppi.domains.products import paired_dots, scaled
@@ -60,7 +60,7 @@ def measured_pairs(screen: Screen) -> ListedPairs:
 def nearest_by_strengths(screen: Screen, runtime: Runtime) -> csr_array:
     """Similarity is the cubed cosine of two proteins' squared strengths."""
     listed, size = measured_pairs(screen), len(screen.annotation.proteins)
-    profiles = _between_proteins(listed, listed.strength**2, size)
+    profiles = listed.links(size, listed.strength**2)
     lengths = np.sqrt(profiles.power(2).sum(axis=1)) + _PRIOR_LENGTH
     outward, onward = scaled(profiles, 1 / lengths), scaled(profiles, columns=1 / lengths)
     cosines = closest(outward, onward, _NEAREST, runtime)
@@ -113,8 +113,7 @@ class Strengths:
         both = effect[listed.first] + effect[listed.second]
         self._residual = listed.strength - self.mean - both
         measured, strength, residual = (
-            _between_proteins(listed, values, size)
-            for values in (np.ones(len(listed)), listed.strength, self._residual)
+            listed.links(size, values) for values in (None, listed.strength, self._residual)
         )
         by_domain = bare.domains, measured @ bare.domains, residual @ bare.domains
         by_protein = measured, strength, strength.power(constants.strong_power), nearest
@@ -193,9 +192,3 @@ def _joint_effects(
         pull = sum_by(ends, residual, len(prior)) + constants.prior_of_effect * (prior - effect)
         effect = effect + pull / (2 * weight)
     return effect
-
-
-def _between_proteins(listed: ListedPairs, values: Floats, size: int) -> csr_array:
-    different = listed.first != listed.second
-    ends = listed.first[different], listed.second[different]
-    return symmetric_matrix(*ends, values[different], size)

@@ -1,6 +1,7 @@
 """The default method's counterpart for strengths: a ridge regression on a few shrunk means."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import msgspec
 import numpy as np
@@ -23,14 +24,15 @@ from ppi.domains.methods.by_screen import Tables, fit_screens, joint_predictor, 
 from ppi.domains.methods.fit import Fit
 from ppi.domains.methods.holdout import HoldOut
 from ppi.domains.methods.neighbours import from_table, ids_of, to_table
-from ppi.domains.methods.shares import explained, of_cause
 from ppi.domains.model.prediction import (
+    CAUSES,
     DomainPairSums,
     Explanation,
     Fitted,
     Predictor,
     Query,
     State,
+    shares_of,
 )
 from ppi.domains.network.domain_pairs import DomainPairs
 from ppi.domains.network.network import Network
@@ -38,7 +40,7 @@ from ppi.domains.network.problem import Problem
 from ppi.domains.network.screen import Screen
 from ppi.domains.products import one_row
 
-_OF_CAUSE = of_cause(FEATURES.values())
+_OF_CAUSE = np.array(CAUSES)[:, None] == np.array(list(FEATURES.values()))
 _PAIRS_AT_ONCE = 500_000
 
 
@@ -95,10 +97,8 @@ def _fit_screen(network: Network, runtime: Runtime) -> tuple[ScreenBlend | None,
     nearest, candidates = nearest_by_strengths(screen, runtime), problem.candidates
     strengths = Strengths(screen, nearest, Constants())
     effect = strengths.domain_pair_effects(problem.held)
-    hold_out = HoldOut(screen.listed, screen.usable, enough=20_000, most_turns=10)
-    known = _learn(screen, hold_out.pairs(runtime), runtime)
-    by_protein = hold_out.proteins(len(screen.members), runtime)
-    new = _learn(screen, (pairs for _, pairs in by_protein), runtime)
+    hold_out = HoldOut(screen, screen.usable, enough=20_000, most_turns=10)
+    known, new = (_learn(screen, t(runtime), runtime) for t in (hold_out.pairs, hold_out.proteins))
     # Two new proteins for each domain, which have only that one.
     ours, theirs = (strengths.bare(eye_array(candidates.domain_count).tocsr()) for _ in range(2))
     moves = new.moves(strengths.features(ours, theirs, candidates.first, candidates.second, effect))
@@ -114,10 +114,10 @@ def _fit_screen(network: Network, runtime: Runtime) -> tuple[ScreenBlend | None,
     }
 
 
-def _learn(screen: Screen, turns: Iterable[Mask], runtime: Runtime) -> Quadratic:
+def _learn(screen: Screen, turns: Iterable[tuple[Mask, Mask]], runtime: Runtime) -> Quadratic:
     """The held-out pairs' strengths above the mean, from the features that the other pairs give."""
     features, excess = [np.empty((len(FEATURES), 0))], [np.empty(0)]
-    for held_out in turns:
+    for _, held_out in turns:
         rest, unseen = screen.subset(~held_out), measured_pairs(screen.subset(held_out))
         if not (len(unseen) and measured_pairs(rest).strength.any()):
             continue
@@ -134,7 +134,7 @@ def _learn(screen: Screen, turns: Iterable[Mask], runtime: Runtime) -> Quadratic
 class BlendPredictor:
     def __init__(self, state: ScreenBlend, screen: Screen, tables: Tables) -> None:
         annotation = screen.annotation
-        self.covers = annotation.annotated
+        self.covers, self._domains_of = annotation.annotated, annotation.domains_of
         nearest, effects = from_table(tables["nearest"], annotation.proteins), tables["effects"]
         self._strengths = Strengths(screen, nearest, state.constants)
         first, second = (ids_of(effects[end], annotation.domains) for end in ("first", "second"))
@@ -158,10 +158,18 @@ class BlendPredictor:
         strength = self._strength(*self._features(query, np.arange(len(self.covers))))
         return np.where(self.covers, strength, np.nan)
 
+    def tile(self, rows: Ints, columns: Ints) -> Floats:
+        queries = (Query(self._domains_of(protein), protein) for protein in rows.tolist())
+        return np.array([self.against_all(query)[columns] for query in queries])
+
     def explain(self, query: Query, partners: Ints) -> Explanation:
         """Shares of how far each cause moves the strength from the average, up or down."""
-        moves = _OF_CAUSE @ self._moves(*self._features(query, partners))
-        return explained(np.abs(moves), self._sizes.explain(query, partners))
+        other = shares_of(np.abs(_OF_CAUSE @ self._moves(*self._features(query, partners))))
+        # The domains' share is split among the domain pairs, and stays whole where there are none.
+        found = self._sizes.explain(query, partners)
+        share = found.share * other["domains"][found.partner]
+        other["domains"][found.partner] = 0
+        return replace(found, share=share, other=other)
 
     def _features(self, query: Query, partners: Ints) -> tuple[Floats, Mask]:
         """The features, and whether both proteins have measured pairs."""

@@ -6,13 +6,11 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from ppi.domains.arrays import Floats, Ints, aligned_texts, symmetric_matrix
+from ppi.domains.arrays import Floats, Ints, symmetric_matrix
 from ppi.domains.methods.evidence.contacts.weights import Features, expit
 from ppi.domains.model.contacts import MOST_UNSOLVED
 from ppi.domains.model.model import Model
-from ppi.domains.model.prediction import score_tile
 from ppi.domains.network.screen import Screen
-from ppi.domains.queries.lookup.protein_names import ProteinNames
 from ppi.domains.queries.sites import contacts_of
 
 _PAIRS_SAMPLED = 2000
@@ -33,7 +31,7 @@ class Evidence:
     @classmethod
     def among(cls, model: Model, proteins: Ints) -> "Evidence":
         contacts, probability = contacts_of(model), np.zeros(len(model.annotation.proteins))
-        direct = score_tile(model.predictor, model.annotation, proteins, proteins)
+        direct = model.predictor.tile(proteins, proteins)
         for row, protein in zip(direct, proteins.tolist(), strict=True):
             probability[proteins] = np.nan_to_num(row)
             domains = model.annotation.domains_of(protein)
@@ -77,10 +75,8 @@ def _per_partner(listings: csr_array) -> Floats:
 def _log_lengths(model: Model) -> Floats:
     """From the sequences, else from the table of proteins, else from the number of domains."""
     ids, counts = model.annotation.proteins, model.annotation.domain_counts.clip(1)
-    texts = aligned_texts(model.tables.get("sequences"), "protein", "sequence", ids)
-    lengths = [np.array([len(text) for text in texts]), ProteinNames(model).lengths[: len(ids)]]
-    guess = _LENGTH_WITH_ONE_DOMAIN * np.sqrt(counts)
-    return np.log(np.select([each > 0 for each in lengths], lengths, guess))
+    lengths = np.array([model.network.lengths.get(protein, 0) for protein in ids.tolist()])
+    return np.log(np.where(lengths > 0, lengths, _LENGTH_WITH_ONE_DOMAIN * np.sqrt(counts)))
 
 
 def _listings(model: Model) -> list[csr_array]:

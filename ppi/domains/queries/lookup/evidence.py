@@ -16,9 +16,9 @@ from ppi.domains.queries.lookup.partners import Partners
 from ppi.domains.queries.lookup.query import LookupQuery, can_predict
 from ppi.domains.queries.lookup.wording import some_of
 from ppi.domains.queries.sites import (
+    BASIS_WORDS,
     LEAST_MOTIF,
     SiteNames,
-    basis_words,
     percents,
     rows,
     site_columns,
@@ -118,7 +118,7 @@ class Evidence:
             "score": np.where(numbers >= 0, model.fitted.column("score")[numbers], np.nan),
         }
         if self._contacts is not None:
-            basis = basis_words(sites)
+            basis = BASIS_WORDS[sites.basis]
             columns |= {"confidence": sites.confidence, "basis": basis, "tie": sites.tied}
         return columns | (names.motif_spans(sites) if names.has_motifs else {})
 

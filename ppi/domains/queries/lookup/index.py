@@ -10,7 +10,6 @@ from ppi.domains.model.prediction import Query
 from ppi.domains.queries.lookup.domain_names import DomainNames
 from ppi.domains.queries.lookup.observed import Observed
 from ppi.domains.queries.lookup.protein_names import ProteinNames
-from ppi.domains.queries.parents import Parents
 
 
 class Region(NamedTuple):
@@ -43,9 +42,7 @@ class LookupIndex:
         return [Region(names.ids[domain], names.names[domain], *span) for domain, *span in copies]
 
     def length_of(self, protein: int) -> int | None:
-        """From the protein's sequence, else from the table of proteins."""
-        sequence = self.model.cached(Parents).sequence_of(self.proteins.ids[protein])
-        return len(sequence) or int(self.proteins.lengths[protein]) or None
+        return self.model.network.lengths.get(self.proteins.ids[protein]) or None
 
 
 def _indexes(model: Model) -> tuple[Observed, ProteinNames, DomainNames]:

@@ -2,30 +2,29 @@
 
 import numpy as np
 
-from ppi.domains.arrays import Ints, entries_of, symmetric_matrix
+from ppi.domains.arrays import Ints, entries_of, ranges
 from ppi.domains.model.model import Model
 
 
 class Observed:
     def __init__(self, model: Model) -> None:
         network = model.network
-        self._annotation, self.listed = network.annotation, network.listed
+        self._annotation, self.listed, self._ids = (
+            network.annotation,
+            network.listed,
+            network.listed_ids,
+        )
         self._counted = np.zeros(len(self.listed), dtype=bool)
         for screen, places in zip(network.screens, network.places, strict=True):
             unmeasured = model.setup.numerical & np.isnan(screen.listed.strength)
             self._counted[places] |= screen.usable & screen.listed.positive & ~unmeasured
-        first, second, size = self.listed.first, self.listed.second, len(self._annotation.proteins)
-        # Proteins × proteins of places in `listed`.
-        self._places = symmetric_matrix(first, second, np.arange(len(first), dtype=np.int32), size)
         self._partner_counts = model.network.partner_counts
         self._supports: dict[int, Ints] = {}
 
     def listed_with(self, protein: int, interacting: bool = True) -> Ints:
         """A protein's known partners, or else those that are listed as not interacting with it."""
-        own = slice(*self._places.indptr[protein : protein + 2])
-        return self._places.indices[own][
-            self.listed.positive[self._places.data[own]] == interacting
-        ]
+        _, partners, places = self._ids.with_any(np.array([protein]))
+        return partners[self.listed.positive[places] == interacting]
 
     def support(self, ours: Ints, theirs: Ints, limit: int) -> tuple[Ints, Ints]:
         """How many interactions hold each of these domain pairs, and the first `limit` of each as
@@ -38,12 +37,10 @@ class Observed:
                 self._supports[domain] = self._index_support(domain)
             support, own = self._supports[domain], (ours == domain).nonzero()[0]
             others = theirs[own].astype(support.dtype)
-            starts = support[0].searchsorted(others)
-            counts[own] = support[0].searchsorted(others, "right") - starts
-            taken = np.minimum(counts[own], limit)
-            ends = taken.cumsum()
-            found.append(support[:, np.arange(ends[-1]) + (starts + taken - ends).repeat(taken)])
-            found[-1][0] = own.repeat(taken)
+            starts, stops = (support[0].searchsorted(others, side) for side in ("left", "right"))
+            counts[own] = stops - starts
+            place, entries = ranges(starts, np.minimum(stops, starts + limit))
+            found.append(np.vstack([own[place], support[1:, entries]]))
         return counts, np.concatenate(found, axis=1)
 
     def shared_partners(self, protein: int, others: Ints) -> tuple[Ints, Ints]:
@@ -63,19 +60,15 @@ class Observed:
     def _between(self, first: Ints, second: Ints) -> tuple[Ints, Ints, Ints]:
         """The interactions of two sets: a place in the first, a protein of the second, and a
         place in `listed`."""
-        wanted = np.zeros(len(self._partner_counts), dtype=bool)
-        wanted[second] = True
-        place, entries = entries_of(self._places, first)
-        kept = wanted[self._places.indices[entries]].nonzero()[0]
-        kept = kept[self.listed.positive[self._places.data[entries[kept]]]]
-        return place[kept], self._places.indices[entries[kept]], self._places.data[entries[kept]]
+        place, partners, places = self._ids.with_any(first)
+        kept = np.isin(partners, second, kind="table") & self.listed.positive[places]
+        return place[kept], partners[kept], places[kept]
 
     def _index_support(self, domain: int) -> Ints:
         """The interactions of a domain's holders, once under each domain on the other side, and
         sorted by it. The rows are that domain, the holder, its partner, and a place in `listed`."""
         holders, incidence = self._annotation.proteins_with(domain), self._annotation.incidence
-        holder, entries = entries_of(self._places, holders)
-        places, partners = self._places.data[entries], self._places.indices[entries]
+        holder, partners, places = self._ids.with_any(holders)
         pair, entries = entries_of(incidence, partners)
         rows = [incidence.indices[entries], holders[holder[pair]], partners[pair], places[pair]]
         support = np.array(rows, dtype=np.int32)[:, self._counted[places[pair]]]

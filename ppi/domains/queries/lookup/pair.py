@@ -45,7 +45,7 @@ def explain_pair(
     known: dict[str, Any] = next(told_rows(index.model, ours, ranking.partners), {})
     facts |= {name: known.get(name, "") for name in ("residues_a", "residues_b")}
     if first.changes and index.model.contacts and ours is not None and len(ranking):
-        damage = Damage(index.model, ours, first.changes, length=index.length_of(ours))
+        damage = Damage(index.model, ours, first.changes)
         facts["at_interface"] = damage.places(evidence.sites, ranking.partners)[0]
     facts["answer"] = answer(index, evidence, second, facts, reason)
     shared = evidence.shared[1]

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ppi.core.errors import NotFoundError
 from ppi.core.ids import parent_of, unwrapped
-from ppi.domains.arrays import Ints, Texts, aligned_texts, positions
+from ppi.domains.arrays import Texts, aligned_texts, positions
 from ppi.domains.model.model import Model
 from ppi.domains.queries.lookup.search import Names
 from ppi.domains.queries.lookup.wording import quoted
@@ -60,14 +60,6 @@ class ProteinNames(Names):
     @cached_property
     def aliases(self) -> Texts:  # type: ignore[override]
         return self._texts("aliases")
-
-    @cached_property
-    def lengths(self) -> Ints:
-        """As the table of proteins gives them, or 0."""
-        if self._table is None or "length" not in self._table:
-            return np.zeros(len(self.ids), dtype=int)
-        lengths = self._table.groupby("protein")["length"].max().reindex(self._index)
-        return lengths.fillna(0).to_numpy(int)
 
     def _texts(self, column: str) -> Texts:
         return aligned_texts(self._table, "protein", column, self._index)

@@ -44,7 +44,7 @@ def query_of_sequence(
         return known_protein(index, title, chosen).noting(twins and note, found_by="sequence")
     check_length(sequence)
     named = list(proteins.distinct(proteins.candidates(title)))
-    if len(named) == 1 and not index.model.cached(Parents).sequence_of(proteins.ids[named[0]]):
+    if len(named) == 1 and not index.model.network.sequences.get(proteins.ids[named[0]], ""):
         return known_protein(index, title, named[0]).noting(
             f"This answers for {proteins.titled(named[0])}, which the title names. The model has "
             "no sequence of it to compare yours with. To have yours scanned, give it another title."

@@ -33,7 +33,7 @@ def match_chain(chain: str, parents: Parents) -> list[Match]:
     candidates = parents.candidates(chain)
     if not candidates and seen <= _LONGEST_PEPTIDE:
         candidates = parents.containing(chain.replace("X", "."))
-    sequences = {protein: parents.sequence_of(protein) for protein in candidates}
+    sequences = {protein: parents.sequences[protein] for protein in candidates}
     places = np.arange(1, len(chain) + 1)
     matches = [Match(p, places + s.find(chain), seen) for p, s in sequences.items() if chain in s]
     matches = matches or [m for p, s in sequences.items() if (m := _aligned(chain, p, s, seen))]

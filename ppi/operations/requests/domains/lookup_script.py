@@ -8,7 +8,6 @@ from ppi.core.errors import InputError
 from ppi.domains.network.structures import spans_in
 from ppi.domains.queries.lookup.index import LookupIndex
 from ppi.domains.queries.lookup.query import LookupQuery
-from ppi.domains.queries.parents import Parents
 from ppi.formats.viewers import Highlight, viewer_script
 
 
@@ -24,7 +23,7 @@ def pair_script(
     for side, colour in {"a": "blue", "b": "orange"}.items():
         about = facts[f"protein_{side}"]
         name = about.get("name") or about["query"]
-        if not (sequence := index.model.cached(Parents).sequence_of(about.get("protein", ""))):
+        if not (sequence := index.model.network.sequences.get(about.get("protein", ""), "")):
             raise InputError(f"A script needs the sequence of {name}. Infer with `sequences`.")
         spans, meaning = spans_in(facts[f"residues_{side}"]), "the residues in contact"
         if not spans:

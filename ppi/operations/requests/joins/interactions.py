@@ -10,7 +10,6 @@ from ppi.core.errors import InputError, LimitError
 from ppi.core.ids import without_repeat_mark
 from ppi.core.runtime import Runtime
 from ppi.domains.model.model import Model
-from ppi.domains.model.prediction import score_tile
 from ppi.domains.queries.interfaces import interfaces_of
 from ppi.domains.queries.sites import direct_of
 from ppi.enrichment.id_map import translate
@@ -108,10 +107,10 @@ def _links_among(
     for done in range(0, len(covered), _ROWS_AT_ONCE):
         runtime.step("predicting pairs", done, len(covered))
         rows, columns = covered[done : done + _ROWS_AT_ONCE], covered[done:]
-        tile = score_tile(model.predictor, model.annotation, positions[rows], positions[columns])
+        tile = model.predictor.tile(positions[rows], positions[columns])
         square[np.ix_(rows, columns)] = tile
     probability = np.where(network.share_a_screen(*ids), square[tuple(ends)], np.nan)
-    known = np.append(network.listed.positive, False)[network.find(*ids)]
+    known = network.interacts(*ids)
     passing = np.flatnonzero(known | ((probability > 0) & (probability >= min_probability)))
     rows = passing[np.lexsort((-probability[passing], ~known[passing]))][:top]
     first, second = ids[:, rows]

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ppi.domains.arrays import sum_by, symmetric_matrix
+from ppi.domains.arrays import sum_by
 from ppi.domains.methods.evidence.contacts.protein_pairs import PairList, ProteinPairs
 from ppi.domains.methods.evidence.contacts.weights import Features
 from ppi.domains.network.screen import ListedPairs
@@ -14,8 +14,7 @@ _LEAST_ALLOCATION = 0.02
 
 class Closeness:
     def __init__(self, listed: ListedPairs, size: int) -> None:
-        edges = listed[listed.positive & (listed.first != listed.second)]
-        self._links = symmetric_matrix(edges.first, edges.second, np.ones(len(edges)), size)
+        self._links = listed[listed.positive].links(size)
         degree = np.diff(self._links.indptr)
         self._log_degree, self._inverse_degree = np.log1p(degree), 1 / degree.clip(1)
 

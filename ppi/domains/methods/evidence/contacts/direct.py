@@ -6,9 +6,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
 
-from ppi.domains.arrays import Floats, Ints, entries_of, pair_keys, symmetric_matrix
+from ppi.domains.arrays import Floats, Ints, entries_of, pair_keys
 from ppi.domains.methods.by_screen import Tables
 from ppi.domains.methods.evidence.contacts.closeness import Closeness
 from ppi.domains.methods.evidence.contacts.motif_sites import MotifSites
@@ -125,7 +124,8 @@ class DomainContacts:
 
     def _direct(self, pairs: ProteinPairs, probability: Floats) -> Floats:
         log_odds = self._weights.unlisted.log_odds(self.unlisted_features(pairs, probability))
-        listed = pairs.entries(self._listed)
+        places = pairs.places(self._network.listed_ids.numbers_from_one)
+        listed = np.where(places >= 0, self.listed_direct[places], np.nan)
         return np.where(listed > 0, listed, self._as_told(pairs, log_odds))
 
     def _as_told(self, pairs: ProteinPairs, log_odds: Floats) -> Floats:
@@ -148,8 +148,3 @@ class DomainContacts:
     @cached_property
     def _closeness(self) -> Closeness:
         return Closeness(self._network.listed, self._size)
-
-    @cached_property
-    def _listed(self) -> csr_array:
-        listed, direct = self._network.listed, np.nan_to_num(self.listed_direct)
-        return symmetric_matrix(listed.first, listed.second, direct, self._size)

@@ -19,9 +19,8 @@ _PRIOR_PROTEINS = 200
 
 def masked_sequences(network: Network) -> pd.Series:
     """Each protein's sequence with its domains blanked out, or "" if it has none."""
-    annotation, table = network.annotation, network.side_tables["sequences"]
-    given = table.drop_duplicates("protein").set_index("protein")["sequence"]
-    masked = given.reindex(annotation.proteins, fill_value="").tolist()
+    annotation = network.annotation
+    masked = [network.sequences.get(protein, "") for protein in annotation.proteins.tolist()]
     for protein, _, start, end in annotation.copies.query("start > 0").to_numpy().tolist():
         text = masked[protein]
         masked[protein] = text[: start - 1] + _CUT * len(text[start - 1 : end]) + text[end:]

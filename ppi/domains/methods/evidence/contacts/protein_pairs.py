@@ -29,9 +29,9 @@ class PairList:
         """From a value for each protein, those of the pair's two."""
         return values[self.first], values[self.second]
 
-    def entries(self, matrix: csr_array) -> Floats:
-        """The pair's entry in a symmetric matrix of proteins × proteins."""
-        return matrix[self.first, self.second] if len(self.first) else np.zeros(0)
+    def places(self, numbers: csr_array) -> Ints:
+        """Its place in a list of pairs, or -1, from the proteins × proteins that number those."""
+        return numbers[self.first, self.second] - 1 if len(self.first) else self.first
 
     def sum_over_shared(self, links: csr_array, weights: Floats) -> Floats:
         """The total weight of the proteins to which both are linked."""
@@ -62,9 +62,12 @@ class AgainstAll:
     def ends(self, values: Floats) -> tuple[Floats, Floats]:
         return values[self.itself].sum(keepdims=True), values
 
-    def entries(self, matrix: csr_array) -> Floats:
-        entries = entries_of(matrix, np.flatnonzero(self.itself))[1]
-        return sum_by(matrix.indices[entries], matrix.data[entries], len(self.itself))
+    def places(self, numbers: csr_array) -> Ints:
+        entries = entries_of(numbers, np.flatnonzero(self.itself))[1]
+        return (
+            sum_by(numbers.indices[entries], numbers.data[entries], len(self.itself)).astype(int)
+            - 1
+        )
 
     def sum_over_shared(self, links: csr_array, weights: Floats) -> Floats:
         partners = links.indices[entries_of(links, np.flatnonzero(self.itself))[1]]

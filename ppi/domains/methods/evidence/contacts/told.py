@@ -31,7 +31,7 @@ class Told:
         self._numbers = csr_array((np.arange(len(table)) + 1, ends), (len(proteins),) * 2)
 
     def rows(self, first: Ints, second: Ints) -> list[dict[str, Any]]:
-        rows = self._rows(PairList(first, second))
+        rows = PairList(first, second).places(self._numbers)
         return [
             {name: column[rows[place]] for name, column in self._table.items()} | {"place": place}
             for place in np.flatnonzero(rows >= 0).tolist()
@@ -39,7 +39,7 @@ class Told:
 
     def direct(self, pairs: ProteinPairs, direct: Floats) -> Floats:
         """A solved pair has 1 or 0. Other evidence multiplies the odds."""
-        rows, direct = self._rows(pairs), direct.copy()
+        rows, direct = pairs.places(self._numbers), direct.copy()
         told = np.flatnonzero(rows >= 0)
         solved, touch, linked, ratio = self._weighed(rows[told])
         weighed = direct[told] * ratio
@@ -60,13 +60,10 @@ class Told:
         return kind == "solved", touch, linked, ratio * _CONFIDENT**linked
 
     def sites(self, first: Ints, second: Ints) -> SiteOdds:
-        rows = self._rows(PairList(first, second))
+        rows = PairList(first, second).places(self._numbers)
         ours, theirs = self._table["domain_a"][rows], self._table["domain_b"][rows]
         pair = np.flatnonzero((rows >= 0) & (np.minimum(ours, theirs) >= OUTSIDE))
         solved, none = self._table["evidence"][rows[pair]] == "solved", np.full(len(pair), -1)
         odds = np.where(solved, _SOLVED_ODDS, _PREDICTED_ODDS)
         basis = np.where(solved, Basis.SOLVED, Basis.PREDICTED).astype(np.int8)
         return SiteOdds(pair, ours[pair], theirs[pair], odds, basis, none, none)
-
-    def _rows(self, pairs: ProteinPairs) -> Ints:
-        return pairs.entries(self._numbers).astype(int) - 1

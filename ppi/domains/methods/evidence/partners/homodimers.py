@@ -13,7 +13,9 @@ def homodimer_odds(graph: Graph, prior: float) -> dict[str, Floats]:
     listed = screen.listed[screen.counted & (screen.listed.first == screen.listed.second)]
     binds = np.bincount(listed.first, listed.positive, graph.size)
     tested = (
-        np.bincount(listed.first, minlength=graph.size) if graph.lists_negatives else graph.tested
+        np.bincount(listed.first, minlength=graph.size)
+        if graph.screen.lists_negatives
+        else graph.tested
     )
     propensity = np.sqrt(graph.shrunk_degree)
     against = propensity * (tested - binds)

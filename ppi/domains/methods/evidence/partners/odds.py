@@ -9,7 +9,7 @@ from ppi.domains.arrays import Floats, Ints
 from ppi.domains.methods.evidence.partners.features import FEATURES
 from ppi.domains.methods.evidence.partners.profiles import Columns, PairList, Profiles
 from ppi.domains.methods.evidence.partners.weights import Term
-from ppi.domains.methods.shares import CAUSES
+from ppi.domains.model.prediction import CAUSES
 
 _CAUSE = {name: CAUSES.index(feature.cause) for name, feature in FEATURES.items()}
 

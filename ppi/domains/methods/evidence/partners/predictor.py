@@ -24,8 +24,7 @@ from ppi.domains.methods.evidence.partners.odds import Odds
 from ppi.domains.methods.evidence.partners.profiles import Columns, PairList, Profiles
 from ppi.domains.methods.evidence.partners.training import train
 from ppi.domains.methods.evidence.partners.weights import Term
-from ppi.domains.methods.shares import CAUSES, shares_of
-from ppi.domains.model.prediction import Explanation, Query
+from ppi.domains.model.prediction import CAUSES, Explanation, Query, shares_of
 from ppi.domains.network.graph import Graph
 from ppi.domains.network.network import Network
 

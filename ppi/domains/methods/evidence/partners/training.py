@@ -1,6 +1,5 @@
 """Fitting the terms' weights on held-out pairs and proteins, with features from the rest."""
 
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -56,8 +55,6 @@ _DRAWS = {
 }
 # Draws are made as for at least and at most this many interactions.
 _DRAWN_FOR = (300, 10_000)
-# From a part of a screen, the features of some terms.
-_Learner = Callable[[Screen, tuple[Term, ...], Runtime], Features]
 
 
 def train(
@@ -70,48 +67,32 @@ def train(
         graph, names = Graph(part, constants.shrinkage), {term.feature for term in terms}
         return Features(graph, Learnt.of(graph, cosines, names, runtime), constants)
 
+    def fitted(terms: tuple[Term, ...], runtime: Runtime) -> tuple[Term, ...]:
+        """For screened proteins by holding out pairs, and for new ones by holding out proteins."""
+        by_pair, part = terms is FOR_SCREENED, screen
+        if not by_pair:
+            # Among all annotated proteins, a held-out one would pass for one without partners.
+            part = replace(screen, options=replace(screen.options, universe="network"))
+        whole, turns, share = Graph(part), [], HELD_OUT_SHARE if by_pair else 1
+        hold_out = HoldOut(part, part.counted, _ENOUGH_INTERACTIONS, _MOST_TURNS)
+        for new, held in hold_out.pairs(runtime) if by_pair else hold_out.proteins(runtime):
+            if Graph(rest := part.subset(~held)).degree.any():
+                # A protein that only held-out ones bind would be known by just that.
+                profiles, asked = features_of(rest, terms, runtime).profiles, rest.screened | new
+                left = asked if by_pair else new
+                turns.append(examples(whole, profiles, part.listed[held], left, asked, share))
+        return fit_terms(terms, turns)
+
     with ThreadPoolExecutor(1) as other_thread:
         # The two halves take about as long as each other.
         whole = other_thread.submit(features_of, screen, FOR_SCREENED + FOR_NEW, quiet)
-        new = other_thread.submit(_terms_for_new, screen, features_of, quiet)
-        screened = _terms_for_screened(screen, features_of, runtime)
+        new = other_thread.submit(fitted, FOR_NEW, quiet)
+        # The whole screen's features are larger than those that the weights were fitted to.
+        screened = tuple(
+            msgspec.structs.replace(t, weight=t.weight * (1 - HELD_OUT_SHARE) ** (t.power / 2))
+            for t in fitted(FOR_SCREENED, runtime)
+        )
     return screened, new.result(), whole.result().learnt
-
-
-def _terms_for_screened(
-    screen: Screen, features_of: _Learner, runtime: Runtime
-) -> tuple[Term, ...]:
-    """For two screened proteins, by holding out pairs."""
-    whole, turns = Graph(screen), []
-    for held in _hold_out(screen).pairs(runtime):
-        rest = screen.subset(~held)
-        if Graph(rest).degree.any():
-            profiles, seen = features_of(rest, FOR_SCREENED, runtime).profiles, rest.screened
-            turns.append(examples(whole, profiles, screen.listed[held], seen, seen, HELD_OUT_SHARE))
-    # The whole screen's features are larger than those that the weights were fitted to.
-    kept = 1 - HELD_OUT_SHARE
-    return tuple(
-        msgspec.structs.replace(term, weight=term.weight * kept ** (term.power / 2))
-        for term in fit_terms(FOR_SCREENED, turns)
-    )
-
-
-def _terms_for_new(screen: Screen, features_of: _Learner, runtime: Runtime) -> tuple[Term, ...]:
-    """For a pair with a protein that was not screened, by holding out proteins."""
-    # In a universe of all annotated proteins, a held-out one would pass for one without partners.
-    screen = replace(screen, options=replace(screen.options, universe="network"))
-    whole, turns = Graph(screen), []
-    for new, held in _hold_out(screen).proteins(whole.size, runtime):
-        rest = screen.subset(~held)
-        if Graph(rest).degree.any():
-            # A protein that only held-out ones bind would be known by just that.
-            profiles, asked = features_of(rest, FOR_NEW, runtime).profiles, rest.screened | new
-            turns.append(examples(whole, profiles, screen.listed[held], new, asked, 1))
-    return fit_terms(FOR_NEW, turns)
-
-
-def _hold_out(screen: Screen) -> HoldOut:
-    return HoldOut(screen.listed, screen.counted, _ENOUGH_INTERACTIONS, _MOST_TURNS)
 
 
 def examples(
@@ -123,7 +104,7 @@ def examples(
     importance sample: nearly all of a feature's sum lies on few pairs, which a uniform one misses.
     """
     listed = held[right[held.first] & right[held.second] & (held.first != held.second)]
-    if whole.lists_negatives:
+    if whole.screen.lists_negatives:
         pairs = PairList(profiles, listed.first, listed.second)
         return Examples(pairs, listed.positive, np.ones(len(listed)))
     listed, positive = listed[listed.positive], profiles["coefficients"].maximum(0)
