@@ -16,8 +16,8 @@ from benchmarks.harness import print_table, real_data
 from benchmarks.networks import files_of, infer, one_screen
 from ppi.core.multiple_testing import adjust
 from ppi.domains.evaluation.evaluate import evaluate
-from ppi.domains.evaluation.judge import References
 from ppi.domains.evaluation.options import EvaluationOptions
+from ppi.domains.evaluation.structures import References
 from ppi.domains.inference import fit_model
 from ppi.domains.model.model import Model
 from ppi.domains.network.network import Network

@@ -17,10 +17,9 @@ from benchmarks import fit_contacts as fitting
 from benchmarks.fit_contacts import EARLIER, NETWORKS, Counted, alone, organism, reference
 from benchmarks.harness import Row, chosen_parts, print_table, real_data
 from ppi.domains.arrays import positions
-from ppi.domains.evaluation.judge import Judge, References
 from ppi.domains.evaluation.metrics import precision_at
 from ppi.domains.evaluation.questions import ContactAnswers, Questions
-from ppi.domains.evaluation.structures import shuffled
+from ppi.domains.evaluation.structures import Judge, References, shuffled
 from ppi.domains.methods.evidence.contacts.closeness import Closeness
 from ppi.domains.methods.evidence.contacts.protein_pairs import PairList
 from ppi.domains.methods.evidence.contacts.weights import Weights, shipped_weights

@@ -31,9 +31,8 @@ from ppi.domains.methods.evidence.contacts.direct import (
     DomainContacts,
 )
 from ppi.domains.methods.evidence.contacts.pooling import Pool
-from ppi.domains.methods.evidence.contacts.probabilities import Probabilities
+from ppi.domains.methods.evidence.contacts.probabilities import Probabilities, relative_features
 from ppi.domains.methods.evidence.contacts.protein_pairs import PairList
-from ppi.domains.methods.evidence.contacts.relatives import relative_features
 from ppi.domains.methods.evidence.contacts.sites import levelled
 from ppi.domains.methods.evidence.contacts.weights import Logistic, Weights, expit
 from ppi.domains.methods.evidence.partners.predictor import fit_partners

@@ -18,8 +18,8 @@ from sklearn.metrics import roc_auc_score
 import ppi
 from benchmarks.harness import Row, chosen_parts, print_table, real_data
 from ppi.domains.evaluation.structures import shuffled
-from ppi.domains.model.losses import LossRates
-from ppi.domains.model.motifs import BINDERS, MATCHES, motif_classes
+from ppi.domains.model.contacts import LossRates
+from ppi.domains.network.motifs import BINDERS, MATCHES, motif_classes
 from ppi.domains.queries.damage import Damage
 from ppi.domains.queries.parents import Parents
 from ppi.formats.sequences import read_sequences

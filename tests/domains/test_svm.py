@@ -59,7 +59,7 @@ def test_probabilities_are_calibrated_on_pairs_never_seen():
 def test_rows_stepped_in_parts_give_the_same_weights(monkeypatch):
     options = {"tolerance": 1e-12}
     whole = infer(*simulated(), method="svm", options=options)
-    monkeypatch.setattr("ppi.domains.methods.svm.linear_svm.PART_SIZE", 1500)
+    monkeypatch.setattr("ppi.domains.methods.svm.PART_SIZE", 1500)
     in_parts = infer(*simulated(), method="svm", options=options)
     listing = Listing(*simulated())
     assert_allclose(listing.column(in_parts, "score"), listing.column(whole, "score"), atol=1e-5)

@@ -13,7 +13,7 @@ import ppi
 from benchmarks.networks import one_screen
 from ppi.core.errors import InputError
 from ppi.core.runtime import Runtime
-from ppi.domains.methods.evidence.contacts.motif_matches import find_matches, masked_sequences
+from ppi.domains.methods.evidence.contacts.motif_fitting import find_matches, masked_sequences
 from ppi.domains.storage import from_parts, to_parts
 from ppi.formats.motifs import read_motifs
 from tests.variants import world

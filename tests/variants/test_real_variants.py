@@ -5,7 +5,7 @@ import pytest
 
 import ppi
 from benchmarks import variants as measured
-from ppi.domains.model.losses import LossRates
+from ppi.domains.model.contacts import LossRates
 
 pytestmark = pytest.mark.usefixtures("real_data")
 

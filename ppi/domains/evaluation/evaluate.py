@@ -9,14 +9,12 @@ import pandas as pd
 from ppi.core.errors import InputError
 from ppi.core.runtime import Runtime
 from ppi.domains.evaluation.fits import L3, MethodOptions, answer, run_fits
-from ppi.domains.evaluation.interactions import score_interactions
-from ppi.domains.evaluation.judge import References
+from ppi.domains.evaluation.held_out import score_interactions, score_strengths
 from ppi.domains.evaluation.metrics import Scores
 from ppi.domains.evaluation.options import EvaluationOptions
 from ppi.domains.evaluation.questions import STRUCTURE_BASELINES
 from ppi.domains.evaluation.splits import Split, split, tested_in
-from ppi.domains.evaluation.strengths import score_strengths
-from ppi.domains.evaluation.structures import score_structures
+from ppi.domains.evaluation.structures import References, score_structures
 from ppi.domains.methods.table import METHODS
 from ppi.domains.network.network import Network
 from ppi.domains.network.problem import Problem

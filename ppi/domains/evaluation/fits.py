@@ -8,8 +8,7 @@ from typing import Any, TypeAlias, TypeVar
 import numpy as np
 
 from ppi.core.runtime import Runtime
-from ppi.domains.arrays import Floats, Mask, pair_keys
-from ppi.domains.evaluation.paths import PathsOfThree
+from ppi.domains.arrays import Floats, Ints, Mask, pair_keys
 from ppi.domains.evaluation.splits import Split
 from ppi.domains.inference import fit_model
 from ppi.domains.methods.by_screen import fit_screens, joint_predictor, numbered
@@ -17,7 +16,10 @@ from ppi.domains.methods.evidence.method import EvidenceState
 from ppi.domains.methods.evidence.partners.predictor import fit_partners
 from ppi.domains.methods.table import METHODS
 from ppi.domains.model.prediction import Fitted, Predictor
+from ppi.domains.network.graph import Graph
 from ppi.domains.network.network import Network
+from ppi.domains.network.screen import Screen
+from ppi.domains.products import paired_dots, scaled
 from ppi.domains.queries.screen import Wanted, best_pairs
 
 # Each method's own options, by its name.
@@ -60,10 +62,10 @@ def answer(
     """One fit and the questions put to it, perhaps on another machine. `top` is how many of a
     whole screen's best pairs are wanted."""
     runtime, network = Runtime(memory_limit=memory_limit), split.training
-    scorer: Predictor | PathsOfThree
+    scorer: Predictor | _PathsOfThree
     converged = True
     if method == L3:
-        scorer = PathsOfThree(network.main)
+        scorer = _PathsOfThree(network.main)
     elif METHODS[method].state is EvidenceState:
         # The default's predictions owe nothing to its domain pairs, which take as long again.
         states, tables = zip(*fit_screens(network, fit_partners, runtime), strict=True)
@@ -85,3 +87,24 @@ def answer(
     keys = pair_keys(best[0], best[1], len(covers))
     hits = np.isin(keys, pair_keys(held.first, held.second, len(covers)))
     return Answers(predictions, hits, converged)
+
+
+class _PathsOfThree:
+    """The baseline L3: the sum of 1/√(d_u d_v) over the paths i–u–v–j (Kovács et al. 2019)."""
+
+    def __init__(self, screen: Screen) -> None:
+        graph = Graph(screen)
+        self.covers = np.ones(graph.size, dtype=bool)
+        self._degree, self._adjacency = graph.degree, graph.adjacency
+        self._step = scaled(graph.adjacency, columns=graph.degree.clip(1) ** -0.5)
+
+    def pairs(self, first: Ints, second: Ints) -> Floats:
+        swap = self._degree[first] < self._degree[second]
+        hub, other = np.where(swap, second, first), np.where(swap, first, second)
+        sums = paired_dots([self._step, self._step], self._adjacency, hub, other)
+        # In single precision, sums that differ only by their order are equal.
+        return sums.astype(np.float32).astype(float)
+
+    def tile(self, rows: Ints, columns: Ints) -> Floats:
+        two_steps = (self._step[rows] @ self._step).T.toarray(order="C")
+        return (self._adjacency[columns] @ two_steps).T

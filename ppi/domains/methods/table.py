@@ -6,13 +6,12 @@ from typing import Any
 
 from ppi.core.methods import Method, MethodTable
 from ppi.core.runtime import Runtime
-from ppi.domains.methods import counting, emlp, lpbn, lpem, lpnm, parsimony
+from ppi.domains.methods import counting, programs, svm
 from ppi.domains.methods.blend import method as blend
 from ppi.domains.methods.dpea import method as dpea
 from ppi.domains.methods.em import method as em
 from ppi.domains.methods.evidence import method as evidence
 from ppi.domains.methods.fit import Fit
-from ppi.domains.methods.svm import method as svm
 from ppi.domains.model.prediction import NoisyOr, State
 from ppi.domains.network.problem import Problem
 
@@ -34,15 +33,15 @@ METHODS = MethodTable(
     InferenceMethod.of("evidence", evidence.fit, state=evidence.EvidenceState, needs_domains=False),
     InferenceMethod.of("association", counting.association),
     InferenceMethod.of("em", em.fit),
-    InferenceMethod.of("lpbn", lpbn.fit),
-    InferenceMethod.of("lpem", lpem.fit),
-    InferenceMethod.of("emlp", emlp.fit),
+    InferenceMethod.of("lpbn", programs.lpbn),
+    InferenceMethod.of("lpem", programs.lpem),
+    InferenceMethod.of("emlp", programs.emlp),
     InferenceMethod.of("svm", svm.fit, state=svm.CalibratedMargin),
     InferenceMethod.of("blend", blend.fit, numerical=True, state=blend.BlendState),
     InferenceMethod.of("asnm", counting.asnm, numerical=True),
-    InferenceMethod.of("lpnm", lpnm.fit, numerical=True),
+    InferenceMethod.of("lpnm", programs.lpnm, numerical=True),
     InferenceMethod.of("apm", counting.apm, numerical=True),
     InferenceMethod.of("dpea", dpea.fit),
-    InferenceMethod.of("parsimony", parsimony.fit, state=None),
+    InferenceMethod.of("parsimony", programs.parsimony, state=None),
     InferenceMethod.of("cosine", counting.cosine, state=None),
 )

@@ -9,11 +9,17 @@ import numpy as np
 from ppi.domains.arrays import Floats, Ints, Texts
 from ppi.domains.model.contacts import Basis, Sites
 from ppi.domains.model.model import Model
-from ppi.domains.model.motifs import motif_classes
+from ppi.domains.network.motifs import motif_classes
 from ppi.domains.network.structures import spans_in
 from ppi.domains.queries.alignment import Change
-from ppi.domains.queries.known import told_rows
-from ppi.domains.queries.sites import LEAST_MOTIF, SiteNames, contacts_of, is_likely, rows
+from ppi.domains.queries.sites import (
+    LEAST_MOTIF,
+    SiteNames,
+    contacts_of,
+    is_likely,
+    rows,
+    told_rows,
+)
 
 _LONGEST_POINT_CHANGE = 3
 POINT_MUTATION = "No chance of loss is given for a point mutation, since none was measured."

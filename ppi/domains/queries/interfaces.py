@@ -9,7 +9,6 @@ from ppi.domains.arrays import Floats, Ints, Texts, map_batches
 from ppi.domains.model.model import Model
 from ppi.domains.model.pairs import REASONS, identify_pairs
 from ppi.domains.network.domain_pairs import combination_batches
-from ppi.domains.queries.known import sources_of
 from ppi.domains.queries.sites import (
     SiteNames,
     contacts_of,
@@ -17,6 +16,7 @@ from ppi.domains.queries.sites import (
     first_sites,
     residues,
     site_columns,
+    sources_of,
 )
 
 _LEADING = (

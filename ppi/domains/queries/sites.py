@@ -1,5 +1,6 @@
 """The interfaces of protein pairs as columns and in words: the same in every table."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from ppi.core.frames import Columns
 from ppi.domains.arrays import Floats, Ints, Mask, Texts, sum_by
 from ppi.domains.model.contacts import Basis, Contacts, Sites
 from ppi.domains.model.model import Model
-from ppi.domains.model.motifs import MATCHES, motif_classes
+from ppi.domains.network.motifs import MATCHES, motif_classes
 
 # Under this confidence, for the best domain pair and those tied with it, none is called likely.
 LIKELY = 0.25
@@ -174,3 +175,27 @@ def _sentences(sites: Sites, best: Sites, names: SiteNames) -> list[str]:
 def rows(*columns: np.ndarray) -> "zip[tuple[Any, ...]]":
     """Plain values, which a loop reads several times as fast as NumPy's scalars."""
     return zip(*[column.tolist() for column in columns], strict=True)
+
+
+def told_rows(model: Model, first: Ints | int | None, second: Ints) -> Iterator[dict[str, Any]]:
+    """`Contacts.told` with each row's `kind` and its source `cited` with any score. A row has
+    residues only if they are an interface."""
+    if first is None or not model.contacts:
+        return
+    for row in model.contacts.told(np.broadcast_to(first, len(second)), second):
+        scores = {"ipSAE": row["ipsae"], "ipTM": row["iptm"]}.items()
+        score = ", ".join(f"{name} {value:.2f}" for name, value in scores if value >= 0)
+        kind = (
+            "solved apart" if row["evidence"] == "solved" and not row["touch"] else row["evidence"]
+        )
+        if kind == "cross-link" or not row["touch"]:
+            row |= {"residues_a": "", "residues_b": ""}
+        yield row | {"kind": kind, "cited": row["source"] + (score and f" ({score})")}
+
+
+def sources_of(model: Model, first: Ints | int | None, second: Ints) -> list[str]:
+    """For each pair, such as "solved: 1JK9" or "predicted: job 7 (ipSAE 0.71)", or ""."""
+    texts = [""] * len(second)
+    for row in told_rows(model, first, second):
+        texts[row["place"]] = f"{row['kind']}: {row['cited']}"
+    return texts

@@ -12,9 +12,9 @@ from benchmarks.networks import infer, one_screen
 from ppi.core.errors import InputError
 from ppi.core.runtime import Runtime
 from ppi.domains.evaluation.evaluate import evaluate
-from ppi.domains.evaluation.judge import References
 from ppi.domains.evaluation.options import EvaluationOptions
 from ppi.domains.evaluation.splits import split
+from ppi.domains.evaluation.structures import References
 from ppi.domains.inference import fit_model
 from ppi.domains.network.screen import NetworkOptions
 from ppi.domains.simulation import SimulationOptions, simulate

@@ -6,9 +6,9 @@ import pytest
 import ppi
 from benchmarks.networks import infer, one_screen
 from ppi.domains.evaluation.evaluate import evaluate
-from ppi.domains.evaluation.judge import Judge, References
 from ppi.domains.evaluation.options import EvaluationOptions
 from ppi.domains.evaluation.questions import Questions
+from ppi.domains.evaluation.structures import Judge, References
 from tests.domains.networks import read_real
 
 

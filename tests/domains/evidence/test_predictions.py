@@ -13,13 +13,17 @@ from sklearn.neighbors import NearestNeighbors
 
 from benchmarks.networks import infer, one_screen
 from ppi.core.runtime import Runtime
-from ppi.domains.methods.blend.quadratic import Quadratic
-from ppi.domains.methods.evidence.partners import regression
-from ppi.domains.methods.evidence.partners.embeddings import nearest_by_embedding
+from ppi.domains.methods.blend.method import Quadratic
 from ppi.domains.methods.evidence.partners.features import ATTRIBUTES, FEATURES, Features
-from ppi.domains.methods.evidence.partners.learnt import Constants, Learnt, domain_affinities
+from ppi.domains.methods.evidence.partners.learnt import (
+    Constants,
+    Learnt,
+    domain_affinities,
+    leading_factors,
+    nearest_by_embedding,
+    regress,
+)
 from ppi.domains.methods.evidence.partners.profiles import Columns, PairList
-from ppi.domains.methods.evidence.partners.spectrum import leading_factors
 from ppi.domains.methods.evidence.partners.training import examples
 from ppi.domains.methods.evidence.partners.weights import Examples, Term, fit_terms
 from ppi.domains.model.prediction import Query
@@ -118,7 +122,7 @@ def test_the_regression_is_ridge_regression_of_a_protein_on_the_others(proteins)
     edges = random.choice(names, (max(proteins, 200), 2))
     graph = Graph(one_screen(*tables(edges, dict.fromkeys(names, "x"))).main)
     partners, degree = graph.adjacency.toarray(), graph.degree
-    found = regression.regress(graph, Runtime()).toarray()
+    found = regress(graph, Runtime()).toarray()
     by_degree = np.argsort(-degree, kind="stable")[: np.count_nonzero(degree)]
     chosen = by_degree[: int(12 * np.sqrt(degree.sum() / 2))]
     assert (len(chosen) < len(by_degree)) == (proteins == 900)

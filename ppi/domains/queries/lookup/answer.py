@@ -8,12 +8,11 @@ import numpy as np
 
 from ppi.domains.model.contacts import Basis, Sites
 from ppi.domains.queries.damage import POINT_MUTATION
-from ppi.domains.queries.known import told_rows
 from ppi.domains.queries.lookup.evidence import LEAST_SHARE, NAMED, Evidence
 from ppi.domains.queries.lookup.index import LookupIndex
 from ppi.domains.queries.lookup.query import LookupQuery
 from ppi.domains.queries.lookup.wording import counted, figure, some_of, titled
-from ppi.domains.queries.sites import LEAST_MOTIF, TIED_NAMED, SiteNames, is_likely, rows
+from ppi.domains.queries.sites import LEAST_MOTIF, TIED_NAMED, SiteNames, is_likely, rows, told_rows
 
 _CAUSES = {
     "neighbours": "the network around the two",

@@ -9,7 +9,6 @@ from ppi.core.frames import Columns
 from ppi.domains.arrays import Floats, Ints, sum_by
 from ppi.domains.model.contacts import Basis, Sites
 from ppi.domains.model.prediction import Explanation
-from ppi.domains.queries.known import sources_of
 from ppi.domains.queries.lookup.index import LookupIndex
 from ppi.domains.queries.lookup.listings import examples_of, interaction_columns
 from ppi.domains.queries.lookup.partners import Partners
@@ -23,6 +22,7 @@ from ppi.domains.queries.sites import (
     rows,
     site_columns,
     sites_at,
+    sources_of,
 )
 
 DOMAIN_PAIR, MOTIF = "domain pair", "motif"

@@ -7,14 +7,13 @@ import pandas as pd
 
 from ppi.core.frames import frame_of
 from ppi.domains.queries.damage import Damage
-from ppi.domains.queries.known import told_rows
 from ppi.domains.queries.lookup.answer import answer
 from ppi.domains.queries.lookup.evidence import Evidence
 from ppi.domains.queries.lookup.index import LookupIndex, Region
 from ppi.domains.queries.lookup.listings import interaction_columns, region_columns
 from ppi.domains.queries.lookup.partners import rank_one
 from ppi.domains.queries.lookup.query import LookupQuery
-from ppi.domains.queries.sites import SiteNames, rows
+from ppi.domains.queries.sites import SiteNames, rows, told_rows
 
 _FACTS = (
     *("probability", "explanation", "direct", "domain_a", "domain_b", "confidence", "basis"),

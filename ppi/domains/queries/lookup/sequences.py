@@ -2,17 +2,21 @@
 
 import re
 from collections.abc import Callable, Sequence
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from ppi.core.errors import InputError
 from ppi.core.ids import unwrapped
 from ppi.core.sequences import check_protein
 from ppi.domains.queries.alignment import in_words
 from ppi.domains.queries.damage import POINT_MUTATION, is_point
+from ppi.domains.queries.lookup.domain_names import as_accession
 from ppi.domains.queries.lookup.index import LookupIndex, Region
 from ppi.domains.queries.lookup.query import LookupQuery, bare, known_protein
 from ppi.domains.queries.lookup.wording import shortened, some_of
 from ppi.domains.queries.parents import Parent, Parents
+
+if TYPE_CHECKING:
+    from pyhmmer.plan7 import OptimizedProfileBlock
 
 # Finds a sequence's domains. It is called only for a sequence that the model does not have.
 Scanner: TypeAlias = Callable[[str], list[Region]]
@@ -129,3 +133,28 @@ def parse_sequence(text: str, title: str) -> tuple[str, str]:
     title = shortened(title) or shortened(sequence.upper(), 10)
     check_protein(title, sequence.upper())
     return title, sequence.upper()
+
+
+def scan(sequence: str, profiles: "OptimizedProfileBlock") -> list[Region]:
+    """The profile HMMs' hits over their gathering cut-offs, from the start to the end.
+
+    Related families hit the same residues, and Pfam keeps the best of them. So a hit gives way if
+    better ones took most of the residues that it matched; a domain nested in another's loop stays.
+    """
+    from pyhmmer.easel import TextSequence
+    from pyhmmer.plan7 import Pipeline
+
+    digital = TextSequence(name="query", sequence=sequence).digitize(profiles.alphabet)
+    hits = Pipeline(profiles.alphabet, bit_cutoffs="gathering").scan_seq(digital, profiles)
+    found = [domain for hit in hits.included for domain in hit.domains.included]
+    regions, taken = [], set[int]()
+    for domain in sorted(found, key=lambda domain: domain.pvalue):
+        hit, alignment = domain.hit, domain.alignment
+        # An alignment writes insertions in lower case.
+        residues = enumerate(alignment.target_sequence.replace("-", ""), alignment.target_from)
+        matched = {position for position, letter in residues if letter.isupper()}
+        if 2 * len(matched & taken) <= len(matched):
+            taken |= matched
+            accession = as_accession(hit.accession or "") or hit.accession or hit.name
+            regions.append(Region(accession, hit.name, alignment.target_from, alignment.target_to))
+    return sorted(regions, key=lambda region: region.start)

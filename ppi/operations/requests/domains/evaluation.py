@@ -3,8 +3,8 @@
 from typing import ClassVar
 
 from ppi.domains.evaluation.evaluate import evaluate
-from ppi.domains.evaluation.judge import References
 from ppi.domains.evaluation.options import EvaluationOptions
+from ppi.domains.evaluation.structures import References
 from ppi.domains.methods.table import DEFAULT_METHOD, METHODS
 from ppi.formats.interactions import read_pairs
 from ppi.formats.structures import read_domain_pairs

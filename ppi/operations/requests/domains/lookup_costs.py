@@ -13,7 +13,7 @@ import pandas as pd
 
 from ppi.core.errors import PpiError
 from ppi.domains.model.model import Model
-from ppi.domains.model.motifs import MATCHES
+from ppi.domains.network.motifs import MATCHES
 from ppi.domains.queries.lookup.free_text import reads_as_sequence
 from ppi.formats.source import File
 from ppi.store.files import StoredFile

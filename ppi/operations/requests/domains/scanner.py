@@ -6,8 +6,7 @@ from typing import Any
 
 from ppi.core.errors import InputError, NotFoundError, StateError
 from ppi.core.runtime import Runtime
-from ppi.domains.queries.lookup.scanning import scan
-from ppi.domains.queries.lookup.sequences import Scanner
+from ppi.domains.queries.lookup.sequences import Scanner, scan
 from ppi.formats.source import File, Source, as_file, is_file
 from ppi.operations.framework import Context
 from ppi.operations.framework.loaded import LOADED

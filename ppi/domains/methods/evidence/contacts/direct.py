@@ -6,23 +6,31 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
 
-from ppi.domains.arrays import Floats, Ints, entries_of, pair_keys
+from ppi.domains.arrays import Floats, Ints, Mask, entries_of, pair_keys, positions
 from ppi.domains.methods.by_screen import Tables
 from ppi.domains.methods.evidence.contacts.closeness import Closeness
-from ppi.domains.methods.evidence.contacts.motif_sites import MotifSites
 from ppi.domains.methods.evidence.contacts.protein_pairs import AgainstAll, PairList, ProteinPairs
-from ppi.domains.methods.evidence.contacts.sites import SiteOdds, ranked, rounded
-from ppi.domains.methods.evidence.contacts.told import Told
+from ppi.domains.methods.evidence.contacts.sites import MotifSites, SiteOdds, ranked, rounded
 from ppi.domains.methods.evidence.contacts.weights import Features, Weights, expit
-from ppi.domains.model.contacts import Basis, Sites
-from ppi.domains.model.motifs import MATCHES
+from ppi.domains.model.contacts import MOST_UNSOLVED, Basis, Sites
 from ppi.domains.network.domain_pairs import DomainPairs
+from ppi.domains.network.motifs import MATCHES
 from ppi.domains.network.network import Network
+from ppi.domains.network.structures import OUTSIDE
 
 CONTACTS, DIRECT, TOLD = "contacts", "direct", "pair_evidence"
 # Above log odds of minus this, more closeness adds less to `direct`.
 _BEND = 4.0
+# Likelihood ratios of a confident and of a failed prediction. AlphaFold 3 is confident for 22% of
+# established yeast pairs and 2% of random ones (Lambourne et al. 2026).
+_CONFIDENT, _FAILED = 10.0, 0.8
+# By judgement, a cross-link is worth a confident prediction, and makes a contact this likely at
+# least.
+_LEAST_LINKED = 0.5
+# The odds of the interface that the residues show. A contact of two families has under 100.
+_SOLVED_ODDS, _PREDICTED_ODDS = 10_000.0, 200.0
 
 
 class DomainContacts:
@@ -43,7 +51,7 @@ class DomainContacts:
         for row, factor in zip(self._kinds, (~same, ~same * table["rarity"], same), strict=True):
             row[:-1] = self._probability[:-1] * factor
         self._motifs = MotifSites(tables, count) if MATCHES in tables else None
-        self._told = Told(tables[TOLD], network.annotation.proteins) if TOLD in tables else None
+        self._told = _Told(tables[TOLD], network.annotation.proteins) if TOLD in tables else None
 
     def pair_features(self, pairs: ProteinPairs) -> Features:
         """What is known of two proteins apart from the network, for listed pairs and unlisted."""
@@ -148,3 +156,50 @@ class DomainContacts:
     @cached_property
     def _closeness(self) -> Closeness:
         return Closeness(self._network.listed, self._size)
+
+
+class _Told:
+    """How a pair's own evidence, from `pair_evidence`, bears on its `direct` and its interface."""
+
+    def __init__(self, table: pd.DataFrame, proteins: pd.Index) -> None:
+        self._table = {name: column.to_numpy() for name, column in table.items()}
+        ends = tuple(positions(proteins, table[f"protein_{side}"]) for side in "ab")
+        self._numbers = csr_array((np.arange(len(table)) + 1, ends), (len(proteins),) * 2)
+
+    def rows(self, first: Ints, second: Ints) -> list[dict[str, Any]]:
+        rows = PairList(first, second).places(self._numbers)
+        return [
+            {name: column[rows[place]] for name, column in self._table.items()} | {"place": place}
+            for place in np.flatnonzero(rows >= 0).tolist()
+        ]
+
+    def direct(self, pairs: ProteinPairs, direct: Floats) -> Floats:
+        """A solved pair has 1 or 0. Other evidence multiplies the odds."""
+        rows, direct = pairs.places(self._numbers), direct.copy()
+        told = np.flatnonzero(rows >= 0)
+        solved, touch, linked, ratio = self._weighed(rows[told])
+        weighed = direct[told] * ratio
+        moved = (weighed / (weighed + 1 - direct[told])).clip(_LEAST_LINKED * linked, MOST_UNSOLVED)
+        direct[told] = np.where(solved, touch, moved)
+        return direct
+
+    def log_odds_among(self, proteins: Ints) -> Floats:
+        numbers = self._numbers[proteins][:, proteins].astype(int)
+        solved, touch, _, ratio = self._weighed(numbers.data - 1)
+        numbers.data = np.where(solved, np.where(touch, np.inf, -np.inf), np.log(ratio))
+        return numbers.toarray()
+
+    def _weighed(self, rows: Ints) -> tuple[Mask, Mask, Mask, Floats]:
+        """Whether each row is solved, touches and is cross-linked, and its likelihood ratio."""
+        kind, touch, linked = (self._table[x][rows] for x in ("evidence", "touch", "linked"))
+        ratio = np.where(kind == "predicted", np.where(touch, _CONFIDENT, _FAILED), 1)
+        return kind == "solved", touch, linked, ratio * _CONFIDENT**linked
+
+    def sites(self, first: Ints, second: Ints) -> SiteOdds:
+        rows = PairList(first, second).places(self._numbers)
+        ours, theirs = self._table["domain_a"][rows], self._table["domain_b"][rows]
+        pair = np.flatnonzero((rows >= 0) & (np.minimum(ours, theirs) >= OUTSIDE))
+        solved, none = self._table["evidence"][rows[pair]] == "solved", np.full(len(pair), -1)
+        odds = np.where(solved, _SOLVED_ODDS, _PREDICTED_ODDS)
+        basis = np.where(solved, Basis.SOLVED, Basis.PREDICTED).astype(np.int8)
+        return SiteOdds(pair, ours[pair], theirs[pair], odds, basis, none, none)

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ppi.domains.arrays import Floats
-from ppi.domains.model.losses import LossRates
+from ppi.domains.model.contacts import LossRates
 
 Features: TypeAlias = dict[str, NDArray[Any]]
 

@@ -7,7 +7,8 @@ a ridge regression on partners (EASE, Steck 2019) and a low-rank approximation o
 weights and the slopes a and b are fitted to held-out pairs. It has no options.
 """
 
-from functools import cached_property
+from collections.abc import Sequence
+from functools import cached_property, lru_cache, partial
 
 import msgspec
 import numpy as np
@@ -16,11 +17,8 @@ from ppi.core.blas import one_blas_thread
 from ppi.core.runtime import Runtime
 from ppi.domains.arrays import Floats, Ints, Mask, batches, map_batches
 from ppi.domains.methods.by_screen import Tables
-from ppi.domains.methods.evidence.partners.embeddings import nearest_by_embedding
-from ppi.domains.methods.evidence.partners.features import Features
-from ppi.domains.methods.evidence.partners.homodimers import homodimer_odds
-from ppi.domains.methods.evidence.partners.learnt import Constants, Learnt
-from ppi.domains.methods.evidence.partners.odds import Odds
+from ppi.domains.methods.evidence.partners.features import FEATURES, Features, homodimer_odds
+from ppi.domains.methods.evidence.partners.learnt import Constants, Learnt, nearest_by_embedding
 from ppi.domains.methods.evidence.partners.profiles import Columns, PairList, Profiles
 from ppi.domains.methods.evidence.partners.training import train
 from ppi.domains.methods.evidence.partners.weights import Term
@@ -28,9 +26,64 @@ from ppi.domains.model.prediction import CAUSES, Explanation, Query, shares_of
 from ppi.domains.network.graph import Graph
 from ppi.domains.network.network import Network
 
+_CAUSE = {name: CAUSES.index(feature.cause) for name, feature in FEATURES.items()}
 _PAIRS_AT_ONCE = 200_000
 # Few enough to stay in the processor's cache.
 _CELLS_AT_ONCE = 150_000
+
+
+class _Odds:
+    """The sum of the terms, by cause. A term's weight is a product of one factor a protein."""
+
+    def __init__(self, terms: Sequence[Term], profiles: Profiles) -> None:
+        self._directed = [
+            (term, backwards)
+            for term in terms
+            if FEATURES[term.feature].left in profiles
+            for backwards in FEATURES[term.feature].directions
+        ]
+        slopes = [
+            (t.second, t.first) if back else (t.first, t.second) for t, back in self._directed
+        ]
+        self._slopes = np.swapaxes(slopes, 0, 1)
+
+    def factors(self, side: int, profiles: Profiles, proteins: Ints) -> Floats:
+        """Directed terms × proteins, as the first (0) or the second (1) of their pairs."""
+        attributes = profiles["attributes"][proteins].T.copy()
+        return np.exp(np.einsum("ta,ap->tp", self._slopes[side], attributes))
+
+    def of_pairs(self, pairs: PairList) -> Floats:
+        """`CAUSES` × pairs."""
+        odds = np.zeros((len(CAUSES), len(pairs.first)))
+        ours = self.factors(0, pairs.profiles, pairs.first)
+        theirs = self.factors(1, pairs.profiles, pairs.second)
+        for (term, backwards), our, their in zip(self._directed, ours, theirs, strict=True):
+            values = pairs.values(FEATURES[term.feature], backwards)
+            odds[_CAUSE[term.feature]] += _part(term, values, our, their)
+        return odds
+
+    def add_block(
+        self, odds: Floats, profiles: Profiles, rows: Ints, columns: Columns, theirs: Floats
+    ) -> None:
+        """Add to `odds`, which is `CAUSES` × rows × columns. `theirs` are the columns' factors."""
+        values_of = lru_cache(1)(partial(columns.values, ours=profiles, rows=rows))
+        ours = self.factors(0, profiles, rows)
+        for (term, backwards), our, their in zip(self._directed, ours, theirs, strict=True):
+            values, total = values_of(FEATURES[term.feature], backwards), odds[_CAUSE[term.feature]]
+            if isinstance(values, np.ndarray):
+                total += _part(term, values, our[:, None], their)
+            elif values:
+                row, column, entries = values
+                total[row, column] += _part(term, entries, our[row], their[column])
+
+
+def _part(term: Term, values: Floats, our: Floats, their: Floats) -> Floats:
+    part = np.maximum(values, 0)
+    for _ in range(term.power - 1):
+        part *= values
+    part *= their
+    part *= our * term.weight
+    return part
 
 
 class PartnerState(msgspec.Struct, frozen=True):
@@ -62,7 +115,7 @@ def fit_partners(network: Network, runtime: Runtime) -> tuple[PartnerState, Tabl
 class _Partners:
     """Some proteins, prepared once to be scored against many others."""
 
-    def __init__(self, profiles: Profiles, ids: Ints, screened: Mask, odds: list[Odds]) -> None:
+    def __init__(self, profiles: Profiles, ids: Ints, screened: Mask, odds: list[_Odds]) -> None:
         order, new = np.argsort(screened, kind="stable"), int((~screened).sum())
         # The new proteins come first. `place` leads back to the order that was given.
         self.ids, self.place, self._odds = ids[order], np.argsort(order), odds
@@ -87,7 +140,7 @@ class PartnerPredictor:
         embedded = features.learnt.cosines @ screen.screened > 0
         self.covers: Mask = screen.screened | screen.annotation.annotated | embedded
         # By whether both proteins were screened.
-        self._odds = [Odds(terms, self._profiles) for terms in (state.new, state.screened)]
+        self._odds = [_Odds(terms, self._profiles) for terms in (state.new, state.screened)]
         self._homodimers = homodimer_odds(features.graph, state.constants.prior_homodimers)
         self._latest: tuple[Query | None, Floats] = None, np.zeros(0)
 

@@ -1,9 +1,10 @@
-"""Telling held-out interactions from other pairs."""
+"""Tests on held-out pairs: telling interactions from other pairs, and predicting strengths."""
 
 from collections.abc import Mapping, Sequence
 from functools import partial
 
 import numpy as np
+import pandas as pd
 
 from ppi.core.errors import InputError
 from ppi.core.runtime import Runtime
@@ -12,10 +13,12 @@ from ppi.domains.evaluation.fits import L3, Answers
 from ppi.domains.evaluation.metrics import Jackknife, RankedExamples, Scores, calibration
 from ppi.domains.evaluation.options import EvaluationOptions
 from ppi.domains.evaluation.splits import Split
+from ppi.domains.methods.blend.features import measured_pairs
 from ppi.domains.network.graph import Graph
 
 # A bin is calibrated if its expected interactions are within this share of the observed.
 _TOLERANCE = 0.25
+_ERROR_EDGES = np.arange(11) / 10
 
 
 def score_interactions(
@@ -104,3 +107,30 @@ def _density(split: Split) -> float:
     listed = listed[split.tested[listed.first] & split.tested[listed.second]]
     pairs = len(listed) if screen.lists_negatives else proteins * (proteins - 1) / 2
     return (listed.positive.sum() + 0.5) / (pairs + 1)
+
+
+def score_strengths(splits: Sequence[Split], answers: Mapping[str, Sequence[Answers]]) -> Scores:
+    """`answers` has each method's, to each of the splits."""
+    predictions = {name: np.hstack([a.predictions for a in own]) for name, own in answers.items()}
+    first, second = np.hstack([split.asked for split in splits])
+    truth = np.hstack([np.r_[s.listed.strength, s.unlisted[0] * np.nan] for s in splits])
+    means = [measured_pairs(split.training.main).strength.mean() for split in splits]
+    constant = np.repeat(means, [len(split.asked[0]) for split in splits])
+    given = ~np.isnan(truth)
+    if not given.any():
+        raise InputError("No held-out pair has a strength. Hold out more, or use folds.")
+    scores = Scores(summary={"held_out_strengths": int(given.sum())})
+    jackknife = Jackknife(first[given], second[given])
+    for name, predicted in {**predictions, "constant": constant}.items():
+        errors = np.abs(predicted - truth)[given]
+        scores.rows[name] = jackknife.estimate(partial(_mean_errors, errors))
+        pairs = np.histogram(errors.clip(max=1), _ERROR_EDGES)[0]
+        limits = {"error_from": _ERROR_EDGES[:-1], "error_to": _ERROR_EDGES[1:]}
+        shares = {"pairs": pairs, "share": pairs / len(errors)}
+        scores.tables["errors"][name] = pd.DataFrame(limits | shares)
+    return scores
+
+
+def _mean_errors(errors: Floats, kept: Mask) -> dict[str, float]:
+    count = kept.sum() or np.nan
+    return {"rmse": np.sqrt((errors[kept] ** 2).sum() / count), "mae": errors[kept].sum() / count}

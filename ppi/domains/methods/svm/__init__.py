@@ -1,1 +1,0 @@
-"""A linear support vector machine."""
