@@ -32,7 +32,6 @@ def complex_report(table: pd.DataFrame, wiring: pd.DataFrame, summary: Summary) 
 def _pairs(pairs: pd.DataFrame, wiring: pd.DataFrame) -> list[Block]:
     first, second = (_named(wiring, f"name_{side}", f"protein_{side}") for side in "ab")
     listed = wiring.assign(pair=first + " – " + second, **{REMARK: wiring["interface"]})
-    listed["wired"] = listed["wired"].map({True: "yes", False: "no"})
     direct, likeliest = pairs["direct"].dropna(), listings({"The likeliest": listed["pair"]})
     finding = f"Expect about {direct.sum():,.0f} of {counted(len(direct), 'pair')} to touch."
     table = listed[["pair", *_OF_PAIRS, REMARK]].loc[:, lambda shown: (shown != "").any()]

@@ -21,6 +21,7 @@ _LEARNT_FROM_STRUCTURES = (
 )
 _HELD_OUT = ["average_precision", "roc_auc", "screen_precision_*", "calibrated_bins", "expected_*"]
 _AGAINST_REFERENCE = ["reference_*precision", "precision_at_*", "named_pair_accuracy"]
+_OF_STRENGTHS = ["rmse", "mae"]
 _PRECISION = {"Recall": "recall", "Precision": "precision"}
 _ROC = {"False positive rate": "false_positive_rate", "Recall": "recall"}
 _CALIBRATION = {"Predicted probability": "expected / pairs", "Observed share": "observed / pairs"}
@@ -84,7 +85,7 @@ def _strengths(evaluation: Evaluation) -> list[Block]:
     return [
         f"The errors in {evaluation.summary['held_out_strengths']:,} held-out strengths. The "
         "baseline “constant” is the mean strength in training.",
-        *_table(evaluation, ["rmse", "mae"]),
+        *_table(evaluation, _OF_STRENGTHS),
         _plot(evaluation, "errors", _ERRORS, "The errors' distribution, in steps of 0.1."),
     ]
 
@@ -140,18 +141,14 @@ def _verdict(evaluation: Evaluation, column: str) -> str:
 
 def _table(evaluation: Evaluation, patterns: list[str]) -> list[Block]:
     """The rows that have any of these columns, each value with its interval, and their meanings."""
-    columns = [
-        name
-        for name in matching(patterns, evaluation.table)
-        if not name.endswith(("_low", "_high"))
-    ]
+    columns = matching(patterns, evaluation.table.filter(regex="(?<!_low)(?<!_high)$"))
     rows = evaluation.table.dropna(subset=columns, how="all")
     shown = rows[["method", *columns]].copy()
     shown.loc[rows["baseline"], "method"] += " (baseline)"
-    for name in (name for name in columns if f"{name}_low" in rows):
-        shown[name] = list(
-            map(_with_interval, rows[name], rows[f"{name}_low"], rows[f"{name}_high"])
-        )
+    for name in columns:
+        if f"{name}_low" in rows or name in _OF_STRENGTHS:
+            figures = rows.reindex(columns=[name, f"{name}_low", f"{name}_high"]).to_numpy()
+            shown[name] = [_with_interval(*row) for row in figures]
     return [shown, meanings("evaluate", columns)]
 
 

@@ -11,6 +11,7 @@ from ppi.core.methods import MethodTable
 from ppi.core.results.layout import Summary, matching
 from ppi.core.results.notes import notes, readings
 from ppi.core.results.table import BY_OPERATION
+from ppi.core.results.view import cell
 from ppi.core.version import __version__
 from ppi.domains.queries.lookup.wording import some_of
 from ppi.reports.figures import DOTS_PER_INCH, Plot
@@ -41,7 +42,7 @@ def render_page(title: str, sections: Sections, summary: Summary) -> bytes:
     inputs = [*readings(summary), *notes({**summary, "notes": ()})]
     sections = sections | {"Inputs, and what was left out": inputs}
     templates = jinja2.Environment(loader=jinja2.PackageLoader("ppi.reports"), autoescape=True)
-    templates.filters |= {"cell": _cell, "image": _image}
+    templates.filters |= {"cell": cell, "image": _image}
     page = templates.get_template("page.html", globals={"REMARK": REMARK, "version": __version__})
     return page.render(title=title, sections=sections).encode()
 
@@ -74,11 +75,3 @@ def _image(plot: Plot) -> dict[str, str]:
         style += f"; min-width: {_LEAST_REM_PER_INCH * inches:.1f}rem"
         caption += " If the picture is wider than the window, scroll it sideways."
     return {"png": base64.b64encode(png).decode(), "caption": caption, "style": style}
-
-
-def _cell(value: Any) -> str:
-    if pd.api.types.is_scalar(value) and pd.isna(value):
-        return ""
-    if pd.api.types.is_float(value):
-        return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
-    return f"{value:,}" if pd.api.types.is_integer(value) else str(value)

@@ -9,6 +9,7 @@ import numpy as np
 from starlette.responses import HTMLResponse
 
 from ppi.core.ids import ACCESSION, ISOFORM_OR_CHAIN
+from ppi.core.results.view import rounded
 from ppi.domains.methods.table import DEFAULT_METHOD
 from ppi.domains.network.structures import spans_in
 from ppi.domains.queries.lookup.wording import counted, figure
@@ -41,10 +42,6 @@ def _main_name(description: str) -> str:
     return re.sub(r"( \((?:[^()]|\([^()]*\))*\))+$", "", description[:_LONGEST_DESCRIPTION])
 
 
-def _score(value: float) -> str:
-    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:#.3g}"
-
-
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("ppi.web"), autoescape=True, lstrip_blocks=True
 )
@@ -59,7 +56,7 @@ _TEMPLATES.filters |= {
     "around_accessions": _around_accessions,
     "main_name": _main_name,
     "chance": lambda value: "unknown" if value is None else figure(value),
-    "score": _score,
+    "score": rounded,
     "percent": lambda share: percents(np.array(share)),
     "counted": counted,
     "spans": spans_in,

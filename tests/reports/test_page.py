@@ -24,7 +24,7 @@ def test_numbers_are_rounded_and_missing_ones_blank():
     table = pd.DataFrame({"id": ["007", None], "n": [12345, 2], "p": [0.123456, float("nan")]})
     page = render_page("t", {"s": [table]}, {}).decode()
     assert (
-        '<td><div>007</div></td><td class="number">12,345</td><td class="number">0.123</td>' in page
+        '<td><div>007</div></td><td class="number">12,345</td><td class="number">0.12</td>' in page
     )
     assert '<td><div></div></td><td class="number">2</td><td class="number"></td>' in page
 

@@ -79,9 +79,9 @@ def _first_rows(table: pd.DataFrame, layout: Layout, rows: int) -> pd.DataFrame:
 
 
 def _shown(table: pd.DataFrame, name: str, layout: Layout) -> Shown:
-    cells = list(map(_cell, table[name].tolist()))
+    cells = list(map(cell, table[name].tolist()))
     if (names := layout.names.get(name)) in table.columns:
-        named = list(zip(map(_cell, table[names]), cells, strict=True))
+        named = list(zip(map(cell, table[names]), cells, strict=True))
         # Two ids of one name would look like one row twice.
         shared = pd.DataFrame(set(named))[0].value_counts().loc[lambda count: count > 1]
         cells = [f"{text} ({id})" if text in shared and text else text or id for text, id in named]
@@ -97,7 +97,7 @@ def _shown(table: pd.DataFrame, name: str, layout: Layout) -> Shown:
     )
 
 
-def _cell(value: object) -> str:
+def cell(value: object) -> str:
     if pd.isna(value) is True:
         return ""
     if isinstance(value, bool):
