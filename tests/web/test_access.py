@@ -139,7 +139,7 @@ def test_odd_addresses_get_a_message(signed_in, address, status, text):
 
 def test_a_model_that_only_ranks_shows_its_scores(signed_in, workspace):
     best = workspace.load(MODEL, "ranks").domain_pairs["score"][0]
-    assert f">{best:#.3g}<" in signed_in.get(signed_in.base_url.join("?model=ranks")).text
+    assert f">{best:#.2g}<" in signed_in.get(signed_in.base_url.join("?model=ranks")).text
 
 
 @pytest.mark.parametrize("route", ["example", "yeast"])
