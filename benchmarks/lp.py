@@ -1,10 +1,13 @@
 """LPBN beside the textbook program, and the LP methods on whole proteomes.
 
 python -m benchmarks.lp [highs] [cbc] [solvers] [huri] [interpro] [mentha] [parsimony] [svm]
-    [simulated] [largest] [shares]
+    [simulated] [seeds] [largest] [shares]
+
+`seeds` also times another version on one seed, if PPI_BASELINE names a checkout of it.
 """
 
 import math
+import os
 import sys
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
@@ -18,12 +21,13 @@ import pandas as pd
 import pulp
 
 from benchmarks import textbook
-from benchmarks.harness import Row, chosen_parts, print_table, time_call
+from benchmarks.harness import PPI, Row, chosen_parts, print_table, time_call, time_process
 from benchmarks.networks import DIP, HURI, MENTHA, files_of, infer, run_ppi, tables_of
 from ppi.domains.simulation import SimulationOptions, simulate
 
 THRESHOLDS = {"fixed at 0.5": 0.5, "free": None}
 RUNS = (["lpbn"], ["lpbn", "--threshold", "0.5"], ["lpem"], ["emlp"], ["lpnm"])
+BASELINE_SEED = 11
 
 
 def through_highs(book: textbook.Textbook) -> float:
@@ -130,6 +134,30 @@ def on_simulations(sizes: list[int], seeds: Iterable[int], in_process: bool) -> 
         yield {"proteins": proteins, "seed": seed, **row}
 
 
+def on_seeds() -> Iterator[Row]:
+    """The first seed is run three times, which also leaves the loops of both versions compiled."""
+    with tempfile.TemporaryDirectory() as folder:
+        interactions, domains = Path(folder, "interactions.tsv"), Path(folder, "domains.tsv")
+        simulation = [PPI, "simulate", "--proteins", 5000, "--stickiness", 1, "--overwrite"]
+        baseline = None
+        for seed in dict.fromkeys([BASELINE_SEED, *range(20)]):
+            time_process([*simulation, "--seed", seed, "--out", interactions, "--domains", domains])
+            repeats = 3 if seed == BASELINE_SEED else 1
+            if seed == BASELINE_SEED and (checkout := os.environ.get("PPI_BASELINE")):
+                path = f"PYTHONPATH={checkout}:{checkout}/solvers"
+                command = ["env", path, sys.executable, "-P", "-m", "ppi", "infer"]
+                command += [interactions, domains, "--method", "lpbn"]
+                baseline = time_process(command, repeats).seconds
+            timing, summary = run_ppi((interactions, domains), "lpbn", repeats)
+            yield {
+                "seed": seed,
+                "seconds": timing.seconds,
+                "stopped": summary["stopped"],
+                f"baseline on seed {BASELINE_SEED} (s)": baseline,
+                "share of that": baseline and timing.seconds / baseline,
+            }
+
+
 def on_shares() -> Iterator[Row]:
     whole, domains = tables_of(MENTHA)
     ends = whole[["protein_a", "protein_b"]]
@@ -154,7 +182,8 @@ PARTS: dict[str, tuple[str, Callable[[], Iterator[Row]]]] = {
         "Whole processes",
         lambda: (whole_process(network, ["svm"]) for network in (DIP, HURI, MENTHA)),
     ),
-    "simulated": ("LPBN on simulations", lambda: on_simulations([2000, 5000], range(5), True)),
+    "simulated": ("LPBN on simulations", lambda: on_simulations([2000], range(5), True)),
+    "seeds": ("LPBN on 5,000 simulated proteins, as whole processes", on_seeds),
     "largest": ("LPBN on a large simulation", lambda: on_simulations([20_000], [3], False)),
     "shares": (f"LPBN on random shares of {MENTHA}", on_shares),
 }
