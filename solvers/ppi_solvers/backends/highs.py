@@ -37,25 +37,11 @@ def solve(form: StandardForm, expired: Callable[[], bool]) -> Solution:
     small = form.matrix.nnz <= SMALL and np.isfinite(form.lower).all()
     for name, value in {**_OPTIONS, "presolve": "off" if small else "choose"}.items():
         highs.setOptionValue(name, value)
-    row_count, column_count = form.matrix.shape
-    passed = highs.passModel(
-        column_count,
-        row_count,
-        form.matrix.nnz,
-        highspy.MatrixFormat.kRowwise,
-        highspy.ObjSense.kMinimize,
-        0.0,
-        form.cost,
-        form.lower,
-        form.upper,
-        form.target,
-        np.where(form.equal, form.target, np.inf),
-        form.matrix.indptr,
-        form.matrix.indices,
-        form.matrix.data,
-        np.zeros(column_count, np.int32),  # no column is an integer
-    )
-    if passed == highspy.HighsStatus.kError:
+    entries = form.matrix.nnz, form.matrix.indptr, form.matrix.indices, form.matrix.data
+    most = np.where(form.equal, form.target, np.inf)
+    columns_added = highs.addCols(len(form.cost), form.cost, form.lower, form.upper, 0, [], [], [])
+    rows_added = highs.addRows(len(form.target), form.target, most, *entries)
+    if highspy.HighsStatus.kError in (columns_added, rows_added):
         raise SolverError("HiGHS refused the program.")
     patience = time.thread_time() + SIMPLEX_SECONDS
 

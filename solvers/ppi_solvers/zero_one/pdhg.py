@@ -78,10 +78,10 @@ def iterates(program: LinearProgram, solver: Solver) -> Iterator[Iterate]:
         column_shares.record(columns, values[columns] - start[0])
         row_shares.record(rows, duals[rows] - start[1])
         del part
-        inside = (program.dual_lower < duals) & (duals < program.dual_upper)
         shortfalls = program.shortfalls(values)
-        latest, live, row_gaps, column_gaps = _assessed(program, values, duals, shortfalls, inside)
+        latest, live, row_gaps, column_gaps = assess(program, values, duals, shortfalls)
         yield latest
+        inside = (program.dual_lower < duals) & (duals < program.dual_upper)
         if iterations > _LONG_ROUND:
             room = np.where(inside, np.inf, np.abs(shortfalls))
             nearest = min(int(_NEAR_ROWS * latest.binding), len(room) - 1)
@@ -94,8 +94,8 @@ def iterates(program: LinearProgram, solver: Solver) -> Iterator[Iterate]:
         iterations = min(iterations * _GROWTH, _LONGEST_ROUND)
 
 
-def _assessed(
-    program: LinearProgram, values: Floats, duals: Floats, shortfalls: Floats, binding: Mask
+def assess(
+    program: LinearProgram, values: Floats, duals: Floats, shortfalls: Floats
 ) -> tuple[Iterate, Ints, Floats, Floats]:
     """Also the few rows that cost or pull anything, their gaps, and the gaps of all columns."""
     short = (shortfalls > 0) & (program.dual_upper > 0)
@@ -111,7 +111,7 @@ def _assessed(
     gains /= _COARSER_DUALS * (1 + part.dual_sizes(own))
     column_errors = np.clip(gains, program.lower - values, program.upper - values)
     error = max(np.abs(row_errors).max(initial=0), np.abs(column_errors).max())
-    count = int(np.count_nonzero(binding))
+    count = int(np.count_nonzero((least < own) & (own < most)))
     latest = Iterate(values.copy(), duals.copy(), objective, bound, error, count)
     return latest, live, row_gaps, column_gaps
 
