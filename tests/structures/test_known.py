@@ -134,3 +134,23 @@ def test_added_names_join_the_earlier_ones_and_nothing_is_an_error():
     assert list(names.loc[names["protein"] == A, "name"]) == ["NEW1"]
     with pytest.raises(InputError, match="something to add"):
         ppi.update(model())
+
+
+@pytest.mark.parametrize(
+    ("residues", "domain"),
+    [
+        # Ccs1's residues that meet Sod1 in 1JK9: 6 in a linker, 12 in the fold and 7 in the tail.
+        ("69,71,77,81,83,87,103,105,135-140,145,186-188,214-220", "Sod_Cu"),
+        ("190-210", ""),
+        ("1-20", "HMA"),
+    ],
+)
+def test_the_interface_is_the_stretch_with_most_residues(residues, domain):
+    domains = pd.DataFrame(
+        [("CCS1", "HMA", 11, 67), ("CCS1", "Sod_Cu", 97, 194), ("SOD1", "Sod_Cu", 12, 150)],
+        columns=["protein", "domain", "start", "end"],
+    )
+    pair = pd.DataFrame({"protein_a": ["CCS1"], "protein_b": ["SOD1"]})
+    solved = pair.assign(residues_a=residues, residues_b="50-56")
+    [row] = ppi.interfaces(ppi.infer(pair, domains, structures=solved), pair).table.itertuples()
+    assert (row.domain_a, row.domain_b, row.basis) == (domain, "Sod_Cu", "solved")

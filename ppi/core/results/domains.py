@@ -173,7 +173,7 @@ LAYOUTS = (
             "iptm": (float, "The predictor's ipTM for the two chains."),
             "domain_[ab]": (
                 str,
-                "The domain with most of those residues. Empty if most are in none.",
+                "The domain with most of those residues. Empty if a linker or a tail has more.",
             ),
             "expected_direct": (float, "The model's chance that the two touch."),
             "expected_domain_[ab]": (str, "The interface that the model named."),

@@ -1,6 +1,7 @@
 """What a network was told of structures: contacts of domain families, and of protein pairs."""
 
 import re
+import sys
 from collections import Counter
 
 import numpy as np
@@ -13,7 +14,7 @@ from ppi.domains.network.network import Network
 
 # The ipTM or ipSAE from which a prediction is confident.
 CONFIDENT = 0.6
-# In the place of a domain: most of the residues lie outside any, or it is not known where.
+# In the place of a domain: a linker or a tail has more of the residues, or it is not known where.
 OUTSIDE, UNPLACED = -1, -2
 _NONE = pd.DataFrame({"domain_a": [], "domain_b": []}, dtype="str")
 _SIDES = ["protein", "residues", "domain"]
@@ -76,16 +77,23 @@ def pair_evidence(network: Network) -> pd.DataFrame | None:
 
 
 def domain_at(annotation: Annotation, protein: int, residues: str) -> int:
-    """The domain that has most of a list of residues such as 5,7-9."""
-    if not (spans := spans_in(residues)):
-        return UNPLACED
-    copies, inside = annotation.copies_in(protein), Counter[int]()
-    for domain, start, end in sorted(copy for copy in copies if copy[1]):
-        inside[domain] += sum(max(min(j, end) - max(i, start) + 1, 0) for i, j in spans)
+    """The domain that has most of a list of residues such as 5,7-9, unless one stretch between
+    domains has more."""
+    copies, spans = annotation.copies_in(protein), spans_in(residues)
+    placed = [copy for copy in copies if copy[1]]
     # A protein without domains has none to miss, but one without positions cannot be told.
-    if copies and not inside:
+    if not spans or (copies and not placed):
         return UNPLACED
-    inside[OUTSIDE] = sum(j - i + 1 for i, j in spans) - inside.total()
+
+    def within(start: int, end: int) -> int:
+        return sum(max(min(j, end) - max(i, start) + 1, 0) for i, j in spans)
+
+    inside, outside, reached = Counter[int](), [], 0
+    for domain, start, end in placed:
+        inside[domain] += within(start, end)
+        outside.append(within(reached + 1, start - 1))
+        reached = max(reached, end)
+    inside[OUTSIDE] = max([*outside, within(reached + 1, sys.maxsize)])
     return inside.most_common(1)[0][0]
 
 
