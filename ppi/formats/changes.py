@@ -1,13 +1,15 @@
 """Reading a list of protein variants, such as R175H, with or without their proteins."""
 
-from ppi.formats.result import Read
-from ppi.formats.source import Source
-from ppi.formats.tables import Header, Table, find_header, open_table
+from functools import partial
+
+from ppi.formats import Read, Source
+from ppi.formats.tables import Header, find_header, open_table
 
 _COLUMNS = {
     "change": ["(protein|aa|aminoacid)?changes?|hgvsp(short)?", "(mutation|variant|mutant)s?"],
     "protein": ["protein|uniprot(id)?|accession", "(hugo|gene)?symbol|gene(name)?"],
 }
+_header = partial(find_header, wanted=_COLUMNS, required=["change"])
 
 
 def read_changes(source: Source) -> Read:
@@ -18,7 +20,3 @@ def read_changes(source: Source) -> Read:
                 raise table.missing_columns("the columns protein and change", "protein", "change")
             header = Header(0, {"protein": 0, "change": 1} if width == 2 else {"change": 0})
         return table.result(header.gather(table, *header.columns).frame(), "table", "change")
-
-
-def _header(table: Table) -> Header | None:
-    return find_header(table, _COLUMNS, ["change"])

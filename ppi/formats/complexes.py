@@ -4,10 +4,9 @@ from dataclasses import replace
 
 import pyarrow.compute as pc
 
+from ppi.formats import Read, Source
 from ppi.formats.enrichment.gene_lists import gene_lists
 from ppi.formats.pulldowns import pulldown, pulldown_header
-from ppi.formats.result import Read
-from ppi.formats.source import Source
 from ppi.formats.tables import Header, Table, find_header, open_table
 
 # The Complex Portal's names come first, then CORUM's.

@@ -7,9 +7,8 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from ppi.core.runtime import Runtime
+from ppi.formats import File, Read, Source
 from ppi.formats.domains import without_version
-from ppi.formats.result import Read
-from ppi.formats.source import File, Source
 from ppi.formats.tables import Dialect, Table, find_header, open_table
 from ppi.formats.tables.dialect import recognise
 from ppi.formats.unpacking import failing_as_damaged, unpacked
@@ -35,20 +34,19 @@ _DIALECTS = {
 
 def read_domain_names(source: Source) -> Read:
     """domain, name, description, clan, and for InterPro entries any pfam_members."""
-    with open_table(source, "domain names", _fits) as table:
-        header = _header(table)
-        if not (format := "table" if header else recognise(_DIALECTS, table)):
+    with open_table(source, "domain names", _format_of) as table:
+        if not (format := _format_of(table)):
             expected = "Pfam-A.clans.tsv, or the column domain with name or clan"
             raise table.missing_columns(expected, "domain", "name")
-        rows = (header or _DIALECTS[format].header(table)).gather(table, "domain")
+        rows = (_header(table) or _DIALECTS[format].header(table)).gather(table, "domain")
         rows = rows.texts(*(key for key in _COLUMNS if key in rows or key != "pfam_members"))
         clans = pc.if_else(rows.matches("clan", r"^(?:No_clan|\\N|-|NA)$"), "", rows.text("clan"))
         rows = rows.with_columns(domain=without_version(rows.text("domain")), clan=clans)
         return table.result(rows.drop(rows.frame().duplicated("domain"), "listed twice"), format)
 
 
-def _fits(table: Table) -> bool:
-    return bool(_header(table) or recognise(_DIALECTS, table))
+def _format_of(table: Table) -> str | None:
+    return "table" if _header(table) else recognise(_DIALECTS, table)
 
 
 def read_interpro_names(file: File, runtime: Runtime) -> pd.DataFrame:

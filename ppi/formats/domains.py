@@ -9,11 +9,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ppi.formats import Read, Source
 from ppi.formats.dialects import domain_table, fixed, hmmer, uniprot
 from ppi.formats.options import DomainDatabase, ReadOptions
 from ppi.formats.proteins import tidy_proteins
-from ppi.formats.result import Read
-from ppi.formats.source import Source
 from ppi.formats.tables import Batch, open_table
 from ppi.formats.tables.cells import extract, matches
 from ppi.formats.tables.dialect import recognise

@@ -13,9 +13,8 @@ import pandas as pd
 
 from ppi.core.errors import InputError, StateError
 from ppi.core.runtime import Runtime
+from ppi.formats import Read, Source
 from ppi.formats.proteins import PROTEIN_NAMES
-from ppi.formats.result import Read
-from ppi.formats.source import Source
 from ppi.formats.tables import Batch, Header, Table, find_header, open_table
 from ppi.formats.tables.cells import is_decimal
 from ppi.formats.tables.header import first_row

@@ -5,15 +5,13 @@ HMMER's parser can crash on a damaged file, which must not end a server, so a ch
 
 import codecs
 import io
-from collections.abc import Iterator, Sized
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ppi.core.account import Account
 from ppi.core.errors import InputError, StateError
 from ppi.core.runtime import Runtime
-from ppi.formats.result import Read
-from ppi.formats.source import File
+from ppi.formats import File
 from ppi.formats.unpacking import MIB, unpacked
 from ppi_solvers.child import Child, ChildDiedError
 
@@ -51,13 +49,6 @@ def read_hmms(file: File, *, runtime: Runtime | None = None) -> "OptimizedProfil
     if not profiles:
         raise InputError("It holds no HMM.", file.name)
     return profiles
-
-
-def hmms_read(file: File, profiles: Sized) -> Read:
-    """For the line on how the file was read."""
-    from pandas import DataFrame
-
-    return Read(DataFrame(), Account(len(profiles)), "hmmer", file.name, unit="HMM")
 
 
 def _records_in(file: File, runtime: Runtime | None) -> Iterator[list[bytes]]:

@@ -10,11 +10,9 @@ import pandas as pd
 import pyarrow as pa
 
 from ppi.core.errors import InputError
+from ppi.formats import ENDS, Read, ReadOptions, Source
 from ppi.formats.choices import Choice
 from ppi.formats.dialects import fixed, interaction_table, mitab, sif, string_links
-from ppi.formats.options import ReadOptions
-from ppi.formats.result import ENDS, Read
-from ppi.formats.source import Source
 from ppi.formats.tables import Batch, open_table
 from ppi.formats.tables.dialect import recognise
 from ppi.sources.organisms import Organism, find_organism

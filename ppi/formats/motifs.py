@@ -4,10 +4,9 @@ import pandas as pd
 import pyarrow as pa
 
 from ppi.domains.network.motifs import motif_family
+from ppi.formats import Read, Source
 from ppi.formats.domains import without_version
 from ppi.formats.motif_patterns import pattern_fault
-from ppi.formats.result import Read
-from ppi.formats.source import Source
 from ppi.formats.tables import Batch, read_named
 
 _MOTIF = ["elmidentifier", "motif(id|name)?|elm(class)?|class"]

@@ -12,14 +12,12 @@ from ppi.core.errors import InputError
 from ppi.core.ids import IdMatcher, parent_of, unwrapped
 from ppi.domains.network.network import Network
 from ppi.domains.network.screen import ScreenTables
+from ppi.formats import ENDS, Read, ReadOptions, Source
 from ppi.formats.domains import read_domains
 from ppi.formats.interactions import read_interactions
 from ppi.formats.linking import Linker, distinct, in_ids_of, matched, renamed
-from ppi.formats.options import ReadOptions
 from ppi.formats.protein_contacts import solved_pairs
-from ppi.formats.result import ENDS, Read
 from ppi.formats.side_tables import SIDE_TABLES, SideTable
-from ppi.formats.source import Source
 from ppi.formats.structures import read_structures
 from ppi.formats.unmatched import examples, nothing_matches
 

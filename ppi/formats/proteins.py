@@ -5,8 +5,7 @@ import re
 import pandas as pd
 
 from ppi.core.ids import ALIAS_SEPARATOR
-from ppi.formats.result import Read
-from ppi.formats.source import Source
+from ppi.formats import Read, Source
 from ppi.formats.tables import Batch, read_named
 
 PROTEIN_NAMES = [

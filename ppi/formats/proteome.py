@@ -8,10 +8,9 @@ import pandas as pd
 
 from ppi.core.account import Account
 from ppi.core.ids import ACCESSION, ALIAS_SEPARATOR, IdMatcher
+from ppi.formats import ENDS, File, Read
 from ppi.formats.domains import read_domains
 from ppi.formats.options import DomainDatabase, ReadOptions
-from ppi.formats.result import ENDS, Read
-from ppi.formats.source import File
 from ppi.formats.tables import open_table, read_named
 
 _COLUMNS = {

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 import pandas as pd
 
 from ppi.core.sequences import check_protein
+from ppi.formats import Read, Source
 from ppi.formats.proteins import PROTEIN_NAMES
-from ppi.formats.result import Read
-from ppi.formats.source import Source
 from ppi.formats.tables import Table, find_id_columns, named_id_columns, open_table
 
 _COLUMNS = {"protein": [*PROTEIN_NAMES, "name"], "sequence": ["(protein|aa)?seq(uence)?"]}

@@ -7,10 +7,9 @@ from functools import partial
 import numpy as np
 import pyarrow.compute as pc
 
+from ppi.formats import Read, Source
 from ppi.formats.domains import without_version
 from ppi.formats.protein_contacts import has_protein_contacts, protein_contacts
-from ppi.formats.result import Read
-from ppi.formats.source import Source
 from ppi.formats.tables import Batch, Dialect, Row, Table, find_id_columns, open_table
 from ppi.formats.tables.cells import as_mask
 from ppi.formats.tables.header import named_id_columns

@@ -62,8 +62,8 @@ def damaged(name: str, cause: object) -> InputError:
 def failing_as_damaged(name: str, *others: type[Exception]) -> Iterator[None]:
     """Turns a library's failure on a file into an error for users."""
     # zipfile raises RuntimeError for a password, and ValueError for a damaged directory.
-    failures: tuple[type[Exception], ...]
-    failures = (OSError, EOFError, RuntimeError, ValueError, KeyError, *others)
+    packing = zipfile.BadZipFile, zlib.error, RuntimeError, ValueError
+    failures: tuple[type[Exception], ...] = (OSError, EOFError, LookupError, *packing, *others)
     try:
         yield
     except PpiError:
@@ -85,7 +85,7 @@ class _Metered(io.RawIOBase):
         return self._count
 
     def readinto(self, buffer: Any) -> int:
-        with failing_as_damaged(self._name, zlib.error, zipfile.BadZipFile):
+        with failing_as_damaged(self._name):
             size = self._stream.readinto(buffer)
         self._count += size
         if self._watch:
@@ -107,7 +107,7 @@ def unpacked(file: File, runtime: Runtime | None = None) -> Iterator[tuple[Kind,
             check_unpacked_size(name, count, size or outermost.tell())
             runtime.step(f"Reading {name}", outermost.tell(), size)
 
-        with failing_as_damaged(name, zipfile.BadZipFile):
+        with failing_as_damaged(name):
             kind, stream = _unwrap(stream, name, stack, watch)
         if kind == "text" and stream is outermost:
             stream = io.BufferedReader(_Metered(stream, name, watch))

@@ -17,13 +17,7 @@ from ppi.formats.tables.columnar import index_as_columns
 from ppi.operations.framework.fields import Dataset
 from ppi.operations.framework.request import Request, Response
 from ppi.operations.framework.result import Result
-from ppi.operations.framework.sources import (
-    chunks_of,
-    copy_out,
-    reported_chunks,
-    size_of,
-    to_file,
-)
+from ppi.operations.framework.sources import chunks_of, copy_out, size_of, to_file
 from ppi.operations.table import operation_of
 from ppi.operations.workspace.base import Workspace
 from ppi.operations.workspace.submission import check_batch
@@ -184,7 +178,7 @@ class Client(Workspace):
         header = {"name": name, "overwrite": overwrite, "size_bytes": size_of(file)}
         # gRPC would turn an error in reading into a bare UNKNOWN. So the first chunk is read here,
         # and it is the call that is cancelled, not the reading.
-        chunks = reported_chunks(file, "Uploading", runtime and Runtime(report=runtime.report))
+        chunks = chunks_of(file, runtime and Runtime(report=runtime.report), "Uploading")
         data = (request(data=chunk) for chunk in itertools.chain([next(chunks, b"")], chunks))
         messages = itertools.chain([message_of(request, {"header": header})], data)
         cancelled = runtime.cancelled if runtime else None

@@ -2,8 +2,6 @@
 
 import io
 import itertools
-import zipfile
-import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from statistics import fmean
@@ -13,13 +11,14 @@ import msgspec
 import numpy as np
 
 from ppi.core.account import Account
-from ppi.core.errors import StateError
+from ppi.core.errors import InputError, StateError
 from ppi.core.runtime import Runtime
 from ppi.domains.arrays import Floats
 from ppi.domains.queries.structures.complexes import CONTACT_DISTANCE, Complex, ipsae
 from ppi.formats.coordinates.jobs import NO_SCORES, Job, find_jobs
 from ppi.formats.coordinates.members import members_of
 from ppi.formats.source import File
+from ppi.formats.unpacking import failing_as_damaged
 
 try:
     import gemmi
@@ -31,15 +30,6 @@ _MOST_ASSEMBLED_ATOMS = 500_000
 # Beyond this, a jump in the numbers marks a fused protein and no unseen residues.
 _LONGEST_GAP = 300
 _FEW_RISES = 0.1
-_DAMAGED = (
-    ValueError,
-    RuntimeError,
-    LookupError,
-    OSError,
-    EOFError,
-    zipfile.BadZipFile,
-    zlib.error,
-)
 
 
 class _UnusableError(Exception):
@@ -61,10 +51,11 @@ def read_complexes(files: Sequence[File], account: Account, runtime: Runtime) ->
     for done, job in enumerate(jobs):
         runtime.step("Reading structures", done, len(jobs))
         try:
-            found = _complex_of(job)
+            with failing_as_damaged(job.name):
+                found = _complex_of(job)
         except _UnusableError as reason:
             account.leave_out(str(reason), 1, [job.model.path])
-        except _DAMAGED:
+        except InputError:
             account.leave_out("damaged", 1, [job.model.path])
         else:
             account.taken += 1

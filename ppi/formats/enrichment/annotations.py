@@ -7,10 +7,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ppi.formats import Read, Source
 from ppi.formats.enrichment.gene_sets import has_two_columns, memberships, named_memberships
 from ppi.formats.options import AnnotationOptions
-from ppi.formats.result import Read
-from ppi.formats.source import Source
 from ppi.formats.tables import Batch, Dialect, Header, Row, Table, open_table
 from ppi.formats.tables.dialect import CELL, recognise
 from ppi.formats.tables.names import listing

@@ -8,11 +8,10 @@ from itertools import dropwhile
 import pyarrow.compute as pc
 
 from ppi.enrichment.id_map import numbers_rows
+from ppi.formats import Read, Source
 from ppi.formats.enrichment.gene_sets import GENE_COLUMN
 from ppi.formats.enrichment.gene_statistics import statistic_columns, with_statistics
 from ppi.formats.expression.layout import known_layout
-from ppi.formats.result import Read
-from ppi.formats.source import Source
 from ppi.formats.tables import Batch, Header, Row, Table, find_header, open_table
 from ppi.formats.tables.cells import TOTAL, is_decimal, is_number
 from ppi.formats.tables.header import first_row, with_row_names

@@ -9,8 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ppi.formats.result import Read
-from ppi.formats.source import Source
+from ppi.formats import Read, Source
 from ppi.formats.tables import Header, Row, Table, find_header, find_id_columns, open_table
 
 GENE_COLUMN = [

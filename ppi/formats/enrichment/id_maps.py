@@ -4,9 +4,8 @@ from functools import partial
 
 import pyarrow.compute as pc
 
+from ppi.formats import Read, Source
 from ppi.formats.enrichment.gene_sets import GENE_COLUMN
-from ppi.formats.result import Read
-from ppi.formats.source import Source
 from ppi.formats.tables import Header, find_header, open_table
 from ppi.formats.tables.cells import matches
 

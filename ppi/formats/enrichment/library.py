@@ -4,14 +4,13 @@ import pandas as pd
 
 from ppi.core.errors import InputError
 from ppi.enrichment.library import Library
+from ppi.formats import Read, Source
 from ppi.formats.domain_names import read_domain_names
 from ppi.formats.domains import read_domains
 from ppi.formats.enrichment.annotations import read_annotations
 from ppi.formats.enrichment.gene_sets import read_gene_sets
 from ppi.formats.enrichment.obo import read_ontology
 from ppi.formats.options import AnnotationOptions, ReadOptions
-from ppi.formats.result import Read
-from ppi.formats.source import Source
 
 _AS_SETS = {"domain": "term", "protein": "gene"}
 

@@ -8,11 +8,10 @@ import numpy as np
 import pandas as pd
 
 from ppi.core.ids import REPEAT_MARK
+from ppi.formats import Read, Source
 from ppi.formats.expression import geo
 from ppi.formats.expression.layout import Layout, known_layout, table_layout
 from ppi.formats.expression.sample_ids import chosen_names, known_share
-from ppi.formats.result import Read
-from ppi.formats.source import Source
 from ppi.formats.tables import Batch, Header, Table, open_table
 from ppi.formats.tables.cells import NUMBER, are_words, is_number
 from ppi.formats.tables.names import match_columns

@@ -42,24 +42,18 @@ def to_file(source: Any, role: str) -> File:
     return File(role, stream.getvalue())
 
 
-def chunks_of(file: File) -> Iterator[bytes]:
-    """A folder travels as a zip."""
-    content = file.content
+def chunks_of(file: File, runtime: Runtime | None = None, verb: str = "Storing") -> Iterator[bytes]:
+    """With a step of progress in bytes before each. A folder travels as a zip."""
+    content, size, done = file.content, size_of(file) or 0, 0
     try:
         with _opened(content) if isinstance(content, Path) else io.BytesIO(content) as stream:
             while chunk := stream.read(CHUNK_BYTES):
+                if runtime:
+                    runtime.step(f"{verb} {file.name}", done, size)
+                done += len(chunk)
                 yield chunk
     except OSError as error:
         raise InputError(f"It cannot be read: {error.strerror}.", file.name) from error
-
-
-def reported_chunks(file: File, verb: str, runtime: Runtime | None) -> Iterator[bytes]:
-    """`chunks_of`, with a step of progress in bytes before each."""
-    size = size_of(file) or 0
-    for number, chunk in enumerate(chunks_of(file)):
-        if runtime:
-            runtime.step(f"{verb} {file.name}", number * CHUNK_BYTES, size)
-        yield chunk
 
 
 def size_of(file: File) -> int | None:

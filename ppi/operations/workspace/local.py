@@ -12,7 +12,7 @@ from ppi.core.runtime import Runtime, Work
 from ppi.formats.source import File, Source
 from ppi.operations.framework import Context, Request, Response, Result, SavingRequest
 from ppi.operations.framework.kinds import Kind, Product, Value
-from ppi.operations.framework.sources import chunks_of, copy_out, reported_chunks, to_file
+from ppi.operations.framework.sources import chunks_of, copy_out, to_file
 from ppi.operations.workspace.base import Workspace
 from ppi.operations.workspace.limits import MEBIBYTE, Limits
 from ppi.operations.workspace.naming import find_stored, refit, stored_names, usable_file
@@ -91,7 +91,7 @@ class LocalWorkspace(Workspace):
     def add_dataset(
         self, name: str, source: Source, overwrite: bool = False, runtime: Runtime | None = None
     ) -> Item:
-        chunks = reported_chunks(to_file(source, name), "Storing", runtime)
+        chunks = chunks_of(to_file(source, name), runtime)
         return self.receive(self.store.datasets, name, chunks, overwrite)
 
     def receive(

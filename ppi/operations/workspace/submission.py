@@ -12,7 +12,7 @@ from ppi.core.options import describe
 from ppi.core.runtime import Runtime
 from ppi.operations.framework import Request, Result, SavingRequest
 from ppi.operations.framework.fields import Dataset
-from ppi.operations.framework.sources import reported_chunks, to_file
+from ppi.operations.framework.sources import chunks_of, to_file
 from ppi.operations.table import JOB_OPERATIONS, operation_of
 from ppi.operations.workspace.limits import Limits
 from ppi.operations.workspace.naming import find_stored, stored_names
@@ -93,7 +93,7 @@ def _copy_in(
     def copy(source: Any, role: str) -> StoredFile:
         if id(source) not in known:
             file = to_file(source, role)
-            chunks = reported_chunks(file, "Storing", runtime)
+            chunks = chunks_of(file, runtime)
             adding = store.files.adding(file.name, lambda stream: stream.writelines(chunks), None)
             known[id(source)] = copies.enter_context(adding)
         return known[id(source)]

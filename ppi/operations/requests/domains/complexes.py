@@ -10,10 +10,9 @@ from ppi.domains.queries.complexes.preys import prey_calls
 from ppi.domains.queries.complexes.probabilities import LIKELY
 from ppi.domains.queries.complexes.subunits import subunit_pairs
 from ppi.domains.queries.sites import contacts_of
+from ppi.formats import Read, Source
 from ppi.formats.complexes import read_purified
 from ppi.formats.pulldowns import GIVEN
-from ppi.formats.result import Read
-from ppi.formats.source import Source
 from ppi.formats.unmatched import nothing_matches
 from ppi.operations.framework import Context, Result
 from ppi.operations.framework.fields import FOLDER, attachment, option, source

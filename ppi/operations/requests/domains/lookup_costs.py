@@ -16,6 +16,7 @@ from ppi.domains.model.model import Model
 from ppi.domains.network.motifs import MATCHES
 from ppi.domains.queries.lookup.free_text import reads_as_sequence
 from ppi.formats.source import File
+from ppi.operations.framework.sources import size_of
 from ppi.store.files import StoredFile
 
 # Bytes for a row with sentences, a row of a side table, and a possible interface.
@@ -78,6 +79,5 @@ def read_if_small(read: Callable[[Any], Any], source: Any) -> pd.DataFrame | Non
 
 def _size(source: Any) -> int:
     if isinstance(source, File):
-        content = source.content
-        return len(content) if isinstance(content, bytes) else content.stat().st_size
+        return size_of(source) or 0
     return source.memory_usage().sum() if isinstance(source, pd.DataFrame) else UNBOUNDED

@@ -8,9 +8,8 @@ from ppi.core.ids import IdMatcher
 from ppi.domains.arrays import Mask
 from ppi.domains.model.model import Model
 from ppi.domains.model.pairs import identify_proteins
+from ppi.formats import Read, ReadOptions
 from ppi.formats.interactions import read_pairs
-from ppi.formats.options import ReadOptions
-from ppi.formats.result import Read
 from ppi.formats.unmatched import nothing_matches, require_an_answer
 from ppi.operations.framework import Context, Result, Source
 from ppi.operations.framework.fields import option, source

@@ -4,9 +4,14 @@ import functools
 import sys
 from typing import Any
 
+import pandas as pd
+
+from ppi.core.account import Account
 from ppi.core.errors import InputError, NotFoundError, StateError
 from ppi.core.runtime import Runtime
+from ppi.domains.queries.lookup.scanning import scan
 from ppi.domains.queries.lookup.sequences import Scanner, scan
+from ppi.formats.result import Read
 from ppi.formats.source import File, Source, as_file, is_file
 from ppi.operations.framework import Context
 from ppi.operations.framework.loaded import LOADED
@@ -49,7 +54,8 @@ def _load(hmms: Any, context: Context) -> Any:
 
 
 def _read(file: File, runtime: Runtime | None = None) -> tuple[Any, int]:
-    from ppi.formats.hmms import hmms_read, read_hmms
+    from ppi.formats.hmms import read_hmms
 
     profiles = read_hmms(file, runtime=runtime)
-    return (profiles, hmms_read(file, profiles).summary()), sum(map(sys.getsizeof, profiles))
+    read = Read(pd.DataFrame(), Account(len(profiles)), "hmmer", file.name, unit="HMM")
+    return (profiles, read.summary()), sum(map(sys.getsizeof, profiles))

@@ -10,14 +10,13 @@ import pandas as pd
 
 from ppi.core.account import Account
 from ppi.core.errors import InputError, LimitError, NotFoundError, StateError, UnavailableError
+from ppi.formats import ENDS, File
 from ppi.formats.domain_names import read_domain_names, read_interpro_names
 from ppi.formats.embeddings import import_h5py, read_embeddings
 from ppi.formats.interactions import read_interactions
 from ppi.formats.motifs import read_motifs
 from ppi.formats.options import DomainDatabase, ReadOptions
 from ppi.formats.proteome import Proteome, read_isoforms, read_string_aliases
-from ppi.formats.result import ENDS
-from ppi.formats.source import File
 from ppi.formats.structures import read_structures
 from ppi.formats.writing import write_table
 from ppi.operations.requests.download.folder import FILES
