@@ -1,6 +1,6 @@
 """Reading a network's files together, and putting them all in the domain file's ids."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
@@ -13,13 +13,29 @@ from ppi.core.ids import IdMatcher, parent_of, unwrapped
 from ppi.domains.network.network import Network
 from ppi.domains.network.screen import ScreenTables
 from ppi.formats import ENDS, Read, ReadOptions, Source
+from ppi.formats.domain_names import read_domain_names
 from ppi.formats.domains import read_domains
+from ppi.formats.embeddings import read_embeddings
 from ppi.formats.interactions import read_interactions
 from ppi.formats.linking import Linker, distinct, in_ids_of, matched, renamed
+from ppi.formats.motifs import read_motifs
 from ppi.formats.protein_contacts import solved_pairs
-from ppi.formats.side_tables import SIDE_TABLES, SideTable
+from ppi.formats.proteins import read_proteins
+from ppi.formats.sequences import read_sequences
 from ppi.formats.structures import read_structures
 from ppi.formats.unmatched import examples, nothing_matches
+
+_READERS: dict[str, Callable[[Any], Read]] = {
+    "proteins": read_proteins,
+    "sequences": read_sequences,
+    "domain_names": read_domain_names,
+    "motifs": lambda files: read_motifs(*files),
+    "embeddings": read_embeddings,
+}
+# These side tables' column `protein` is put in the network's ids.
+_BY_PROTEIN = ("sequences", "embeddings")
+# An update's rows replace the earlier ones of the same key, or without a key all of them.
+_KEYS = {"proteins": "protein", "sequences": "protein", "domain_names": "domain"}
 
 
 class NetworkTables(NamedTuple):
@@ -33,25 +49,24 @@ def read_network(
     sources: Sequence[tuple[Source, Source | None]],
     options: ReadOptions | None = None,
     earlier: Network | None = None,
+    structures: Sequence[Source] = (),
     **side_sources: Any,
 ) -> NetworkTables:
-    """From each screen's interactions and domains. The keywords are the names of `SIDE_TABLES`.
+    """From each screen's interactions and domains. The keywords are the other side tables.
 
     The options hold for every screen that can honour them, but the formats are the first screen's.
     What is read adds to an `earlier` network, whose domains a screen may borrow.
     """
     held = earlier.screen_tables() if earlier else []
-    tables, reads = dict(earlier.side_tables if earlier else {}), dict[str, Read]()
-    given = [r for r in SIDE_TABLES if not r.repeated and side_sources.get(r.name) is not None]
-    for row in given:
-        reads[row.name] = row.read(side_sources[row.name])
-        if not row.by_protein:
-            _add(tables, row, reads[row.name].table)
+    tables = dict(earlier.side_tables if earlier else {})
+    reads = {name: _READERS[name](s) for name, s in side_sources.items() if s is not None}
+    for name in (name for name in reads if name not in _BY_PROTEIN):
+        _add(tables, name, reads[name].table)
     files = _read_screens(sources, options or ReadOptions(), tables, held)
-    for row in SIDE_TABLES[:2]:  # a domain file may hold names and sequences too
-        found = [own.side_tables[row.name] for _, own in files if row.name in own.side_tables]
-        if found and row not in given:
-            _add(tables, row, pd.concat(found).drop_duplicates("protein", ignore_index=True))
+    for name in ("proteins", "sequences"):  # which a domain file may hold too
+        found = [own.side_tables[name] for _, own in files if name in own.side_tables]
+        if found and name not in reads:
+            _add(tables, name, pd.concat(found).drop_duplicates("protein", ignore_index=True))
     domains = [*(screen.domains for screen in held), *(own.table for _, own in files)]
     annotated = distinct(*(table["protein"] for table in domains))
     if "proteins" in tables:
@@ -63,25 +78,22 @@ def read_network(
     # A protein without domains has a sequence and an embedding too.
     ours = [*annotated, *distinct(*(s.interactions[end] for s in held + screens for end in ENDS))]
     matcher = IdMatcher.of_proteins(tables.get("proteins"), ours)
-    for row in (row for row in given if row.by_protein):
-        read = reads[row.name]
+    for name, read in ((name, reads[name]) for name in _BY_PROTEIN if name in reads):
         changes = matched(read, matcher.match_all(read.table["protein"].tolist()))
         table = renamed(read.table, ["protein"], changes)
         _check_in_network(read, table, ["protein"], "proteins", ours)
-        _add(tables, row, table.drop_duplicates("protein", ignore_index=True))
-    structures = side_sources.get("structures")
-    structures = structures if isinstance(structures, tuple) else [structures]
-    for read in (read_structures(each) for each in structures if each is not None):
+        _add(tables, name, table.drop_duplicates("protein", ignore_index=True))
+    for read in map(read_structures, structures):
         _add_contacts(tables, read, pd.concat(domains), ours, linker, matcher)
     return NetworkTables(screens, tables)
 
 
-def _add(tables: dict[str, pd.DataFrame], row: SideTable, table: pd.DataFrame) -> None:
-    if row.key and row.name in tables:
-        kept = tables[row.name][~tables[row.name][row.key].isin(table[row.key])]
+def _add(tables: dict[str, pd.DataFrame], name: str, table: pd.DataFrame) -> None:
+    if (key := _KEYS.get(name)) and name in tables:
+        kept = tables[name][~tables[name][key].isin(table[key])]
         table = pd.concat([kept, table], ignore_index=True)
         table = table.fillna(dict.fromkeys(table.select_dtypes("str"), ""))
-    tables[row.name] = table
+    tables[name] = table
 
 
 def _add_contacts(

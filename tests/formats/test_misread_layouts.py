@@ -185,7 +185,7 @@ def test_structures_may_name_a_gene_before_each_domain():
 def test_structures_by_other_ids_are_refused_with_the_columns_that_would_match():
     table = file("domain1,domain2,acc1,acc2\nSH2,SH3_1,PF00017,PF00018\n")
     with pytest.raises(InputError, match=r"None of its domains.*PF00017.*SH2.*domain_b=acc2"):
-        read_network([(file("Q1,Q2\n"), file(DOMAINS))], structures=table)
+        read_network([(file("Q1,Q2\n"), file(DOMAINS))], structures=[table])
 
 
 @pytest.mark.parametrize("score", ["pDockQ", "model_confidence", "mean pLDDT", "iptm+ptm"])

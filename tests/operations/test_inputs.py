@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-from types import SimpleNamespace
 
 import pandas as pd
 import pytest
@@ -18,18 +17,14 @@ from ppi.operations.framework.result import Result
 from ppi.operations.table import REQUEST_TYPES, Operation
 from tests.examples import NETWORK
 
-SIDE = [
-    SimpleNamespace(name="names", help="Names.", parts=(), repeated=False),
-    SimpleNamespace(name="motifs", help="Motifs.", parts=("classes", "binders"), repeated=False),
-]
 
-
-class Several(Request[Result], optional_sources=SIDE):
+class Several(Request[Result]):
     """Lists its inputs."""
 
     main: object = source("The first.")
     with_: tuple = source("More.", parts=("interactions", "domains"), repeated=True)
     sets: tuple = source("Sets.", repeated=True)
+    motifs: tuple = source("Motifs.", optional=True, parts=("classes", "binders"))
 
     def run(self, context):
         return Result(pd.DataFrame(self.inputs().items()), provenance(self))
@@ -43,7 +38,7 @@ def test_each_file_has_a_name_from_which_the_request_is_rebuilt():
     assert (inputs["with.11.domains"], inputs["motifs.binders"]) == ("d10", "e")
     rebuilt = Several.from_flat(**dict(sorted(inputs.items())))
     assert (rebuilt.with_, rebuilt.sets) == (tuple(screens), ("a", Dataset("b")))
-    assert rebuilt.given(SIDE) == {"motifs": ("c", "e")}
+    assert rebuilt.motifs == ("c", "e")
 
 
 def test_one_file_or_one_pair_needs_no_list():

@@ -4,20 +4,19 @@ from __future__ import annotations
 
 import copy
 import dataclasses
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, get_args
 
 from ppi.core.errors import InputError, unknown_name
 from ppi.core.methods import Method, options_by_name
 from ppi.core.options import OptionInfo, Options, describe, option
 from ppi.formats import choices
-from ppi.operations.framework.fields import group, source
+from ppi.operations.framework.fields import group
 from ppi.operations.framework.inputs import checked_sources, gather_sources, map_sources
 from ppi.operations.framework.kinds import Kind
 from ppi.operations.framework.result import Result
 
 if TYPE_CHECKING:
-    from ppi.formats.side_tables import SideTable
     from ppi.operations.framework.context import Context
 
 Response = TypeVar("Response")
@@ -49,20 +48,13 @@ class Request(Options, Generic[Response]):
     # False where the sources are no tables, so that there are no columns or sheets to choose.
     reads_tables: ClassVar[bool] = True
 
-    def __init_subclass__(cls, optional_sources: Iterable[SideTable] = (), **settings: Any) -> None:
-        """A request with a source gains the field `table_choices`, and one for each side table."""
+    def __init_subclass__(cls, **settings: Any) -> None:
+        """A request with a source gains the field `table_choices`."""
         fields = [value for value in vars(cls).values() if isinstance(value, dataclasses.Field)]
         infos = [field.metadata["info"] for field in fields if "info" in field.metadata]
-        added = {
-            row.name: source(row.help, optional=True, parts=row.parts, repeated=row.repeated)
-            for row in optional_sources
-        }
         if cls.reads_tables and any(info.role == "source" for info in infos):
-            added[TABLE_CHOICES] = group(TableChoices)
-        for name, field in added.items():
-            field.kw_only = True
-            cls.__annotations__[name] = Any
-            setattr(cls, name, field)
+            cls.__annotations__[TABLE_CHOICES] = TableChoices
+            setattr(cls, TABLE_CHOICES, group(TableChoices))
         super().__init_subclass__(**settings)
 
     def run(self, context: Context) -> Response:
@@ -155,19 +147,15 @@ class Request(Options, Generic[Response]):
 
     def inputs(self) -> dict[str, Any]:
         """The sources and the saved things that were given, by names that `from_flat` takes."""
-        return self.sources() | self.given(describe(type(self), "stored"))
+        saved = {info.name: getattr(self, info.name) for info in describe(type(self), "stored")}
+        return self.sources() | {name: value for name, value in saved.items() if value is not None}
 
     def sources(self) -> dict[str, Any]:
-        """Each file, table or data set that was given, under a name of its own."""
+        """Each file, table or data set that was given, under a name of its own, the main first."""
         named: dict[str, Any] = {}
-        for info in describe(type(self), "source"):
+        for info in sorted(describe(type(self), "source"), key=lambda info: info.kw_only):
             map_sources(info, getattr(self, info.name), lambda s, name: named.setdefault(name, s))
         return named
-
-    def given(self, rows: Iterable[SideTable | OptionInfo]) -> dict[str, Any]:
-        """The values of those of these fields that are not None."""
-        values = {row.name: getattr(self, row.name) for row in rows}
-        return {name: value for name, value in values.items() if value is not None}
 
     def with_inputs(self, inputs: Mapping[str, Any]) -> Self:
         """A copy in which these take the places of the `inputs()` of the same names."""

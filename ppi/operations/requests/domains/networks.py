@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from pathlib import PurePath
 from typing import Any, TypeAlias
 
+from ppi.core.options import describe
 from ppi.domains.methods.table import METHODS
 from ppi.domains.network.network import Network
 from ppi.domains.network.screen import NetworkOptions, ScreenTables
 from ppi.formats.network import read_network
 from ppi.formats.options import ReadOptions
-from ppi.formats.side_tables import SIDE_TABLES
 from ppi.operations.framework import Request, Result, Source
 from ppi.operations.framework.fields import group, method_options, source
 from ppi.operations.requests.download.folder import folder_inputs
@@ -25,7 +25,27 @@ def further_screens() -> Any:
     return source(help, parts=("interactions", "domains"), repeated=True)
 
 
-class OnNetwork(Request[Result], optional_sources=SIDE_TABLES):
+class SideTables(Request[Result], kw_only=True):
+    """What may go with a network. The methods see these, and the model stores them."""
+
+    proteins: Source | None = source("Proteins' names and aliases.", optional=True)
+    sequences: Source | None = source("Proteins' sequences, as FASTA.", optional=True)
+    domain_names: Source | None = source("Domains' names and clans.", optional=True)
+    structures: tuple[Source, ...] = source(
+        "Known contacts: of domain pairs, as in 3did's flat file; or of protein pairs, as from "
+        "'ppi structures', Interactome3D or cross-linking.",
+        repeated=True,
+    )
+    motifs: tuple[Source, Source] | None = source(
+        "ELM's classes and their binding domains.", optional=True, parts=("classes", "binders")
+    )
+    embeddings: Source | None = source(
+        "One vector for each protein: a table, or UniProt's HDF5.", optional=True
+    )
+    reading: ReadOptions = group(ReadOptions)
+
+
+class OnNetwork(SideTables):
     optional_arguments = ("domains",)
 
     interactions: Source = source(
@@ -33,7 +53,6 @@ class OnNetwork(Request[Result], optional_sources=SIDE_TABLES):
     )
     domains: Source | None = source(DOMAINS_HELP, optional=True)
     options: Mapping[str, Any] = method_options(METHODS, chosen_by="method")
-    reading: ReadOptions = group(ReadOptions)
     network: NetworkOptions = group(NetworkOptions)
 
     def __post_init__(self) -> None:
@@ -53,8 +72,8 @@ def network_of(request: Any, earlier: Network | None = None) -> Network:
         sources = [(screen, None) for screen in request.screen]
     else:
         held, options, sources = [], request.network, [(request.interactions, request.domains)]
-    sources += request.with_
-    tables = read_network(sources, request.reading, earlier, **request.given(SIDE_TABLES))
+    side = {info.name: getattr(request, info.name) for info in describe(SideTables, "source")}
+    tables = read_network([*sources, *request.with_], request.reading, earlier, **side)
     names = _screen_names([screen.name for screen in (*held, *tables.screens)])[len(held) :]
     screens = [
         ScreenTables(screen.interactions, screen.domains, name, options)
