@@ -20,8 +20,7 @@ from ppi.domains.arrays import positions
 from ppi.domains.evaluation.metrics import precision_at
 from ppi.domains.evaluation.questions import ContactAnswers, Questions
 from ppi.domains.evaluation.structures import Judge, References, shuffled
-from ppi.domains.methods.evidence.contacts.closeness import Closeness
-from ppi.domains.methods.evidence.contacts.protein_pairs import PairList
+from ppi.domains.methods.evidence.contacts.protein_pairs import Closeness, PairList
 from ppi.domains.methods.evidence.contacts.weights import Weights, shipped_weights
 from ppi.domains.model.contacts import Contacts
 from ppi.domains.model.prediction import Query

@@ -89,6 +89,16 @@ def test_without_a_sequence_the_reference_is_said_to_be_unchecked():
     of_hub = result.table.query("partner == 'HUB'")
     assert of_hub["at_interface"].tolist() == ["likely domain", "elsewhere", "likely domain"]
     assert of_hub["lost"].iloc[2] > 0.9
+    assert of_hub["change"].iloc[2] == "51 to the end missing"
+
+
+def test_a_length_from_the_table_of_proteins_counts_alike_by_every_route():
+    lengths = pd.DataFrame({"protein": ["ADAPTOR"], "name": ["ADA1"], "length": [2000]})
+    model = ppi.infer(**world.inputs(sequences=False), proteins=lengths)
+    row = ppi.variants(model, "ADAPTOR", change=["del301-400"]).table.query("partner == 'HUB'")
+    assert row["missing"].item() == pytest.approx(100 / 2000)
+    explained = ppi.explain_pair(model, "ADAPTOR", "HUB", change="del301-400").summary
+    assert explained["lost"] == pytest.approx(row["lost"].item())
 
 
 def test_known_residues_place_a_change_and_put_an_interface_at_stake():

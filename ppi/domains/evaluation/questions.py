@@ -9,8 +9,7 @@ import numpy as np
 from ppi.core.options import Options
 from ppi.domains.arrays import Floats, Mask, sum_by
 from ppi.domains.methods.counting import cosine
-from ppi.domains.methods.evidence.contacts.closeness import Closeness
-from ppi.domains.methods.evidence.contacts.protein_pairs import PairList
+from ppi.domains.methods.evidence.contacts.protein_pairs import Closeness, PairList
 from ppi.domains.model.contacts import Basis, Contacts
 from ppi.domains.model.model import Model
 from ppi.domains.network.network import Network

@@ -26,6 +26,8 @@ class Change(NamedTuple):
     added: int = 0
     # For a single changed residue, its usual name, such as K40R.
     substitution: str = ""
+    # Whether `stop` is only an estimate of where the protein ends.
+    open_ended: bool = False
 
     def __str__(self) -> str:
         if self.substitution:
@@ -34,6 +36,7 @@ class Change(NamedTuple):
         if self.start == self.stop:
             return f"{residues} added " + (f"after {self.start}" if self.start else "at the start")
         span = f"{self.start + 1}–{self.stop}" if self.stop - self.start > 1 else f"{self.stop}"
+        span = f"{self.start + 1} to the end" if self.open_ended else span
         return f"{span} replaced by {residues}" if self.added else f"{span} missing"
 
 

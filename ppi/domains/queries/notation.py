@@ -50,9 +50,9 @@ def parse_changes(index: LookupIndex, protein: int, text: str) -> Iterator[Chang
                 )
         added = len(re.findall(_ONE, found["added"] or ""))
         if found["frameshift"] or new in ("*", "X", "STOP"):
-            yield Change(
-                first - 1, index.length_of(protein) or estimated_length(index.model, protein)
-            )
+            length = index.length_of(protein)
+            stop = length or estimated_length(index.model, protein)
+            yield Change(first - 1, stop, open_ended=not length)
         elif found["kind"] in ("INS", "DUP"):
             is_copy = found["kind"] == "DUP"
             yield Change(last, last, last - first + 1) if is_copy else Change(first, first, added)

@@ -15,8 +15,8 @@ from ppi.domains.arrays import sum_by
 from ppi.domains.queries.alignment import Change, in_words
 from ppi.domains.queries.damage import PLACES, POINT_MUTATION, Damage
 from ppi.domains.queries.interfaces import interfaces_of
+from ppi.domains.queries.lookup.free_text import check_length, named_by, query_of_variant
 from ppi.domains.queries.lookup.index import LookupIndex
-from ppi.domains.queries.lookup.sequences import check_length, named_by, query_of_variant
 from ppi.domains.queries.lookup.wording import quoted, shortened, some_of
 from ppi.domains.queries.notation import check_range, parse_changes
 from ppi.domains.queries.parents import Parents

@@ -44,7 +44,7 @@ from ppi.domains.products import one_row
 _PRIOR_OF_FEATURE = 20
 _PRIOR_OF_PRODUCT = 1000
 _OF_CAUSE = np.array(CAUSES)[:, None] == np.array(list(FEATURES.values()))
-_PAIRS_AT_ONCE = 500_000
+_PAIRS_AT_ONCE, _CELLS_AT_ONCE = 500_000, 20_000
 
 
 class Quadratic(msgspec.Struct, frozen=True):
@@ -181,7 +181,7 @@ def _learn(screen: Screen, turns: Iterable[tuple[Mask, Mask]], runtime: Runtime)
 class BlendPredictor:
     def __init__(self, state: ScreenBlend, screen: Screen, tables: Tables) -> None:
         annotation = screen.annotation
-        self.covers, self._domains_of = annotation.annotated, annotation.domains_of
+        self.covers = annotation.annotated
         nearest, effects = from_table(tables["nearest"], annotation.proteins), tables["effects"]
         self._strengths = Strengths(screen, nearest, state.constants)
         first, second = (ids_of(effects[end], annotation.domains) for end in ("first", "second"))
@@ -206,8 +206,11 @@ class BlendPredictor:
         return np.where(self.covers, strength, np.nan)
 
     def tile(self, rows: Ints, columns: Ints) -> Floats:
-        queries = (Query(self._domains_of(protein), protein) for protein in rows.tolist())
-        return np.array([self.against_all(query)[columns] for query in queries])
+        strips = (rows[b] for b in batches(np.full(len(rows), len(columns)), _CELLS_AT_ONCE))
+        values = [
+            self.pairs(own.repeat(len(columns)), np.tile(columns, len(own))) for own in strips
+        ]
+        return np.concatenate(values).reshape(len(rows), len(columns))
 
     def explain(self, query: Query, partners: Ints) -> Explanation:
         """Shares of how far each cause moves the strength from the average, up or down."""

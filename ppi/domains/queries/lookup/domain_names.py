@@ -10,7 +10,7 @@ from ppi.core.errors import InputError, NotFoundError
 from ppi.core.ids import ALIAS_SEPARATOR, IdMatcher
 from ppi.domains.arrays import Texts, aligned_texts
 from ppi.domains.model.model import Model
-from ppi.domains.queries.lookup.search import Names
+from ppi.domains.queries.lookup.names import Names
 from ppi.domains.queries.lookup.wording import quoted, some_of
 
 MAX_DOMAINS = 200

@@ -9,7 +9,7 @@ from ppi.domains.arrays import Ints, entries_of, ranges
 from ppi.domains.model.model import Model
 from ppi.domains.model.prediction import Query
 from ppi.domains.queries.lookup.domain_names import DomainNames
-from ppi.domains.queries.lookup.protein_names import ProteinNames
+from ppi.domains.queries.lookup.names import ProteinNames
 
 
 class Observed:

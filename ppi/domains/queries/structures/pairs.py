@@ -110,7 +110,7 @@ class ChainPairs:
                 "with ppi update and `sequences`."
             )
         self._model, self._sites = model, model.cached(SiteNames)
-        self._names = dict(zip(model.annotation.proteins, model.network.protein_names, strict=True))
+        self._entry = functools.cache(model.matcher.entry)
         self._matches = functools.cache(lambda chain: match_chain(chain, model.cached(Parents)))
         # The structures or chains of which each remark holds.
         self.remarks: dict[str, list[str]] = {_SINGLE: [], _STRANGERS: [], _AMBIGUOUS: []}
@@ -148,13 +148,10 @@ class ChainPairs:
             row |= zip(("ipsae", "iptm"), found.scores.get(pair, ()), strict=False)
             for side, protein, chain in zip("ab", proteins, pair, strict=True):
                 row |= {f"protein_{side}": protein, f"chain_{side}": chain}
-                row[f"name_{side}"] = self._name(protein)
+                row[f"name_{side}"] = self._entry(protein).name
             if pair in touching:
                 row |= self._interface([matches[chain] for chain in pair], found.contacts[pair])
             yield row
-
-    def _name(self, protein: str) -> str:
-        return self._names.get(protein, "")
 
     def _match(self, found: Complex, chain: str) -> Match:
         sequence, own_name = found.chains[chain], f"{found.source} chain {chain}"
@@ -165,10 +162,10 @@ class ChainPairs:
             return Match(f"{found.source} chain {first}", found.numbers[chain], 0)
         # A job is called after its proteins, which tells identical paralogs apart.
         words = set(re.split(r"[\s_]+", found.source.upper()))
-        named = [m for m in matches if words & {m.protein.upper(), self._name(m.protein).upper()}]
-        choices = named or sorted(
-            matches, key=lambda m: -self._model.matcher.entry(m.protein).partners
-        )
+        named = [
+            m for m in matches if words & {m.protein.upper(), self._entry(m.protein).name.upper()}
+        ]
+        choices = named or sorted(matches, key=lambda m: -self._entry(m.protein).partners)
         if len(choices) > 1:
             fitting = " or ".join(match.protein for match in choices[:3])
             self.remarks[_AMBIGUOUS].append(f"{own_name}: {fitting}")

@@ -6,8 +6,12 @@ import pandas as pd
 
 from ppi.core.errors import InputError, LimitError
 from ppi.domains.model.model import Model
-from ppi.domains.queries.fragments import fragments_of
-from ppi.domains.queries.interfaces import given_interfaces, listed_interfaces, worth_testing
+from ppi.domains.queries.interfaces import (
+    fragments_of,
+    given_interfaces,
+    listed_interfaces,
+    worth_testing,
+)
 from ppi.formats.alphafold import alphafold_zip
 from ppi.formats.interactions import read_pairs
 from ppi.formats.unmatched import require_an_answer

@@ -8,12 +8,11 @@ import pandas as pd
 from ppi.core.errors import InputError, LimitError
 from ppi.core.frames import frame_of
 from ppi.domains.queries.lookup.evidence import Evidence
-from ppi.domains.queries.lookup.free_text import query_of_text
+from ppi.domains.queries.lookup.free_text import Scanner, query_of_sequence, query_of_text
 from ppi.domains.queries.lookup.index import LookupIndex
 from ppi.domains.queries.lookup.listings import region_columns
 from ppi.domains.queries.lookup.partners import PartnerOptions, rank_partners
 from ppi.domains.queries.lookup.query import LookupQuery, can_predict, query_of_domains
-from ppi.domains.queries.lookup.sequences import Scanner, query_of_sequence
 from ppi.operations.framework import Context, Result, Source
 from ppi.operations.framework.fields import group, option, source
 from ppi.operations.requests.domains.lookup_costs import Costs

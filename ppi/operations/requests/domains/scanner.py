@@ -9,7 +9,7 @@ import pandas as pd
 from ppi.core.account import Account
 from ppi.core.errors import InputError, NotFoundError, StateError
 from ppi.core.runtime import Runtime
-from ppi.domains.queries.lookup.sequences import Scanner, scan
+from ppi.domains.queries.lookup.free_text import Scanner, scan
 from ppi.formats.result import Read
 from ppi.formats.source import File, Source, as_file, is_file
 from ppi.operations.framework import Context

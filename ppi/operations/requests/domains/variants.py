@@ -4,9 +4,9 @@ from dataclasses import replace
 from typing import Any
 
 from ppi.core.errors import InputError, NotFoundError
+from ppi.domains.queries.lookup.free_text import parse_sequence
 from ppi.domains.queries.lookup.index import LookupIndex
 from ppi.domains.queries.lookup.query import query_of_protein
-from ppi.domains.queries.lookup.sequences import parse_sequence
 from ppi.domains.queries.lookup.wording import some_of
 from ppi.domains.queries.sites import contacts_of
 from ppi.domains.queries.variants import (

@@ -7,12 +7,12 @@ from scipy.sparse import csr_array
 
 from ppi.core.runtime import Runtime
 from ppi.domains.arrays import Floats, Ints, batches, distinct, entries_of, sum_by
-from ppi.domains.methods.evidence.contacts.closeness import interaction_features
+from ppi.domains.methods.evidence.contacts.protein_pairs import interaction_features
 from ppi.domains.methods.evidence.contacts.weights import Weights, expit
-from ppi.domains.network.candidates import AllPairs
 from ppi.domains.network.domain_pairs import DomainPairs
 from ppi.domains.network.network import Network
 from ppi.domains.network.problem import Problem
+from ppi.domains.network.rows import AllPairs
 
 # Of a pair that a database expanded from a complex, against one that was observed.
 _EXPANDED_TRUST = 0.6

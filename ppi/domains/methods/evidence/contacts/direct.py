@@ -10,8 +10,12 @@ from scipy.sparse import csr_array
 
 from ppi.domains.arrays import Floats, Ints, Mask, entries_of, pair_keys, positions
 from ppi.domains.methods.by_screen import Tables
-from ppi.domains.methods.evidence.contacts.closeness import Closeness
-from ppi.domains.methods.evidence.contacts.protein_pairs import AgainstAll, PairList, ProteinPairs
+from ppi.domains.methods.evidence.contacts.protein_pairs import (
+    AgainstAll,
+    Closeness,
+    PairList,
+    ProteinPairs,
+)
 from ppi.domains.methods.evidence.contacts.sites import MotifSites, SiteOdds, ranked, rounded
 from ppi.domains.methods.evidence.contacts.weights import Features, Weights, expit
 from ppi.domains.model.contacts import MOST_UNSOLVED, Basis, Sites
