@@ -37,7 +37,7 @@ class Linker:
         ids = distinct(*(table[end] for end in ENDS))
         occurrences = _with_inherited_domains(domains, ids, set(annotated))
         is_linked = self._proteins is not None and bool(changes)
-        _check_overlap(pairs, ids, domains.name, occurrences, matcher, is_linked)
+        _check_overlap(pairs, table, domains.name, occurrences, matcher, is_linked)
         # As a protein of its own, such a name would hide the ones that it may mean.
         unclear = pairs.table[ENDS].isin(list(matches.ambiguous)).any(axis=1)
         shown = map(" ".join, pairs.table.loc[unclear, ENDS].to_numpy()[:3])
@@ -131,7 +131,7 @@ def _with_inherited_domains(read: Read, ids: list[str], annotated: set[str]) -> 
 
 def _check_overlap(
     pairs: Read,
-    ids: list[str],
+    linked: pd.DataFrame,
     file: str,
     domains: pd.DataFrame,
     matcher: IdMatcher,
@@ -139,6 +139,7 @@ def _check_overlap(
 ) -> None:
     """`is_linked` says that a protein table has joined two kinds of id, so few matches are real."""
     annotated = dict.fromkeys(distinct(domains["protein"]))
+    ids = distinct(*(linked[end] for end in ENDS))
     unmatched = [protein for protein in ids if protein not in annotated]
     if (rate := 1 - len(unmatched) / len(ids)) >= 0.5:
         return
@@ -150,7 +151,9 @@ def _check_overlap(
         pd.Series(list(each)).str.match(f"{ACCESSION}(-|$)").mean() > 0.5
         for each in (unmatched, annotated)
     }
-    if rate == 0 or (rate < _ACCIDENTAL_MATCH_RATE and len(kinds) == 2 and not is_linked):
+    # A pull-down's baits may match where none of its preys do.
+    is_usable = linked[ENDS].isin(list(annotated)).any().all()
+    if not is_usable or (rate < _ACCIDENTAL_MATCH_RATE and len(kinds) == 2 and not is_linked):
         advice = "Give `proteins`, a table whose names or aliases link the two kinds of id."
         if all(kinds):
             advice = "Both are UniProt accessions, so check that they are of the same organism."

@@ -44,6 +44,12 @@ def test_namespaces_meet_through_names_and_aliases():
     assert json.loads(json.dumps(tables.reads["interactions"].summary()))["taken"] == 1
 
 
+def test_preys_that_match_nothing_get_the_column_that_would():
+    pulldown = "Bait,Prey,PreyGene\nYBR160W,13027640,cln2\nYBR160W,4506341,ypr119w\n"
+    with pytest.raises(InputError, match="columns='protein_b=PreyGene'"):
+        read(pulldown, proteins=PROTEINS)
+
+
 def test_everything_takes_the_domain_files_ids():
     tables = read(
         "P00001 P00002\n",
