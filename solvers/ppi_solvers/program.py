@@ -3,12 +3,11 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
-from ppi_solvers.arrays import Floats
+from ppi_solvers.arrays import Floats, Ints, Mask
 
-Selection = NDArray[np.bool_] | NDArray[np.intp]
+Selection = Mask | Ints
 
 
 @dataclass(frozen=True, kw_only=True)

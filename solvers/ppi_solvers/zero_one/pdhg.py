@@ -32,7 +32,7 @@ _SHORT_ROW = 2
 _LONG_ROUND, _NEAR_ROWS = 200, 0.25
 _ITERATIONS_PER_CHECK = 40
 _STEP_SIZE, _LONE_STEP = 0.998, 1e9
-# The most that a round changes the balance of the steps. Once one side has converged it would run
+# The most that a restart changes the balance of the steps. Once one side has converged it would run
 # away, and the other side's long steps would cross rows that are not in the working set.
 _WEIGHT_CHANGE = 3
 # Duals are only read to a tolerance, so they may be this many times less exact than values.
@@ -164,14 +164,23 @@ def _round(
     rows = Side.of(matrix, program.target, program.dual_lower, program.dual_upper, 1 / row_scale)
     columns = Side.of(transposed, program.cost, program.lower, program.upper, 1 / column_scale)
     primal, dual = (np.tile(point, (4, 1)) for point in start)
-    for done in range(0, iterations, _ITERATIONS_PER_CHECK):
-        count = min(_ITERATIONS_PER_CHECK, iterations - done)
-        pdhg_steps(columns, rows, primal, dual, weight, done, count)
-        if solver.expired():
-            break
-    moved = math.sqrt(column_scale @ (primal[2] - primal[1]) ** 2)
-    dual_moved = math.sqrt(row_scale @ (dual[2] - dual[1]) ** 2)
-    if min(moved, dual_moved) > 1e-12:
-        change = math.sqrt(dual_moved / moved / weight)
-        weight *= min(max(change, 1 / _WEIGHT_CHANGE), _WEIGHT_CHANGE)
+    # The first rounds start far from an optimum, and gain from soon leaving that anchor behind.
+    first = _ITERATIONS_PER_CHECK if iterations <= _LONG_ROUND else 0
+    for length in filter(None, (first, iterations - first)):
+        for done in range(0, length, _ITERATIONS_PER_CHECK):
+            count = min(_ITERATIONS_PER_CHECK, length - done)
+            pdhg_steps(columns, rows, primal, dual, weight, done, count)
+            if solver.expired():
+                break
+        moved, dual_moved = _restart(primal, column_scale), _restart(dual, row_scale)
+        if min(moved, dual_moved) > 1e-12:
+            change = math.sqrt(dual_moved / moved / weight)
+            weight *= min(max(change, 1 / _WEIGHT_CHANGE), _WEIGHT_CHANGE)
     return primal[2], dual[2], weight
+
+
+def _restart(state: Floats, scale: Floats) -> float:
+    """Start again from the latest projection, and give the distance from the last start."""
+    distance = math.sqrt(scale @ (state[2] - state[1]) ** 2)
+    state[:2] = state[2]
+    return distance
