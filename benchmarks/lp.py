@@ -3,7 +3,7 @@
 python -m benchmarks.lp [highs] [cbc] [solvers] [huri] [interpro] [mentha] [parsimony] [svm]
     [simulated] [seeds] [largest] [shares]
 
-`seeds` also times another version on one seed, if PPI_BASELINE names a checkout of it.
+`seeds` also times another version on one seed, if PPI_EARLIER names a checkout of it.
 """
 
 import math
@@ -143,7 +143,7 @@ def on_seeds() -> Iterator[Row]:
         for seed in dict.fromkeys([BASELINE_SEED, *range(20)]):
             time_process([*simulation, "--seed", seed, "--out", interactions, "--domains", domains])
             repeats = 3 if seed == BASELINE_SEED else 1
-            if seed == BASELINE_SEED and (checkout := os.environ.get("PPI_BASELINE")):
+            if seed == BASELINE_SEED and (checkout := os.environ.get("PPI_EARLIER")):
                 path = f"PYTHONPATH={checkout}:{checkout}/solvers"
                 command = ["env", path, sys.executable, "-P", "-m", "ppi", "infer"]
                 command += [interactions, domains, "--method", "lpbn"]
