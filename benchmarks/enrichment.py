@@ -144,7 +144,7 @@ def matrix_of(data: Path, name: str) -> pd.DataFrame:
 
 
 def all_distances(matrix: pd.DataFrame, name: str) -> pd.DataFrame:
-    return distance_matrix(Profiles.of(matrix, distance=name), Runtime())
+    return distance_matrix(Profiles(matrix, distance=name), Runtime())
 
 
 def distances(data: Path, folder: Path) -> Rows:
@@ -169,7 +169,7 @@ def trees(data: Path, folder: Path) -> Rows:
 
     matrix = matrix_of(data, "spellman").dropna(thresh=40).fillna(0)
     theirs = time_call(lambda: linkage(matrix, "average", "correlation"), 2)
-    ours = time_call(lambda: cluster(Profiles.of(matrix)), 2)
+    ours = time_call(lambda: cluster(Profiles(matrix)), 2)
     work = f"Average linkage of Spellman's {len(matrix):,} genes, gaps filled"
     yield compared(work, "scipy", theirs.seconds, ours.seconds)
 
@@ -190,14 +190,14 @@ def shifted_pairs(series: int, shifts: list[int]) -> pd.DataFrame:
 def clarity(data: Path, folder: Path) -> Rows:
     planted = {(2 * pair, 2 * pair + 1) for pair in range(20)}
     for series, distance in itertools.product((300, 6000), ("clarity", "pearson")):
-        profiles = Profiles.of(shifted_pairs(series, [1, 2, 3, 4] * 5), distance=distance)
+        profiles = Profiles(shifted_pairs(series, [1, 2, 3, 4] * 5), distance=distance)
         best = closest_pairs(profiles, 20, Runtime())
         found = planted.intersection(zip(best["gene_a"], best["gene_b"], strict=True))
         yield {
             "Count": f"Planted among the best 20 of {series:,} by {distance}",
             "Found": len(found),
         }
-    profiles = Profiles.of(shifted_pairs(6000, []), distance="clarity")
+    profiles = Profiles(shifted_pairs(6000, []), distance="clarity")
     p_values = closest_pairs(profiles, 4000, Runtime())["p_value"]
     for level in (1e-4, 1e-5, 1e-6, 1e-7):
         yield {"Count": f"Random pairs with p ≤ {level:g}", "Found": int((p_values <= level).sum())}
@@ -205,9 +205,7 @@ def clarity(data: Path, folder: Path) -> Rows:
     mixed = np.vstack([noise[:750], smooth_series(noise[750:], 0.9)])
     for kind, values in {"0.8": smooth_series(noise, 0.8), "0 and 0.9": mixed}.items():
         for null, smoothness in {"estimated": None, "0": 0}.items():
-            profiles = Profiles.of(
-                pd.DataFrame(values), "gene", "clarity", {"smoothness": smoothness}
-            )
+            profiles = Profiles(pd.DataFrame(values), "gene", "clarity", {"smoothness": smoothness})
             p_values = closest_pairs(profiles, 50_000, Runtime())["p_value"]
             yield {
                 "Count": f"Pairs of smoothness {kind} with p ≤ 0.001, the null's being {null}",

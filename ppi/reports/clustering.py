@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from ppi.domains.queries.lookup.wording import counted
-from ppi.expression.clustering.cluster import CLUSTERING_METHODS, Clusters
+from ppi.expression.clustering.cluster import CLUSTERING_METHODS
+from ppi.expression.clustering.methods import Clusters
 from ppi.reports.figures import Plot
 from ppi.reports.heat_maps import Side, heat_map
 from ppi.reports.page import REMARK, Sections, class_sizes, genes_listed, in_words, render_page
@@ -28,11 +29,10 @@ def cluster_map(
 ) -> Plot:
     """An axis that was not clustered keeps the matrix's order, within any classes."""
 
-    def side(clusters: Clusters | None) -> Side:
-        if clusters is None:
+    def side(found: Clusters | None) -> Side:
+        if found is None:
             return Side()
-        found = clusters.partition
-        return Side(clusters.profiles.source_rows[found.rows], found.clusters + 1, found.tree)
+        return Side(found.profiles.source_rows[found.rows], found.numbers + 1, found.tree)
 
     top, bar = side(samples), None
     if classes is not None and classes.notna().any():
@@ -61,7 +61,7 @@ def cluster_report(
 
 
 def _finding(clusters: Clusters, table: pd.DataFrame) -> str:
-    rows, profiles = clusters.partition.rows, clusters.profiles
+    rows, profiles = clusters.rows, clusters.profiles
     placed = len(set(rows))
     who = f"{placed:,} of" if placed < len(profiles) else "The"
     text = f"{who} {len(profiles):,} {profiles.axis}s lie in {counted(len(table), 'cluster')}."

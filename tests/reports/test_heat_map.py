@@ -33,7 +33,7 @@ def test_cells_and_branches_follow_the_trees():
     assert [label.get_text() for label in axes.get_yticklabels()] == rows
     expected = zscore(matrix.loc[rows, columns], axis=1, nan_policy="omit")
     np.testing.assert_allclose(axes.images[0].get_array().filled(np.nan), expected)
-    drawn = hierarchy.dendrogram(samples.partition.tree, no_plot=True)
+    drawn = hierarchy.dendrogram(samples.tree, no_plot=True)
     along, up = np.array(drawn["icoord"]) / 10 - 0.5, drawn["dcoord"] / np.max(drawn["dcoord"])
     expected = sorted(np.dstack([along, up]).tolist())
     np.testing.assert_allclose(sorted(branches(figure).tolist()), expected)

@@ -1,7 +1,7 @@
-"""The clustering methods by name, and the tables of what they find."""
+"""The clustering methods by name, and the rows that they are given."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -16,54 +16,22 @@ from ppi.enrichment.ontology import links
 from ppi.enrichment.universe import Universe
 from ppi.expression.arrays import unit_rows
 from ppi.expression.clustering.guided import agreement, guided
-from ppi.expression.clustering.methods import Partition, hierarchical, kmeans
+from ppi.expression.clustering.methods import Clusters, hierarchical, kmeans
 from ppi.expression.clustering.profiles import Profiles
 from ppi.expression.options import Preparation
 from ppi.expression.preparation import prepare_matrix
+from ppi.expression.study import some
 
 DEFAULT_CLUSTERING = "hierarchical"
 
 _FEW_GENES, _SURELY_WHOLE = 200, 1000
 _FOLLOWED = 0.3  # of the variance that the level leaves, beyond the share that chance gives it
-CLUSTERING_METHODS: MethodTable[Method[Callable[..., Partition]]] = MethodTable(
+CLUSTERING_METHODS: MethodTable[Method[Callable[..., Clusters]]] = MethodTable(
     "clustering method",
     Method.of("hierarchical", hierarchical),
     Method.of("kmeans", kmeans),
     Method.of("guided", guided),
 )
-
-
-@dataclass(frozen=True)
-class Clusters:
-    """The clusters along one axis of a matrix."""
-
-    profiles: Profiles
-    partition: Partition
-    summary: dict[str, Any]
-
-    @property
-    def table(self) -> pd.DataFrame:
-        """In the matrix's order: the id, its cluster, and its place in the tree or heat map."""
-        partition = self.partition
-        places = np.argsort(partition.rows, kind="stable")
-        clusters = partition.clusters[places]
-        names = self.profiles.names[partition.rows[places]]
-        table = pd.DataFrame(
-            {self.profiles.axis: names, "cluster": clusters + 1, "order": places + 1}
-        )
-        if partition.labels is None:
-            return table
-        return table.join(partition.labels.iloc[clusters].reset_index(drop=True))
-
-    @property
-    def merges(self) -> pd.DataFrame | None:
-        """The tree as R's `hclust` gives it: −i is row i of `table`, and j what step j made."""
-        if (tree := self.partition.tree) is None:
-            return None
-        nodes, leaves = tree[:, :2].astype(np.int64), len(tree) + 1
-        left, right = np.where(nodes < leaves, -nodes - 1, nodes - leaves + 1).T
-        steps = {"step": np.arange(1, leaves), "left": left, "right": right}
-        return pd.DataFrame(steps | {"height": tree[:, 2], "size": tree[:, 3].astype(np.int64)})
 
 
 def cluster(
@@ -83,19 +51,19 @@ def cluster(
         raise InputError("Guided clustering needs an ontology with annotations, or gene sets.")
     annotation = library and annotate(profiles.names.tolist(), library, id_map)
     guide = [annotation] if method == "guided" else []
-    partition = row.function(profiles, chosen, runtime or Runtime(), *guide)
+    found = row.function(profiles, chosen, runtime or Runtime(), *guide)
     summary = {
         "method": method,
         "options": chosen.as_dict(),
-        "clusters": len(np.unique(partition.clusters)),
+        "clusters": len(np.unique(found.numbers)),
         **profiles.summary(),
-        **partition.summary,
+        **found.summary,
     }
     if annotation is not None:
         summary["annotated"] = int(np.count_nonzero(np.diff(annotation.members.indptr)))
     if annotation is not None and not guide:  # Guided clusters are the sets, and so must agree.
-        summary["agreement"] = agreement(partition, annotation)
-    return Clusters(profiles, partition, summary)
+        summary["agreement"] = agreement(found, annotation)
+    return replace(found, summary=summary)
 
 
 def annotate(genes: list[str], library: Library, id_map: pd.DataFrame | None) -> Library:
@@ -108,7 +76,24 @@ def annotate(genes: list[str], library: Library, id_map: pd.DataFrame | None) ->
     return replace(library, genes=pd.DataFrame({"gene": genes}), members=of_gene @ library.members)
 
 
-def prepare_for_distances(
+def rows_to_compare(
+    matrix: pd.DataFrame, preparation: Preparation, most_variable: int | None, listed: Any = None
+) -> tuple[pd.DataFrame, dict[str, Any]]:
+    """Of the prepared genes any that are `listed`, and of those the most variable, in order."""
+    values, about = _prepared(matrix, preparation)
+    summary: dict[str, Any] = {"preparation": about}
+    if listed is not None:
+        lost = pd.Index(listed).difference(values.index)
+        note = f"The preparation left out {len(lost):,} listed genes: {some(lost)}."
+        values, summary["notes"] = values[values.index.isin(listed)], [note] if len(lost) else []
+    if most_variable is not None and most_variable < len(values):
+        summary["less_variable_genes"] = len(values) - most_variable
+        variances = values.var(axis=1).fillna(0).to_numpy()
+        values = values.iloc[np.sort(np.argsort(-variances, kind="stable")[:most_variable])]
+    return values, summary
+
+
+def _prepared(
     matrix: pd.DataFrame, preparation: Preparation
 ) -> tuple[pd.DataFrame, dict[str, Any]]:
     """As `prepare_matrix`, but a matrix that may be a list of hits keeps its samples' levels.
@@ -129,9 +114,3 @@ def prepare_for_distances(
             )
             return values, summary
     return prepare_matrix(matrix, preparation)
-
-
-def most_variable(matrix: pd.DataFrame, count: int) -> pd.DataFrame:
-    """The `count` genes of greatest variance, in their own order."""
-    variances = matrix.var(axis=1).fillna(0).to_numpy()
-    return matrix.iloc[np.sort(np.argsort(-variances, kind="stable")[:count])]

@@ -12,7 +12,7 @@ from ppi.core.options import Options, option
 from ppi.core.runtime import Runtime
 from ppi.enrichment.library import Library
 from ppi.enrichment.ontology import closure, links
-from ppi.expression.clustering.methods import Partition
+from ppi.expression.clustering.methods import Clusters
 from ppi.expression.clustering.profiles import Profiles
 
 
@@ -35,7 +35,7 @@ class GuidedOptions(Options):
 
 def guided(
     profiles: Profiles, options: GuidedOptions, runtime: Runtime, annotation: Library
-) -> Partition:
+) -> Clusters:
     """Takes the most general GO terms, or any gene sets, whose genes behave alike.
 
     A term's spread is the mean distance between its genes over that between all genes. From the
@@ -60,7 +60,7 @@ def guided(
         "terms_passed_over_for_overlap": len(found) - len(kept),
         "genes_in_no_cluster": len(profiles) - len(np.unique(rows)),
     }
-    return Partition(rows, clusters, labels=labels.reset_index(drop=True), summary=summary)
+    return Clusters(profiles, rows, clusters, labels=labels, summary=summary)
 
 
 def _spread(profiles: Profiles, members: sparse.csr_array, runtime: Runtime) -> np.ndarray:
@@ -92,7 +92,7 @@ def _distinct(genes_of: sparse.csr_array, max_overlap: float) -> np.ndarray:
     return kept
 
 
-def agreement(partition: Partition, annotation: Library) -> dict[str, Any]:
+def agreement(found: Clusters, annotation: Library) -> dict[str, Any]:
     """The mean similarity of a gene to the others of its cluster, and to all other genes.
 
     Similarity is the cosine between two genes' sets, each set weighted by −ln of the share of genes
@@ -104,8 +104,8 @@ def agreement(partition: Partition, annotation: Library) -> dict[str, Any]:
     vectors = members @ sparse.diags_array(np.log(genes / sizes))
     lengths = np.sqrt(vectors.power(2).sum(axis=1))
     vectors = sparse.diags_array(1 / np.where(lengths > 0, lengths, 1)) @ vectors
-    clustered = lengths[partition.rows] > 0
-    within = _mean_cosine(vectors, partition.rows[clustered], partition.clusters[clustered])
+    clustered = lengths[found.rows] > 0
+    within = _mean_cosine(vectors, found.rows[clustered], found.numbers[clustered])
     annotated = np.flatnonzero(lengths)
     overall = _mean_cosine(vectors, annotated, np.zeros_like(annotated))
     ratio = within / overall if within is not None and overall else None

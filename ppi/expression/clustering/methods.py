@@ -16,17 +16,38 @@ from ppi.expression.clustering.profiles import Profiles
 
 
 @dataclass(frozen=True)
-class Partition:
-    """Profile `rows[i]` is in cluster `clusters[i]`; both are in the order in which to draw them.
+class Clusters:
+    """Profile `rows[i]` is in cluster `numbers[i]`; both are in the order in which to draw them.
 
     Clusters count from 0. A method whose clusters may overlap lists a profile once for each.
     """
 
+    profiles: Profiles
     rows: np.ndarray
-    clusters: np.ndarray
+    numbers: np.ndarray
     tree: np.ndarray | None = None  # scipy's linkage matrix
     labels: pd.DataFrame | None = None  # more columns, with a row for each cluster
     summary: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """In the matrix's order: the id, its cluster, and its place in the tree or heat map."""
+        places, axis = np.argsort(self.rows, kind="stable"), self.profiles.axis
+        names, numbers = self.profiles.names[self.rows[places]], self.numbers[places]
+        table = pd.DataFrame({axis: names, "cluster": numbers + 1, "order": places + 1})
+        if self.labels is None:
+            return table
+        return table.join(self.labels.iloc[numbers].reset_index(drop=True))
+
+    @property
+    def merges(self) -> pd.DataFrame | None:
+        """The tree as R's `hclust` gives it: −i is row i of `table`, and j what step j made."""
+        if (tree := self.tree) is None:
+            return None
+        nodes, leaves = tree[:, :2].astype(np.int64), len(tree) + 1
+        left, right = np.where(nodes < leaves, -nodes - 1, nodes - leaves + 1).T
+        steps = {"step": np.arange(1, leaves), "left": left, "right": right}
+        return pd.DataFrame(steps | {"height": tree[:, 2], "size": tree[:, 3].astype(np.int64)})
 
 
 class CountOptions(Options):
@@ -54,7 +75,7 @@ class HierarchicalOptions(CountOptions):
             raise InputError("Give either `clusters` or `height`, not both.")
 
 
-def hierarchical(profiles: Profiles, options: HierarchicalOptions, runtime: Runtime) -> Partition:
+def hierarchical(profiles: Profiles, options: HierarchicalOptions, runtime: Runtime) -> Clusters:
     """Joins the two closest clusters again and again, and cuts the tree.
 
     Closeness is by `linkage`, and the cut into `clusters` or at `height`, as R's `hclust` and
@@ -78,7 +99,7 @@ def hierarchical(profiles: Profiles, options: HierarchicalOptions, runtime: Runt
     # Steps in place of heights, so that tied heights still give the number of clusters asked for.
     by_step = np.column_stack([tree[:, :2], np.arange(1, size), tree[:, 3]])
     clusters, order = pd.factorize(fcluster(by_step, merges, "distance"))[0], leaves_list(tree)
-    return Partition(order.astype(np.int64), clusters[order], tree)
+    return Clusters(profiles, order.astype(np.int64), clusters[order], tree)
 
 
 class KMeansOptions(CountOptions):
@@ -87,7 +108,7 @@ class KMeansOptions(CountOptions):
     seed: int = option(0, "Seed of the starts.", at_least=0)
 
 
-def kmeans(profiles: Profiles, options: KMeansOptions, runtime: Runtime) -> Partition:
+def kmeans(profiles: Profiles, options: KMeansOptions, runtime: Runtime) -> Clusters:
     """Moves a fixed number of centres to the means of their nearest rows.
 
     It minimises Σ (x − its centre)² over the values that are present. scikit-learn makes `starts`
@@ -127,4 +148,4 @@ def kmeans(profiles: Profiles, options: KMeansOptions, runtime: Runtime) -> Part
     clusters = pd.factorize(labels)[0]
     order = np.lexsort((squares, clusters))
     summary = {"within_sum_of_squares": float(squares.sum()), "converged": converged}
-    return Partition(order, clusters[order], summary=summary)
+    return Clusters(profiles, order, clusters[order], summary=summary)

@@ -2,9 +2,8 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from functools import partial
-from typing import Any, Literal, Self, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -12,11 +11,10 @@ import pandas as pd
 from ppi.core.blas import one_blas_thread
 from ppi.core.errors import InputError, LimitError
 from ppi.core.multiple_testing import adjust
-from ppi.core.options import Options
 from ppi.core.runtime import Runtime, thread_map
 from ppi.expression.arrays import account_of
 from ppi.expression.clustering.correlation import FEWEST_SHARED, varies
-from ppi.expression.clustering.distances import DEFAULT_DISTANCE, DISTANCES, Distance
+from ppi.expression.clustering.distances import DEFAULT_DISTANCE, DISTANCES
 
 Axis: TypeAlias = Literal["gene", "sample"]
 
@@ -25,26 +23,16 @@ _BLOCK_VALUES = 2**22  # and so that long rows do not make a block large
 _DETAILS_AT_ONCE = 4096
 
 
-@dataclass
 class Profiles:
-    axis: Axis
-    names: pd.Index
-    values: np.ndarray
-    source_rows: np.ndarray  # where each profile stands along its axis of the matrix
-    distance: Distance
-    options: Options
-    account: dict[str, Any]
-    pairs_without_distance: int = 0
+    """A matrix's genes or samples, less those to which the distance cannot be measured."""
 
-    @classmethod
-    def of(
-        cls,
+    def __init__(
+        self,
         matrix: pd.DataFrame,
         axis: Axis = "gene",
         distance: str = DEFAULT_DISTANCE,
         options: Mapping[str, Any] | None = None,
-    ) -> Self:
-        """A matrix's genes or samples, less those to which the distance cannot be measured."""
+    ) -> None:
         row = DISTANCES[distance]
         if row.of_series and axis == "sample":
             raise InputError(f"The {distance} distance compares genes over time, not samples.")
@@ -65,8 +53,10 @@ class Profiles:
                 f"Fewer than two of the {len(values):,} {axis}s can be compared by the "
                 f"{distance} distance{reasons}."
             )
-        kept, parsed = np.ascontiguousarray(values[usable]), row.parse(options or {})
-        return cls(axis, names[usable], kept, np.flatnonzero(usable), row, parsed, account)
+        self.axis, self.distance, self.options = axis, row, row.parse(options or {})
+        self.names, self.values = names[usable], np.ascontiguousarray(values[usable])
+        self.source_rows = np.flatnonzero(usable)  # where each stands along its axis of the matrix
+        self.account, self.pairs_without_distance = account, 0
 
     def __len__(self) -> int:
         return len(self.names)

@@ -18,7 +18,7 @@ def test_finds_planted_shifts_that_pearson_misses():
     planted = {(2 * pair, 2 * pair + 1): shift for pair, shift in enumerate(shifts)}
 
     def best(distance):
-        table = closest_pairs(Profiles.of(matrix, distance=distance), 20, Runtime())
+        table = closest_pairs(Profiles(matrix, distance=distance), 20, Runtime())
         return table.set_index(["gene_a", "gene_b"])
 
     found = best("clarity")["shift"].to_dict()
@@ -28,7 +28,7 @@ def test_finds_planted_shifts_that_pearson_misses():
 
 def test_the_best_pairs_of_noise_are_corrected_for_all_pairs():
     matrix = pd.DataFrame(np.random.default_rng(0).normal(size=(40, 12))).rename(index=str)
-    profiles = Profiles.of(matrix, distance="clarity")
+    profiles = Profiles(matrix, distance="clarity")
     few, every = (closest_pairs(profiles, count, Runtime()) for count in (5, 780))
     assert few["p_value"].min() < 0.01 < 0.2 < few["q_value"].min()
     np.testing.assert_allclose(every["q_value"], false_discovery_control(every["p_value"]))
@@ -95,7 +95,7 @@ def test_refusals():
 def test_p_values_of_smooth_unrelated_series_are_right_too(smoothness):
     noise = np.random.default_rng(6).normal(size=(400, TIMES + 60))
     matrix = pd.DataFrame(lfilter([1], [1, -smoothness], noise)[:, 60:])
-    profiles = Profiles.of(matrix, distance="clarity")
+    profiles = Profiles(matrix, distance="clarity")
     p_values = closest_pairs(profiles, 2000, Runtime())["p_value"]
     for level in (0.002, 0.01):
         assert 0.6 * level < (p_values <= level).sum() / (400 * 399 / 2) < 1.4 * level

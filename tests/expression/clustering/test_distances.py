@@ -21,7 +21,7 @@ def random_matrix(seed, genes=30, samples=12, missing=0.0, decimals=6):
 
 
 def distances(matrix, name, **options):
-    return distance_matrix(Profiles.of(matrix, distance=name, options=options), Runtime())
+    return distance_matrix(Profiles(matrix, distance=name, options=options), Runtime())
 
 
 @pytest.mark.parametrize("name", DISTANCES.names)
@@ -43,7 +43,7 @@ class TestEveryDistance:
     def test_finds_a_noisy_copy_closest(self, name, missing):
         matrix = random_matrix(2, samples=20, missing=missing)
         matrix.loc["copy"] = matrix.loc["g7"] + np.random.default_rng(0).normal(0, 0.01, 20)
-        best = closest_pairs(Profiles.of(matrix, distance=name), 1, Runtime())
+        best = closest_pairs(Profiles(matrix, distance=name), 1, Runtime())
         assert best[["gene_a", "gene_b"]].to_numpy().tolist() == [["g7", "copy"]]
 
 
@@ -109,7 +109,7 @@ def test_rows_and_pairs_without_a_distance_are_counted():
         "empty": [gap] * 6,
         "short": [1, 2, gap, gap, gap, gap],
     }
-    profiles = Profiles.of(pd.DataFrame(rows).T)
+    profiles = Profiles(pd.DataFrame(rows).T)
     assert distance_matrix(profiles, Runtime()).loc["early", "late"] == 1
     summary = profiles.summary()
     assert summary["pairs_without_distance"] == 1
@@ -124,20 +124,20 @@ def test_closest_pairs_equal_sorting_all_of_them():
     matrix = random_matrix(6, genes=1100)
     above = matrix.T.corr().where(~np.tri(1100, dtype=bool))
     pairs = above.stack().nlargest(50).index.tolist()
-    found = closest_pairs(Profiles.of(matrix), 50, Runtime())
+    found = closest_pairs(Profiles(matrix), 50, Runtime())
     assert list(zip(found["gene_a"], found["gene_b"], strict=True)) == pairs[:50]
-    assert len(closest_pairs(Profiles.of(matrix.head(4)), 50, Runtime())) == 6
+    assert len(closest_pairs(Profiles(matrix.head(4)), 50, Runtime())) == 6
 
 
 def test_refusals():
     matrix = random_matrix(7)
     with pytest.raises(InputError, match=r"Fewer than two of the 30 genes.*30 with fewer than 3"):
-        Profiles.of(matrix.iloc[:, :2])
+        Profiles(matrix.iloc[:, :2])
     with pytest.raises(InputError, match="g0 has an infinite value"):
-        Profiles.of(matrix.replace(matrix.iloc[0, 0], np.inf))
+        Profiles(matrix.replace(matrix.iloc[0, 0], np.inf))
     with pytest.raises(LimitError, match="most_variable"):
-        distance_matrix(Profiles.of(matrix), Runtime(memory_limit=1000))
+        distance_matrix(Profiles(matrix), Runtime(memory_limit=1000))
     stopped = Runtime()
     stopped.cancelled.set()
     with pytest.raises(CancelledError):
-        distance_matrix(Profiles.of(matrix), stopped)
+        distance_matrix(Profiles(matrix), stopped)

@@ -10,7 +10,8 @@ from sklearn.metrics import adjusted_rand_score
 from ppi.core.errors import CancelledError, InputError, LimitError
 from ppi.core.runtime import Runtime
 from ppi.enrichment.library import Library
-from ppi.expression.clustering.cluster import CLUSTERING_METHODS, most_variable
+from ppi.expression.clustering.cluster import CLUSTERING_METHODS, rows_to_compare
+from ppi.expression.options import Preparation
 from tests.enrichment.examples import library_of, ontology_of
 from tests.expression.clustering.matrices import cluster
 
@@ -194,7 +195,7 @@ def test_agreement_equals_a_mean_over_pairs_and_is_one_by_chance():
 
 def test_most_variable_keeps_the_order():
     matrix = pd.DataFrame({"a": [0, 5], "b": [0, 1], "c": [0, 9], "d": [np.nan, 3]}).T
-    assert most_variable(matrix, 2).index.tolist() == ["a", "c"]
+    assert rows_to_compare(matrix, Preparation(), 2)[0].index.tolist() == ["a", "c"]
 
 
 @pytest.mark.parametrize(

@@ -15,13 +15,11 @@ from ppi.expression.clustering.cluster import (
     CLUSTERING_METHODS,
     DEFAULT_CLUSTERING,
     cluster,
-    most_variable,
-    prepare_for_distances,
+    rows_to_compare,
 )
 from ppi.expression.clustering.distances import DEFAULT_DISTANCE, DISTANCES
 from ppi.expression.clustering.profiles import Axis, Profiles, closest_pairs, distance_matrix
 from ppi.expression.selection.select import gene_symbols
-from ppi.expression.study import some
 from ppi.formats.enrichment.gene_lists import read_gene_lists
 from ppi.formats.expression.labels import Labelled
 from ppi.formats.options import SAMPLES_HELP, LabelColumns
@@ -43,22 +41,14 @@ class Comparing(OnMatrix, kw_only=True):
     )
     samples: tuple[str, ...] = option((), SAMPLES_HELP)
 
-    def prepared(
-        self, labels: Source | None = None, label_column: str | None = None
-    ) -> tuple[Labelled, pd.DataFrame, dict[str, Any]]:
-        """The inputs, the matrix to compare, and the start of a summary."""
-        read = self.read(labels, LabelColumns(label_column, "none", self.samples))
-        values, preparation = prepare_for_distances(read.matrix, self.preparation)
-        return read, values, {"preparation": preparation}
+    def read_samples(self, labels: Source | None = None, column: str | None = None) -> Labelled:
+        return self.read(labels, LabelColumns(column, "none", self.samples))
 
-    def most_variable_of(self, values: pd.DataFrame, summary: dict[str, Any]) -> pd.DataFrame:
-        if self.most_variable is None or self.most_variable >= len(values):
-            return values
-        summary["less_variable_genes"] = len(values) - self.most_variable
-        return most_variable(values, self.most_variable)
+    def prepared(self, read: Labelled, listed: Any = None) -> tuple[pd.DataFrame, dict[str, Any]]:
+        return rows_to_compare(read.matrix, self.preparation, self.most_variable, listed)
 
     def profiles(self, matrix: pd.DataFrame, axis: Axis) -> Profiles:
-        return Profiles.of(matrix, axis, self.distance, self.distance_options)
+        return Profiles(matrix, axis, self.distance, self.distance_options)
 
 
 class Clustering(Comparing, GeneSetChoice, IdMapping, kw_only=True):
@@ -112,22 +102,18 @@ class ClusterRequest(Clustering):
             raise InputError("Gene sets are of no use in clustering samples.")
         if self.genes and self.gene_list is None:
             raise InputError("`genes` goes with a `gene_list`. Else use `most_variable`.")
-        read, matrix, summary = self.prepared(self.labels, self.label_column)
-        id_map, symbols = self.read_map(), None
+        read, id_map = self.read_samples(self.labels, self.label_column), self.read_map()
+        symbols = rows = genes = samples = library = None
         if id_map is not None:
             with suppress(*[InputError] * has_sets):  # A map to the sets' ids needs no symbols.
                 symbols = gene_symbols(read.matrix.index, id_map)[0]
         if self.gene_list is not None:
             listed = read_gene_lists(self.gene_list, statistics=True)
-            ids, summary["notes"] = best_genes(listed.table, self.genes)
-            rows = pd.Index(listed_rows(listed, read.matrix.index, ids, symbols))
-            if len(lost := rows.difference(matrix.index)):
-                summary["notes"].append(
-                    f"The preparation left out {len(lost):,} listed genes: {some(lost)}."
-                )
-            matrix = matrix[matrix.index.isin(rows)]
-        matrix = self.most_variable_of(matrix, summary)
-        genes = samples = library = None
+            ids, notes = best_genes(listed.table, self.genes)
+            rows = listed_rows(listed, read.matrix.index, ids, symbols)
+        matrix, summary = self.prepared(read, rows)
+        if rows is not None:
+            summary["notes"][:0] = notes
         if self.axis != "genes":  # first, since it is quick, and some methods refuse it
             profiles = self.profiles(matrix, "sample")
             samples = cluster(profiles, self.method, self._sample_options(), runtime=runtime)
@@ -177,8 +163,7 @@ class DistancesRequest(Comparing):
     )
 
     def run(self, context: Context) -> Result:
-        _, matrix, summary = self.prepared()
-        matrix = self.most_variable_of(matrix, summary)
+        matrix, summary = self.prepared(self.read_samples())
         profiles = self.profiles(matrix, "gene" if self.axis == "genes" else "sample")
         if self.top is not None:
             table = closest_pairs(profiles, self.top, context.runtime)

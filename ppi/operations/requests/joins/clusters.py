@@ -22,14 +22,13 @@ class EnrichClustersRequest(Enriching, Clustering):
     extra_tables: ClassVar = {"members": "Each gene's cluster."}
 
     def to_test(self, context: Context, library: Library, id_map: pd.DataFrame | None) -> ToTest:
-        _, matrix, summary = self.prepared()
-        matrix = self.most_variable_of(matrix, summary)
+        matrix, summary = self.prepared(self.read_samples())
         profiles = self.profiles(matrix, "gene")
         genes = cluster(profiles, self.method, self.options, library, id_map, context.runtime)
         if (members := genes.table).empty:
             raise InputError("No cluster was found, so there is nothing to test.")
         summary["clustering"] = genes.summary
-        if genes.partition.labels is not None:
+        if genes.labels is not None:
             summary["notes"] = [
                 "These clusters were made from the gene sets, so their p values prove nothing."
             ]
