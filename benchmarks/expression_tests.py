@@ -108,7 +108,8 @@ def _beside_voom(counts: pd.DataFrame, sheet: pd.DataFrame, formula: str) -> dic
 
 def against_voom(study: Studies, folder: Path) -> Rows:
     data = study("airway_counts")
-    yield {"Study": "airway, paired", **_beside_voom(data.matrix, data.sheet, "~ group + label")}
+    sheet = pd.DataFrame({"label": data.labels, "group": data.groups})
+    yield {"Study": "airway, paired", **_beside_voom(data.matrix, sheet, "~ group + label")}
     counts, sheet = (
         pd.read_csv(folder / f"fission_counts.{end}", sep="\t", index_col=0)
         for end in ("tsv.gz", "labels.tsv")

@@ -54,8 +54,12 @@ def enrich(
     runtime: Runtime | None = None,
 ) -> tuple[pd.DataFrame, dict[str, Any]]:
     """Each list's sets, best first, and a summary whose counts are sums over the lists."""
-    options, runtime = options or EnrichmentOptions(), runtime or Runtime()
-    genes, ids = lists.genes, lists.genes["gene"].tolist()
+    genes, ids, runtime = lists.genes, lists.genes["gene"].tolist(), runtime or Runtime()
+    options = (options or EnrichmentOptions()).settled(
+        from_matrix=lists.residuals is not None,
+        nested=library.parents.nnz > 0,
+        stratified=lists.strata is not None,
+    )
     if not ids:
         raise InputError("The list has no genes.")
     if options.test == "camera" and lists.residuals is None:
@@ -117,6 +121,7 @@ def enrich(
             "listed": len(table),
             "left_out": dict(+analysis.left_out),
         },
+        "options": options.as_dict() | (table_options.as_dict() if table_options else {}),
         "notes": notes,
     }
     return table, summary

@@ -35,11 +35,8 @@ def _is_already_cut(results: pd.DataFrame) -> bool:
 
 
 def ranking_notes(genes: pd.DataFrame) -> list[str]:
-    if is_table_of_results(genes) and _is_already_cut(genes):
-        return [
-            "The table holds only genes with a small p. A ranking should hold all that were tested."
-        ]
-    return []
+    note = "The table holds only genes with a small p. A ranking should hold all that were tested."
+    return [note] if is_table_of_results(genes) and _is_already_cut(genes) else []
 
 
 def cut_results(

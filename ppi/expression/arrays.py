@@ -19,13 +19,7 @@ def sample_rows(matrix: pd.DataFrame) -> np.ndarray:
     """The checked values of a genes-by-samples table, a sample a row. Not to be written to."""
     if matrix.empty:
         raise InputError("The matrix has no genes or no samples.")
-    for kind, ids in (("gene", matrix.index), ("sample", matrix.columns)):
-        if ids.has_duplicates:
-            raise InputError(f"The {kind} id {ids[ids.duplicated()][0]!r} is repeated.")
-    try:
-        values = np.ascontiguousarray(matrix.to_numpy(dtype=float, na_value=np.nan).T)
-    except (TypeError, ValueError) as error:
-        raise InputError(f"The matrix must hold only numbers: {error}.") from None
+    values = np.ascontiguousarray(matrix.to_numpy(dtype=float, na_value=np.nan).T)
     if np.isinf(values).any():
         raise InputError("The matrix holds infinite values. Make them missing, or finite.")
     return values

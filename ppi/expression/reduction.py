@@ -1,7 +1,6 @@
 """Principal components, linear and under a kernel, by scikit-learn."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import msgspec
@@ -118,22 +117,14 @@ REDUCTIONS: MethodTable[Method[Callable[[np.ndarray, Any], Components]]] = Metho
 )
 
 
-@dataclass(frozen=True)
-class Reduced:
-    """`scores` has a row a sample, and `loadings` a row a gene."""
-
-    scores: pd.DataFrame
-    loadings: pd.DataFrame
-    summary: dict[str, Any]
-
-
 def reduce_matrix(
     matrix: pd.DataFrame,
     method: str = "pca",
     options: Mapping[str, Any] | None = None,
     preparation: Preparation | None = None,
     runtime: Runtime | None = None,
-) -> Reduced:
+) -> tuple[pd.DataFrame, pd.DataFrame, dict[str, Any]]:
+    """The scores, a row a sample; the loadings, a row a gene; and the summary."""
     row = REDUCTIONS[method]
     chosen = row.parse(options or {})
     preparation = preparation or Preparation()
@@ -157,7 +148,7 @@ def reduce_matrix(
         "imputed": imputed,
         **prepared.summary(original, matrix.index),
     }
-    return Reduced(
+    return (
         pd.DataFrame(scores, matrix.columns, names).reset_index(names="sample"),
         pd.DataFrame(loadings, matrix.index[prepared.kept], names).reset_index(names="gene"),
         summary,

@@ -76,6 +76,13 @@ class Study:
             return np.array([-1.0, 1.0])
         return self.contrast
 
+    @property
+    def sides(self) -> list[str] | None:
+        """The classes that a positive difference finds higher, and lower; None if no class is."""
+        if self.weights is None or self.interaction is not None:
+            return None
+        return [" + ".join(self.class_names[sign * self.weights > 0]) for sign in (1, -1)]
+
     def class_means(self) -> tuple[np.ndarray, np.ndarray]:
         """Classes by genes: how many values are present, and their mean, or 0 if there are none."""
         rows = (self.values[self.classes == each] for each in range(self.class_count))
@@ -107,14 +114,6 @@ class NamedStudy:
     samples: pd.Index
     summary: dict[str, Any]
 
-    @property
-    def sides(self) -> list[str] | None:
-        """The classes that a positive difference finds higher, and lower; None if no class is."""
-        names, weights = self.study.class_names, self.study.weights
-        if weights is None or self.study.interaction is not None:
-            return None
-        return [" + ".join(names[sign * weights > 0]) for sign in (1, -1)]
-
 
 def join_labels(
     matrix: pd.DataFrame,
@@ -125,8 +124,6 @@ def join_labels(
 ) -> NamedStudy:
     """Join by sample id, and set aside the samples that have no label or no values."""
     values = sample_rows(matrix)
-    if labels.index.has_duplicates:
-        raise InputError(f"Sample {labels.index[labels.index.duplicated()][0]!r} has two labels.")
     labelled = labels.reindex(matrix.columns).notna().to_numpy()
     if not labelled.any():
         raise InputError(

@@ -54,7 +54,9 @@ _LONG = (
     Operation(
         "domains.simulation", "Simulate", "simulate", "Make a network with planted domain pairs."
     ),
-    Operation("genes.check", "CheckSamples", "expression check", "Name bad samples and batches."),
+    Operation(
+        "genes.expression", "CheckSamples", "expression check", "Name bad samples and batches."
+    ),
     Operation("genes.expression", "Normalize", "expression normalize", "Make arrays comparable."),
     Operation("genes.expression", "SelectGenes", "expression select", "Rank genes against labels."),
     Operation(

@@ -8,9 +8,8 @@ import pandas as pd
 from ppi.enrichment.analysis import SIGNIFICANT
 from ppi.enrichment.library import Library
 from ppi.reports import page
-from ppi.reports.dot_plot import dot_plot
+from ppi.reports.enrichment_plots import dot_plot, running_sum_plot
 from ppi.reports.page import CORRECTIONS, REMARK, Block, Sections
-from ppi.reports.running_sum import running_sum_plot
 from ppi.reports.set_names import named_sets
 
 _ROWS_SHOWN = 200

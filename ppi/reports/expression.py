@@ -14,7 +14,7 @@ from ppi.expression.classify import Classification
 from ppi.expression.normalization import NORMALIZATIONS
 from ppi.expression.options import Preparation
 from ppi.expression.preparation import prepare_matrix
-from ppi.expression.reduction import REDUCTIONS, Reduced, reduce_matrix
+from ppi.expression.reduction import REDUCTIONS, reduce_matrix
 from ppi.expression.selection.select import USUAL_Q, Selection
 from ppi.expression.selection.table import SELECTORS
 from ppi.expression.study import join_labels
@@ -53,16 +53,16 @@ def normalization_report(
     return render_page("Normalisation", sections, summary)
 
 
-def reduction_report(reduced: Reduced, labels: pd.Series, summary: Mapping[str, Any]) -> bytes:
-    shares = 100 * pd.Series(summary["variance_shares"], reduced.scores.columns[1:])
+def reduction_report(scores: pd.DataFrame, labels: pd.Series, summary: Mapping[str, Any]) -> bytes:
+    shares = 100 * pd.Series(summary["variance_shares"], scores.columns[1:])
     table = pd.DataFrame({"% of the variance": shares, "with those before it": shares.cumsum()})
     found = (
         f"The first component holds {shares.iloc[0]:.0f}% of the variance between the "
-        f"{len(reduced.scores):,} samples, and the {len(shares):,} kept hold {shares.sum():.0f}%."
+        f"{len(scores):,} samples, and the {len(shares):,} kept hold {shares.sum():.0f}%."
     )
     sections: Sections = {
         "What was found": _opening(found, REDUCTIONS, summary),
-        "Principal components": [plots.components(reduced, labels)],
+        "Principal components": [plots.components(scores, summary, labels)],
         "Variance": [table.head(_ROWS_SHOWN).reset_index(names="component")],
     }
     return render_page("Reduction", sections, summary)
@@ -176,4 +176,5 @@ def _sample_sections(given: pd.DataFrame, prepared: pd.DataFrame, labels: pd.Ser
 
 def _components(matrix: pd.DataFrame, labels: pd.Series, log: bool) -> Block:
     as_it_is = Preparation(log="yes" if log else "no", counts="no", level="no")
-    return plots.components(reduce_matrix(matrix, "pca", {"components": 2}, as_it_is), labels)
+    scores, _, summary = reduce_matrix(matrix, "pca", {"components": 2}, as_it_is)
+    return plots.components(scores, summary, labels)

@@ -9,7 +9,6 @@ from matplotlib.axes import Axes
 
 from ppi.core.errors import InputError
 from ppi.expression.arrays import sample_rows
-from ppi.expression.reduction import Reduced
 from ppi.expression.scale import apparent_scale
 from ppi.expression.selection.select import USUAL_Q, Selection
 from ppi.reports import figures
@@ -50,7 +49,7 @@ def is_unlogged(matrix: pd.DataFrame) -> bool:
 
 def volcano(selection: Selection) -> Plot:
     """Every tested gene, whatever the table was cut to, with the best of each side named."""
-    genes, sides, summary = selection.ranked, selection.comparison.sides, selection.summary
+    genes, sides, summary = selection.ranked, selection.comparison.study.sides, selection.summary
     if "q_value" not in genes:
         raise InputError(f"A volcano plot needs p values, which {summary['method']} lacks.")
     x, y = genes["difference" if sides else "spread"], -np.log10(genes["p_value"].clip(1e-300))
@@ -99,13 +98,13 @@ def gene_names(genes: pd.DataFrame) -> pd.Series:
     return genes.get("symbol", genes["gene"]).replace("", None).fillna(genes["gene"])
 
 
-def components(reduced: Reduced, labels: pd.Series) -> Plot:
+def components(scores: pd.DataFrame, summary: Mapping[str, Any], labels: pd.Series) -> Plot:
     """The samples on their first two components, with the outermost named."""
-    points = reduced.scores.set_index("sample").reindex(columns=["PC1", "PC2"], fill_value=0)
-    classes, shares = labels.reindex(points.index), [*reduced.summary["variance_shares"], 0]
+    points = scores.set_index("sample").reindex(columns=["PC1", "PC2"], fill_value=0)
+    classes, shares = labels.reindex(points.index), [*summary["variance_shares"], 0]
     caption = (
         "A point for each sample, along the two directions in which the samples differ most. They "
-        f"were found from {reduced.summary['genes']['taken']:,} genes, blind to any labels. The "
+        f"were found from {summary['genes']['taken']:,} genes, blind to any labels. The "
         "outermost samples are named."
     )
     figure, groups = Plot(caption), points.groupby(classes.fillna("no label")).indices

@@ -117,14 +117,14 @@ def test_reductions_project_new_samples_as_scikit_learns_do(method, options, pee
 
 @pytest.mark.parametrize(("name", "standardize"), [("prcomp", None), ("prcomp_scaled", "genes")])
 def test_pca_matches_r(real_data, name, standardize):
-    reduced = reduce_matrix(
+    scores, loadings, summary = reduce_matrix(
         from_r(real_data, "prcomp.input"),
         "pca",
         {"variance": 1},
         Preparation(standardize=standardize),
     )
-    for table, part in ((reduced.scores, "scores"), (reduced.loadings, "loadings")):
+    for table, part in ((scores, "scores"), (loadings, "loadings")):
         expected = from_r(real_data, f"{name}.{part}")
         assert_allclose(abs(table[expected.columns]), abs(expected), rtol=0, atol=1e-8)
     deviations = from_r(real_data, f"{name}.sdev")["sdev"][:37]
-    assert_allclose(reduced.summary["standard_deviations"], deviations, rtol=0, atol=1e-8)
+    assert_allclose(summary["standard_deviations"], deviations, rtol=0, atol=1e-8)

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
+import ppi
 from ppi.core.errors import InputError
 from ppi.expression.options import Preparation
 from ppi.expression.preparation import prepare_matrix
@@ -70,7 +71,6 @@ def test_standardising_and_imputing():
     [
         ([[1, 1], [2, 2]], {}, "No gene is left"),
         ([[1, np.inf]], {}, "infinite"),
-        ([[1, "x"]], {}, "only numbers"),
         ([[1, 2]], {"log": "yes", "floor": 0}, "above 0"),
         ([[1, 2]], {"floor": 3, "ceiling": 2}, "under the ceiling"),
     ],
@@ -78,6 +78,12 @@ def test_standardising_and_imputing():
 def test_what_cannot_be_prepared_gets_a_message(values, options, message):
     with pytest.raises(InputError, match=message):
         prepare_matrix(pd.DataFrame(values), Preparation(**options))
+
+
+def test_a_word_among_the_values_is_refused_before_they_are_prepared():
+    matrix = pd.DataFrame({"a": [1, 2, 3, 4], "b": ["1", "2", "x", "4"]}, list("pqrs"))
+    with pytest.raises(InputError, match="In column b, 'x'"):
+        ppi.normalize(matrix)
 
 
 def abundances(centre, spread=2.0):

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import ppi
-from ppi.reports.dot_plot import dot_plot
+from ppi.reports.enrichment_plots import dot_plot
 from tests.examples import DATA
 
 SETS = DATA / "gene_sets.gmt"

@@ -54,8 +54,8 @@ def prepare_comparisons(
     named: NamedStudy,
     preparation: Preparation,
     design: DesignOptions,
-    columns: pd.DataFrame | None = None,
-    levelling: Levelling = "all",
+    columns: pd.DataFrame | None,
+    levelling: Levelling,
 ) -> tuple[list[NamedStudy], Prepared]:
     """For each contrast, the study with its design and the kept genes' prepared values.
 
@@ -82,7 +82,7 @@ def prepare_comparisons(
     comparisons = []
     for text, weights in contrasts.items() or [(design.trend, study.contrast)]:
         each = replace(study, contrast=weights)
-        sides = NamedStudy(replace(each, interaction=None), named.genes, named.samples, {}).sides
+        sides = replace(each, interaction=None).sides
         signs = " minus ".join(sides) if sides and set(sides) <= set(names) else text
         signs = f"the change per unit of {design.trend}" if design.trend else signs
         about = {"signs": signs} if signs else {}

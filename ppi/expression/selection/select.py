@@ -128,7 +128,7 @@ def _listed(
     ranked = named_ranking(_with_changes(ranking, comparison), comparison.genes)
     listed, facts = ranked if genes else ranked.iloc[:size], dict[str, Any]()
     if fold is not None:
-        changes = listed["difference" if comparison.sides else "spread"].abs()
+        changes = listed["difference" if comparison.study.sides else "spread"].abs()
         small = (changes < np.log2(fold)).to_numpy()
         account = account_of(listed["gene"], {f"changes less than {fold:g}-fold": small})
         listed, facts["fold_change"] = listed[~small], account | {"cut": fold}
@@ -158,7 +158,7 @@ def _with_changes(ranking: pd.DataFrame, comparison: NamedStudy) -> pd.DataFrame
             return ranking.assign(higher_in=table.idxmax(axis=1), spread=spread)
         ranking = ranking.assign(difference=table @ study.weights)
     signs = [ranking["difference"] > 0, ranking["difference"] < 0]
-    return ranking.assign(higher_in=np.select(signs, comparison.sides or (), ""))
+    return ranking.assign(higher_in=np.select(signs, study.sides or (), ""))
 
 
 def _absent_genes(

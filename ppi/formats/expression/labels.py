@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 from unicodedata import normalize
@@ -19,41 +19,32 @@ from ppi.formats.options import LabelColumns
 from ppi.formats.source import Source
 from ppi.formats.tables import Table, open_table
 
-_ROLES = ["label", "group", "split"]
 _COVARIATE = "covariate "
 
 
 @dataclass(frozen=True)
 class Labelled:
-    """A matrix and its labels. `sheet` has label, group and split for every listed sample, under
-    the matrix's spelling of its id, and NaN where the file does not say. Any covariates follow.
-    `others` has the file's columns beside the id and the label, such as a batch, in the same way.
+    """A matrix and what the labels file says of every sample that it lists.
+
+    All go by the matrix's spelling of the ids, with NaN where the file does not say. `others` has
+    the file's columns beside the id and the label, such as a batch.
     """
 
     matrix: pd.DataFrame
-    sheet: pd.DataFrame
-    others: pd.DataFrame = field(default_factory=pd.DataFrame)
-
-    @property
-    def labels(self) -> pd.Series:
-        return self.sheet["label"]
-
-    @property
-    def groups(self) -> pd.Series:
-        return self.sheet["group"]
-
-    @property
-    def covariates(self) -> pd.DataFrame:
-        return self.sheet.drop(columns=_ROLES).rename(columns=lambda n: n.removeprefix(_COVARIATE))
+    labels: pd.Series
+    groups: pd.Series
+    split: pd.Series
+    covariates: pd.DataFrame
+    others: pd.DataFrame
 
     def labelled_by(self, other: "Labelled") -> "Labelled":
         """This matrix, with what another's labels file says of its samples."""
-        ids = same_names(other.sheet.index, self.matrix.columns)
-        return replace(self, sheet=other.sheet.rename(index=ids))
+        ids = same_names(other.labels.index, self.matrix.columns)
+        return replace(self, labels=other.labels.rename(ids), groups=other.groups.rename(ids))
 
     def train_and_test(self, account: Account) -> tuple["Labelled", "Labelled"]:
         matrix = self.matrix
-        parts = self.sheet["split"].reindex(matrix.columns).fillna("").str.lower()
+        parts = self.split.reindex(matrix.columns).fillna("").str.lower()
         train, test = (parts.str.startswith(word).to_numpy() for word in ("train", "test"))
         if not (train.any() and test.any()):
             found = parts.unique()[:5].tolist()
@@ -89,7 +80,8 @@ def read_labelled(
             listed, labelled = set(sheet.cells[id_column]) - {""}, partial(_joined, sheet)
     read = read_matrix(matrix, samples=columns.samples, listed=listed, labelled=labelled, **how)
     if labels is None:
-        return Labelled(read.table, pd.DataFrame(columns=_ROLES))
+        unsaid = pd.Series()
+        return Labelled(read.table, unsaid, unsaid, unsaid, pd.DataFrame(), pd.DataFrame())
     samples = read.table.columns
     asked = {"split": split_column} | {_COVARIATE + name: name for name in covariates}
     used = used_columns(sheet, columns, asked, needs_label)
@@ -116,7 +108,9 @@ def read_labelled(
             values = values.drop(index=column)
             read.account.leave_out(f"it is the {role}", 1, [column])
     table.result(tidy, sheet.format, "sample")
-    return Labelled(values, tidy, others.mask(others.isin(NO_VALUE)))
+    named = tidy[[_COVARIATE + name for name in covariates]].set_axis([*covariates], axis=1)
+    others = others.mask(others.isin(NO_VALUE))
+    return Labelled(values, tidy["label"], tidy["group"], tidy["split"], named, others)
 
 
 def _joined(sheet: Sheet, every: list[str], usual: list[str]) -> dict[str, str]:

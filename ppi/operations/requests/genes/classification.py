@@ -30,9 +30,8 @@ from ppi.operations.framework.fields import (
     stored,
 )
 from ppi.operations.framework.provenance import provenance
-from ppi.operations.requests.genes.check import check_note
 from ppi.operations.requests.genes.gene_sets import IdMapping
-from ppi.operations.requests.genes.matrix import LABELS_HELP, MATRIX_HELP
+from ppi.operations.requests.genes.matrix import LABELS_HELP, MATRIX_HELP, check_note
 
 # Eight bytes in each of about eight temporary arrays.
 _BYTES_A_CELL = 64
@@ -148,10 +147,10 @@ class ClassifyRequest(IdMapping, SavingRequest):
 
     def _related(self, training: Labelled, test: Labelled) -> pd.Series:
         """The test samples that are training samples by their id, or share a patient with one."""
-        trained_on = training.sheet.reindex(training.matrix.columns).dropna(subset="label")
+        trained_on = training.labels.reindex(training.matrix.columns).dropna().index
         samples = test.matrix.columns
-        related = test.groups.reindex(samples).isin(trained_on["group"].dropna())
-        return related | (samples.isin(trained_on.index) & (self.test_labels is None))
+        related = test.groups.reindex(samples).isin(training.groups[trained_on].dropna())
+        return related | (samples.isin(trained_on) & (self.test_labels is None))
 
 
 class ApplyClassifierRequest(Request[Result]):

@@ -87,28 +87,19 @@ class Enriching(IdMapping, kw_only=True):
         made = self.to_test(context, library, id_map)
         if id_map is None and made.proteins is not None:
             id_map = names_as_id_map(made.proteins, library.matcher)
-        options = self.enrichment.settled(
-            from_matrix=made.lists.residuals is not None,
-            nested=library.parents.nnz > 0,
-            stratified=made.lists.strata is not None,
-        )
         table_options = getattr(self, "gene_table", None)
         table, summary = enrich(
-            made.lists, library, id_map, options, table_options, context.runtime
+            made.lists, library, id_map, self.enrichment, table_options, context.runtime
         )
-        summary |= made.summary | {
-            "library": about,
-            "read": self.reads(),
-            "options": options.as_dict() | (table_options.as_dict() if table_options else {}),
-            "notes": [*made.summary.get("notes", ()), *summary["notes"]],
-        }
+        notes = [*made.summary.get("notes", ()), *summary["notes"]]
+        summary |= made.summary | {"library": about, "read": self.reads(), "notes": notes}
         files = dict(made.files)
         if self.plot:
-            from ppi.reports.dot_plot import dot_plot
+            from ppi.reports.enrichment_plots import dot_plot
 
             files["plot"] = dot_plot(table, summary["lists"]).as_bytes(self.plot)
         if running_sum := getattr(self, "running_sum", None):
-            from ppi.reports.running_sum import running_sum_plot
+            from ppi.reports.enrichment_plots import running_sum_plot
 
             files["running_sum"] = running_sum_plot(table).as_bytes(running_sum)
         if self.report:

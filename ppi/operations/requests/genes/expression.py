@@ -1,10 +1,11 @@
-"""Normalising a matrix, selecting its genes and reducing it."""
+"""Checking and normalising a matrix, selecting its genes and reducing it."""
 
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, ClassVar
 
-from ppi.core.errors import InputError
+from ppi.core.errors import InputError, LimitError
+from ppi.expression.check import check_samples
 from ppi.expression.normalization import NORMALIZATIONS, normalize_matrix
 from ppi.expression.options import DesignOptions, Preparation
 from ppi.expression.reduction import REDUCTIONS, reduce_matrix
@@ -14,9 +15,39 @@ from ppi.formats.expression.labels import Labelled, read_labelled
 from ppi.formats.options import SAMPLES_HELP, LabelColumns
 from ppi.operations.framework import Context, Result, Source
 from ppi.operations.framework.fields import attachment, group, method_options, option, source
-from ppi.operations.requests.genes.check import check_note
 from ppi.operations.requests.genes.gene_sets import IdMapping
-from ppi.operations.requests.genes.matrix import LABELS_HELP, MATRIX_HELP, OnMatrix
+from ppi.operations.requests.genes.matrix import LABELS_HELP, MATRIX_HELP, OnMatrix, check_note
+
+_BYTES_A_PAIR = 64
+
+
+class CheckSamplesRequest(OnMatrix):
+    """Name the samples that are swapped, outlying, shallow or duplicated.
+
+    The table has a row for each sample, those with a finding first. The summary also names the
+    columns of the labels that explain variation beyond the classes, such as a batch.
+    """
+
+    extra_tables: ClassVar = {"variation": "The columns that explain variation."}
+    optional_arguments = ("labels",)
+
+    labels: Source | None = source(
+        "Each sample's class, and any other columns, such as its batch.", optional=True
+    )
+    columns: LabelColumns = group(LabelColumns)
+
+    def run(self, context: Context) -> Result:
+        read = self.read(self.labels, self.columns, needs_label=False)
+        if _BYTES_A_PAIR * read.matrix.shape[1] ** 2 > context.runtime.memory_limit:
+            raise LimitError("So many samples would not fit in memory. Choose some with `samples`.")
+        checked = check_samples(read.matrix, read.labels, read.others, self.preparation)
+        notes = [
+            f"The column {column!r} explains {share:.0%} of the variation. Unless it is what you "
+            "study, give it to select as a covariate or as the groups."
+            for column, share in checked.variation[["column", "share"]].to_numpy()
+        ]
+        summary = {"found": checked.sentence(), "notes": notes}
+        return Result(checked.samples, summary, {"variation": checked.variation})
 
 
 class NormalizeRequest(OnMatrix):
@@ -94,17 +125,9 @@ class SelectGenesRequest(Selecting):
     def run(self, context: Context) -> Result:
         if len(set(self.design.contrast)) > 1 and (self.volcano or self.report):
             raise InputError("A `volcano` or `report` shows one `contrast`, so ask for each alone.")
-        runtime = context.runtime
-        read = self.read_study(self.matrix, self.labels)
-        id_map = self.read_map()
-        selection = self.select(
-            read,
-            self.method,
-            self.genes,
-            seed=self.seed,
-            fold_change=self.fold_change,
-            runtime=runtime,
-        )
+        read, id_map = self.read_study(self.matrix, self.labels), self.read_map()
+        how = {"seed": self.seed, "fold_change": self.fold_change, "runtime": context.runtime}
+        selection = self.select(read, self.method, self.genes, **how)
         if id_map is not None:
             selection = with_symbols(selection, id_map)
         notes = [check_note(read, self.preparation), *selection.summary["notes"]]
@@ -133,13 +156,14 @@ class ReduceRequest(OnMatrix):
     columns: LabelColumns = group(LabelColumns)
 
     def run(self, context: Context) -> Result:
-        runtime = context.runtime
         read = self.read(self.labels, self.columns)
-        reduced = reduce_matrix(read.matrix, self.method, self.options, self.preparation, runtime)
-        summary = reduced.summary | {"read": self.reads()}
+        scores, loadings, summary = reduce_matrix(
+            read.matrix, self.method, self.options, self.preparation, context.runtime
+        )
+        summary["read"] = self.reads()
         files = {}
         if self.report:
             from ppi.reports.expression import reduction_report
 
-            files["report"] = reduction_report(reduced, read.labels, summary)
-        return Result(reduced.scores, summary, {"loadings": reduced.loadings}, files)
+            files["report"] = reduction_report(scores, read.labels, summary)
+        return Result(scores, summary, {"loadings": loadings}, files)

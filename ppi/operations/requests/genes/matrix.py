@@ -3,6 +3,7 @@
 from dataclasses import KW_ONLY
 from typing import Any
 
+from ppi.expression.check import check_samples
 from ppi.expression.options import Preparation
 from ppi.formats.expression.labels import Labelled, read_labelled
 from ppi.formats.options import LabelColumns
@@ -11,6 +12,7 @@ from ppi.operations.framework.fields import group, option, source
 
 MATRIX_HELP = "Genes by samples: a table, a GEO series matrix, GCT, RES, PCL or CDT."
 LABELS_HELP = "Each sample's class: a table, a CLS file or a GEO series matrix."
+_MOST_SAMPLES_UNASKED = 500
 
 
 class OnMatrix(Request[Result]):
@@ -24,3 +26,12 @@ class OnMatrix(Request[Result]):
     def read(self, labels: Source | None, columns: LabelColumns, **how: Any) -> Labelled:
         how |= {"samples_in_rows": self.samples_in_rows, "independent": False}
         return read_labelled(self.matrix, labels, columns, **how)
+
+
+def check_note(read: Labelled, preparation: Preparation) -> str:
+    """What the check finds among the labelled samples, for the notes of another request."""
+    matrix = read.matrix.loc[:, read.labels.reindex(read.matrix.columns).notna()]
+    if matrix.shape[1] > _MOST_SAMPLES_UNASKED:
+        return "So many samples are checked only on request, by expression check."
+    checked = check_samples(matrix, read.labels, read.others, preparation)
+    return f"Check of the samples: {checked.sentence()}."

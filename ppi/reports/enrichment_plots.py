@@ -1,4 +1,4 @@
-"""The dot plot of an enrichment table."""
+"""The pictures of an enrichment table: the dot plot, and GSEA's running sums."""
 
 import textwrap
 
@@ -10,16 +10,21 @@ from matplotlib.colors import PowerNorm
 from matplotlib.ticker import MaxNLocator
 
 from ppi.enrichment.analysis import SIGNIFICANT
-from ppi.reports.figures import LABEL_POINTS, Plot, inches_of, saying, shortened
+from ppi.reports.figures import COLOURS, LABEL_POINTS, Plot, inches_of, saying, shortened
 from ppi.reports.set_names import named_sets
 
 _MOST_SETS = 20
 _MOST_LISTS = 40
+_SETS_DRAWN = 4
 _LEAST_WIDTH, _LIST_INCHES, _SET_INCHES = 2.8, 0.24, 0.32
 _SMALLEST_DOT, _LARGEST_DOT = 12, 200  # square points
-_CAPTION = (
+_DOTS = (
     "The sets of smallest p. A dot's area shows its number of genes, and its colour q; it is "
     f"hollow where q is above {SIGNIFICANT}."
+)
+_RUNNING_SUM = (
+    "The running sum rises at each gene of the set, marked below it, and falls at all others. Its "
+    "furthest point from 0 is the enrichment score, and the shaded genes are the leading edge."
 )
 # The first of these columns that a table has is its effect: its label, and its value by chance.
 _EFFECTS = {
@@ -40,7 +45,7 @@ def dot_plot(table: pd.DataFrame, lists: int = 1) -> Plot:
     rows, terms = pd.factorize(shown["key"])
     across, names = pd.factorize(shown.get("list", shown["key"][:0]))
     width, height = max(_LEAST_WIDTH, _LIST_INCHES * len(names)), _SET_INCHES * max(len(terms), 6)
-    figure = Plot(_CAPTION, width, height)
+    figure = Plot(_DOTS, width, height)
     axes = figure.add_subplot(axisbelow=True, ylim=(len(terms) - 0.4, -0.6))
     effect = next(name for name in _EFFECTS if name in table)
     if lists > 1:
@@ -98,3 +103,28 @@ def _draw_dots(axes: Axes, x: np.ndarray, y: np.ndarray, genes: pd.Series, q: pd
     for count in MaxNLocator(3, integer=True).tick_values(0, max(genes.max(), 1)):
         if 0 < count <= genes.max():
             axes.scatter([], [], _SMALLEST_DOT + area * count, "0.6", label=f"{count:,.0f}")
+
+
+def running_sum_plot(table: pd.DataFrame) -> Plot:
+    """A panel for each of the best sets, from the columns of `gsea.WALK`."""
+    if table.empty:
+        return saying("No set is listed.")
+    best = named_sets(table.nsmallest(_SETS_DRAWN, "p_value"))
+    figure = Plot(_RUNNING_SUM, height=1.7 * len(best))
+    figure.subplots(len(best), sharex=True, subplot_kw={"ylabel": "running sum"})
+    for axes, row in zip(figure.axes, best.to_dict("records"), strict=True):
+        steps = np.full(row["universe_size"], -1 / max(row["universe_size"] - row["set_size"], 1))
+        steps[row["ranks"]] = row["weights"] / row["weights"].sum()
+        heights, up = np.r_[0, np.cumsum(steps)], int(row["es"] > 0)
+        edge = (0, heights.argmax()) if up else (heights.argmin(), len(steps))
+        axes.axvspan(*edge, color=COLOURS[up], alpha=0.12, linewidth=0)
+        axes.axhline(0, color="0.5", linewidth=0.8)
+        axes.plot(heights, color=COLOURS[up])
+        low, span = heights.min(), np.ptp(heights)
+        axes.vlines(row["ranks"] + 1, low - 0.22 * span, low - 0.06 * span, "0.1", lw=0.5)
+        name = f"{row['list']}: {row['set']}" if "list" in row else row["set"]
+        name = textwrap.fill(name, 60, max_lines=1, placeholder=" …")
+        title = f"{name}\nNES = {row['nes']:.2f}, q = {row['q_value']:.2g}"
+        axes.set_title(title, loc="left", fontsize=9)
+    axes.set(xlim=(0, best["universe_size"].max()), xlabel="rank, from the highest score down")
+    return figure
