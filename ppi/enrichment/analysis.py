@@ -110,7 +110,7 @@ def enrich(
         counts = (f"{n:,}" + f" in {name!r}" * (name is not None) for name, n in used.items())
         notes.append(f"Distinct genes that were tested: {', '.join(counts)}.")
     summary = {
-        "test": options.chosen_test,
+        "test": options.test,
         "lists": len(groups),
         "genes": account.as_dict(),
         **universe.summary(),
@@ -166,7 +166,7 @@ class _Analysis:
         }.items():
             sets = self._keep(sets, wanted[sets], reason)
         tests = len(sets)
-        if options.chosen_test == "enrichment":  # No overlap means p = 1: a test, but no row.
+        if options.test == "enrichment":  # No overlap means p = 1: a test, but no row.
             sets = self._keep(sets, overlap[sets] > 0, "no overlap")
         tables, found = self._test(query, entries, sets, members[sets], tables[sets])
         p_values = np.exp(found.log_p)
@@ -217,7 +217,7 @@ class _Analysis:
         tables: Tables,
     ) -> tuple[Tables, Tested]:
         """The chosen test of these sets, with the counts that the table shows beside it."""
-        test, lists, background = self.options.chosen_test, self.lists, self.universe.background
+        test, lists, background = str(self.options.test), self.lists, self.universe.background
         if lists.strata is not None and background is not None:
             # A gene of several ids has their highest stratum.
             strata = pd.Series(lists.strata).groupby(background.of_entry).max().loc[0:].to_numpy()

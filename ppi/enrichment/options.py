@@ -71,12 +71,8 @@ class EnrichmentOptions(Options):
             )
 
     @property
-    def chosen_test(self) -> TestName:
-        return self.test or "enrichment"
-
-    @property
     def smallest_set(self) -> int:
-        return self.min_size or _SMALLEST_SET.get(self.chosen_test, 1)
+        return self.min_size or _SMALLEST_SET.get(self.test or "enrichment", 1)
 
     @property
     def largest_set(self) -> int | None:
@@ -91,7 +87,7 @@ class EnrichmentOptions(Options):
         bounded = (nested or stratified) and self.smallest_set <= _LARGEST_SET
         return replace(
             self,
-            test="camera" if from_matrix else self.chosen_test,
+            test="camera" if from_matrix else self.test or "enrichment",
             max_size=self.max_size or (_LARGEST_SET if bounded else None),
             fold_redundant=nested if self.fold_redundant is None else self.fold_redundant,
         )

@@ -9,8 +9,8 @@ from unicodedata import normalize
 
 import pandas as pd
 
-from ppi.core.account import Account
 from ppi.core.errors import InputError
+from ppi.expression.arrays import account_of
 from ppi.formats.expression.matrix import read_matrix
 from ppi.formats.expression.roles import NO_VALUE, refuse_unnamed_patients, used_columns
 from ppi.formats.expression.sample_ids import decorated_names, same_names
@@ -42,17 +42,14 @@ class Labelled:
         ids = same_names(other.labels.index, self.matrix.columns)
         return replace(self, labels=other.labels.rename(ids), groups=other.groups.rename(ids))
 
-    def train_and_test(self, account: Account) -> tuple["Labelled", "Labelled"]:
-        matrix = self.matrix
-        parts = self.split.reindex(matrix.columns).fillna("").str.lower()
+    def train_and_test(self) -> tuple["Labelled", "Labelled", dict[str, Any]]:
+        parts = self.split.reindex(self.matrix.columns).fillna("").str.lower()
         train, test = (parts.str.startswith(word).to_numpy() for word in ("train", "test"))
         if not (train.any() and test.any()):
             found = parts.unique()[:5].tolist()
             raise InputError(f"The split column must say train or test, but it has {found}.")
-        neither = parts.index[~(train | test)]
-        account.taken = len(parts) - len(neither)
-        account.leave_out("neither train nor test", len(neither), neither)
-        return replace(self, matrix=matrix.loc[:, train]), replace(self, matrix=matrix.loc[:, test])
+        first, second = (replace(self, matrix=self.matrix.loc[:, part]) for part in (train, test))
+        return first, second, account_of(parts.index, {"neither train nor test": ~(train | test)})
 
 
 def read_labelled(

@@ -1,7 +1,6 @@
 import pandas as pd
 import pytest
 
-from ppi.core.account import Account
 from ppi.core.errors import InputError
 from ppi.formats.choices import choosing
 from ppi.formats.expression.labels import read_labelled
@@ -183,9 +182,9 @@ def test_fragpipe_gives_its_intensities():
 def test_a_split_column_parts_the_samples_and_lends_its_labels():
     text = "sample,label,set\nS-1,a,Train\nS-2,b,train\nS-3,a,test\nS-4,b,later\n"
     whole = read_labelled(MATRIX, File("labels.csv", text.encode()), split_column="set")
-    train, test = whole.train_and_test(split := Account())
+    train, test, split = whole.train_and_test()
     assert (list(train.matrix), list(test.matrix)) == (["S-1", "S-2"], ["S-3"])
-    assert split.left_out["neither train nor test"].examples == ["S-4"]
+    assert split["left_out"]["neither train nor test"]["examples"] == ["S-4"]
     respelt = read_labelled(MATRIX.rename(columns={"S-4": "s.4"}), None)
     assert respelt.labelled_by(whole).labels["s.4"] == "b"
 

@@ -6,7 +6,6 @@ from typing import Any, ClassVar
 
 import pandas as pd
 
-from ppi.core.account import Account
 from ppi.core.errors import InputError
 from ppi.expression.accuracy import describe_error
 from ppi.expression.classifiers import CLASSIFIERS, DEFAULT_CLASSIFIER
@@ -99,7 +98,7 @@ class ClassifyRequest(IdMapping, SavingRequest):
             raise InputError("`test_labels` needs a test matrix.")
 
     def run(self, context: Context) -> Result:
-        (training, test), id_map = self._read(split := Account()), self.read_map()
+        (training, test, split), id_map = self._read(), self.read_map()
         symbols = None if id_map is None else gene_symbols(training.matrix.index, id_map)[0]
         result = classify_matrix(
             training.matrix,
@@ -119,31 +118,31 @@ class ClassifyRequest(IdMapping, SavingRequest):
         if test:
             related = self._related(training, test).to_numpy()
             result = assess_on_test_set(result, test.matrix, test.labels, related)
-        reads = self.reads() | ({"split": split.as_dict()} if self.split else {})
-        summary = result.summary | {"read": reads}
+        summary = result.summary
+        summary["read"] = self.reads() | ({"split": split} if split else {})
         summary["notes"] = [check_note(training, self.preparation), *summary["notes"]]
         files = {}
         if self.report:
             from ppi.reports.expression import classification_report
 
             files["report"] = classification_report(
-                training.matrix, training.labels, self.preparation, replace(result, summary=summary)
+                training.matrix, training.labels, self.preparation, result
             )
-        summary["notes"] = [*summary["notes"], describe_error(summary)]
+        summary["notes"].append(describe_error(summary))
         if self.save:
             summary["provenance"] = provenance(self)
         product = Product(CLASSIFIER, replace(result.classifier, summary=summary))
         return Result(result.predictions, summary, {"chosen": result.genes}, files, product)
 
-    def _read(self, split: Account) -> tuple[Labelled, Labelled | None]:
+    def _read(self) -> tuple[Labelled, Labelled | None, dict[str, Any] | None]:
+        """The training samples, any test samples, and the account of a split."""
         read = read_labelled(self.matrix, self.labels, self.columns, split_column=self.split)
         if self.split:
-            return read.train_and_test(split)
+            return read.train_and_test()
         if self.test is None:
-            return read, None
-        genes = read.matrix.index
-        test = read_labelled(self.test, self.test_labels, self.columns, genes=genes)
-        return read, test if self.test_labels is not None else test.labelled_by(read)
+            return read, None, None
+        test = read_labelled(self.test, self.test_labels, self.columns, genes=read.matrix.index)
+        return read, test if self.test_labels is not None else test.labelled_by(read), None
 
     def _related(self, training: Labelled, test: Labelled) -> pd.Series:
         """The test samples that are training samples by their id, or share a patient with one."""

@@ -80,7 +80,7 @@ class Selecting(IdMapping, kw_only=True):
     design: DesignOptions = group(DesignOptions)
     preparation: Preparation = group(Preparation)
 
-    def read_study(self, matrix: Source, labels: Source) -> Labelled:
+    def read_study(self, matrix: Source, labels: Source | None) -> Labelled:
         """With the columns that the design names. Those of a trend take the place of the labels."""
         design, label = self.design, self.columns.label_column
         if design.trend and label not in (None, design.trend):

@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ppi.core.account import Account
 from ppi.core.errors import InputError, LimitError
 from ppi.core.ids import without_repeat_mark
 from ppi.core.runtime import Runtime
@@ -14,10 +13,10 @@ from ppi.domains.queries.interfaces import interfaces_of
 from ppi.domains.queries.sites import direct_of
 from ppi.enrichment.id_map import translate
 from ppi.enrichment.universe import no_match
+from ppi.expression.arrays import account_of
 from ppi.expression.clustering.correlation import pearson
 from ppi.expression.preparation import prepare_matrix
 from ppi.formats.enrichment.gene_lists import read_gene_lists
-from ppi.formats.expression.matrix import read_matrix
 from ppi.operations.framework import Context, Result, Source
 from ppi.operations.framework.fields import option, source
 from ppi.operations.requests.domains.model_kind import OnModel
@@ -50,25 +49,20 @@ class LinkGenesRequest(OnModel[Result], SelectingFirst):
         summary: dict[str, Any] = {"method": model.method, "predicts": model.predicts}
         if self.labels is None and self.gene_list is None:
             raise InputError("Give labels, by which to select genes, or a `gene_list`.")
-        if self.labels is None:
-            matrix, labels = read_matrix(self.matrix, samples=self.columns.samples).table, None
-        else:
-            study = self.read_study(self.matrix, self.labels)
-            matrix, labels = study.matrix, study.labels
+        study = self.read_study(self.matrix, self.labels)
         if self.gene_list is None:
             selection = self.selected(study, runtime)
             genes, summary["selection"] = selection.table["gene"].tolist(), selection.summary
         else:
-            genes = listed_rows(read_gene_lists(self.gene_list), matrix.index)
+            genes = listed_rows(read_gene_lists(self.gene_list), study.matrix.index)
         proteins, summary["genes"] = _proteins_of(genes, model, self.read_map())
         links, summary["pairs"] = _links_among(
             proteins, model, self.min_probability, self.top, runtime
         )
         # A level that is left in the samples would make all genes correlate.
-        prepared, _ = prepare_matrix(matrix, self.preparation, levelling="all")
-        return Result(
-            _with_coexpression(links, prepared, labels), summary | {"notes": model.caveats}
-        )
+        prepared, _ = prepare_matrix(study.matrix, self.preparation, levelling="all")
+        table = _with_coexpression(links, prepared, study.labels)
+        return Result(table, summary | {"notes": model.caveats})
 
 
 def _proteins_of(
@@ -83,13 +77,13 @@ def _proteins_of(
         labels = translate(genes, id_map, model.matcher, "the model")[0].found
     matched = [model.matcher.match(labels[gene]) if gene in labels else None for gene in genes]
     proteins = pd.Series(names.get_indexer(matched), genes)
-    if (unknown := proteins < 0).all():
+    if (unknown := proteins.to_numpy() < 0).all():
         raise InputError(no_match(genes, "the genes", "the model's proteins", ", ".join(names[:3])))
-    lost, repeats = proteins[unknown].index, proteins[proteins.duplicated() & ~unknown].index
-    account = Account(taken=len(genes) - len(lost) - len(repeats))
-    account.leave_out("matches no single protein of the model", len(lost), lost)
-    account.leave_out("names a protein that is already listed", len(repeats), repeats)
-    return proteins[~unknown].drop_duplicates(), account.as_dict()
+    reasons = {
+        "matches no single protein of the model": unknown,
+        "names a protein that is already listed": proteins.duplicated().to_numpy(),
+    }
+    return proteins[~unknown].drop_duplicates(), account_of(proteins.index, reasons)
 
 
 def _links_among(
@@ -127,12 +121,12 @@ def _links_among(
 
 
 def _with_coexpression(
-    links: pd.DataFrame, matrix: pd.DataFrame, labels: pd.Series | None
+    links: pd.DataFrame, matrix: pd.DataFrame, labels: pd.Series
 ) -> pd.DataFrame:
     """Genes chosen for a class difference correlate through it, so it is also taken out."""
     ends, genes = pd.factorize(pd.concat([links["gene_a"], links["gene_b"]]))
     views = {"correlation": matrix.reindex(genes).T}
-    if labels is not None:
+    if len(labels):
         values = views["correlation"].reindex(labels.index)
         views["correlation_within_classes"] = values - values.groupby(labels).transform("mean")
     for name, view in views.items():
