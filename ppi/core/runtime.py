@@ -69,5 +69,5 @@ class Runtime:
         return outputs
 
 
-# What a worker process can be given to do, with its one argument.
-Work = Callable[[Any, Runtime], Any]
+# What a worker process can be given to do. It must pickle, as a `partial` does.
+Work = Callable[[Runtime], Any]

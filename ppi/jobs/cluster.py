@@ -116,7 +116,7 @@ def _bytes(content: Path | bytes) -> bytes:
 _pool = WorkerPool()
 
 
-def _run_job(task: Task, memory_limit: int | None, topic: str) -> TaskOutput:
+def _run_job(task: Task, memory_limit: int, topic: str) -> TaskOutput:
     node, check = distributed.get_worker(), _cancellation_check()
     key = node.get_current_task()
 
@@ -139,14 +139,15 @@ def _run_job(task: Task, memory_limit: int | None, topic: str) -> TaskOutput:
                 client.cancel([shared, *futures])
         return outputs
 
-    with _pool.call(perform, task, Supervision(check, report, memory_limit, spread)) as output:
+    supervision = Supervision(check, memory_limit, report, spread)
+    with _pool.call(functools.partial(perform, task), supervision) as output:
         product = output.product and _bytes(output.product)
         return dataclasses.replace(output, result=_bytes(output.result), product=product)
 
 
-def _run_item(function: bytes, item: bytes, memory_limit: int | None) -> bytes:
-    supervision = Supervision(_cancellation_check(), memory_limit=memory_limit)
-    with _pool.call(apply_packed, (function, item), supervision) as output:
+def _run_item(function: bytes, item: bytes, memory_limit: int) -> bytes:
+    supervision = Supervision(_cancellation_check(), memory_limit)
+    with _pool.call(functools.partial(apply_packed, function, item), supervision) as output:
         return output
 
 

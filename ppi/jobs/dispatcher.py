@@ -112,7 +112,7 @@ class Dispatcher:
             with suppress(StorageError):
                 self._jobs.set_progress(job.id, progress)
 
-        supervision = Supervision(check, report, self._limits.job_memory_bytes)
+        supervision = Supervision(check, self._limits.job_memory_bytes, report)
         with ExitStack() as until_committed:
             # The inputs are let go before the job ends, so that they can give way to an upload.
             with self._store.files.using(lambda: self._jobs.inputs(job)) as inputs:

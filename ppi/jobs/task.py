@@ -92,7 +92,7 @@ def prepare() -> None:
     gc.enable()
 
 
-def answer(work: Work, argument: Any, memory_limit: int, parent_maps: bool) -> Any:
+def answer(work: Work, memory_limit: int, parent_maps: bool) -> Any:
     reported_at, stage = 0.0, ""
 
     def report(progress: Progress) -> None:
@@ -105,7 +105,7 @@ def answer(work: Work, argument: Any, memory_limit: int, parent_maps: bool) -> A
     LOADED.limit = memory_limit // 4
     spread = _map_by_parent if parent_maps else thread_map
     try:
-        return work(argument, Runtime(spread, report, memory_limit=memory_limit))
+        return work(Runtime(spread, report, memory_limit=memory_limit))
     except PpiError:
         raise
     except MemoryError:
@@ -123,7 +123,6 @@ def _map_by_parent(function: Callable[[Any], Any], items: Iterable[Any], /) -> I
     return map(pickle.loads, ask_parent(pickle.dumps(function), packed))
 
 
-def apply_packed(call: tuple[bytes, bytes], runtime: Runtime) -> bytes:
+def apply_packed(function: bytes, item: bytes, runtime: Runtime) -> bytes:
     """One item of a parent's map, in the worker that it was sent to."""
-    function, item = map(pickle.loads, call)
-    return pickle.dumps(function(item))
+    return pickle.dumps(pickle.loads(function)(pickle.loads(item)))

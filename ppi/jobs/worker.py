@@ -7,12 +7,12 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
 from ppi.core.errors import LimitError, StorageError, UnavailableError
-from ppi.core.memory import default_memory_limit
 from ppi.core.runtime import Progress, Work, core_count
 from ppi.jobs.task import Task, TaskOutput, perform
 from ppi_solvers.child import Child
@@ -37,8 +37,8 @@ class Supervision:
     """How a call is watched. `check` is called often, and stops the call by raising."""
 
     check: Callable[[], None]
+    memory_limit: int
     report: Callable[[Progress], None] = lambda progress: None
-    memory_limit: int | None = None
     # Spreads a pickled function over pickled items. Without it the worker uses its own threads.
     map: Callable[[bytes, list[bytes]], list[bytes]] | None = None
 
@@ -64,13 +64,13 @@ class WorkerPool:
                 self._idle.append(self._start())
 
     @contextmanager
-    def call(self, work: Work, argument: Any, supervision: Supervision) -> Iterator[Any]:
+    def call(self, work: Work, supervision: Supervision) -> Iterator[Any]:
         """What `work` returns in a worker. The files that it wrote last as long as the block."""
         self._used[share := object()] = 0
         try:
             while True:
                 with suppress(_CrowdedOutError), self._borrow() as worker:
-                    yield self._supervise(worker, share, work, argument, supervision)
+                    yield self._supervise(worker, share, work, supervision)
                     return
                 supervision.report(Progress("Waiting for memory that earlier jobs use"))
                 ahead = len(self._used_before(share))
@@ -86,11 +86,8 @@ class WorkerPool:
             while self._idle:
                 self._idle.pop().close()
 
-    def _supervise(
-        self, worker: Child, share: object, work: Work, argument: Any, supervision: Supervision
-    ) -> Any:
-        limit = supervision.memory_limit or default_memory_limit()
-        measured_at = time.monotonic()
+    def _supervise(self, worker: Child, share: object, work: Work, supervision: Supervision) -> Any:
+        limit, measured_at = supervision.memory_limit, time.monotonic()
         # Passed on at the next measurement, so that quick stages cost no write each.
         latest: deque[Progress] = deque(maxlen=1)
 
@@ -110,7 +107,7 @@ class WorkerPool:
             self._used[share] = used
             self._trim_idle()
 
-        call = "ppi.jobs.task:answer", work, argument, limit, supervision.map is not None
+        call = "ppi.jobs.task:answer", work, limit, supervision.map is not None
         return worker.call(*call, watch=watch, hear=latest.append, reply=supervision.map)
 
     @contextmanager
@@ -167,4 +164,4 @@ class Executor:
 
     def run(self, task: Task, supervision: Supervision) -> AbstractContextManager[TaskOutput]:
         """The output's files last as long as the block."""
-        return self._pool.call(perform, task, supervision)
+        return self._pool.call(partial(perform, task), supervision)

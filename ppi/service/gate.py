@@ -3,13 +3,13 @@
 Every request without a job, by gRPC or from the page, passes through `Gate.answer`.
 """
 
-import dataclasses
 import os
 import pickle
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -53,8 +53,8 @@ class Gate(LocalWorkspace):
         if (answer := self.answer_if_small(request, runtime, finish)) is not None:
             return answer
         with self.waiting():
-            call = (request, finish, self.store.home)
-            return pickle.loads(self._in_worker(answer_in_worker, call, runtime or Runtime()))
+            work = partial(answer_in_worker, request, finish, self.store.home)
+            return pickle.loads(self._in_worker(work, runtime or Runtime()))
 
     def answer_if_small(
         self, request: Request[Any], runtime: Runtime | None, finish: Finish
@@ -95,12 +95,11 @@ class Gate(LocalWorkspace):
             )
         super()._check_watch(job_id, cancelled)
 
-    def _run_long(self, work: Work, argument: Any, runtime: Runtime) -> Any:
+    def _run_long(self, work: Work, runtime: Runtime) -> Any:
         # It goes on if its caller leaves, or callers with a short deadline would never see it end.
-        uncancelled = dataclasses.replace(runtime, cancelled=threading.Event())
-        return self._in_worker(work, argument, uncancelled)
+        return self._in_worker(work, Runtime(report=runtime.report))
 
-    def _in_worker(self, work: Work, argument: Any, runtime: Runtime) -> Any:
+    def _in_worker(self, work: Work, runtime: Runtime) -> Any:
         """Within a job's limits of memory and time."""
         started = time.monotonic()
 
@@ -111,11 +110,11 @@ class Gate(LocalWorkspace):
                 raise CancelledError("The call was cancelled.")
             self.limits.check_time(started)
 
-        supervision = Supervision(check, runtime.report, self.limits.job_memory_bytes)
+        supervision = Supervision(check, self.limits.job_memory_bytes, runtime.report)
         while not self._free_workers.acquire(timeout=POLL_SECONDS):
             check()
         try:
-            with self.workers.call(work, argument, supervision) as output:
+            with self.workers.call(work, supervision) as output:
                 return output
         except ChildDiedError as error:
             raise ComputationError(f"The work killed its worker, with {error}.") from error
@@ -127,8 +126,7 @@ def _unchanged(response: Any) -> Any:
     return response
 
 
-def answer_in_worker(call: tuple[Request[Any], Finish, Path], runtime: Runtime) -> bytes:
-    request, finish, home = call
+def answer_in_worker(request: Request[Any], finish: Finish, home: Path, runtime: Runtime) -> bytes:
     answer = pickle.dumps(finish(LocalWorkspace(home).run(request, runtime)))
     if len(answer) > MAX_ANSWER_BYTES:
         most = MAX_ANSWER_BYTES // MEBIBYTE

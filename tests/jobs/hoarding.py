@@ -3,8 +3,7 @@
 import time
 
 
-def hoard(call, runtime):
-    size, until = call
+def hoard(size, until, runtime):
     held = b"x" * size
     runtime.step("Holding")
     while not until.exists():

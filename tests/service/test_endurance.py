@@ -6,6 +6,7 @@ import threading
 import time
 import weakref
 from contextlib import ExitStack
+from functools import partial
 
 import grpc
 import numpy as np
@@ -178,10 +179,10 @@ def test_loaded_models_are_bounded_by_bytes(monkeypatch):
 def test_workers_share_one_budget_and_take_turns(tmp_path):
     limit, stages, outputs = 600 * 2**20, [], []
     pool = WorkerPool(tmp_path, limit)
-    supervision = Supervision(lambda: None, lambda progress: stages.append(progress.stage), limit)
+    supervision = Supervision(lambda: None, limit, lambda progress: stages.append(progress.stage))
 
     def call(until):
-        with pool.call(hoarding.hoard, (300 * 2**20, until), supervision) as output:
+        with pool.call(partial(hoarding.hoard, 300 * 2**20, until), supervision) as output:
             outputs.append(output)
 
     first = threading.Thread(target=call, args=[tmp_path / "release"], daemon=True)

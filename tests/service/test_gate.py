@@ -72,7 +72,7 @@ def test_a_large_request_has_a_jobs_limits(nothing_is_small, limit, error, words
 def test_a_worker_does_not_hand_over_an_answer_that_is_too_large(home, monkeypatch):
     monkeypatch.setattr(gate, "MAX_ANSWER_BYTES", 100)
     with pytest.raises(LimitError, match="Ask for less"):
-        gate.answer_in_worker((SMALL, vars, home), Runtime())
+        gate.answer_in_worker(SMALL, vars, home, Runtime())
 
 
 def test_a_small_request_may_choose_its_columns(tmp_path):

@@ -49,7 +49,7 @@ class LocalWorkspace(Workspace):
         if usable := usable_file(file):
             return usable
         with self._refitting:  # another thread may be making this very one
-            return usable_file(file) or self._run_long(refit, file, runtime)
+            return usable_file(file) or self._run_long(functools.partial(refit, file), runtime)
 
     def save(self, product: Product[Any], name: str, overwrite: bool = False) -> Item:
         kind, catalogue = product.kind, product.kind.catalogue_in(self.store)
@@ -139,6 +139,6 @@ class LocalWorkspace(Workspace):
         if cancelled and cancelled.is_set():
             raise CancelledError("The watch was cancelled.")
 
-    def _run_long(self, work: Work, argument: Any, runtime: Runtime) -> Any:
+    def _run_long(self, work: Work, runtime: Runtime) -> Any:
         """Work that a server keeps out of its own process."""
-        return work(argument, runtime)
+        return work(runtime)
