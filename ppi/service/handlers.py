@@ -21,7 +21,8 @@ from ppi.service.gate import Gate
 from ppi.service.messages import message_of
 from ppi.service.requests import read_request
 from ppi.service.tables import fill_rows, slices_of
-from ppi.store.bundle import bundle_bytes, stream_bundle, verify_whole
+from ppi.store.bundle import bundle_bytes, read_manifest, stream_bundle, verify_whole
+from ppi.store.catalogue import PLAIN_FILE
 from ppi.store.jobs import Job
 
 _UPLOAD_BYTES_BETWEEN_CHECKS = 64 * 2**20
@@ -125,7 +126,7 @@ class Handlers:
             self._store.files.check_room(header.size_bytes)
             catalogue = self._store.datasets if header.name else self._store.uploads
             name = header.name or uuid.uuid4().hex
-            return self._gate.receive(catalogue, name, chunks(), header.overwrite)
+            return catalogue.save(name, PLAIN_FILE, chunks(), {}, header.overwrite)
 
     def _export_model(self, message: Any, call: Call) -> Iterator[Any]:
         with self._gate.exporting(message.name) as file:
@@ -165,10 +166,9 @@ def _result_parts(file: File, call: Call) -> Iterator[dict[str, Any]]:
         size = size_of(file)
         yield from ({"part": {"bundle": data, "bundle_bytes": size}} for data in chunks_of(file))
         return
-    for kind, name, content in stream_bundle(file):
-        if kind == "metadata":
-            yield {"part": {"summary": content}}
-        elif kind == "file":
-            yield {"part": {"file": {"name": name, "data": content}}}
+    yield {"part": {"summary": read_manifest(file).metadata}}
+    for name, piece in stream_bundle(file):
+        if isinstance(piece, bytes):
+            yield {"part": {"file": {"name": name, "data": piece}}}
         else:
-            yield from ({"part": {"table": {"name": name, "rows": r}}} for r in slices_of(content))
+            yield from ({"part": {"table": {"name": name, "rows": r}}} for r in slices_of(piece))

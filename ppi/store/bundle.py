@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO, Literal
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import msgspec
 
@@ -35,8 +35,6 @@ _RESULT_GROUP_ROWS = 2**15
 _PIECE_CELLS, _PIECE_BYTES = 2**15, 2**18
 # Fewer rows of a wide table would repeat its columns' names in every piece.
 _LEAST_PIECE_ROWS = 64
-# What it is, its name and its content.
-Piece = tuple[Literal["metadata", "table", "file"], str, Any]
 
 
 @dataclass(frozen=True)
@@ -107,24 +105,23 @@ def read_bundle(file: File) -> Bundle:
     return Bundle(manifest.kind, manifest.metadata, tables, files, manifest.format_version)
 
 
-def stream_bundle(file: File) -> Iterator[Piece]:
-    """The metadata, and then each table and file a piece at a time, in little memory."""
+def stream_bundle(file: File) -> Iterator[tuple[str, pd.DataFrame | bytes]]:
+    """Each table and file with its name, a piece at a time, in little memory."""
     import pyarrow.parquet as pq
 
     with _opened(file) as (archive, manifest):
-        yield "metadata", "", manifest.metadata
         for name in manifest.tables:
             with archive.open(f"{name}.parquet") as member:
                 parquet = pq.ParquetFile(member, pre_buffer=False)
                 if not parquet.metadata.num_rows:
-                    yield "table", name, parquet.read().to_pandas()
+                    yield name, parquet.read().to_pandas()
                 rows = max(_LEAST_PIECE_ROWS, _PIECE_CELLS // max(1, parquet.metadata.num_columns))
                 for batch in parquet.iter_batches(rows, use_threads=False):
-                    yield "table", name, batch.to_pandas(use_threads=False)
+                    yield name, batch.to_pandas(use_threads=False)
         for name in manifest.files:
             with archive.open(f"files/{name}") as member:
                 while piece := member.read(_PIECE_BYTES):
-                    yield "file", name, piece
+                    yield name, piece
 
 
 def verify_whole(file: StoredFile) -> None:

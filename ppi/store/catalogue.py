@@ -13,7 +13,7 @@ import msgspec
 from ppi.core.errors import AlreadyExistsError, InputError, NotFoundError
 from ppi.store.bundle import FORMAT_VERSION
 from ppi.store.database import Database
-from ppi.store.files import Files, StoredFile, Writer
+from ppi.store.files import Content, Files, StoredFile
 
 MAX_NAME_LENGTH = 200
 # The kind of a data set, which is stored as it came. Every other kind is a bundle.
@@ -54,12 +54,12 @@ class Catalogue:
             )
 
     def save(
-        self, name: str, kind: str, write: Writer, details: Details, overwrite: bool = False
+        self, name: str, kind: str, content: Content, details: Details, overwrite: bool = False
     ) -> Item:
-        """Store what `write` writes under a name."""
+        """Store a new file under a name."""
         self.check_free(name, overwrite)
-        with self._files.adding(name, write, None if kind == PLAIN_FILE else FORMAT_VERSION) as new:
-            return self.put(name, kind, new, details, overwrite)
+        with self._files.adding(name, content, None if kind == PLAIN_FILE else FORMAT_VERSION) as f:
+            return self.put(name, kind, f, details, overwrite)
 
     def put(
         self, name: str, kind: str, file: StoredFile, details: Details, overwrite: bool = False

@@ -11,11 +11,11 @@ import re
 import sqlite3
 import time
 import uuid
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO, TypeVar
+from typing import Any, BinaryIO, TypeVar
 
 from ppi.core.errors import LimitError, StorageError
 from ppi.core.files import is_locked, move, storage_errors, try_lock, write_through
@@ -26,7 +26,8 @@ ABANDONED_AFTER_SECONDS = 24 * 3600
 _ID = re.compile("[0-9a-f]{32}")
 _UNFINISHED = re.compile(rf"\.{_ID.pattern}\.partial")
 _REFIT = ".refit"
-Writer = Callable[[BinaryIO], object]
+# A new file: a function that writes it, its pieces, its bytes, or a file to move in.
+Content = Callable[[BinaryIO], object] | Iterable[bytes] | bytes | Path
 
 
 @dataclass(frozen=True)
@@ -97,10 +98,8 @@ class Files:
         self._incoming: dict[str, Path] = {}
 
     @contextmanager
-    def adding(
-        self, name: str, content: Writer | bytes | Path, format_version: int | None
-    ) -> Iterator[StoredFile]:
-        """A new file, written or moved in, which stays only if the block commits its `record`."""
+    def adding(self, name: str, content: Content, version: int | None) -> Iterator[StoredFile]:
+        """A new file, which stays only if the block commits its `record`."""
         path = self.folder / uuid.uuid4().hex
         partial = self._incoming[path.name] = path.with_name(f".{path.name}.partial")
         try:
@@ -109,11 +108,12 @@ class Files:
                     content.replace(partial)
                 else:
                     with write_through(partial) as stream:
-                        content(stream) if callable(content) else stream.write(content)
+                        pieces: Any = [content] if isinstance(content, bytes) else content
+                        content(stream) if callable(content) else stream.writelines(pieces)
                 size = partial.stat().st_size
-                digest = None if format_version else sha256_of(partial)
+                digest = None if version else sha256_of(partial)
             self.check_room()
-            yield StoredFile(name, path, size, digest, format_version)
+            yield StoredFile(name, path, size, digest, version)
         finally:
             self._incoming.pop(path.name, None)
             partial.unlink(missing_ok=True)

@@ -70,7 +70,7 @@ def test_a_save_that_fails_midway_leaves_the_old_one(home):
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        workspace.receive(workspace.store.datasets, "kept", chunks(), overwrite=True)
+        workspace.store.datasets.save("kept", "file", chunks(), {}, overwrite=True)
     assert workspace.list_datasets().datasets == [before]
     assert [path.read_bytes() for path in (home / "files").iterdir()] == [NETWORK[0].read_bytes()]
 

@@ -3,7 +3,7 @@
 import functools
 import os
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -18,7 +18,7 @@ from ppi.operations.workspace.limits import MEBIBYTE, Limits
 from ppi.operations.workspace.naming import find_stored, refit, stored_names, usable_file
 from ppi.operations.workspace.submission import submit
 from ppi.store.bundle import read_bundle, verify_whole, write_bundle
-from ppi.store.catalogue import PLAIN_FILE, Catalogue, Item
+from ppi.store.catalogue import PLAIN_FILE, Item
 from ppi.store.files import StoredFile
 from ppi.store.jobs import Job
 from ppi.store.store import Store, home_folder
@@ -92,13 +92,7 @@ class LocalWorkspace(Workspace):
         self, name: str, source: Source, overwrite: bool = False, runtime: Runtime | None = None
     ) -> Item:
         chunks = chunks_of(to_file(source, name), runtime)
-        return self.receive(self.store.datasets, name, chunks, overwrite)
-
-    def receive(
-        self, catalogue: Catalogue, name: str, chunks: Iterable[bytes], overwrite: bool = False
-    ) -> Item:
-        """Store a file that arrives in pieces."""
-        return catalogue.save(name, PLAIN_FILE, lambda file: file.writelines(chunks), {}, overwrite)
+        return self.store.datasets.save(name, PLAIN_FILE, chunks, {}, overwrite)
 
     def export_model(
         self, name: str, path: str | os.PathLike[str], overwrite: bool = False

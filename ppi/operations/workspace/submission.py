@@ -93,8 +93,7 @@ def _copy_in(
     def copy(source: Any, role: str) -> StoredFile:
         if id(source) not in known:
             file = to_file(source, role)
-            chunks = chunks_of(file, runtime)
-            adding = store.files.adding(file.name, lambda stream: stream.writelines(chunks), None)
+            adding = store.files.adding(file.name, chunks_of(file, runtime), None)
             known[id(source)] = copies.enter_context(adding)
         return known[id(source)]
 
