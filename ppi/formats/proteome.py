@@ -127,16 +127,14 @@ class Proteome:
         evidence.append(accessions.assign(protein=accessions["alias"].map(chosen)))
         reviewed = proteins["protein"].isin(entries["protein"][entries["reviewed"] == "reviewed"])
         matchers = IdMatcher.of_proteins(proteins), IdMatcher.of_proteins(proteins[reviewed])
-        bare = _without_taxon(pd.Series(ids, dtype="str"))
-        own = pd.DataFrame({"id": bare, "alias": bare})  # In a microbe the id is the locus.
+        own = pd.DataFrame({"id": ids, "alias": ids})  # In a microbe the id is the locus.
         for rows in (own, loci, names):
             evidence += [rows.assign(protein=rows["alias"].map(each.match)) for each in matchers]
         found: dict[str, str] = {}
         for rows in reversed(evidence):
             pairs = rows[["id", "protein"]].dropna().drop_duplicates()
             found.update(pairs.drop_duplicates("id", keep=False).itertuples(index=False))
-        known = {id: found[name] for id, name in zip(ids, bare, strict=True) if name in found}
-        return _among(links.table, known, links.account)
+        return _among(links.table, found, links.account)
 
 
 def read_string_aliases(aliases: File) -> pd.DataFrame:
@@ -151,7 +149,7 @@ def read_string_aliases(aliases: File) -> pd.DataFrame:
         if not rows:
             raise table.error("It holds no alias from UniProt.")
     frame = pd.DataFrame(rows, columns=_ALIAS_COLUMNS)
-    return frame.assign(id=_without_taxon(frame["id"]))
+    return frame.assign(id=frame["id"].str.replace(r"^\d+\.", "", regex=True))
 
 
 def read_isoforms(additional: File) -> dict[str, str]:
@@ -190,7 +188,3 @@ def _among(
     account.leave_out("the same pair again, or in the other direction", len(pairs) - len(distinct))
     account.taken = len(distinct)
     return distinct, account
-
-
-def _without_taxon(ids: pd.Series) -> pd.Series:
-    return ids.str.replace(r"^\d+\.", "", regex=True)
