@@ -2,6 +2,7 @@
 
 import inspect
 import sys
+from functools import partial
 from typing import Any
 
 import click
@@ -56,23 +57,14 @@ def build_command(request: type[Request[Any]], name: str, is_job: bool = False) 
     params += [flag for flag in output_flags() if flag.name not in own]
     params += _JOB_FLAGS if is_job else ()
 
-    def run(workspace: Workspace, **values: Any) -> None:
-        keywords = {name: values.pop(name) for name in own}
-        _run(workspace, request, keywords, **given(values))
-
-    about = inspect.getdoc(request)
+    about, run = inspect.getdoc(request), partial(_run, request, own)
     return WorkspaceCommand(name, request.local_only, params=params, help=about, callback=run)
 
 
-def _run(
-    workspace: Workspace,
-    kind: type[Request[Any]],
-    keywords: dict[str, Any],
-    no_wait: bool = False,
-    request_id: str = "",
-    **flags: Any,
-) -> None:
-    """`keywords` are the values of the request's own flags, and `flags` say where output goes."""
+def _run(kind: type[Request[Any]], own: set[str], /, workspace: Workspace, **flags: Any) -> None:
+    """`own` names the request's flags. The others say where the work and its output go."""
+    keywords = {name: flags.pop(name) for name in own}
+    no_wait, request_id = flags.pop("no_wait", None), flags.pop("request_id", None) or ""
     parts = given({name: flags.pop(name, None) for name in kind.extra_tables})
     tables, folders = list(parts), {}
     for info in describe(kind, "attachment"):
