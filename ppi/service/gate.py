@@ -13,8 +13,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ppi.core.errors import CancelledError, ComputationError, InputError, LimitError
-from ppi.core.runtime import Runtime, Work
+from ppi.core.errors import CancelledError, ComputationError, DeadlineError, InputError, LimitError
+from ppi.core.runtime import Progress, Runtime, Work
 from ppi.jobs.worker import POLL_SECONDS, PutOffError, Supervision, WorkerPool
 from ppi.operations.framework.request import Request, Response
 from ppi.operations.workspace.limits import MEBIBYTE, Limits
@@ -88,6 +88,22 @@ class Gate(LocalWorkspace):
         finally:
             self._waiting.release()
 
+    def supervision(
+        self, is_cancelled: Callable[[], bool], report: Callable[[Progress], None]
+    ) -> Supervision:
+        """For work in a worker that starts now, within a job's limits of memory and time."""
+        started, seconds = time.monotonic(), self.limits.max_job_seconds
+
+        def check() -> None:
+            if self.stopping.is_set():
+                raise PutOffError("The server is stopping.")
+            if is_cancelled():
+                raise CancelledError("The work was cancelled.")
+            if time.monotonic() > started + seconds:
+                raise DeadlineError(f"The work ran past the server's limit of {seconds:,g} s.")
+
+        return Supervision(check, self.limits.job_memory_bytes, report)
+
     def _check_watch(self, job_id: str, cancelled: threading.Event | None) -> None:
         if self.stopping.is_set():
             raise PutOffError(
@@ -100,19 +116,9 @@ class Gate(LocalWorkspace):
         return self._in_worker(work, Runtime(report=runtime.report))
 
     def _in_worker(self, work: Work, runtime: Runtime) -> Any:
-        """Within a job's limits of memory and time."""
-        started = time.monotonic()
-
-        def check() -> None:
-            if self.stopping.is_set():
-                raise PutOffError("The server is stopping.")
-            if runtime.cancelled.is_set():
-                raise CancelledError("The call was cancelled.")
-            self.limits.check_time(started)
-
-        supervision = Supervision(check, self.limits.job_memory_bytes, runtime.report)
+        supervision = self.supervision(runtime.cancelled.is_set, runtime.report)
         while not self._free_workers.acquire(timeout=POLL_SECONDS):
-            check()
+            supervision.check()
         try:
             with self.workers.call(work, supervision) as output:
                 return output

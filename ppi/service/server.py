@@ -18,13 +18,13 @@ from grpc_reflection.v1alpha import reflection
 
 from ppi.core.addresses import Address
 from ppi.core.errors import InputError, StateError, StorageError
-from ppi.jobs.dispatcher import Dispatcher
 from ppi.jobs.worker import Executor, WorkerPool
 from ppi.operations.framework.loaded import LOADED
 from ppi.operations.workspace.limits import MEBIBYTE
 from ppi.service import access
 from ppi.service.binding import Routes
 from ppi.service.contract import RPCS, SERVICES
+from ppi.service.dispatcher import Dispatcher
 from ppi.service.gate import MAX_WAITING_CALLS, Gate
 from ppi.service.handlers import Handlers
 from ppi.service.settings import Settings
@@ -85,9 +85,7 @@ class Server:
             server, checks = _on_loop(self._start())
             started.callback(lambda: _on_loop(server.stop(_GRACE_SECONDS)))
             publish(self.address)
-            dispatcher = Dispatcher(self.workspace, executor, settings)
-            started.callback(dispatcher.stop)
-            started.callback(self.workspace.stopping.set)
+            started.callback(Dispatcher(self.workspace, executor).stop)
             started.callback(lambda: _on_loop(checks.enter_graceful_shutdown()))
             self._stop = started.pop_all()
         return self

@@ -1,8 +1,6 @@
 """What a server accepts."""
 
-import time
-
-from ppi.core.errors import DeadlineError, LimitError
+from ppi.core.errors import LimitError
 from ppi.core.memory import default_memory_limit
 from ppi.core.options import Options, option
 
@@ -32,11 +30,6 @@ class Limits(Options):
     def check_queue(self, length: int) -> None:
         if length > self.max_queue:
             raise LimitError(f"The queue holds {self.max_queue:,} jobs at most. Try again later.")
-
-    def check_time(self, started: float) -> None:
-        if time.monotonic() > started + self.max_job_seconds:
-            limit = self.max_job_seconds
-            raise DeadlineError(f"The work ran past the server's limit of {limit:,g} s.")
 
     @property
     def job_memory_bytes(self) -> int:

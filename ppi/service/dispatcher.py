@@ -8,20 +8,13 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from typing import Any
 
-from ppi.core.errors import (
-    CancelledError,
-    ComputationError,
-    NotFoundError,
-    PpiError,
-    StorageError,
-)
+from ppi.core.errors import CancelledError, ComputationError, NotFoundError, PpiError, StorageError
 from ppi.core.runtime import Progress, Runtime
 from ppi.jobs.task import Task, TaskOutput
-from ppi.jobs.worker import Executor, PutOffError, Supervision
+from ppi.jobs.worker import Executor, PutOffError
 from ppi.operations.framework.loaded import LOADED
 from ppi.operations.table import operation_named
-from ppi.operations.workspace.limits import Limits
-from ppi.operations.workspace.local import LocalWorkspace
+from ppi.service.gate import Gate
 from ppi.store.bundle import FORMAT_VERSION, RESULT_VERSION
 from ppi.store.database import StoreBusyError
 from ppi.store.files import StoredFile
@@ -37,10 +30,9 @@ _log = logging.getLogger(__name__)
 class Dispatcher:
     """Starts at once. A store can have only one: it takes every running job for its own."""
 
-    def __init__(self, workspace: LocalWorkspace, executor: Executor, limits: Limits) -> None:
-        self._workspace, self._store, self._jobs = workspace, workspace.store, workspace.store.jobs
-        self._executor, self._limits = executor, limits
-        self._stopping = threading.Event()
+    def __init__(self, gate: Gate, executor: Executor) -> None:
+        self._gate, self._store, self._jobs = gate, gate.store, gate.store.jobs
+        self._executor, self._stopping = executor, gate.stopping
         self._running: set[threading.Thread] = set()
         self._thread = threading.Thread(target=self._dispatch, name="dispatcher", daemon=True)
         self._thread.start()
@@ -98,26 +90,21 @@ class Dispatcher:
             self._jobs.announce_change()
 
     def _run(self, job: Job) -> None:
-        started = time.monotonic()
-
-        def check() -> None:
-            if self._stopping.is_set():
-                raise PutOffError("The server is stopping.")
+        def is_cancelled() -> bool:
             with suppress(StorageError):  # a store that is locked for now costs no work
-                if self._jobs.get(job.id).finished:
-                    raise CancelledError("The job was cancelled.")
-            self._limits.check_time(started)
+                return self._jobs.get(job.id).finished
+            return False
 
         def report(progress: Progress) -> None:
             with suppress(StorageError):
                 self._jobs.set_progress(job.id, progress)
 
-        supervision = Supervision(check, self._limits.job_memory_bytes, report)
+        supervision = self._gate.supervision(is_cancelled, report)
         with ExitStack() as until_committed:
             # The inputs are let go before the job ends, so that they can give way to an upload.
             with self._store.files.using(lambda: self._jobs.inputs(job)) as inputs:
                 runtime = Runtime(report=report)
-                usable = {role: self._workspace.refitted(f, runtime) for role, f in inputs.items()}
+                usable = {role: self._gate.refitted(f, runtime) for role, f in inputs.items()}
                 task = Task(job.operation, job.options, usable)
                 output = until_committed.enter_context(self._executor.run(task, supervision))
             adding = self._store.files.adding("the result", output.result, RESULT_VERSION)
