@@ -166,9 +166,10 @@ class Files:
             yield found
 
     def sweep(self) -> int:
-        """Finish the removals that a crash cut short, and return the bytes freed."""
-        deleted = self._database.query("SELECT id FROM files WHERE deleted")
-        freed = sum(self._remove_if_deleted(file_id) for (file_id,) in deleted)
+        """Finish the removals that a crash cut short. Returns the bytes of unfinished files."""
+        for (file_id,) in self._database.query("SELECT id FROM files WHERE deleted"):
+            self._remove_if_deleted(file_id)
+        freed = 0
         for entry in list(os.scandir(self.folder)):
             with suppress(FileNotFoundError):
                 # A young one may still be growing, in another process.
@@ -213,14 +214,12 @@ class Files:
         facts = row["size_bytes"], row["sha256"], row["format_version"]
         return StoredFile(name, self.folder / row["id"], *facts)
 
-    def _remove_if_deleted(self, file_id: str) -> int:
-        """Returns the bytes freed. What cannot go now is left to its last reader, or a sweep."""
+    def _remove_if_deleted(self, file_id: str) -> None:
+        """What cannot go now is left to its last reader, or a sweep."""
         path = self.folder / file_id
         with suppress(OSError, StorageError):
-            query = "SELECT size_bytes FROM files WHERE id = ? AND deleted"
-            if (rows := self._database.query(query, file_id)) and not is_locked(path):
+            query = "SELECT 1 FROM files WHERE id = ? AND deleted"
+            if self._database.query(query, file_id) and not is_locked(path):
                 path.with_suffix(_REFIT).unlink(missing_ok=True)
                 path.unlink(missing_ok=True)
                 self._database.query("DELETE FROM files WHERE id = ?", file_id)
-                return rows[0][0]
-        return 0

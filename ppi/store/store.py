@@ -61,8 +61,7 @@ class Store:
         self.jobs: Jobs = Jobs(self.database, self.files)
 
     def clear_abandoned(self) -> int:
-        """Remove what is a day old and nobody's, and crash debris. Returns the bytes freed."""
-        before = self.files.size_bytes()
+        """Remove what is a day old and nobody's, and crash debris. Returns what `sweep` does."""
         self.uploads.delete_older(ABANDONED_AFTER_SECONDS)
         self.jobs.delete_delivered(older_than=ABANDONED_AFTER_SECONDS)
-        return max(0, before - self.files.size_bytes()) + self.files.sweep()
+        return self.files.sweep()

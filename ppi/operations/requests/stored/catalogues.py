@@ -1,13 +1,13 @@
 """Listing, showing and deleting what is saved under a name."""
 
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from ppi.operations.framework import Context, PageRequest, Request
 from ppi.operations.framework.fields import option, text
 from ppi.store.bundle import read_manifest
 from ppi.store.catalogue import Item
-from ppi.store.files import StoredFile
 
 
 @dataclass(frozen=True)
@@ -41,15 +41,10 @@ class GetModelRequest(Request[ModelDetails]):
     name: str = text("The model's name.")
 
     def run(self, context: Context) -> ModelDetails:
-        store, items = context.store, []
-
-        def find() -> StoredFile:
-            items.append(store.models.get(self.name))
-            return store.models.file(self.name)
-
-        with store.files.using(find) as file:
-            metadata = read_manifest(file).metadata
-        return ModelDetails(items[0], dict(metadata.get("summary", metadata)))
+        store, find = context.store, partial(context.store.models.file, self.name)
+        with store.database.transaction(reading=True), store.files.using(find) as file:
+            item, metadata = store.models.get(self.name), read_manifest(file).metadata
+        return ModelDetails(item, dict(metadata.get("summary", metadata)))
 
 
 class DeleteModelRequest(Request[Item]):

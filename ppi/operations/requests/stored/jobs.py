@@ -61,4 +61,5 @@ class ClearJobsRequest(Request[Cleared]):
         store = context.store
         before = store.files.size_bytes()
         jobs = store.jobs.delete_older(self.older_than_days * _SECONDS_A_DAY)
-        return Cleared(jobs, max(0, before - store.files.size_bytes()) + store.clear_abandoned())
+        unrecorded = store.clear_abandoned()
+        return Cleared(jobs, max(0, before - store.files.size_bytes()) + unrecorded)
