@@ -14,9 +14,8 @@ from ppi.cli.waiting import interruptibly
 from ppi.core.errors import InputError
 from ppi.core.options import describe
 from ppi.core.runtime import Runtime
+from ppi.operations.framework import Request, Result
 from ppi.operations.framework.fields import FOLDER
-from ppi.operations.framework.request import Request
-from ppi.operations.framework.result import Result
 from ppi.operations.table import operation_of
 from ppi.operations.workspace.base import Workspace
 

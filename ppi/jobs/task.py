@@ -18,9 +18,8 @@ from ppi.core.methods import options_by_name
 from ppi.core.options import describe
 from ppi.core.runtime import Progress, Runtime, Work, thread_map
 from ppi.formats.source import File
-from ppi.operations.framework.context import Context
+from ppi.operations.framework import Context, Request
 from ppi.operations.framework.loaded import LOADED
-from ppi.operations.framework.request import Request
 from ppi.operations.table import OPERATIONS, operation_named
 from ppi.store.bundle import Bundle, write_bundle
 from ppi_solvers.child import ask_parent, tell_parent

@@ -14,9 +14,8 @@ from ppi.core.errors import AuthenticationError, InputError, PpiError, Unavailab
 from ppi.core.runtime import Progress, Runtime
 from ppi.formats.source import File, Source, is_file
 from ppi.formats.tables.columnar import index_as_columns
+from ppi.operations.framework import Request, Response, Result
 from ppi.operations.framework.fields import Dataset
-from ppi.operations.framework.request import Request, Response
-from ppi.operations.framework.result import Result
 from ppi.operations.framework.sources import chunks_of, copy_out, size_of, to_file
 from ppi.operations.table import operation_of
 from ppi.operations.workspace.base import Workspace

@@ -61,9 +61,10 @@ def submit(
 def check_batch(requests: Sequence[Request[Any]]) -> None:
     if not requests:
         raise InputError("A batch needs at least one job.")
-    for name in (operation_of(request).name for request in requests):
-        if name not in JOB_OPERATIONS:
+    for request in requests:
+        if (name := operation_of(request).name) not in JOB_OPERATIONS:
             raise InputError(f"{name} does not run as a job.")
+        check_sendable(request)
     names = Counter(r.save for r in requests if isinstance(r, SavingRequest) and r.save)
     for saved, count in names.items():
         if count > 1:
@@ -97,12 +98,10 @@ def _copy_in(
             known[id(source)] = copies.enter_context(adding)
         return known[id(source)]
 
-    copied = []
-    for request in requests:
-        check_sendable(request)
-        new = {role: s for role, s in request.sources().items() if not isinstance(s, Dataset)}
-        copied.append({role: copy(source, role) for role, source in new.items()})
-    return copied
+    return [
+        {role: copy(s, role) for role, s in request.sources().items() if not isinstance(s, Dataset)}
+        for request in requests
+    ]
 
 
 def _fingerprint(requests: Sequence[Request[Result]], inputs: list[dict[str, StoredFile]]) -> str:
