@@ -9,15 +9,16 @@ import os
 import shlex
 import signal
 import sys
-import threading
 from contextlib import ExitStack, suppress
 from pathlib import Path
+from queue import SimpleQueue
 from typing import TYPE_CHECKING, Any
 
 import click
 
 import ppi
 from ppi.cli.flags import SectionedCommand, given, option_flag
+from ppi.cli.waiting import wait_for_item
 from ppi.core.addresses import Address
 from ppi.core.errors import AlreadyExistsError, StateError
 from ppi.operations.framework.keywords import group_keywords
@@ -52,9 +53,9 @@ def serve(example: bool, **values: Any) -> None:
     if os.name != "posix":
         raise StateError("The server runs on Linux and macOS. On Windows, run it under WSL.")
     settings = Settings(**given(values))
-    stop = threading.Event()
+    signals = SimpleQueue[int]()
     for number in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(number, lambda *_: stop.set())
+        signal.signal(number, lambda number, _: signals.put(number))
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")  # its lines are not JSON
     _share_one_heap()
     _allow_many_files()
@@ -77,8 +78,7 @@ def serve(example: bool, **values: Any) -> None:
         gc.set_threshold(2000)
         # While a page is rendered, a lookup waits this long after each of its NumPy calls.
         sys.setswitchinterval(0.0005)
-        while not stop.wait(0.5):  # a signal that another thread took is seen on waking
-            pass
+        wait_for_item(signals)
         _log.info("stopping")
     _log.info("stopped")
 

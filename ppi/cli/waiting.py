@@ -5,9 +5,10 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from typing import TypeVar
+from queue import Empty, SimpleQueue
+from typing import Any, TypeVar
 
 from ppi.core.runtime import Progress, Runtime
 
@@ -20,13 +21,13 @@ _SECONDS_BETWEEN_FRAMES = 0.1
 
 def interruptibly(work: Callable[[Runtime], Value]) -> Value:
     """Run the work on a thread, because Python handles no signal inside a long native call."""
-    cancelled = threading.Event()
+    cancelled, ended = threading.Event(), SimpleQueue[Any]()
     try:
         with progress_shown("Starting") as report:
             runtime = Runtime(report=report, cancelled=cancelled)
             outcome = ThreadPoolExecutor(1).submit(work, runtime)
-            while wait([outcome], 0.1).not_done:  # on Windows, Ctrl-C does not end a wait
-                pass
+            outcome.add_done_callback(ended.put)
+            wait_for_item(ended)
         return outcome.result()
     except KeyboardInterrupt:
         cancelled.set()
@@ -36,6 +37,15 @@ def interruptibly(work: Callable[[Runtime], Value]) -> Value:
         print("Interrupted.", file=sys.stderr, flush=True)
         # An ordinary exit would wait for the threads that are still computing.
         os._exit(INTERRUPTED)
+
+
+def wait_for_item(queue: SimpleQueue[Any]) -> None:
+    """A wait that a signal may break into at any point, which would spoil an Event's lock."""
+    while True:
+        # Briefly, since Ctrl-C on Windows, or a signal that another thread took, is seen on waking.
+        with suppress(Empty):
+            queue.get(timeout=0.1)
+            return
 
 
 def _stop_children() -> None:
