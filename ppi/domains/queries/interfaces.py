@@ -10,13 +10,14 @@ from ppi.domains.arrays import Floats, Ints, Texts, map_batches
 from ppi.domains.model.model import Model
 from ppi.domains.model.pairs import REASONS, identify_pairs
 from ppi.domains.network.domain_pairs import combination_batches
+from ppi.domains.network.network import Network
 from ppi.domains.queries.lookup.wording import some_of
 from ppi.domains.queries.sites import (
     LIKELY,
     SiteNames,
     contacts_of,
-    direct_of,
     first_sites,
+    pair_table,
     residues,
     site_columns,
     sources_of,
@@ -39,17 +40,16 @@ def listed_interfaces(model: Model, runtime: Runtime) -> pd.DataFrame:
     """Every interaction of every screen, the likeliest to be direct first."""
     direct, listed = contacts_of(model).listed_direct, model.network.listed
     order = np.argsort(-direct, kind="stable")[: np.isfinite(direct).sum()]
-    return interfaces_of(model, listed.first[order], listed.second[order], direct[order], runtime)
+    return interfaces_of(model, listed.first[order], listed.second[order], runtime, direct[order])
 
 
 def given_interfaces(model: Model, pairs: pd.DataFrame, runtime: Runtime) -> pd.DataFrame:
     """A row for each of the pairs, in order and as typed. Where there is no answer, `reason` says
     why. `id_a` and `id_b` are the model's proteins that were meant."""
     ids, answered, reasons = identify_pairs(model.matcher, model.predictor.covers, pairs)
-    known, ends = np.flatnonzero(answered), (ids[0, answered], ids[1, answered])
-    found = interfaces_of(model, *ends, direct_of(model, *ends), runtime)
+    found = interfaces_of(model, ids[0, answered], ids[1, answered], runtime)
     found = found.assign(id_a=found["protein_a"], id_b=found["protein_b"])
-    table = found.set_axis(known).reindex(range(len(pairs)))
+    table = found.set_axis(np.flatnonzero(answered)).reindex(range(len(pairs)))
     blanks = {name: "" for name, kind in found.dtypes.items() if kind == "str"}
     flags = {name: False for name, kind in found.dtypes.items() if kind == "bool"}
     typed = {end: pairs[end].astype("str").array for end in ("protein_a", "protein_b")}
@@ -58,11 +58,16 @@ def given_interfaces(model: Model, pairs: pd.DataFrame, runtime: Runtime) -> pd.
 
 
 def interfaces_of(
-    model: Model, first: Ints, second: Ints, direct: Floats, runtime: Runtime
+    model: Model, first: Ints, second: Ints, runtime: Runtime, direct: Floats | None = None
 ) -> pd.DataFrame:
     """A row for each pair: whether it touches, its interface, and that interface's residues."""
-    contacts, network = contacts_of(model), model.network
-    site_names = model.cached(SiteNames)
+    contacts, network, site_names = contacts_of(model), model.network, model.cached(SiteNames)
+    if direct is None:
+        places, probability = network.find(first, second), np.full(len(first), np.nan)
+        # Only pairs without a stored figure need the predictor, which is slow to build.
+        if (unlisted := (places < 0) | np.isnan(contacts.listed_direct[places])).any():
+            probability[unlisted] = model.predictor.pairs(first[unlisted], second[unlisted])
+        direct = contacts.direct(first, second, probability)
 
     def of_batch(batch: slice) -> pd.DataFrame:
         ours, theirs = first[batch], second[batch]
@@ -76,33 +81,19 @@ def interfaces_of(
             # A side is a domain or a motif's match, and the other's span is 0 to 0.
             start, end = (model.annotation.spans(proteins, domains) + site_names.spans[matches]).T
             columns |= {f"start_{side}": residues(start), f"end_{side}": residues(end)}
-        return frame_of(columns)
+        return frame_of(columns | {"source": sources_of(model, ours, theirs)})
 
     work = combination_batches(network.annotation.incidence, first, second)
-    sites = pd.concat(
-        map_batches("Choosing interfaces", of_batch, work, runtime), ignore_index=True
-    )
-    ids, names = network.annotation.proteins, pd.Index(network.protein_names, dtype="str")
-    table = sites.assign(
-        protein_a=ids.take(first),
-        protein_b=ids.take(second),
-        direct=direct,
-        name_a=names.take(first),
-        name_b=names.take(second),
-        source=pd.array(sources_of(model, first, second), dtype="str"),
-        known=network.interacts(first, second),
-    )
+    sites = pd.concat(map_batches("Choosing interfaces", of_batch, work, runtime))
+    table = sites.reset_index(drop=True).join(pair_table(network, first, second, direct=direct))
     if len(network.screens) > 1:
-        table["screens"] = pd.array(
-            np.append(_screens(model), "")[network.find(first, second)], dtype="str"
-        )
+        table["screens"] = pd.array(_screens(network)[network.find(first, second)], dtype="str")
     return table[[*_LEADING, *table.columns.drop(list(_LEADING))]]
 
 
-def _screens(model: Model) -> Texts:
-    """For each listed pair, the screens in which it interacts."""
-    network = model.network
-    names = np.full(len(network.listed), "", dtype=object)
+def _screens(network: Network) -> Texts:
+    """For each listed pair, the screens in which it interacts; and last "" for any other pair."""
+    names = np.full(len(network.listed) + 1, "", dtype=object)
     for screen, places in zip(network.screens, network.places, strict=True):
         own = places[screen.listed.positive]
         names[own] += np.where(names[own] == "", screen.name, f"; {screen.name}").astype(object)

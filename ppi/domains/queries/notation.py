@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ppi.core.errors import InputError
 from ppi.domains.queries.alignment import Change
 from ppi.domains.queries.damage import estimated_length
-from ppi.domains.queries.lookup.index import LookupIndex
+from ppi.domains.queries.lookup.query import LookupQuery
 from ppi.domains.queries.lookup.wording import quoted
 
 _NAMES = "Ala Cys Asp Glu Phe Gly His Ile Lys Leu Met Asn Pro Gln Arg Ser Thr Sec Val Trp Tyr Ter"
@@ -27,9 +27,8 @@ def _parts(text: str) -> list[str]:
     return re.split("[+;/]", re.sub(r"^(.*:)?P\.|[\s()\[\]]", "", text.strip().upper()))
 
 
-def parse_changes(index: LookupIndex, protein: int, text: str) -> Iterator[Change]:
+def parse_changes(parent: LookupQuery, text: str) -> Iterator[Change]:
     """One variant's changes, which + or ; joins. Reference residues must be the sequence's."""
-    sequence = index.model.network.sequences.get(index.proteins.ids[protein], "")
     for part in _parts(text):
         found = _CHANGE.fullmatch(part)
         if not found or (found["new"] and (found["last"] or not found["old"])):
@@ -40,18 +39,18 @@ def parse_changes(index: LookupIndex, protein: int, text: str) -> Iterator[Chang
         first, last = int(found["first"]), int(found["last"] or found["first"])
         new = _LETTERS.get(found["new"], found["new"])
         # The residue that a substitution names exists, whatever the model knows of the length.
-        check_range(index, protein, first, last, must_be_known=new in (None, "*", "X", "STOP"))
+        check_range(parent, first, last, must_be_known=new in (None, "*", "X", "STOP"))
         old, old_last = (_LETTERS.get(found[key], found[key]) for key in ("old", "old_last"))
         for letter, place in (old, first), (old_last, last):
-            if letter and sequence and sequence[place - 1] != letter:
+            if letter and (sequence := parent.sequence) and sequence[place - 1] != letter:
                 raise InputError(
-                    f"{quoted(text)} does not fit {index.proteins.titled(protein)}, whose residue "
+                    f"{quoted(text)} does not fit {parent.title}, whose residue "
                     f"{place} is {sequence[place - 1]}, not {letter}. Is it of another isoform?"
                 )
         added = len(re.findall(_ONE, found["added"] or ""))
         if found["frameshift"] or new in ("*", "X", "STOP"):
-            length = index.length_of(protein)
-            stop = length or estimated_length(index.model, protein)
+            length = parent.architecture()[0]
+            stop = length or estimated_length(parent.index.model, parent.protein)
             yield Change(first - 1, stop, open_ended=not length)
         elif found["kind"] in ("INS", "DUP"):
             is_copy = found["kind"] == "DUP"
@@ -62,16 +61,14 @@ def parse_changes(index: LookupIndex, protein: int, text: str) -> Iterator[Chang
             yield Change(first - 1, first, 1, f"{old}{first}{new}")
 
 
-def check_range(
-    index: LookupIndex, protein: int, first: int, last: int, must_be_known: bool = True
-) -> None:
+def check_range(parent: LookupQuery, first: int, last: int, must_be_known: bool = True) -> None:
     """Only residues that the protein is known to have can be missing."""
-    length, title = index.length_of(protein), index.proteins.titled(protein)
+    (length, regions), title = parent.architecture(), parent.title
     if not 1 <= first <= last:
         raise InputError(f"{first}-{last} is no range. Residues count from 1, the lower first.")
     if length and last > length:
         raise InputError(f"{title} has {length:,} residues, not {last:,}.")
-    end = max((region.end for region in index.regions_of(protein)), default=0)
+    end = max((region.end for region in regions), default=0)
     if must_be_known and not length and last > end:
         known = f"only that its last domain ends at {end:,}"
         raise InputError(

@@ -12,6 +12,7 @@ from ppi.domains.arrays import Floats, Ints, Mask, pair_keys
 from ppi.domains.model.model import Model
 from ppi.domains.model.pairs import has_unseen_domain
 from ppi.domains.network.network import Network
+from ppi.domains.queries.sites import pair_table
 
 _CELLS_AT_ONCE = 4_000_000
 _MOST_ROWS = 1024
@@ -30,7 +31,7 @@ class Wanted:
 
 def screen(model: Model, wanted: Wanted, runtime: Runtime) -> pd.DataFrame:
     """Best first and then by id. Self pairs count if the model's did."""
-    predictor, network, ids = model.predictor, model.network, model.annotation.proteins
+    predictor, network = model.predictor, model.network
     among, against = wanted.among & predictor.covers, wanted.against & predictor.covers
     covered, unseen = replace(wanted, among=among, against=against), has_unseen_domain(network)
 
@@ -42,17 +43,7 @@ def screen(model: Model, wanted: Wanted, runtime: Runtime) -> pd.DataFrame:
     first, second, probability = best_pairs(network, predictor.tile, admits, covered, runtime)
     swap = ~(among[first] & against[second])
     first, second = np.where(swap, second, first), np.where(swap, first, second)
-    names = pd.Index(network.protein_names, dtype="str")
-    return pd.DataFrame(
-        {
-            "protein_a": ids.take(first),
-            "protein_b": ids.take(second),
-            "probability": probability,
-            "known": network.interacts(first, second),
-            "name_a": names.take(first),
-            "name_b": names.take(second),
-        }
-    )
+    return pair_table(network, first, second, probability=probability)
 
 
 @one_blas_thread()
@@ -76,12 +67,8 @@ def best_pairs(
         row, column = np.divmod(np.flatnonzero(values >= least), len(columns))
         keys, values = pair_keys(rows[row], columns[column], size), values[row, column]
         kept = np.flatnonzero((values > least) | (keys <= last))
-        first, second, keys, values = (
-            rows[row[kept]],
-            columns[column[kept]],
-            keys[kept],
-            values[kept],
-        )
+        first, second = rows[row[kept]], columns[column[kept]]
+        keys, values = keys[kept], values[kept]
         fit = network.share_a_screen(first, second) & admits(first, second, values)
         if wanted.new_only:
             fit &= ~network.interacts(first, second)

@@ -12,6 +12,7 @@ from ppi.domains.arrays import Floats, Ints, Mask, Texts, sum_by
 from ppi.domains.model.contacts import Basis, Contacts, Sites
 from ppi.domains.model.model import Model
 from ppi.domains.network.motifs import MATCHES, motif_classes
+from ppi.domains.network.network import Network
 
 # Under this confidence, for the best domain pair and those tied with it, none is called likely.
 LIKELY = 0.25
@@ -77,14 +78,12 @@ def contacts_of(model: Model) -> Contacts:
     return model.contacts
 
 
-def direct_of(model: Model, first: Ints, second: Ints) -> Floats:
-    """The probability that two proteins touch, for pairs that the predictor covers."""
-    contacts, places = contacts_of(model), model.network.find(first, second)
-    probability = np.full(len(first), np.nan)
-    # Only pairs without a stored figure need the predictor, which is slow to build.
-    if (unlisted := (places < 0) | np.isnan(contacts.listed_direct[places])).any():
-        probability[unlisted] = model.predictor.pairs(first[unlisted], second[unlisted])
-    return contacts.direct(first, second, probability)
+def pair_table(network: Network, first: Ints, second: Ints, **figures: Floats) -> pd.DataFrame:
+    """Protein pairs by id, then their figures, whether the network lists them, and their names."""
+    ids, names = network.annotation.proteins, pd.Index(network.protein_names, dtype="str")
+    table = pd.DataFrame({"protein_a": ids.take(first), "protein_b": ids.take(second), **figures})
+    known = network.interacts(first, second)
+    return table.assign(known=known, name_a=names.take(first), name_b=names.take(second))
 
 
 def site_columns(sites: Sites, count: int, names: SiteNames) -> Columns:

@@ -31,7 +31,7 @@ class DomainNames(Names):
 
     def __init__(self, model: Model) -> None:
         self._table, domains = model.tables.get("domain_names"), model.annotation.domains
-        super().__init__(domains.to_numpy(object), model.network.domain_names)
+        super().__init__("domain", domains.to_numpy(object), model.network.domain_names)
         self.descriptions = aligned_texts(self._table, "domain", "description", domains)
         # How many proteins have each.
         self.counts = np.bincount(model.annotation.incidence.indices, minlength=len(domains))

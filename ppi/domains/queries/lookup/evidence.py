@@ -9,10 +9,8 @@ from ppi.core.frames import Columns
 from ppi.domains.arrays import Floats, Ints, sum_by
 from ppi.domains.model.contacts import Basis, Sites
 from ppi.domains.model.prediction import Explanation
-from ppi.domains.queries.lookup.index import LookupIndex
-from ppi.domains.queries.lookup.listings import examples_of, interaction_columns
 from ppi.domains.queries.lookup.partners import Partners
-from ppi.domains.queries.lookup.query import LookupQuery, can_predict
+from ppi.domains.queries.lookup.query import LookupQuery
 from ppi.domains.queries.lookup.wording import some_of
 from ppi.domains.queries.sites import (
     BASIS_WORDS,
@@ -39,9 +37,9 @@ class Evidence:
     domains' share by their confidence. Elsewhere they are the domain pairs that contribute.
     """
 
-    def __init__(self, index: LookupIndex, asked: LookupQuery, ranking: Partners) -> None:
-        self._index, self.asked, self.ranking = index, asked, ranking
-        self._names, self._contacts = index.model.cached(SiteNames), index.model.contacts
+    def __init__(self, asked: LookupQuery, ranking: Partners) -> None:
+        self._index, self.asked, self.ranking = (index := asked.index), asked, ranking
+        self.names, self._contacts = index.model.cached(SiteNames), index.model.contacts
         covered, count, query = (ranking.probability >= 0).nonzero()[0], len(ranking), asked.query
         found = Explanation.of_causes({})
         if len(covered):
@@ -63,11 +61,11 @@ class Evidence:
 
     def partners(self) -> Columns:
         """A row for each partner, with its interface or the domain pair that explains most."""
-        index, ranking, names, sites = self._index, self.ranking, self._names, self.sites
+        index, ranking, names, sites = self._index, self.ranking, self.names, self.sites
         best, leading = np.full(len(ranking), -1), (sites.rank == 0).nonzero()[0]
         best[sites.pair[leading]] = leading
         ours, theirs = np.append(sites.domain_a, -1)[best], np.append(sites.domain_b, -1)[best]
-        support, examples = examples_of(index, ours, theirs)
+        support, examples = index.observed.examples(ours, theirs)
         columns = {
             "protein": index.proteins.ids[ranking.partners],
             "name": index.proteins.names[ranking.partners],
@@ -96,7 +94,7 @@ class Evidence:
 
     def causes(self) -> Columns:
         """A row for each share of each partner's probability: its sites, then the other causes."""
-        model, names, listed = self._index.model, self._names, self.listed_sites
+        model, names, listed = self._index.model, self.names, self.listed_sites
         other = np.array(list(self.other.values())).reshape(len(self.other), len(self.ranking))
         cause, owner = np.nonzero(other > 0)
         owners = np.append(self.sites.pair[listed], owner)
@@ -121,12 +119,6 @@ class Evidence:
             basis = BASIS_WORDS[sites.basis]
             columns |= {"confidence": sites.confidence, "basis": basis, "tie": sites.tied}
         return columns | (names.motif_spans(sites) if names.has_motifs else {})
-
-    def links(self) -> Columns:
-        """The known interactions among the partners."""
-        observed = self._index.observed
-        among, listed = observed.among(self.ranking.partners), observed.listed
-        return interaction_columns(self._index, listed.first[among], listed.second[among], among)
 
     def totals(self) -> dict[str, Floats]:
         """Each partner's shares by cause, with all its domain pairs as one."""
@@ -157,7 +149,7 @@ class Evidence:
         if self._contacts is None:
             named, shares = sites[sites.rank < NAMED], self.shares[sites.rank < NAMED]
             for pair, share, text in rows(
-                named.pair, -shares, self._names.pairs(named) + " " + percents(shares)
+                named.pair, -shares, self.names.pairs(named) + " " + percents(shares)
             ):
                 clauses[pair].append((share, text))
             rest = sum_by(sites.pair, self.shares * (sites.rank >= NAMED), len(ranking))
@@ -170,7 +162,7 @@ class Evidence:
                 clauses[pair].append((share, text))
         sentences = ["; ".join([text for _, text in sorted(own)]) for own in clauses]
         for pair in np.isnan(ranking.probability).nonzero()[0].tolist():
-            lacking = "partner" if can_predict(self._index.model, self.asked.query) else "query"
+            lacking = "partner" if self.asked.can_predict else "query"
             sentences[pair] = f"no prediction: the {lacking} has no domains"
         for pair in ranking.refuted.nonzero()[0].tolist():
             sentences[pair] += f"{sentences[pair] and '; '}listed as not interacting"

@@ -72,7 +72,7 @@ def _is_domain_list(text: str, terms: list[str], domains: list[str]) -> bool:
 def reads_as_sequence(text: str) -> bool:
     if text.lstrip().startswith(">"):
         return True
-    residues = re.sub(r"[\s\d*.-]+", "", text)
+    residues = _DECORATION.sub("", text)
     # O is pyrrolysine, which no protein has twice and long words do.
     if len(residues) < _SHORTEST_SEQUENCE or not residues.isalpha() or text.lower().count("o") > 1:
         return False
@@ -97,10 +97,10 @@ def query_of_sequence(
         )
         return known_protein(index, title, chosen).noting(twins and note, found_by="sequence")
     check_length(sequence)
-    named = list(proteins.distinct(proteins.candidates(title)))
-    if len(named) == 1 and not index.model.network.sequences.get(proteins.ids[named[0]], ""):
-        return known_protein(index, title, named[0]).noting(
-            f"This answers for {proteins.titled(named[0])}, which the title names. The model has "
+    named = [known_protein(index, title, p) for p in proteins.distinct(proteins.candidates(title))]
+    if len(named) == 1 and not named[0].sequence:
+        return named[0].noting(
+            f"This answers for {named[0].title}, which the title names. The model has "
             "no sequence of it to compare yours with. To have yours scanned, give it another title."
         )
     near = _aligned(index, title, sequence)
@@ -120,7 +120,7 @@ def query_of_variant(index: LookupIndex, title: str, parents: Sequence[Parent]) 
     others = some_of([proteins.titled(twin) for twin in twins])
     note = f"{title} was aligned to {proteins.titled(chosen)}, and is as near to {others}."
     asked, own = known_protein(index, title, chosen), changes[proteins.ids[chosen]]
-    return asked.noting(others and note, found_by="alignment", changes=own)
+    return asked.noting(others and note, found_by="alignment", changes=own, change=in_words(own))
 
 
 def named_by(index: LookupIndex, title: str) -> list[str]:
@@ -146,8 +146,7 @@ def _aligned(index: LookupIndex, title: str, sequence: str) -> LookupQuery | Non
     else:
         # The published methods cannot weigh a loss, but can predict from the domains that remain.
         return None
-    name = index.proteins.titled(asked.protein or 0)
-    return asked.noting(f"{title} differs from {name} thus: {in_words(asked.changes)}. {outcome}")
+    return asked.noting(f"{title} differs from {asked.title} thus: {asked.change}. {outcome}")
 
 
 def _scanned(index: LookupIndex, title: str, hits: list[Region], length: int) -> LookupQuery:
@@ -164,7 +163,7 @@ def _scanned(index: LookupIndex, title: str, hits: list[Region], length: int) ->
     notes = [f"{title} is not in the model. Scanning it found {outcome}."]
     if absent:
         notes.append(names.absent(list(dict.fromkeys(absent))))
-    return LookupQuery(title, "scan", bare(domains), regions=regions, length=length, notes=notes)
+    return LookupQuery(index, title, "scan", bare(domains), -1, regions, length, notes)
 
 
 def parse_sequence(text: str, title: str) -> tuple[str, str]:

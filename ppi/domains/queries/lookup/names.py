@@ -13,6 +13,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from ppi.core.errors import NotFoundError
+from ppi.core.frames import Columns
 from ppi.core.ids import ALIAS_SEPARATOR, parent_of, unwrapped
 from ppi.domains.arrays import Ints, Mask, Texts, aligned_texts, positions
 from ppi.domains.model.model import Model
@@ -32,13 +33,18 @@ class Names:
     # Of equal matches, the one with the greater count comes first.
     counts: Ints
 
-    def __init__(self, ids: Texts, names: Texts) -> None:
+    def __init__(self, kind: str, ids: Texts, names: Texts) -> None:
         # A label is what to call each in a sentence.
         self.ids, self.names, self.labels = ids, names, np.where(names == "", ids, names)
-        self._numbers = {identifier: number for number, identifier in enumerate(ids.tolist())}
+        self._kind, self._numbers = kind, {id: number for number, id in enumerate(ids.tolist())}
 
     def titled(self, number: int) -> str:
         return titled(self.labels[number], self.ids[number])
+
+    def about(self, chosen: Ints | int) -> Columns:
+        """The id, the name and the description: as columns, or as the facts of one."""
+        texts = {self._kind: self.ids, "name": self.names, "description": self.descriptions}
+        return {key: own[chosen] for key, own in texts.items()}
 
     def find(self, text: str) -> Ints:
         """Whole names first, then parts of names, then whole words, then parts of words."""
@@ -139,7 +145,7 @@ class ProteinNames(Names):
             given = pd.Index(tables[name]["protein"])
             ids = ids.append(given[positions(ids, given) < 0])
         self._table, self._index, self._matcher = tables.get("proteins"), ids, model.matcher
-        super().__init__(ids.to_numpy(object), self._texts("name"))
+        super().__init__("protein", ids.to_numpy(object), self._texts("name"))
         self.descriptions, counts = self._texts("description"), model.network.partner_counts
         self.partner_counts = self.counts = np.pad(counts, (0, len(ids) - len(counts)))
 

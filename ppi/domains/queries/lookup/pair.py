@@ -7,12 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ppi.core.frames import frame_of
+from ppi.core.frames import Columns, frame_of
 from ppi.domains.model.contacts import Basis, Sites
 from ppi.domains.queries.damage import POINT_MUTATION, Damage
 from ppi.domains.queries.lookup.evidence import LEAST_SHARE, NAMED, Evidence
-from ppi.domains.queries.lookup.index import LookupIndex, Region
-from ppi.domains.queries.lookup.listings import interaction_columns, region_columns
+from ppi.domains.queries.lookup.index import Region, region_columns
 from ppi.domains.queries.lookup.partners import rank_one
 from ppi.domains.queries.lookup.query import LookupQuery
 from ppi.domains.queries.lookup.wording import counted, figure, some_of, titled
@@ -49,69 +48,65 @@ _SPANS_NAMED = 8
 
 
 def explain_pair(
-    index: LookupIndex, first: LookupQuery, second: LookupQuery, max_interactions: int
+    first: LookupQuery, second: LookupQuery, max_interactions: int
 ) -> tuple[pd.DataFrame, dict[str, Any], dict[str, pd.DataFrame]]:
     """The causes, the figures of the pair's row in a lookup with their `answer` in sentences, and
     the tables of supporting interactions, regions and shared partners."""
-    ranking, reason = rank_one(index, first, second.query.protein)
-    evidence, proteins = Evidence(index, first, ranking), index.proteins
+    ranking, reason = rank_one(first, second.query.protein)
+    evidence, model, proteins = Evidence(first, ranking), first.index.model, first.index.proteins
     row = {name: values[0] for name, values in evidence.partners().items() if len(ranking)}
     optional = [name for name in row if name.startswith(_WHERE_GIVEN)]
     facts = {name: _plain(row.get(name)) for name in (*_FACTS, *optional)}
     facts |= {"known": bool(ranking.known.any()), "direct_above": None}
-    if facts["direct"] is not None and (contacts := index.model.contacts):
+    if facts["direct"] is not None and (contacts := model.contacts):
         below, listed = contacts.listed_direct < facts["direct"], contacts.listed_direct >= 0
         facts["direct_above"] = float(below.sum() / max(listed.sum(), 1))
     sides = {"a": first, "b": second}
     for side, asked in sides.items():
-        facts[f"protein_{side}"] = asked.describe(index) | {"length": asked.architecture(index)[0]}
-    ours = first.query.protein
-    known: dict[str, Any] = next(told_rows(index.model, ours, ranking.partners), {})
+        facts[f"protein_{side}"] = asked.describe() | {"length": asked.architecture()[0]}
+    known: dict[str, Any] = next(told_rows(model, first.query.protein, ranking.partners), {})
     facts |= {name: known.get(name, "") for name in ("residues_a", "residues_b")}
-    if first.changes and index.model.contacts and ours is not None and len(ranking):
-        damage = Damage(index.model, ours, first.changes)
+    if first.changes and model.contacts and first.query.protein is not None and len(ranking):
+        damage = Damage(model, first.protein, first.changes)
         facts["at_interface"] = damage.places(evidence.sites, ranking.partners)[0]
-    facts["answer"] = _answer(index, evidence, second, facts, reason)
+    facts["answer"] = _answer(evidence, second, facts, reason)
     shared = evidence.shared[1]
     of_shared = {"protein": proteins.ids[shared], "name": proteins.names[shared]}
     tables = {
-        "interactions": _interactions(index, evidence, [first, second], max_interactions),
-        "regions": _regions(index, evidence, sides),
-        "shared_partners": frame_of(
-            of_shared | {"known_partners": proteins.partner_counts[shared]}
-        ),
+        "interactions": _interactions(evidence, second, max_interactions),
+        "regions": _regions(evidence, sides),
+        "shared_partners": of_shared | {"known_partners": proteins.partner_counts[shared]},
     }
-    return frame_of(evidence.causes()).drop(columns="protein"), facts, tables
+    causes = frame_of(evidence.causes()).drop(columns="protein")
+    return causes, facts, {name: frame_of(columns) for name, columns in tables.items()}
 
 
-def _interactions(
-    index: LookupIndex, evidence: Evidence, pair: list[LookupQuery], limit: int
-) -> pd.DataFrame:
+def _interactions(evidence: Evidence, second: LookupQuery, limit: int) -> Columns:
     """Up to `limit` observed interactions for each domain pair, those of the pair's own proteins
     first. `protein_a` has `domain_a`, and `protein_b` has `domain_b`."""
-    sites, ids = evidence.sites, index.domains.ids
-    _, found = index.observed.support(sites.domain_a, sites.domain_b, len(index.observed.listed))
-    own = [asked.protein for asked in pair if asked.protein is not None]
+    sites, ids, observed = evidence.sites, evidence.names.ids, second.index.observed
+    _, found = observed.support(sites.domain_a, sites.domain_b, len(observed.listed))
+    own = [evidence.asked.protein, second.protein]
     found = found[:, np.lexsort((-np.isin(found[1:3], own).sum(axis=0), found[0]))]
     site, *ends = found[:, np.arange(len(found[0])) - found[0].searchsorted(found[0]) < limit]
     domains = {"domain_a": ids[sites.domain_a[site]], "domain_b": ids[sites.domain_b[site]]}
-    return frame_of(interaction_columns(index, *ends) | domains)
+    return observed.columns(*ends) | domains
 
 
-def _regions(index: LookupIndex, evidence: Evidence, sides: dict[str, LookupQuery]) -> pd.DataFrame:
+def _regions(evidence: Evidence, sides: dict[str, LookupQuery]) -> Columns:
     """Both proteins' domains, and the motifs that the other may bind."""
-    names, sites = index.model.cached(SiteNames), evidence.sites[evidence.listed_sites]
+    names, sites = evidence.names, evidence.sites[evidence.listed_sites]
     matched = {"a": (sites.domain_a, sites.match_a), "b": (sites.domain_b, sites.match_b)}
     found = []
     for side, asked in sides.items():
-        found += [(side, "domain", region) for region in asked.architecture(index)[1]]
+        found += [(side, "domain", region) for region in asked.architecture()[1]]
         found += [
             (side, "motif", Region(names.ids[motif], names.names[motif], *names.spans[match]))
             for motif, match in rows(*matched[side])
             if match >= 0
         ]
     columns = {"side": [row[0] for row in found], **region_columns([row[2] for row in found])}
-    return frame_of(columns | ({"kind": [row[1] for row in found]} if names.has_motifs else {}))
+    return columns | ({"kind": [row[1] for row in found]} if names.has_motifs else {})
 
 
 def _plain(value: Any) -> Any:
@@ -120,15 +115,11 @@ def _plain(value: Any) -> Any:
 
 
 def _answer(
-    index: LookupIndex, evidence: Evidence, second: LookupQuery, facts: dict[str, Any], reason: str
+    evidence: Evidence, second: LookupQuery, facts: dict[str, Any], reason: str
 ) -> list[str]:
     """In sentences: whether they are listed, whether and where they touch, how likely and why."""
-    model, first = index.model, evidence.asked
-    labels = first.label(index), second.label(index)
-    ours, theirs = (
-        asked.typed if asked.protein is None else index.proteins.titled(asked.protein)
-        for asked in (first, second)
-    )
+    model, first = second.index.model, evidence.asked
+    ours, theirs, labels = first.title, second.title, (first.label, second.label)
     if first.found_by == "domains":
         ours, labels = f"a protein that has just {ours}", ("that protein", labels[1])
     elif first.changes:
@@ -155,7 +146,7 @@ def _answer(
         )
     elif "lost" in facts:
         said.append(f"{POINT_MUTATION} The figures below are those of the unchanged protein.")
-    interfaces = _in_words(evidence.sites, model.cached(SiteNames), labels)
+    interfaces = _in_words(evidence.sites, evidence.names, labels)
     probability = figure(facts["probability"])
     if facts.get("source", "").startswith("solved"):
         said += _where(evidence.sites, interfaces, "The") if facts["direct"] else ()
@@ -176,7 +167,7 @@ def _answer(
         if (threshold := model.setup.threshold) is not None:
             side = "reaches" if facts["probability"] >= threshold else "is under"
             said.append(f"That {side} its threshold of {figure(threshold)} for an interaction.")
-    said += _why(index, evidence, interfaces)
+    said += _why(evidence, interfaces)
     return said + ["This method does not tell whether they touch."] * (model.contacts is None)
 
 
@@ -203,8 +194,8 @@ def _where(sites: Sites, interfaces: list[str], opening: str) -> Iterator[str]:
             yield f"They may instead touch through {sure[motif]}."
 
 
-def _why(index: LookupIndex, evidence: Evidence, interfaces: list[str]) -> Iterator[str]:
-    totals = evidence.totals().items()
+def _why(evidence: Evidence, interfaces: list[str]) -> Iterator[str]:
+    index, totals = evidence.asked.index, evidence.totals().items()
     shares = sorted(
         ((share[0], _CAUSES.get(cause, cause)) for cause, share in totals), reverse=True
     )

@@ -8,8 +8,7 @@ import numpy as np
 from ppi.core.options import Options, option
 from ppi.domains.arrays import Aligned, Floats, Ints, Mask, sum_by
 from ppi.domains.queries.damage import Damage
-from ppi.domains.queries.lookup.index import LookupIndex
-from ppi.domains.queries.lookup.query import LookupQuery, can_predict
+from ppi.domains.queries.lookup.query import LookupQuery
 
 MAX_PARTNERS = 100_000
 
@@ -42,13 +41,13 @@ class Partners(Aligned):
     lost: Floats
 
 
-def rank_partners(index: LookupIndex, asked: LookupQuery, options: PartnerOptions) -> Partners:
+def rank_partners(asked: LookupQuery, options: PartnerOptions) -> Partners:
     """The known partners, and the new ones whose probability is over 0. Equals go by id.
 
     A protein that no screen has is given the benefit of the doubt, so for a query that is not in
     the model either such proteins would fill the list. They come after those of the network.
     """
-    protein, network, everyone = asked.query.protein, index.model.network, _everyone(index, asked)
+    protein, network, everyone = asked.query.protein, asked.index.model.network, _everyone(asked)
     probability, known = everyone.probability, everyone.known
     new = ~known & (probability > 0) & (probability >= options.min_probability)
     new &= network.sharing_a_screen(protein)
@@ -56,7 +55,7 @@ def rank_partners(index: LookupIndex, asked: LookupQuery, options: PartnerOption
         new[protein] = False
     known = np.zeros_like(known) if options.new_only else known
     values, first = probability, known
-    if options.order == "direct" and index.model.contacts is not None:
+    if options.order == "direct" and asked.index.model.contacts is not None:
         values, first = everyone.direct, known | new
     if protein is None:
         first = new & network.screened
@@ -64,11 +63,11 @@ def rank_partners(index: LookupIndex, asked: LookupQuery, options: PartnerOption
     return everyone[np.append(best, _best(values, new & ~first, options.top - len(best)))]
 
 
-def rank_one(index: LookupIndex, asked: LookupQuery, partner: int | None) -> tuple[Partners, str]:
+def rank_one(asked: LookupQuery, partner: int | None) -> tuple[Partners, str]:
     """The entry that a partner would have, however unlikely, or none for one outside the model.
     And why it has no probability, if so: the same cases as in a prediction for the pair."""
-    network, protein = index.model.network, asked.query.protein
-    found = _everyone(index, asked)[np.array([] if partner is None else [partner], dtype=int)]
+    network, protein = asked.index.model.network, asked.query.protein
+    found = _everyone(asked)[np.array([] if partner is None else [partner], dtype=int)]
     if partner is not None and not network.sharing_a_screen(protein)[partner]:
         reason = "they share no screen"
     elif partner is None or np.isnan(found.probability[0]):
@@ -92,18 +91,18 @@ def _best(values: Floats, among: Mask, count: int) -> Ints:
     return chosen[keys.argsort(kind="stable")[:count]]
 
 
-def _everyone(index: LookupIndex, asked: LookupQuery) -> Partners:
-    model, query, contacts = index.model, asked.query, index.model.contacts
-    count, predictor = len(model.annotation.proteins), model.predictor
+def _everyone(asked: LookupQuery) -> Partners:
+    model, query, observed = asked.index.model, asked.query, asked.index.observed
+    count, predictor, contacts = len(model.annotation.proteins), model.predictor, model.contacts
     probability = direct = np.full(count, np.nan)
-    if can_predict(model, query):
+    if asked.can_predict:
         probability = predictor.against_all(query)
         if contacts is not None:
             direct = contacts.direct_against_all(query.domains, query.protein, probability)
     everyone, lost, (known, refuted) = np.arange(count), np.zeros(count), np.zeros((2, count), bool)
     if query.protein is not None:
-        known[index.observed.listed_with(query.protein)] = True
-        refuted[index.observed.listed_with(query.protein, interacting=False)] = True
+        known[observed.listed_with(query.protein)] = True
+        refuted[observed.listed_with(query.protein, interacting=False)] = True
         if asked.changes and contacts is not None:
             damage = Damage(model, query.protein, asked.changes)
             sites = contacts.sites_with(query.domains, everyone, query.protein)

@@ -1,4 +1,4 @@
-"""What a lookup is about: a protein of the model, or a new one with given domains."""
+"""What a lookup is about: a protein of the model, a variant of one, or a new one."""
 
 import dataclasses
 from collections.abc import Sequence
@@ -9,9 +9,8 @@ import numpy as np
 
 from ppi.core.errors import InputError
 from ppi.core.ids import parent_of, unwrapped
-from ppi.domains.model.model import Model
 from ppi.domains.model.prediction import Query
-from ppi.domains.queries.alignment import Change, in_words
+from ppi.domains.queries.alignment import Change
 from ppi.domains.queries.lookup.domain_names import MAX_DOMAINS
 from ppi.domains.queries.lookup.index import LookupIndex, Region
 from ppi.domains.queries.lookup.wording import counted, quoted, some_of
@@ -21,43 +20,71 @@ _CANDIDATES_SHOWN = 20
 
 @dataclass(frozen=True, eq=False)
 class LookupQuery:
+    index: LookupIndex
     # What the user called it.
     typed: str
     found_by: Literal["name", "domains", "sequence", "alignment", "scan"]
     # For the predictor. Its protein is None where the network and the domains know none.
     query: Query
-    # A place in the index's proteins.
-    protein: int | None = None
+    # A place in the index's proteins, or -1.
+    protein: int = -1
     # The domains and length of a query that is no protein of the model.
     regions: Sequence[Region] = ()
     length: int | None = None
     notes: Sequence[str] = ()
-    # What differs from the protein, where the query is an isoform or a mutant of it.
+    # Where the query is an isoform or a mutant of the protein: the residues that differ, the
+    # domains that are gone whole, and both in words.
     changes: Sequence[Change] = ()
+    removed: Sequence[int] = ()
+    change: str = ""
 
-    def label(self, index: LookupIndex) -> str:
-        if self.protein is None or self.changes:
-            return self.typed
-        return index.proteins.labels[self.protein]
+    @property
+    def label(self) -> str:
+        is_new = self.protein < 0 or self.changes
+        return self.typed if is_new else self.index.proteins.labels[self.protein]
+
+    @property
+    def title(self) -> str:
+        return self.typed if self.protein < 0 else self.index.proteins.titled(self.protein)
+
+    @property
+    def id(self) -> str:
+        return "" if self.protein < 0 else self.index.proteins.ids[self.protein]
+
+    @property
+    def sequence(self) -> str:
+        """The protein's as the model has it, or ""."""
+        return self.index.model.network.sequences.get(self.id, "")
+
+    @property
+    def known_partners(self) -> int:
+        return 0 if self.protein < 0 else int(self.index.proteins.partner_counts[self.protein])
+
+    @property
+    def can_predict(self) -> bool:
+        if self.query.protein is None or self.index.model.state is None:
+            return bool(len(self.query.domains))
+        return bool(self.index.model.predictor.covers[self.query.protein])
 
     def noting(self, *notes: str, **changed: Any) -> "LookupQuery":
         return dataclasses.replace(self, notes=[*self.notes, *filter(None, notes)], **changed)
 
-    def architecture(self, index: LookupIndex) -> tuple[int | None, Sequence[Region]]:
-        """Its length and its domains."""
-        if self.protein is None:
+    def architecture(self) -> tuple[int | None, Sequence[Region]]:
+        """Its length, and its domains from its start to its end."""
+        if self.protein < 0:
             return self.length, self.regions
-        return index.length_of(self.protein), index.regions_of(self.protein)
+        network, names = self.index.model.network, self.index.domains
+        copies = network.annotation.copies_in(self.protein)
+        regions = [Region(names.ids[own], names.names[own], *span) for own, *span in copies]
+        return network.lengths.get(self.id) or None, regions
 
-    def describe(self, index: LookupIndex) -> dict[str, Any]:
+    def describe(self) -> dict[str, Any]:
         facts: dict[str, Any] = {"query": self.typed, "found_by": self.found_by}
-        if self.protein is not None:
-            names, own = index.proteins, self.protein
-            facts |= {"protein": names.ids[own], "name": names.names[own]}
-            facts["description"] = names.descriptions[own]
+        if self.protein >= 0:
+            facts |= self.index.proteins.about(self.protein)
         if self.changes:
-            facts["change"] = in_words(self.changes)
-        return facts | {"domains": index.domains.ids[self.query.domains].tolist()}
+            facts["change"] = self.change
+        return facts | {"domains": self.index.domains.ids[self.query.domains].tolist()}
 
 
 def query_of_protein(index: LookupIndex, name: str, offer: str = "") -> LookupQuery:
@@ -99,21 +126,14 @@ def query_of_domains(index: LookupIndex, pieces: Sequence[str]) -> LookupQuery:
         notes.append(names.absent(absent))
     domains = list(dict.fromkeys(domain for domains in found.values() for domain in domains))
     regions = [Region(names.ids[domain], names.names[domain]) for domain in domains]
-    return LookupQuery(", ".join(found), "domains", bare(domains), regions=regions, notes=notes)
-
-
-def can_predict(model: Model, query: Query) -> bool:
-    if query.protein is None or model.state is None:
-        return bool(len(query.domains))
-    return bool(model.predictor.covers[query.protein])
+    asked = LookupQuery(index, ", ".join(found), "domains", bare(domains), regions=regions)
+    return asked.noting(*notes)
 
 
 def known_protein(index: LookupIndex, typed: str, protein: int) -> LookupQuery:
-    query, notes = index.query_of(protein), []
-    if not can_predict(index.model, query):
-        title = index.proteins.titled(protein)
-        notes.append(f"{title} has no domains in this model, so nothing can be predicted for it.")
-    return LookupQuery(typed, "name", query, protein, notes=notes)
+    asked = LookupQuery(index, typed, "name", index.query_of(protein), protein)
+    note = f"{asked.title} has no domains in this model, so nothing can be predicted for it."
+    return asked if asked.can_predict else asked.noting(note)
 
 
 def bare(domains: Sequence[int]) -> Query:

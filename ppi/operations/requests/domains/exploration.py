@@ -3,21 +3,24 @@
 from typing import Any, ClassVar
 
 import numpy as np
+import pandas as pd
 
 from ppi.core.errors import InputError
+from ppi.core.frames import frame_of
+from ppi.core.results.layout import Summary
 from ppi.domains.methods.table import METHODS
+from ppi.domains.network.structures import spans_in
 from ppi.domains.queries.lookup.free_text import query_of_text
 from ppi.domains.queries.lookup.index import LookupIndex
-from ppi.domains.queries.lookup.listings import domain_listing, domain_partners, protein_listing
 from ppi.domains.queries.lookup.pair import explain_pair
 from ppi.domains.queries.lookup.partners import MAX_PARTNERS
-from ppi.domains.queries.lookup.query import query_of_protein
+from ppi.domains.queries.lookup.query import LookupQuery, query_of_protein
 from ppi.domains.queries.lookup.wording import quoted
 from ppi.domains.queries.variants import variant_of_change
+from ppi.formats.viewers import Highlight, viewer_script
 from ppi.operations.framework import Context, Result, Source
 from ppi.operations.framework.fields import attachment, option, source, text
 from ppi.operations.requests.domains.lookup_costs import PLAIN_ROW, ROW, Costs
-from ppi.operations.requests.domains.lookup_script import pair_script
 from ppi.operations.requests.domains.model_kind import OnModel
 from ppi.operations.requests.domains.scanner import HMMS_HELP, scanner_of
 
@@ -65,14 +68,40 @@ class ExplainPairRequest(OnModel[Result]):
         if self.change:
             if first.query.protein is None or first.changes or index.model.contacts is None:
                 raise InputError("`change` needs a protein by name, and the default method.")
-            variant = variant_of_change(index, first.query.protein, self.change)
-            first = first.noting(*variant.notes, typed=variant.name, changes=variant.changes)
-        causes, facts, tables = explain_pair(index, first, second, self.max_interactions)
+            first = variant_of_change(first, self.change)
+        causes, facts, tables = explain_pair(first, second, self.max_interactions)
         summary["notes"] += [*first.notes, *second.notes]
         files = {}
         if self.script:
-            files["script"] = pair_script(self.script, index, first, facts, tables["regions"])
+            files["script"] = _script(self.script, first, second, facts, tables["regions"])
         return Result(causes, summary | facts, tables, files)
+
+
+def _script(
+    format: str, first: LookupQuery, second: LookupQuery, facts: Summary, regions: pd.DataFrame
+) -> bytes:
+    """The residues in contact if they are known, else the named domains or motif; and a change."""
+    parts, placed = [], regions.dropna(subset="start")
+    for side, asked, colour in ("a", first, "blue"), ("b", second, "orange"):
+        name = facts[f"protein_{side}"].get("name") or asked.typed
+        if not (sequence := asked.sequence):
+            raise InputError(f"A script needs the sequence of {name}. Infer with `sequences`.")
+        spans, meaning = spans_in(facts[f"residues_{side}"]), "the residues in contact"
+        if not spans:
+            own = placed[(placed["side"] == side) & (placed["domain"] == facts[f"domain_{side}"])]
+            if facts[f"domain_{side}"] == facts.get("motif") and len(own):
+                own = own[own["start"] == facts["motif_start"]]
+            spans, meaning = own[["start", "end"]].to_numpy().tolist(), "the likeliest interface"
+        parts.append(
+            Highlight(f"interface_{side}", colour, f"{meaning} of {name}", sequence, spans)
+        )
+    # An insertion is shown by the residue before it.
+    spans = [(max(min(c.start + 1, c.stop), 1), max(c.stop, 1)) for c in first.changes]
+    parts.append(Highlight("variant", "red", first.typed, first.sequence, spans, True))
+    if not any(part.spans for part in parts):
+        raise InputError("The model knows no residues of this pair's interface to show.")
+    title = ["Open a structure of these proteins, and then this script.", *facts["answer"]]
+    return viewer_script(format, title, parts)
 
 
 class LookupDomainRequest(OnModel[Result]):
@@ -92,20 +121,23 @@ class LookupDomainRequest(OnModel[Result]):
     def run(self, context: Context) -> Result:
         index = LookupIndex(self.load_model(context))
         names, domain = index.domains, index.domains.one(self.domain.strip())
-        table, total = domain_partners(index, domain, self.top)
-        holders = index.proteins.ranked(index.model.annotation.proteins_with(domain))
-        proteins = protein_listing(index, holders)
-        summary: dict[str, Any] = index.model.about | {
-            "score": METHODS[index.model.method].score,
-            "domain": names.ids[domain],
-            "name": names.names[domain],
-            "description": names.descriptions[domain],
-            "proteins": len(proteins),
-            "partners": total,
+        others, numbers = index.model.domain_pair_ids.partners_of(domain)
+        best = np.argsort(numbers)[: self.top]
+        chosen, measures = others[best], index.model.domain_pairs.take(numbers[best])
+        ends = ["domain_a", "domain_b", "name_a", "name_b"]
+        columns = {
+            "domain": names.ids[chosen],
+            "name": names.names[chosen],
+            **{name: values.to_numpy() for name, values in measures.items() if name not in ends},
+            "examples": index.observed.examples(np.full(len(chosen), domain), chosen)[1],
+            "description": names.descriptions[chosen],
         }
-        if not total:
+        holders = index.listing(index.proteins.ranked(index.model.annotation.proteins_with(domain)))
+        summary: dict[str, Any] = index.model.about | {"score": METHODS[index.model.method].score}
+        summary |= names.about(domain) | {"proteins": len(holders), "partners": len(numbers)}
+        if not len(numbers):
             summary["notes"].append(f"No usable interaction involves {names.titled(domain)}.")
-        return Result(table, summary, {"holders": proteins})
+        return Result(frame_of(columns), summary, {"holders": holders})
 
 
 class SearchProteinsRequest(OnModel[Result]):
@@ -140,5 +172,6 @@ class SearchProteinsRequest(OnModel[Result]):
             summary["notes"].append(f"No protein matches {quoted(self.text)}.{offer}")
         if not (summary["proteins"] or len(domains)):
             domains = index.domains.suggest(self.text)
-        tables = {"domains": domain_listing(index, domains[: self.top])}
-        return Result(protein_listing(index, proteins[: self.top]), summary, tables)
+        shown = domains[: self.top]
+        listing = frame_of(index.domains.about(shown) | {"proteins": index.domains.counts[shown]})
+        return Result(index.listing(proteins[: self.top]), summary, {"domains": listing})

@@ -9,10 +9,9 @@ from ppi.core.errors import InputError, LimitError
 from ppi.core.frames import frame_of
 from ppi.domains.queries.lookup.evidence import Evidence
 from ppi.domains.queries.lookup.free_text import Scanner, query_of_sequence, query_of_text
-from ppi.domains.queries.lookup.index import LookupIndex
-from ppi.domains.queries.lookup.listings import region_columns
+from ppi.domains.queries.lookup.index import LookupIndex, region_columns
 from ppi.domains.queries.lookup.partners import PartnerOptions, rank_partners
-from ppi.domains.queries.lookup.query import LookupQuery, can_predict, query_of_domains
+from ppi.domains.queries.lookup.query import LookupQuery, query_of_domains
 from ppi.operations.framework import Context, Result, Source
 from ppi.operations.framework.fields import group, option, source
 from ppi.operations.requests.domains.lookup_costs import Costs
@@ -74,26 +73,24 @@ class LookupRequest(OnModel[Result]):
             asked = query_of_sequence(index, self.sequence, scanner)
         else:
             asked = query_of_text(index, self.query or "", scanner)
-        tables = self._answer(index, asked, summary)
+        tables = self._answer(asked, summary)
         return Result(tables.pop("partners"), summary, tables)
 
-    def _answer(
-        self, index: LookupIndex, asked: LookupQuery, summary: dict[str, Any]
-    ) -> dict[str, pd.DataFrame]:
+    def _answer(self, asked: LookupQuery, summary: dict[str, Any]) -> dict[str, pd.DataFrame]:
         """The partners and the details. The query and its notes are added to the summary."""
-        ranking = rank_partners(index, asked, self.partners)
-        known = 0 if asked.protein is None else int(index.proteins.partner_counts[asked.protein])
-        facts, label = asked.describe(index) | {"known_partners": known}, asked.label(index)
-        evidence, notes = Evidence(index, asked, ranking), [*summary["notes"], *asked.notes]
+        ranking, known = rank_partners(asked, self.partners), asked.known_partners
+        evidence, notes = Evidence(asked, ranking), [*summary["notes"], *asked.notes]
+        facts = asked.describe() | {"known_partners": known}
         tables = {"partners": evidence.partners()}
         if self.details:
-            facts["length"], regions = asked.architecture(index)
-            tables |= {"causes": evidence.causes(), "links": evidence.links()}
+            facts["length"], regions = asked.architecture()
+            links = asked.index.observed.among(ranking.partners)
+            tables |= {"causes": evidence.causes(), "links": links}
             tables["regions"] = region_columns(regions)
-        if not len(ranking) and can_predict(index.model, asked.query):
-            notes.append(f"The model finds no such partner for {label}.")
+        if not len(ranking) and asked.can_predict:
+            notes.append(f"The model finds no such partner for {asked.label}.")
         elif known > len(ranking) > 0 and ranking.known.all():
-            shown = f"These are {len(ranking):,} of the {known:,} known partners of {label}."
+            shown = f"These are {len(ranking):,} of the {known:,} known partners of {asked.label}."
             notes.append(f"{shown} {ASK_FOR_MORE}")
         summary["queries"].append(facts)
         summary["notes"] = list(dict.fromkeys(notes))
@@ -114,7 +111,7 @@ class LookupRequest(OnModel[Result]):
         for number, (title, sequence) in enumerate(read.table.to_numpy()):
             context.runtime.step("Looking up sequences", number, len(read.table))
             asked = query_of_sequence(index, sequence, scanner, title)
-            for name, table in self._answer(index, asked, summary).items():
+            for name, table in self._answer(asked, summary).items():
                 parts[name].append(table.assign(query=title))
         tables = {name: pd.concat(own, ignore_index=True) for name, own in parts.items()}
         return Result(tables.pop("partners"), summary, tables)

@@ -1,16 +1,14 @@
 """Which partners an isoform or a mutant loses."""
 
-from dataclasses import replace
 from typing import Any
 
 from ppi.core.errors import InputError, NotFoundError
 from ppi.domains.queries.lookup.free_text import parse_sequence
 from ppi.domains.queries.lookup.index import LookupIndex
-from ppi.domains.queries.lookup.query import query_of_protein
+from ppi.domains.queries.lookup.query import LookupQuery, query_of_protein
 from ppi.domains.queries.lookup.wording import some_of
 from ppi.domains.queries.sites import contacts_of
 from ppi.domains.queries.variants import (
-    Variant,
     lost_partners,
     variant_of_change,
     variant_of_sequence,
@@ -22,6 +20,9 @@ from ppi.operations.framework import Context, Result, Source
 from ppi.operations.framework.fields import option, source
 from ppi.operations.requests.domains.lookup_costs import UNBOUNDED, Costs
 from ppi.operations.requests.domains.model_kind import OnModel
+
+# The variants, and what was given that is none.
+_Found = tuple[list[LookupQuery], list[str]]
 
 
 class VariantsRequest(OnModel[Result]):
@@ -73,36 +74,32 @@ class VariantsRequest(OnModel[Result]):
         model = self.load_model(context)
         contacts_of(model)
         index = LookupIndex(model)
-        summary: dict[str, Any] = {"method": model.method, "notes": model.caveats}
-        protein = None
-        if self.protein:
-            asked = query_of_protein(index, self.protein)
-            protein, summary["notes"] = asked.protein, [*model.caveats, *asked.notes]
-        if self.without and protein is not None:
-            variants = [variant_without(index, protein, self.without)]
-        elif self.change and protein is not None:
-            variants = [variant_of_change(index, protein, text) for text in self.change]
+        parent = query_of_protein(index, self.protein) if self.protein else None
+        notes = [*model.caveats, *(parent.notes if parent else ())]
+        summary: dict[str, Any] = {"method": model.method, "notes": notes}
+        if parent and self.without:
+            variants = [variant_without(parent, self.without)]
+        elif parent and self.change:
+            variants = [variant_of_change(parent, text) for text in self.change]
         elif self.changes is not None:
-            variants = self._listed(index, context, summary)
+            variants, summary["unmatched"] = self._listed(index, context, notes)
         else:
-            variants = self._aligned(index, protein, context, summary)
-        table, notes = lost_partners(index, variants, context.runtime)
-        summary["notes"] += notes
+            variants, summary["unmatched"] = self._aligned(index, parent, context, notes)
+        table, remarks = lost_partners(index, variants, context.runtime)
+        summary["notes"] = list(dict.fromkeys(notes + remarks))
         summary["variants"] = [
             {
-                "variant": variant.name,
-                "protein": index.proteins.ids[variant.protein],
+                "variant": variant.typed,
+                "protein": variant.id,
                 "name": index.proteins.names[variant.protein],
                 "change": variant.change,
-                "known_partners": int(index.proteins.partner_counts[variant.protein]),
+                "known_partners": variant.known_partners,
             }
             for variant in variants
         ]
         return Result(table, summary)
 
-    def _listed(
-        self, index: LookupIndex, context: Context, summary: dict[str, Any]
-    ) -> list[Variant]:
+    def _listed(self, index: LookupIndex, context: Context, notes: list[str]) -> _Found:
         """A row that does not fit is left out and counted, unless none fits."""
         read, variants, faults = read_changes(self.changes), [], {}
         if "protein" not in read.table and not self.protein:
@@ -112,25 +109,19 @@ class VariantsRequest(OnModel[Result]):
             context.runtime.step("Reading changes", number, len(rows))
             name = row.get("protein", self.protein)
             try:
-                asked = query_of_protein(index, name)
-                variant = variant_of_change(index, asked.protein or 0, row["change"])
-                variants.append(replace(variant, notes=[*asked.notes, *variant.notes]))
+                variants.append(variant_of_change(query_of_protein(index, name), row["change"]))
             except (InputError, NotFoundError) as error:
                 faults[f"{name} {row['change']}"] = str(error)
-        summary["unmatched"] = list(faults)
         if faults:
-            first = next(iter(faults.values()))
-            sentence = (
-                f"No answer for {len(faults):,} of the {len(rows):,} changes. The first: {first}"
-            )
+            share, first = f"{len(faults):,} of the {len(rows):,}", next(iter(faults.values()))
+            notes.append(f"No answer for {share} changes. The first: {first}")
             if not variants:
-                raise InputError(sentence, read.name)
-            summary["notes"].append(sentence)
-        return variants
+                raise InputError(notes[-1], read.name)
+        return variants, list(faults)
 
     def _aligned(
-        self, index: LookupIndex, protein: int | None, context: Context, summary: dict[str, Any]
-    ) -> list[Variant]:
+        self, index: LookupIndex, parent: LookupQuery | None, context: Context, notes: list[str]
+    ) -> _Found:
         if self.sequence:
             records = [parse_sequence(self.sequence, "")]
         else:
@@ -138,17 +129,15 @@ class VariantsRequest(OnModel[Result]):
         variants, strangers = [], []
         for number, (title, sequence) in enumerate(records):
             context.runtime.step("Aligning sequences", number, len(records))
-            if variant := variant_of_sequence(index, title, sequence, protein):
+            if variant := variant_of_sequence(index, title, sequence, parent):
                 variants.append(variant)
             else:
                 strangers.append(title)
         if strangers:
-            sentence = (
+            notes.append(
                 f"No protein of the model has nearly the sequence of {some_of(strangers)}. If you "
                 "know the protein, give it as `protein`; for a new one, use `lookup`."
             )
             if not variants:
-                raise InputError(sentence)
-            summary["notes"].append(sentence)
-        summary["unmatched"] = strangers
-        return variants
+                raise InputError(notes[-1])
+        return variants, strangers

@@ -10,7 +10,6 @@ from ppi.core.ids import without_repeat_mark
 from ppi.core.runtime import Runtime
 from ppi.domains.model.model import Model
 from ppi.domains.queries.interfaces import interfaces_of
-from ppi.domains.queries.sites import direct_of
 from ppi.enrichment.id_map import translate
 from ppi.enrichment.universe import no_match
 from ppi.expression.arrays import account_of
@@ -113,7 +112,7 @@ def _links_among(
     table = pd.DataFrame(pairs, columns=["gene_a", "gene_b", "protein_a", "protein_b"], dtype="str")
     table = table.assign(probability=probability[rows], known=known[rows])
     if model.contacts is not None:
-        sites = interfaces_of(model, first, second, direct_of(model, first, second), runtime)
+        sites = interfaces_of(model, first, second, runtime)
         domains = ["domain_a", "domain_b", "domain_name_a", "domain_name_b"]
         table = table.join(sites[["direct", *domains, "confidence", "interface"]])
     counts = {"all": len(known), "unknown": int(np.isnan(probability).sum())}

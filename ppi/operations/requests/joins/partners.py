@@ -46,7 +46,7 @@ class EnrichPartnersRequest(OnModel[Result], Enriching, GeneSetChoice):
         index = LookupIndex(model)
         asked = query_of_protein(index, self.protein)
         wanted = PartnerOptions(self.partners, self.new_only, self.min_probability)
-        ranking = rank_partners(index, asked, wanted)
+        ranking = rank_partners(asked, wanted)
         if not len(ranking):
             raise InputError(" ".join([f"{self.protein} has no partners to test.", *asked.notes]))
         proteins = model.annotation.proteins
@@ -57,7 +57,7 @@ class EnrichPartnersRequest(OnModel[Result], Enriching, GeneSetChoice):
         strata = None if self.any_degree else degree_strata(degrees)
         lists = GeneLists(partners["protein"].to_frame("gene"), proteins[possible].tolist(), strata)
         summary = {
-            "subject": asked.describe(index),
+            "subject": asked.describe(),
             "partners": len(partners),
             "about": {
                 "List": f"The first {len(partners):,} partners of {self.protein}",
