@@ -90,7 +90,7 @@ def discoveries(name: str) -> Rows:
     # The plain test: every interaction against the product of the two domains' degrees.
     ends = np.append(whole.listed.first, whole.listed.second)
     degrees = np.bincount(ends, minlength=len(whole.universe)) @ whole.annotation.incidence
-    first, second = model.domain_pair_ids.first, model.domain_pair_ids.second
+    first, second = model.fitted.domain_pairs.first, model.fitted.domain_pairs.second
     expected = degrees[first] * degrees[second] / len(ends) / (1 + (first == second))
     tails = poisson.sf(table["interacting"] - 1, expected)
     in_shuffles = []

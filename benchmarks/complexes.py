@@ -85,7 +85,7 @@ def graph_of(pairs: pd.DataFrame) -> nx.Graph:
 def case_of(model: Model, proteins: Sequence[str], contacts: nx.Graph) -> Case:
     ids = model.annotation.proteins.get_indexer(proteins)
     touch = np.array([[contacts.has_edge(a, b) for b in proteins] for a in proteins])
-    return Case(Evidence.among(model, ids), touch, np.triu(np.ones_like(touch), 1))
+    return Case(Evidence(model, ids), touch, np.triu(np.ones_like(touch), 1))
 
 
 def covered(model: Model, proteins: Sequence[str]) -> list[str]:

@@ -54,6 +54,16 @@ def aligned_texts(table: pd.DataFrame | None, key: str, column: str, ids: pd.Ind
     return texts[positions(pd.Index(table[key]), ids)]
 
 
+def residues(places: Ints) -> pd.arrays.IntegerArray:
+    """A column of positions counted from 1, in which 0 becomes a missing value."""
+    return pd.arrays.IntegerArray(places, places == 0)
+
+
+def rows(*columns: np.ndarray) -> zip[tuple[Any, ...]]:
+    """Plain values, which a loop reads several times as fast as NumPy's scalars."""
+    return zip(*[column.tolist() for column in columns], strict=True)
+
+
 def distinct(keys: NDArray[Any]) -> tuple[Ints, Ints]:
     """Each key's number, counted in order of first appearance, and where each first appears."""
     numbers = pd.factorize(keys)[0]

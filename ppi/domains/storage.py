@@ -39,7 +39,7 @@ def from_parts(metadata: Metadata, tables: Tables) -> Model:
 def try_out(model: Model) -> None:
     """Use an imported model in every way, to find out now if it is not whole."""
     METHODS[model.method].parse(model.options)
-    pairs = model.domain_pair_ids
+    pairs = model.fitted.domain_pairs
     if len(pairs) and min(pairs.first.min(), pairs.second.min()) < 0:
         raise ValueError("a domain pair names a domain that no protein has")
     if model.state:

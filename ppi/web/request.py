@@ -1,6 +1,8 @@
-"""One request to the page: what it asks, of which model, and the addresses that lead on."""
+"""One request to the page: what it asks, of which model, where it leads, and its response."""
 
+import io
 import re
+import zipfile
 from functools import cached_property
 from typing import Any
 from urllib.parse import urlencode
@@ -12,6 +14,9 @@ from starlette.responses import Response
 from ppi.core.errors import InputError, PpiError
 from ppi.domains.methods.table import DEFAULT_METHOD
 from ppi.domains.queries.lookup.partners import MAX_PARTNERS
+from ppi.formats.alphafold import COLABFOLD_FILE
+from ppi.formats.writing import write_stream
+from ppi.operations.framework.result import Result
 from ppi.operations.requests.domains.model_kind import MODEL
 from ppi.operations.requests.stored.catalogues import ListModelsRequest
 from ppi.operations.workspace.base import Workspace
@@ -106,6 +111,26 @@ class ViewRequest:
     def show(self, template: str, error: PpiError | None = None, **values: Any) -> Response:
         status = 200 if error is None else _STATUSES.get(error.reason, 500)
         return render(template, status, request=self, error=error, **values)
+
+    def download(self, table: pd.DataFrame, title: str) -> Response:
+        write_stream(table.reset_index(drop=True), content := io.BytesIO(), self.ending)
+        return self._as_file(content, title)
+
+    def download_jobs(self, result: Result, title: str) -> Response:
+        """At an address that ends in .zip the jobs, with any notes. Without it, what they hold."""
+        content, notes = io.BytesIO(result.files["alphafold"]), result.summary["notes"]
+        with zipfile.ZipFile(content, "a") as archive:
+            if not self.ending:
+                jobs = re.findall(">(.*)", archive.read(COLABFOLD_FILE).decode())
+                return self.show("alphafold.html", jobs=jobs, notes=notes)
+            if notes:
+                archive.writestr("READ_THIS_FIRST.txt", "\n".join([*notes, ""]))
+        return self._as_file(content, f"alphafold_{title}")
+
+    def _as_file(self, content: io.BytesIO, title: str) -> Response:
+        name = re.sub(r"[^A-Za-z0-9]+", "_", title)[:60]
+        headers = {"Content-Disposition": f'attachment; filename="{name}.{self.ending}"'}
+        return Response(content.getvalue(), headers=headers, media_type="application/octet-stream")
 
 
 def _as_a_default(item: Item) -> tuple[Any, ...]:

@@ -235,7 +235,7 @@ def test_explanations_add_up_and_name_domains_that_the_proteins_have(method, mod
         assert (np.isclose(totals, 1) | (totals == 0)).all()
         assert np.isin(why.query_domain, annotation.domains_of(protein)).all()
         assert annotation.incidence.toarray()[partners[why.partner], why.partner_domain].all()
-        rows = model.domain_pair_ids.find(why.query_domain, why.partner_domain)
+        rows = model.fitted.domain_pairs.find(why.query_domain, why.partner_domain)
         assert (rows >= 0).all()
         explained += len(rows)
     # A method that knows about contacts names domain pairs through those.

@@ -12,9 +12,9 @@ from ppi.domains.evaluation.fits import L3, MethodOptions, answer, run_fits
 from ppi.domains.evaluation.held_out import score_interactions, score_strengths
 from ppi.domains.evaluation.metrics import Scores
 from ppi.domains.evaluation.options import EvaluationOptions
-from ppi.domains.evaluation.questions import STRUCTURE_BASELINES
+from ppi.domains.evaluation.questions import STRUCTURE_BASELINES, Questions
 from ppi.domains.evaluation.splits import Split, split, tested_in
-from ppi.domains.evaluation.structures import References, score_structures
+from ppi.domains.evaluation.structures import Judge, References, score_structures
 from ppi.domains.methods.table import METHODS
 from ppi.domains.network.network import Network
 from ppi.domains.network.problem import Problem
@@ -56,17 +56,14 @@ def evaluate(
     if len(unjudged) == len(methods):
         cause = "Nothing is held out" if options.hold_out == "none" else f"{unjudged[0]} only ranks"
         raise InputError(f"{cause}, so a reference list of known domain pairs is needed.")
-    tests, unconverged = [], list[str]()
+    tests = []
     # First, because a reference that does not match is best refused before any long work.
     if references:
-        against, unconverged = score_structures(
-            network, methods, references, options.precision_at, runtime
-        )
-        tests.append(against)
+        judge = Judge(Questions(network), references, options.precision_at)
+        tests.append(score_structures(judge, methods, runtime))
     if predicting:
-        chosen = {name: methods[name] for name in predicting}
-        held_out, stopped = _held_out(network, chosen, options, runtime)
-        tests, unconverged = [*held_out, *tests], [*unconverged, *stopped]
+        tests[:0] = _held_out(network, {n: methods[n] for n in predicting}, options, runtime)
+    unconverged = sorted({name for test in tests for name in test.unconverged})
     main = network.main
     usable = main.account_of_usable("a protein has no domain, so the pair is not judged")
     proteins, pairs = tested_in(main, options)
@@ -81,7 +78,7 @@ def evaluate(
         "listed_pairs": (main.account if options.without_domains else usable).as_dict(),
         "notes": [
             *(f"{name} only ranks, so it needs a reference to be judged." for name in unjudged),
-            *(f"At least one fit of {name} did not converge." for name in sorted({*unconverged})),
+            *(f"At least one fit of {name} did not converge." for name in unconverged),
             *network.overlaps.notes,
         ],
     }
@@ -95,8 +92,8 @@ def evaluate(
 
 def _held_out(
     network: Network, methods: MethodOptions, options: EvaluationOptions, runtime: Runtime
-) -> tuple[list[Scores], list[str]]:
-    """The tests on interactions and on strengths, and the methods that did not converge."""
+) -> list[Scores]:
+    """The tests on interactions and on strengths."""
     numerical = [name for name in methods if METHODS[name].numerical]
     binary = [name for name in methods if name not in numerical]
     if numerical and options.without_domains:
@@ -117,7 +114,8 @@ def _held_out(
     tests = [score_interactions(splits, of_binary, options, runtime)] if binary else []
     if numerical:
         tests.append(score_strengths(splits, {name: answers[name] for name in methods}))
-    return tests, [name for name, own in answers.items() if not all(a.converged for a in own)]
+    tests[0].unconverged = [name for name in methods if not all(a.converged for a in answers[name])]
+    return tests
 
 
 def _tops(splits: list[Split], options: EvaluationOptions) -> list[int]:

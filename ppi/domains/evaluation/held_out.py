@@ -10,11 +10,12 @@ from ppi.core.errors import InputError
 from ppi.core.runtime import Runtime
 from ppi.domains.arrays import Floats, Mask
 from ppi.domains.evaluation.fits import L3, Answers
-from ppi.domains.evaluation.metrics import Jackknife, RankedExamples, Scores, calibration
+from ppi.domains.evaluation.metrics import RankedExamples, Scores, calibration, jackknife
 from ppi.domains.evaluation.options import EvaluationOptions
 from ppi.domains.evaluation.splits import Split
 from ppi.domains.methods.blend.features import measured_pairs
 from ppi.domains.network.graph import Graph
+from ppi.domains.network.screen import ListedPairs
 
 # A bin is calibrated if its expected interactions are within this share of the observed.
 _TOLERANCE = 0.25
@@ -47,12 +48,12 @@ def score_interactions(
     hits = {name: [a.hits for a in own if a.hits is not None] for name, own in answers.items()}
     scored["degrees"] = np.concatenate([_by_degrees(split) for split in splits])
     scored["constant"] = np.full(len(counted), np.mean([_density(split) for split in splits]))
-    scores, jackknife = Scores(), Jackknife(first, second)
+    scores = Scores()
     for done, name in enumerate(scored):
         runtime.step("Scoring the methods and baselines", done, len(scored))
         predicted = scored[name][counted]
         ranking = RankedExamples(predicted, positive)
-        row = scores.rows[name] = jackknife.estimate(partial(ranking.measures, weights))
+        row = scores.rows[name] = jackknife(first, second, partial(ranking.measures, weights))
         if screens := hits.get(name):
             for rank in sorted(set(options.screen_at) - {0}):
                 shares = [each[:rank].mean() if len(each) >= rank else np.nan for each in screens]
@@ -80,7 +81,7 @@ def _kinds(split: Split, all_pairs: bool, by_pair: bool) -> Mask:
     """For each asked pair: whether it interacts, counts here, and counts for calibration."""
     first, second = split.asked
     is_listed = np.arange(len(first)) < len(split.listed)
-    positive = np.append(split.listed.positive, np.zeros(len(split.unlisted[0]), dtype=bool))
+    positive = np.pad(split.listed.positive, (0, len(first) - len(split.listed)))
     # Self pairs interact so often that merely spotting them would pass for skill. Where all pairs
     # count, the sample already stands for the listed negatives.
     counted = (first != second) & (positive | (is_listed != all_pairs))
@@ -111,19 +112,20 @@ def _density(split: Split) -> float:
 
 def score_strengths(splits: Sequence[Split], answers: Mapping[str, Sequence[Answers]]) -> Scores:
     """`answers` has each method's, to each of the splits."""
-    predictions = {name: np.hstack([a.predictions for a in own]) for name, own in answers.items()}
-    first, second = np.hstack([split.asked for split in splits])
-    truth = np.hstack([np.r_[s.listed.strength, s.unlisted[0] * np.nan] for s in splits])
+    listed = ListedPairs.joined([split.listed for split in splits])
+    sizes, scored = [len(split.listed) for split in splits], {}
+    for name, own in answers.items():
+        scored[name] = np.hstack([a.predictions[:n] for a, n in zip(own, sizes, strict=True)])
     means = [measured_pairs(split.training.main).strength.mean() for split in splits]
-    constant = np.repeat(means, [len(split.asked[0]) for split in splits])
-    given = ~np.isnan(truth)
+    scored["constant"] = np.repeat(means, sizes)
+    given = ~np.isnan(listed.strength)
     if not given.any():
         raise InputError("No held-out pair has a strength. Hold out more, or use folds.")
     scores = Scores(summary={"held_out_strengths": int(given.sum())})
-    jackknife = Jackknife(first[given], second[given])
-    for name, predicted in {**predictions, "constant": constant}.items():
-        errors = np.abs(predicted - truth)[given]
-        scores.rows[name] = jackknife.estimate(partial(_mean_errors, errors))
+    ends = listed.first[given], listed.second[given]
+    for name, predicted in scored.items():
+        errors = np.abs(predicted - listed.strength)[given]
+        scores.rows[name] = jackknife(*ends, partial(_mean_errors, errors))
         pairs = np.histogram(errors.clip(max=1), _ERROR_EDGES)[0]
         limits = {"error_from": _ERROR_EDGES[:-1], "error_to": _ERROR_EDGES[1:]}
         shares = {"pairs": pairs, "share": pairs / len(errors)}

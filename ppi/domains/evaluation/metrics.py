@@ -10,6 +10,7 @@ import pandas as pd
 
 from ppi.domains.arrays import Floats, Ints, Mask, random_hashes, sum_by
 
+Figures = dict[str, float]
 CALIBRATION_BINS = 10
 _GROUPS = 20
 # Student's 97.5% point for `_GROUPS` − 1 degrees of freedom.
@@ -25,6 +26,7 @@ class Scores:
     # By the table's name, then by method.
     tables: dict[str, dict[str, pd.DataFrame]] = field(default_factory=lambda: defaultdict(dict))
     summary: dict[str, Any] = field(default_factory=dict)
+    unconverged: list[str] = field(default_factory=list)
 
 
 class RankedExamples:
@@ -45,7 +47,7 @@ class RankedExamples:
         cells = sum_by(self._cell, weights, 2 * self._steps + 2).reshape(-1, 2).cumsum(axis=0)
         return cells[:, 1], cells[:, 0]
 
-    def measures(self, weights: Floats, kept: Mask | bool = True) -> dict[str, float]:
+    def measures(self, weights: Floats, kept: Mask | bool = True) -> Figures:
         """NaN where there are no positives, or for the area no negatives."""
         true, false = self.reached(weights * kept)
         precision = true / (true + false).clip(1e-300)
@@ -77,29 +79,22 @@ def precision_at(scores: Floats, positive: Mask, rank: int) -> float:
     return float(positive[above].sum() + tied) / rank
 
 
-class Jackknife:
-    """95% intervals for measures of pairs, which are dependent where they share a member.
+def jackknife(first: Ints, second: Ints, measure: Callable[[Mask], Figures]) -> Figures:
+    """Measures of pairs, which lie in [0, 1], each with the `_low` and `_high` of a 95% interval.
 
-    The members (proteins or domains) are dealt into groups, and each group is left out in turn with
-    all its pairs.
+    Pairs are dependent where they share a member. So the members (proteins or domains) are dealt
+    into groups, and each group is left out in turn with all its pairs.
     """
-
-    def __init__(self, first: Ints, second: Ints) -> None:
-        members = max(first.max(initial=0), second.max(initial=0)) + 1
-        group = (np.argsort(random_hashes(members, seed=3)) % _GROUPS).astype(np.int8)
-        self._groups = group[first], group[second]
-
-    def estimate(self, measure: Callable[[Mask], dict[str, float]]) -> dict[str, float]:
-        """Each of the measures, which lie in [0, 1], with its `_low` and `_high`."""
-        first, second = self._groups
-        whole = measure(np.ones(len(first), dtype=bool))
-        parts = pd.DataFrame(measure((first != out) & (second != out)) for out in range(_GROUPS))
-        columns: dict[str, float] = {}
-        for name, value in whole.items():
-            margin = _SPREAD * parts[name].std(ddof=0, skipna=False) * np.sqrt(_GROUPS - 1)
-            low, high = np.clip([value - margin, value + margin], 0, 1)
-            columns |= {name: value, f"{name}_low": low, f"{name}_high": high}
-        return columns
+    members = max(first.max(initial=0), second.max(initial=0)) + 1
+    group = (np.argsort(random_hashes(members, seed=3)) % _GROUPS).astype(np.int8)
+    ours, theirs = group[first], group[second]
+    parts = pd.DataFrame(measure((ours != out) & (theirs != out)) for out in range(_GROUPS))
+    columns: Figures = {}
+    for name, value in measure(np.ones(len(first), dtype=bool)).items():
+        margin = _SPREAD * parts[name].std(ddof=0, skipna=False) * np.sqrt(_GROUPS - 1)
+        low, high = np.clip([value - margin, value + margin], 0, 1)
+        columns |= {name: value, f"{name}_low": low, f"{name}_high": high}
+    return columns
 
 
 def calibration(probabilities: Floats, positive: Mask, weights: Floats) -> pd.DataFrame:

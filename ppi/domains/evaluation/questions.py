@@ -1,20 +1,17 @@
 """What a test against structures asks of a model, and the baselines' answers."""
 
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from ppi.core.options import Options
-from ppi.domains.arrays import Floats, Mask, sum_by
+from ppi.domains.arrays import Floats, sum_by
 from ppi.domains.methods.counting import cosine
 from ppi.domains.methods.evidence.contacts.protein_pairs import Closeness, PairList
 from ppi.domains.model.contacts import Basis, Contacts
 from ppi.domains.model.model import Model
 from ppi.domains.network.network import Network
 from ppi.domains.network.problem import Problem
-from ppi.domains.network.screen import ListedPairs
 from ppi.domains.network.structures import known_contacts
 
 SHUFFLED = "shuffled network"
@@ -38,42 +35,30 @@ class ContactAnswers:
     converged: bool = True
 
 
-@dataclass(frozen=True, eq=False)
 class Questions:
     """What is asked about a network's main screen."""
 
-    network: Network
-
-    @cached_property
-    def problem(self) -> Problem:
-        return Problem(Network((self.network.main,)))
-
-    @cached_property
-    def _asked(self) -> Mask:
-        listed, told = self.problem.listed, self.network.side_tables.get("protein_contacts")
+    def __init__(self, network: Network) -> None:
+        self.network, self.problem = network, Problem(Network((network.main,)))
+        listed, candidates = self.problem.listed, self.problem.candidates
         asked = self.problem.positive & (listed.first != listed.second)
-        if told is None:
-            return asked
-        pairs = self.network.annotation.pairs_in(told, "protein")
-        return asked & (pairs.find(listed.first, listed.second) < 0)
-
-    @cached_property
-    def interactions(self) -> ListedPairs:
-        """Those of two different proteins that both have domains, unless the methods were told of
-        the pair itself."""
-        return self.problem.listed[self._asked]
-
-    @cached_property
-    def held(self) -> Any:
-        """`interactions` × candidates, as coordinates in order."""
-        return self.problem.held[self._asked].tocoo()
+        if (told := network.side_tables.get("protein_contacts")) is not None:
+            pairs = network.annotation.pairs_in(told, "protein")
+            asked &= pairs.find(listed.first, listed.second) < 0
+        # Those of two different proteins that both have domains, unless the methods were told of
+        # the pair itself.
+        self.interactions = listed[asked]
+        # `interactions` × candidates, as coordinates in order.
+        self.held = self.problem.held[asked].tocoo()
+        # The candidates that the methods were told are contacts.
+        self.given = known_contacts(network).find(candidates.first, candidates.second) >= 0
 
     def put_to(self, model: Model) -> ContactAnswers:
         """The model may have been fitted to other pairs of the same proteins."""
         candidates, pairs, contacts = self.problem.candidates, self.interactions, model.contacts
         if contacts is not None:
             return self.answers_of(contacts, model.network is self.network)
-        rows = model.domain_pair_ids.find(candidates.first, candidates.second)
+        rows = model.fitted.domain_pairs.find(candidates.first, candidates.second)
         # The candidates that a model lacks, such as those of unmeasured pairs, come last.
         score = np.append(model.fitted.column("score"), -np.inf)[rows]
         predicts = model.state is not None and model.network is self.network
@@ -114,9 +99,3 @@ class Questions:
             holds = sum_by(held.row, known, len(pairs)).clip(max=1)
             answers["known contacts"] = ContactAnswers(direct=holds)
         return answers
-
-    @cached_property
-    def given(self) -> Mask:
-        """The candidates that the methods were told are contacts."""
-        candidates = self.problem.candidates
-        return known_contacts(self.network).find(candidates.first, candidates.second) >= 0

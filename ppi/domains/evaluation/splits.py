@@ -24,16 +24,10 @@ class Split:
     new: Mask
     # The held-out pairs of tested proteins.
     listed: ListedPairs
-    # A sample of the pairs of two different proteins that do not interact, if none are listed.
-    unlisted: tuple[Ints, Ints]
-    # How many pairs each of those stands for.
+    # Those pairs, and then, if no negatives are listed, a sample of the pairs of two different
+    # proteins that do not interact. Each of the sample stands for so many pairs.
+    asked: Ints
     stands_for: float
-
-    @property
-    def asked(self) -> tuple[Ints, Ints]:
-        """The listed pairs, then the unlisted."""
-        first, second = self.unlisted
-        return np.append(self.listed.first, first), np.append(self.listed.second, second)
 
 
 def tested_in(screen: Screen, options: EvaluationOptions) -> tuple[Mask, Mask]:
@@ -54,14 +48,15 @@ def split(network: Network, options: EvaluationOptions, with_unlisted: bool) -> 
         )
     tested, in_use = tested_in(screen, options)
     part = _deal(tested if by_protein else in_use, options, random)
-    unlisted, stands_for = (np.zeros(0, dtype=int), np.zeros(0, dtype=int)), 1.0
+    unlisted, stands_for = np.zeros((2, 0), dtype=int), 1.0
     if with_unlisted and screen.options.negatives == "unlisted":
         unlisted, stands_for = _sample_unlisted(screen, tested, options, random)
     unlisted_part = _deal(np.ones(len(unlisted[0]), dtype=bool), options, random)
     splits = []
     for turn in range(options.turns):
-        out = part == turn if by_protein else None
-        if out is not None:
+        out, new = None, tested
+        if by_protein:
+            out = new = part == turn
             held = out[listed.first] | out[listed.second]
             asked = out[unlisted[0]] | out[unlisted[1]]
         else:
@@ -73,8 +68,8 @@ def split(network: Network, options: EvaluationOptions, with_unlisted: bool) -> 
                 f"{options.share:.0%} of its {options.hold_out}: nothing would be left to "
                 f"{'train on' if len(test) else 'test'}."
             )
-        new, others = tested if out is None else out, (unlisted[0][asked], unlisted[1][asked])
-        splits.append(Split(training, tested, new, test, others, stands_for))
+        pairs = np.hstack([[test.first, test.second], unlisted[:, asked]])
+        splits.append(Split(training, tested, new, test, pairs, stands_for))
     return splits
 
 
@@ -89,7 +84,7 @@ def _deal(members: Mask, options: EvaluationOptions, random: np.random.Generator
 
 def _sample_unlisted(
     screen: Screen, tested: Mask, options: EvaluationOptions, random: np.random.Generator
-) -> tuple[tuple[Ints, Ints], float]:
+) -> tuple[Ints, float]:
     proteins, size = np.flatnonzero(tested), len(tested)
     population = len(proteins) * (len(proteins) - 1) // 2
     wanted = max(_UNLISTED_SAMPLE, _UNLISTED_PER_LISTED * len(screen.listed))
@@ -103,4 +98,4 @@ def _sample_unlisted(
     interacting = screen.listed[screen.listed.positive]
     known = pair_keys(interacting.first, interacting.second, size)
     unlisted = ~np.isin(pair_keys(first, second, size), known, assume_unique=True, kind="sort")
-    return (first[unlisted], second[unlisted]), population / max(count, 1)
+    return np.array([first[unlisted], second[unlisted]]), population / max(count, 1)

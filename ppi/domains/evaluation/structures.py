@@ -4,7 +4,7 @@ which partners are direct."""
 import dataclasses
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,8 +14,8 @@ from ppi.core.account import EXAMPLES_KEPT
 from ppi.core.errors import InputError
 from ppi.core.runtime import Runtime
 from ppi.domains.arrays import Floats, Ints, Mask, pair_keys, sum_by
-from ppi.domains.evaluation.fits import run_fits
-from ppi.domains.evaluation.metrics import Jackknife, RankedExamples, Scores, precision_at
+from ppi.domains.evaluation.fits import MethodOptions, run_fits
+from ppi.domains.evaluation.metrics import RankedExamples, Scores, jackknife, precision_at
 from ppi.domains.evaluation.questions import SHUFFLED, ContactAnswers, Questions
 from ppi.domains.inference import fit_model
 from ppi.domains.network.network import Network
@@ -34,7 +34,7 @@ class References:
 
 class Judge:
     def __init__(self, questions: Questions, references: References, ranks: Sequence[int]) -> None:
-        self.questions, self._references, self._ranks = questions, references, ranks
+        self.questions, self.references, self._ranks = questions, references, ranks
         annotation, pairs = questions.network.annotation, questions.interactions
         self._candidates = candidates = questions.problem.candidates
         same = candidates.first == candidates.second
@@ -47,10 +47,15 @@ class Judge:
         if references.direct is not None:
             direct = annotation.pairs_in(references.direct, "protein")
             self._direct = direct.find(pairs.first, pairs.second) >= 0
+        held = questions.held
+        touching = sum_by(held.row, self._touches[held.col], len(pairs))
+        given = sum_by(held.row, questions.given[held.col], len(pairs))
+        choices = np.bincount(held.row, minlength=len(pairs))
+        self._offers_a_choice = (given == 0) & (touching > 0) & (touching < choices)
 
     def check(self) -> None:
         """A reference that does not match is refused before any long work."""
-        contacts, direct = self._references.contacts, self._references.direct
+        contacts, direct = self.references.contacts, self.references.direct
         annotation = self.questions.network.annotation
         if contacts is not None and not self._touches.any():
             cause = "is held by an interacting pair of proteins"
@@ -69,7 +74,7 @@ class Judge:
         scores, judged = Scores(summary=self._counts()), self.judged
         for name, given in answers.items():
             row = self.of_direct(given)
-            if self._references.contacts is not None:
+            if self.references.contacts is not None:
                 row = self.of_domain_pairs(given) | self.of_interfaces(given) | row
                 if given.score is not None:
                     ranked = RankedExamples(given.score[judged], self._touches[judged])
@@ -79,6 +84,8 @@ class Judge:
                     scores.tables["reference_calibration"][name] = bins
             if row:
                 scores.rows[name] = row
+            if not given.converged and name != SHUFFLED:
+                scores.unconverged.append(name)
         return scores
 
     def of_domain_pairs(self, answers: ContactAnswers) -> dict[str, float]:
@@ -105,7 +112,7 @@ class Judge:
         return {"named_pair_accuracy": float(right[self._offers_a_choice].mean())}
 
     def of_direct(self, answers: ContactAnswers) -> dict[str, float]:
-        if answers.direct is None or self._references.direct is None:
+        if answers.direct is None or self.references.direct is None:
             return {}
         pairs, every = self.questions.interactions, np.ones(len(self._direct), dtype=bool)
         ends = pairs.first, pairs.second
@@ -122,17 +129,9 @@ class Judge:
         edges = pd.DataFrame({"chance_from": _BIN_EDGES[:-1], "chance_to": _BIN_EDGES[1:]})
         return edges.join(bins, how="inner")
 
-    @cached_property
-    def _offers_a_choice(self) -> Mask:
-        held = self.questions.held
-        contacts = sum_by(held.row, self._touches[held.col], len(self._direct))
-        given = sum_by(held.row, self.questions.given[held.col], len(contacts))
-        choices = np.bincount(held.row, minlength=len(contacts))
-        return (given == 0) & (contacts > 0) & (contacts < choices)
-
     def _counts(self) -> dict[str, int]:
         masks: dict[str, Mask] = {}
-        if self._references.contacts is not None:
+        if self.references.contacts is not None:
             masks |= {
                 "candidates": self.judged,
                 "candidates_in_reference": self.judged & self._touches,
@@ -140,7 +139,7 @@ class Judge:
                 "self_candidates_in_reference": self._self_pairs & self._touches,
                 "interactions_with_a_choice": self._offers_a_choice,
             }
-        if self._references.direct is not None:
+        if self.references.direct is not None:
             masks["direct_interactions"] = self._direct
         return {name: int(mask.sum()) for name, mask in masks.items()}
 
@@ -149,7 +148,7 @@ def _average_precision(
     prefix: str, score: Floats, truth: Mask, ends: tuple[Ints, Ints], chosen: Mask
 ) -> dict[str, float]:
     measures = partial(RankedExamples(score[chosen], truth[chosen]).measures, np.ones(chosen.sum()))
-    found = Jackknife(ends[0][chosen], ends[1][chosen]).estimate(measures)
+    found = jackknife(ends[0][chosen], ends[1][chosen], measures)
     return {f"{prefix}_{name}": value for name, value in found.items() if "precision" in name}
 
 
@@ -173,24 +172,15 @@ def _no_match(reference: pd.DataFrame, kind: str, cause: str, ours: pd.Index) ->
     )
 
 
-def score_structures(
-    network: Network,
-    methods: Mapping[str, Mapping[str, Any]],
-    references: References,
-    ranks: Sequence[int],
-    runtime: Runtime,
-) -> tuple[Scores, list[str]]:
-    """Also the methods that did not converge. The first method is run on a shuffle as well."""
-    questions = Questions(network)
-    judge = Judge(questions, references, ranks)
+def score_structures(judge: Judge, methods: MethodOptions, runtime: Runtime) -> Scores:
+    """The first method is run on a shuffle as well."""
     judge.check()
-    ask = partial(_answer, network, runtime.memory_limit)
+    ask = partial(_answer, network := judge.questions.network, runtime.memory_limit)
     tasks = {name: [partial(ask, network, name, own)] for name, own in methods.items()}
-    if references.contacts is not None:
+    if judge.references.contacts is not None:
         tasks[SHUFFLED] = [partial(ask, shuffled(network), *next(iter(methods.items())))]
     answers = {row: answer for row, (answer,) in run_fits(tasks, runtime).items()}
-    unconverged = [name for name in methods if not answers[name].converged]
-    return judge.scores(answers | questions.baselines()), unconverged
+    return judge.scores(answers | judge.questions.baselines())
 
 
 def _answer(

@@ -96,6 +96,18 @@ class Sites(Aligned):
         """0 for a pair's best entry, 1 for the runner-up, and so on."""
         return np.arange(len(self)) - self.pair.searchsorted(self.pair)
 
+    def first(self, count: int, among: Mask | None = None) -> "Sites":
+        """For each of `count` pairs, its best entry or its best among these, or else a blank."""
+        entries = np.full(count, -1)
+        chosen = (self.rank == 0 if among is None else among).nonzero()[0][::-1]
+        entries[self.pair[chosen]] = chosen
+        return self.at(entries)
+
+    def at(self, entries: Ints) -> "Sites":
+        """An entry of -1 gives a blank site, whose numbers are -1 and whose confidence is NaN."""
+        blank, columns = {"confidence": np.nan, "tied": False}, vars(self).items()
+        return Sites(*(np.concatenate((c, [blank.get(name, -1)]))[entries] for name, c in columns))
+
 
 class Contacts(Protocol):
     """Proteins and domains are ids of the model's annotation."""

@@ -16,7 +16,6 @@ from ppi.domains.model.names import ProteinMatcher
 from ppi.domains.model.pairs import predict_pairs
 from ppi.domains.model.prediction import Fitted, Predictor, Query, State
 from ppi.domains.network.annotation import Annotation
-from ppi.domains.network.domain_pairs import DomainPairs
 from ppi.domains.network.network import Network, ScreenChoices, unstacked
 
 Built = TypeVar("Built")
@@ -151,11 +150,6 @@ class Model:
     @property
     def annotation(self) -> Annotation:
         return self.network.annotation
-
-    @property
-    def domain_pair_ids(self) -> DomainPairs:
-        """The rows of `domain_pairs`, by domain id."""
-        return self.fitted.domain_pairs
 
     @_derived
     def predictor(self) -> Predictor:

@@ -51,11 +51,10 @@ def predict_pairs(
     unseen = has_unseen_domain(matcher.network)[ids] & (probability == 0)
     untold = unseen.any(axis=0)
     names = pd.array([*matcher.network.protein_names, ""], dtype="str")
+    reasons = np.where(untold, _joined(unseen * _Remark.UNSEEN_DOMAIN), reasons)
     return result.assign(
         probability=np.where(untold, np.nan, probability),
-        reason=pd.array(REASONS, dtype="str").take(
-            np.where(untold, _joined(unseen * _Remark.UNSEEN_DOMAIN), reasons)
-        ),
+        reason=pd.array(REASONS, dtype="str").take(reasons),
         name_a=names.take(ids[0]),
         name_b=names.take(ids[1]),
     )

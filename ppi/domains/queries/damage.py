@@ -6,20 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
-from ppi.domains.arrays import Floats, Ints, Texts
+from ppi.domains.arrays import Floats, Ints, Texts, rows
 from ppi.domains.model.contacts import Basis, Sites
 from ppi.domains.model.model import Model
 from ppi.domains.network.motifs import motif_classes
 from ppi.domains.network.structures import spans_in
 from ppi.domains.queries.alignment import Change
-from ppi.domains.queries.sites import (
-    LEAST_MOTIF,
-    SiteNames,
-    contacts_of,
-    is_likely,
-    rows,
-    told_rows,
-)
+from ppi.domains.queries.sites import LEAST_MOTIF, SiteNames, contacts_of, is_likely, told_rows
 
 _LONGEST_POINT_CHANGE = 3
 POINT_MUTATION = "No chance of loss is given for a point mutation, since none was measured."

@@ -6,22 +6,13 @@ import pandas as pd
 from ppi.core.errors import InputError
 from ppi.core.frames import frame_of
 from ppi.core.runtime import Runtime
-from ppi.domains.arrays import Floats, Ints, Texts, map_batches
+from ppi.domains.arrays import Floats, Ints, Texts, map_batches, residues
 from ppi.domains.model.model import Model
 from ppi.domains.model.pairs import REASONS, identify_pairs
 from ppi.domains.network.domain_pairs import combination_batches
 from ppi.domains.network.network import Network
 from ppi.domains.queries.lookup.wording import some_of
-from ppi.domains.queries.sites import (
-    LIKELY,
-    SiteNames,
-    contacts_of,
-    first_sites,
-    pair_table,
-    residues,
-    site_columns,
-    sources_of,
-)
+from ppi.domains.queries.sites import LIKELY, SiteNames, contacts_of, pair_table, sources_of
 
 _LEADING = (
     *("protein_a", "protein_b", "direct", "domain_a", "domain_b", "confidence", "basis"),
@@ -72,8 +63,7 @@ def interfaces_of(
     def of_batch(batch: slice) -> pd.DataFrame:
         ours, theirs = first[batch], second[batch]
         sites = contacts.sites(ours, theirs)
-        columns = site_columns(sites, len(ours), site_names)
-        best = first_sites(sites, len(ours), sites.rank == 0)
+        columns, best = site_names.columns(sites, len(ours)), sites.first(len(ours))
         for side, proteins, domains, matches in [
             ("a", ours, best.domain_a, best.match_a),
             ("b", theirs, best.domain_b, best.match_b),

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ppi.core.errors import InputError
 from ppi.core.frames import Columns
-from ppi.domains.arrays import Floats, Ints, Mask, Texts, sum_by
+from ppi.domains.arrays import Floats, Ints, Mask, Texts, residues, rows, sum_by
 from ppi.domains.model.contacts import Basis, Contacts, Sites
 from ppi.domains.model.model import Model
 from ppi.domains.network.motifs import MATCHES, motif_classes
@@ -34,7 +34,6 @@ _GROUNDS = {
     Basis.SOLVED: "solved for these proteins",
     Basis.PREDICTED: "predicted for these proteins",
 }
-_NO_SITE = {"confidence": np.nan, "tied": False}
 
 
 class SiteNames:
@@ -68,6 +67,59 @@ class SiteNames:
         start, end = self.spans[np.maximum(sites.match_a, sites.match_b)].T
         return {"motif_start": residues(start), "motif_end": residues(end)}
 
+    def columns(self, sites: Sites, count: int) -> Columns:
+        """For each of `count` pairs: its best interface, the runner-up, and a sentence. A model
+        with motifs adds the best motif whatever its rank, since that is what one would mutate."""
+        best, runner_up = sites.first(count), sites.first(count, sites.rank == 1)
+        columns = {
+            "domain_a": self.ids[best.domain_a],
+            "domain_b": self.ids[best.domain_b],
+            "confidence": best.confidence,
+            "basis": BASIS_WORDS[best.basis],
+            "domain_name_a": self.names[best.domain_a],
+            "domain_name_b": self.names[best.domain_b],
+            "in_structure": best.basis == Basis.STRUCTURE.value,
+            "tie": best.tied,
+            "runner_up_a": self.ids[runner_up.domain_a],
+            "runner_up_b": self.ids[runner_up.domain_b],
+            "runner_up_confidence": runner_up.confidence,
+            "interface": self._sentences(sites, best),
+        }
+        if not self.has_motifs:
+            return columns
+        motif = sites.first(count, sites.basis == Basis.MOTIF)
+        named = motif[motif.confidence >= LEAST_MOTIF]
+        for pair, site, sure in rows(named.pair, self.pairs(named), percents(named.confidence)):
+            if _GROUNDS[Basis.MOTIF] not in columns["interface"][pair]:
+                columns["interface"][pair] += f"; or by a motif, {site} ({sure})"
+        side = np.select([motif.match_a >= 0, motif.match_b >= 0], ["a", "b"], "")
+        return columns | {
+            "motif": self.ids[np.maximum(motif.domain_a, motif.domain_b)],
+            "motif_side": side.astype(object),
+            **self.motif_spans(motif),
+            "motif_confidence": motif.confidence,
+        }
+
+    def _sentences(self, sites: Sites, best: Sites) -> list[str]:
+        likely = is_likely(sites, len(best))
+        ties = np.bincount(sites.pair[sites.tied], minlength=len(best)) * likely
+        named = sites[sites.rank < ties.clip(1, TIED_NAMED)[sites.pair]]
+        texts = [""] * len(best)
+        for pair, site, sure, basis in rows(
+            named.pair, self.pairs(named), percents(named.confidence), named.basis
+        ):
+            texts[pair] += f"{texts[pair] and ' or '}{site} ({sure}, {_GROUNDS[basis]})"
+        for pair, (basis, is_clear, tied) in enumerate(rows(best.basis, likely, ties)):
+            if not texts[pair]:
+                texts[pair] = "Not known, since a protein has no domains"
+            elif not is_clear:
+                noun = "interface" if basis == Basis.MOTIF else "domain pair"
+                texts[pair] = f"No {noun} is likely; the best is {texts[pair]}"
+            elif tied:
+                more = f" or {tied - TIED_NAMED} more" * (tied > TIED_NAMED)
+                texts[pair] = f"A tie: {texts[pair]}{more}"
+        return texts
+
 
 def contacts_of(model: Model) -> Contacts:
     if model.contacts is None:
@@ -86,94 +138,13 @@ def pair_table(network: Network, first: Ints, second: Ints, **figures: Floats) -
     return table.assign(known=known, name_a=names.take(first), name_b=names.take(second))
 
 
-def site_columns(sites: Sites, count: int, names: SiteNames) -> Columns:
-    """For each of `count` protein pairs: its best interface, the runner-up, and a sentence. A model
-    with motifs adds the best motif whatever its rank, since that is what one would mutate."""
-    best, runner_up = (first_sites(sites, count, sites.rank == rank) for rank in (0, 1))
-    columns = {
-        "domain_a": names.ids[best.domain_a],
-        "domain_b": names.ids[best.domain_b],
-        "confidence": best.confidence,
-        "basis": BASIS_WORDS[best.basis],
-        "domain_name_a": names.names[best.domain_a],
-        "domain_name_b": names.names[best.domain_b],
-        "in_structure": best.basis == Basis.STRUCTURE.value,
-        "tie": best.tied,
-        "runner_up_a": names.ids[runner_up.domain_a],
-        "runner_up_b": names.ids[runner_up.domain_b],
-        "runner_up_confidence": runner_up.confidence,
-        "interface": _sentences(sites, best, names),
-    }
-    if not names.has_motifs:
-        return columns
-    motif = first_sites(sites, count, sites.basis == Basis.MOTIF)
-    remarks = "; or by a motif, " + names.pairs(motif)
-    for pair in np.flatnonzero(motif.confidence >= LEAST_MOTIF).tolist():
-        if _GROUNDS[Basis.MOTIF] not in columns["interface"][pair]:
-            columns["interface"][pair] += f"{remarks[pair]} ({percents(motif.confidence[pair])})"
-    side = np.select([motif.match_a >= 0, motif.match_b >= 0], ["a", "b"], "")
-    return columns | {
-        "motif": names.ids[np.maximum(motif.domain_a, motif.domain_b)],
-        "motif_side": side.astype(object),
-        **names.motif_spans(motif),
-        "motif_confidence": motif.confidence,
-    }
-
-
 def is_likely(sites: Sites, count: int) -> Mask:
     """For each protein pair, whether its best interface is likely, with any that are tied."""
     return sum_by(sites.pair, sites.confidence * (sites.tied | (sites.rank == 0)), count) >= LIKELY
 
 
-def first_sites(sites: Sites, count: int, among: Mask) -> Sites:
-    """For each protein pair, the first of these sites, or else a blank one."""
-    entries, chosen = np.full(count, -1), among.nonzero()[0][::-1]
-    entries[sites.pair[chosen]] = chosen
-    return sites_at(sites, entries)
-
-
-def sites_at(sites: Sites, entries: Ints) -> Sites:
-    """An entry of -1 gives a blank site, whose numbers are -1 and whose confidence is NaN."""
-    columns = vars(sites).items()
-    return Sites(*(np.concatenate((c, [_NO_SITE.get(name, -1)]))[entries] for name, c in columns))
-
-
-def residues(positions: Ints) -> pd.arrays.IntegerArray:
-    """A column of positions counted from 1, in which 0 becomes a missing value."""
-    return pd.arrays.IntegerArray(positions, positions == 0)
-
-
 def percents(shares: Floats) -> Any:
     return _PERCENTS[(shares * 100 + 0.5).astype(int)]
-
-
-def _sentences(sites: Sites, best: Sites, names: SiteNames) -> list[str]:
-    likely = is_likely(sites, len(best))
-    ties = np.bincount(sites.pair[sites.tied], minlength=len(best)) * likely
-    named = sites[sites.rank < ties.clip(1, TIED_NAMED)[sites.pair]]
-    listings = [""] * len(best)
-    for pair, site, sure, basis in rows(
-        named.pair, names.pairs(named), percents(named.confidence), named.basis
-    ):
-        listings[pair] += f"{listings[pair] and ' or '}{site} ({sure}, {_GROUNDS[basis]})"
-    sentences = []
-    for listing, (basis, is_clear, tied) in zip(
-        listings, rows(best.basis, likely, ties), strict=True
-    ):
-        if not listing:
-            listing = "Not known, since a protein has no domains"
-        elif not is_clear:
-            noun = "interface" if basis == Basis.MOTIF else "domain pair"
-            listing = f"No {noun} is likely; the best is {listing}"
-        elif tied:
-            listing = f"A tie: {listing}" + f" or {tied - TIED_NAMED} more" * (tied > TIED_NAMED)
-        sentences.append(listing)
-    return sentences
-
-
-def rows(*columns: np.ndarray) -> "zip[tuple[Any, ...]]":
-    """Plain values, which a loop reads several times as fast as NumPy's scalars."""
-    return zip(*[column.tolist() for column in columns], strict=True)
 
 
 def told_rows(model: Model, first: Ints | int | None, second: Ints) -> Iterator[dict[str, Any]]:

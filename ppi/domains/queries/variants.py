@@ -20,7 +20,7 @@ from ppi.domains.queries.lookup.query import LookupQuery
 from ppi.domains.queries.lookup.wording import quoted, shortened, some_of
 from ppi.domains.queries.notation import check_range, parse_changes
 from ppi.domains.queries.parents import Parents
-from ppi.domains.queries.sites import SiteNames, contacts_of, first_sites
+from ppi.domains.queries.sites import SiteNames, contacts_of
 
 _RANGE = re.compile(r"([0-9]{1,9})(?:\s*(?:[-–—:]|\.\.)\s*([0-9]{1,9}))?")
 _OF_INTERFACE = [
@@ -108,7 +108,7 @@ def lost_partners(
             unplaced[proteins.labels[protein]] = None
         second[own] = partners = np.sort(index.observed.listed_with(protein))
         sites, count = contacts_of(model).sites(first[own], partners), len(partners)
-        stakes, best = damage.stakes(sites, partners), first_sites(sites, count, sites.rank == 0)
+        stakes, best = damage.stakes(sites, partners), sites.first(count)
         at_stake[own], missing[own] = sum_by(sites.pair, stakes, count), damage.missing
         lost[own], places[own] = damage.lost(at_stake[own]), damage.places(sites, partners)
         affected[own] = np.where(best.pair < 0, np.nan, damage.affected(best))

@@ -13,7 +13,6 @@ from ppi.domains.queries.notation import is_change
 from ppi.operations.framework.result import Result
 from ppi.operations.requests.domains.lookup import ASK_FOR_MORE
 from ppi.reports.wiring import draw_partners
-from ppi.web.downloads import as_jobs, as_table
 from ppi.web.pair_picture import draw_joins, draw_tracks
 from ppi.web.request import ViewRequest
 from ppi.web.tables import Row, in_order, rows_of
@@ -32,7 +31,7 @@ def lookup(request: ViewRequest) -> Response:
     except (InputError, NotFoundError) as error:
         return finding.search(request, error)
     if request.ending:
-        return as_table(request, table, f"partners_{about['label']}")
+        return request.download(table, f"partners_{about['label']}")
     partners, drawn = rows_of(table), table.head(_PARTNERS_DRAWN)
     boxes = about["track"]["boxes"] if about["query"]["found_by"] == "domains" else []
     # One domain's name means the domain. Its accession asks for a protein that has only it.
@@ -61,7 +60,7 @@ def alphafold(request: ViewRequest) -> Response:
     partners = [request.partner] if request.partner else table["protein"].tolist()
     pairs = pd.DataFrame({"protein_a": about["query"]["protein"], "protein_b": partners})
     result = request.workspace.interfaces(request.model, pairs, alphafold="zip")
-    return as_jobs(request, result, f"{about['label']}_{request.partner or 'partners'}")
+    return request.download_jobs(result, f"{about['label']}_{request.partner or 'partners'}")
 
 
 def loss(request: ViewRequest) -> Response:
@@ -80,7 +79,7 @@ def loss(request: ViewRequest) -> Response:
         return request.show("loss.html", error, **about)
     [variant], table = result.summary["variants"], request.shown(result.table)
     if request.ending:
-        return as_table(request, table, variant["variant"])
+        return request.download(table, variant["variant"])
     about |= {"notes": result.summary["notes"], "expected": result.table["lost"].sum()}
     return request.show("loss.html", **about, **asked, variant=variant, losses=rows_of(table))
 

@@ -4,7 +4,6 @@ from starlette.responses import Response
 
 from ppi.core.errors import InputError, LimitError
 from ppi.reports.wiring import draw_complex, draw_pulldown
-from ppi.web.downloads import as_jobs, as_table
 from ppi.web.request import ViewRequest
 from ppi.web.tables import in_order, rows_of
 
@@ -18,7 +17,7 @@ def wiring(request: ViewRequest) -> Response:
     table, contacts, link = result.table, result.tables["wiring"], request.url_of_proteins
     if request.ending:
         chosen = in_order(table, request.sort) if request.ending == "tsv" else contacts
-        return as_table(request, chosen, f"wiring_{request.query}")
+        return request.download(chosen, f"wiring_{request.query}")
     picture = draw_pulldown(table, link) if request.bait else draw_complex(table, contacts, link)
     rows = rows_of(request.shown(table))
     return request.show("wiring.html", rows=rows, result=result, picture=picture)
@@ -28,4 +27,4 @@ def jobs(request: ViewRequest) -> Response:
     result = request.workspace.complex(
         request.model, names=request.words, bait=request.bait, alphafold="zip"
     )
-    return as_jobs(request, result, request.query)
+    return request.download_jobs(result, request.query)

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import average_precision_score, roc_auc_score
 
-from ppi.domains.evaluation.metrics import Jackknife, RankedExamples, calibration, precision_at
+from ppi.domains.evaluation.metrics import RankedExamples, calibration, jackknife, precision_at
 
 
 @given(seed=st.integers(0, 1000), levels=st.sampled_from([1, 3, 1000]))
@@ -46,7 +46,7 @@ def test_intervals_cover_the_truth_when_pairs_of_one_protein_are_alike():
         first, second = random.integers(100, size=(2, 2000))
         own = random.uniform(0, 0.5, 100)
         values = own[first] + own[second]
-        found = Jackknife(first, second).estimate(lambda kept, v=values: {"mean": v[kept].mean()})
+        found = jackknife(first, second, lambda kept, v=values: {"mean": v[kept].mean()})
         covered.append(found["mean_low"] <= 0.5 <= found["mean_high"])
     assert 0.9 <= np.mean(covered) < 1
 

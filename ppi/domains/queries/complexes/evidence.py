@@ -1,7 +1,5 @@
 """What a model knows of every pair among some proteins, as symmetric matrices."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
@@ -19,17 +17,8 @@ _LENGTH_WITH_ONE_DOMAIN = 350
 _TYPICAL_OVERLAP, _LEAST_OVERLAP = 0.1, 0.05
 
 
-@dataclass(frozen=True, eq=False)
 class Evidence:
-    # The model's `direct`, without what predictions and cross-links of the pair added to it.
-    direct: Floats
-    # The log odds that those add. It is ±inf for a pair that was solved.
-    told: Floats
-    # What says more among proteins that were purified together than in the whole network.
-    features: Features
-
-    @classmethod
-    def among(cls, model: Model, proteins: Ints) -> "Evidence":
+    def __init__(self, model: Model, proteins: Ints) -> None:
         contacts, probability = contacts_of(model), np.zeros(len(model.annotation.proteins))
         direct = model.predictor.tile(proteins, proteins)
         for row, protein in zip(direct, proteins.tolist(), strict=True):
@@ -37,9 +26,12 @@ class Evidence:
             domains = model.annotation.domains_of(protein)
             row[:] = contacts.direct_against_all(domains, protein, probability)[proteins]
         np.fill_diagonal(direct, 0)
-        told = contacts.told_log_odds(proteins)
-        ratio = np.exp(np.where(np.isinf(told), 0, told))
-        return cls(direct / (direct + (1 - direct) * ratio), told, _features(model, proteins))
+        # The log odds that predictions and cross-links of a pair add. ±inf if it was solved.
+        self.told = contacts.told_log_odds(proteins)
+        ratio = np.exp(np.where(np.isinf(self.told), 0, self.told))
+        # The model's `direct`, without what those added to it.
+        self.direct = direct / (direct + (1 - direct) * ratio)
+        self.features = _features(model, proteins)
 
     def as_told(self, log_odds: Floats) -> Floats:
         """The probability: 1 or 0 for a solved pair, and never certain for another."""
@@ -49,6 +41,7 @@ class Evidence:
 
 
 def _features(model: Model, proteins: Ints) -> Features:
+    """What says more among proteins that were purified together than in the whole network."""
     incidence = model.annotation.incidence[proteins].astype(float)
     domains = np.unique(incidence.indices)
     first, second = np.meshgrid(domains, domains)

@@ -6,8 +6,8 @@ import pandas as pd
 from ppi.core.errors import InputError, LimitError
 from ppi.core.runtime import Runtime
 from ppi.domains.model.model import Model
-from ppi.domains.queries.complexes.baits import ids_of
 from ppi.domains.queries.complexes.evidence import Evidence
+from ppi.domains.queries.complexes.preys import ids_of
 from ppi.domains.queries.complexes.probabilities import shipped_weights, subunit_contacts
 from ppi.domains.queries.complexes.trees import likeliest_parents
 from ppi.domains.queries.interfaces import given_interfaces
@@ -26,7 +26,7 @@ def subunit_pairs(
     members["id"] = ids_of(model, typed := members["protein"])
     repeated = members.duplicated(["complex", "id"]) & (members["id"] >= 0)
     complexes = members[~repeated].groupby("complex", sort=False)
-    parts = []
+    parts, sizes = [], complexes.size()
     for done, (_, own) in enumerate(complexes):
         runtime.step("Wiring complexes", done, len(complexes))
         parts.append(_pairs(model, own))
@@ -43,9 +43,7 @@ def subunit_pairs(
     remarks = {
         "Subunits that are shown by another name": (typed + " as " + names)[renamed],
         "Names of a protein that is in the list already": typed[repeated],
-        "Complexes of one protein, which have no pairs": complexes.size()
-        .loc[lambda n: n < 2]
-        .index,
+        "Complexes of one protein, which have no pairs": sizes.index[sizes < 2],
         "Proteins that the model cannot answer for": typed[members["id"] < 0],
     }
     return table, listings(remarks)
@@ -56,7 +54,7 @@ def _pairs(model: Model, members: pd.DataFrame) -> pd.DataFrame:
     known = np.flatnonzero(ids >= 0)
     direct, wired = np.full((count, count), np.nan), np.zeros((count, count), dtype=bool)
     if len(known) > 1:
-        among = subunit_contacts(Evidence.among(model, ids[known]), shipped_weights())
+        among = subunit_contacts(Evidence(model, ids[known]), shipped_weights())
         parents = likeliest_parents(among)
         direct[np.ix_(known, known)] = among
         wired[known, known[parents]] = parents >= 0

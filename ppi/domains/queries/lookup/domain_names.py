@@ -8,7 +8,7 @@ import numpy as np
 
 from ppi.core.errors import InputError, NotFoundError
 from ppi.core.ids import ALIAS_SEPARATOR, IdMatcher
-from ppi.domains.arrays import Texts, aligned_texts
+from ppi.domains.arrays import Texts
 from ppi.domains.model.model import Model
 from ppi.domains.queries.lookup.names import Names
 from ppi.domains.queries.lookup.wording import quoted, some_of
@@ -30,9 +30,8 @@ class DomainNames(Names):
     model's table of names gives InterPro entries' Pfam members."""
 
     def __init__(self, model: Model) -> None:
-        self._table, domains = model.tables.get("domain_names"), model.annotation.domains
-        super().__init__("domain", domains.to_numpy(object), model.network.domain_names)
-        self.descriptions = aligned_texts(self._table, "domain", "description", domains)
+        table, domains = model.tables.get("domain_names"), model.annotation.domains
+        super().__init__("domain", domains, table, model.network.domain_names)
         # How many proteins have each.
         self.counts = np.bincount(model.annotation.incidence.indices, minlength=len(domains))
 
@@ -97,7 +96,7 @@ class DomainNames(Names):
         return sentence
 
     @cached_property
-    def aliases(self) -> Texts:  # type: ignore[override]
+    def aliases(self) -> Texts:
         others = [ALIAS_SEPARATOR.join(self._counterparts.get(d, ())) for d in self.ids]
         return np.array(others, dtype=object)
 

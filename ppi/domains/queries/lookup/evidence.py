@@ -6,22 +6,13 @@ import numpy as np
 import pandas as pd
 
 from ppi.core.frames import Columns
-from ppi.domains.arrays import Floats, Ints, sum_by
+from ppi.domains.arrays import Floats, Ints, rows, sum_by
 from ppi.domains.model.contacts import Basis, Sites
 from ppi.domains.model.prediction import Explanation
 from ppi.domains.queries.lookup.partners import Partners
 from ppi.domains.queries.lookup.query import LookupQuery
 from ppi.domains.queries.lookup.wording import some_of
-from ppi.domains.queries.sites import (
-    BASIS_WORDS,
-    LEAST_MOTIF,
-    SiteNames,
-    percents,
-    rows,
-    site_columns,
-    sites_at,
-    sources_of,
-)
+from ppi.domains.queries.sites import BASIS_WORDS, LEAST_MOTIF, SiteNames, percents, sources_of
 
 DOMAIN_PAIR, MOTIF = "domain pair", "motif"
 # How many domain pairs and shared partners a partner's row spells out. `explain` has them all.
@@ -84,7 +75,7 @@ class Evidence:
             "domain_name_b": names.names[theirs],
         }
         if self._contacts is not None:
-            columns |= site_columns(sites, len(ranking), names)
+            columns |= names.columns(sites, len(ranking))
             columns["source"] = sources_of(index.model, self.asked.query.protein, ranking.partners)
             columns |= {"lost": ranking.lost} if self.asked.changes else {}
         if (threshold := index.model.setup.threshold) is not None:
@@ -99,11 +90,11 @@ class Evidence:
         cause, owner = np.nonzero(other > 0)
         owners = np.append(self.sites.pair[listed], owner)
         order = np.lexsort((np.append(np.full(len(listed), -2), -other[cause, owner]), owners))
-        sites = sites_at(self.sites, np.append(listed, np.full(len(cause), -1))[order])
+        sites = self.sites.at(np.append(listed, np.full(len(cause), -1))[order])
         kinds = np.append(self.sites.basis[listed] == Basis.MOTIF, cause + 2)[order]
-        numbers, paired = np.full(len(sites), -1), (kinds == 0) & (sites.domain_a >= 0)
-        paired &= sites.domain_b >= 0
-        numbers[paired] = model.domain_pair_ids.find(sites.domain_a[paired], sites.domain_b[paired])
+        paired = (kinds == 0) & (np.minimum(sites.domain_a, sites.domain_b) >= 0)
+        numbers, candidates = np.full(len(sites), -1), model.fitted.domain_pairs
+        numbers[paired] = candidates.find(sites.domain_a[paired], sites.domain_b[paired])
         columns = {
             "protein": self._index.proteins.ids[self.ranking.partners[owners[order]]],
             "cause": np.array([DOMAIN_PAIR, MOTIF, *self.other], dtype=object)[kinds],

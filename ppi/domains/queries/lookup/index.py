@@ -8,12 +8,11 @@ import numpy as np
 import pandas as pd
 
 from ppi.core.frames import Columns, frame_of
-from ppi.domains.arrays import Ints, entries_of, ranges
+from ppi.domains.arrays import Ints, entries_of, ranges, residues, rows
 from ppi.domains.model.model import Model
 from ppi.domains.model.prediction import Query
 from ppi.domains.queries.lookup.domain_names import DomainNames
 from ppi.domains.queries.lookup.names import ProteinNames
-from ppi.domains.queries.sites import residues, rows
 
 _EXAMPLES_NAMED = 3
 

@@ -26,17 +26,22 @@ _SIMILAR_NAME, _SIMILAR_WORD = 0.59, 0.7
 
 
 class Names:
-    """A subclass gives these arrays, and results are places in them."""
+    """Results are places in its arrays. `table` has a row of texts for any of the ids."""
 
-    aliases: Texts
-    descriptions: Texts
     # Of equal matches, the one with the greater count comes first.
     counts: Ints
 
-    def __init__(self, kind: str, ids: Texts, names: Texts) -> None:
-        # A label is what to call each in a sentence.
-        self.ids, self.names, self.labels = ids, names, np.where(names == "", ids, names)
-        self._kind, self._numbers = kind, {id: number for number, id in enumerate(ids.tolist())}
+    def __init__(self, kind: str, ids: pd.Index, table: pd.DataFrame | None, names: Texts) -> None:
+        self._kind, self._index, self._table = kind, ids, table
+        self.ids, self.names = ids.to_numpy(object), names
+        # What to call each in a sentence.
+        self.labels = np.where(names == "", self.ids, names)
+        self.descriptions = aligned_texts(table, kind, "description", ids)
+        self._numbers = {identifier: number for number, identifier in enumerate(self.ids.tolist())}
+
+    @cached_property
+    def aliases(self) -> Texts:
+        return aligned_texts(self._table, self._kind, "aliases", self._index)
 
     def titled(self, number: int) -> str:
         return titled(self.labels[number], self.ids[number])
@@ -144,9 +149,9 @@ class ProteinNames(Names):
         for name in sorted(tables.keys() & {"proteins", "sequences"}):
             given = pd.Index(tables[name]["protein"])
             ids = ids.append(given[positions(ids, given) < 0])
-        self._table, self._index, self._matcher = tables.get("proteins"), ids, model.matcher
-        super().__init__("protein", ids.to_numpy(object), self._texts("name"))
-        self.descriptions, counts = self._texts("description"), model.network.partner_counts
+        table, counts = tables.get("proteins"), model.network.partner_counts
+        super().__init__("protein", ids, table, aligned_texts(table, "protein", "name", ids))
+        self._matcher = model.matcher
         self.partner_counts = self.counts = np.pad(counts, (0, len(ids) - len(counts)))
 
     def candidates(self, query: str) -> list[int]:
@@ -176,13 +181,6 @@ class ProteinNames(Names):
         if self._table is None:
             message += " It knows only ids: for names, infer it with a table of proteins."
         return NotFoundError(f"{message} {offer}".strip())
-
-    @cached_property
-    def aliases(self) -> Texts:  # type: ignore[override]
-        return self._texts("aliases")
-
-    def _texts(self, column: str) -> Texts:
-        return aligned_texts(self._table, "protein", column, self._index)
 
 
 def _full_names(description: str) -> list[str]:

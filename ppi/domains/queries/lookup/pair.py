@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ppi.core.frames import Columns, frame_of
+from ppi.domains.arrays import rows
 from ppi.domains.model.contacts import Basis, Sites
 from ppi.domains.queries.damage import POINT_MUTATION, Damage
 from ppi.domains.queries.lookup.evidence import LEAST_SHARE, NAMED, Evidence
@@ -15,7 +16,7 @@ from ppi.domains.queries.lookup.index import Region, region_columns
 from ppi.domains.queries.lookup.partners import rank_one
 from ppi.domains.queries.lookup.query import LookupQuery
 from ppi.domains.queries.lookup.wording import counted, figure, some_of, titled
-from ppi.domains.queries.sites import LEAST_MOTIF, TIED_NAMED, SiteNames, is_likely, rows, told_rows
+from ppi.domains.queries.sites import LEAST_MOTIF, TIED_NAMED, SiteNames, is_likely, told_rows
 
 _FACTS = (
     *("probability", "explanation", "direct", "domain_a", "domain_b", "confidence", "basis"),

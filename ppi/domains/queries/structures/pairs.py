@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ppi.core.errors import InputError
+from ppi.core.results.table import BY_OPERATION
 from ppi.core.runtime import Runtime
 from ppi.domains.arrays import Ints, Mask
 from ppi.domains.model.model import Model
@@ -30,29 +31,10 @@ _LONGEST_PEPTIDE = 30
 _MATCH, _GAP = 2, -10
 # Each column's blank. `meeting` only serves `borne_out`.
 _BLANK = {
-    "protein_a": "",
-    "protein_b": "",
-    "touch": 0,
-    "source": "",
-    "residues_a": "",
-    "residues_b": "",
-    "ipsae": np.nan,
-    "iptm": np.nan,
-    "domain_a": "",
-    "domain_b": "",
-    "expected_direct": np.nan,
-    "expected_domain_a": "",
-    "expected_domain_b": "",
-    "expected_confidence": np.nan,
-    "borne_out": None,
-    "name_a": "",
-    "name_b": "",
-    "domain_name_a": "",
-    "domain_name_b": "",
-    "chain_a": "",
-    "chain_b": "",
-    "meeting": None,
-}
+    name.replace("[ab]", side): {str: "", int: 0, float: np.nan, bool: None}[kind]
+    for name, (kind, _) in BY_OPERATION["structures"].columns.items()
+    for side in "ab"
+} | {"meeting": None}
 _SINGLE = "Structures with fewer than two protein chains, which give no row"
 _STRANGERS = "Chains that are no protein of the model, and keep their own names"
 _AMBIGUOUS = "Chains that fit several proteins, of which the first was taken"

@@ -5,7 +5,6 @@ from typing import Any, ClassVar
 import pandas as pd
 
 from ppi.core.errors import InputError
-from ppi.domains.queries.complexes.baits import identified
 from ppi.domains.queries.complexes.preys import prey_calls
 from ppi.domains.queries.complexes.probabilities import LIKELY
 from ppi.domains.queries.complexes.subunits import subunit_pairs
@@ -17,7 +16,7 @@ from ppi.formats.unmatched import nothing_matches
 from ppi.operations.framework import Context, Result
 from ppi.operations.framework.fields import FOLDER, attachment, option, source
 from ppi.operations.requests.domains.interfaces import MAX_ALPHAFOLD_JOBS, PADDING, alphafold_jobs
-from ppi.operations.requests.domains.lookup_costs import ROW, SITE, UNBOUNDED, Costs, read_if_small
+from ppi.operations.requests.domains.lookup_costs import SITE, UNBOUNDED, Costs, read_if_small
 from ppi.operations.requests.domains.model_kind import OnModel
 
 _LEADING = (
@@ -62,17 +61,16 @@ class ComplexRequest(OnModel[Result]):
         if rows is None:
             return UNBOUNDED
         pairs = 2 * len(rows) if "prey" in rows else len(rows) ** 2 // 2
-        each = ROW + model.cached(Costs).most_domains ** 2 * SITE
-        return pairs * each + len(rows) * (len(rows) + len(model.annotation.proteins)) * SITE
+        scored = len(rows) * (len(rows) + len(model.annotation.proteins))
+        return pairs * model.cached(Costs).of_a_pair + scored * SITE
 
     def run(self, context: Context) -> Result:
         model, runtime = self.load_model(context), context.runtime
         contacts_of(model)
         read = self._read()
         if "prey" in read.table:
-            found, notes = identified(model, read.table, self.bait)
-            calls, *ends = prey_calls(model, found, runtime)
-            table, pairs = _with_given_columns(calls, read), pd.concat(ends, ignore_index=True)
+            calls, pairs, notes = prey_calls(model, read.table, self.bait, runtime)
+            table = _with_given_columns(calls, read)
         else:
             pairs, notes = subunit_pairs(model, read.table, runtime)
             table = pairs

@@ -57,7 +57,7 @@ class ExplainPairRequest(OnModel[Result]):
         pairs = costs.most_domains * costs.domains_in(self.protein_a)
         given = min(pairs * self.max_interactions, 2 * len(model.network.listed))
         first = costs.of_query(self.protein_a, None, self.hmms, 1)
-        first += costs.of_sequences("", None, 1) if self.change else 0
+        first += costs.of_a_variant if self.change else 0
         return first + pairs * ROW + given * PLAIN_ROW
 
     def run(self, context: Context) -> Result:
@@ -115,13 +115,13 @@ class LookupDomainRequest(OnModel[Result]):
     def estimated_bytes(self, context: Context) -> int:
         index = LookupIndex(self.load_model(context))
         domain = index.domains.one(self.domain.strip())
-        partners = min(self.top, len(index.model.domain_pair_ids.partners_of(domain)[0]))
+        partners = min(self.top, len(index.model.fitted.domain_pairs.partners_of(domain)[0]))
         return int(partners + index.domains.counts[domain]) * ROW
 
     def run(self, context: Context) -> Result:
         index = LookupIndex(self.load_model(context))
         names, domain = index.domains, index.domains.one(self.domain.strip())
-        others, numbers = index.model.domain_pair_ids.partners_of(domain)
+        others, numbers = index.model.fitted.domain_pairs.partners_of(domain)
         best = np.argsort(numbers)[: self.top]
         chosen, measures = others[best], index.model.domain_pairs.take(numbers[best])
         ends = ["domain_a", "domain_b", "name_a", "name_b"]

@@ -17,7 +17,7 @@ from ppi.formats.interactions import read_pairs
 from ppi.formats.unmatched import require_an_answer
 from ppi.operations.framework import Context, Result, Source
 from ppi.operations.framework.fields import FOLDER, attachment, option, source
-from ppi.operations.requests.domains.lookup_costs import ROW, SITE, UNBOUNDED, Costs, read_if_small
+from ppi.operations.requests.domains.lookup_costs import UNBOUNDED, Costs, read_if_small
 from ppi.operations.requests.domains.model_kind import OnModel
 
 MAX_ALPHAFOLD_JOBS, PADDING = 5000, 20
@@ -54,13 +54,12 @@ class InterfacesRequest(OnModel[Result]):
 
     def estimated_bytes(self, context: Context) -> int:
         model = self.load_model(context)
-        pairs = (
-            model.network.listed if self.pairs is None else read_if_small(read_pairs, self.pairs)
-        )
+        listed = model.network.listed
+        pairs = listed if self.pairs is None else read_if_small(read_pairs, self.pairs)
         if pairs is None:
             return UNBOUNDED
         jobs = min(len(pairs), self.top or len(pairs)) if self.alphafold else 0
-        return len(pairs) * (ROW + model.cached(Costs).most_domains ** 2 * SITE) + jobs * _JOB_BYTES
+        return len(pairs) * model.cached(Costs).of_a_pair + jobs * _JOB_BYTES
 
     def run(self, context: Context) -> Result:
         model, runtime = self.load_model(context), context.runtime
@@ -77,9 +76,8 @@ class InterfacesRequest(OnModel[Result]):
             table = given_interfaces(model, pairs.table, runtime)
             require_an_answer(pairs, table, "direct", model.matcher.match)
         if self.unsolved:
-            table = table[
-                ~(table["in_structure"] | table["source"].str.match("solved|predicted"))
-            ].reset_index(drop=True)
+            solved = table["in_structure"] | table["source"].str.match("solved|predicted")
+            table = table[~solved].reset_index(drop=True)
         if self.top:
             table = worth_testing(table, self.top)
         files = {}

@@ -32,8 +32,10 @@ class Costs:
     def __init__(self, model: Model) -> None:
         counts = np.sort(model.annotation.domain_counts)[::-1]
         self.most_domains, self._interactions = int(counts[0]), len(model.network.listed)
+        self.of_a_pair = ROW + self.most_domains**2 * SITE
         # The most domains that any n proteins have together.
         self._domains = np.append(0, counts.cumsum()).tolist()
+        self.of_a_variant = self._domains[-1] * SITE * 5
         self._motif_sites = _MOTIF_SITES_OF_A_PAIR * (MATCHES in model.tables)
 
     def of_partners(self, domains: int, top: int, details: bool = False) -> int:
@@ -44,24 +46,20 @@ class Costs:
         # Every protein is scored, at about a site's cost.
         return top * ROW + (len(self._domains) + sites) * SITE + listed * PLAIN_ROW
 
-    def of_sequences(self, typed: str | None, fasta: Any, top: int, details: bool = False) -> int:
-        """Each may be a variant, whose loss is weighed for every protein."""
-        from ppi.formats.sequences import read_sequences
-
-        table = read_if_small(read_sequences, fasta) if fasta is not None else {"sequence": [typed]}
-        if table is None:
-            return UNBOUNDED
-        each = self.of_partners(self.most_domains, top, details) + self._domains[-1] * SITE * 5
-        return sum(each + len(sequence or "") * _RESIDUE for sequence in table["sequence"])
-
     def of_query(self, text: str, fasta: Any, hmms: Any, top: int, details: bool = False) -> int:
-        """By its form alone, so that only the run need find what it names. Stored HMMs stay loaded
-        as a model does, and count as little as that."""
+        """By its form alone, so that only the run need find what it names."""
         if fasta is None and not reads_as_sequence(text):
             return self.of_partners(self.domains_in(text), top, details)
-        if not isinstance(hmms, StoredFile | None) and _size(hmms) > _LARGEST_FILE_READ:
+        from ppi.formats.sequences import read_sequences
+
+        table = {"sequence": [text]} if fasta is None else read_if_small(read_sequences, fasta)
+        # Stored HMMs stay loaded as a model does, and count as little as that.
+        is_stored = isinstance(hmms, StoredFile | None)
+        if table is None or (not is_stored and _size(hmms) > _LARGEST_FILE_READ):
             return UNBOUNDED
-        return self.of_sequences(text, fasta, top, details)
+        # Each may be a variant, whose loss is weighed for every protein.
+        each = self.of_partners(self.most_domains, top, details) + self.of_a_variant
+        return sum(each + len(sequence) * _RESIDUE for sequence in table["sequence"])
 
     def domains_in(self, text: str) -> int:
         """The most that it may stand for, as a protein or as a list."""

@@ -68,7 +68,7 @@ class VariantsRequest(OnModel[Result]):
             return UNBOUNDED
         if self.without or self.change:
             return costs.of_partners(costs.most_domains, partners) * max(len(self.change), 1)
-        return costs.of_sequences(self.sequence, self.fasta, partners)
+        return costs.of_query(f">{self.sequence}", self.fasta, None, partners)
 
     def run(self, context: Context) -> Result:
         model = self.load_model(context)
