@@ -62,7 +62,8 @@ def evaluate(
         judge = Judge(Questions(network), references, options.precision_at)
         tests.append(score_structures(judge, methods, runtime))
     if predicting:
-        tests[:0] = _held_out(network, {n: methods[n] for n in predicting}, options, runtime)
+        chosen = {name: methods[name] for name in predicting}
+        tests = _held_out(network, chosen, options, runtime) + tests
     unconverged = sorted({name for test in tests for name in test.unconverged})
     main = network.main
     usable = main.account_of_usable("a protein has no domain, so the pair is not judged")

@@ -175,7 +175,8 @@ def _no_match(reference: pd.DataFrame, kind: str, cause: str, ours: pd.Index) ->
 def score_structures(judge: Judge, methods: MethodOptions, runtime: Runtime) -> Scores:
     """The first method is run on a shuffle as well."""
     judge.check()
-    ask = partial(_answer, network := judge.questions.network, runtime.memory_limit)
+    network = judge.questions.network
+    ask = partial(_answer, network, runtime.memory_limit)
     tasks = {name: [partial(ask, network, name, own)] for name, own in methods.items()}
     if judge.references.contacts is not None:
         tasks[SHUFFLED] = [partial(ask, shuffled(network), *next(iter(methods.items())))]
