@@ -112,7 +112,7 @@ def fragments_of(
     fold's, so the fragment then runs on to the next flexible linker, or to the protein's end.
     """
     if "sequences" not in model.tables:
-        raise InputError("The model has no sequences to cut. Infer it again with `sequences`.")
+        raise InputError("The model has no sequences to cut. Update it with `sequences`.")
     sequences = pd.Series(model.network.sequences)
     ids = {side: interfaces.get(f"id_{side}", interfaces[f"protein_{side}"]) for side in "ab"}
     table = interfaces[ids["a"].isin(sequences.index) & ids["b"].isin(sequences.index)]

@@ -74,5 +74,5 @@ def check_range(parent: LookupQuery, first: int, last: int, must_be_known: bool 
         raise InputError(
             f"The model does not know whether {title} has a residue {last:,}: it knows "
             f"{known if end else 'neither its length nor where its domains lie'}. Name a domain, "
-            "or infer the model again with `sequences`."
+            "or update the model with `sequences`."
         )

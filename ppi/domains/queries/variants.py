@@ -70,7 +70,7 @@ def variant_of_sequence(
     """Of this protein if one is given, else of the nearest. None if no protein is near."""
     parents = index.model.cached(Parents)
     if "sequences" not in index.model.network.side_tables:
-        raise InputError("The model has no sequences to align to. Infer it again with `sequences`.")
+        raise InputError("The model has no sequences to align to. Update it with `sequences`.")
     check_length(sequence)
     if parent is None:
         named = named_by(index, title)

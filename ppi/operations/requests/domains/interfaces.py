@@ -67,7 +67,7 @@ class InterfacesRequest(OnModel[Result]):
         if self.unsolved and not model.tables.keys() & {"structures", "protein_contacts"}:
             raise InputError(
                 "The model knows no structures, so `unsolved` cannot tell which interfaces are "
-                "solved. Infer it again with `structures`."
+                "solved. Update it with `structures`."
             )
         if self.pairs is None:
             table = listed_interfaces(model, runtime)
