@@ -4,7 +4,7 @@ import pytest
 
 from ppi.core.errors import InputError
 from ppi.formats.complexes import read_purified
-from tests.formats.samples import file
+from tests.formats.samples import file, workbook
 
 PORTAL = (
     "#Complex ac\tRecommended name\tIdentifiers (and stoichiometry) of molecules in complex\t"
@@ -80,3 +80,12 @@ def test_with_a_named_bait_a_table_of_proteins_holds_preys():
 def test_a_table_of_baits_without_preys_is_no_list_of_subunits():
     with pytest.raises(InputError, match="column of preys"):
         read_purified(file("Bait,Gene,BFDR\nB1,P1,0\n"))
+
+
+@pytest.mark.parametrize(
+    ("rows", "role"),
+    [([["Bait", "Prey"], ["B1", "P1"]], "prey"), ([["Subunit", "Mass"], ["P1", 22]], "protein")],
+)
+def test_a_workbooks_sheet_of_notes_is_passed_over(rows, role):
+    book = workbook([["Purified twice, in March"], ["Scored in April"]], rows)
+    assert read_purified(file(book, "book.xlsx")).table[role].tolist() == ["P1"]
