@@ -81,7 +81,7 @@ def write_inputs(size: Size, folder: Path) -> dict[str, Path]:
     samples = [f"S{number}" for number in range(SAMPLES)]
     labels = np.arange(SAMPLES) % 2
     values = random.normal(8, 1, (size.genes, SAMPLES))
-    values[:20] += 1.5 * labels
+    values[: min(20, size.genes // 25)] += 1.5 * labels
     members = size.sets * 40
     hubs = made.table["protein_a"].value_counts().index.to_numpy()
     tables = {
