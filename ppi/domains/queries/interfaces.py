@@ -90,6 +90,11 @@ def _screens(network: Network) -> Texts:
     return names
 
 
+def has_own_structure(table: pd.DataFrame) -> pd.Series:
+    """Whether each row's two proteins were solved or predicted together."""
+    return table["source"].str.match("solved|predicted")
+
+
 def worth_testing(table: pd.DataFrame, count: int) -> pd.DataFrame:
     """The rows likeliest to be right about both the contact and its place, in the table's order.
     No domain pair is taken twice while another is still untaken."""

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from ppi.domains.arrays import Floats, Ints, symmetric_matrix
+from ppi.domains.arrays import Floats, Ints
 from ppi.domains.methods.evidence.contacts.weights import Features, expit
 from ppi.domains.model.contacts import MOST_UNSOLVED
 from ppi.domains.model.model import Model
@@ -81,11 +81,11 @@ def _weighted_listing(screen: Screen) -> csr_array:
     two-hybrid than in one of whole complexes, where partners share their other partners."""
     listed = screen.listed[screen.listed.positive & (screen.listed.first != screen.listed.second)]
     size = len(screen.members)
-    links = symmetric_matrix(listed.first, listed.second, np.ones(len(listed)), size)
+    links = listed.links(size)
     sample = listed[np.arange(0, len(listed), 1 + len(listed) // _PAIRS_SAMPLED)]
     ours, theirs = links[sample.first], links[sample.second]
     overlaps = (ours * theirs).sum(axis=1) / np.minimum(ours.sum(axis=1), theirs.sum(axis=1))
     overlap = overlaps.sum() / max(len(overlaps), 1)
     weight = (_TYPICAL_OVERLAP + _LEAST_OVERLAP) / (overlap + _LEAST_OVERLAP)
     ranks = pd.Series(listed.strength).rank(pct=True).fillna(0.5).to_numpy()
-    return symmetric_matrix(listed.first, listed.second, weight * (ranks + 0.5), size)
+    return listed.links(size, weight * (ranks + 0.5))

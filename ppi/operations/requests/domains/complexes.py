@@ -8,6 +8,7 @@ from ppi.core.errors import InputError
 from ppi.domains.queries.complexes.preys import prey_calls
 from ppi.domains.queries.complexes.probabilities import LIKELY
 from ppi.domains.queries.complexes.subunits import subunit_pairs
+from ppi.domains.queries.interfaces import has_own_structure
 from ppi.domains.queries.sites import contacts_of
 from ppi.formats import Read, Source
 from ppi.formats.complexes import read_purified
@@ -114,5 +115,5 @@ def _with_given_columns(calls: pd.DataFrame, read: Read) -> pd.DataFrame:
 def _most_in_doubt(pairs: pd.DataFrame) -> pd.DataFrame:
     """The pairs that have no structure or prediction yet, each once, the nearest to even first."""
     doubt = (pairs["direct"] - 0.5).abs().dropna().sort_values(kind="stable")
-    pairs = pairs.loc[doubt.index].loc[lambda t: ~t["source"].str.match("solved|predicted")]
+    pairs = pairs.loc[doubt.index][~has_own_structure(pairs)[doubt.index]]
     return pairs[~pairs[["id_a", "id_b"]].apply(frozenset, axis=1).duplicated()]

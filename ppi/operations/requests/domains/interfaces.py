@@ -9,6 +9,7 @@ from ppi.domains.model.model import Model
 from ppi.domains.queries.interfaces import (
     fragments_of,
     given_interfaces,
+    has_own_structure,
     listed_interfaces,
     worth_testing,
 )
@@ -76,7 +77,7 @@ class InterfacesRequest(OnModel[Result]):
             table = given_interfaces(model, pairs.table, runtime)
             require_an_answer(pairs, table, "direct", model.matcher.match)
         if self.unsolved:
-            solved = table["in_structure"] | table["source"].str.match("solved|predicted")
+            solved = table["in_structure"] | has_own_structure(table)
             table = table[~solved].reset_index(drop=True)
         if self.top:
             table = worth_testing(table, self.top)
